@@ -1,0 +1,30 @@
+# The launcher of every hook: launch.sh HOST EVENT, with the payload on standard input.
+#
+# hooks.json sources this file under `trap 'exit 0' EXIT`. A shell exits 2 when a script is missing
+# or torn, and the host would then block every call.
+
+root=${0%[/\\]*}/..
+. "$root/hooks/interpreter.sh"
+
+python_flags=
+recall_python && exec_python ratchet.hook "$@"
+
+# The repo may not have opted in, and then nothing may be created: not even bytecode.
+python_flags="-B -X ratchet-new"
+search_python && exec_python ratchet.hook "$@"
+
+opted_in() {
+  folder=$1
+  while [ -n "$folder" ]; do
+    [ -e "$folder/ratchet.toml" ] && return 0
+    case $folder in */*) folder=${folder%/*} ;; *) folder= ;; esac
+  done
+  return 1
+}
+
+opted_in "$PWD" || opted_in "${CLAUDE_PROJECT_DIR-}" || exit 0
+told=$state/runtime/told-no-python
+[ -n "$(find "$told" -mmin -60 2>/dev/null)" ] && exit 0
+(umask 077 && mkdir -p "$state/runtime" && echo >"$told") 2>/dev/null
+printf '{"systemMessage": "[ratchet] The guard and the board are off: %s"}\n' "$no_python"
+exit 0

@@ -1,0 +1,70 @@
+"""Which checkout a path is in, read from git's files: hooks have no time to start git."""
+
+import os
+
+CONFIG_NAME = "ratchet.toml"
+
+
+class Checkout:
+    """A working tree. `main`, the main checkout's real path, is the repo's identity."""
+
+    __slots__ = ("common_dir", "git_dir", "main", "root")
+
+    def __init__(self, root: str, git_dir: str) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        shared = _first_line(os.path.join(git_dir, "commondir"))
+        self.common_dir = os.path.realpath(os.path.join(git_dir, shared)) if shared else git_dir
+        parent, name = os.path.split(self.common_dir)
+        # A worktree of a bare repo has no main checkout, so it stands for itself.
+        self.main = parent if shared and name == ".git" else root
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether `git worktree add` made it."""
+        return self.git_dir != self.common_dir
+
+    @property
+    def opted_in(self) -> bool:
+        return os.path.lexists(os.path.join(self.main, CONFIG_NAME))
+
+    def branch(self) -> str | None:
+        """The branch checked out; None on a detached HEAD."""
+        _, found, name = _first_line(os.path.join(self.git_dir, "HEAD")).partition("refs/heads/")
+        return name if found else None
+
+
+def find(path: str) -> Checkout | None:
+    """The innermost checkout that holds a path, which need not exist."""
+    return enclosing(os.path.realpath(path))
+
+
+def enclosing(real_path: str) -> Checkout | None:
+    """`find`, for a path whose links are already resolved."""
+    folder = real_path
+    while True:
+        if git_dir := git_dir_of(folder):
+            return Checkout(folder, git_dir)
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return None
+        folder = parent
+
+
+def git_dir_of(folder: str) -> str | None:
+    """The git directory, if this very folder is a checkout's root."""
+    dot_git = os.path.join(folder, ".git")
+    if not os.path.exists(dot_git):
+        return None
+    if os.path.isdir(dot_git):
+        return dot_git if os.path.exists(os.path.join(dot_git, "HEAD")) else None
+    _, found, target = _first_line(dot_git).partition("gitdir: ")
+    return os.path.realpath(os.path.join(folder, target)) if found else None
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return os.fsdecode(file.read(4096)).partition("\n")[0].rstrip("\r")
+    except OSError:
+        return ""

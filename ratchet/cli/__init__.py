@@ -1,0 +1,104 @@
+"""The command line's entry: a table of lazily loaded commands, and the one error handler."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from ratchet import __version__
+from ratchet.cli.base import Group
+from ratchet.errors import RatchetError
+from ratchet.text import one_line
+
+EXIT_BUG = 70
+EXIT_INTERRUPTED = 130
+
+# Each command is the attribute of its own name, in the module of its own name. The summaries
+# stand here so that `--help` imports none of them.
+SECTIONS = {
+    "Guard": {
+        "guardrails": "Try, list and check the rules that judge every tool call.",
+    },
+    "Board": {
+        "task": "Create, claim, check and hand off tasks.",
+        "session": "See who is working here.",
+    },
+    "Set-up": {
+        "init": "Opt this repo in.",
+        "demo": "Watch the guard and the board work in a throwaway repo.",
+        "install": "Wire ratchet into a host, or link it onto PATH.",
+        "config": "Write a repo's ratchet.toml.",
+        "db": "Look after the database.",
+    },
+}
+
+
+class _Root(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in SECTIONS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), text) for name, text in commands.items()])
+
+
+@click.group(
+    "ratchet",
+    cls=_Root,
+    example="ratchet task new 'Port the parser' -c 'tests green' --ready",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="ratchet %(version)s")
+def root() -> None:
+    """Make a coding agent's work move only forward, and only on proof."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(args: list[str]) -> int:
+    """Run a command line and return its exit code. Every failure becomes one line on stderr."""
+    try:
+        code = root.main(args, prog_name="ratchet", standalone_mode=False)
+        sys.stdout.flush()
+        return code if isinstance(code, int) else 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "ratchet"
+        return _fail(f"{error.format_message()} See `{command} --help`.", error.exit_code)
+    except RatchetError as error:
+        return _fail(str(error), error.exit_code)
+    except (KeyboardInterrupt, click.Abort):
+        return _fail("Interrupted.", EXIT_INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Fix that and run the command again.", 1)
+    except Exception as error:
+        from ratchet import errorlog
+
+        errorlog.record("command", error)
+        return _fail(f"A bug in ratchet: {error!r}. Report it with {errorlog.path()}.", EXIT_BUG)
+
+
+def _fail(message: str, code: int) -> int:
+    click.echo(f"ratchet: {one_line(message, 2000)}", err=True)
+    return code

@@ -1,0 +1,76 @@
+"""What all commands share: an example in the help, and the flags that work anywhere on the line."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ratchet import checkout, text
+from ratchet.errors import RatchetError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def flag(name: str) -> Any:
+    """The value of `--json`, `--full` or `--session`, wherever on the line it stood."""
+    return click.get_current_context().meta.get(f"ratchet.{name}")
+
+
+def _keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    if value or value == "":
+        ctx.meta[f"ratchet.{param.name}"] = value
+
+
+def json_option(function: F) -> F:
+    """Offer `--json`, which `output.show` obeys."""
+    option = click.option(
+        "--json", is_flag=True, expose_value=False, callback=_keep, help="Print JSON."
+    )
+    return option(function)
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.example = example
+        shared: dict[str, Any] = {"expose_value": False, "callback": _keep, "hidden": True}
+        self.params += [
+            click.Option(["--session"], **shared),
+            click.Option(["--full"], is_flag=True, **shared),
+        ]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Example"):
+            for line in self.example.splitlines():
+                formatter.write(f"  {line}\n")
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # In the order of use, not of the alphabet.
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
+            guess = text.nearest(args[0], self.list_commands(ctx))
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {guess!r}?")
+        return super().resolve_command(ctx, args)
+
+
+def current_checkout(folder: str = ".") -> checkout.Checkout:
+    """The checkout that the command runs in."""
+    if found := checkout.find(folder):
+        return found
+    raise RatchetError(
+        f"{os.path.abspath(folder)} is not in a git repo. Go to one, or run `git init`."
+    )
+
+
+def text_argument(value: str) -> str:
+    """A TEXT argument, where `-` stands for standard input."""
+    return text.decode(sys.stdin.buffer.read()).strip("\n") if value == "-" else value

@@ -1,0 +1,66 @@
+"""How every command prints: text or `--json`, and no more than an agent's context can spare."""
+
+import os
+from collections.abc import Iterable
+
+import click
+
+from ratchet import clock, home, lean
+from ratchet.cli.base import flag
+from ratchet.text import printable
+
+MAX_LINES = 60
+PREVIEW_LINES = 20
+_KEPT_FILES = 200
+_AGENT_VARIABLES = (
+    "RATCHET_SESSION_ID",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_SESSION_ID",
+    "GEMINI_CLI",
+)
+
+
+def show(lines: str | Iterable[str], data: object = None) -> None:
+    """Print a command's result: `data` under `--json`, else the lines."""
+    if flag("json"):
+        click.echo(lean.dumps(data))
+        return
+    text = printable(lines if isinstance(lines, str) else "\n".join(lines))
+    if text.count("\n") >= MAX_LINES and not flag("full") and _in_agent_session():
+        text = _spill(text)
+    if text:
+        click.echo(text)
+
+
+def warn(line: str) -> None:
+    """Say something beside the result, where a pipe cannot hide it."""
+    click.echo(printable(line), err=True)
+
+
+def table(rows: Iterable[Iterable[str]]) -> list[str]:
+    """Rows as lines, in columns as wide as their widest cell."""
+    cells = [list(row) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def _in_agent_session() -> bool:
+    return bool(flag("session")) or any(os.environ.get(name) for name in _AGENT_VARIABLES)
+
+
+def _spill(text: str) -> str:
+    """Save the whole text and return its first lines; return it all if it cannot be saved."""
+    command = "-".join(click.get_current_context().command_path.split()[1:])
+    name = f"{clock.stamp().replace(':', '').replace('-', '')}-{command}.txt"
+    try:
+        path = home.write("out", name, data=text.encode() + b"\n")
+        saved = sorted(entry for entry in os.listdir(home.path("out")) if entry.endswith(".txt"))
+        for old in set(saved[:-_KEPT_FILES]) - {name}:
+            os.unlink(home.path("out", old))
+    except OSError:
+        return text
+    lines = text.split("\n")
+    warn(
+        f"ratchet: {PREVIEW_LINES} of {len(lines)} lines shown (--full prints all). The rest: {path}"
+    )
+    return "\n".join(lines[:PREVIEW_LINES])

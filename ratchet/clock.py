@@ -1,0 +1,44 @@
+"""The time, in one stored format. `RATCHET_NOW` replaces the clock."""
+
+import os
+import time
+
+from ratchet.errors import UsageError
+
+
+def now() -> float:
+    """Seconds since the epoch."""
+    fixed = os.environ.get("RATCHET_NOW")
+    if not fixed:
+        return time.time()
+    try:
+        return parse(fixed)
+    except ValueError:
+        raise UsageError(
+            f"RATCHET_NOW={fixed!r} is not a time. Unset it, or write it as 2026-01-31T09:00:00Z."
+        ) from None
+
+
+def stamp(seconds: float | None = None) -> str:
+    """RFC 3339 in UTC, to the millisecond and of fixed width, so that stamps sort as text."""
+    whole, millis = divmod(round((now() if seconds is None else seconds) * 1000), 1000)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(whole)) + f".{millis:03d}Z"
+
+
+def parse(text: str) -> float:
+    """An ISO 8601 date or time as seconds since the epoch. With no offset it is UTC."""
+    from datetime import UTC, datetime
+
+    moment = datetime.fromisoformat(text.strip().upper())
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def since(window: str) -> float:
+    """The start of a window written as `12h`, `7d`, `2w` or a date."""
+    unit = {"h": 3600, "d": 86400, "w": 604800}.get(window[-1:].lower())
+    if unit and window[:-1].isdecimal():
+        return max(0.0, now() - int(window[:-1][:12]) * unit)
+    try:
+        return parse(window)
+    except ValueError:
+        raise UsageError(f"{window!r} is not a window. Write it as 7d or 2026-01-31.") from None

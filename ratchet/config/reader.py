@@ -1,0 +1,181 @@
+"""Parse and check the config files. Whatever is wrong is named, and all the rest stays in force."""
+
+import os
+import re
+import tomllib
+from typing import Any
+
+from ratchet import home, lean, text
+from ratchet.checkout import CONFIG_NAME
+from ratchet.config import read_bytes, rules
+from ratchet.config.schema import BUILT_IN_RULES, SETTINGS, conform
+
+Table = dict[str, Any]
+
+_SECTIONS = sorted({key.partition(".")[0] for key in SETTINGS})
+_TABLE_START = re.compile(r"^(?=[ \t]*\[\[?[\w. ]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
+
+
+def read_all(repo: str | None) -> Table:
+    """All that `Config` needs, as plain data. The repo beats the machine."""
+    reader = _Reader()
+    # An upgrade may add keys or read them differently, so the cache also depends on this code.
+    for module in ("schema.py", "rules.py"):
+        reader.read(os.path.join(os.path.dirname(__file__), module))
+    reader.add_config(home.path("config.toml"), "machine")
+    if repo is not None:
+        reader.add_config(os.path.join(repo, CONFIG_NAME), "repo")
+    reader.check_off_list()
+    return {
+        "settings": reader.settings,
+        "rules": list(reader.rules.values()),
+        "errors": [text.one_line(line) for line in reader.errors],
+        "warnings": [text.one_line(line) for line in reader.warnings],
+        "files": reader.files,
+        "complete": reader.complete,
+    }
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.settings = dict(SETTINGS)
+        self.rules: dict[str, Table] = {}
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
+        self.files: dict[str, str] = {}
+        self.complete = True
+        self._turned_off: dict[str, str] = {}
+        self._rule_files: list[str] = []
+
+    def read(self, path: str) -> bytes | OSError:
+        try:
+            data = read_bytes(path)
+        except OSError as error:
+            self.files[path] = str(error.strerror)
+            return error
+        self.files[path] = lean.fingerprint(data)
+        return data
+
+    def add_config(self, path: str, source: str) -> None:
+        document = self._parse(path, optional=True)
+        guardrails = document.get("guardrails")
+        inline = guardrails.pop("rules", []) if isinstance(guardrails, dict) else []
+        values = self._values(path, document)
+        for name in values.pop("guardrails.extra", []):
+            folder = os.path.dirname(path)
+            self._add_rule_file(os.path.join(folder, os.path.expanduser(name)), source)
+        self._add_rules(path, inline, source, inline=True)
+        self._turned_off |= dict.fromkeys(values.pop("guardrails.off", []), path)
+        self.settings |= values | {
+            "guardrails.off": list(self._turned_off),
+            "guardrails.extra": self._rule_files,
+        }
+
+    def check_off_list(self) -> None:
+        known = [*BUILT_IN_RULES, *self.rules]
+        for rule_id, path in self._turned_off.items():
+            if rule_id not in known:
+                self._warn_unknown(path, "rule id", rule_id, known)
+
+    def _values(self, path: str, document: Table) -> Table:
+        values = {}
+        for section, table in document.items():
+            if section == "rules":
+                self.errors.append(
+                    f"{path}: [[rules]] belongs in a rule file. Write [[guardrails.rules]] here, "
+                    "or name the file in [guardrails] extra."
+                )
+            elif not isinstance(table, dict):
+                self._warn_unknown(path, "key", section, list(SETTINGS))
+            elif section not in _SECTIONS:
+                self._warn_unknown(path, "section", section, _SECTIONS)
+            else:
+                values |= self._section(path, section, table)
+        return values
+
+    def _section(self, path: str, section: str, table: Table) -> Table:
+        values = {}
+        for name, value in table.items():
+            key = f"{section}.{name}"
+            if key not in SETTINGS:
+                self._warn_unknown(path, "key", key, [*SETTINGS, "guardrails.rules"])
+                continue
+            try:
+                values[key] = conform(value, SETTINGS[key])
+            except ValueError as expected:
+                self.errors.append(f"{path}: {key} is ignored. Make it {expected}.")
+        return values
+
+    def _add_rule_file(self, path: str, source: str) -> None:
+        if "\\" in path and not os.path.exists(path):
+            path = path.replace("\\", "/")  # Written on Windows, read elsewhere.
+        self._rule_files.append(os.path.realpath(path))
+        document = self._parse(path, optional=False)
+        for key in document.keys() - {"rules"}:
+            self._warn_unknown(path, "key", key, ["rules"])
+        self._add_rules(path, document.get("rules", []), source, inline=False)
+
+    def _add_rules(self, path: str, tables: object, source: str, *, inline: bool) -> None:
+        seen = set()
+        for number, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
+            label = f"{path}: rule {rules.label(table, number)}"
+            for key, known in rules.unknown_keys(table, inline=inline):
+                self._warn_unknown(label, "key", key, known)
+            try:
+                rule = rules.build(table, inline=inline)
+            except rules.BadRule as error:
+                self.errors.append(f"{label} is off: {error}")
+                continue
+            if rule["id"] in seen:
+                self.warnings.append(f"{label} replaces one above it. Give each its own id.")
+            seen.add(rule["id"])
+            self.complete &= rule.pop("checked")
+            self.rules[rule["id"]] = rule | {"source": source, "file": path}
+
+    def _parse(self, path: str, *, optional: bool) -> Table:
+        data = self.read(path)
+        if isinstance(data, OSError):
+            if not (optional and isinstance(data, FileNotFoundError | NotADirectoryError)):
+                self.errors.append(
+                    f"{path}: cannot be read ({data.strerror}). Create the file, or fix its name."
+                )
+            return {}
+        source = text.decode(data)
+        try:
+            return tomllib.loads(source)
+        except (ValueError, RecursionError) as error:
+            last_line = f"at line {source.rstrip().count(chr(10)) + 1}"
+            reason = str(error).replace("at end of document", last_line)
+            self.errors.append(f"{path}: invalid TOML: {reason}. Fix that line.")
+            return _salvage_rules(source)
+
+    def _warn_unknown(self, where: str, what: str, name: str, known: list[str]) -> None:
+        self.warnings.append(
+            f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"
+        )
+
+
+def _salvage_rules(source: str) -> Table:
+    """The rules that still parse in a broken file. Nothing that loosens the guard is kept."""
+    found: Table = {}
+    for block in _TABLE_START.split(source):
+        document = _loads(block)
+        if isinstance(document.get("rules"), list):
+            found.setdefault("rules", []).extend(document["rules"])
+        if not document and block.lstrip().startswith("[guardrails]"):
+            extra = [line for line in block.splitlines() if line.lstrip().startswith("extra")]
+            document = {"guardrails": _loads("\n".join(extra))}
+        if isinstance(guardrails := document.get("guardrails"), dict):
+            kept = found.setdefault("guardrails", {"rules": []})
+            if isinstance(guardrails.get("rules"), list):
+                kept["rules"] += guardrails["rules"]
+            if "extra" in guardrails:
+                kept["extra"] = guardrails["extra"]
+    return found
+
+
+def _loads(source: str) -> Table:
+    try:
+        return tomllib.loads(source)
+    except (ValueError, RecursionError):
+        return {}

@@ -1,0 +1,92 @@
+"""Check one of a user's rules and turn it into the plain data that the guard judges with."""
+
+import re
+from typing import Any
+
+from ratchet.config import patterns
+from ratchet.config.schema import BUILT_IN_RULES, conform
+
+SHELL_TOOLS = ["Bash", "PowerShell"]
+_DEFAULT_TOOLS = {"command": SHELL_TOOLS, "file_path": ["*"], "content": ["*"]}
+_ACTIONS = ("block", "ask", "warn")
+_OPTIONAL_KEYS = ["tools", "alternative", "exempt", "action", "examples"]
+_FILE_KEYS = ["id", "kind", "pattern", "message", *_OPTIONAL_KEYS]
+_INLINE_KEYS = ["name", "match", "message", *_OPTIONAL_KEYS]
+_OFFERS_ALTERNATIVE = re.compile(r"\b(use|instead)\b", re.IGNORECASE)
+
+
+class BadRule(Exception):
+    """Why a rule cannot be used, and how to fix it."""
+
+
+def label(table: object, number: int) -> str:
+    """What to call a rule in a message: its id, or else its place in the file."""
+    name = table.get("id") or table.get("name") if isinstance(table, dict) else None
+    return f"`{name}`" if name else str(number)
+
+
+def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
+    """Each key that means nothing here, with the keys that do."""
+    known = _INLINE_KEYS if inline else _FILE_KEYS
+    return [(key, known) for key in table if key not in known] if isinstance(table, dict) else []
+
+
+def build(table: object, *, inline: bool) -> dict[str, Any]:
+    """The rule as data. `checked` is false if its patterns await the `regex` package."""
+    if not isinstance(table, dict):
+        raise BadRule(f"it is not a table. Begin it with [[{'guardrails.' * inline}rules]].")
+    rule_id = _field(table, "name" if inline else "id", "")
+    kind = "command" if inline else _choice(table, "kind", tuple(_DEFAULT_TOOLS))
+    pattern = _field(table, "match" if inline else "pattern", "")
+    exempt = _optional(table, "exempt")
+    message = f"{_field(table, 'message', '')} {_optional(table, 'alternative')}".strip()
+    tools = _field(table, "tools", []) if "tools" in table else _DEFAULT_TOOLS[kind]
+
+    if not tools:
+        raise BadRule("`tools = []` matches no call. Name a tool, or remove the line.")
+    if inline and rule_id in BUILT_IN_RULES:
+        raise BadRule("that name is a built-in rule's. Choose another name.")
+    if inline and "alternative" not in table and not _OFFERS_ALTERNATIVE.search(message):
+        raise BadRule('its message offers no alternative. Add one: "Use X instead."')
+    try:
+        checked = all([patterns.check(pattern), patterns.check(exempt)])
+    except ValueError as error:
+        raise BadRule(f"its pattern is invalid ({error}). Fix the regular expression.") from None
+    return {
+        "id": rule_id,
+        "kind": kind,
+        "tools": tools,
+        "pattern": pattern,
+        "literals": patterns.required_literals(pattern),
+        "exempt": exempt,
+        "message": message,
+        "action": _choice(table, "action", _ACTIONS) if "action" in table else "block",
+        "examples": _examples(table.get("examples", {})),
+        "checked": checked,
+    }
+
+
+def _field(table: dict[str, Any], key: str, like: object) -> Any:
+    if key not in table:
+        raise BadRule(f"it has no `{key}`. Add one.")
+    try:
+        return conform(table[key], like)
+    except ValueError as expected:
+        raise BadRule(f"`{key}` is not usable. Make it {expected}.") from None
+
+
+def _optional(table: dict[str, Any], key: str) -> str:
+    return _field(table, key, "") if table.get(key, "") != "" else ""
+
+
+def _choice(table: dict[str, Any], key: str, choices: tuple[str, ...]) -> str:
+    value: str = _field(table, key, "")
+    if value not in choices:
+        raise BadRule(f"`{key}` cannot be `{value}`. Use one of: {', '.join(choices)}.")
+    return value
+
+
+def _examples(table: object) -> dict[str, list[str]]:
+    if not isinstance(table, dict) or table.keys() - {"block", "allow"}:
+        raise BadRule('`examples` is not usable. Write { block = ["…"], allow = ["…"] }.')
+    return {verdict: _field(table, verdict, []) for verdict in table}

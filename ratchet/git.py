@@ -1,0 +1,58 @@
+"""Small named questions and verbs for git."""
+
+import os
+
+from ratchet import process
+
+# A git hook exports these, and they would aim every command at the caller's repo instead of ours.
+_REPO_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+)
+
+
+def run(
+    folder: str,
+    *args: str,
+    stdin: bytes = b"",
+    env: dict[str, str] | None = None,
+    timeout: float = 120,
+) -> process.Result:
+    """Run git in a folder. Questions take no locks, so they never get in the user's way."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
+    quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+    return process.run(
+        ["git", *args],
+        cwd=folder,
+        env=inherited | quiet | (env or {}),
+        stdin=stdin,
+        timeout=timeout,
+    )
+
+
+def names(result: process.Result) -> list[str]:
+    """The paths in the output of a `-z` command."""
+    return [os.fsdecode(name) for name in result.stdout.split(b"\0") if name]
+
+
+def has_commits(folder: str) -> bool:
+    return run(folder, "rev-parse", "--quiet", "--verify", "HEAD").ok
+
+
+def has_branch(folder: str, branch: str) -> bool:
+    return run(folder, "show-ref", "--quiet", "--verify", f"refs/heads/{branch}").ok
+
+
+def default_branch(folder: str) -> str:
+    """Origin's default branch, else a conventional one that exists, else the current one."""
+    origin = run(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    if origin.ok:
+        return origin.text.removeprefix("origin/")
+    for branch in ("main", "master", "trunk"):
+        if has_branch(folder, branch):
+            return branch
+    return run(folder, "symbolic-ref", "--quiet", "--short", "HEAD").text or "main"

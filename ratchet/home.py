@@ -1,0 +1,72 @@
+"""The state folder, `$RATCHET_HOME`, and safe reads and writes of the small files in it."""
+
+import os
+
+from ratchet import lean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def path(*parts: str) -> str:
+    """A path in the state folder. Nothing is created."""
+    folder = os.environ.get("RATCHET_HOME") or "~/.ratchet"
+    return os.path.join(os.path.abspath(os.path.expanduser(folder)), *parts)
+
+
+def make_folder(*parts: str) -> str:
+    """A folder in the state folder, created private to the user."""
+    os.makedirs(path(), mode=0o700, exist_ok=True)
+    os.makedirs(path(*parts), mode=0o700, exist_ok=True)
+    return path(*parts)
+
+
+def read(*parts: str) -> bytes:
+    """A state file's bytes; none if it is missing or unreadable."""
+    try:
+        with open(path(*parts), "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""
+
+
+def write(*parts: str, data: bytes) -> str:
+    """Replace a state file in one step, so that no reader sees half of it. Returns its path."""
+    make_folder(*parts[:-1])
+    target = path(*parts)
+    aside = f"{target}.{os.getpid()}.tmp"
+    try:
+        with open(aside, "wb", opener=_private) as file:
+            file.write(data)
+        os.replace(aside, target)
+    except OSError:
+        if os.path.exists(aside):
+            os.unlink(aside)
+        raise
+    return target
+
+
+def append_record(*parts: str, record: "dict[str, Any]", max_bytes: int) -> None:
+    """Add a JSON line to a log. A full log becomes `<name>.1`, replacing the one before."""
+    make_folder(*parts[:-1])
+    target = path(*parts)
+    if os.path.exists(target) and os.path.getsize(target) > max_bytes:
+        os.replace(target, target + ".1")
+    with open(target, "ab", buffering=0, opener=_private) as file:
+        file.write(lean.dumps(record).encode() + b"\n")
+
+
+def read_records(*parts: str) -> "list[dict[str, Any]]":
+    """All that a log still holds, oldest first. A torn line is passed over."""
+    records = []
+    for line in (read(*parts[:-1], parts[-1] + ".1") + read(*parts)).splitlines():
+        try:
+            records.append(lean.loads(line.decode()))
+        except ValueError:
+            continue
+    return [record for record in records if isinstance(record, dict)]
+
+
+def _private(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)

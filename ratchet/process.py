@@ -1,0 +1,126 @@
+"""The one place that starts programs."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from typing import IO, NamedTuple
+
+from ratchet.errors import RatchetError
+from ratchet.text import one_line
+
+_GRACE_SECONDS = 2.0
+
+
+class Result(NamedTuple):
+    argv: Sequence[str]
+    exit_code: int
+    stdout: bytes
+    stderr: bytes
+    timed_out: bool
+    seconds: float
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0 and not self.timed_out
+
+    @property
+    def text(self) -> str:
+        """Standard output, without its last newline."""
+        return self.stdout.decode(errors="replace").removesuffix("\n")
+
+    def checked(self) -> "Result":
+        """This result, or an error that gives the command, how it ended and what it said."""
+        if self.ok:
+            return self
+        ending = "timed out" if self.timed_out else f"exited {self.exit_code}"
+        said = (self.stdout[-400:] + b" " + self.stderr[-600:]).decode(errors="replace").strip()
+        raise RatchetError(f"`{one_line(' '.join(self.argv), 200)}` {ending}: {one_line(said)}")
+
+
+def run(
+    argv: Sequence[str],
+    *,
+    timeout: float,
+    cwd: str | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    merge_stderr: bool = False,
+    keep_bytes: int = 64 * 1024 * 1024,
+) -> Result:
+    """Run a program to its end, and keep the last `keep_bytes` of each stream.
+
+    On a timeout or Ctrl-C, the program and all that it started are ended. The streams are files,
+    so a child that outlives the program cannot keep the caller waiting on a pipe.
+    """
+    started = time.monotonic()
+    with (
+        tempfile.TemporaryFile() as source,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+    ):
+        source.write(stdin)
+        source.seek(0)
+        child = _start(argv, cwd, env, source, out, out if merge_stderr else err)
+        timed_out = False
+        try:
+            child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            timed_out = True
+        finally:
+            if child.poll() is None:
+                _end_group(child)
+        stdout, stderr = _tail(out, keep_bytes), _tail(err, keep_bytes)
+    return Result(argv, child.returncode, stdout, stderr, timed_out, time.monotonic() - started)
+
+
+def start_detached(argv: Sequence[str]) -> "subprocess.Popen[bytes]":
+    """Start a program that may outlive this process."""
+    return _start(argv, None, None, subprocess.DEVNULL, subprocess.DEVNULL, subprocess.DEVNULL)
+
+
+def _start(
+    argv: Sequence[str],
+    cwd: str | None,
+    env: Mapping[str, str] | None,
+    stdin: IO[bytes] | int,
+    stdout: IO[bytes] | int,
+    stderr: IO[bytes] | int,
+) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env=env,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=True,
+        )
+    except OSError as error:
+        if cwd and not os.path.isdir(cwd):
+            raise RatchetError(f"The folder {cwd} is gone. Restore it and try again.") from error
+        raise RatchetError(
+            f"Cannot start {argv[0]}: {error.strerror}. Install it, or put it on PATH."
+        ) from error
+
+
+def _end_group(child: "subprocess.Popen[bytes]") -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
+    else:
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            try:
+                os.killpg(child.pid, ending)
+                child.wait(_GRACE_SECONDS)
+            except (ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
+                continue
+    child.wait()
+
+
+def _tail(stream: IO[bytes], size: int) -> bytes:
+    stream.seek(max(0, stream.seek(0, os.SEEK_END) - size))
+    return stream.read(size)

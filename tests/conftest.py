@@ -1,0 +1,50 @@
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+from tests.support.repo import Repo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    """Every test gets its own home and temp folder, and none of the caller's environment."""
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    root = tmp_path.resolve()
+    (root / "home").mkdir()
+    (root / "tmp").mkdir()
+    for name, value in {
+        "PATH": "/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin",
+        "LANG": "C.UTF-8",
+        "HOME": root / "home",
+        "TMPDIR": root / "tmp",
+        "RATCHET_PYTHON": sys.executable,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_AUTHOR_NAME": "Test",
+        "GIT_AUTHOR_EMAIL": "test@example.invalid",
+        "GIT_COMMITTER_NAME": "Test",
+        "GIT_COMMITTER_EMAIL": "test@example.invalid",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def state(scratch):
+    """Ratchet's state folder. It does not exist until ratchet makes it."""
+    return scratch / "home" / ".ratchet"
+
+
+@pytest.fixture
+def repo(scratch, monkeypatch):
+    """An opted-in repo named `demo` with one commit on main. It is the current folder."""
+    made = Repo.create(scratch / "home" / "demo")
+    monkeypatch.chdir(made.path)
+    return made
