@@ -60,7 +60,5 @@ def _spill(text: str) -> str:
     except OSError:
         return text
     lines = text.split("\n")
-    warn(
-        f"ratchet: {PREVIEW_LINES} of {len(lines)} lines shown (--full prints all). The rest: {path}"
-    )
+    warn(f"ratchet: {PREVIEW_LINES} of {len(lines)} lines shown. Pass --full, or read {path}")
     return "\n".join(lines[:PREVIEW_LINES])

@@ -15,6 +15,7 @@ from ratchet import runtime
 # set operations or free spacing.
 _READ_DIFFERENTLY = re.compile(r"(?<!\\)(?:\\\\)*\{(?!\d*,?\d*\})|\[:|\(\?[a-zA-Z-]*x")
 _REPEATS = (_parser.MAX_REPEAT, _parser.MIN_REPEAT, _parser.POSSESSIVE_REPEAT)
+_END: tuple[Any, Any] = (None, None)
 
 Clauses = list[list[str]]
 
@@ -49,7 +50,7 @@ def required_literals(pattern: str) -> Clauses:
 def _sequence(nodes: Any) -> Clauses:
     clauses: Clauses = []
     run = ""
-    for operator, operand in [*nodes, (None, None)]:
+    for operator, operand in [*nodes, _END]:
         if operator is _parser.LITERAL and operand < 128:
             run += chr(operand).lower()
             continue

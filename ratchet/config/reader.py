@@ -78,7 +78,7 @@ class _Reader:
                 self._warn_unknown(path, "rule id", rule_id, known)
 
     def _values(self, path: str, document: Table) -> Table:
-        values = {}
+        values: Table = {}
         for section, table in document.items():
             if section == "rules":
                 self.errors.append(

@@ -12,5 +12,6 @@ def main() -> None:
 
         print("ratchet: installing its dependencies, once…", file=sys.stderr)
         build.build_or_exit()
-    # By name: this is the start of the program, and no dependency of a shared part on a face.
-    __import__("ratchet.cli", fromlist=["main"]).main()
+    from ratchet import cli
+
+    cli.main()
