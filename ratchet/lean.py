@@ -81,6 +81,18 @@ def thaw(frozen: bytes) -> "Any":
     return marshal.loads(body) if frozen[:16] == fingerprint(body).encode() else None
 
 
+def sqlite() -> "Any":
+    """`sqlite3`, less the date adapters, for which it imports `datetime`."""
+    try:
+        import _sqlite3
+
+        return _sqlite3
+    except ImportError:
+        import sqlite3
+
+        return sqlite3
+
+
 def leave() -> "NoReturn":
     """Exit 0 without tearing the interpreter down, which takes a tenth of a hook's time."""
     try:

@@ -1,0 +1,72 @@
+"""What a session is told at its start, within a fixed share of its context."""
+
+import os
+
+from ratchet.board.reminders import excerpt, ids, progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.board.lifecycle import Pending
+    from ratchet.store.tasks import Task
+
+MAX_LINES = 40
+MAX_CHARACTERS = 6000
+_PROBLEMS_SHOWN = 4
+_HANDOFF_WIDTHS = (1500, 500, 160)
+_GUIDE = "guide: the ratchet-tasks skill, or `ratchet task --help`"
+
+
+def compose(caller: "Caller", pending: "Pending") -> str:
+    """To fit, it shortens handoffs first, and then lists fewer tasks in full."""
+    branch = excerpt(caller.checkout.branch() or "(detached)", 80)
+    repo = excerpt(os.path.basename(caller.repo), 80)
+    head = [f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"]
+    if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
+        head.append("rules: AGENTS.md")
+    problems = _problems(caller.config.problems)
+    if not (pending.mine or pending.abandoned or pending.ready or problems):
+        return " · ".join([*head, "nothing pending"])
+
+    for shown in range(MAX_LINES - 1, 0, -1):
+        for width in _HANDOFF_WIDTHS:
+            lines = [*head, *_sections(pending, shown, width), *problems, _GUIDE]
+            text = "\n".join(lines)
+            if len(lines) > MAX_LINES:
+                break
+            if len(text) <= MAX_CHARACTERS:
+                return text
+    return text[:MAX_CHARACTERS]
+
+
+def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
+    lines = []
+    for heading, tasks, most in (
+        ("Your tasks:", pending.mine, shown),
+        ("Left by dead sessions, and ready again:", pending.abandoned, shown),
+        ("Ready (`ratchet task claim ID`):", pending.ready, len(pending.ready)),
+    ):
+        if tasks:
+            lines.append(heading)
+        for task in tasks[:most]:
+            lines += _task_lines(task, width)
+        if rest := tasks[most:]:
+            lines.append(f"  and {len(rest)} more: {ids(rest)}")
+    return lines
+
+
+def _task_lines(task: "Task", width: int) -> list[str]:
+    title = excerpt(task.title, 100)
+    line = f"  {task.id}  {task.status}  p{task.priority}  {title}{progress(task, '  ')}"
+    if task.session and task.status == "ready":
+        line += f" · was held by {excerpt(task.session, 40)}"
+    if not task.handoff:
+        return [line]
+    return [line, f'    last handoff ({task.handoff_at}): "{excerpt(task.handoff, width)}"']
+
+
+def _problems(problems: list[str]) -> list[str]:
+    lines = [f"config: {excerpt(problem, 400)}" for problem in problems[:_PROBLEMS_SHOWN]]
+    if len(problems) > _PROBLEMS_SHOWN:
+        lines.append(f"config: and {len(problems) - _PROBLEMS_SHOWN} more problems")
+    return lines

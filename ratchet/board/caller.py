@@ -1,0 +1,85 @@
+"""Who is acting, and on which repo's board."""
+
+import os
+
+from ratchet import config
+from ratchet.board import inputs
+from ratchet.errors import RatchetError
+from ratchet.store import events, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.checkout import Checkout
+    from ratchet.store import Db
+    from ratchet.store.tasks import Task
+
+# The writer outside any session. Its claims never expire, and it has no special authority.
+TERMINAL = "terminal"
+_SESSION_VARIABLES = ("RATCHET_SESSION_ID", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
+
+
+def writer(named: str | None) -> str:
+    """The session that a command writes as: the one named, else the environment's."""
+    if named is None:
+        named = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), TERMINAL)
+    return inputs.session_id(named)
+
+
+class Caller:
+    __slots__ = ("_config", "agent", "checkout", "repo", "session")
+
+    def __init__(
+        self,
+        checkout: "Checkout",
+        session: str,
+        *,
+        agent: str | None = None,
+        settings: config.Config | None = None,
+    ) -> None:
+        self.checkout = checkout
+        self.repo = checkout.main
+        self.session = session
+        self.agent = agent
+        self._config = settings
+
+    @property
+    def config(self) -> config.Config:
+        if self._config is None:
+            self._config = config.load(self.repo)
+        return self._config
+
+    def task(self, db: "Db", typed_id: str) -> "Task":
+        """A task on this repo's board."""
+        task_id = inputs.task_id(typed_id)
+        task = tasks.get(db, task_id)
+        if task is None:
+            raise RatchetError(f"There is no task {task_id}. See `ratchet task list`.")
+        if task.repo != self.repo:
+            raise RatchetError(f"{task_id} belongs to {task.repo}. Run the command there.")
+        return task
+
+    def task_to_change(self, db: "Db", typed_id: str) -> "Task":
+        task = self.task(db, typed_id)
+        if task.archived:
+            raise RatchetError(f"{task.id} is archived. Run `ratchet task restore {task.id}`.")
+        return task
+
+    def record(self, db: "Db", kind: str, task: "Task", /, **data: object) -> None:
+        """Append a fact about a task."""
+        self.append(db, kind, task.repo, task.id, data)
+
+    def append(self, db: "Db", kind: str, repo: str, subject: str, data: dict[str, object]) -> None:
+        events.append(
+            db,
+            repo=repo,
+            subject=subject,
+            kind=kind,
+            session=self.session,
+            agent=self.agent,
+            data=data,
+        )
+
+    def bind_checkout(self, db: "Db", task: "Task") -> None:
+        """The first work on a task from inside a linked worktree makes that its checkout."""
+        if task.worktree is None and self.checkout.is_linked:
+            self.record(db, "task.bound", task, worktree=self.checkout.root)

@@ -1,0 +1,43 @@
+"""The events by which a task is taken, moved, given back and taken back. Callers decide when."""
+
+from ratchet.store import tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.store import Db
+    from ratchet.store.tasks import Task
+
+
+def set_status(db: "Db", caller: "Caller", task: "Task", to: str, **details: str | None) -> None:
+    """Record a move, and keep `task.status` in step for the next one."""
+    data = {"from": task.status, "to": to} | {key: text for key, text in details.items() if text}
+    caller.record(db, "task.status", task, **data)
+    task.status = to
+
+
+def take(db: "Db", caller: "Caller", task: "Task", *, note: str | None = None) -> None:
+    caller.record(db, "task.claimed", task, previous=task.session)
+    if note:
+        # Marked, because the stop rule asks for the holder's own words.
+        caller.record(db, "note", task, text=note, automatic=True)
+
+
+def in_progress(db: "Db", session: str) -> "list[Task]":
+    return [task for task in tasks.held_by(db, session) if task.status == "in_progress"]
+
+
+def give_back(db: "Db", caller: "Caller", task: "Task", state: str) -> None:
+    """Return a dead session's task to ready, remembering who may take it back."""
+    why = f"session {task.session} {'ended' if state == 'ended' else f'is {state}'}"
+    set_status(db, caller, task, "ready", why=why, returned_from=task.session)
+
+
+def take_back(db: "Db", caller: "Caller", former: str) -> None:
+    """Resume the work of `former`, which is the caller's session or the one that it continues."""
+    if former != caller.session:
+        for task in reversed(tasks.held_by(db, former)):
+            take(db, caller, task, note=f"Carried over from session {former}.")
+    for task in tasks.returned_from(db, former):
+        take(db, caller, task)
+        set_status(db, caller, task, "in_progress", why=f"taken back from session {former}")

@@ -1,0 +1,54 @@
+"""What users type, checked before anything is stored."""
+
+from ratchet.errors import RatchetError, UsageError
+from ratchet.store.tasks import label
+from ratchet.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MAX_TEXT_BYTES = 1024 * 1024
+_MAX_SESSION_LENGTH = 200
+_MAX_ID_DIGITS = 18  # Any number this long fits SQLite's integers.
+
+
+def task_id(typed: str) -> str:
+    """`T-0001`, from that, `t-1` or `1`."""
+    digits = typed.strip().upper()
+    if digits.startswith("T"):
+        digits = digits[1:].removeprefix("-")
+    if not (digits.isascii() and digits.isdecimal() and len(digits) <= _MAX_ID_DIGITS):
+        raise UsageError(f"{one_line(typed, 40)!r} is not a task id. Write it as T-0001, or 1.")
+    return label(int(digits))
+
+
+def session_id(typed: str) -> str:
+    if not typed.strip() or "/" in typed or not typed.isprintable():
+        problem = "is blank, or holds a slash or a control character"
+    elif len(typed) > _MAX_SESSION_LENGTH:
+        problem = "is too long"
+    else:
+        return typed
+    raise RatchetError(
+        f"The session id {one_line(typed, 40)!r} {problem}. Take one from `ratchet session list`."
+    )
+
+
+def text(typed: str, what: str, *, may_be_blank: bool = False) -> str:
+    """Text that can be stored and read back as it is. `what` names it for the error."""
+    try:
+        size = len(typed.encode())
+    except UnicodeEncodeError:
+        raise RatchetError(f"The {what} is not valid UTF-8. Convert it, then try again.") from None
+    if size > MAX_TEXT_BYTES:
+        raise RatchetError(f"The {what} is over 1 MB. Save it in a file, and name the file.")
+    if "\0" in typed:
+        raise RatchetError(f"The {what} holds a NUL byte. Remove that, then try again.")
+    if not typed.strip() and not may_be_blank:
+        raise RatchetError(f"The {what} is blank. Give it some text.")
+    return typed
+
+
+def tags(typed: "Sequence[str]") -> list[str]:
+    return sorted({text(tag, "tag").strip() for tag in typed})

@@ -1,0 +1,125 @@
+"""What happens on the board as a session starts, is prompted, stops, delegates and ends."""
+
+from ratchet.board import holding, liveness, registry
+from ratchet.store import events, sessions, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.board.registry import Sighting
+    from ratchet.store import Db
+    from ratchet.store.tasks import Task
+
+READY_SHOWN = 5
+# What tells the next session something. Taking a task, or moving it back to work, does not.
+_RECORDS = ("checklist.done", "checklist.undone", "note", "handoff")
+
+
+class Pending:
+    """What a starting session should know of. `abandoned` has just gone back to ready."""
+
+    __slots__ = ("abandoned", "mine", "ready")
+
+    def __init__(self, mine: "list[Task]", abandoned: "list[Task]", ready: "list[Task]") -> None:
+        self.mine = mine
+        self.abandoned = abandoned
+        self.ready = ready
+
+
+def start(db: "Db", caller: "Caller", seen: "Sighting", source: str) -> Pending:
+    """Register a session, give it back its own work, and free the work of dead ones."""
+    session = registry.start(db, caller, seen, source)
+    holding.take_back(db, caller, session.id)
+    if source == "clear" and (cleared := sessions.predecessor(db, session)):
+        holding.take_back(db, caller, cleared.id)
+    # Read before anything is freed, so that no task is listed twice.
+    ready = tasks.matching(db, caller.repo, ready=True, limit=READY_SHOWN)
+    return Pending(_held_here(db, caller), _free_abandoned(db, caller), ready)
+
+
+def _free_abandoned(db: "Db", caller: "Caller") -> "list[Task]":
+    freed = []
+    for holder in tasks.sessions_at_work(db, caller.repo):
+        if holder == caller.session:
+            continue
+        state = liveness.holder_state(db, holder, caller.config)
+        if state in liveness.DEAD:
+            for task in holding.in_progress(db, holder):
+                if task.repo == caller.repo:
+                    holding.give_back(db, caller, task, state)
+                    freed.append(task)
+    return sorted(freed, key=lambda task: (task.priority, task.number))
+
+
+def prompt(db: "Db", caller: "Caller", seen: "Sighting", *, by_person: bool) -> "list[Task]":
+    """Returns the tasks that the session holds here."""
+    registry.signal(db, caller, seen, "session.prompt", by_person=by_person)
+    holding.take_back(db, caller, caller.session)
+    return _held_here(db, caller)
+
+
+def signal(db: "Db", caller: "Caller", seen: "Sighting", cause: str) -> None:
+    registry.signal(db, caller, seen, "session.signal", cause=cause)
+
+
+def stop(db: "Db", caller: "Caller", seen: "Sighting") -> "list[Task]":
+    """Returns the tasks for which this stop may be refused: none, once one has been."""
+    session = registry.signal(db, caller, seen, "session.signal", cause="stop")
+    if "headless" in (session.mode, seen.mode) or session.refusal_event > session.prompt_event:
+        return []
+    return [
+        task
+        for task in _held_here(db, caller)
+        if task.status == "in_progress" and not _recorded(db, caller, task, session.prompt_event)
+    ]
+
+
+def _recorded(db: "Db", caller: "Caller", task: "Task", since: int) -> bool:
+    return any(
+        event.kind in _RECORDS and event.session == caller.session and "automatic" not in event.data
+        for event in events.about(db, task.repo, task.id, after=since)
+    )
+
+
+def refuse_stop(db: "Db", caller: "Caller", unrecorded: "list[Task]") -> None:
+    registry.record(db, caller, "session.stop_refused", tasks=[task.id for task in unrecorded])
+
+
+def start_subagent(db: "Db", caller: "Caller", seen: "Sighting", role: str) -> "Task | None":
+    """Record `caller.agent` against the task that its session is on, and return that task."""
+    registry.ensure(db, caller, seen)
+    task = next((task for task in _held_here(db, caller) if task.status != "blocked"), None)
+    _record_subagent(db, caller, "subagent.started", task, role=role)
+    return task
+
+
+def stop_subagent(
+    db: "Db", caller: "Caller", seen: "Sighting", role: str, transcript: str | None
+) -> None:
+    """It belongs to the task that it started on, whatever its session has claimed since."""
+    registry.ensure(db, caller, seen)
+    task_id = sessions.subagent_task(db, caller.session, caller.agent or "")
+    task = tasks.get(db, task_id) if task_id else None
+    _record_subagent(db, caller, "subagent.stopped", task, role=role, transcript=transcript)
+
+
+def _record_subagent(
+    db: "Db", caller: "Caller", kind: str, task: "Task | None", **data: object
+) -> None:
+    if task:
+        caller.record(db, kind, task, task=task.id, **data)
+    else:
+        registry.record(db, caller, kind, task=None, **data)
+
+
+def end(db: "Db", caller: "Caller", seen: "Sighting", reason: str) -> None:
+    """Close the session, and free its work in every repo."""
+    session = registry.ensure(db, caller, seen)
+    for task in holding.in_progress(db, session.id):
+        holding.give_back(db, caller, task, "ended")
+    if not session.ended_at:
+        registry.record(db, caller, "session.ended", reason=reason)
+
+
+def _held_here(db: "Db", caller: "Caller") -> "list[Task]":
+    return [task for task in tasks.held_by(db, caller.session) if task.repo == caller.repo]

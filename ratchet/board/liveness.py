@@ -1,0 +1,67 @@
+"""A session's state. It is never stored: a session that is killed has no chance to say so."""
+
+import os
+
+from ratchet import clock
+from ratchet.board import host_process
+from ratchet.board.caller import TERMINAL
+from ratchet.store import sessions, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.config import Config
+    from ratchet.store import Db
+    from ratchet.store.sessions import Session
+
+DEAD = ("orphaned", "ended")
+
+
+def state(session: "Session", config: "Config") -> str:
+    """`live`, `idle`, `orphaned` or `ended`."""
+    if session.ended_at:
+        return "ended"
+    if session.process and host_process.is_gone(session.process):
+        return "orphaned"
+    return _by_silence(last_signal(session), config)
+
+
+def holder_state(db: "Db", holder: str, config: "Config") -> str:
+    """The state of a task's holder. One that no hook has registered is judged by its writes."""
+    if holder == TERMINAL:
+        return "live"
+    if session := sessions.get(db, holder):
+        return state(session, config)
+    return _by_silence(tasks.last_write(db, holder) or "", config)
+
+
+def last_signal(session: "Session") -> str:
+    """The latest of its events and its transcripts' growth. No hook fires within a long turn."""
+    if session.ended_at or not session.transcript:
+        return session.signal_at
+    now = clock.now()
+    written = [at for at in _subagent_writes(session.transcript) if at <= now + 1]
+    try:
+        main = os.stat(session.transcript)
+        if main.st_size != session.transcript_bytes:
+            written.append(main.st_mtime)
+    except OSError:
+        pass
+    return max(session.signal_at, clock.stamp(min(max(written), now)) if written else "")
+
+
+def _subagent_writes(transcript: str) -> list[float]:
+    """While a session waits for a subagent, only that one's transcript grows."""
+    try:
+        with os.scandir(os.path.join(os.path.splitext(transcript)[0], "subagents")) as entries:
+            return [entry.stat().st_mtime for entry in entries]
+    except OSError:
+        return []
+
+
+def _by_silence(signal: str, config: "Config") -> str:
+    now = clock.now()
+    for name in ("live", "idle"):
+        # Stamps sort as text, and parsing one would cost a hook the import of datetime.
+        if signal > clock.stamp(max(0.0, now - 60 * config.number(f"thresholds.{name}_minutes"))):
+            return name
+    return "orphaned"

@@ -1,0 +1,131 @@
+"""How a task changes status and hands: the transition table, claims, and what done requires."""
+
+from ratchet import store
+from ratchet.board import holding, inputs, liveness
+from ratchet.board.caller import TERMINAL
+from ratchet.errors import RatchetError
+from ratchet.store import tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.store.tasks import Task
+
+TRANSITIONS = {
+    "backlog": ("ready", "backlog"),
+    "ready": ("in_progress", "backlog"),
+    "in_progress": ("blocked", "review", "done", "ready", "backlog"),
+    "blocked": ("in_progress", "ready", "backlog"),
+    "review": ("in_progress", "done", "ready", "backlog"),
+    "done": ("backlog",),
+}
+STATUSES = tuple(TRANSITIONS)
+
+
+class Moved:
+    """A task after a move, the dead session that it was taken from, and the tasks set free."""
+
+    __slots__ = ("taken_from", "task", "unblocked")
+
+    def __init__(self, task: "Task", taken_from: str | None, unblocked: "list[Task]") -> None:
+        self.task = task
+        self.taken_from = taken_from
+        self.unblocked = unblocked
+
+
+def claim(caller: "Caller", task_id: str | None) -> Moved:
+    """Take a task, or with no id the top ready one, and leave it in progress."""
+    with store.writing() as db:
+        task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
+        if task.status == "done":
+            raise RatchetError(
+                f"{task.id} is done. To reopen it, run `ratchet task status {task.id} backlog`."
+            )
+        if state := _living_rival(db, caller, task):
+            raise RatchetError(_held_message(task, state))
+        taken_from = _start(db, caller, task, None)
+        return Moved(caller.task(db, task.id), taken_from, [])
+
+
+def move(caller: "Caller", task_id: str, to: str, *, why: str | None = None) -> Moved:
+    why = None if why is None else inputs.text(why, "reason")
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        if to not in TRANSITIONS[task.status]:
+            allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
+            hint = f" To work on it, run `ratchet task claim {task.id}`." * (not task.session)
+            raise RatchetError(
+                f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
+            )
+        if to == "done":
+            _require_finished(task, why)
+        taken_from = None
+        # Work in progress always has a holder. A living one keeps what a reviewer sends back.
+        if to == "in_progress" and not _living_rival(db, caller, task):
+            taken_from = _start(db, caller, task, why)
+        elif to != task.status or why:
+            holding.set_status(db, caller, task, to, why=why)
+        unblocked = tasks.unblocked_by(db, task) if to == "done" else []
+        return Moved(caller.task(db, task.id), taken_from, unblocked)
+
+
+def _top_ready(db: store.Db, caller: "Caller") -> "Task":
+    for task in tasks.matching(db, caller.repo, ready=True, limit=1):
+        return task
+    raise RatchetError("No task is ready. See `ratchet task list`.")
+
+
+def _living_rival(db: store.Db, caller: "Caller", task: "Task") -> str | None:
+    """The state of the task's holder, if that is someone else who is still alive."""
+    if task.session is None or task.session == caller.session:
+        return None
+    state = liveness.holder_state(db, task.session, caller.config)
+    return None if state in liveness.DEAD else state
+
+
+def _held_message(task: "Task", state: str) -> str:
+    if task.session == TERMINAL:
+        return (
+            f"{task.id} is held by {TERMINAL}. Ask its holder to let go of it with "
+            f"`ratchet task status {task.id} ready`."
+        )
+    return (
+        f"{task.id} is held by session {task.session}, which is {state}. "
+        "Take another with `ratchet task claim --next`."
+    )
+
+
+def _start(db: store.Db, caller: "Caller", task: "Task", why: str | None) -> str | None:
+    """Put a task that no living rival holds in progress. Returns the dead holder, if any."""
+    if waiting := tasks.unfinished_before(db, task):
+        raise RatchetError(
+            f"{task.id} comes after unfinished work: {', '.join(waiting)}. Finish that first."
+        )
+    dead_holder = task.session if task.session != caller.session else None
+    if task.status == "backlog":
+        holding.set_status(db, caller, task, "ready")
+    if dead_holder:
+        state = liveness.holder_state(db, dead_holder, caller.config)
+        holding.take(db, caller, task, note=f"Transferred from {state} session {dead_holder}.")
+    elif task.session is None:
+        holding.take(db, caller, task)
+    if task.status != "in_progress":
+        holding.set_status(db, caller, task, "in_progress", why=why)
+    caller.bind_checkout(db, task)
+    return dead_holder
+
+
+def _require_finished(task: "Task", why: str | None) -> None:
+    if not task.checklist and not why:
+        raise RatchetError(
+            f"{task.id} has no checklist, so say what makes it done: "
+            f'`ratchet task status {task.id} done --why "…"`.'
+        )
+    if unchecked := [item for item in task.checklist if not item.done]:
+        named = "; ".join(f"{item.n}. {item.text[:60]}" for item in unchecked[:5])
+        more = "; …" if len(unchecked) > 5 else ""
+        numbers = " ".join(str(item.n) for item in unchecked[:50])
+        raise RatchetError(
+            f"{task.id} has unchecked items: {named}{more}. "
+            f"Do them, then run `ratchet task check {task.id} {numbers}`."
+        )

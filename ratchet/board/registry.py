@@ -1,0 +1,100 @@
+"""Registering sessions and their signals, from what a hook has observed."""
+
+import os
+
+from ratchet.board import host_process
+from ratchet.store import sessions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.store import Db
+    from ratchet.store.sessions import Session
+
+# These change as a session works. The other facts hold until it is started again.
+_MOVING_FACTS = ("repo", "folder", "worktree", "branch", "transcript", "transcript_bytes")
+
+
+class Sighting:
+    """What a hook knows of the session that fired it, in no host's terms."""
+
+    __slots__ = ("folder", "host", "host_session", "launcher", "mode", "process", "transcript")
+
+    def __init__(
+        self,
+        *,
+        host: str,
+        host_session: str,
+        folder: str,
+        transcript: str | None,
+        pid: int | None,
+        mode: str,
+        launcher: str,
+    ) -> None:
+        self.host = host
+        self.host_session = host_session
+        self.folder = folder
+        self.transcript = transcript
+        self.process = host_process.identify(pid) if pid else None
+        self.mode = mode
+        self.launcher = launcher
+
+
+def is_anothers(db: "Db", session_id: str, seen: Sighting) -> bool:
+    """Whether an id found in the environment is that of a session around this one."""
+    owner = sessions.get(db, session_id)
+    if owner is None or owner.host_session == seen.host_session:
+        return False
+    if owner.host_session == owner.id:
+        return True  # A host chose it, so no launcher did.
+    if owner.ended_at or not owner.process or seen.process in (None, owner.process):
+        return False
+    return not host_process.is_gone(owner.process)
+
+
+def start(db: "Db", caller: "Caller", seen: Sighting, source: str) -> "Session":
+    record(db, caller, "session.started", source=source, **_facts(caller, seen))
+    session = sessions.get(db, caller.session)
+    assert session is not None
+    return session
+
+
+def ensure(db: "Db", caller: "Caller", seen: Sighting) -> "Session":
+    """The caller's session. A repo that opts in mid-session has missed its start."""
+    return sessions.get(db, caller.session) or start(db, caller, seen, "unseen")
+
+
+def signal(db: "Db", caller: "Caller", seen: Sighting, kind: str, **data: object) -> "Session":
+    """Record a sign of life, with the facts that changed. Returns the session as it was before."""
+    session = ensure(db, caller, seen)
+    facts = _facts(caller, seen)
+    watched = (*_MOVING_FACTS, "process") if seen.process else _MOVING_FACTS
+    changed = {name: facts[name] for name in watched if facts[name] != getattr(session, name)}
+    record(db, caller, kind, **data, **changed)
+    return session
+
+
+def record(db: "Db", caller: "Caller", kind: str, /, **data: object) -> None:
+    caller.append(db, kind, caller.repo, sessions.subject(caller.session), data)
+
+
+def _facts(caller: "Caller", seen: Sighting) -> dict[str, object]:
+    checkout = caller.checkout
+    facts = {name: getattr(seen, name) for name in Sighting.__slots__} | {
+        "repo": caller.repo,
+        "worktree": checkout.root if checkout.is_linked else None,
+        "branch": checkout.branch(),
+        "transcript_bytes": _size(seen.transcript),
+    }
+    # A stray byte in a folder's or a branch's name must not cost the session its record.
+    return {
+        name: value.encode(errors="replace").decode() if isinstance(value, str) else value
+        for name, value in facts.items()
+    }
+
+
+def _size(path: str | None) -> int:
+    try:
+        return os.path.getsize(path) if path else 0
+    except (OSError, ValueError):
+        return 0

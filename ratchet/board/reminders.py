@@ -1,0 +1,51 @@
+"""The short things that a session is told as it works."""
+
+from ratchet.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.store.tasks import Task
+
+_IDS_SHOWN = 8
+
+
+def progress(task: "Task", before: str = " ") -> str:
+    """` (1/2)`, or nothing for a task with no checklist."""
+    counts = task.progress
+    return f"{before}({counts[0]}/{counts[1]})" if counts else ""
+
+
+def excerpt(text: str, width: int) -> str:
+    """`one_line`, without the cost of cleaning a megabyte to show its start."""
+    return one_line(text.strip()[: 2 * width], width)
+
+
+def ids(tasks: "list[Task]") -> str:
+    more = ", …" if len(tasks) > _IDS_SHOWN else ""
+    return ", ".join(task.id for task in tasks[:_IDS_SHOWN]) + more
+
+
+def prompt_line(held: "list[Task]") -> str:
+    task, *others = held
+    parts = [f"[ratchet] {task.id} {task.status}{progress(task)}"]
+    if task.handoff:
+        parts.append(f'last handoff: "{excerpt(task.handoff, 160)}"')
+    if others:
+        parts.append(f"also held: {ids(others)}")
+    return " · ".join(parts)
+
+
+def stop_refusal(unrecorded: "list[Task]") -> str:
+    return (
+        f"[ratchet] You hold {ids(unrecorded)} and have recorded nothing there since the last "
+        f'prompt. Run `ratchet task handoff {unrecorded[0].id} "<what is done, what is next, what '
+        'to watch for>"`, then stop.'
+    )
+
+
+def subagent_line(task: "Task") -> str:
+    return (
+        f'[ratchet] Your session holds {task.id}{progress(task)}: "{excerpt(task.title, 120)}". '
+        f"Read it with `ratchet task show {task.id}`; record findings with "
+        f'`ratchet task note {task.id} "…"`.'
+    )

@@ -1,0 +1,79 @@
+"""Sessions as people ask about them: each with its state and its tasks."""
+
+from ratchet import config, store
+from ratchet.board import host_process, inputs, liveness
+from ratchet.errors import RatchetError
+from ratchet.store import sessions, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.store.sessions import Session
+
+
+class Entry:
+    __slots__ = ("last_signal", "session", "state", "tasks")
+
+    def __init__(self, db: store.Db, session: "Session", settings: config.Config) -> None:
+        self.session = session
+        self.state = liveness.state(session, settings)
+        self.last_signal = liveness.last_signal(session)
+        self.tasks = [task.id for task in tasks.held_by(db, session.id)]
+
+    def as_json(self) -> dict[str, object]:
+        session = self.session
+        return {
+            "id": session.id,
+            "state": self.state,
+            "repo": session.repo,
+            "folder": session.folder,
+            "worktree": session.worktree,
+            "branch": session.branch,
+            "tasks": self.tasks,
+            "host": session.host,
+            "pid": host_process.pid_of(session.process) if session.process else None,
+            "mode": session.mode,
+            "launcher": session.launcher,
+            "transcript": session.transcript,
+            "started_at": session.started_at,
+            "last_signal": self.last_signal,
+            "ended_at": session.ended_at,
+        }
+
+
+def listing(*, only_live: bool) -> list[Entry]:
+    """The sessions of every repo, the latest signal first. Each repo has its own thresholds."""
+    with store.reading() as db:
+        found = [each for each in sessions.everyone(db) if not (only_live and each.ended_at)]
+        settings = {repo: config.load(repo) for repo in {session.repo for session in found}}
+        entries = [Entry(db, session, settings[session.repo]) for session in found]
+    entries.sort(key=lambda entry: entry.last_signal, reverse=True)
+    return [entry for entry in entries if entry.state == "live" or not only_live]
+
+
+def named(session_id: str) -> Entry:
+    with store.reading() as db:
+        if session := sessions.get(db, inputs.session_id(session_id)):
+            return Entry(db, session, config.load(session.repo))
+    raise RatchetError(f"There is no session {session_id}. See `ratchet session list`.")
+
+
+def covering(caller: "Caller") -> Entry:
+    """The open session in the caller's checkout. Of several: its own, else the liveliest."""
+    with store.reading() as db:
+        entries = [
+            Entry(db, session, caller.config)
+            for session in sessions.open_in(db, caller.repo)
+            if session.id == caller.session
+            or (session.worktree or session.repo) == caller.checkout.root
+        ]
+    if not entries:
+        raise RatchetError("No open session covers this folder. See `ratchet session list`.")
+    return max(
+        entries,
+        key=lambda entry: (
+            entry.session.id == caller.session,
+            entry.state not in liveness.DEAD,
+            entry.last_signal,
+        ),
+    )

@@ -1,0 +1,168 @@
+"""Creating tasks, reading them, and recording work on them."""
+
+from ratchet import store
+from ratchet.board import inputs
+from ratchet.errors import RatchetError, UsageError
+from ratchet.store import events, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ratchet.board.caller import Caller
+    from ratchet.store.events import Event
+    from ratchet.store.tasks import Task
+
+PRIORITIES = (1, 2, 3, 4)
+DEFAULT_PRIORITY = 3
+
+
+class Draft:
+    """A task that is fit to be created."""
+
+    __slots__ = ("after", "body", "checklist", "parent", "priority", "status", "tags", "title")
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        body: str = "",
+        checklist: "Sequence[str]" = (),
+        priority: int = DEFAULT_PRIORITY,
+        tags: "Sequence[str]" = (),
+        parent: str | None = None,
+        after: "Sequence[str]" = (),
+        ready: bool = False,
+    ) -> None:
+        if priority not in PRIORITIES:
+            raise UsageError("That is no priority. Give 1, the highest, to 4.")
+        self.title = inputs.text(title, "title").strip()
+        self.body = inputs.text(body, "body", may_be_blank=True)
+        self.checklist = [
+            {"text": inputs.text(item, "checklist item").strip(), "proof": None}
+            for item in checklist
+        ]
+        self.priority = priority
+        self.tags = inputs.tags(tags)
+        self.parent = None if parent is None else inputs.task_id(parent)
+        self.after = sorted({inputs.task_id(earlier) for earlier in after})
+        self.status = "ready" if ready else "backlog"
+
+
+def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
+    """Put tasks on the board: all of them, or none."""
+    with store.writing() as db:
+        return [_create(db, caller, draft) for draft in drafts]
+
+
+def _create(db: store.Db, caller: "Caller", draft: Draft) -> "Task":
+    if draft.parent and (grandparent := caller.task(db, draft.parent).parent):
+        raise RatchetError(
+            f"{draft.parent} is a subtask, and tasks nest one level. Use `--parent {grandparent}`."
+        )
+    for earlier in draft.after:
+        caller.task(db, earlier)
+    task_id = tasks.next_id(db)
+    data = {name: getattr(draft, name) for name in Draft.__slots__}
+    caller.append(db, "task.created", caller.repo, task_id, data)
+    return caller.task(db, task_id)
+
+
+def listing(
+    caller: "Caller",
+    *,
+    mine: bool = False,
+    statuses: "Sequence[str]" = (),
+    tags: "Sequence[str]" = (),
+    ready: bool = False,
+    archived: bool = False,
+    limit: int | None = None,
+) -> "list[Task]":
+    with store.reading() as db:
+        return tasks.matching(
+            db,
+            caller.repo,
+            session=caller.session if mine else None,
+            statuses=statuses,
+            tags=inputs.tags(tags),
+            ready=ready,
+            archived=archived,
+            limit=limit,
+        )
+
+
+def history(caller: "Caller", task_id: str, *, last: int | None) -> "tuple[Task, list[Event]]":
+    with store.reading() as db:
+        task = caller.task(db, task_id)
+        return task, events.about(db, task.repo, task.id, last=last)
+
+
+def tick(
+    caller: "Caller", task_id: str, numbers: "Sequence[int]", *, done: bool
+) -> "list[tuple[int, Task]]":
+    """Check or uncheck items. Returns each number, with the task as that step left it."""
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        _require_items(task, numbers)
+        if task.status == "done" and not done:
+            raise RatchetError(
+                f"{task.id} is done. Reopen it first: `ratchet task status {task.id} backlog`."
+            )
+        if done:
+            caller.bind_checkout(db, task)
+        steps = []
+        for n in dict.fromkeys(numbers):
+            item = task.checklist[n - 1]
+            if item.done != done:
+                kind = "checklist.done" if done else "checklist.undone"
+                caller.record(db, kind, task, n=n, text=item.text)
+            steps.append((n, caller.task(db, task.id)))
+        return steps
+
+
+def _require_items(task: "Task", numbers: "Sequence[int]") -> None:
+    total = len(task.checklist)
+    if not total:
+        raise RatchetError(f"{task.id} has no checklist. Record work with `ratchet task note`.")
+    for n in numbers:
+        if not 1 <= n <= total:
+            raise RatchetError(
+                f"{task.id} has no item {str(n)[:20]}; its last is {total}. Nothing was changed. "
+                f"See `ratchet task show {task.id}`."
+            )
+
+
+def note(caller: "Caller", task_id: str, texts: "Sequence[str]") -> "Task":
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        for text in texts:
+            caller.record(db, "note", task, text=inputs.text(text, "note"))
+        return task
+
+
+def hand_off(caller: "Caller", task_id: str, text: str) -> "Task":
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        caller.bind_checkout(db, task)
+        caller.record(db, "handoff", task, text=inputs.text(text, "handoff"))
+        return caller.task(db, task.id)
+
+
+def archive(caller: "Caller", task_id: str) -> "Task":
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        if task.status != "done":
+            raise RatchetError(
+                f"{task.id} is {task.status}. Only a done task can be archived: finish it first."
+            )
+        caller.record(db, "task.archived", task)
+        return caller.task(db, task.id)
+
+
+def restore(caller: "Caller", task_id: str) -> "Task":
+    with store.writing() as db:
+        task = caller.task(db, task_id)
+        if not task.archived:
+            raise RatchetError(f"{task.id} is not archived. See `ratchet task list --archived`.")
+        caller.record(db, "task.restored", task)
+        return caller.task(db, task.id)

@@ -1,0 +1,217 @@
+"""`ratchet task …`"""
+
+import click
+
+from ratchet.board import moves, tasks
+from ratchet.cli import output, task_text
+from ratchet.cli.base import Group, flag, json_option, text_argument
+from ratchet.cli.caller import current_caller
+from ratchet.errors import RatchetError
+
+_EVENTS_SHOWN = 10
+_STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
+_task_id = click.argument("task_id", metavar="ID")
+_numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
+_why = click.option("--why", metavar="TEXT", help="The reason. Done needs one with no checklist.")
+
+
+@click.group(cls=Group, example="ratchet task claim --next")
+def task() -> None:
+    """Create, claim, check and hand off tasks.
+
+    An ID is T-0001, t-1 or 1. Any TEXT may be - for standard input.
+    """
+
+
+@task.command(example="ratchet task new 'Port the parser' -c 'tests green' -c 'docs' --ready")
+@click.argument("title")
+@click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="A checklist item.")
+@click.option("--body", metavar="TEXT", default="", help="What a stranger would need to know.")
+@click.option(
+    "-p",
+    "--priority",
+    metavar="N",
+    type=int,
+    default=tasks.DEFAULT_PRIORITY,
+    help="1 is the highest and 4 the lowest; 3 if not given.",
+)
+@click.option("--tag", "tags", metavar="T", multiple=True, help="A tag.")
+@click.option("--parent", metavar="ID", help="The task that this is a part of.")
+@click.option("--after", metavar="ID", multiple=True, help="A task that must be done first.")
+@click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
+@json_option
+def new(
+    title: str,
+    items: tuple[str, ...],
+    body: str,
+    priority: int,
+    tags: tuple[str, ...],
+    parent: str | None,
+    after: tuple[str, ...],
+    ready: bool,
+) -> None:
+    """Put a task on the board. -c, --tag and --after can be repeated."""
+    caller = current_caller()
+    title, body, *checklist = _texts(title, body, *items)
+    draft = tasks.Draft(
+        title,
+        body=body,
+        checklist=checklist,
+        priority=priority,
+        tags=tags,
+        parent=parent,
+        after=after,
+        ready=ready,
+    )
+    [created] = tasks.create(caller, [draft])
+    output.show(task_text.headline(created), created.as_json())
+
+
+@task.command("list", example="ratchet task list --ready --limit 5")
+@click.option("--mine", is_flag=True, help="Only this session's tasks.")
+@click.option("--status", "statuses", type=_STATUS, metavar="S", multiple=True, help="Only these.")
+@click.option("--ready", is_flag=True, help="Only what can be started now, most urgent first.")
+@click.option("--tag", "tags", metavar="T", multiple=True, help="Only tasks with this tag.")
+@click.option("--archived", is_flag=True, help="The archived tasks instead.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most this many.")
+@json_option
+def list_tasks(
+    mine: bool,
+    statuses: tuple[str, ...],
+    ready: bool,
+    tags: tuple[str, ...],
+    archived: bool,
+    limit: int | None,
+) -> None:
+    """List this repo's tasks, oldest first."""
+    found = tasks.listing(
+        current_caller(),
+        mine=mine,
+        statuses=statuses,
+        tags=tags,
+        ready=ready,
+        archived=archived,
+        limit=limit,
+    )
+    data = [each.as_json() for each in found] if flag("json") else None
+    output.show(map(task_text.row, found), data)
+    if not found and data is None:
+        output.warn("No tasks to list.")
+
+
+@task.command(example="ratchet task show T-0001")
+@_task_id
+@click.option("--events", "all_events", is_flag=True, help="Every event, not the last ten.")
+@json_option
+def show(task_id: str, all_events: bool) -> None:
+    """Show a task, its last handoff and its history."""
+    last = None if all_events or flag("json") else _EVENTS_SHOWN
+    found, events = tasks.history(current_caller(), task_id, last=last)
+    data = found.as_json() | {"events": [event.as_json() for event in events]}
+    output.show(task_text.details(found, events), data)
+
+
+@task.command(example="ratchet task claim T-0001\nratchet task claim --next")
+@click.argument("task_id", metavar="[ID]", required=False)
+@click.option("--next", "take_next", is_flag=True, help="Take the top ready task.")
+@json_option
+def claim(task_id: str | None, take_next: bool) -> None:
+    """Take a task and put it in progress."""
+    if take_next == (task_id is not None):
+        raise click.UsageError("Give either an ID or --next.", click.get_current_context())
+    move = moves.claim(current_caller(), task_id)
+    output.show(task_text.moved(move) + task_text.handoff(move.task), move.task.as_json())
+
+
+@task.command(example="ratchet task check T-0001 1 2")
+@_task_id
+@_numbers
+@json_option
+def check(task_id: str, numbers: tuple[int, ...]) -> None:
+    """Mark checklist items as done."""
+    _tick(task_id, numbers, done=True)
+
+
+@task.command(example="ratchet task uncheck T-0001 2")
+@_task_id
+@_numbers
+@json_option
+def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
+    """Mark checklist items as not done."""
+    _tick(task_id, numbers, done=False)
+
+
+@task.command(example="ratchet task note T-0001 'The lexer drops a trailing comment'")
+@_task_id
+@click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
+@json_option
+def note(task_id: str, texts: tuple[str, ...]) -> None:
+    """Record findings or decisions, one note for each TEXT."""
+    noted = tasks.note(current_caller(), task_id, _texts(*texts))
+    what = "note" if len(texts) == 1 else f"{len(texts)} notes"
+    output.show(f"{noted.id} {what} recorded", noted.as_json())
+
+
+@task.command(example="ratchet task handoff T-0001 'Lexer ported. Next: errors.' --status ready")
+@_task_id
+@click.argument("text")
+@click.option("--status", "to", type=_STATUS, metavar="S", help="Then move the task there.")
+@_why
+@json_option
+def handoff(task_id: str, text: str, to: str | None, why: str | None) -> None:
+    """Tell the next session where the work stands."""
+    if why is not None and to is None:
+        raise click.UsageError("--why needs --status.", click.get_current_context())
+    caller = current_caller()
+    text, reason = _texts(text, why or "")
+    latest = tasks.hand_off(caller, task_id, text)
+    lines = [f"{latest.id} handoff recorded"]
+    if to:
+        try:
+            move = moves.move(caller, latest.id, to, why=None if why is None else reason)
+        except RatchetError:
+            output.show(lines, latest.as_json())
+            raise
+        latest = move.task
+        lines += task_text.moved(move)
+    output.show(lines, latest.as_json())
+
+
+@task.command(example="ratchet task status T-0001 blocked --why 'Waiting for the API key'")
+@_task_id
+@click.argument("to", metavar="STATUS", type=_STATUS)
+@_why
+@json_option
+def status(task_id: str, to: str, why: str | None) -> None:
+    """Move a task to backlog, ready, in_progress, blocked, review or done."""
+    move = moves.move(current_caller(), task_id, to, why=why and text_argument(why))
+    output.show(task_text.moved(move), move.task.as_json())
+
+
+@task.command(example="ratchet task archive T-0001")
+@_task_id
+@json_option
+def archive(task_id: str) -> None:
+    """Take a done task off the list. Its history stays."""
+    archived = tasks.archive(current_caller(), task_id)
+    output.show(f"{archived.id} archived", archived.as_json())
+
+
+@task.command(example="ratchet task restore T-0001")
+@_task_id
+@json_option
+def restore(task_id: str) -> None:
+    """Bring an archived task back."""
+    restored = tasks.restore(current_caller(), task_id)
+    output.show(f"{restored.id} restored", restored.as_json())
+
+
+def _tick(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
+    steps = tasks.tick(current_caller(), task_id, numbers, done=done)
+    output.show([task_text.ticked(after, n) for n, after in steps], steps[-1][1].as_json())
+
+
+def _texts(*typed: str) -> list[str]:
+    if typed.count("-") > 1:
+        raise click.UsageError("Only one text can be -.", click.get_current_context())
+    return [text_argument(each) for each in typed]

@@ -1,0 +1,171 @@
+"""The session hooks: each turns a payload into one transaction on the board."""
+
+from ratchet import store
+from ratchet.board import inputs, lifecycle, registry, reminders
+from ratchet.board.caller import TERMINAL, Caller
+from ratchet.hook import environment, transcript
+from ratchet.hook.host import Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ratchet.checkout import Checkout
+    from ratchet.config import Config
+    from ratchet.hook.host import Host
+
+_RUNTIME_WAIT_SECONDS = 20
+_LOCK_WAIT_SECONDS = 5.0
+# The host kills SessionEnd after 1.5 s, and a transaction can wait three times: to read the
+# schema, to begin and to commit. If it gives up, the next session start frees the tasks.
+_END_LOCK_WAIT_SECONDS = 0.3
+_FINISHED = ("completed", "failed", "killed", "stopped", "cancelled")
+
+
+class _Call:
+    """One firing of a hook: its payload, and the session that it is about."""
+
+    __slots__ = ("caller", "payload", "seen")
+
+    def __init__(
+        self, host: "Host", payload: "dict[str, Any]", repo: "Checkout", config: "Config"
+    ) -> None:
+        self.payload = payload
+        host_session = self.text("session_id")
+        session = environment.chosen_id() or host_session
+        if session in ("", TERMINAL):
+            raise ValueError("the payload names no session")
+        self.caller = Caller(repo, inputs.session_id(session), settings=config)
+        self.seen = registry.Sighting(
+            host=host.name,
+            host_session=host_session,
+            folder=self.text("cwd") or repo.root,
+            transcript=self.text("transcript_path") or None,
+            pid=environment.host_pid(),
+            mode=environment.mode(),
+            launcher=environment.launcher(),
+        )
+
+    def text(self, key: str) -> str:
+        """A field that is safe to store; nothing if it is missing or of another type."""
+        value = self.payload.get(key)
+        if not isinstance(value, str):
+            return ""
+        return value[:4096].replace("\0", "").encode(errors="replace").decode()
+
+    def settle_identity(self, db: store.Db) -> None:
+        """An outer session's id can be inherited without the mark that an export leaves."""
+        own = self.seen.host_session
+        if own not in ("", self.caller.session) and registry.is_anothers(
+            db, self.caller.session, self.seen
+        ):
+            self.caller.session = inputs.session_id(own)
+
+
+def handle(
+    host: "Host", event: str, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
+) -> Reply | None:
+    if event == "SessionStart":
+        return _start(_Call(host, payload, repo, config))
+    ending = event == "SessionEnd"
+    if event not in _HANDLERS or (ending and not store.exists()):
+        return None  # With no database there is nothing to end, and no time to create one.
+    call = _Call(host, payload, repo, config)
+    try:
+        with store.writing(wait=_END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS) as db:
+            call.settle_identity(db)
+            return _HANDLERS[event](db, call)
+    except store.NeedsRuntime:
+        return None  # Session start has said so.
+
+
+def _start(call: _Call) -> Reply | None:
+    from ratchet.board import briefing
+
+    notice = ""
+    try:
+        notice = _prepare_runtime()
+        with store.writing(upgrade=True) as db:
+            call.settle_identity(db)
+            pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
+            # Composed before the commit: tasks are freed only if the briefing can show them.
+            return Reply(context=briefing.compose(call.caller, pending), notice=notice)
+    except store.NeedsRuntime:
+        return Reply(notice=notice) if notice else None
+    finally:
+        environment.export(call.caller.session)
+
+
+def _prepare_runtime() -> str:
+    """Build the runtime if it is missing. Returns a line for the user, if one is due."""
+    from ratchet import runtime
+
+    if runtime.activate():
+        return ""
+    from ratchet.runtime import build
+
+    line = build.build_for_hook(wait=_RUNTIME_WAIT_SECONDS)
+    return f"[ratchet] {line}" if line and not runtime.activate() else ""
+
+
+def _prompt(db: store.Db, call: _Call) -> Reply | None:
+    by_person = transcript.is_from_person(call.text("prompt"))
+    held = lifecycle.prompt(db, call.caller, call.seen, by_person=by_person)
+    return Reply(context=reminders.prompt_line(held)) if held else None
+
+
+def _stop(db: store.Db, call: _Call) -> Reply | None:
+    unrecorded = lifecycle.stop(db, call.caller, call.seen)
+    if (
+        not unrecorded
+        or call.payload.get("stop_hook_active")
+        or _has_background_work(call.payload.get("background_tasks"))
+        or transcript.was_only_talk(call.seen.transcript)
+    ):
+        return None
+    lifecycle.refuse_stop(db, call.caller, unrecorded)
+    return Reply(keep_working=reminders.stop_refusal(unrecorded))
+
+
+def _has_background_work(jobs: object) -> bool:
+    return isinstance(jobs, list) and any(
+        not isinstance(job, dict) or job.get("status") not in _FINISHED for job in jobs
+    )
+
+
+def _subagent_start(db: store.Db, call: _Call) -> Reply | None:
+    call.caller.agent = call.text("agent_id") or None
+    if call.caller.agent is None:
+        lifecycle.signal(db, call.caller, call.seen, "subagent")
+        return None
+    task = lifecycle.start_subagent(db, call.caller, call.seen, call.text("agent_type"))
+    return Reply(context=reminders.subagent_line(task)) if task else None
+
+
+def _subagent_stop(db: store.Db, call: _Call) -> None:
+    agent, role = call.text("agent_id"), call.text("agent_type")
+    if agent and role:
+        call.caller.agent = agent
+        path = call.text("agent_transcript_path") or None
+        lifecycle.stop_subagent(db, call.caller, call.seen, role, path)
+    else:  # Compaction ends with this event too, for an agent that has no type and never started.
+        _compact(db, call)
+
+
+def _compact(db: store.Db, call: _Call) -> None:
+    lifecycle.signal(db, call.caller, call.seen, "compact")
+
+
+def _end(db: store.Db, call: _Call) -> None:
+    lifecycle.end(db, call.caller, call.seen, call.text("reason"))
+
+
+_HANDLERS: "dict[str, Callable[[store.Db, _Call], Reply | None]]" = {
+    "UserPromptSubmit": _prompt,
+    "Stop": _stop,
+    "SubagentStart": _subagent_start,
+    "SubagentStop": _subagent_stop,
+    "PreCompact": _compact,
+    "SessionEnd": _end,
+}

@@ -1,0 +1,71 @@
+"""The store: one SQLite file that holds the event log and its projections. All SQL lives here.
+
+with store.writing() as db:
+    ...  # Validate, then `events.append`. Never start a subprocess in here.
+"""
+
+import os
+
+from ratchet.store import connection
+from ratchet.store.connection import WAIT_SECONDS, Db, NeedsRuntime, StoreError, path
+
+__all__ = ["Db", "NeedsRuntime", "StoreError", "exists", "path", "reading", "writing"]
+
+
+def exists() -> bool:
+    return os.path.exists(path()) and os.path.getsize(path()) > 0
+
+
+def reading() -> "_Transaction":
+    """One consistent view. It keeps no writer from starting."""
+    return _Transaction("BEGIN", WAIT_SECONDS, upgrade=False)
+
+
+def writing(*, wait: float = WAIT_SECONDS, upgrade: bool = False) -> "_Transaction":
+    """One atomic write. It locks first: a reader that turns writer can fail without waiting."""
+    return _Transaction("BEGIN IMMEDIATE", wait, upgrade=upgrade)
+
+
+class _Transaction:
+    __slots__ = ("_begin", "_db", "_upgrade", "_wait")
+
+    def __init__(self, begin: str, wait: float, *, upgrade: bool) -> None:
+        self._begin = begin
+        self._wait = wait
+        self._upgrade = upgrade
+
+    def __enter__(self) -> Db:
+        try:
+            while not (exists() and self._open()):
+                from ratchet.store import migrate
+
+                migrate.to_head()
+        except Exception as error:
+            raise connection.translated(error) from None
+        return self._db
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if error is None:
+                self._db.run("COMMIT")
+        except Exception as failure:
+            raise connection.translated(failure) from None
+        finally:
+            self._db.close()
+        if error and (plain := connection.translated(error)) is not error:
+            raise plain from error
+
+    def _open(self) -> bool:
+        """Begin, unless the file must first be created or upgraded."""
+        self._db = Db(self._wait)
+        revision = None
+        try:
+            self._db.run(self._begin)
+            # Read inside the transaction, where no other version of ratchet can upgrade under us.
+            revision = self._db.revision()
+        finally:
+            if revision != connection.HEAD:
+                self._db.close()
+        if revision not in (None, connection.HEAD) and not self._upgrade:
+            raise StoreError(f"{path()} has the old schema {revision}. Run `ratchet db migrate`.")
+        return revision == connection.HEAD

@@ -1,0 +1,116 @@
+"""A connection to the database file: whose it is, its revision, and the driver's errors."""
+
+from ratchet import home, lean
+from ratchet.errors import RatchetError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+    from typing import Any
+else:
+    sqlite3 = lean.sqlite()
+
+# The newest file in migrations/versions. Revisions are numbers, so that a newer one shows as such.
+HEAD = "0001"
+APPLICATION_ID = int.from_bytes(b"RTCH")
+WAIT_SECONDS = 10.0
+
+_MOVE_ASIDE = "Move it aside, or point RATCHET_HOME at another folder."
+_DAMAGED = f"is damaged, and was left as it is. Restore a copy of it. Or start anew: {_MOVE_ASIDE}"
+# By the name of SQLite's primary result code.
+_TROUBLES = {
+    "BUSY": "is locked by another process. Try again when that has finished.",
+    "FULL": "could not be written: the disk is full. Free some space, then try again.",
+    "IOERR": "could not be read or written. Check the disk and its free space, then try again.",
+    "READONLY": "is read-only here. Make it and its folder writable, then try again.",
+    "CANTOPEN": "cannot be opened. Make it a file that you can write, in a folder that you can.",
+    "CORRUPT": _DAMAGED,
+    "NOTADB": _DAMAGED,
+}
+
+
+class StoreError(RatchetError):
+    """The database cannot be used, and nothing in it was changed."""
+
+
+class NeedsRuntime(StoreError):
+    """The database must be created or upgraded, and Alembic is not installed yet."""
+
+
+def path() -> str:
+    return home.path("ratchet.db")
+
+
+class Db:
+    """An open connection. It begins no transaction by itself."""
+
+    __slots__ = ("driver",)
+
+    def __init__(self, wait: float = WAIT_SECONDS) -> None:
+        self.driver = sqlite3.connect(path(), timeout=wait, isolation_level=None)
+        try:
+            self.run("PRAGMA synchronous = FULL")
+        except BaseException:
+            self.close()
+            raise
+
+    def run(self, sql: str, values: "Sequence[object]" = ()) -> int:
+        """Run a statement. Returns the id of the row that it inserted, if any."""
+        return self.driver.execute(sql, values).lastrowid or 0
+
+    def rows(self, sql: str, values: "Sequence[object]" = ()) -> "list[Any]":
+        return self.driver.execute(sql, values).fetchall()
+
+    def column(self, sql: str, values: "Sequence[object]" = ()) -> "list[Any]":
+        return [row[0] for row in self.driver.execute(sql, values)]
+
+    def value(self, sql: str, values: "Sequence[object]" = ()) -> "Any":
+        """The first column of the first row; None if there is no row."""
+        found = self.column(sql, values)
+        return found[0] if found else None
+
+    def close(self) -> None:
+        """Close it, which rolls back whatever was not committed."""
+        self.driver.close()
+
+    def revision(self) -> str | None:
+        """The schema's revision; None for a blank file. One that we must not touch is refused."""
+        application = self.value("PRAGMA application_id")
+        tables = self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
+        if not application and not tables:
+            return None
+        if application != APPLICATION_ID:
+            raise StoreError(f"{path()} is another program's database. {_MOVE_ASIDE}")
+        found = "alembic_version" in tables and self.value(
+            "SELECT version_num FROM alembic_version"
+        )
+        if not found:
+            raise damaged()
+        revision = str(found)
+        if len(revision) != len(HEAD) or not revision.isdecimal() or revision > HEAD:
+            raise StoreError(
+                f"{path()} has schema {revision}, newer than this ratchet's {HEAD}. "
+                "Update ratchet, then start a new session."
+            )
+        return revision
+
+
+def damaged() -> StoreError:
+    return StoreError(f"{path()} {_DAMAGED}")
+
+
+def translated(error: BaseException) -> BaseException:
+    """A driver's error in the user's terms. Any other, a bug in our SQL included, stays itself."""
+    if isinstance(error, UnicodeEncodeError):
+        return StoreError(f"{error.object[:200]!a} is not valid UTF-8. Rename it, then try again.")
+    if isinstance(error, sqlite3.Error):
+        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+        if code in _TROUBLES:
+            return StoreError(f"{path()} {_TROUBLES[code]}")
+    return error
+
+
+def marks(values: "Sequence[object]") -> str:
+    """`?, ?, ?`, one for each value."""
+    return ", ".join("?" * len(values))

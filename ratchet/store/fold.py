@@ -1,0 +1,172 @@
+"""The fold: how each kind of event changes the projections.
+
+A step reads only the event and the projections, never the clock or a file, so that replaying the
+log gives the same rows. It validates nothing: an event is a fact.
+"""
+
+from ratchet.store import sessions
+from ratchet.store.tasks import number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ratchet.store.connection import Db
+    from ratchet.store.events import Event
+
+
+def apply(db: "Db", event: "Event") -> None:
+    """Fold one event in. A kind that no projection needs changes nothing."""
+    if step := _TASK_STEPS.get(event.kind):
+        task = number(event.subject)
+        step(db, event, task)
+        db.run(
+            "UPDATE tasks SET holder_wrote_at = ? WHERE id = ? AND session = ?",
+            (event.at, task, event.session),
+        )
+    elif session_step := _SESSION_STEPS.get(event.kind):
+        session_step(db, event)
+    else:
+        return
+    # Whatever a session writes is a sign of life.
+    db.run(
+        "UPDATE sessions SET signal_at = max(signal_at, ?) WHERE id = ?", (event.at, event.session)
+    )
+
+
+def _created(db: "Db", event: "Event", task: int) -> None:
+    data = event.data
+    parent = data["parent"] and number(data["parent"])
+    db.run(
+        "INSERT INTO tasks (id, repo, status, priority, archived, parent, title, body) "
+        "VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
+        (task, event.repo, data["status"], data["priority"], parent, data["title"], data["body"]),
+    )
+    for n, item in enumerate(data["checklist"], 1):
+        db.run(
+            "INSERT INTO checklist (task, n, done, text, proof) VALUES (?, ?, 0, ?, ?)",
+            (task, n, item["text"], item["proof"]),
+        )
+    for tag in data["tags"]:
+        db.run("INSERT INTO task_tags (task, tag) VALUES (?, ?)", (task, tag))
+    for earlier in data["after"]:
+        db.run("INSERT INTO task_order (task, earlier) VALUES (?, ?)", (task, number(earlier)))
+
+
+def _claimed(db: "Db", event: "Event", task: int) -> None:
+    db.run(
+        "UPDATE tasks SET session = ?, claim_event = ?, returned_from = NULL WHERE id = ?",
+        (event.session, event.id, task),
+    )
+
+
+def _moved(db: "Db", event: "Event", task: int) -> None:
+    db.run(
+        "UPDATE tasks SET status = ?, returned_from = ? WHERE id = ?",
+        (event.data["to"], event.data.get("returned_from"), task),
+    )
+    if event.data["to"] in ("ready", "backlog"):
+        db.run(
+            "UPDATE tasks SET session = NULL, claim_event = NULL, holder_wrote_at = NULL "
+            "WHERE id = ?",
+            (task,),
+        )
+
+
+def _bound(db: "Db", event: "Event", task: int) -> None:
+    db.run("UPDATE tasks SET worktree = ? WHERE id = ?", (event.data["worktree"], task))
+
+
+def _shelved(db: "Db", event: "Event", task: int) -> None:
+    db.run("UPDATE tasks SET archived = ? WHERE id = ?", (event.kind == "task.archived", task))
+
+
+def _ticked(db: "Db", event: "Event", task: int) -> None:
+    db.run(
+        "UPDATE checklist SET done = ? WHERE task = ? AND n = ?",
+        (event.kind == "checklist.done", task, event.data["n"]),
+    )
+
+
+def _noted(db: "Db", event: "Event", task: int) -> None:
+    """A note is read from the log. It is a step so that it counts as a sign of life."""
+
+
+def _handed_off(db: "Db", event: "Event", task: int) -> None:
+    db.run(
+        "UPDATE tasks SET handoff_at = ?, handoff = ? WHERE id = ?",
+        (event.at, event.data["text"], task),
+    )
+
+
+def _started(db: "Db", event: "Event") -> None:
+    db.run(
+        "INSERT INTO sessions "
+        "(id, repo, started_at, signal_at, start_event, prompt_event, refusal_event) "
+        "VALUES (?, ?, ?, ?, ?, 0, 0) "
+        "ON CONFLICT (id) DO UPDATE SET ended_at = NULL, start_event = excluded.start_event",
+        (event.session, event.repo, event.at, event.at, event.id),
+    )
+    _signalled(db, event)
+
+
+def _signalled(db: "Db", event: "Event") -> None:
+    """A session's events carry those of its facts that have changed."""
+    changed = [name for name in sessions.FACTS if name in event.data]
+    if changed:
+        db.run(
+            f"UPDATE sessions SET {', '.join(f'{name} = ?' for name in changed)} WHERE id = ?",
+            [*(event.data[name] for name in changed), event.session],
+        )
+
+
+def _prompted(db: "Db", event: "Event") -> None:
+    db.run("UPDATE sessions SET ended_at = NULL WHERE id = ?", (event.session,))
+    if event.data["by_person"]:
+        db.run("UPDATE sessions SET prompt_event = ? WHERE id = ?", (event.id, event.session))
+    _signalled(db, event)
+
+
+def _stop_refused(db: "Db", event: "Event") -> None:
+    db.run("UPDATE sessions SET refusal_event = ? WHERE id = ?", (event.id, event.session))
+
+
+def _ended(db: "Db", event: "Event") -> None:
+    db.run("UPDATE sessions SET ended_at = ? WHERE id = ?", (event.at, event.session))
+
+
+def _subagent_seen(db: "Db", event: "Event") -> None:
+    """A subagent can be resumed, and so start more than once; or stop with its start unseen."""
+    task = event.data["task"] and number(event.data["task"])
+    stopped_at = event.at if event.kind == "subagent.stopped" else None
+    role, transcript = event.data["role"], event.data.get("transcript")
+    db.run(
+        "INSERT INTO subagents (session, id, role, task, transcript, started_at, stopped_at) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (session, id) DO UPDATE SET "
+        "task = excluded.task, stopped_at = excluded.stopped_at, "
+        "transcript = coalesce(excluded.transcript, transcript)",
+        (event.session, event.agent, role, task, transcript, event.at, stopped_at),
+    )
+
+
+_TASK_STEPS: "dict[str, Callable[[Db, Event, int], None]]" = {
+    "task.created": _created,
+    "task.claimed": _claimed,
+    "task.status": _moved,
+    "task.bound": _bound,
+    "task.archived": _shelved,
+    "task.restored": _shelved,
+    "checklist.done": _ticked,
+    "checklist.undone": _ticked,
+    "note": _noted,
+    "handoff": _handed_off,
+}
+_SESSION_STEPS: "dict[str, Callable[[Db, Event], None]]" = {
+    "session.started": _started,
+    "session.signal": _signalled,
+    "session.prompt": _prompted,
+    "session.stop_refused": _stop_refused,
+    "session.ended": _ended,
+    "subagent.started": _subagent_seen,
+    "subagent.stopped": _subagent_seen,
+}

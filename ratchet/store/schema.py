@@ -1,0 +1,123 @@
+"""The tables at the newest revision. A test holds this file and the migrations to each other.
+
+`events` is the truth. The rest are projections: only `fold` writes them, so they need no foreign
+keys. Times are `clock.stamp` text, and a column named `*_event` is a position in the log.
+"""
+
+from sqlalchemy import CheckConstraint, Column, Index, Integer, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+# Three triggers refuse update, delete and replace. A batch rebuild would drop them, and
+# AUTOINCREMENT too: a migration that rebuilds this table must restate them all.
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Text, nullable=False),
+    Column("repo", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("session", Text, nullable=False),
+    Column("agent", Text),
+    Column("data", Text, nullable=False),
+    CheckConstraint("id > 0", name="events_id_is_positive"),
+    Index("events_by_subject", "repo", "subject"),
+    sqlite_autoincrement=True,
+)
+
+# Long text comes last, so that SQLite can filter a row without reading its overflow pages.
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("archived", Integer, nullable=False),
+    Column("parent", Integer),
+    Column("session", Text),
+    Column("claim_event", Integer),
+    # The only sign of life from a holder that no hook has registered.
+    Column("holder_wrote_at", Text),
+    # The session that lost the task by ending or dying, for as long as it may take it back.
+    Column("returned_from", Text),
+    Column("worktree", Text),
+    Column("title", Text, nullable=False),
+    Column("handoff_at", Text),
+    Column("handoff", Text),
+    Column("body", Text, nullable=False),
+    Index("tasks_by_age", "repo", "archived"),
+    Index("tasks_by_status", "repo", "archived", "status"),
+    Index("tasks_by_urgency", "repo", "archived", "status", "priority"),
+    Index("tasks_by_holder", "session", "status"),
+    Index("tasks_in_progress", "repo", "session", sqlite_where=text("status = 'in_progress'")),
+    Index("tasks_returned", "returned_from", sqlite_where=text("returned_from IS NOT NULL")),
+)
+
+checklist = Table(
+    "checklist",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("n", Integer, primary_key=True),
+    Column("done", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("proof", Text),
+    sqlite_with_rowid=False,
+)
+
+task_tags = Table(
+    "task_tags",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("tag", Text, primary_key=True),
+    Index("task_tags_by_tag", "tag"),
+    sqlite_with_rowid=False,
+)
+
+task_order = Table(
+    "task_order",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("earlier", Integer, primary_key=True),
+    Index("task_order_by_earlier", "earlier"),
+    sqlite_with_rowid=False,
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("folder", Text),
+    Column("worktree", Text),
+    Column("branch", Text),
+    Column("transcript", Text),
+    Column("transcript_bytes", Integer),
+    Column("host", Text),
+    Column("host_session", Text),
+    Column("process", Text),
+    Column("mode", Text),
+    Column("launcher", Text),
+    Column("started_at", Text, nullable=False),
+    Column("signal_at", Text, nullable=False),
+    Column("ended_at", Text),
+    Column("start_event", Integer, nullable=False),
+    Column("prompt_event", Integer, nullable=False),
+    Column("refusal_event", Integer, nullable=False),
+    Index("sessions_by_process", "process", "start_event"),
+    sqlite_with_rowid=False,
+)
+
+subagents = Table(
+    "subagents",
+    metadata,
+    Column("session", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("task", Integer),
+    Column("transcript", Text),
+    Column("started_at", Text, nullable=False),
+    Column("stopped_at", Text),
+    sqlite_with_rowid=False,
+)

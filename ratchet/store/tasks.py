@@ -1,0 +1,209 @@
+"""Reading the board's projections. No question here reads more rows as the board grows."""
+
+from ratchet.store.connection import Db, marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+_BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
+_HELD = "status IN ('in_progress', 'blocked', 'review')"
+_UNFINISHED_BEFORE = (
+    "SELECT earlier FROM task_order JOIN tasks AS other ON other.id = earlier "
+    "WHERE other.status != 'done' AND task = "
+)
+
+
+def label(task: int) -> str:
+    return f"T-{task:04d}"
+
+
+def number(task_id: str) -> int:
+    return int(task_id.removeprefix("T-"))
+
+
+class Item:
+    __slots__ = ("done", "n", "proof", "text")
+
+    def __init__(self, n: int, text: str, done: int, proof: str | None) -> None:
+        self.n = n
+        self.text = text
+        self.done = bool(done)
+        self.proof = proof
+
+    def as_json(self) -> "dict[str, Any]":
+        return {"n": self.n, "text": self.text, "done": self.done, "proof": self.proof}
+
+
+class Task:
+    """`session` holds the task or, once it is done, held it last."""
+
+    __slots__ = (
+        "after",
+        "archived",
+        "body",
+        "checklist",
+        "handoff",
+        "handoff_at",
+        "id",
+        "number",
+        "parent",
+        "priority",
+        "repo",
+        "session",
+        "status",
+        "tags",
+        "title",
+        "worktree",
+    )
+    COLUMNS = (
+        "id, repo, status, priority, archived, parent, session, worktree, title, "
+        "handoff_at, handoff, body"
+    )
+
+    def __init__(self, row: "tuple[Any, ...]") -> None:
+        self.number: int = row[0]
+        self.id = label(row[0])
+        self.repo: str = row[1]
+        self.status: str = row[2]
+        self.priority: int = row[3]
+        self.archived = bool(row[4])
+        self.parent = label(row[5]) if row[5] else None
+        self.session: str | None = row[6]
+        self.worktree: str | None = row[7]
+        self.title: str = row[8]
+        self.handoff_at: str | None = row[9]
+        self.handoff: str | None = row[10]
+        self.body: str = row[11]
+        self.tags: list[str] = []
+        self.after: list[str] = []
+        self.checklist: list[Item] = []
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """Items done, and items. A task with no checklist has no progress."""
+        if not self.checklist:
+            return None
+        return sum(item.done for item in self.checklist), len(self.checklist)
+
+    def as_json(self) -> "dict[str, Any]":
+        progress = self.progress
+        return {
+            "id": self.id,
+            "title": self.title,
+            "body": self.body,
+            "status": self.status,
+            "priority": self.priority,
+            "tags": self.tags,
+            "parent": self.parent,
+            "after": self.after,
+            "session": self.session,
+            "progress": {"done": progress[0], "total": progress[1]} if progress else None,
+            "checklist": [item.as_json() for item in self.checklist],
+            "handoff": {"at": self.handoff_at, "text": self.handoff} if self.handoff else None,
+        }
+
+
+def next_id(db: Db) -> str:
+    """No task is ever deleted, so no number comes round again."""
+    return label((db.value("SELECT max(id) FROM tasks") or 0) + 1)
+
+
+def get(db: Db, task_id: str) -> Task | None:
+    found = _select(db, "id = ?", [number(task_id)])
+    return found[0] if found else None
+
+
+def matching(
+    db: Db,
+    repo: str,
+    *,
+    session: str | None = None,
+    statuses: "Sequence[str]" = (),
+    tags: "Sequence[str]" = (),
+    ready: bool = False,
+    archived: bool = False,
+    limit: int | None = None,
+) -> list[Task]:
+    """Oldest first. With `ready`, those that wait for nothing, the most urgent first."""
+    # A unary plus keeps SQLite off the repo's indexes, where another filter is far narrower.
+    narrowed = session or (tags and not ready)
+    conditions = ["+repo = ?" if narrowed else "repo = ?", "archived = ?"]
+    values: list[object] = [repo, archived]
+    if session:
+        conditions.append("session = ?")
+        values.append(session)
+    if statuses:
+        conditions.append(f"status IN ({marks(statuses)})")
+        values += statuses
+    for tag in tags:
+        conditions.append("id IN (SELECT task FROM task_tags WHERE tag = ?)")
+        values.append(tag)
+    if ready:
+        conditions.append(f"status = 'ready' AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id)")
+    order = "priority, id" if ready else "id"
+    values.append(-1 if limit is None else min(limit, 2**63 - 1))
+    return _select(db, f"{' AND '.join(conditions)} ORDER BY {order} LIMIT ?", values)
+
+
+def held_by(db: Db, session: str) -> list[Task]:
+    """A session's unfinished tasks in every repo: the latest claim first, blocked ones last."""
+    order = "status = 'blocked', claim_event DESC"
+    return _select(db, f"session = ? AND {_HELD} ORDER BY {order}", [session])
+
+
+def returned_from(db: Db, session: str) -> list[Task]:
+    """What went back to ready when a session ended or died, and has not moved since."""
+    return _select(db, "returned_from = ? ORDER BY id", [session])
+
+
+def sessions_at_work(db: Db, repo: str) -> list[str]:
+    """The holders of a repo's tasks in progress."""
+    return db.column(
+        "SELECT DISTINCT session FROM tasks WHERE repo = ? AND status = 'in_progress'", (repo,)
+    )
+
+
+def last_write(db: Db, session: str) -> str | None:
+    """When a session last wrote to a task that it still holds."""
+    stamp: str | None = db.value(
+        f"SELECT max(holder_wrote_at) FROM tasks WHERE session = ? AND {_HELD}", (session,)
+    )
+    return stamp
+
+
+def unfinished_before(db: Db, task: Task) -> list[str]:
+    return [label(n) for n in db.column(f"{_UNFINISHED_BEFORE} ? ORDER BY earlier", (task.number,))]
+
+
+def unblocked_by(db: Db, task: Task) -> list[Task]:
+    """The open tasks that come after this one and wait for nothing else."""
+    return _select(
+        db,
+        "id IN (SELECT task FROM task_order WHERE earlier = ?) AND status != 'done' "
+        f"AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id) ORDER BY id",
+        [task.number],
+    )
+
+
+def _select(db: Db, where: str, values: "Sequence[object]") -> list[Task]:
+    found = [
+        Task(row) for row in db.rows(f"SELECT {Task.COLUMNS} FROM tasks WHERE {where}", values)
+    ]
+    for start in range(0, len(found), _BATCH):
+        _add_lists(db, {task.number: task for task in found[start : start + _BATCH]})
+    return found
+
+
+def _add_lists(db: Db, batch: dict[int, Task]) -> None:
+    numbers = list(batch)
+    where = f"WHERE task IN ({marks(numbers)}) ORDER BY 1, 2"
+    for task, *item in db.rows(
+        f"SELECT task, n, text, done, proof FROM checklist {where}", numbers
+    ):
+        batch[task].checklist.append(Item(*item))
+    for task, tag in db.rows(f"SELECT task, tag FROM task_tags {where}", numbers):
+        batch[task].tags.append(tag)
+    for task, earlier in db.rows(f"SELECT task, earlier FROM task_order {where}", numbers):
+        batch[task].after.append(label(earlier))
