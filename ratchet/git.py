@@ -49,10 +49,22 @@ def has_branch(folder: str, branch: str) -> bool:
 
 def default_branch(folder: str) -> str:
     """Origin's default branch, else a conventional one that exists, else the current one."""
-    origin = run(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    origin = run(folder, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
     if origin.ok:
-        return origin.text.removeprefix("origin/")
+        return origin.text.removeprefix("refs/remotes/origin/")
     for branch in ("main", "master", "trunk"):
         if has_branch(folder, branch):
             return branch
-    return run(folder, "symbolic-ref", "--quiet", "--short", "HEAD").text or "main"
+    return run(folder, "symbolic-ref", "--quiet", "HEAD").text.removeprefix("refs/heads/") or "main"
+
+
+def exclude(common_dir: str, *patterns: str) -> None:
+    """Keep paths out of `git status` in every worktree, without changing a tracked file."""
+    os.makedirs(os.path.join(common_dir, "info"), exist_ok=True)
+    with open(os.path.join(common_dir, "info", "exclude"), "a+b") as file:
+        file.seek(0)
+        present = file.read()
+        missing = [line for line in map(os.fsencode, patterns) if line not in present.splitlines()]
+        if missing:
+            gap = b"\n" if present and not present.endswith(b"\n") else b""
+            file.write(gap + b"\n".join(missing) + b"\n")

@@ -2,10 +2,10 @@
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
-    (b"\xff\xfe\0\0", "utf-32"),
-    (b"\0\0\xfe\xff", "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
+    (b"\xff\xfe\0\0", "utf-32-le"),
+    (b"\0\0\xfe\xff", "utf-32-be"),
+    (b"\xff\xfe", "utf-16-le"),
+    (b"\xfe\xff", "utf-16-be"),
 )
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -18,20 +18,22 @@ _ESCAPES = {
 
 def decode(data: bytes) -> str:
     """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
+    text = data.decode(encoding_of(data), "replace").lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    """The codec that a file was saved with. It neither reads nor writes a byte order mark."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
-            return data.decode(encoding, "replace")
+            return encoding
     if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        return data.decode()
+        data.decode()
     except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return "cp1252"
+    return "utf-8"
 
 
 def printable(text: str) -> str:

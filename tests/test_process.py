@@ -1,0 +1,43 @@
+import sys
+
+import pytest
+
+from ratchet import lock, process
+from ratchet.errors import RatchetError
+
+# The grandchild holds a lock, which is free again only once it is dead.
+STUBBORN_FAMILY = """
+import fcntl, os, signal, time
+if os.fork() == 0:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    held = open("lock", "w")
+    fcntl.flock(held, fcntl.LOCK_EX)
+    print("holding", flush=True)
+time.sleep(600)
+"""
+
+
+def test_input_output_and_exit_code():
+    result = process.run(["sh", "-c", "cat; echo no >&2; exit 3"], stdin=b"yes\n", timeout=60)
+    assert (result.text, result.stderr, result.exit_code, result.ok) == ("yes", b"no\n", 3, False)
+    with pytest.raises(RatchetError, match=r"`sh -c .*` exited 3: yes +no"):
+        result.checked()
+
+
+def test_only_the_tail_is_kept():
+    script = "echo first; echo last >&2"
+    result = process.run(["sh", "-c", script], timeout=60, merge_stderr=True, keep_bytes=7)
+    assert result.stdout == b"t\nlast\n"
+
+
+def test_a_timeout_ends_the_whole_group():
+    result = process.run([sys.executable, "-IS", "-c", STUBBORN_FAMILY], timeout=2)
+    with lock.held("lock", wait=60, doing="living"):
+        assert (result.timed_out, result.ok, result.text) == (True, False, "holding")
+
+
+def test_a_missing_program_or_folder_is_named():
+    with pytest.raises(RatchetError, match="Cannot start no-such-program"):
+        process.run(["no-such-program"], timeout=60)
+    with pytest.raises(RatchetError, match="The folder gone is gone"):
+        process.run(["true"], cwd="gone", timeout=60)
