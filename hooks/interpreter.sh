@@ -19,18 +19,22 @@ done
 
 # Sets $python from the list that ratchet/runtime keeps. A pyenv shim alone costs eight start-ups.
 recall_python() {
-  [ -f "$state/runtime/interpreters" ] && [ -r "$state/runtime/interpreters" ] || return 1
+  known=$state/runtime/interpreters
+  [ -f "$known" ] && [ -r "$known" ] || return 1
   while IFS='|' read -r asked python; do
-    [ "$asked" = "$environment" ] && [ -f "$python" ] && [ -x "$python" ] && return 0
-  done <"$state/runtime/interpreters"
+    [ "$asked" = "$environment" ] || continue
+    # A file that was replaced since may no longer be a suitable Python.
+    [ -f "$python" ] && [ -x "$python" ] && ! [ "$python" -nt "$known" ] && return 0
+  done <"$known"
   return 1
 }
 
 # Sets $python to the first Python 3.11+ that really runs.
 search_python() {
   probe='import sys; sys.version_info >= (3, 11) and sys.stdout.write("ok:" + sys.executable)'
+  off_path="/usr/bin/python3 /opt/homebrew/bin/python3 /usr/local/bin/python3"
   for candidate in "$environment" python3 python python3.14 python3.13 python3.12 python3.11 py \
-    /usr/bin/python3 /opt/homebrew/bin/python3 /usr/local/bin/python3; do
+    $off_path; do
     python=$("$candidate" -IS -c "$probe" 2>/dev/null </dev/null) || continue
     case $python in ok:?*) python=${python#ok:} && return 0 ;; esac
   done

@@ -4,6 +4,8 @@
 # or torn, and the host would then block every call.
 
 root=${0%[/\\]*}/..
+claude=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
+[ -f "$claude/skills/ratchet/.launcher" ] && . "$root/hooks/stand-down.sh"
 . "$root/hooks/interpreter.sh"
 
 python_flags=

@@ -1,0 +1,19 @@
+"""`ratchet config …`."""
+
+import click
+
+from ratchet.cli import init
+from ratchet.cli.base import Command, Group
+
+
+@click.group(cls=Group, example="ratchet config init")
+def config() -> None:
+    """Write a repo's ratchet.toml."""
+
+
+@config.command("init", cls=Command, example="ratchet config init --force")
+@init.force_option
+@click.pass_context
+def init_here(ctx: click.Context, force: bool) -> None:
+    """Opt this repo in, as `ratchet init` does."""
+    ctx.invoke(init.init, force=force)

@@ -1,0 +1,98 @@
+"""The demo: two short sessions. The agent's moves are scripted; every answer to them is real."""
+
+import shlex
+import tempfile
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet.errors import RatchetError
+from ratchet.setup.stage import Stage
+from ratchet.text import one_line
+
+_FIRST, _SECOND = "monday", "tuesday"
+_TITLE = "Round prices to cents"
+_HANDOFF = "Next: refunds, in refund() in cart.py. Totals round half up now."
+
+
+class Scene(NamedTuple):
+    title: str
+
+
+class Exchange(NamedTuple):
+    action: str
+    answer: str
+    refused: bool = False
+
+
+def play() -> Generator[Scene | Exchange, None, None]:
+    """The story as it happens. It raises if an answer is not the one that the story tells of."""
+    with tempfile.TemporaryDirectory(prefix="ratchet-demo-") as folder:
+        stage = Stage(Path(folder).resolve())
+        _make_repo(stage)
+        yield from _story(stage)
+
+
+def _make_repo(stage: Stage) -> None:
+    (stage.repo / "cart.py").write_text("def total(prices):\n    return sum(prices)\n")
+    stage.git("init", "--quiet")
+    stage.git("symbolic-ref", "HEAD", "refs/heads/main")
+    stage.ratchet("init")
+    stage.git("add", ".")
+    stage.git("commit", "--quiet", "--message", "Open the shop")
+    (stage.repo / "cart.py").write_text("def total(prices):\n    return round(sum(prices), 2)\n")
+
+
+def _story(stage: Stage) -> Iterator[Scene | Exchange]:
+    yield Scene("You put a task on the board. A session starts, and is briefed.")
+    new = ["task", "new", _TITLE, "-c", "totals", "-c", "refunds", "--ready"]
+    yield _command(stage, "", new, expect="T-0001")
+    yield _briefing(stage, _FIRST, expect=_TITLE)
+    stage.hook("UserPromptSubmit", _FIRST, prompt="Take the next task.")
+
+    yield Scene("The agent reaches for a command that would wipe out uncommitted work.")
+    yield _blocked(stage, "git reset --hard", expect="[ratchet guardrail:git-destructive]")
+
+    yield Scene("It claims the task and finishes one item. Progress is counted, never reported.")
+    yield _command(stage, _FIRST, ["task", "claim", "T-0001"], expect="T-0001")
+    yield _command(stage, _FIRST, ["task", "check", "T-0001", "1"], expect="(1/2)")
+
+    yield Scene("A turn later it tries to stop with nothing written down, and is sent back.")
+    stage.hook("UserPromptSubmit", _FIRST, prompt="Carry on.")
+    refusal = stage.hook("Stop", _FIRST, stop_hook_active=False).get("reason", "")
+    yield _expect(Exchange("the agent stops", refusal, refused=True), "ratchet task handoff")
+    yield _command(stage, _FIRST, ["task", "handoff", "T-0001", _HANDOFF], expect="recorded")
+
+    yield Scene("The session ends, which frees the task. The next one knows where to pick up.")
+    stage.hook("SessionEnd", _FIRST, reason="prompt_input_exit")
+    yield _command(stage, "", ["task", "list", "--ready"], expect="T-0001")
+    yield _briefing(stage, _SECOND, expect=_HANDOFF)
+
+
+def _command(stage: Stage, session: str, args: list[str], *, expect: str) -> Exchange:
+    action = f"{'agent' if session else 'you'}$ {shlex.join(['ratchet', *args])}"
+    return _expect(Exchange(action, stage.ratchet(*args, session=session)), expect)
+
+
+def _briefing(stage: Stage, session: str, *, expect: str) -> Exchange:
+    answer = stage.hook("SessionStart", session, source="startup")
+    return _expect(
+        Exchange(f"session {session} starts", answer.get("additionalContext", "")), expect
+    )
+
+
+def _blocked(stage: Stage, command: str, *, expect: str) -> Exchange:
+    """The command is only judged. Whatever the verdict, it is never run."""
+    answer = stage.hook("PreToolUse", _FIRST, tool_name="Bash", tool_input={"command": command})
+    denied = answer.get("permissionDecision") == "deny"
+    reason = answer["permissionDecisionReason"] if denied else ""
+    return _expect(Exchange(f"agent$ {command}", reason, refused=True), expect)
+
+
+def _expect(exchange: Exchange, wanted: str) -> Exchange:
+    if wanted not in exchange.answer:
+        raise RatchetError(
+            f"The demo failed at `{exchange.action}`: expected {wanted!r}, "
+            f"got {one_line(exchange.answer, 300)!r}. Reinstall ratchet, or report this."
+        )
+    return exchange

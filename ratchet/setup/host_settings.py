@@ -1,0 +1,88 @@
+"""Merge ratchet's hooks into a host's JSON settings, leaving all else as it is."""
+
+import json
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ratchet import text
+from ratchet.errors import RatchetError
+from ratchet.setup import user_files, wiring
+from ratchet.setup.change import Change
+
+
+def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
+    """What makes `wanted` ratchet's only entries in the file. With none wanted, they go."""
+    settings = _read(path)
+    present = settings.get("hooks", {})
+    merged = _merge(present, wanted)
+    if merged == present:
+        return []
+    user_files.require_writable(path)
+    settings["hooks"] = merged
+    if not merged:
+        del settings["hooks"]
+    content = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
+    data = content.encode(errors="backslashreplace")  # A lone surrogate goes back to its escape.
+    what = "ratchet's hooks in" if wanted else "ratchet's hooks from"
+    changes = [
+        Change(
+            "write" if wanted else "remove",
+            f"{what} {path}",
+            lambda: user_files.replace(path, data),
+        )
+    ]
+    if path.exists():
+        backup = user_files.backup_name(path)
+        changes.insert(
+            0, Change("save", f"a backup as {backup}", lambda: user_files.back_up(path, backup))
+        )
+    return changes
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    if not path.is_file():
+        _refuse(path, "is not a regular file")
+    try:
+        settings = json.loads(text.decode(path.read_bytes()).strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        _refuse(path, f"is not valid JSON ({error})")
+    if not isinstance(settings, dict):
+        _refuse(path, "does not hold a JSON object")
+    hooks = settings.get("hooks", {})
+    if not isinstance(hooks, dict) or not all(isinstance(v, list) for v in hooks.values()):
+        _refuse(path, 'has a "hooks" that is not an object of lists')
+    return settings
+
+
+def _refuse(path: Path, problem: str) -> NoReturn:
+    raise RatchetError(f"{path} {problem}. Nothing was changed; mend it and run the command again.")
+
+
+def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
+    merged = {}
+    for event in present | wanted:
+        groups, ours = present.get(event, []), wanted.get(event, [])
+        if [group for group in groups if _our_entries(group)] == ours:
+            merged[event] = groups
+        elif changed := _without_ours(groups) + ours:
+            merged[event] = changed
+    return merged
+
+
+def _without_ours(groups: list[Any]) -> list[Any]:
+    kept = []
+    for group in groups:
+        if not (ours := _our_entries(group)):
+            kept.append(group)
+        elif theirs := [entry for entry in group["hooks"] if entry not in ours]:
+            kept.append(group | {"hooks": theirs})
+    return kept
+
+
+def _our_entries(group: object) -> list[object]:
+    entries = group.get("hooks") if isinstance(group, dict) else None
+    if not isinstance(entries, list):
+        return []
+    return [entry for entry in entries if wiring.MARK in json.dumps(entry)]

@@ -1,0 +1,69 @@
+"""Put a `ratchet` in `~/.local/bin`, for people who have only the plugin or a checkout."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from ratchet.errors import RatchetError
+from ratchet.setup import claude, user_files, wiring
+from ratchet.setup.change import Change
+
+_MARK = "# Written by `ratchet install link`."
+
+# Each plugin update lands in a new folder, and the old ones linger for a while.
+_FIND_CURRENT_VERSION = """\
+# Runs the version of the plugin that Claude Code lists as installed, else the newest one.
+versions={versions}
+command=
+for found in "$versions"/*/bin/ratchet; do
+  [ -f "$found" ] || continue
+  version=${{found%/bin/ratchet}}
+  if grep -qF "${{version##*/}}\\"" "$versions/../../../installed_plugins.json" 2>/dev/null; then
+    command=$found
+    break
+  fi
+  if [ -z "$command" ] || [ "$found" -nt "$command" ]; then command=$found; fi
+done"""
+
+_CHECK = """\
+if ! [ -f "$command" ]; then
+  echo "ratchet: the copy that $0 runs is gone. Install ratchet again, or delete that file." >&2
+  exit 1
+fi"""
+
+
+def path() -> Path:
+    return Path.home() / ".local" / "bin" / "ratchet"
+
+
+def is_on_path() -> bool:
+    return os.path.realpath(path().parent) in map(os.path.realpath, os.get_exec_path())
+
+
+def plan_install() -> list[Change]:
+    link, script = path(), _script()
+    if link.resolve() == Path(sys.executable).parent.resolve() / "ratchet":
+        return []  # pipx or uv has linked this very package.
+    if os.path.lexists(link) and not _is_ours(link):
+        raise RatchetError(f"{link} is another program's. Move it away and run the command again.")
+    if link.exists() and link.read_bytes() == script:
+        return []
+    return [Change("write", str(link), lambda: user_files.replace(link, script, executable=True))]
+
+
+def plan_removal() -> list[Change]:
+    link = path()
+    return [Change("remove", str(link), link.unlink)] if _is_ours(link) else []
+
+
+def _script() -> bytes:
+    if plugin := claude.cached_plugin():
+        find = _FIND_CURRENT_VERSION.format(versions=shlex.quote(plugin.parent.as_posix()))
+    else:
+        find = f"command={wiring.this_command()}"
+    return wiring.command_script(f"{_MARK}\n{find}\n{_CHECK}", '"$command"')
+
+
+def _is_ours(link: Path) -> bool:
+    return not link.is_symlink() and link.is_file() and _MARK.encode() in link.read_bytes()[:100]

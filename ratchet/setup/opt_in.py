@@ -1,0 +1,93 @@
+"""Opt a repo in: `ratchet.toml`, git's exclude list, and a note in `CLAUDE.md`."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import tomli_w
+
+from ratchet import git, text
+from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet.config.schema import SETTINGS
+from ratchet.errors import RatchetError
+from ratchet.setup import user_files
+
+_CONFIG = """\
+# Ratchet is on in this repo, and in its worktrees, while this file exists.
+
+[repo]
+# The branch that work is merged into.
+{default_branch}
+# Agents edit in worktrees under this folder, not in the main checkout.
+{worktrees_dir}
+
+[guardrails]
+# Ids of rules to turn off; `ratchet guardrails list` shows them all.
+off = []
+
+# A rule of your own:
+# [[guardrails.rules]]
+# name = "no-publish"
+# match = '^npm publish\\b'
+# message = "Releases go through CI. Open a pull request instead."
+"""
+
+_AGENTS_MARK = "<!-- ratchet agents:"
+_AGENTS_NOTE = f"""\
+{_AGENTS_MARK} written once by `ratchet init`; edit freely -->
+A subagent pays off when the reading is long and the answer is short. Where they are offered, give
+`ratchet:reader` a big file and one question, and `ratchet:researcher` a question about PDFs. Read a
+short file, or one that you are about to edit, yourself.
+"""
+
+
+class OptedIn(NamedTuple):
+    config: Path
+    instructions: Path | None
+    """`CLAUDE.md`, if the note was added to it."""
+
+
+def opt_in(repo: Checkout, *, force: bool) -> OptedIn:
+    """Write at the main checkout, whose config governs every worktree."""
+    config = Path(repo.main, CONFIG_NAME)
+    if config.is_dir():
+        raise RatchetError(f"{config} is a folder. Move it away and run the command again.")
+    if os.path.lexists(config) and not force:
+        raise RatchetError(f"{config} already exists. Edit it, or pass --force to start afresh.")
+    worktrees = SETTINGS["repo.worktrees_dir"]
+    content = _CONFIG.format(
+        default_branch=_assignment("default_branch", git.default_branch(repo.main)),
+        worktrees_dir=_assignment("worktrees_dir", worktrees),
+    )
+    git.exclude(repo.common_dir, f"/{worktrees}/", "/.ratchet/")
+    instructions = _add_agents_note(Path(repo.main, "CLAUDE.md"))
+    # The config comes last, so that a failed attempt can be repeated without --force.
+    if config.is_symlink():
+        config.unlink()  # A cloned repo's link may point at any file of the user's.
+    user_files.replace(config, content.encode())
+    return OptedIn(config, instructions)
+
+
+def _assignment(key: str, value: str) -> str:
+    return tomli_w.dumps({key: value}).rstrip("\n")
+
+
+def _add_agents_note(path: Path) -> Path | None:
+    if not os.path.lexists(path):
+        # Claude Code reads AGENTS.md only while there is no CLAUDE.md.
+        lead = "@AGENTS.md\n\n" if path.with_name("AGENTS.md").is_file() else ""
+        user_files.replace(path, (lead + _AGENTS_NOTE).encode())
+        return path
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.W_OK):
+        return None
+    data = path.read_bytes()
+    present = text.decode(data)
+    if _AGENTS_MARK in present:
+        return None
+    encoding = text.encoding_of(data)
+    newline = "\r\n" if "\r\n".encode(encoding) in data else "\n"
+    trailing_newlines = len(present) - len(present.rstrip("\n"))
+    gap = "\n" * (2 - trailing_newlines) if present else ""
+    with path.open("ab") as file:
+        file.write((gap + _AGENTS_NOTE).replace("\n", newline).encode(encoding))
+    return path

@@ -1,0 +1,64 @@
+"""A throwaway repo and state folder, in which the demo plays the host's part."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from ratchet import bundle, process, runtime
+from ratchet.setup import wiring
+
+_SECONDS = 120
+# Through these, a session that the demo is run from, or the user's git set-up, would reach in.
+_NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
+
+
+class Stage:
+    def __init__(self, folder: Path) -> None:
+        self.repo = folder / "shop"
+        self._hooks = wiring.plugin_hooks()
+        self._env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)} | {
+            "HOME": str(folder / "home"),
+            "RATCHET_HOME": str(folder / "state"),
+            "RATCHET_PYTHON": sys.executable,
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        self.repo.mkdir()
+        _lend_runtime(folder / "state")
+
+    def git(self, *args: str) -> None:
+        identity = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid"]
+        self._run(["git", *identity, *args]).checked()
+
+    def ratchet(self, *args: str, session: str = "") -> str:
+        """What a command printed. It must succeed."""
+        return self._run(["sh", bundle.path("bin", "ratchet"), *args], session).checked().text
+
+    def hook(self, event: str, session: str, **fields: object) -> dict[str, Any]:
+        """Start a hook as `hooks.json` does, and return its answer with the nesting removed."""
+        entry = self._hooks[event][0]["hooks"][0]
+        payload = {"session_id": session, "cwd": str(self.repo), "hook_event_name": event, **fields}
+        argv = [entry["command"], *entry["args"]]
+        printed = self._run(argv, session, json.dumps(payload).encode()).checked().text
+        answer: dict[str, Any] = json.loads(printed or "{}")
+        answer.update(answer.pop("hookSpecificOutput", {}))
+        return answer
+
+    def _run(self, argv: list[str], session: str = "", stdin: bytes = b"") -> process.Result:
+        host = {"CLAUDE_CODE_SESSION_ID": session, "CLAUDE_CODE_SESSION_ATTENDED": "1"}
+        env = self._env | host if session else self._env
+        return process.run(argv, cwd=str(self.repo), env=env, stdin=stdin, timeout=_SECONDS)
+
+
+def _lend_runtime(state: Path) -> None:
+    """Spare the throwaway state folder an install of its own."""
+    built = Path(runtime.folder())
+    if built.is_dir():
+        lent = state / "runtime" / built.name
+        lent.parent.mkdir(parents=True)
+        try:
+            lent.symlink_to(built, target_is_directory=True)
+        except OSError:  # Windows allows links only to administrators.
+            shutil.copytree(built, lent)
