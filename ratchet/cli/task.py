@@ -6,6 +6,7 @@ from ratchet.board import moves, tasks
 from ratchet.cli import output, task_text
 from ratchet.cli.base import Group, flag, json_option, text_argument
 from ratchet.cli.caller import current_caller
+from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
 
 _EVENTS_SHOWN = 10
@@ -23,7 +24,9 @@ def task() -> None:
     """
 
 
-@task.command(example="ratchet task new 'Port the parser' -c 'tests green' -c 'docs' --ready")
+@task.command(
+    cls=TextCommand, example="ratchet task new 'Port the parser' -c 'tests green' -c 'docs' --ready"
+)
 @click.argument("title")
 @click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="A checklist item.")
 @click.option("--body", metavar="TEXT", default="", help="What a stranger would need to know.")
@@ -141,7 +144,9 @@ def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
     _tick(task_id, numbers, done=False)
 
 
-@task.command(example="ratchet task note T-0001 'The lexer drops a trailing comment'")
+@task.command(
+    cls=TextCommand, example="ratchet task note T-0001 'The lexer drops a trailing comment'"
+)
 @_task_id
 @click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
 @json_option
@@ -152,7 +157,10 @@ def note(task_id: str, texts: tuple[str, ...]) -> None:
     output.show(f"{noted.id} {what} recorded", noted.as_json())
 
 
-@task.command(example="ratchet task handoff T-0001 'Lexer ported. Next: errors.' --status ready")
+@task.command(
+    cls=TextCommand,
+    example="ratchet task handoff T-0001 'Lexer ported. Next: errors.' --status ready",
+)
 @_task_id
 @click.argument("text")
 @click.option("--status", "to", type=_STATUS, metavar="S", help="Then move the task there.")
@@ -183,7 +191,10 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None) -> None:
 @_why
 @json_option
 def status(task_id: str, to: str, why: str | None) -> None:
-    """Move a task to backlog, ready, in_progress, blocked, review or done."""
+    """Move a task.
+
+    STATUS is backlog, ready, in_progress, blocked, review or done.
+    """
     move = moves.move(current_caller(), task_id, to, why=why and text_argument(why))
     output.show(task_text.moved(move), move.task.as_json())
 

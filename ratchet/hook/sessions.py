@@ -76,8 +76,12 @@ def handle(
         with store.writing(wait=_END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS) as db:
             call.settle_identity(db)
             return _HANDLERS[event](db, call)
-    except store.NeedsRuntime:
-        return None  # Session start has said so.
+    except (store.NeedsRuntime, store.OldSchema):
+        from ratchet import runtime
+
+        if runtime.activate():
+            raise
+        return None  # Set-up is not finished, and session start has said so.
 
 
 def _start(call: _Call) -> Reply | None:

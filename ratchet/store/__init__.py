@@ -7,9 +7,9 @@ with store.writing() as db:
 import os
 
 from ratchet.store import connection
-from ratchet.store.connection import WAIT_SECONDS, Db, NeedsRuntime, StoreError, path
+from ratchet.store.connection import WAIT_SECONDS, Db, NeedsRuntime, OldSchema, path
 
-__all__ = ["Db", "NeedsRuntime", "StoreError", "exists", "path", "reading", "writing"]
+__all__ = ["Db", "NeedsRuntime", "OldSchema", "exists", "path", "reading", "writing"]
 
 
 def exists() -> bool:
@@ -67,5 +67,5 @@ class _Transaction:
             if revision != connection.HEAD:
                 self._db.close()
         if revision not in (None, connection.HEAD) and not self._upgrade:
-            raise StoreError(f"{path()} has the old schema {revision}. Run `ratchet db migrate`.")
+            raise OldSchema(f"{path()} has the old schema {revision}. Run `ratchet db migrate`.")
         return revision == connection.HEAD

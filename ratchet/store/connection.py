@@ -34,6 +34,10 @@ class StoreError(RatchetError):
     """The database cannot be used, and nothing in it was changed."""
 
 
+class OldSchema(StoreError):
+    """The database awaits an upgrade, which this transaction may not make."""
+
+
 class NeedsRuntime(StoreError):
     """The database must be created or upgraded, and Alembic is not installed yet."""
 

@@ -1,4 +1,4 @@
-"""Reading the board's projections. No question here reads more rows as the board grows."""
+"""Reading the board's projections. Every question is answered from an index."""
 
 from ratchet.store.connection import Db, marks
 
@@ -128,23 +128,26 @@ def matching(
 ) -> list[Task]:
     """Oldest first. With `ready`, those that wait for nothing, the most urgent first."""
     # A unary plus keeps SQLite off the repo's indexes, where another filter is far narrower.
-    narrowed = session or (tags and not ready)
-    conditions = ["+repo = ?" if narrowed else "repo = ?", "archived = ?"]
+    conditions = ["+repo = ?" if session or tags else "repo = ?", "archived = ?"]
     values: list[object] = [repo, archived]
     if session:
         conditions.append("session = ?")
         values.append(session)
-    if statuses:
-        conditions.append(f"status IN ({marks(statuses)})")
-        values += statuses
     for tag in tags:
         conditions.append("id IN (SELECT task FROM task_tags WHERE tag = ?)")
         values.append(tag)
     if ready:
         conditions.append(f"status = 'ready' AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id)")
     order = "priority, id" if ready else "id"
+    where = f"{' AND '.join(conditions)} ORDER BY {order} LIMIT ?"
     values.append(-1 if limit is None else min(limit, 2**63 - 1))
-    return _select(db, f"{' AND '.join(conditions)} ORDER BY {order} LIMIT ?", values)
+    if not statuses:
+        return _select(db, where, values)
+    # One status at a time: for several at once, SQLite walks the whole board in order of age.
+    found = []
+    for status in set(statuses):
+        found += _select(db, f"status = ? AND {where}", [status, *values])
+    return (found if ready else sorted(found, key=lambda task: task.number))[:limit]
 
 
 def held_by(db: Db, session: str) -> list[Task]:
