@@ -1,0 +1,56 @@
+import pytest
+
+from tests.support.board import at, claimed, fire, held, new, start
+from tests.support.run import ok
+
+pytestmark = pytest.mark.usefixtures("repo")
+
+
+def test_with_nothing_pending_it_is_one_line(repo):
+    new()
+    assert start("a").context == "[ratchet] repo demo · session a · branch main · nothing pending"
+    repo.write("AGENTS.md", "")
+    assert start("a").context.endswith("main · rules: AGENTS.md · nothing pending")
+
+
+def test_it_gives_own_work_then_abandoned_work_then_the_queue(repo):
+    repo.write("AGENTS.md", "")
+    claimed("dead", title="Abandoned", env=at(0))
+    ok("task", "handoff", 1, "Lexer\nported", env=at(0))
+    claimed("a", "-c", "one", title="Mine", env=at(90))
+    claimed("other", title="Not mine", env=at(90))
+    new("Next", "--ready", "-p", 1)
+    new("Waits", "--ready", "--after", 4)
+    repo.write("ratchet.toml", "[thresholds]\nlive_minute = 1\n")
+    *lines, problem, guide = fire("SessionStart.compact", "a", env=at(91)).context.splitlines()
+    assert lines == [
+        "[ratchet] repo demo · session a · branch main",
+        "rules: AGENTS.md",
+        "Your tasks:",
+        "  T-0002  in_progress  p3  Mine  (0/1)",
+        "Left by dead sessions, and ready again:",
+        "  T-0001  ready  p3  Abandoned · was held by dead",
+        '    last handoff (2026-01-31T09:00:00.000Z): "Lexer ported"',
+        "Ready (`ratchet task claim ID`):",
+        "  T-0004  ready  p1  Next",
+    ]
+    assert "live_minute" in problem
+    assert "ratchet-tasks" in guide
+    assert (held(1), held(3)) == (("ready", None), ("in_progress", "other"))
+
+
+@pytest.mark.parametrize("text", ["x", "long\n\x1b[1m" * 5000], ids=["short", "long"])
+def test_it_keeps_to_its_budget_and_loses_no_section(repo, text):
+    for holder in ["a", "dead"] * 12:
+        ok("task", "handoff", claimed(holder, title=text, env=at(0)), text)
+    for _ in range(7):
+        ok("task", "handoff", new(text, "--ready"), text)
+    repo.write("ratchet.toml", "[repo]\n" + "".join(f"k{n}{'k' * 500} = 1\n" for n in range(9)))
+    briefing = start("a", env=at(90)).context
+    assert len(briefing) <= 6000
+    assert len(briefing.splitlines()) <= 40
+    assert "\x1b" not in briefing
+    for part in ("Your tasks", "dead sessions", "more: T-", "T-0029", "config:", "task --help`"):
+        assert part in briefing
+    assert "T-0030" not in briefing
+    assert held(24) == ("ready", None)
