@@ -33,10 +33,30 @@ class Checkout:
         _, found, name = _first_line(os.path.join(self.git_dir, "HEAD")).partition("refs/heads/")
         return name if found else None
 
+    def linked_roots(self) -> list[str]:
+        """The roots of the repo's linked worktrees that still exist."""
+        records = os.path.join(self.common_dir, "worktrees")
+        roots = []
+        for name in os.listdir(records) if os.path.isdir(records) else []:
+            record = os.path.join(records, name)
+            dot_git = os.path.join(record, _first_line(os.path.join(record, "gitdir")))
+            if os.path.isfile(dot_git):
+                roots.append(os.path.realpath(os.path.dirname(dot_git)))
+        return roots
+
 
 def find(path: str) -> Checkout | None:
     """The innermost checkout that holds a path, which need not exist."""
     return enclosing(os.path.realpath(path))
+
+
+def governing(path: str) -> Checkout | None:
+    """The nearest checkout that has opted in: a submodule is governed by the repo around it."""
+    found = find(path)
+    while found and not found.opted_in:
+        parent = os.path.dirname(found.root)
+        found = enclosing(parent) if parent != found.root else None
+    return found
 
 
 def enclosing(real_path: str) -> Checkout | None:

@@ -68,3 +68,23 @@ def exclude(common_dir: str, *patterns: str) -> None:
         if missing:
             gap = b"\n" if present and not present.endswith(b"\n") else b""
             file.write(gap + b"\n".join(missing) + b"\n")
+
+
+def is_ignored(folder: str, path: str) -> bool:
+    """Whether git ignores the path. It never ignores one that it tracks."""
+    return run(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
+
+
+def edited_files(folder: str, *paths: str) -> list[str]:
+    """The tracked files at or under these paths that hold uncommitted edits."""
+    status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+    entries = names(run(folder, "--literal-pathspecs", *status, "--", *paths))
+    return [entry[3:] for entry in entries if "D" not in entry[:2]]
+
+
+def conflicted_files(folder: str) -> list[str]:
+    return [entry.partition("\t")[2] for entry in names(run(folder, "ls-files", "-z", "-u"))]
+
+
+def is_ancestor(folder: str, older: str, newer: str) -> bool:
+    return run(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok

@@ -71,6 +71,11 @@ def current_checkout(folder: str = ".") -> checkout.Checkout:
     )
 
 
+def current_repo() -> checkout.Checkout:
+    """The checkout whose rules and board apply here, found as the hooks find it."""
+    return checkout.governing(".") or current_checkout()
+
+
 def text_argument(value: str) -> str:
     """A TEXT argument, where `-` stands for standard input."""
     return text.decode(sys.stdin.buffer.read()).strip("\n") if value == "-" else value

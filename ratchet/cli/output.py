@@ -1,13 +1,17 @@
 """How every command prints: text or `--json`, and no more than an agent's context can spare."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import click
 
 from ratchet import clock, home, lean
 from ratchet.cli.base import flag
 from ratchet.text import printable
+
+T = TypeVar("T")
 
 MAX_LINES = 60
 PREVIEW_LINES = 20
@@ -42,6 +46,16 @@ def table(rows: Iterable[Iterable[str]]) -> list[str]:
     cells = [list(row) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def progress(items: Sequence[T], doing: str) -> Iterable[T]:
+    """The items, with a progress bar if a person is watching."""
+    if not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, doing, console=Console(stderr=True), transient=True)
 
 
 def _in_agent_session() -> bool:

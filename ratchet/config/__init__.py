@@ -43,7 +43,7 @@ class Config:
 
 def load(repo: str | None) -> Config:
     """The config of the repo with this main checkout, or the machine's alone. Never raises."""
-    name = lean.fingerprint(os.fsencode(f"{repo}\0{__file__}"))
+    name = lean.fingerprint(os.fsencode(f"{repo}\0{os.path.normpath(__file__)}"))
     cached = lean.thaw(home.read("cache", "config", name))
     if cached and all(file_state(path) == state for path, state in cached["files"].items()):
         return Config(cached)

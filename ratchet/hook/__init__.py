@@ -60,14 +60,14 @@ def _handle(
     host: "Host", event: str, payload: "dict[str, Any]", repo: checkout.Checkout, *, oversized: bool
 ) -> "Reply | None":
     if event == "PreToolUse":
-        from ratchet.hook import guarding
+        from ratchet.hook.guarding import judge, refuse_oversized
 
-        if oversized:
-            return guarding.refuse_oversized()
-        return guarding.handle(host, payload, repo, config.load(repo.main))
-    from ratchet.hook import sessions
+        return (
+            refuse_oversized() if oversized else judge(host, payload, repo, config.load(repo.main))
+        )
+    from ratchet.hook.sessions import handle
 
-    return sessions.handle(host, event, payload, repo, config.load(repo.main))
+    return handle(host, event, payload, repo, config.load(repo.main))
 
 
 def _read_payload() -> bytes:
@@ -95,13 +95,9 @@ def _opted_in_checkout(payload: "dict[str, Any]") -> checkout.Checkout | None:
     cwd = payload.get("cwd")
     # The host starts a hook in the payload's folder, so ours stands in for an unreadable one.
     for folder in (cwd, os.environ.get("CLAUDE_PROJECT_DIR"), None if cwd else "."):
-        if folder and isinstance(folder, str) and "\0" not in folder:
-            found = checkout.find(folder)
-            while found and not found.opted_in and found.root != os.path.dirname(found.root):
-                # A submodule or a vendored clone is governed by the repo around it.
-                found = checkout.enclosing(os.path.dirname(found.root))
-            if found and found.opted_in:
-                return found
+        is_path = folder and isinstance(folder, str) and folder.isprintable()
+        if is_path and (found := checkout.governing(str(folder))):
+            return found
     return None
 
 

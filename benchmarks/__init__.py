@@ -1,0 +1,1 @@
+"""Speed and accuracy, measured on whole processes. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,181 @@
+"""`ratchet guardrails …`"""
+
+import json
+import os
+from collections import Counter
+from typing import Any
+
+import click
+
+from ratchet import checkout, clock, config, guard, transcripts
+from ratchet.cli import output
+from ratchet.cli.base import Group, current_repo, json_option, text_argument
+from ratchet.errors import UsageError
+from ratchet.guard import blocks, inspection
+from ratchet.guard.call import ASK, BLOCK, Call, Verdict
+from ratchet.shell import UNKNOWN, Run
+from ratchet.text import count, one_line
+
+EXIT_BLOCKED = 2
+_EXAMPLES_PER_RULE = 5
+
+_agent_option = click.option(
+    "--agent", default="", metavar="TYPE", help="Judge it as this agent's call."
+)
+
+
+@click.group(cls=Group, example="ratchet guardrails explain 'cd .. && rm -rf build'")
+def guardrails() -> None:
+    """Try, list and check the rules that judge every tool call."""
+
+
+@guardrails.command(example="""ratchet guardrails test Bash '{"command": "git reset --hard"}'""")
+@click.argument("tool")
+@click.argument("tool_input", metavar="JSON")
+@_agent_option
+@json_option
+def test(tool: str, tool_input: str, agent: str) -> int:
+    """Give the hook's verdict on a tool's input. Exits 2 if the call would be stopped."""
+    try:
+        fields = json.loads(text_argument(tool_input))
+        if not isinstance(fields, dict):
+            raise ValueError("it is not an object")
+        verdict = guard.judge(_call(tool, fields, agent))
+    except (ValueError, RecursionError) as error:
+        example = '{"command": "ls"} or {"file_path": "app.py"}'
+        raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
+    output.show(verdict.line if verdict else "", _verdict_json(verdict))
+    return EXIT_BLOCKED if verdict and verdict.action in (BLOCK, ASK) else 0
+
+
+@guardrails.command(example="ratchet guardrails explain 'cd .. && rm -rf build'")
+@click.argument("command")
+@click.option("--powershell", is_flag=True, help="Read it as PowerShell.")
+@_agent_option
+@json_option
+def explain(command: str, powershell: bool, agent: str) -> None:
+    """Show what a command would run and touch, and what each rule says. Nothing is run."""
+    call = _call("PowerShell" if powershell else "Bash", {"command": text_argument(command)}, agent)
+    verdicts = list({verdict.line: verdict for verdict in guard.verdicts(call)}.values())
+    runs = [_run_json(run) for run in call.runs]
+    lines = []
+    for run in runs:
+        through = f"  (through {', '.join(run['wrappers'])})" if run["wrappers"] else ""
+        lines.append(one_line(" ".join(run["argv"]) or "(redirection)", 200) + through)
+        lines.append(one_line(f"    in      {run['cwd']}"))
+        for touch in run["touches"]:
+            tree = "  (recursive)" if touch["recursive"] else ""
+            lines.append(one_line(f"    {touch['verb']:7} {touch['path']}{tree}"))
+    said = [f"{verdict.action}: {verdict.line}" for verdict in verdicts]
+    lines += said or ["allow: no rule objects"]
+    output.show(lines, {"commands": runs, "verdicts": [_verdict_json(v) for v in verdicts]})
+
+
+@guardrails.command("list", example="ratchet guardrails list")
+@json_option
+def list_rules() -> None:
+    """List the rules, with their kind, source and state."""
+    repo = _repo()
+    settings = config.load(repo.main)
+    rules = inspection.listed_rules(settings)
+    rows = [[one_line(cell) for cell in rule] for rule in rules]
+    output.show(output.table(rows), [rule._asdict() for rule in rules])
+    for problem in settings.problems:
+        output.warn(f"ratchet: {problem}")
+
+
+@guardrails.command(example="ratchet guardrails check")
+@json_option
+def check() -> int:
+    """Validate the config files and run each rule's examples. Exits 1 on an error."""
+    repo = _repo()
+    settings = config.load(repo.main)
+    errors = settings.errors + inspection.failed_examples(repo, settings)
+    active = sum(rule.state == "on" for rule in inspection.listed_rules(settings))
+    examples = sum(len(texts) for rule in settings.rules for texts in rule["examples"].values())
+    output.show(
+        [
+            *(f"error: {one_line(error)}" for error in errors),
+            *(f"warning: {warning}" for warning in settings.warnings),
+            f"{count(active, 'rule')} on, {count(examples, 'example')} run, "
+            f"{count(len(errors), 'error')}",
+        ],
+        {"ok": not errors, "errors": errors, "warnings": settings.warnings},
+    )
+    return 1 if errors else 0
+
+
+@guardrails.command(example="ratchet guardrails log --limit 5")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, metavar="N")
+@json_option
+def log(limit: int) -> None:
+    """List this repo's recent blocks, numbered for `allow`. Secrets are hidden."""
+    entries = blocks.recent(_repo().main)[-limit:]
+    rows = [[str(e["n"]), e["at"][:19] + "Z", e["rule"], e["tool"], e["call"]] for e in entries]
+    output.show(
+        output.table([one_line(cell, 120) for cell in row] for row in rows) or "No blocks yet.",
+        [{key: value for key, value in entry.items() if key != "key"} for entry in entries],
+    )
+
+
+@guardrails.command(example="ratchet guardrails allow 12")
+@click.argument("number", metavar="N", type=int)
+def allow(number: int) -> None:
+    """Let exactly that blocked call through once, within ten minutes. For the owner."""
+    entry = blocks.allow(number)
+    output.show(one_line(f"allowed once, for ten minutes: {entry['tool']} {entry['call']}"))
+
+
+@guardrails.command(example="ratchet guardrails replay --since 7d")
+@click.option("--since", default="30d", show_default=True, help="A window such as 7d, or a date.")
+@json_option
+def replay(since: str) -> None:
+    """Judge this repo's past tool calls by today's rules."""
+    repo, start = _repo(), clock.since(since)
+    settings = config.load(repo.main)
+    files = transcripts.files([repo.main, *repo.linked_roots()], start)
+    past = inspection.past_calls(repo, output.progress(files, "Reading transcripts"), start)
+    judged = [inspection.replay(call, repo, settings) for call in past]
+    stopped = [entry for entry in judged if entry]
+    by_rule = dict(Counter(entry.rule for entry in stopped).most_common())
+    lines = [f"{count(len(judged), 'call')} judged, {len(stopped):,} would be stopped"]
+    for rule, number in by_rule.items():
+        calls = dict.fromkeys(f"{e.tool}: {e.call}" for e in stopped if e.rule == rule)
+        lines.append(one_line(f"{rule}  {number:,}"))
+        lines += [f"    {one_line(call, 120)}" for call in list(calls)[:_EXAMPLES_PER_RULE]]
+    blocked = [entry._asdict() for entry in stopped]
+    output.show(lines, {"calls": len(judged), "by_rule": by_rule, "blocked": blocked})
+
+
+def _repo() -> checkout.Checkout:
+    repo = current_repo()
+    if not repo.opted_in:
+        output.warn("ratchet: no ratchet.toml here, so the hooks do nothing. Run `ratchet init`.")
+    return repo
+
+
+def _call(tool: str, fields: dict[str, Any], agent: str) -> Call:
+    repo = _repo()
+    return Call(tool, fields, os.getcwd(), repo, config.load(repo.main), agent)
+
+
+def _verdict_json(verdict: Verdict | None) -> dict[str, str | None]:
+    if verdict is None:
+        return {"action": "allow", "rule": None, "message": None}
+    return {"action": verdict.action, "rule": verdict.rule, "message": verdict.message}
+
+
+def _run_json(run: Run) -> dict[str, Any]:
+    return {
+        "argv": [_known(arg) for arg in run.argv],
+        "cwd": _known(run.cwd),
+        "wrappers": list(run.wrappers),
+        "touches": [
+            {"verb": touch.verb, "path": _known(touch.path), "recursive": touch.recursive}
+            for touch in run.touches
+        ],
+    }
+
+
+def _known(text: str) -> str:
+    return text.replace(UNKNOWN, "…")

@@ -1,0 +1,84 @@
+"""The log of blocked calls, and the owner's leave for one of them to run once."""
+
+import os
+
+from ratchet import clock, home, lean
+from ratchet.errors import RatchetError
+from ratchet.guard.call import SHELL_TOOLS, Call, Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ALLOW_SECONDS = 600
+
+_LOG = ("logs", "blocks.log")
+_MAX_BYTES = 512 * 1024
+# A model rewords these when it tries again, and they change nothing that the call does.
+_INCIDENTAL = ("description", "timeout", "timeout_ms")
+
+
+def record(call: Call, verdict: Verdict) -> None:
+    entry = {
+        "n": _next_number(),
+        "at": clock.stamp(),
+        "repo": call.repo.main,
+        "cwd": call.cwd,
+        "rule": verdict.rule,
+        "action": verdict.action,
+        "tool": call.tool,
+        "call": summary(call),
+        "key": _key(call),
+    }
+    home.append_record(*_LOG, record=entry, max_bytes=_MAX_BYTES)
+
+
+def summary(call: Call) -> str:
+    """The command without its secrets, or else the files. What a tool would write is left out."""
+    if call.tool not in SHELL_TOOLS:
+        return " ".join(dict.fromkeys(touch.named for touch in call.touches))[:500]
+    from ratchet.guard.redact import redact
+
+    return redact(call.field("command")[:2000])[:500]
+
+
+def recent(repo: str | None) -> "list[dict[str, Any]]":
+    """The logged blocks, oldest first: one repo's, or all."""
+    return [e for e in home.read_records(*_LOG) if "key" in e and repo in (None, e.get("repo"))]
+
+
+def allow(number: int) -> "dict[str, Any]":
+    """Let the call of that entry through once, and return the entry."""
+    for entry in recent(None):
+        if entry["n"] == number:
+            until = str(clock.now() + ALLOW_SECONDS)
+            home.write("allowed", entry["key"], data=until.encode())
+            return entry
+    raise RatchetError(f"There is no block {number}. `ratchet guardrails log` lists them.")
+
+
+def use_allowance(call: Call) -> bool:
+    """Whether the owner allowed this call. Only the process that removes the file may go on."""
+    key = _key(call)
+    try:
+        until = float(home.read("allowed", key))
+        os.unlink(home.path("allowed", key))
+    except (ValueError, OSError):
+        return False
+    return clock.now() <= until
+
+
+def _key(call: Call) -> str:
+    fields = sorted(item for item in call.input.items() if item[0] not in _INCIDENTAL)
+    return lean.fingerprint(lean.dumps([call.cwd, call.tool, fields]).encode())
+
+
+def _next_number() -> int:
+    """A byte is appended for each block, so the offset is unique without a lock."""
+    path = os.path.join(home.make_folder("logs"), "blocks.count")
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    try:
+        os.write(descriptor, b".")
+        return os.lseek(descriptor, 0, os.SEEK_CUR)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,125 @@
+"""What the rules are given, a tool call with its effects, and what they give back."""
+
+import os
+import sys
+
+from ratchet import checkout
+from ratchet.shell import READ, WRITE, TooComplex, Touch, clean, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from ratchet.config import Config
+    from ratchet.shell import Run
+
+    # What a built-in rule yields: an action, and what is wrong with what to do instead.
+    Objections = Iterator[tuple[str, str]]
+
+BLOCK = "block"
+ASK = "ask"
+WARN = "warn"
+UNJUDGED = "unjudged"
+
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+WRITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+MAX_COMMAND_BYTES = 1024 * 1024
+
+
+class Verdict:
+    __slots__ = ("action", "message", "rule")
+
+    def __init__(self, rule: str, action: str, message: str) -> None:
+        self.rule = rule
+        self.action = action
+        self.message = message
+
+    @property
+    def line(self) -> str:
+        from ratchet.text import one_line
+
+        return one_line(f"[ratchet guardrail:{self.rule}] {self.message}", 2000)
+
+
+class Call:
+    """A tool call, under Claude Code's names, in a repo. `agent` is the caller's agent type."""
+
+    def __init__(
+        self,
+        tool: str,
+        tool_input: "dict[str, Any]",
+        cwd: str,
+        repo: checkout.Checkout,
+        config: "Config",
+        agent: str = "",
+    ) -> None:
+        self.tool = tool
+        self.input = tool_input
+        self.cwd = os.path.abspath(clean(cwd))
+        self.repo = repo
+        self.config = config
+        self.agent = agent
+        self.runs: list[Run] = []
+        self.touches: list[Touch] = []
+        self.changes: list[Touch] = []
+        self._checkouts: dict[str, checkout.Checkout | None] = {}
+
+    def field(self, name: str) -> str:
+        value = self.input.get(name)
+        if value is not None and not isinstance(value, str):
+            raise ValueError(f"{self.tool}'s `{name}` is not text")
+        return clean(value or "")
+
+    def work_out(self) -> None:
+        """Fill in what the call would run, and what it would read, write and delete."""
+        if self.tool in SHELL_TOOLS:
+            self.runs = self._runs(self.field("command"))
+            touches = [touch for run in self.runs for touch in run.touches]
+        elif self.tool == "apply_patch":
+            from ratchet.shell.programs import patches
+
+            touches = patches.codex_touches(self.field("command"), self.cwd)
+        else:
+            touches = self._file_tool_touches()
+        distinct = {(t.verb, t.named, t.recursive, t.match, str(t.lines)): t for t in touches}
+        self.touches = list(distinct.values())
+        self.changes = [touch for touch in self.touches if touch.verb != READ]
+
+    def checkout_of(self, path: str) -> checkout.Checkout | None:
+        """The checkout of this repo that a real path is in, through any submodule or clone."""
+        if path not in self._checkouts:
+            found = checkout.enclosing(path) if os.path.isabs(path) else None
+            if found and found.common_dir != self.repo.common_dir:
+                parent = os.path.dirname(found.root)
+                found = self.checkout_of(parent) if parent != found.root else None
+            self._checkouts[path] = found
+        return self._checkouts[path]
+
+    def is_in_main(self, path: str) -> bool:
+        found = paths.within(path, self.repo.main) and self.checkout_of(path)
+        return bool(found and not found.is_linked)
+
+    def _runs(self, command: str) -> "list[Run]":
+        if len(command.encode()) > MAX_COMMAND_BYTES:
+            raise TooComplex
+        from ratchet.shell import walker
+
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))  # Room for the deepest nesting.
+        return walker.runs_of(command, self.cwd, powershell=self.tool == "PowerShell")
+
+    def _file_tool_touches(self) -> list[Touch]:
+        if self.tool == "Grep":
+            folder = os.path.expanduser(self.field("path") or ".")
+            selectors = self.field("glob").replace(",", " ").translate({123: " ", 125: " "}).split()
+            selected = [f"{folder}/{glob}" for glob in selectors if not glob.startswith("!")]
+            return [Touch(READ, self.cwd, name) for name in (folder, *selected)]
+        if self.tool != "Read" and self.tool not in WRITING_TOOLS:
+            return []
+        name = os.path.expanduser(self.field("file_path") or self.field("notebook_path"))
+        if not name:
+            raise ValueError(f"{self.tool} names no file")
+        touch = Touch(READ if self.tool == "Read" else WRITE, self.cwd, name)
+        if self.tool == "Read" and self.input.get("offset") is self.input.get("limit") is None:
+            touch.lines = slice(None)
+        return [touch]

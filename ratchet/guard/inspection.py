@@ -1,0 +1,96 @@
+"""For people who tune the guard: which rules are on, do they work, and what would they block?"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ratchet import clock, guard, transcripts
+from ratchet.checkout import Checkout
+from ratchet.config import Config
+from ratchet.guard import blocks, custom
+from ratchet.guard.call import ASK, BLOCK, SHELL_TOOLS, Call
+from ratchet.shell import TooComplex, paths
+
+
+class Listed(NamedTuple):
+    id: str
+    kind: str
+    source: str
+    state: str
+    action: str
+
+
+class Replayed(NamedTuple):
+    at: str
+    rule: str
+    action: str
+    tool: str
+    call: str
+
+
+def listed_rules(config: Config) -> list[Listed]:
+    """Every rule, in the order of judging. One that a user's rule replaces is left out."""
+    own = {rule["id"]: (rule["kind"], rule["source"], rule["action"]) for rule in config.rules}
+    built_in = {name: ("built-in", "built-in", BLOCK) for name in guard.BUILT_IN if name not in own}
+    off = config.strings("guardrails.off")
+    return [
+        Listed(name, kind, source, "off" if name in off else "on", action)
+        for name, (kind, source, action) in (built_in | own).items()
+    ]
+
+
+def failed_examples(repo: Checkout, config: Config) -> list[str]:
+    """A line for each example that its own rule judges otherwise than it says."""
+    failures = []
+    for rule in config.rules:
+        for expected, examples in rule["examples"].items():
+            for example in examples:
+                if _matches(rule, example, repo, config) != (expected == "block"):
+                    failures.append(
+                        f"{rule['file']}: rule `{rule['id']}` should {expected} `{example}` but "
+                        "does not. Fix the pattern or the example."
+                    )
+    return failures
+
+
+def _matches(rule: dict[str, Any], example: str, repo: Checkout, config: Config) -> bool:
+    """An example is a command, a path or some content, as the rule's kind has it."""
+    if rule["kind"] == "content":
+        return custom.run_pattern(rule, [[example]]) is not None
+    if rule["kind"] == "file_path":
+        tool, tool_input = "Read", {"file_path": example}
+    else:
+        shells = [name for name in SHELL_TOOLS if custom.applies_to(rule, name)]
+        tool, tool_input = (shells or ["Bash"])[0], {"command": example}
+    call = Call(tool, tool_input, repo.root, repo, config)
+    try:
+        call.work_out()
+    except (TooComplex, ValueError):
+        return False
+    return any(custom.verdicts(call, [rule | {"tools": [tool]}]))
+
+
+def past_calls(
+    repo: Checkout, files: Iterable[str], since: float
+) -> Iterator[transcripts.ToolCall]:
+    """Each call made in this repo, once: a forked session repeats its parent's."""
+    roots = [repo.main, *repo.linked_roots()]
+    seen = set()
+    for path in files:
+        for past in transcripts.tool_calls(path):
+            is_here = any(paths.within(past.cwd, root) for root in roots)
+            if is_here and past.at >= since and past.id not in seen:
+                seen.add(past.id)
+                yield past
+
+
+def replay(past: transcripts.ToolCall, repo: Checkout, config: Config) -> Replayed | None:
+    """What today's rules say of a past call, with the files as they are now."""
+    call = Call(past.tool, past.input, past.cwd, repo, config, past.agent)
+    try:
+        verdict = guard.judge(call)
+    except ValueError:  # The tool itself rejected this input.
+        return None
+    if verdict is None or verdict.action not in (BLOCK, ASK):
+        return None
+    shown = blocks.summary(call)
+    return Replayed(clock.stamp(past.at), verdict.rule, verdict.action, past.tool, shown)

@@ -1,0 +1,49 @@
+"""Printing a long file whole, which fills the agent's context."""
+
+import os
+
+from ratchet import checkout
+from ratchet.guard.call import BLOCK, Call
+from ratchet.shell import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.guard.call import Objections
+
+
+_NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tiff", ".svg", ".pdf")
+_INSTEAD = (
+    "Read a window (offset and limit, or `sed -n '1,80p'`), `grep` for what you need, "
+    "or ask the reader agent."
+)
+_MAX_BYTES = 16 * 1024 * 1024
+
+
+def objections(call: Call) -> "Objections":
+    if call.agent in ("ratchet:reader", "ratchet-reader"):
+        return
+    limit = int(call.config.number("guardrails.big_read_lines"))
+    counts: dict[str, int] = {}
+    for touch in call.touches:
+        path = touch.path
+        if not touch.lines or path.lower().endswith(_NOT_TEXT) or not os.path.isfile(path):
+            continue
+        if path not in counts:
+            holder = checkout.enclosing(path)
+            counts[path] = 0 if holder and holder.is_linked else _count_lines(path)
+        shown = len(range(counts[path])[touch.lines])
+        if shown > limit:
+            problem = f"This would print {shown:,} lines of {paths.shown(path)}, over {limit}."
+            yield BLOCK, f"{problem} {_INSTEAD}"
+
+
+def _count_lines(path: str) -> int:
+    """Of a huge file, the lines in its beginning, which are already too many."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            lines, last = 0, b"\n"
+            while file.tell() < _MAX_BYTES and (chunk := file.read(1 << 16)):
+                lines, last = lines + chunk.count(b"\n"), chunk[-1:]
+    except OSError:
+        return 0
+    return lines + (last not in (b"\n", b"\0"))

@@ -1,0 +1,39 @@
+"""Git commands that lose work, rewrite shared history or skip hooks."""
+
+from ratchet.guard.call import BLOCK, Call
+from ratchet.shell.programs.git import Invocation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.guard.call import Objections
+    from ratchet.shell import Run
+
+_RUN_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
+_HOOK_SWITCHES = {"HUSKY": "0", "LEFTHOOK": "0", "HUSKY_SKIP_HOOKS": "1", "OVERCOMMIT_DISABLE": "1"}
+_ONLY_LOOK = ("", "status", "log", "diff", "show", "add", "rev-parse", "ls-files", "grep", "blame")
+
+
+def objections(call: Call) -> "Objections":
+    for run in call.runs:
+        git = Invocation(run) if run.name == "git" else None
+        if git is None or git.verb in _ONLY_LOOK:
+            continue
+        from ratchet.guard.rules import git_verbs
+
+        if git.verb in _RUN_HOOKS and _turns_hooks_off(run, git):
+            yield BLOCK, f"This `git {git.verb}` {git_verbs.SKIPS_HOOKS}"
+        elif harm := git_verbs.harm(git, call.config.text("repo.default_branch")):
+            yield BLOCK, f"This `git {git.verb}` {harm}"
+
+
+def _turns_hooks_off(run: "Run", git: Invocation) -> bool:
+    variables = run.state.variables
+    return (
+        "core.hookspath" in git.settings
+        or bool(variables.get("SKIP"))
+        or any(variables.get(name) == off for name, off in _HOOK_SWITCHES.items())
+        or any(
+            name.startswith("GIT_CONFIG_") and "core.hookspath" in str(value).lower()
+            for name, value in variables.items()
+        )
+    )

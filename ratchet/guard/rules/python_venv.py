@@ -1,0 +1,58 @@
+"""The global Python tools, in a project that has its own environment."""
+
+import os
+
+from ratchet import checkout
+from ratchet.guard.call import BLOCK, Call
+from ratchet.shell import UNKNOWN, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.guard.call import Objections
+    from ratchet.shell import Run
+
+_TOOLS = ("python", "pip", "pytest", "py.test", "mypy", "ruff", "uvicorn")
+# Wrappers that choose the environment themselves. After `python -m`, python is what is judged.
+_MANAGERS = {
+    "uv", "uvx", "pipx", "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "conda", "mamba",
+    "micromamba",
+}  # fmt: skip
+
+
+def objections(call: Call) -> "Objections":
+    for run in call.runs:
+        if run.name.rstrip("0123456789.-") not in _TOOLS or _is_managed(run):
+            continue
+        here = call.repo if UNKNOWN in run.cwd else checkout.find(run.cwd)
+        holders = [here.root, here.main] if here else []
+        if not any(os.path.isdir(os.path.join(holder, ".venv")) for holder in holders):
+            continue
+        problem = f"`{run.name}` here is the global one, but this project has a .venv."
+        if here and here.is_linked:
+            why = "the main checkout's venv may import the main checkout's code"
+            yield BLOCK, f"{problem} Use `uv run {run.name}` instead: {why}."
+        else:
+            yield BLOCK, f"{problem} Use `.venv/bin/{run.name}` or `uv run {run.name}` instead."
+
+
+def _is_managed(run: "Run") -> bool:
+    if any(name in _MANAGERS or name.startswith("py") for name in run.wrappers):
+        return True
+    program = run.argv[0].replace("\\", "/")
+    if "/" in program:
+        return _is_in_venv(paths.absolute(run.cwd, program))
+    if run.in_activated_venv or run.state.text("VIRTUAL_ENV").strip(UNKNOWN):
+        return True
+    first_on_path = run.state.text("PATH").partition(os.pathsep)[0]
+    path_was_set = "PATH" in run.state.variables
+    return path_was_set and _is_in_venv(paths.absolute(run.cwd, f"{first_on_path}/{program}"))
+
+
+def _is_in_venv(program: str) -> bool:
+    environment = os.path.dirname(os.path.dirname(program))
+    return (
+        UNKNOWN in program
+        or "venv" in os.path.basename(environment)
+        or "/.tox/" in program
+        or os.path.exists(os.path.join(environment, "pyvenv.cfg"))
+    )

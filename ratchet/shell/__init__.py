@@ -1,0 +1,107 @@
+"""What a command would do, worked out from one parse. Nothing here ever executes it.
+
+`parser` turns text into the tree of `syntax`. `walker` follows that tree as a shell would and asks
+the table in `programs` what each program does. The result is the `Run`s and `Touch`es below.
+"""
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.state import State, Streams
+    from ratchet.shell.walker import Walker
+
+# Stands in a value for a stretch that cannot be known without running something.
+UNKNOWN = "\ufffc"
+MAX_DEPTH = 64
+
+READ = "read"
+WRITE = "write"
+DELETE = "delete"
+MOVE = "move"  # The path goes away, but its content lives on elsewhere.
+CHMOD = "chmod"
+
+
+class TooComplex(Exception):
+    """The command is nested too deeply, or expands too far, to judge quickly."""
+
+
+class Match(str):
+    """A path that was picked in bulk, by a glob or by `find`."""
+
+    # The folder whose whole content the pattern takes, as `*` does.
+    sweeps: str | None = None
+
+
+class Touch:
+    """One thing done to one path.
+
+    `path` is absolute and has its links resolved, `named` is the same path as the command spells
+    it, and either may hold UNKNOWN. `lines` says how much of a read reaches the agent.
+    """
+
+    __slots__ = ("lines", "match", "named", "path", "recursive", "verb")
+
+    def __init__(
+        self, verb: str, cwd: str, name: str, *, recursive: bool = False, follow: bool = True
+    ) -> None:
+        from ratchet.shell import paths
+
+        self.verb = verb
+        self.named = paths.absolute(cwd, name)
+        self.path = paths.real(self.named, follow=follow and verb not in (DELETE, MOVE))
+        self.recursive = recursive
+        self.match = name if isinstance(name, Match) else None
+        self.lines: slice | None = None
+
+
+class Run:
+    """One program that would start. A wrapper and the command that it wraps are a Run each."""
+
+    def __init__(
+        self,
+        walker: "Walker",
+        argv: list[str],
+        state: "State",
+        streams: "Streams",
+        source: str,
+        wrappers: tuple[str, ...],
+    ) -> None:
+        self.walker = walker
+        self.argv = argv
+        self.name = program_name(argv[0]) if argv else ""
+        self.state = state
+        self.streams = streams
+        self.source = source
+        self.wrappers = wrappers
+        self.touches: list[Touch] = []
+        self.in_activated_venv = walker.activated_venv
+
+    @property
+    def cwd(self) -> str:
+        return self.state.cwd
+
+    def touch(self, verb: str, *names: str, recursive: bool = False, follow: bool = True) -> None:
+        """Record what it does to these files. `-` is a standard stream, and no file."""
+        self.touches += [
+            Touch(verb, self.cwd, name, recursive=recursive, follow=follow)
+            for name in names
+            if name not in ("", "-")
+        ]
+
+    def prints_nothing(self) -> None:
+        """Leave the output to the commands that it starts."""
+        if self.streams.stdout and self.streams.stdout[-1] is self:
+            self.streams.stdout.pop()
+
+
+def program_name(word: str) -> str:
+    """`git`, for `/usr/bin/git` and `Git.exe` alike: Windows and macOS ignore case."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    stem, extension = os.path.splitext(name)
+    return stem if extension in (".exe", ".cmd", ".bat") else name
+
+
+def clean(text: str) -> str:
+    """The text without what no path can hold: NULs, which a shell drops, and lone surrogates."""
+    return text.encode(errors="replace").decode().replace("\0", "").replace(UNKNOWN, "\ufffd")

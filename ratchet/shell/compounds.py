@@ -1,0 +1,152 @@
+"""The grammar of Bash's compound commands. Most tool calls have none, and never load this."""
+
+from ratchet.shell.parser import Parser
+from ratchet.shell.scanner import WORD_ENDS
+from ratchet.shell.syntax import Command, Parameter, Pipeline, literal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.syntax import Script
+
+
+def read(parser: Parser, opener: str) -> Command:
+    """The compound command that begins with `opener`, which is still unread."""
+    if (sum_ := parser.arithmetic()) is not None:
+        command = Command("test")
+        command.words.append(sum_)
+        return command
+    parser.keyword(opener)
+    return _READERS[opener](parser)
+
+
+def after_words(parser: Parser, command: Command) -> Command:
+    """A `(` after a word: a function's definition, or syntax that is not Bash's."""
+    start = parser.at
+    parser.take("(")
+    parser.skip_blanks()
+    if len(command.words) == 1 and parser.take(")"):
+        return _function_body(parser, literal(command.words[0]) or "")
+    parser.at = start
+    parser.well_formed = False
+    return command
+
+
+def _filled(parser: Parser, *closers: str) -> "tuple[Script, str]":
+    script, closer = parser.body(*closers)
+    parser.well_formed &= bool(script)
+    return script, closer
+
+
+def _subshell(parser: Parser) -> Command:
+    return Command("subshell", _filled(parser, ")")[0])
+
+
+def _group(parser: Parser) -> Command:
+    return Command("group", _filled(parser, "}")[0])
+
+
+def _if(parser: Parser) -> Command:
+    command = Command("if")
+    closer = "elif"
+    while closer == "elif":
+        condition = _filled(parser, "then")[0]
+        branch, closer = _filled(parser, "elif", "else", "fi")
+        command.bodies += [condition, branch]
+    if closer == "else":
+        command.bodies.append(_filled(parser, "fi")[0])
+    return command
+
+
+def _while(parser: Parser) -> Command:
+    return Command("while", _filled(parser, "do")[0], _filled(parser, "done")[0])
+
+
+def _for(parser: Parser) -> Command:
+    command = Command("for")
+    if (sum_ := parser.arithmetic()) is not None:
+        command.words.append([Parameter("", quoted=True, operand=sum_)])
+    else:
+        command.name = literal(parser.word()) or ""
+        parser.skip_lines()
+        is_zsh = parser.take("(")
+        if is_zsh or parser.keyword("in"):
+            while word := parser.word():
+                command.words.append(word)
+                parser.skip_blanks()
+            parser.well_formed &= not (is_zsh and parser.take(")"))
+        else:
+            command.words.append([Parameter("@", quoted=True)])
+    parser.skip_blanks()
+    parser.take(";")
+    parser.skip_lines()
+    closer = "}" if parser.keyword("{") else "done"
+    parser.well_formed &= closer == "}" or parser.keyword("do")
+    command.bodies.append(_filled(parser, closer)[0])
+    return command
+
+
+def _case(parser: Parser) -> Command:
+    command = Command("case")
+    command.words.append(parser.word())
+    parser.skip_lines()
+    parser.well_formed &= parser.keyword("in")
+    closer = ";;"
+    while closer.startswith(";"):
+        parser.skip_lines()
+        if parser.keyword("esac"):
+            break
+        parser.take("(")
+        while True:
+            parser.skip_blanks()
+            command.words.append(parser.word())
+            parser.skip_blanks()
+            if not parser.take("|"):
+                break
+        parser.expect(")")
+        arm, closer = parser.body(";;", ";&", ";;&", "esac")
+        command.bodies.append(arm)
+    return command
+
+
+def _double_brackets(parser: Parser) -> Command:
+    """Inside `[[ ]]`, the signs that elsewhere redirect or join only compare."""
+    command = Command("test")
+    while not parser.keyword("]]"):
+        if parser.peek() in ("", ";"):
+            parser.well_formed = False
+            break
+        if word := parser.word():
+            command.words.append(word)
+        parser.span(WORD_ENDS.replace(";", ""))
+    return command
+
+
+def _function(parser: Parser) -> Command:
+    name = literal(parser.word()) or ""
+    parser.skip_blanks()
+    parser.take_any(("()", "( )"))
+    return _function_body(parser, name)
+
+
+def _function_body(parser: Parser, name: str) -> Command:
+    parser.skip_lines()
+    parser.deeper()
+    body = parser.command()
+    parser.depth -= 1
+    parser.well_formed &= body.kind != "simple"
+    # One without a name is zsh's, and runs at once.
+    return Command("function" if name else "group", [Pipeline([body])], name=name)
+
+
+_READERS = {
+    "(": _subshell,
+    "{": _group,
+    "[[": _double_brackets,
+    "if": _if,
+    "while": _while,
+    "until": _while,
+    "for": _for,
+    "select": _for,
+    "case": _case,
+    "function": _function,
+}

@@ -1,0 +1,118 @@
+"""Turns words into arguments: braces, `~`, variables, substitutions, splitting and globs."""
+
+import os
+
+from ratchet.shell import UNKNOWN, Match
+from ratchet.shell.syntax import Parameter, Text, literal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.state import State, Streams
+    from ratchet.shell.syntax import Substitution, Word
+    from ratchet.shell.walker import Walker
+
+    # An argument in the making: its stretches of text, and whether each was quoted.
+    Field = list[tuple[str, bool]]
+
+_SPECIAL = frozenset("~{*?[")
+_MAX_VARIABLE_LENGTH = 1 << 16
+
+
+class Expander:
+    """Expands words in one state. Substitutions are walked on the way, and so are judged."""
+
+    __slots__ = ("state", "streams", "walker")
+
+    def __init__(self, walker: "Walker", state: "State", streams: "Streams") -> None:
+        self.walker = walker
+        self.state = state
+        self.streams = streams
+
+    def arguments(self, words: "list[Word]") -> list[str]:
+        arguments = []
+        for word in words:
+            plain = literal(word)
+            if plain is not None and _SPECIAL.isdisjoint(plain):
+                arguments.append(plain)
+                continue
+            for variant in self._braces(word):
+                for field in self._fields(self._tilde(variant)):
+                    arguments += self._glob(field)
+        self.walker.spend(sum(map(len, arguments)) + len(arguments))
+        return arguments
+
+    def text(self, word: "Word") -> str:
+        """The word as one string, as in an assignment or a heredoc."""
+        pieces = [
+            part.value if isinstance(part, Text) else _joined(" ", self._values(part))
+            for part in self._tilde(word)
+        ]
+        return _joined("", pieces)
+
+    def _values(self, part: "Parameter | Substitution") -> list[str]:
+        if not isinstance(part, Parameter):
+            values = [self.walker.substitute(part, self.state, self.streams)]
+        elif part.operator or not part.name.isidentifier():
+            from ratchet.shell import parameters
+
+            values = parameters.values(part, self)
+        else:
+            value = self.state.text(part.name)
+            values = [value if len(value) < _MAX_VARIABLE_LENGTH else UNKNOWN]
+        self.walker.spend(sum(map(len, values)))
+        return values
+
+    def _braces(self, word: "Word") -> "list[Word]":
+        if not any(isinstance(p, Text) and not p.quoted and "{" in p.value for p in word):
+            return [word]
+        from ratchet.shell import braces
+
+        return braces.expand(word, self.walker.spend)
+
+    def _tilde(self, word: "Word") -> "Word":
+        first = word[0] if word else None
+        if not isinstance(first, Text) or first.quoted or "~" not in first.value:
+            return word
+        # Bash also expands it in an argument that looks like an assignment: `dd of=~/x`.
+        before, _, after = first.value.partition("~")
+        user, slash, rest = after.partition("/")
+        is_assignment = before.endswith("=") and before[:-1].isidentifier()
+        if (before and not is_assignment) or not (slash or len(word) == 1):
+            return word
+        variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user)
+        folder = self.state.text(variable) if variable else os.path.expanduser(f"~{user}")
+        if not user and folder == UNKNOWN:
+            folder = os.path.expanduser("~")
+        return [Text(before + folder, quoted=True), Text(slash + rest, quoted=False), *word[1:]]
+
+    def _fields(self, word: "Word") -> "list[Field]":
+        fields: list[Field] = [[]]
+        for part in word:
+            if isinstance(part, Text):
+                fields[-1].append((part.value, part.quoted))
+                continue
+            values = self._values(part)
+            if not part.quoted and not (len(values) == 1 and isinstance(values[0], Match)):
+                values = " ".join(values).replace("\n", " ").replace("\t", " ").split(" ")
+            for index, value in enumerate(values):
+                if index:
+                    fields.append([])
+                if value or part.quoted:
+                    fields[-1].append((value, part.quoted))
+        return [field for field in fields if field]
+
+    def _glob(self, field: "Field") -> list[str]:
+        text = _joined("", [piece for piece, _ in field])
+        bare = "".join(piece for piece, quoted in field if not quoted)
+        if "*" not in bare and "?" not in bare and not ("[" in bare and "]" in bare):
+            return [text]
+        from ratchet import wildcard
+        from ratchet.shell import globs
+
+        pattern = "".join(wildcard.escape(piece) if quoted else piece for piece, quoted in field)
+        return globs.expand(pattern, self.state.cwd, self.walker)
+
+
+def _joined(separator: str, pieces: list[str]) -> str:
+    """Like `str.join`, but a lone Match stays one."""
+    return pieces[0] if len(pieces) == 1 else separator.join(pieces)

@@ -1,0 +1,63 @@
+"""The value of `$1`, `"$@"`, `${array[@]}`, `${name:-default}`, `${name%suffix}` and their kin."""
+
+from ratchet import wildcard
+from ratchet.shell import UNKNOWN, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.expand import Expander
+    from ratchet.shell.state import State
+    from ratchet.shell.syntax import Parameter
+
+
+def values(parameter: "Parameter", expander: "Expander") -> list[str]:
+    """One string, or one for each element of an array."""
+    operand = expander.text(parameter.operand)
+    found = _look_up(parameter.name, expander.state)
+    operator = parameter.operator.removeprefix(":")
+    # The guard's environment is the shell's, as far as can be told, so what it lacks is unset.
+    is_unset = not found or (found == [UNKNOWN] and parameter.name not in expander.state.variables)
+    is_missing = is_unset or (parameter.operator.startswith(":") and found == [""])
+
+    if not parameter.name:
+        return [UNKNOWN]
+    if operator in ("-", "="):
+        return [operand] if is_missing else found
+    if operator == "+":
+        return [""] if is_missing else [operand]
+    if operator in ("", "?"):
+        return found if found or parameter.name.endswith(("@", "@]")) else [""]
+    expander.walker.spend(sum(len(value) ** 2 // 16 for value in found if len(value) < 512))
+    return [_edited(value, operator, operand) for value in found]
+
+
+def _look_up(name: str, state: "State") -> list[str]:
+    if name.isdigit() and name != "0":
+        arguments = state.items("@")
+        index = int(name[:6]) - 1
+        return arguments if arguments == [UNKNOWN] else arguments[index : index + 1]
+    if name in ("$", "!", "?", "#", "-"):
+        return ["0" + UNKNOWN]  # Not known, but never empty and never a path.
+    if name in ("@", "*"):
+        return state.items("@")
+    array, _, subscript = name.removesuffix("]").partition("[")
+    if subscript in ("@", "*"):
+        return state.items(array)
+    return state.items(array)[int(subscript or 0) :][:1]
+
+
+def _edited(value: str, operator: str, operand: str) -> str:
+    if UNKNOWN in value + operand or len(value + operand) >= 512:
+        return UNKNOWN
+    if operator in ("/", "//"):
+        old, _, new = operand.partition("/")
+        if not old or wildcard.is_pattern(old) or old[0] in "#%":
+            return UNKNOWN
+        return value.replace(old, new, 1 if operator == "/" else -1)[: paths.MAX_LENGTH]
+    cuts = range(len(value) + 1)
+    for cut in cuts if operator in ("#", "%%") else reversed(cuts):
+        if operator[0] == "#" and wildcard.matches(operand, value[:cut]):
+            return value[cut:]
+        if operator[0] == "%" and wildcard.matches(operand, value[cut:]):
+            return value[:cut]
+    return value

@@ -1,0 +1,212 @@
+"""Bash's grammar. Text that does not parse is passed over, so all that does parse is judged."""
+
+from ratchet.shell.scanner import NAME_CHARACTERS, WORD_ENDS, Scanner
+from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Text, literal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.syntax import Assignment, Script, Word
+
+_REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
+_ARM_ENDS = (";;&", ";;", ";&")
+_CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}", ")", *_ARM_ENDS)
+_COMPOUND_OPENERS = ("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function")
+DECLARERS = ("export", "local", "declare", "typeset", "readonly")
+
+
+def parse(text: str, depth: int = 0) -> "Script":
+    return Parser(text, depth).script()
+
+
+class Parser(Scanner):
+    def __init__(self, text: str, depth: int = 0) -> None:
+        super().__init__(text, depth)
+        self._heredocs: list[tuple[Redirect, bool]] = []
+        self._substitutions = 0
+
+    def script(self, *closers: str) -> "Script":
+        """Pipelines, up to the end or to one of the closers, which is left unread."""
+        pipelines: Script = []
+        joiner = ";"
+        while True:
+            self.skip_lines()
+            token = self.token()
+            if not token or token in closers:
+                self.well_formed &= joiner == ";"
+                return pipelines
+            if token in _CLOSERS or (token in (";", "&", "|") and self.peek(2) != "&>"):
+                self.at += len(token)
+                self.well_formed = False
+                continue
+            pipelines.append(self._pipeline(joiner))
+            joiner = self.take_any(("&&", "||")) or ";"
+            if joiner == ";" and self.token() not in _ARM_ENDS:
+                pipelines[-1].background = self.take_any((";", "&")) == "&"
+
+    def body(self, *closers: str) -> "tuple[Script, str]":
+        """A nested script, and the closer that ended it."""
+        self.deeper()
+        script = self.script(*closers)
+        self.depth -= 1
+        closer = self.token()
+        self.at += len(closer)
+        self.well_formed &= bool(closer)
+        return script, closer
+
+    def nested_script(self) -> "Script":
+        outer, self._heredocs = self._heredocs, []
+        self._substitutions += 1
+        script = self.body(")")[0]
+        self._substitutions -= 1
+        outer += self._heredocs
+        self._heredocs = outer
+        return script
+
+    def separate_script(self, text: str) -> "Script":
+        inner = Parser(text, self.depth)
+        inner.deeper()
+        return inner.script()
+
+    def token(self) -> str:
+        """The operator or short bare word that comes next. It is not consumed."""
+        ahead = self.peek(9)
+        for size, character in enumerate(ahead):
+            if character in WORD_ENDS:
+                arm_end = [end for end in _ARM_ENDS if character == ";" and ahead.startswith(end)]
+                return ahead[:size] or (arm_end[0] if arm_end else character)
+        return ahead
+
+    def keyword(self, word: str) -> bool:
+        found = self.token() == word and self.take(word)
+        self.skip_blanks()
+        return found
+
+    def skip_blanks(self) -> None:
+        self.span(" \t\r")
+        while self.take("\\\n"):
+            self.span(" \t\r")
+        if self.peek() == "#":
+            self.until("\n")
+
+    def skip_lines(self) -> None:
+        self.skip_blanks()
+        while self.take("\n"):
+            waiting, self._heredocs = self._heredocs, []
+            for redirect, strip_tabs in waiting:
+                self._read_heredoc(redirect, strip_tabs)
+            self.skip_blanks()
+
+    def command(self) -> Command:
+        token = self.token()
+        if token not in _COMPOUND_OPENERS:
+            return self._simple()
+        from ratchet.shell import compounds
+
+        command = compounds.read(self, token)
+        self.skip_blanks()
+        while self._redirect(command):
+            self.skip_blanks()
+        return command
+
+    def _pipeline(self, joiner: str) -> Pipeline:
+        pipeline = Pipeline([], joiner)
+        while (token := self.token()) in ("!", "time", "coproc") and not self._is_time_program():
+            self.keyword(token)
+            self.keyword("-p")
+            pipeline.negated ^= token == "!"
+        pipeline.commands.append(self.command())
+        while self.peek(2) != "||" and self.take_any(("|&", "|")):
+            self.skip_lines()
+            start = self.at
+            pipeline.commands.append(self.command())
+            self.well_formed &= self.at > start
+        return pipeline
+
+    def _is_time_program(self) -> bool:
+        return self.peek(6) == "time -" and self.peek(8) != "time -p "
+
+    def _simple(self) -> Command:
+        command = Command("simple")
+        start = end = self.at
+        while True:
+            if not (self._redirect(command) or self._assignment(command)):
+                word = self.word()
+                if not word:
+                    break
+                command.words.append(word)
+            end = self.at
+            self.skip_blanks()
+        command.source = self.text[start:end]
+        if self.peek() == "(" and command.words:
+            from ratchet.shell import compounds
+
+            return compounds.after_words(self, command)
+        return command
+
+    def _assignment(self, command: Command) -> bool:
+        if command.words and literal(command.words[0]) not in DECLARERS:
+            return False
+        start = self.at
+        name = self.span(NAME_CHARACTERS)
+        # Setting one element of an array leaves the whole of it unknown.
+        index: Word = []
+        if name and self.take("["):
+            index = [Parameter("", True, operand=self.expansions_in(self.until("] \t\n;&|")))]
+            self.take("]")
+        operator = self.take_any(("=", "+="))
+        if not name or name[0].isdigit() or not operator:
+            self.at = start
+            return False
+        name += operator[:-1]
+        is_array = self.take("(")
+        assignment: Assignment = (
+            name,
+            self._array() if is_array else [index + self.word()],
+            is_array,
+        )
+        command.assignments.append(assignment)
+        return True
+
+    def _array(self) -> "list[Word]":
+        words = []
+        self.skip_lines()
+        while word := self.word():
+            words.append(word)
+            self.skip_lines()
+        self.expect(")")
+        return words
+
+    def _redirect(self, command: Command) -> bool:
+        start = self.at
+        descriptor = self.span("0123456789")
+        operator = "" if self.peek(2) in ("<(", ">(") else self.take_any(_REDIRECTS)
+        if not operator:
+            self.at = start
+            return False
+        self.skip_blanks()
+        target = self.word()
+        self.well_formed &= bool(target)
+        redirect = Redirect(descriptor, "<<" if operator.startswith("<<") else operator, target)
+        if operator in ("<<", "<<-"):
+            self._heredocs.append((redirect, operator == "<<-"))
+        command.redirects.append(redirect)
+        return True
+
+    def _read_heredoc(self, redirect: Redirect, strip_tabs: bool) -> None:
+        texts = [part for part in redirect.target if isinstance(part, Text)]
+        delimiter = "".join(part.value for part in texts)
+        lines = []
+        while self.at < len(self.text):
+            if strip_tabs:
+                self.span("\t")
+            if self._substitutions and self.text.startswith(delimiter + ")", self.at):
+                self.at += len(delimiter)
+                break
+            line = self.until("\n")
+            self.take("\n")
+            if line.removesuffix("\r") == delimiter:
+                break
+            lines.append(line + "\n")
+        body = "".join(lines)
+        is_data = any(part.quoted for part in texts)
+        redirect.target = [Text(body, quoted=True)] if is_data else self.expansions_in(body)

@@ -1,0 +1,66 @@
+"""What a path means in a folder. A path may hold UNKNOWN; what comes before that is resolved."""
+
+import os
+
+from ratchet.shell import UNKNOWN
+
+MAX_LENGTH = 4096
+# The name of a file that a search would pick, where none can be seen yet.
+FOUND = UNKNOWN + ".found"
+
+
+def absolute(cwd: str, name: str) -> str:
+    """The path from the root, with `..` and links left as they are."""
+    name = native(name, windows=os.name == "nt")
+    if len(name) + len(cwd) > MAX_LENGTH:  # No system accepts it, and resolving it is quadratic.
+        return UNKNOWN
+    return str(name) if name.startswith(UNKNOWN) else os.path.join(cwd, name)
+
+
+def native(name: str, *, windows: bool) -> str:
+    """One spelling for a drive path: `C:/x` on Windows, and elsewhere Git Bash's `/c/x`."""
+    if not windows:
+        if name[1:3] in (":\\", ":/") and name[0].isalpha():
+            return f"/{name[0].lower()}" + name[2:].replace("\\", "/")
+        return name
+    if name == "/tmp" or name.startswith("/tmp/"):
+        return os.environ.get("TEMP", "/tmp") + name[4:]
+    drive = name.removeprefix("/cygdrive")
+    if drive[:1] == "/" and drive[1:2].isalpha() and drive[2:3] in ("", "/"):
+        return f"{drive[1].upper()}:/{drive[3:]}"
+    return name
+
+
+def real(path: str, *, follow: bool = True) -> str:
+    """The path with its links resolved. `rm link` does not follow the last one; `rm link/` does."""
+    if UNKNOWN in path:
+        folder = known_folder(path)
+        rest = path[len(folder) :].lstrip("/\\")
+        return os.path.join(os.path.realpath(folder), rest) if folder else path
+    if path.startswith("/dev/") and ".." not in path:
+        return path  # /dev/stdout is a link to wherever the hook's own output goes.
+    folder, name = os.path.split(path)
+    if follow or name in ("", ".", ".."):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def known_folder(path: str) -> str:
+    """The folder that a partly unknown path is sure to begin in; empty if there is none."""
+    return os.path.dirname(path.partition(UNKNOWN)[0])
+
+
+def within(path: str, folder: str) -> bool:
+    """Whether the path is the folder, or lies in it."""
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative(path: str, folder: str) -> str:
+    """A path within the folder as git spells it. The folder itself is the empty string."""
+    return path[len(folder) :].replace(os.sep, "/").strip("/")
+
+
+def shown(path: str) -> str:
+    """The path for a message."""
+    return path.replace(FOUND, "*").replace(UNKNOWN, "…")[-300:]

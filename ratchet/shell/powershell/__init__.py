@@ -1,0 +1,206 @@
+"""PowerShell's front end. It builds the same tree as Bash's, so the same rules judge it."""
+
+from ratchet.shell.powershell import cmdlets
+from ratchet.shell.scanner import NAME_CHARACTERS, Scanner
+from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Substitution, Text, literal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.syntax import Script, Word
+
+_WORD_ENDS = " \t\r\n;|&,(){}>"
+_BLOCK_KEYWORDS = (
+    "if", "elseif", "else", "while", "do", "until", "for", "switch", "try", "catch", "finally",
+    "function", "filter", "trap", "begin", "process", "end", "param",
+)  # fmt: skip
+_AUTOMATIC = {"home": "HOME", "pwd": "PWD", "psitem": "_"}
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
+
+
+def parse(text: str) -> "Script":
+    return _Parser(text.translate(_QUOTES)).script("")
+
+
+class _Parser(Scanner):
+    def script(self, closer: str) -> "Script":
+        """Statements, up to the end or to the closer, which is consumed."""
+        self.deeper()
+        pipelines: Script = []
+        joiner = ";"
+        while True:
+            self._skip(" \t\r\n;")
+            if not self.peek() or (closer and self.take(closer)):
+                self.depth -= 1
+                return pipelines
+            start = self.at
+            pipelines.append(self._statement(joiner))
+            joiner = self.take_any(("&&", "||")) or ";"
+            self.at += self.at == start
+
+    def _skip(self, blanks: str = " \t\r") -> None:
+        while True:
+            self.span(blanks)
+            if self.take("<#"):
+                self._through("#>")
+            elif self.peek() == "#":
+                self.until("\n")
+            elif not self.take_any(("`\n", "`\r\n")):
+                return
+
+    def _through(self, closer: str) -> str:
+        end = self.text.find(closer, self.at)
+        end = len(self.text) if end < 0 else end
+        body, self.at = self.text[self.at : end], min(end + len(closer), len(self.text))
+        return body
+
+    def _statement(self, joiner: str) -> Pipeline:
+        start = self.at
+        name = self._variable() if self.take("$") else ""
+        self._skip()
+        if not (name and self.take("=")):
+            self.at = start
+            return Pipeline(self._stages(), joiner)
+        self._skip()
+        command = Command("simple")
+        value: Word = [Substitution([Pipeline(self._stages())], quoted=False)]
+        command.assignments.append((name, [value], True))
+        return Pipeline([command], joiner)
+
+    def _stages(self) -> list[Command]:
+        stages = [self._command(piped=False)]
+        while self.peek(2) != "||" and self.take("|"):
+            self._skip(" \t\r\n")
+            stages.append(self._command(piped=True))
+        return stages
+
+    def _command(self, *, piped: bool) -> Command:
+        start = self.at
+        if self.peek(9).lower().replace(" ", "").startswith("foreach($"):
+            return self._foreach()
+        is_called = self.peek(2) != "&&" and bool(self.take_any(("&", ". ")))
+        self._skip()
+        is_value = not is_called and self.peek() in ("$", "'", '"', "(", "@", "[")
+        command = Command("simple")
+        blocks = self._arguments(command)
+        command.source = self.text[start : self.at].strip()
+        keyword = (literal(command.words[0]) or "").lower() if command.words else ""
+        if keyword in _BLOCK_KEYWORDS or is_value:
+            command.words.insert(0, [Text("echo" if is_value else ":", quoted=False)])
+        else:
+            command = cmdlets.translate(command, piped=piped)
+        return _with_blocks(command, blocks, piped=piped) if blocks else command
+
+    def _foreach(self) -> Command:
+        self.until("$")
+        self.take("$")
+        loop = Command("for", name=self._variable())
+        self._skip()
+        self.at += 2  # `in`
+        loop.words.append([Substitution(self.script(")"), quoted=False)])
+        self._skip(" \t\r\n")
+        loop.bodies.append(self.script("}") if self.take("{") else [])
+        return loop
+
+    def _arguments(self, command: Command) -> "list[Script]":
+        """Fill in the words and redirects. Returns the script blocks among them."""
+        blocks = []
+        while True:
+            self._skip()
+            start = self.at
+            descriptor = self.span("0123456789*")
+            if self.take_any((">>", ">")):
+                self._skip()
+                is_merge = self.take("&")
+                target = self._word()
+                if not is_merge:
+                    target = cmdlets.as_path(target)
+                    command.redirects.append(Redirect(descriptor.strip("*"), ">", target))
+                continue
+            self.at = start
+            if self.take_any(("{", "@{")):
+                blocks.append(self.script("}"))
+            elif self.take(","):
+                command.words.append(cmdlets.COMMA)
+            elif word := self._word():
+                command.words.append(word)
+            else:
+                return blocks
+
+    def _word(self) -> "Word":
+        if self.take_any(("(", "@(")):
+            word: Word = [Substitution(self.script(")"), quoted=False)]
+            return self._member(word)
+        if self.take_any(("@'\n", "@'\r\n")):
+            return [Text(self._through("\n'@"), quoted=True)]
+        if self.take_any(('@"\n', '@"\r\n')):
+            return _Parser(self._through('\n"@'), self.depth + 1)._interpolated("")
+        word = []
+        while True:
+            if plain := self.until(_WORD_ENDS + "'\"$`"):
+                word.append(Text(plain, quoted=False))
+            if self.take("'"):
+                word.append(Text(self._through("'") + "'" * (self.peek() == "'"), quoted=True))
+            elif self.take('"'):
+                word += self._interpolated('"')
+            elif self.take("$"):
+                word += self._member([self._dollar()])
+            elif self.peek(2) not in ("`\n", "`\r") and self.take("`"):
+                word.append(Text(self.advance(), quoted=True))
+            else:
+                return word
+
+    def _member(self, word: "Word") -> "Word":
+        """`.FullName` and `.Path` leave a path as it is. Any other member is unknown."""
+        if not (self.peek(2)[1:].isalpha() and self.take(".")):
+            return word
+        is_same = self.span(NAME_CHARACTERS).lower() in ("fullname", "path")
+        return word if is_same else [Parameter("", quoted=True, operand=word)]
+
+    def _interpolated(self, closer: str) -> "Word":
+        word: Word = []
+        while True:
+            word.append(Text(self.until(closer + "$`"), quoted=True))
+            if self.take("`"):
+                escaped = self.advance()
+                word.append(Text({"n": "\n", "t": "\t"}.get(escaped, escaped), quoted=True))
+            elif self.take("$"):
+                word.append(self._dollar())
+            elif closer and self.take(closer * 2):
+                word.append(Text(closer, quoted=True))
+            else:
+                self.take(closer)
+                return word
+
+    def _dollar(self) -> Text | Parameter | Substitution:
+        if self.take("("):
+            return Substitution(self.script(")"), quoted=True)
+        name = self._variable()
+        constants = {"": "$", "null": "/dev/null", "true": "$true", "false": "$false"}
+        if name in constants:
+            return Text(constants[name], quoted=True)
+        # Where Windows' own variables are not set, their counterparts stand in.
+        if twin := {"USERPROFILE": "HOME", "TEMP": "TMPDIR", "TMP": "TMPDIR"}.get(name):
+            fallback: Word = [Parameter(twin, True, ":-", [Text("/tmp", quoted=True)])]
+            return Parameter(name, True, ":-", fallback)
+        return Parameter(name if name.isupper() else f"{name}[@]", quoted=True)
+
+    def _variable(self) -> str:
+        """Names ignore case: the environment's become upper case, and the script's lower."""
+        name = self._through("}") if self.take("{") else self.span(NAME_CHARACTERS)
+        if name.lower() in ("env", "script", "global") and self.take(":"):
+            name = f"{name}:{self.span(NAME_CHARACTERS)}"
+        scope, _, name = name.lower().rpartition(":")
+        return name.upper() if scope == "env" else _AUTOMATIC.get(name, name)
+
+
+def _with_blocks(command: Command, blocks: "list[Script]", *, piped: bool) -> Command:
+    """Every script block is taken to run: in a pipeline, once for each `$_`."""
+    if piped and command.source.lower().startswith(("where", "?")):
+        blocks = [*blocks, [Pipeline([cmdlets.simple("grep", "-e", "[filtered]")])]]
+        return Command("group", [pipeline for block in blocks for pipeline in block])
+    body = [Pipeline([command])]
+    for block in blocks:
+        body.append(Pipeline([Command("if", [Pipeline([cmdlets.simple(":")])], block)]))
+    if not piped:
+        return Command("group", body)
+    return Command("while", [Pipeline([cmdlets.simple("read", "_")])], body)

@@ -1,0 +1,228 @@
+"""What each program does, as a table. A handler's module loads only when a call names it.
+
+A row is `"names": ("module.handler", "option spec")`; `options` explains the spec. An option whose
+first spelling is a plain word has the same meaning in every row:
+
+    reads, writes    its value is a file
+    inert            with it, the program changes and starts nothing
+    chdir, script    for a wrapper: where the command runs; text for a shell
+    pattern          with it, the first operand is a file and not a pattern
+    in-place         with it, the operands are rewritten
+"""
+
+from ratchet.shell import READ, WRITE, options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.state import Outcome
+
+_GREP = (
+    "pattern|-e|--regexp= pattern-file|-f|--file= selects|--include= -A= -B= -C= -m|--max-count= "
+    "-d|--directories= -D= --exclude= --exclude-dir= --exclude-from= --context= --after-context= "
+    "--before-context= --label= -v|--invert-match -l|--files-with-matches"
+)
+_RIPGREP = (
+    "pattern|-e|--regexp= pattern-file|-f|--file= selects|-g|--glob|--iglob= inert|--files -A= -B= "
+    "-C|--context= -m|--max-count= -t|--type= -T|--type-not= -r|--replace= -j= -M= -E= --sort= "
+    "-d|--max-depth= --color= --ignore= --ignore-file= --type-add= -l|--files-with-matches"
+)
+_COPY = "into|-t|--target-directory= -T|--no-target-directory -S|--suffix="
+_WINDOW = "-n|--lines= -c|--bytes= -s|--sleep-interval= --pid="
+_UV = (
+    "+ chdir|--directory= --project= --with|-w= --with-editable= --with-requirements= --from= "
+    "-p|--python= --extra= --group= --no-group= --only-group= --package= reads|--env-file= "
+    "--index= --cache-dir= --config-file= --color= --spec="
+)
+_NODE_RUNNER = (
+    "+ script|-c|--call= -p|--package= chdir|-C|--dir|--prefix|--cwd= -w|--workspace= -F|--filter="
+)
+
+PROGRAMS = {
+    # They neither open the files that they name, nor start anything.
+    ": true echo printf pwd ls dir tree stat file du df which type whereis hash basename dirname "
+    "realpath readlink sleep date seq wait jobs kill umask ulimit shopt alias unalias printenv "
+    "whoami id uname tr man help lsof lsattr getfacl break continue": ("", ""),
+    # The shell's own state.
+    "cd chdir": ("builtins.cd", "+"),
+    "pushd": ("builtins.pushd", "+"),
+    "popd": ("builtins.popd", ""),
+    "export declare typeset local readonly": ("builtins.declare", ""),
+    "unset": ("builtins.unset", "-f"),
+    "set": ("builtins.set_options", "+ -o="),
+    "shift": ("builtins.shift", ""),
+    "read": ("builtins.read", "+ -a= -d= -i= -n= -N= -p= -t= -u="),
+    "mapfile readarray": ("builtins.mapfile", "+ -d= -n= -O= -s= -u= -C= -c="),
+    "test [": ("builtins.test", ""),
+    "false": ("builtins.false", ""),
+    "exit return": ("builtins.leave", ""),
+    "deactivate": ("builtins.deactivate", ""),
+    # Text that a shell runs.
+    "sh bash zsh dash ksh ash mksh fish": (
+        "shells.shell",
+        "+ -o= -O= --rcfile|--init-file= inert|-n",
+    ),
+    "pwsh powershell": ("shells.powershell", ""),
+    "cmd": ("shells.cmd", ""),
+    "eval": ("shells.evaluate", "+"),
+    "trap": ("shells.trap", "+"),
+    "source .": ("shells.source", "+"),
+    "watch": ("shells.joined", "+ -n|--interval= -q|--equexit="),
+    # Wrappers.
+    "command builtin": ("wrappers.in_this_shell", "+ inert|-v|-V"),
+    "nohup setsid unbuffer busybox winpty chronic noglob nocorrect wsl": ("wrappers.wrap", "+"),
+    "exec": ("wrappers.wrap", "+ -a="),
+    "sudo doas": (
+        "wrappers.wrap",
+        "+ -u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -r|--role= -t|--type= "
+        "-T= -U= -R= chdir|-D|--chdir= inert|-l|--list",
+    ),
+    "env": (
+        "wrappers.env",
+        "+ -u|--unset= -i|--ignore-environment chdir|-C|--chdir= -S|--split-string=",
+    ),
+    "nice ionice": ("wrappers.wrap", "+ -n|--adjustment|--classdata= -c|--class="),
+    "time gtime": ("wrappers.wrap", "+ -f|--format= writes|-o|--output="),
+    "stdbuf": ("wrappers.wrap", "+ -i|--input= -o|--output= -e|--error="),
+    "caffeinate": ("wrappers.wrap", "+ -t= -w="),
+    "strace ltrace": ("wrappers.wrap", "+ -e= -p= -s= writes|-o="),
+    "xvfb-run": ("wrappers.wrap", "+ -n|--server-num= -s|--server-args="),
+    "cross-env": ("wrappers.wrap", "+"),
+    "dotenv": ("wrappers.wrap", "+ reads|-e|-f= -v="),
+    "timeout gtimeout": ("wrappers.after_one", "+ -s|--signal= -k|--kill-after="),
+    "flock": ("wrappers.after_one", "+ -w|--wait|--timeout= -E= script|-c|--command="),
+    "taskset chrt": ("wrappers.after_one", "+"),
+    "su runuser script": ("wrappers.script_only", "script|-c|--command="),
+    "uv pipx": ("wrappers.after_run", _UV),
+    "uvx": ("wrappers.wrap", _UV),
+    "poetry pipenv pdm hatch rye pixi": ("wrappers.after_run", "+ chdir|-C|--directory= -e= -P="),
+    "conda mamba micromamba": ("wrappers.after_run", "+ -n|--name= -p|--prefix= chdir|--cwd="),
+    "npx bunx pnpx": ("wrappers.wrap", _NODE_RUNNER),
+    "npm pnpm yarn bun bundle mise": ("wrappers.after_exec", _NODE_RUNNER),
+    "python py": ("wrappers.python", "+ -W= -X="),
+    "xargs": (
+        "wrappers.xargs",
+        "+ -I|-J= -i|--replace=? -n|--max-args= -L= -P|--max-procs= -d|--delimiter= -s= -E= "
+        "reads|-a|--arg-file= -0|--null",
+    ),
+    "parallel": ("wrappers.parallel", "+ -j|--jobs= -n= -I= inert|--dry-run"),
+    "find gfind": ("find.find", ""),
+    "fd fdfind": ("find.fd", "-e|--extension= -t|--type= -d|--max-depth= -E|--exclude= -g|--glob"),
+    "git": ("git.follow", "+"),
+    # Readers.
+    "cat bat batcat": ("readers.show", "-r|--line-range= -l|--language="),
+    "less more": ("readers.show", "-p|--pattern= -x="),
+    "head": ("readers.head", _WINDOW),
+    "tail": ("readers.tail", _WINDOW),
+    "nl tac rev wc od hexdump strings base64 cmp comm paste join fold fmt expand column md5sum "
+    "sha1sum sha256sum shasum cksum zcat sdiff colordiff": ("readers.read", ""),
+    "diff": ("readers.read", "-x|--exclude= -I= -U= -C= --label="),
+    "cut": ("readers.read", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes="),
+    "sort shuf iconv": ("readers.read", "writes|-o|--output= -k|--key= -t= -T= -S="),
+    "uniq xxd": ("readers.convert", "-f= -s= -w= -l= -c= -g="),
+    "grep egrep fgrep zgrep ggrep": ("readers.search", _GREP),
+    "rg ag ack": ("readers.search", _RIPGREP),
+    "jq": (
+        "readers.search",
+        "pattern-file|-f|--from-file= --arg== --argjson== reads|--rawfile|--slurpfile== --indent=",
+    ),
+    "yq": ("readers.search", "in-place|-i|--inplace|--in-place -o= -p="),
+    "sed gsed": (
+        "readers.sed",
+        "pattern|-e|--expression= pattern-file|-f|--file= in-place|-i|-I|--in-place=? -l=",
+    ),
+    "awk gawk mawk": ("readers.awk", "+ pattern|-e= pattern-file|-f|--file= -F= -v= -i|--include="),
+    "perl ruby": ("readers.one_liner", "+ pattern|-e|-E= in-place|-i=? -I= -M=? -m=? -F=? -r="),
+    "sd": ("readers.sd", "inert|-p|--preview -f|--flags= -n="),
+    # Writers.
+    "tee sponge ed ex vi vim nvim nano dos2unix unix2dos": ("writers.write", "-c= --cmd="),
+    "touch": ("writers.write", "-r|--reference= -d|--date= -t="),
+    "truncate fallocate": ("writers.write", "-s|--size= -r|--reference= -l|--length= -o="),
+    "mkdir mktemp": ("writers.nothing", ""),
+    "rm grm": ("writers.remove", "-r|-R|--recursive"),
+    "unlink": ("writers.remove", ""),
+    "rimraf": ("writers.remove_trees", ""),
+    "rmdir": ("writers.nothing", ""),
+    "trash trash-put": ("writers.move_away", ""),
+    "shred": ("writers.shred", "-n|--iterations= -s|--size= -u|--remove=?"),
+    "cp": ("writers.copy", _COPY),
+    "scp": ("writers.copy", "-P= -i= -o= -F= -J= -l="),
+    "install": ("writers.copy", f"{_COPY} -m|--mode= -o|--owner= -g|--group= inert|-d|--directory"),
+    "mv": ("writers.move", _COPY),
+    "ln": ("writers.link", _COPY),
+    "rsync": (
+        "writers.rsync",
+        "inert|-n|--dry-run|--list-only -e|--rsh= --exclude= --include= -f|--filter= --chmod= "
+        "--exclude-from= --include-from= --files-from= --link-dest= --remove-source-files "
+        "--delete|--del|--delete-before|--delete-during|--delete-after|--delete-delay"
+        "|--delete-excluded",
+    ),
+    "chmod chown chgrp": ("writers.chmod", ""),
+    "dd": ("writers.dd", ""),
+    "mkfs mke2fs mkswap mkdosfs newfs blkdiscard": ("writers.format_device", "inert|-n|-V"),
+    "fdisk sfdisk gdisk sgdisk cfdisk parted": (
+        "writers.partition",
+        "inert|-l|--list|-p|--print|-d|--dump|-J|--json",
+    ),
+    "wipefs": ("writers.wipefs", "-a|--all -o|--offset= inert|-n|--no-act"),
+    "diskutil cryptsetup": ("writers.disk_tool", ""),
+    "gzip gunzip bzip2 bunzip2 xz unxz": (
+        "writers.compress",
+        "-c|--stdout|-t|--test|-l|--list -k|--keep -S=",
+    ),
+    "tar gtar bsdtar": ("archives.tar", "+"),
+    "zip": ("archives.zip_up", "+"),
+    "unzip": ("archives.unzip", "-d= -l|-t|-p|-v|-Z|-c -x="),
+    "patch": (
+        "patches.patch",
+        "inert|--dry-run -d|--directory= -p|--strip= reads|-i|--input= writes|-o|--output= -F=",
+    ),
+    "apply_patch applypatch": ("patches.apply_patch", "+"),
+    "curl": (
+        "network.curl",
+        "writes|-o|--output|-D|--dump-header|-c|--cookie-jar= reads|-T|--upload-file|-K|--config= "
+        "data|-d|--data|--data-binary|--data-urlencode|--json|-F|--form= -O|--remote-name "
+        "--output-dir= -H|--header= -X|--request= -u= -A= -e= -b= -w= -m= -x= --data-raw=",
+    ),
+    "wget": (
+        "network.wget",
+        "writes|-O|--output-document= -P|--directory-prefix= inert|--spider reads|--post-file=",
+    ),
+    # Formatters and fixers.
+    "black isort rustfmt": ("writers.write", "inert|--check|--check-only|--diff -l= --config="),
+    "ruff": ("writers.ruff", "inert|--check|--diff in-place|--fix|--fix-only --config= --select="),
+    "prettier gofmt goimports shfmt": ("writers.fix", "in-place|-w|--write --config= --parser="),
+    "eslint stylelint": ("writers.fix", "in-place|--fix --fix-dry-run -c|--config= --ext= -f="),
+    "clang-format autopep8 yapf": ("writers.fix", "in-place|-i|--in-place --style="),
+}
+
+_ROWS = {name: row for names, row in PROGRAMS.items() for name in names.split()}
+_NO_FOLDERS_MADE = ("", "builtins", "readers")
+
+
+def row_of(name: str) -> tuple[str, str] | None:
+    """A program's row, also under names such as `python3.12` and `mkfs.ext4`."""
+    family = name.replace("_", ".").partition(".")[0]
+    if family in ("mkfs", "newfs"):
+        return _ROWS[family]
+    return _ROWS.get(name) or (_ROWS["python"] if name.rstrip("0123456789.") == "python" else None)
+
+
+def options_of(run: "Run") -> options.Options:
+    return options.parse(run.argv[1:], (row_of(run.name) or ("", ""))[1])
+
+
+def follow(run: "Run") -> "Outcome | None":
+    """Record what the run does. Only what changes the shell itself returns an outcome."""
+    handler, _ = row_of(run.name) or ("shells.unknown" if run.walker.written else "?", "")
+    module, _, function = handler.partition(".")
+    outcome: Outcome | None = None
+    if function:
+        given = options_of(run)
+        run.touch(READ, *given.values("reads", "pattern-file"))
+        if not given.has("inert", "--help", "--version"):
+            run.touch(WRITE, *given.values("writes"))
+            loaded = __import__(f"{__name__}.{module}", fromlist=[function])
+            outcome = getattr(loaded, function)(run, given)
+    run.walker.may_have_made_folders |= module not in _NO_FOLDERS_MADE
+    return outcome

@@ -1,0 +1,46 @@
+"""Programs that pack and unpack files."""
+
+import os
+
+from ratchet.shell import DELETE, READ, UNKNOWN, WRITE
+from ratchet.shell.options import parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+_TAR = (
+    "-f|--file= -C|--directory= -x|--extract|--get -c|--create|-r|--append|-u|--update -O "
+    "--exclude= -X|--exclude-from= -T|--files-from= --strip-components= -I= --remove-files"
+)
+
+
+def tar(run: "Run", _: "Options") -> None:
+    args = run.argv[1:]
+    if args and not args[0].startswith("-"):  # The old style: `tar czf out.tgz src`.
+        args = ["-" + args[0].replace("f", "") + "f" * ("f" in args[0]), *args[1:]]
+    options = parse(args, _TAR)
+    folder = options.last("-C") or "."
+    members = [os.path.join(folder, name) for name in options.operands]
+    run.touch(WRITE if options.has("-c") else READ, *options.values("-f"))
+    if options.has("-c"):
+        run.touch(READ, *members)
+        if options.has("--remove-files"):
+            run.touch(DELETE, *members, recursive=True)
+    elif options.has("-x") and not options.has("-O"):
+        run.touch(WRITE, *(members or [os.path.join(folder, UNKNOWN)]))
+
+
+def zip_up(run: "Run", _: "Options") -> None:
+    args = run.argv[1 : run.argv.index("-x")] if "-x" in run.argv else run.argv[1:]
+    operands = parse(args, "").operands
+    run.touch(WRITE, *operands[:1])
+    run.touch(READ, *operands[1:])
+
+
+def unzip(run: "Run", options: "Options") -> None:
+    run.touch(READ, *options.operands[:1])
+    if not options.has("-l"):
+        run.touch(WRITE, os.path.join(options.last("-d") or ".", UNKNOWN))

@@ -1,0 +1,109 @@
+"""The commands that change the shell's own folder, variables or course."""
+
+import os
+
+from ratchet.shell import UNKNOWN, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+    from ratchet.shell.state import Outcome, State, Value
+
+_FILE_TESTS = {"-e": os.path.exists, "-d": os.path.isdir, "-f": os.path.isfile}
+
+
+def cd(run: "Run", options: "Options") -> "Outcome":
+    name = options.operands[0] if options.operands else run.state.text("HOME")
+    if name == "-":
+        name = run.state.text("OLDPWD") if "OLDPWD" in run.state.variables else UNKNOWN
+    return _enter(run, run.state, name, physical=options.has("-P"))
+
+
+def pushd(run: "Run", options: "Options") -> "Outcome":
+    stacked = run.state.assign({"DIRSTACK": [run.cwd, *run.state.items("DIRSTACK")[:64]]})
+    return _enter(run, stacked, (options.operands or run.state.items("DIRSTACK") or ["."])[0])
+
+
+def popd(run: "Run", options: "Options") -> "Outcome":
+    top, *rest = run.state.items("DIRSTACK") or ["."]
+    return _enter(run, run.state.assign({"DIRSTACK": rest}), top)
+
+
+def _enter(run: "Run", state: "State", name: str, *, physical: bool = False) -> "Outcome":
+    folder = paths.absolute(run.cwd, name)
+    if UNKNOWN in folder:
+        return [state.moved(folder)], []
+    folder = os.path.realpath(folder) if physical else os.path.normpath(folder)
+    # After a `cd` that fails, the rest of the command runs where it was not meant to.
+    will_fail = not (run.walker.may_have_made_folders or os.path.isdir(folder))
+    return [state.moved(folder)], [run.state] if will_fail else []
+
+
+def declare(run: "Run", options: "Options") -> "Outcome":
+    """The walker has made the plain assignments. These are bare names, or come from expansions."""
+    values: dict[str, Value] = {}
+    for operand in options.operands:
+        name, equals, value = operand.partition("=")
+        if name.isidentifier() and (equals or name in run.state.variables):
+            values[name] = value if equals else run.state.get(name)
+    return [run.state.assign(values, export=run.name == "export" or options.has("-x"))], []
+
+
+def unset(run: "Run", options: "Options") -> "Outcome":
+    return [run.state.assign(dict.fromkeys([] if options.has("-f") else options.operands))], []
+
+
+def deactivate(run: "Run", options: "Options") -> "Outcome":
+    run.walker.activated_venv = False
+    return [run.state.assign({"VIRTUAL_ENV": None})], []
+
+
+def set_options(run: "Run", options: "Options") -> "Outcome":
+    values: dict[str, Value] = {}
+    if options.has("-e") or "errexit" in options.values("-o"):
+        values["-"] = "e"
+    if "+e" in options.operands:
+        values["-"] = ""
+    elif options.dashes is not None or options.operands:
+        values["@"] = options.operands
+    return [run.state.assign(values)], []
+
+
+def shift(run: "Run", options: "Options") -> "Outcome":
+    rest = [UNKNOWN] if options.operands else run.state.items("@")[1:] or [UNKNOWN]
+    return [run.state.assign({"@": rest})], []
+
+
+def read(run: "Run", options: "Options") -> "Outcome":
+    names = options.operands or ["REPLY"]
+    fields = _input_lines(run)[0].split(maxsplit=len(names) - 1)
+    values: dict[str, Value] = dict.fromkeys([*names, *options.values("-a")], UNKNOWN)
+    after = run.state.assign(values | dict(zip(names, fields, strict=False)))
+    return [after], [after]
+
+
+def mapfile(run: "Run", options: "Options") -> "Outcome":
+    return [run.state.assign({(options.operands or ["MAPFILE"])[0]: _input_lines(run)})], []
+
+
+def _input_lines(run: "Run") -> list[str]:
+    from ratchet.shell.programs import outputs
+
+    text = outputs.text_of(run.streams.stdin)
+    run.walker.spend(len(text))
+    return text.splitlines() or [UNKNOWN]
+
+
+def test(run: "Run", options: "Options") -> "Outcome | None":
+    """A file that is there now is taken to be there then; no other test is decided."""
+    check = _FILE_TESTS.get(run.argv[1]) if len(run.argv) == 3 + (run.name == "[") else None
+    return ([run.state], []) if check and check(paths.absolute(run.cwd, run.argv[2])) else None
+
+
+def false(run: "Run", options: "Options") -> "Outcome":
+    return [], [run.state]
+
+
+def leave(run: "Run", options: "Options") -> "Outcome":
+    return [], []

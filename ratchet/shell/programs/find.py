@@ -1,0 +1,212 @@
+"""`find` and `fd`: which files they would pick, by a bounded look at the real folders."""
+
+import os
+
+from ratchet import wildcard
+from ratchet.shell import DELETE, MAX_DEPTH, UNKNOWN, WRITE, Match, TooComplex, globs, paths
+from ratchet.shell.programs.wrappers import start_for_each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+_MAX_VISITS = 4000
+_MAX_MATCHES = 200
+_STARTERS = ("-exec", "-execdir", "-ok", "-okdir")
+_PRINTERS = ("-print", "-print0", "-printf")
+_NAME_TESTS = ("-name", "-iname")
+_PATH_TESTS = ("-path", "-ipath", "-wholename")
+_ALWAYS_TRUE = ("-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-true", "-follow", "-ls")
+_NO_ARGUMENT = (
+    *("-delete", "-print", "-print0", "-prune", "-depth", "-xdev", "-mount", "-true", "-false"),
+    *("-follow", "-ls", "-empty", "-quit", "-readable", "-writable", "-executable", "-nouser"),
+)
+
+
+class _Node:
+    """A test or an action with its arguments; or `-o`, `-a` or `!` with its operands."""
+
+    def __init__(self, name: str, args: list[str], operands: "list[_Node] | None" = None) -> None:
+        self.name = name
+        self.args = args
+        self.operands = operands or []
+        self.picked: list[str] = []
+
+
+class _Search:
+    def __init__(self, run: "Run", args: list[str]) -> None:
+        self._run = run
+        self._waiting = args[::-1]
+        while self._waiting and self._waiting[-1] in ("-H", "-L", "-P", "-E", "-x", "-s"):
+            self._waiting.pop()
+        self.starts = []
+        while self._waiting and not self._waiting[-1].startswith(("-", "(", "!")):
+            self.starts.append(self._waiting.pop())
+        self.leaves: list[_Node] = []
+        self._root = self._either(0)
+        if not self.named("-delete", *_STARTERS, *_PRINTERS):
+            self.leaves.append(_Node("-print", []))
+            self._root = _Node("-a", [], [self._root, self.leaves[-1]])
+        self._pruned = False
+
+    def named(self, *names: str) -> list[_Node]:
+        return [leaf for leaf in self.leaves if leaf.name in names]
+
+    def pick(self) -> None:
+        """Fill in what each action would be applied to."""
+        for start in self.starts or ["."]:
+            actions = self.named("-delete", *_STARTERS, *_PRINTERS)
+            self._run.walker.spend(len(self.leaves))
+            if self._is_selective(self._root):
+                self._visit(start)
+                # It stands for files that are not there yet, or that the look did not reach.
+                stand_in = globs.bulk(f"{start.rstrip('/')}/{paths.FOUND}")
+            else:
+                swept = paths.absolute(self._run.cwd, start)
+                stand_in = globs.bulk(f"{start.rstrip('/')}/*", swept)
+            for action in actions:
+                if stand_in.sweeps or not action.picked:
+                    action.picked.append(stand_in)
+
+    def _either(self, depth: int) -> _Node:
+        if depth > MAX_DEPTH:
+            raise TooComplex
+        choices = [_Node("-a", [])]
+        negated = False
+        while self._waiting and (word := self._waiting.pop()) != ")":
+            if word in ("-o", "-or", ","):
+                choices.append(_Node("-a", []))
+            elif word in ("!", "-not"):
+                negated = not negated
+            elif word not in ("-a", "-and"):
+                node = self._either(depth + 1) if word == "(" else self._leaf(word)
+                choices[-1].operands.append(_Node("!", [], [node]) if negated else node)
+                negated = False
+        return _Node("-o", [], choices)
+
+    def _leaf(self, name: str) -> _Node:
+        args = []
+        if name in _STARTERS:
+            while self._waiting and (word := self._waiting.pop()) not in (";", "+"):
+                args.append(word)
+        elif name not in _NO_ARGUMENT and self._waiting:
+            args.append(self._waiting.pop())
+        self.leaves.append(_Node(name, args or [""]))
+        return self.leaves[-1]
+
+    def _is_selective(self, node: _Node) -> bool:
+        """Whether some test picks files out. Tests of type and depth, and exceptions, do not."""
+        if node.name == "!" or any(operand.name == "-prune" for operand in node.operands):
+            return False
+        if node.name in ("-o", "-a"):
+            return any(self._is_selective(operand) for operand in node.operands)
+        if node.name == "-type":
+            return node.args[0] not in ("f", "d")
+        neutral = ("-delete", *_ALWAYS_TRUE, *_STARTERS, *_PRINTERS)
+        return node.name not in neutral and node.args != ["*"]
+
+    def _visit(self, start: str) -> None:
+        walker = self._run.walker
+        deepest = self._limit("-maxdepth", MAX_DEPTH)
+        shallowest = self._limit("-mindepth", 0)
+        queue = [(start, 0)]
+        for visits, (name, depth) in enumerate(queue):
+            path = paths.absolute(self._run.cwd, name)
+            if visits > _MAX_VISITS or not walker.has_time or UNKNOWN in path:
+                return
+            walker.spend(len(self.leaves))
+            is_folder = os.path.isdir(path) and not (depth and os.path.islink(path))
+            self._pruned = False
+            if depth >= shallowest and os.path.lexists(path):
+                self._holds(self._root, name, is_folder, certain=True)
+            if is_folder and depth < deepest and not self._pruned and not name.endswith("/.git"):
+                entries = walker.list_folder(path)
+                queue += [(os.path.join(name, entry), depth + 1) for entry in entries]
+
+    def _limit(self, name: str, default: int) -> int:
+        given = [leaf.args[0] for leaf in self.named(name) if leaf.args[0].isdecimal()]
+        return int(given[-1][:6]) if given else default
+
+    def _holds(self, node: _Node, path: str, is_folder: bool, *, certain: bool) -> bool | None:
+        """Whether the node is true of the path; None if only the file's details could tell."""
+        if node.name in ("-o", "-a"):
+            decisive = node.name == "-o"
+            result: bool | None = not decisive
+            for operand in node.operands:
+                value = self._holds(
+                    operand, path, is_folder, certain=certain and result is not None
+                )
+                if value is decisive:
+                    return decisive
+                result = None if value is None else result
+            return result
+        if node.name == "!":
+            value = self._holds(node.operands[0], path, is_folder, certain=certain)
+            return None if value is None else not value
+        if node.name in (*_NAME_TESTS, *_PATH_TESTS):
+            subject = os.path.basename(path) if node.name in _NAME_TESTS else path
+            if node.name.startswith("-i"):
+                return wildcard.matches(node.args[0][:256].lower(), subject.lower())
+            return wildcard.matches(node.args[0][:256], subject)
+        if node.name == "-type":
+            return node.args[0] == ("d" if is_folder else "f")
+        if node.name == "-prune":
+            self._pruned = True
+        elif node.name in ("-delete", *_STARTERS, *_PRINTERS):
+            # What only age or size would pick is left to the stand-in.
+            if certain and len(node.picked) < _MAX_MATCHES:
+                node.picked.append(Match(path))
+        elif node.name not in _ALWAYS_TRUE:
+            return None
+        return True
+
+
+def find(run: "Run", _: "Options") -> None:
+    _act(run, _Search(run, run.argv[1:]))
+
+
+def fd(run: "Run", _: "Options") -> None:
+    _act(run, _Search(run, _as_find(run)))
+
+
+def listing(run: "Run") -> list[str]:
+    """What `find` or `fd` would print."""
+    search = _Search(run, _as_find(run) if run.name.startswith("fd") else run.argv[1:])
+    if search.named("-printf", *_STARTERS):
+        return [UNKNOWN]
+    search.pick()
+    return [name for leaf in search.named(*_PRINTERS) for name in leaf.picked]
+
+
+def _act(run: "Run", search: _Search) -> None:
+    run.touch(WRITE, *(leaf.args[0] for leaf in search.named("-fprint", "-fprint0", "-fls")))
+    if actions := search.named("-delete", *_STARTERS):
+        search.pick()
+    for action in actions:
+        if action.name == "-delete":
+            for name in action.picked:
+                run.touch(DELETE, name, recursive=isinstance(name, Match) and bool(name.sweeps))
+        else:
+            start_for_each(run, action.args, "{}", action.picked)
+
+
+def _as_find(run: "Run") -> list[str]:
+    """An `fd` command line, in `find`'s words."""
+    from ratchet.shell import programs
+    from ratchet.shell.options import parse
+
+    args = run.argv[1:]
+    executing = [at for at, arg in enumerate(args) if arg in ("-x", "-X", "--exec", "--exec-batch")]
+    end = executing[0] if executing else len(args)
+    options = parse(args[:end], (programs.row_of("fd") or ("", ""))[1])
+    pattern, *folders = options.operands or ["."]
+    plain = pattern.replace("\\", "").strip("^$")
+    name = pattern if options.has("-g") else "*" if plain == "." else f"*{plain}*"
+    words = [*folders, "-name", name]
+    if options.has("-e"):
+        words += ["-name", f"*.{options.last('-e')}"]
+    if command := args[end + 1 :]:
+        words += ["-exec", *command, *([] if "{}" in " ".join(command) else ["{}"]), ";"]
+    return words

@@ -1,0 +1,32 @@
+"""Programs that download to files and upload from them."""
+
+import os
+
+from ratchet.shell import READ, UNKNOWN, WRITE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+def curl(run: "Run", options: "Options") -> None:
+    for data in options.values("data"):
+        before, at, name = data.partition("@")
+        if at and before[-1:] in ("", "="):
+            run.touch(READ, name.partition(";")[0])
+    if options.has("-O"):
+        _download(run, options, options.last("--output-dir"))
+
+
+def wget(run: "Run", options: "Options") -> None:
+    if not options.has("writes"):
+        _download(run, options, options.last("-P"))
+
+
+def _download(run: "Run", options: "Options", folder: str) -> None:
+    for url in options.operands:
+        if "://" in url:
+            run.touch(
+                WRITE, os.path.join(folder, url.partition("?")[0].rpartition("/")[2] or UNKNOWN)
+            )

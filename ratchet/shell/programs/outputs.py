@@ -1,0 +1,191 @@
+"""What a run would print, where that can be told: it may become a path, or a script.
+
+A listing is printed as the glob that would give it, and what cannot be told is UNKNOWN.
+"""
+
+import os
+
+from ratchet import checkout
+from ratchet.shell import UNKNOWN, globs, paths, programs
+from ratchet.shell.escapes import unescape
+from ratchet.shell.options import parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ratchet.shell import Run
+
+_MAX_STAGES = 16
+_SILENT = ("cd", "pushd", "popd", "set", "export", "unset", "true", ":", "test", "[", "mkdir")
+
+
+def text_of(stdin: "str | list[Run]", stage: int = 0) -> str:
+    """The text on a run's standard input."""
+    return stdin if isinstance(stdin, str) else printed(stdin, stage)
+
+
+def printed(runs: "list[Run]", stage: int = 0) -> str:
+    pieces = []
+    for run in runs:
+        if run.name in _SILENT:
+            continue
+        if run.name in _FILTERS and stage < _MAX_STAGES:
+            piece = _FILTERS[run.name](run, stage + 1)
+        else:
+            piece = _PRINTERS[run.name](run) if run.name in _PRINTERS else UNKNOWN
+        run.walker.spend(len(piece) + 1)
+        pieces.append(piece)
+    return "".join(pieces)
+
+
+def _lines(lines: list[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _operands(run: "Run") -> list[str]:
+    return programs.options_of(run).operands
+
+
+def _echo(run: "Run") -> str:
+    flags = 1
+    while flags < len(run.argv) and run.argv[flags] in ("-n", "-e", "-E", "-ne", "-en"):
+        flags += 1
+    text = " ".join(run.argv[flags:]) + "\n"
+    return unescape(text) if "e" in "".join(run.argv[1:flags]) else text
+
+
+def _printf(run: "Run") -> str:
+    template, *values = [arg for arg in run.argv[1:] if arg != "--"] or [""]
+    head, *directives = unescape(template).replace("%%", "").split("%")
+    pieces = []
+    for start in range(0, len(values) or 1, len(directives) or len(values) or 1):
+        run.walker.spend(len(template))
+        pieces.append(head)
+        for at, directive in enumerate(directives, start):
+            pieces += [*values[at : at + 1], directive.lstrip("-0123456789.")[1:]]
+    return "".join(pieces)
+
+
+def _mktemp(run: "Run") -> str:
+    options = parse(run.argv[1:], "-p= --tmpdir=? --suffix=")
+    name = (options.operands or ["tmp.XXXXXXXXXX"])[0]
+    if options.operands and not options.has("-t", "-p", "--tmpdir"):
+        return name + "\n"
+    folder = options.last("-p", "--tmpdir") or run.state.text("TMPDIR").strip(UNKNOWN) or "/tmp"
+    return f"{folder}/{name}\n"
+
+
+def _resolved(run: "Run") -> str:
+    return _lines([paths.real(paths.absolute(run.cwd, name)) for name in _operands(run)])
+
+
+def _dirname(run: "Run") -> str:
+    names = _operands(run)
+    return _lines(
+        [os.path.dirname(n.rstrip("/")) or (UNKNOWN if UNKNOWN in n else ".") for n in names]
+    )
+
+
+def _basename(run: "Run") -> str:
+    name, suffix, *_ = [*_operands(run), "", ""]
+    return os.path.basename(name.rstrip("/")).removesuffix(suffix) + "\n"
+
+
+def _which(run: "Run") -> str:
+    """The bare name: run later, it is the same program."""
+    return _lines(_operands(run)) if run.name == "which" or "-v" in run.argv else UNKNOWN
+
+
+def _ls(run: "Run") -> str:
+    options = programs.options_of(run)
+    names = options.operands
+    if options.has("-l"):
+        return UNKNOWN
+    if (
+        len(names) == 1
+        and not options.has("-d")
+        and os.path.isdir(paths.absolute(run.cwd, names[0]))
+    ):
+        return _lines(run.walker.list_folder(paths.absolute(run.cwd, names[0])))
+    return _lines(names or ["*"])
+
+
+def _find(run: "Run") -> str:
+    from ratchet.shell.programs import find
+
+    return _lines(find.listing(run))
+
+
+def _git(run: "Run") -> str:
+    from ratchet.shell.programs.git import Invocation
+
+    git = Invocation(run)
+    if (
+        git.verb == "ls-files"
+        or "--name-only" in git.args
+        or (git.verb == "grep" and "-l" in git.args)
+    ):
+        return f"./{UNKNOWN}\n"
+    found = None if UNKNOWN in git.folder else checkout.find(git.folder)
+    if git.verb != "rev-parse" or found is None:
+        return UNKNOWN
+    answers = {
+        "--show-toplevel": found.root,
+        "--git-dir": found.git_dir,
+        "--absolute-git-dir": found.git_dir,
+        "--git-common-dir": found.common_dir,
+    }
+    return _lines([answers[arg] for arg in git.args if arg in answers]) or UNKNOWN
+
+
+def _pass_on(run: "Run", stage: int) -> str:
+    """Its input, or some of it: taking all of it errs on the side of judging more."""
+    names = [] if run.name == "tee" else [name for name in _operands(run) if name != "-"]
+    if not names:
+        return text_of(run.streams.stdin, stage)
+    written = [run.walker.written.get(paths.real(paths.absolute(run.cwd, name))) for name in names]
+    return "".join(printed(runs, stage) if runs else UNKNOWN for runs in written)
+
+
+def _grep(run: "Run", stage: int) -> str:
+    from ratchet.shell.programs.readers import files_of
+
+    options = programs.options_of(run)
+    if options.has("-l"):
+        names = files_of(options) or ["."]
+        is_folder = [os.path.isdir(paths.absolute(run.cwd, name)) for name in names]
+        return _lines(
+            [name + f"/{UNKNOWN}" * more for name, more in zip(names, is_folder, strict=True)]
+        )
+    wanted = "".join(options.values("pattern") or options.operands[:1])
+    plain = wanted.replace("\\.", ".").strip("^$")
+    if files_of(options) or options.has("-o") or not set("|()[]*+?\\").isdisjoint(plain):
+        return UNKNOWN
+    lines: list[str] = []
+    for line in text_of(run.streams.stdin, stage).splitlines():
+        lines += globs.expand(line, run.cwd, run.walker) if line.endswith("*") else [line]
+    kept = [line for line in lines if UNKNOWN in line or (plain in line) != options.has("-v")]
+    return _lines(kept or [f"./{paths.FOUND}"])
+
+
+_PRINTERS: "dict[str, Callable[[Run], str]]" = {
+    "echo": _echo,
+    "printf": _printf,
+    "pwd": lambda run: run.cwd + "\n",
+    "mktemp": _mktemp,
+    "realpath": _resolved,
+    "readlink": _resolved,
+    "dirname": _dirname,
+    "basename": _basename,
+    "which": _which,
+    "command": _which,
+    "date": lambda run: f"0{UNKNOWN}\n",
+    "ls": _ls,
+    "git": _git,
+    **dict.fromkeys(("find", "gfind", "fd", "fdfind"), _find),
+}
+_FILTERS = {
+    **dict.fromkeys(("cat", "tee", "sort", "uniq", "head", "tail"), _pass_on),
+    **dict.fromkeys(("grep", "egrep", "rg"), _grep),
+}

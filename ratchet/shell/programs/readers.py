@@ -1,0 +1,98 @@
+"""Programs that read files, and the filters that can also rewrite them in place."""
+
+from ratchet.shell import READ, WRITE, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+# Stands for a line where only a count of bytes is given.
+_BYTES_PER_LINE = 80
+
+
+def read(run: "Run", options: "Options") -> None:
+    run.touch(READ, *options.operands)
+
+
+def convert(run: "Run", options: "Options") -> None:
+    """`uniq IN OUT`."""
+    run.touch(READ, *options.operands[:1])
+    run.touch(WRITE, *options.operands[1:2])
+
+
+def show(run: "Run", options: "Options") -> None:
+    _show(run, options.operands, slice(0) if options.has("-r") else slice(None))
+
+
+def head(run: "Run", options: "Options") -> None:
+    _, count = _amount(run, options)
+    _show(run, options.operands, slice(-count if options.last("-n")[:1] == "-" else count))
+
+
+def tail(run: "Run", options: "Options") -> None:
+    sign, count = _amount(run, options)
+    window = slice(max(count - 1, 0), None) if sign == "+" else slice(-count, None if count else 0)
+    _show(run, [name for name in options.operands if name != f"+{count}"], window)
+
+
+def _amount(run: "Run", options: "Options") -> tuple[str, int]:
+    """The sign and the number of lines, from `-n 5`, `-n +5`, `-c 400` or the older `-5`."""
+    older = [arg for arg in run.argv[1:] if arg[:1] in "-+" and arg[1:].isdecimal()]
+    given = options.last("-n", "-c") or "".join(older[-1:]) or "10"
+    digits = given.lstrip("+-").rstrip("kKmMB")
+    if not digits.isdecimal():
+        return "", 0
+    count = int(digits[:12]) * {"k": 1024, "m": 1024**2}.get(given.rstrip("B")[-1].lower(), 1)
+    return given[0], count // _BYTES_PER_LINE if options.has("-c") else count
+
+
+def _show(run: "Run", names: list[str], lines: slice) -> None:
+    run.touch(READ, *names)
+    stdin = run.streams.stdin
+    if not names and isinstance(stdin, list) and len(stdin) == 1 and not stdin[0].argv:
+        run.touch(READ, *(touch.named for touch in stdin[0].touches if touch.verb == READ))
+    if run.streams.stdout is None:
+        for touch in run.touches:
+            touch.lines = lines
+
+
+def search(run: "Run", options: "Options") -> None:
+    """A pattern or a program, and then files."""
+    files = files_of(options)
+    run.touch(WRITE if options.has("in-place") else READ, *files)
+    for selector in options.values("selects"):
+        if not selector.startswith("!"):
+            for folder in files or ["."]:
+                run.touch(READ, f"{paths.absolute(run.cwd, folder)}/{selector}")
+
+
+def files_of(options: "Options") -> list[str]:
+    return options.operands[0 if options.has("pattern", "pattern-file") else 1 :]
+
+
+def sed(run: "Run", options: "Options") -> None:
+    # On macOS, `-i` takes its backup suffix as the next argument.
+    if options.has("in-place") and options.operands[:1] in ([""], [".bak"]):
+        del options.operands[0]
+    search(run, options)
+
+
+def awk(run: "Run", options: "Options") -> None:
+    files = [
+        name
+        for name in files_of(options)
+        if not name.partition("=")[0].isidentifier() or "=" not in name
+    ]
+    run.touch(WRITE if "inplace" in options.values("-i") else READ, *files)
+
+
+def one_liner(run: "Run", options: "Options") -> None:
+    """Perl and Ruby open their operands only in the loop of `-n` or `-p`."""
+    if options.has("in-place", "-n", "-p"):
+        search(run, options)
+
+
+def sd(run: "Run", options: "Options") -> None:
+    run.touch(WRITE, *options.operands[2:])

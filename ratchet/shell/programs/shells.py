@@ -1,0 +1,126 @@
+"""Programs that run text as commands."""
+
+from ratchet.shell import READ, UNKNOWN, clean, paths
+from ratchet.shell.state import Streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+    from ratchet.shell.state import Outcome, State
+
+
+def _new_shell(run: "Run", text: str, state: "State", *, powershell: bool = False) -> None:
+    walker = run.walker
+    run.prints_nothing()
+    outer, walker.wrappers = walker.wrappers, (*walker.wrappers, run.name)
+    walker.shell(text, state, run.streams, powershell=powershell)
+    walker.wrappers = outer
+
+
+def _this_shell(run: "Run", text: str) -> "Outcome":
+    run.prints_nothing()
+    return run.walker.evaluate(text, run.state, run.streams)
+
+
+def shell(run: "Run", options: "Options") -> None:
+    operands = options.operands
+    if options.has("-c"):
+        text, arguments = "".join(operands[:1]), operands[1:]
+    elif options.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
+        text, arguments = _take_input(run), [run.name, *operands]
+    else:
+        text, arguments = _script_file(run, operands[0]), operands
+    state = run.state.for_child(arguments)
+    _new_shell(run, text, state.assign({"-": "e"}) if options.has("-e") else state)
+
+
+def unknown(run: "Run", options: "Options") -> None:
+    """A program with no row may be a script that this very command wrote."""
+    if "/" in run.argv[0] and (text := _written_text(run, run.argv[0])):
+        first_line = text.partition("\n")[0]
+        if not first_line.startswith("#!") or "sh" in first_line:
+            _new_shell(run, text, run.state.for_child(run.argv))
+
+
+def evaluate(run: "Run", options: "Options") -> "Outcome":
+    return _this_shell(run, " ".join(options.operands))
+
+
+def joined(run: "Run", options: "Options") -> None:
+    _new_shell(run, " ".join(options.operands), run.state.for_child([]))
+
+
+def trap(run: "Run", options: "Options") -> None:
+    if len(options.operands) > 1:
+        run.walker.traps.append((run, options.operands[0]))
+
+
+def source(run: "Run", options: "Options") -> "Outcome | None":
+    if not options.operands:
+        return None
+    name = options.operands[0]
+    if name.replace("\\", "/").rpartition("/")[2].partition(".")[0].lower() == "activate":
+        run.walker.activated_venv = True
+        return None
+    text = _take_input(run) if name == "/dev/stdin" else _script_file(run, name)
+    return _this_shell(run, text) if text else None
+
+
+def powershell(run: "Run", options: "Options") -> None:
+    waiting = run.argv[:0:-1]
+    while waiting and waiting[-1].startswith("-") and waiting[-1] != "-":
+        name = waiting.pop().lstrip("-").lower()
+        if "command".startswith(name):
+            break
+        if "file".startswith(name):
+            return
+        if name == "ec" or "encodedcommand".startswith(name):
+            waiting = [_decoded("".join(waiting[-1:]))]
+        elif name.startswith(("ex", "ep", "w", "inp", "o")):
+            del waiting[-1:]
+    text = " ".join(reversed(waiting))
+    text = _take_input(run) if text in ("", "-") else text
+    _new_shell(run, text, run.state.for_child([]), powershell=True)
+
+
+def cmd(run: "Run", options: "Options") -> None:
+    """`cmd /c` is read by the PowerShell front end, which knows its commands as aliases."""
+    switches = [arg.lower().lstrip("/") for arg in run.argv]
+    if "c" in switches:
+        words = run.argv[switches.index("c") + 1 :]
+        line = words[0] if len(words) == 1 else " ".join(f'"{w}"' if " " in w else w for w in words)
+        pieces = line.split("%")
+        pieces[1::2] = [f"${{env:{name}}}" for name in pieces[1::2]]
+        text = "".join(pieces).replace(" & ", "; ")
+        _new_shell(run, text, run.state.for_child([]), powershell=True)
+
+
+def _decoded(encoded: str) -> str:
+    import binascii
+
+    try:
+        return clean(binascii.a2b_base64(encoded).decode("utf-16-le", "replace"))
+    except ValueError:
+        return ""
+
+
+def _take_input(run: "Run") -> str:
+    """The text on standard input, which the commands in it can then no longer read."""
+    from ratchet.shell.programs import outputs
+
+    text = outputs.text_of(run.streams.stdin)
+    run.streams = Streams(UNKNOWN, run.streams.stdout)
+    return text
+
+
+def _script_file(run: "Run", name: str) -> str:
+    run.touch(READ, name)
+    return _written_text(run, name)
+
+
+def _written_text(run: "Run", name: str) -> str:
+    """What the command itself put in a file. Scripts that are already on disk are not read."""
+    from ratchet.shell.programs import outputs
+
+    return outputs.printed(run.walker.written.get(paths.real(paths.absolute(run.cwd, name)), []))

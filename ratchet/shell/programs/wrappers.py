@@ -1,0 +1,129 @@
+"""Programs that start another: each hands that command back to the walker."""
+
+from ratchet.shell import READ, UNKNOWN, Match, paths, programs
+from ratchet.shell.options import parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+    from ratchet.shell.state import Outcome, State, Value
+
+
+def wrap(run: "Run", options: "Options") -> None:
+    _start(run, options, run.state)
+
+
+def in_this_shell(run: "Run", options: "Options") -> "Outcome | None":
+    return run.walker.start(run, options.operands)
+
+
+def after_one(run: "Run", options: "Options") -> None:
+    """The command follows one operand, such as a time limit."""
+    _start(run, _read_on(run, options, 1), run.state)
+
+
+def after_run(run: "Run", options: "Options") -> None:
+    if options.operands[:2] == ["tool", "run"]:
+        _start(run, _read_on(run, options, 2), run.state)
+    elif options.operands[:1] == ["run"]:
+        _start(run, _read_on(run, options, 1), run.state)
+    elif options.operands[:1] == ["activate"]:
+        run.walker.activated_venv = True
+
+
+def after_exec(run: "Run", options: "Options") -> None:
+    if options.operands[:1] in (["exec"], ["dlx"], ["x"]):
+        _start(run, _read_on(run, options, 1), run.state)
+
+
+def script_only(run: "Run", options: "Options") -> None:
+    options.operands = []
+    _start(run, options, run.state)
+
+
+def env(run: "Run", options: "Options") -> None:
+    removed: dict[str, Value] = dict.fromkeys(options.values("-u"))
+    if options.has("-i") or options.operands[:1] == ["-"]:
+        removed["*"] = None
+    options.operands = (
+        options.last("-S").split() + options.operands[options.operands[:1] == ["-"] :]
+    )
+    _start(run, options, run.state.assign(removed))
+
+
+def python(run: "Run", options: "Options") -> None:
+    """`python -m black` does what `black` does."""
+    if options.has("-m") and not options.has("-c"):
+        run.walker.start(run, options.operands)
+
+
+def xargs(run: "Run", options: "Options") -> None:
+    placeholder = options.last("-I", "-i") or ("{}" if options.has("-i") else "")
+    items = _items(run, whole_lines=bool(placeholder) or options.has("-0", "-d"))
+    if options.has("reads"):
+        items = [UNKNOWN]
+    if not options.operands:
+        return
+    if placeholder:
+        start_for_each(run, options.operands, placeholder, items)
+    elif options.last("-n") == "1":
+        start_for_each(run, [*options.operands, "{}"], "{}", items)
+    else:
+        run.walker.start(run, options.operands + items)
+
+
+def parallel(run: "Run", options: "Options") -> None:
+    operands = options.operands
+    end = operands.index(":::") if ":::" in operands else len(operands)
+    line = " ".join(operands[:end])
+    argv = ["sh", "-c", line if "{}" in line else f"{line} {{}}"]
+    start_for_each(run, argv, "{}", operands[end + 1 :] or _items(run, whole_lines=True))
+
+
+def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[str]) -> None:
+    """Start the command once for each item, while there is time, and always for the first."""
+    for item in items:
+        run.walker.spend(sum(len(arg) + arg.count(placeholder) * len(item) for arg in argv))
+        filled = [item if arg == placeholder else arg.replace(placeholder, item) for arg in argv]
+        run.walker.start(run, filled)
+        if not run.walker.has_time:
+            return
+
+
+def _items(run: "Run", *, whole_lines: bool) -> list[str]:
+    from ratchet.shell import globs
+    from ratchet.shell.programs import outputs
+
+    text = outputs.text_of(run.streams.stdin)
+    run.walker.spend(len(text))
+    items: list[str] = []
+    for item in text.splitlines() if whole_lines else text.split():
+        # A listing stands in the stream as the glob that would give it.
+        items += globs.expand(item, run.cwd, run.walker) if "*" in item else [Match(item)]
+    return items or [UNKNOWN]
+
+
+def _read_on(run: "Run", options: "Options", skipped: int) -> "Options":
+    """The options, with those that follow the first operands."""
+    _, spec = programs.row_of(run.name) or ("", "")
+    later = parse(options.operands[skipped:], spec)
+    run.touch(READ, *later.values("reads"))
+    later.given = options.given | later.given
+    return later
+
+
+def _start(run: "Run", options: "Options", state: "State") -> None:
+    if options.has("chdir"):
+        state = state.moved(paths.absolute(run.cwd, options.last("chdir")))
+    operands = options.operands
+    values: dict[str, Value] = {}
+    settings = 0
+    for operand in operands:
+        name, equals, value = operand.partition("=")
+        if not (equals and name.isidentifier()):
+            break
+        values[name] = value
+        settings += 1
+    argv = ["sh", "-c", options.last("script")] if options.has("script") else operands[settings:]
+    run.walker.start(run, argv, state.assign(values, export=True))

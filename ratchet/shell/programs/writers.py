@@ -1,0 +1,146 @@
+"""Programs that write, move and delete files."""
+
+import os
+
+from ratchet.shell import CHMOD, DELETE, MOVE, READ, UNKNOWN, WRITE, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+_DISK_ERASERS = (
+    "erase", "zerodisk", "randomdisk", "secureerase", "partitiondisk", "reformat", "luksformat",
+    "lukserase",
+)  # fmt: skip
+
+
+def nothing(run: "Run", options: "Options") -> None:
+    """Empty folders come and go, and hold no one's work."""
+
+
+def write(run: "Run", options: "Options") -> None:
+    run.touch(WRITE, *options.operands)
+    if run.name == "tee" and not options.has("-a", "--append"):
+        for touch in run.touches:
+            run.walker.written[touch.path] = [run]
+
+
+def remove(run: "Run", options: "Options") -> None:
+    run.touch(DELETE, *options.operands, recursive=options.has("-r"))
+
+
+def remove_trees(run: "Run", options: "Options") -> None:
+    run.touch(DELETE, *options.operands, recursive=True)
+
+
+def move_away(run: "Run", options: "Options") -> None:
+    run.touch(MOVE, *options.operands, recursive=True)
+
+
+def shred(run: "Run", options: "Options") -> None:
+    run.touch(WRITE, *options.operands)
+    if options.has("-u"):
+        run.touch(DELETE, *options.operands)
+
+
+def copy(run: "Run", options: "Options") -> None:
+    for source, target in _pairs(run, options):
+        run.touch(READ, *_local(source))
+        run.touch(WRITE, *_local(target))
+
+
+def move(run: "Run", options: "Options") -> None:
+    for source, target in _pairs(run, options):
+        run.touch(MOVE, source, recursive=True)
+        run.touch(WRITE, target, follow=False)
+
+
+def link(run: "Run", options: "Options") -> None:
+    if len(options.operands) == 1 and not options.has("into"):
+        options.operands.append(".")
+    for _, target in _pairs(run, options):
+        run.touch(WRITE, target, follow=False)
+
+
+def rsync(run: "Run", options: "Options") -> None:
+    for source, target in _pairs(run, options, contents="/"):
+        run.touch(MOVE if options.has("--remove-source-files") else READ, *_local(source))
+        run.touch(WRITE, *_local(target))
+        if options.has("--delete"):
+            run.touch(DELETE, *(f"{name}/" for name in _local(target)), recursive=True)
+
+
+def _pairs(run: "Run", options: "Options", contents: str = "/.") -> list[tuple[str, str]]:
+    """Each source, with where it lands. A source that ends in `contents` brings no folder."""
+    *sources, target = [*options.operands, *options.values("into")[-1:]] or [""]
+    is_folder = not options.has("-T") and (
+        options.has("into")
+        or len(sources) > 1
+        or target.endswith("/")
+        or os.path.isdir(paths.absolute(run.cwd, target))
+    )
+    if not is_folder:
+        return [(source, target) for source in sources]
+    return [
+        (source, os.path.join(target, "" if source.endswith(contents) else _last_name(source)))
+        for source in sources
+    ]
+
+
+def _last_name(path: str) -> str:
+    name = os.path.basename(path.rstrip("/"))
+    return "" if name in (".", "..") else name
+
+
+def _local(name: str) -> list[str]:
+    """The name, unless it is `host:path`."""
+    host, colon, _ = name.partition(":")
+    return [] if colon and len(host) > 1 and "/" not in host else [name]
+
+
+def chmod(run: "Run", options: "Options") -> None:
+    mode_is_an_option = options.has("-x", "-w", "-r", "--reference")
+    run.touch(CHMOD, *options.operands[0 if mode_is_an_option else 1 :])
+
+
+def dd(run: "Run", options: "Options") -> None:
+    for operand in options.operands:
+        key, _, name = operand.partition("=")
+        if key in ("if", "of"):
+            run.touch(READ if key == "if" else WRITE, name)
+
+
+def format_device(run: "Run", options: "Options") -> None:
+    names = [name for name in options.operands if "/" in name]
+    run.touch(WRITE, *names, *(f"/dev/{UNKNOWN}" for name in options.operands if name == UNKNOWN))
+
+
+def partition(run: "Run", options: "Options") -> None:
+    if "print" not in options.operands:
+        format_device(run, options)
+
+
+def wipefs(run: "Run", options: "Options") -> None:
+    if options.has("-a", "-o"):
+        format_device(run, options)
+
+
+def disk_tool(run: "Run", options: "Options") -> None:
+    if "".join(options.operands[:1]).lower().startswith(_DISK_ERASERS):
+        disks = [name for name in options.operands if name.startswith(("/dev/", "disk"))]
+        run.touch(WRITE, *(os.path.join("/dev", name) for name in disks))
+
+
+def compress(run: "Run", options: "Options") -> None:
+    run.touch(READ if options.has("-c", "-k") else MOVE, *options.operands)
+
+
+def fix(run: "Run", options: "Options") -> None:
+    run.touch(WRITE if options.has("in-place") else READ, *options.operands)
+
+
+def ruff(run: "Run", options: "Options") -> None:
+    if options.operands[:1] == ["format"] or options.has("in-place"):
+        run.touch(WRITE, *(options.operands[1:] or ["."]))

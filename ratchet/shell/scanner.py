@@ -1,0 +1,214 @@
+"""Reads Bash's words: quotes, escapes and expansions. `parser` adds the grammar."""
+
+from ratchet.shell import MAX_DEPTH, TooComplex
+from ratchet.shell.syntax import Parameter, Substitution, Text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.syntax import Script, Word
+
+WORD_ENDS = " \t\r\n;&|<>()"
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+_SPECIAL_PARAMETERS = "@*#?-$!0123456789"
+_OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "-", "=", "?", "+", "#", "%", "/")
+
+
+class Scanner:
+    """Never raises on bad syntax: it clears `well_formed` and reads on."""
+
+    def __init__(self, text: str, depth: int = 0) -> None:
+        self.text = text
+        self.at = 0
+        self.depth = depth
+        self.well_formed = True
+
+    def nested_script(self) -> "Script":
+        """The commands up to the closing parenthesis, which is consumed."""
+        raise NotImplementedError
+
+    def separate_script(self, text: str) -> "Script":
+        """The commands in other text."""
+        raise NotImplementedError
+
+    def peek(self, size: int = 1) -> str:
+        return self.text[self.at : self.at + size]
+
+    def take(self, expected: str) -> bool:
+        found = self.text.startswith(expected, self.at)
+        if found:
+            self.at += len(expected)
+        return found
+
+    def take_any(self, choices: tuple[str, ...]) -> str:
+        if self.text.startswith(choices, self.at):
+            for choice in choices:
+                if self.take(choice):
+                    return choice
+        return ""
+
+    def expect(self, closer: str) -> None:
+        if not self.take(closer):
+            self.well_formed = False
+
+    def span(self, characters: str) -> str:
+        """Consume a run of these characters."""
+        text, start, end = self.text, self.at, len(self.text)
+        at = start
+        while at < end and text[at] in characters:
+            at += 1
+        self.at = at
+        return text[start:at]
+
+    def until(self, stops: str) -> str:
+        """Consume a run of any other characters."""
+        text, start, end = self.text, self.at, len(self.text)
+        at = start
+        while at < end and text[at] not in stops:
+            at += 1
+        self.at = at
+        return text[start:at]
+
+    def deeper(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise TooComplex
+
+    def word(self, ends: str = WORD_ENDS) -> "Word":
+        parts: Word = []
+        stops = ends + "\\'\"$`"
+        while True:
+            if plain := self.until(stops):
+                _add_text(parts, plain, quoted=False)
+            character = self.peek()
+            if character == "(" and plain[-1:] in ("?", "*", "+", "@", "!"):
+                self._extended_glob(parts)
+            elif ends is WORD_ENDS and self.take_any(("<(", ">(")):
+                parts.append(Substitution(self.nested_script(), quoted=True, as_file=True))
+            elif not character or character in ends:
+                return parts
+            elif self.take("\\"):
+                if not self.take("\n"):
+                    _add_text(parts, self.advance() or "\\", quoted=True)
+            elif self.take("'"):
+                _add_text(parts, self.until("'"), quoted=True)
+                self.expect("'")
+            elif self.take_any(('"', '$"')):
+                parts += self.quoted('"')
+            elif self.take("$'"):
+                _add_text(parts, self._ansi_c_string(), quoted=True)
+            else:
+                self._expansion(parts, quoted=False)
+
+    def quoted(self, closer: str) -> "Word":
+        """The inside of double quotes, or with no closer, an unquoted heredoc's body."""
+        parts: Word = []
+        while True:
+            if plain := self.until(closer + "\\$`"):
+                _add_text(parts, plain, quoted=True)
+            if self.peek() in ("", closer):
+                self.expect(closer)
+                return parts or [Text("", quoted=True)]
+            if not self.take("\\"):
+                self._expansion(parts, quoted=True)
+            elif not self.take("\n"):
+                escapes = self.peek() in ("\\", "$", "`", closer)
+                _add_text(parts, self.advance() if escapes else "\\", quoted=True)
+
+    def arithmetic(self) -> "Word | None":
+        """`((…))`, if that is what stands here and not two nested subshells."""
+        if self.peek(2) != "((":
+            return None
+        start, level = self.at, 0
+        self.at += 2
+        while level >= 0 and self.at < len(self.text):
+            self.until("()")
+            level += 1 if self.advance() == "(" else -1
+        if level >= 0 or not self.take(")"):
+            self.at = start
+            return None
+        return self.expansions_in(self.text[start + 2 : self.at - 2])
+
+    def expansions_in(self, text: str) -> "Word":
+        """Other text, read as the inside of double quotes is."""
+        inner = type(self)(text, self.depth)
+        inner.deeper()
+        return inner.quoted("")
+
+    def advance(self) -> str:
+        character = self.peek()
+        self.at += len(character)
+        return character
+
+    def _expansion(self, parts: "Word", *, quoted: bool) -> None:
+        if self.take("`"):
+            parts.append(Substitution(self.separate_script(self._backticks(quoted)), quoted))
+            return
+        self.take("$")
+        if (sum_ := self.arithmetic()) is not None:
+            parts.append(Parameter("", quoted, operand=sum_))
+        elif self.take("("):
+            parts.append(Substitution(self.nested_script(), quoted))
+        elif self.take("{"):
+            parts.append(self._braced_parameter(quoted))
+        elif self.peek() and self.peek() in _SPECIAL_PARAMETERS:
+            parts.append(Parameter(self.advance(), quoted))
+        elif name := self.span(NAME_CHARACTERS):
+            parts.append(Parameter(name, quoted))
+        else:
+            _add_text(parts, "$", quoted)
+
+    def _braced_parameter(self, quoted: bool) -> Parameter:
+        self.deeper()
+        name = self.span(NAME_CHARACTERS) or self.take_any(("@", "*"))
+        name += self.take_any(("[@]", "[*]", "[0]", "[1]", "[2]"))
+        operator = self.take_any(_OPERATORS)
+        operand = self.word("}")
+        self.expect("}")
+        self.depth -= 1
+        # A form that is not understood has no name, and so no known value.
+        return Parameter(name if operator or not operand else "", quoted, operator, operand)
+
+    def _backticks(self, quoted: bool) -> str:
+        pieces = [self.until("\\`")]
+        while self.take("\\"):
+            escapes = self.peek() in ("\\", "$", "`") or (quoted and self.peek() == '"')
+            pieces += [self.advance() if escapes else "\\", self.until("\\`")]
+        self.expect("`")
+        return "".join(pieces)
+
+    def _ansi_c_string(self) -> str:
+        from ratchet.shell.escapes import unescape
+
+        start = self.at
+        self.until("\\'")
+        while self.take("\\"):
+            self.advance()
+            self.until("\\'")
+        body = self.text[start : self.at]
+        self.expect("'")
+        return unescape(body)
+
+    def _extended_glob(self, parts: "Word") -> None:
+        """`!(a|b)` and its kin, whose matches are not worked out."""
+        self.deeper()
+        self.take("(")
+        last = parts[-1]
+        if isinstance(last, Text):
+            last.value = last.value[:-1]
+        inside = self.word("()")
+        while self.take("("):
+            inside += self.word("()")
+            self.take(")")
+            inside += self.word("()")
+        self.expect(")")
+        self.depth -= 1
+        parts.append(Parameter("", quoted=True, operand=inside))
+
+
+def _add_text(parts: "Word", value: str, quoted: bool) -> None:
+    last = parts[-1] if parts else None
+    # Joining keeps a keyword split by `\<newline>` whole; the bound keeps joining linear.
+    if isinstance(last, Text) and last.quoted == quoted and len(last.value) < 256:
+        last.value += value
+    else:
+        parts.append(Text(value, quoted))

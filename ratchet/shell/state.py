@@ -1,0 +1,107 @@
+"""What a shell would know at one point of a command."""
+
+import os
+
+from ratchet.shell import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+
+    # Text, an array, or None for a variable that the command unset.
+    Value = str | list[str] | None
+    # The states in which a command has succeeded, and those in which it has failed.
+    Outcome = tuple[list["State"], list["State"]]
+
+_MAX_VARIABLES = 256
+_MAX_STATES = 8
+
+
+class State:
+    """The folder, and the variables that the command has set. A change makes a new State.
+
+    The shell's own records are variables too: `@` holds the arguments, `-` the options of `set`,
+    `DIRSTACK` the folders of `pushd`, and `*` is None once the environment has been cleared.
+    """
+
+    __slots__ = ("cwd", "exported", "variables")
+
+    def __init__(
+        self, cwd: str, variables: "dict[str, Value]", exported: frozenset[str] = frozenset()
+    ) -> None:
+        self.cwd = cwd
+        self.variables = variables
+        self.exported = exported
+
+    def get(self, name: str) -> "Value":
+        """A variable that the command did not set is taken from the hook's environment.
+
+        One that is in neither is unknown, not empty: the user's profile may set it.
+        """
+        if name in self.variables:
+            return self.variables[name]
+        return self.cwd if name == "PWD" else os.environ.get(name, UNKNOWN)
+
+    def text(self, name: str) -> str:
+        value = self.get(name)
+        return (value[0] if value else "") if isinstance(value, list) else value or ""
+
+    def items(self, name: str) -> list[str]:
+        value = self.get(name)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    def assign(self, values: "dict[str, Value]", *, export: bool = False) -> "State":
+        variables = self.variables | values
+        while len(variables) > _MAX_VARIABLES:  # Copying must stay cheap. The oldest go unknown.
+            del variables[next(iter(variables))]
+        exported = self.exported.union(values).intersection(variables) if export else self.exported
+        return State(self.cwd, variables, exported)
+
+    def moved(self, cwd: str) -> "State":
+        return State(cwd, self.variables | {"OLDPWD": self.cwd}, self.exported)
+
+    def for_child(self, arguments: list[str]) -> "State":
+        """What a new shell starts with. Its arguments begin at `$0`."""
+        inherited = {
+            name: value
+            for name, value in self.variables.items()
+            if value is None or name in self.exported or name in os.environ
+        }
+        own: dict[str, Value] = {"0": arguments[0] if arguments else UNKNOWN, "@": arguments[1:]}
+        return State(self.cwd, inherited | own, self.exported)
+
+
+class Streams:
+    """Where a command's input comes from, and where its output goes.
+
+    `stdin` is a heredoc's text, or the runs that are piped in. `stdout` collects the runs whose
+    output something captures; it is None while the output reaches the agent.
+    """
+
+    __slots__ = ("stdin", "stdout")
+
+    def __init__(self, stdin: "str | list[Run]", stdout: "list[Run] | None") -> None:
+        self.stdin = stdin
+        self.stdout = stdout
+
+
+def join(*groups: list[State]) -> list[State]:
+    """All the states that a shell may be in. Too many become one, which knows what they share."""
+    states: list[State] = []
+    for group in groups:
+        for state in group:
+            if not any(state is seen or _same(state, seen) for seen in states):
+                states.append(state)
+    if len(states) <= _MAX_STATES:
+        return states
+    first = states[0]
+    shared = {
+        name: first.get(name) if all(s.get(name) == first.get(name) for s in states) else UNKNOWN
+        for name in {name for state in states for name in state.variables}
+    }
+    cwd = first.cwd if all(state.cwd == first.cwd for state in states) else UNKNOWN
+    return [State(cwd, shared, first.exported)]
+
+
+def _same(one: State, other: State) -> bool:
+    return one.cwd == other.cwd and one.variables == other.variables

@@ -1,0 +1,234 @@
+"""Follows a script as a shell would, and collects every program that it might run.
+
+Where a command may succeed or fail, both ways are followed, so the shell is in a list of possible
+states. A branch that cannot be reached is still judged, but leaves no state behind.
+"""
+
+import os
+
+from ratchet.shell import MAX_DEPTH, READ, UNKNOWN, WRITE, Run, TooComplex, parser, programs
+from ratchet.shell.expand import Expander
+from ratchet.shell.state import State, Streams, join
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell.state import Outcome, Value
+    from ratchet.shell.syntax import Command, Pipeline, Script, Substitution
+
+_COMMAND_COST = 20
+_SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
+
+
+def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[Run]:
+    """Every program that the text might run. Raises TooComplex rather than take long."""
+    walker = Walker(len(text))
+    walker.shell(text, State(cwd, {}), Streams(UNKNOWN, None), powershell=powershell)
+    return walker.runs
+
+
+class Walker:
+    def __init__(self, size: int) -> None:
+        self.runs: list[Run] = []
+        self.functions: dict[str, Script] = {}
+        self.calling: list[str] = []
+        # The runs whose output the command itself puts in a file, which it may then execute.
+        self.written: dict[str, list[Run]] = {}
+        self.wrappers: tuple[str, ...] = ()
+        # The branch that the command has switched to, in each folder.
+        self.branches: dict[str, str] = {}
+        self.traps: list[tuple[Run, str]] = []
+        self.may_have_made_folders = False
+        # One flag for all states: `[ -d .venv ] && . .venv/bin/activate` means to activate it.
+        self.activated_venv = False
+        self._depth = 0
+        # Work is counted in characters, and bounded by the command's size, so time is linear.
+        self._budget = self._left = 400_000 + 16 * size
+        self._listings: dict[str, list[str]] = {}
+
+    def spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise TooComplex
+
+    @property
+    def has_time(self) -> bool:
+        """Whether there is time for what only adds precision, such as a loop's every turn."""
+        return self._left > self._budget * 0.7
+
+    def list_folder(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = sorted(os.listdir(folder))
+            except OSError:
+                self._listings[folder] = []
+        if not self.has_time:
+            return []
+        names = self._listings[folder][:20_000]
+        self.spend(len(names))
+        return names
+
+    def shell(self, text: str, state: State, streams: Streams, *, powershell: bool) -> None:
+        """Follow a whole shell, to the traps that it runs at its end."""
+        outer, self.traps = self.traps, []
+        with_venv = self.activated_venv
+        ended = join(*self.evaluate(text, state, streams, powershell=powershell))
+        traps, self.traps = self.traps, []
+        for setter, handler in traps:
+            for end in ended or [setter.state]:
+                self.evaluate(handler, end, streams)
+        self.traps, self.activated_venv = outer, with_venv
+
+    def evaluate(
+        self, text: str, state: State, streams: Streams, *, powershell: bool = False
+    ) -> "Outcome":
+        """Follow text in the shell that is running, as `eval` does."""
+        self.spend(len(text))
+        if powershell:
+            from ratchet.shell.powershell import parse
+
+            return self.script(parse(text), [state], streams)
+        return self.script(parser.parse(text), [state], streams)
+
+    def script(self, script: "Script", states: list[State], streams: Streams) -> "Outcome":
+        if self._depth > MAX_DEPTH:
+            raise TooComplex
+        self._depth += 1
+        succeeded: list[State] = states
+        failed: list[State] = []
+        before = states
+        for pipeline in script:
+            if pipeline.joiner == ";":
+                going_on = [state for state in failed if "e" not in state.text("-")]
+                entering, skipping = join(succeeded, going_on), []
+                before = entering or failed or before
+            elif pipeline.joiner == "&&":
+                entering, skipping = succeeded, failed
+            else:
+                entering, skipping = failed, succeeded
+            # What a fallback prints is not what `$(a || b)` is expected to hold.
+            is_fallback = pipeline.joiner == "||" and streams.stdout is not None
+            own = Streams(streams.stdin, []) if is_fallback else streams
+            passed, broke = self._pipeline(pipeline, entering or skipping or before, own)
+            if pipeline.background:
+                succeeded, failed = before, []
+            elif pipeline.joiner == "||":
+                succeeded, failed = (join(skipping, passed), broke) if entering else (skipping, [])
+            else:
+                succeeded, failed = (passed, join(skipping, broke)) if entering else ([], skipping)
+        self._depth -= 1
+        return succeeded, failed
+
+    def substitute(self, part: "Substitution", state: State, streams: Streams) -> str:
+        """What `$(…)` would hold, or for `<(…)` the name of a file that holds it."""
+        from ratchet.shell.programs import outputs
+
+        captured: list[Run] = []
+        self.script(part.script, [state], Streams(streams.stdin, captured))
+        if not part.as_file:
+            return outputs.printed(captured).rstrip("\n")
+        name = f"/dev/fd/{len(self.written) + 63}"
+        self.written[name] = captured
+        return name
+
+    def start(self, wrapper: Run, argv: list[str], state: State | None = None) -> "Outcome | None":
+        """Follow the command that a wrapper starts."""
+        if len(self.wrappers) > MAX_DEPTH:
+            raise TooComplex
+        if not argv:
+            return None
+        self.spend(_COMMAND_COST + len(argv))
+        wrapper.prints_nothing()
+        outer, self.wrappers = self.wrappers, (*self.wrappers, wrapper.name)
+        outcome = self._run(argv, state or wrapper.state, wrapper.streams, wrapper.source)
+        self.wrappers = outer
+        return outcome
+
+    def _pipeline(self, pipeline: "Pipeline", states: list[State], streams: Streams) -> "Outcome":
+        *feeders, last = pipeline.commands
+        for command in feeders:
+            piped: list[Run] = []
+            self._command(command, states, Streams(streams.stdin, piped))
+            streams = Streams(piped, streams.stdout)
+        succeeded, failed = self._command(last, states, streams)
+        if feeders:  # Each stage ran in a shell of its own.
+            return states, states
+        return (failed, succeeded) if pipeline.negated else (succeeded, failed)
+
+    def _command(self, command: "Command", states: list[State], streams: Streams) -> "Outcome":
+        if len(states) > 1 and not self.has_time:
+            states = states[:1]
+        outcomes = []
+        for state in states:
+            self.spend(_COMMAND_COST)
+            own = self._redirect(command, state, streams) if command.redirects else streams
+            if command.kind == "simple":
+                outcomes.append(self._simple(command, state, own))
+            else:
+                from ratchet.shell import control
+
+                outcomes.append(control.follow(self, command, state, own))
+        if len(outcomes) == 1:
+            return outcomes[0]
+        return join(*(passed for passed, _ in outcomes)), join(*(broke for _, broke in outcomes))
+
+    def _simple(self, command: "Command", state: State, streams: Streams) -> "Outcome":
+        argv = Expander(self, state, streams).arguments(command.words)
+        is_declaration = bool(argv) and argv[0] in parser.DECLARERS
+        exports = bool(argv) and (not is_declaration or argv[0] == "export" or "-x" in argv)
+        inner = state
+        for name, words, is_array in command.assignments:
+            expander = Expander(self, inner, streams)
+            value: Value = expander.arguments(words) if is_array else expander.text(words[0])
+            if name.endswith("+"):
+                name = name[:-1]
+                value = (
+                    inner.items(name) + value
+                    if isinstance(value, list)
+                    else f"{inner.text(name)}{value}"
+                )
+                self.spend(len(value))
+            inner = inner.assign({name: value}, export=exports)
+        if not argv:
+            return [inner], []
+        if argv[0] in self.functions and argv[0] not in self.calling:
+            from ratchet.shell import control
+
+            return control.call(self, argv, inner, streams)
+        outcome = self._run(argv, inner, streams, command.source)
+        after = inner if is_declaration else state
+        return outcome or ([after], [after])
+
+    def _run(
+        self, argv: list[str], state: State, streams: Streams, source: str
+    ) -> "Outcome | None":
+        run = Run(self, argv, state, streams, source, self.wrappers)
+        self.runs.append(run)
+        if streams.stdout is not None:
+            streams.stdout.append(run)
+        return programs.follow(run)
+
+    def _redirect(self, command: "Command", state: State, streams: Streams) -> Streams:
+        """The command's own streams. The files that the shell opens go in a Run with no program."""
+        expander = Expander(self, state, streams)
+        opener = Run(self, [], state, streams, command.source, self.wrappers)
+        stdin, stdout = streams.stdin, streams.stdout
+        for redirect in command.redirects:
+            operator, is_standard = redirect.operator, redirect.descriptor in ("", "0", "1")
+            if operator == "<<":
+                stdin = expander.text(redirect.target)
+                continue
+            for name in expander.arguments([redirect.target]):
+                if operator in ("<&", ">&") and name.rstrip("-").strip("0123456789") == "":
+                    continue
+                if name in ("", "-", *_SCREEN):
+                    continue
+                opener.touch(READ if operator in ("<", "<&") else WRITE, name)
+                path = opener.touches[-1].path
+                if operator == "<" and is_standard:
+                    stdin = self.written.get(path, [opener])
+                elif is_standard:
+                    stdout = self.written.get(path, []) if operator.endswith(">>") else []
+                    self.written[path] = stdout
+        if opener.touches:
+            self.runs.append(opener)
+        return Streams(stdin, stdout)

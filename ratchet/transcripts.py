@@ -1,0 +1,62 @@
+"""Claude Code's transcripts: where they are, and the tool calls in them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ratchet import clock
+
+# The host cuts a longer folder name here, and adds a hash.
+_MAX_FOLDER_NAME = 200
+
+
+class ToolCall(NamedTuple):
+    id: str
+    at: float
+    cwd: str
+    agent: str
+    tool: str
+    input: dict[str, Any]
+
+
+def projects_folder() -> str:
+    config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    return os.environ.get("RATCHET_CLAUDE_PROJECTS") or os.path.join(config, "projects")
+
+
+def files(roots: list[str], since: float) -> list[str]:
+    """The transcripts written since then, of sessions that may have started under these folders."""
+    prefixes = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:_MAX_FOLDER_NAME] for root in roots)
+    top = projects_folder()
+    found = []
+    for folder, subfolders, names in os.walk(top):
+        if folder == top:
+            subfolders[:] = [name for name in subfolders if name.startswith(prefixes)]
+        found += [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
+    return sorted(
+        path for path in found if os.path.isfile(path) and os.path.getmtime(path) >= since
+    )
+
+
+def tool_calls(path: str) -> Iterator[ToolCall]:
+    """The calls in one transcript. A torn or strange line is passed over."""
+    with open(path, "rb") as file:
+        for line in file:
+            if b'"tool_use"' in line:
+                try:
+                    yield from _calls_in(json.loads(line.decode(errors="replace")))
+                except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                    continue
+
+
+def _calls_in(record: Any) -> list[ToolCall]:
+    at, agent = clock.parse(record["timestamp"]), str(record.get("attributionAgent") or "")
+    return [
+        ToolCall(
+            str(block["id"]), at, str(record["cwd"]), agent, str(block["name"]), block["input"]
+        )
+        for block in record["message"]["content"]
+        if block.get("type") == "tool_use" and isinstance(block["input"], dict)
+    ]

@@ -1,0 +1,88 @@
+"""Shell wildcards: `*`, `?`, `[a-z]`, and `**` in paths. `fnmatch` would import `re`."""
+
+_CLASSES = {
+    "[:digit:]": "0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:upper:]": "A-Z",
+    "[:lower:]": "a-z",
+    "[:space:]": " \t",
+}
+_ESCAPES = {ord(character): "\\" + character for character in "\\*?["}
+
+
+def is_pattern(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text
+
+
+def escape(text: str) -> str:
+    return text.translate(_ESCAPES)
+
+
+def unescape(pattern: str) -> str:
+    return "\\".join(piece.replace("\\", "") for piece in pattern.split("\\\\"))
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Whether the whole name matches. `*` matches slashes and leading dots too."""
+    if "[:" in pattern:
+        for spelling, members in _CLASSES.items():
+            pattern = pattern.replace(spelling, members)
+    at = index = 0
+    retry = None  # Only the last star ever needs to take more, so matching is never exponential.
+    while index < len(name):
+        if pattern[at : at + 1] == "*":
+            at += 1
+            retry = (at, index)
+        elif following := _match_one(pattern, at, name[index]):
+            at, index = following, index + 1
+        elif retry:
+            at, index = retry = (retry[0], retry[1] + 1)
+        else:
+            return False
+    return not pattern[at:].strip("*")
+
+
+def matches_path(pattern: str, path: str) -> bool:
+    """Whether a path with forward slashes matches. `*` stays in one segment; `**` crosses."""
+    names = path.split("/")
+    segments = pattern.split("/")
+    reached = {0}
+    for number, segment in enumerate(segments, 1):
+        if segment != "**":
+            reached = {i + 1 for i in reached if i < len(names) and matches(segment, names[i])}
+        elif reached:
+            # A final `**` is what lies in a folder, and not the folder itself.
+            reached = set(range(min(reached) + (number == len(segments)), len(names) + 1))
+    return len(names) in reached
+
+
+def selects(pattern: str, path: str) -> bool:
+    """A glob in a config file: a bare name matches at any depth, and a folder all that it holds."""
+    pattern = pattern.removeprefix("./").rstrip("/")
+    pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
+    return matches_path(pattern, path) or matches_path(f"{pattern}/**", path)
+
+
+def _match_one(pattern: str, at: int, character: str) -> int:
+    """Where the pattern goes on if its next element matches the character; else 0."""
+    head = pattern[at : at + 1]
+    if head == "\\":
+        return at + 2 if pattern[at + 1 : at + 2] == character else 0
+    if head == "[":
+        negated = pattern[at + 1 : at + 2] in ("!", "^")
+        start = at + 1 + negated
+        if (end := pattern.find("]", start + 1)) >= 0:
+            return end + 1 if _in_set(pattern[start:end], character) != negated else 0
+    return at + 1 if head in ("?", character) else 0
+
+
+def _in_set(members: str, character: str) -> bool:
+    at = 0
+    while at < len(members):
+        is_range = members[at + 1 : at + 2] == "-" and at + 2 < len(members)
+        last = at + 2 if is_range else at
+        if members[at] <= character <= members[last]:
+            return True
+        at = last + 1
+    return False
