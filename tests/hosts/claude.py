@@ -63,7 +63,7 @@ class Claude:
         return run
 
     def session(self, scenario=(), *, prompt="Go on.", cwd=".", allow="Bash,Read,Write,Edit,Agent"):
-        """One headless session. No call needs permission, so only a hook can stop one."""
+        """One headless session. The tools in `allow` need no permission: only a hook stops them."""
         permissions = ["--permission-mode", "manual", *(["--allowedTools", allow] if allow else [])]
         return self("-p", prompt, *permissions, cwd=cwd, scenario=scenario)
 

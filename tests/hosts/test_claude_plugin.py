@@ -78,12 +78,11 @@ def test_the_init_command_turns_the_guard_on(claude, install_plugin, fresh, stat
     assert not state.exists()
 
     fresh.write("AGENTS.md", "Tabs, never spaces.\n")
-    run = claude.session(prompt="/ratchet:init", cwd=fresh.path, allow=None)
+    scenario = [bash("touch .env.after")]
+    run = claude.session(scenario, prompt="/ratchet:init", cwd=fresh.path, allow=None)
     assert f"wrote {fresh.path}/ratchet.toml" in run.first_request()
-
-    run = claude.session([bash("touch .env.after")], cwd=fresh.path)
-    assert not (fresh.path / ".env.after").exists()
-    assert "Tabs, never spaces." in run.first_request()
+    assert "[ratchet guardrail:env-files]" in run.tool_results()[0]
+    assert "Tabs, never spaces." in claude.session(cwd=fresh.path).first_request()
 
 
 def test_the_plugin_adds_little_to_the_first_request(claude, install_plugin, fresh):

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import stat
 
@@ -137,6 +138,15 @@ def test_bad_settings_are_refused_untouched(settings, content):
     ran = ratchet("install", "claude")
     assert (ran.code, ran.err.count("\n"), files_under(settings.parent)) == (1, 1, before)
     assert str(settings) in ran.err
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="no file is read-only for root")
+def test_read_only_settings_are_refused_untouched(settings):
+    settings.chmod(0o444)
+    before = files_under(settings.parent)
+    ran = ratchet("install", "claude")
+    assert (ran.code, files_under(settings.parent)) == (1, before)
+    assert "read-only" in ran.err
 
 
 def test_someone_elses_skill_of_that_name_is_kept(settings):
