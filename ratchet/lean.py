@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+_BINARY = getattr(os, "O_BINARY", 0)
+
 
 class _DecoderSettings:
     """What `_json.make_scanner` reads from a `json.JSONDecoder`."""
@@ -91,6 +93,59 @@ def sqlite() -> "Any":
         import sqlite3
 
         return sqlite3
+
+
+def hurry() -> None:
+    """Tune this process to live for milliseconds."""
+    import gc
+
+    gc.disable()
+    if sys.implementation.name == "cpython":
+        sys.meta_path.insert(0, _OwnBytecode())
+
+
+class _OwnBytecode:
+    """Imports ratchet's modules straight from their `.pyc` files, in half the usual time.
+
+    It spares the search along `sys.path` and a listing of each package's folder. Whatever is not
+    compiled and fresh is left to the usual importer, which also compiles it.
+    """
+
+    def __init__(self) -> None:
+        self._spec_type = type(__spec__)
+        self._magic = sys.modules["_frozen_importlib_external"].MAGIC_NUMBER + bytes(4)
+        self._suffix = f".{sys.implementation.cache_tag}.pyc"
+
+    def find_spec(self, name: str, path: "Any", target: object = None) -> "Any":
+        if not name.startswith("ratchet."):
+            return None
+        folder, leaf = path[0], name.rpartition(".")[2]
+        is_package = not os.access(f"{folder}/{leaf}.py", os.F_OK)
+        if is_package:
+            folder, leaf = f"{folder}/{leaf}", "__init__"
+        source = f"{folder}/{leaf}.py"
+        cache = f"{sys.pycache_prefix}{folder}" if sys.pycache_prefix else f"{folder}/__pycache__"
+        try:
+            stat = os.stat(source)
+            descriptor = os.open(f"{cache}/{leaf}{self._suffix}", os.O_RDONLY | _BINARY)
+            data = os.read(descriptor, 1 << 16)
+            os.close(descriptor)
+            stamp = (int(stat.st_mtime) | stat.st_size << 32).to_bytes(8, "little")
+            if data[:16] != self._magic + stamp:
+                return None
+            code = marshal.loads(data[16:])
+        except (OSError, ValueError, EOFError, TypeError, OverflowError):
+            return None
+        spec = self._spec_type(name, self, origin=source, loader_state=code)  # type: ignore[arg-type]
+        spec.submodule_search_locations = [folder] if is_package else None
+        return spec
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: "Any") -> None:
+        module.__file__ = module.__spec__.origin
+        exec(module.__spec__.loader_state, module.__dict__)
 
 
 def leave() -> "NoReturn":

@@ -9,7 +9,6 @@ SETTINGS: dict[str, Any] = {
     "guardrails.extra": [],
     "guardrails.big_read_lines": 350,
     "guardrails.main_tree_allow": [],
-    "roles.spec_tests": ["tests/spec/**"],
     "thresholds.live_minutes": 10,
     "thresholds.idle_minutes": 60,
 }
@@ -20,7 +19,6 @@ BUILT_IN_RULES = (
     "git-destructive",
     "env-files",
     "owner-only",
-    "roles",
     "main-tree",
     "python-venv",
     "big-read",

@@ -3,115 +3,18 @@
 A hook never breaks a session. Whatever goes wrong, it exits 0.
 """
 
-import gc
-import os
 import sys
 
-from ratchet import checkout, config, lean
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ratchet.hook.host import Host, Reply
-
-MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
+from ratchet import lean
 
 
 def main() -> None:
     """`main HOST EVENT`, with the payload on standard input. EVENT is Claude Code's name for it."""
-    gc.disable()  # The process lives for milliseconds.
     try:
-        if answer := respond(sys.argv[1], sys.argv[2], _read_payload()):
+        lean.hurry()
+        from ratchet.hook.dispatch import read_payload, respond
+
+        if answer := respond(sys.argv[1], sys.argv[2], read_payload()):
             sys.stdout.write(lean.dumps(answer) + "\n")
     finally:
         lean.leave()
-
-
-def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
-    """The JSON that answers a payload; None to say nothing."""
-    payload: dict[str, Any] = {}
-    fault = None
-    try:
-        payload = _parse(raw)
-    except (ValueError, RecursionError) as error:
-        fault = error
-    repo = _opted_in_checkout(payload)
-    if repo is None:
-        return None
-
-    from ratchet.hook.host import named
-
-    host = named(host_name)
-    try:
-        if "ratchet-new" in sys._xoptions:
-            from ratchet import runtime
-
-            runtime.remember_interpreter()
-        if fault:
-            raise fault
-        reply = _handle(host, event, payload, repo, oversized=len(raw) > MAX_PAYLOAD_BYTES)
-    except Exception as error:
-        reply = _failed(event, error)
-    return host.answer(event, reply) if reply else None
-
-
-def _handle(
-    host: "Host", event: str, payload: "dict[str, Any]", repo: checkout.Checkout, *, oversized: bool
-) -> "Reply | None":
-    if event == "PreToolUse":
-        from ratchet.hook.guarding import judge, refuse_oversized
-
-        return (
-            refuse_oversized() if oversized else judge(host, payload, repo, config.load(repo.main))
-        )
-    from ratchet.hook.sessions import handle
-
-    return handle(host, event, payload, repo, config.load(repo.main))
-
-
-def _read_payload() -> bytes:
-    chunks = []
-    size = 0
-    while chunk := os.read(0, 1 << 16):
-        if size <= MAX_PAYLOAD_BYTES:  # Beyond that only drain, so that the host's write ends.
-            chunks.append(chunk)
-        size += len(chunk)
-    return b"".join(chunks)
-
-
-def _parse(raw: bytes) -> "dict[str, Any]":
-    if len(raw) > MAX_PAYLOAD_BYTES:
-        # Hosts put the common fields first, so the folder can still be read.
-        _, found, rest = raw[:8192].decode(errors="replace").partition('"cwd"')
-        return {"cwd": lean.loads('"' + rest.split('"')[1] + '"')} if found else {}
-    payload = lean.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
-    if not isinstance(payload, dict):
-        raise ValueError("the payload is not a JSON object")
-    return payload
-
-
-def _opted_in_checkout(payload: "dict[str, Any]") -> checkout.Checkout | None:
-    cwd = payload.get("cwd")
-    # The host starts a hook in the payload's folder, so ours stands in for an unreadable one.
-    for folder in (cwd, os.environ.get("CLAUDE_PROJECT_DIR"), None if cwd else "."):
-        is_path = folder and isinstance(folder, str) and folder.isprintable()
-        if is_path and (found := checkout.governing(str(folder))):
-            return found
-    return None
-
-
-def _failed(event: str, error: Exception) -> "Reply | None":
-    from ratchet import errorlog
-    from ratchet.errors import RatchetError
-    from ratchet.hook.host import Reply
-    from ratchet.text import one_line
-
-    errorlog.record(event, error)
-    if event == "PreToolUse":
-        return Reply(notice=f"[ratchet] The guard did not judge this call. See {errorlog.path()}.")
-    if event != "SessionStart":
-        return None
-    why = str(error) if isinstance(error, RatchetError) else f"See {errorlog.path()}."
-    line = one_line(f"[ratchet] The board is unavailable; the guard is on. {why}")
-    return Reply(notice=line, context=line)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     Field = list[tuple[str, bool]]
 
 _SPECIAL = frozenset("~{*?[")
-_MAX_VARIABLE_LENGTH = 1 << 16
+_MAX_VARIABLE_LENGTH = 1 << 13
 
 
 class Expander:

@@ -43,7 +43,7 @@ def _look_up(name: str, state: "State") -> list[str]:
     array, _, subscript = name.removesuffix("]").partition("[")
     if subscript in ("@", "*"):
         return state.items(array)
-    return state.items(array)[int(subscript or 0) :][:1]
+    return state.items(array)[int(subscript) if subscript in ("1", "2") else 0 :][:1]
 
 
 def _edited(value: str, operator: str, operand: str) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     # The states in which a command has succeeded, and those in which it has failed.
     Outcome = tuple[list["State"], list["State"]]
 
-_MAX_VARIABLES = 256
+_MAX_VARIABLES = 64
 _MAX_STATES = 8
 
 
@@ -95,12 +95,15 @@ def join(*groups: list[State]) -> list[State]:
     if len(states) <= _MAX_STATES:
         return states
     first = states[0]
-    shared = {
-        name: first.get(name) if all(s.get(name) == first.get(name) for s in states) else UNKNOWN
-        for name in {name for state in states for name in state.variables}
-    }
+    shared = dict(first.variables)
+    for state in states[1:]:
+        shared |= dict.fromkeys(_differing(first.variables, state.variables), UNKNOWN)
     cwd = first.cwd if all(state.cwd == first.cwd for state in states) else UNKNOWN
-    return [State(cwd, shared, first.exported)]
+    return [State(cwd, {}, first.exported).assign(shared)]
+
+
+def _differing(one: "dict[str, Value]", other: "dict[str, Value]") -> list[str]:
+    return [name for name in one | other if one.get(name, UNKNOWN) != other.get(name, UNKNOWN)]
 
 
 def _same(one: State, other: State) -> bool:

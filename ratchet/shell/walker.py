@@ -72,10 +72,11 @@ class Walker:
         outer, self.traps = self.traps, []
         with_venv = self.activated_venv
         ended = join(*self.evaluate(text, state, streams, powershell=powershell))
-        traps, self.traps = self.traps, []
-        for setter, handler in traps:
+        self._depth += 1
+        for setter, handler in self.traps:
             for end in ended or [setter.state]:
-                self.evaluate(handler, end, streams)
+                self.shell(handler, end, streams, powershell=False)
+        self._depth -= 1
         self.traps, self.activated_venv = outer, with_venv
 
     def evaluate(

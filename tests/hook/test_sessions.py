@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from ratchet import errorlog, runtime, store
-from ratchet.hook import respond
+from ratchet.hook.dispatch import respond
 from ratchet.runtime import build
 from tests.support.board import at, claimed, fire, held, session, sql, start, task
 from tests.support.repo import Repo
@@ -214,7 +214,7 @@ def test_the_hooks_import_nothing_heavy(name):
 import sys, os, time, gc, marshal, _imp, _json, _sqlite3
 before = set(sys.modules)
 sys.path.append(sys.argv[1])
-from ratchet.hook import respond
+from ratchet.hook.dispatch import respond
 assert respond("claude", sys.argv[2], sys.stdin.buffer.read())
 print(*(name for name in set(sys.modules) - before if not name.startswith("ratchet")))
 """

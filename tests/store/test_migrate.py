@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ratchet import bundle, store
-from ratchet.hook import respond
+from ratchet.hook.dispatch import respond
 from ratchet.store import connection
 from tests.support.board import new, refused, sql, task
 from tests.support.run import hook, ok, ratchet

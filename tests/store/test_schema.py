@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
 from ratchet import bundle, store
-from ratchet.hook import respond
+from ratchet.hook.dispatch import respond
 from ratchet.store import connection, schema
 from tests.support import board
 from tests.support.board import sql

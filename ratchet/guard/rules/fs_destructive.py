@@ -33,6 +33,12 @@ def _is_device(path: str) -> bool:
     )
 
 
+def _temps() -> list[str]:
+    named = [os.environ.get(name, "") for name in ("TMPDIR", "TEMP", "TMP")]
+    folders = [*named, "/tmp", "/var/tmp", "/dev/shm"]
+    return [os.path.realpath(folder) for folder in folders if os.path.isabs(folder)]
+
+
 def _deletion(touch: Touch, places: "_Places") -> "Objections":
     path = touch.path
     swept = touch.match and touch.match.sweeps
@@ -68,9 +74,6 @@ class _Places:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._home = os.path.realpath(os.path.expanduser("~"))
-        names = [os.environ.get(name, "") for name in ("TMPDIR", "TEMP", "TMP")]
-        temps = [*names, "/tmp", "/var/tmp", "/dev/shm"]
-        self._temps = [os.path.realpath(name) for name in temps if os.path.isabs(name)]
         self._roots = [call.repo.main, *call.repo.linked_roots()]
         self._edited: dict[str, list[str]] = {}
 
@@ -87,7 +90,7 @@ class _Places:
 
     def contents_loss(self, folder: str) -> str | None:
         """Emptying a temp folder loses nothing, unless home or the repo lies in it."""
-        return self._holds_too_much(folder) if folder in self._temps else self.tree_loss(folder)
+        return self._holds_too_much(folder) if folder in _temps() else self.tree_loss(folder)
 
     def tree_loss(self, path: str) -> str | None:
         if loss := self._holds_too_much(path):
@@ -104,7 +107,7 @@ class _Places:
     def is_outside(self, path: str) -> bool:
         if any(paths.within(path, root) for root in self._roots):
             return False
-        temps = [temp for temp in self._temps if paths.within(path, temp) and path != temp]
+        temps = [temp for temp in _temps() if paths.within(path, temp) and path != temp]
         if paths.within(path, self._home):
             temps = [
                 temp for temp in temps if paths.within(temp, self._home) and temp != self._home

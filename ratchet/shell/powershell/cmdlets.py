@@ -194,7 +194,7 @@ def _select(arguments: _Arguments) -> Command:
 
 
 # Names and aliases: how to say it, and the parameters that may be given by position.
-_CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
+CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
     "remove-item rm ri del erase rd rmdir": (_remove, "path"),
     "get-childitem gci ls dir": (_list, "path filter"),
     "get-content gc cat type more import-csv": (_get_content, "path"),
@@ -227,4 +227,4 @@ _CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
     ),
     "format-volume clear-disk format": (lambda _: simple("mkfs", "/dev/disk"), ""),
 }
-_BY_NAME = {name: row for names, row in _CMDLETS.items() for name in names.split()}
+_BY_NAME = {name: row for names, row in CMDLETS.items() for name in names.split()}

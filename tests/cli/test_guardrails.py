@@ -1,0 +1,85 @@
+import json
+import re
+
+import pytest
+
+from tests.support.run import ok, ratchet
+
+RULE = """[[guardrails.rules]]
+name = "no-curl"
+match = '^curl'
+message = "Use scripts/fetch."
+examples = { block = ["sudo curl x"], allow = ["echo curl"] }
+"""
+
+
+def test_test_gives_the_hooks_verdict(repo):
+    blocked = ratchet("guardrails", "test", "Bash", '{"command": "git clean -fd"}')
+    assert blocked.code == 2
+    assert blocked.out.startswith("[ratchet guardrail:git-destructive] ")
+    assert ok("guardrails", "test", "Bash", "-", stdin='{"command": "ls"}').out == ""
+
+
+@pytest.mark.parametrize("bad", ["ls", "[]", '{"command": 1}'])
+def test_test_explains_bad_input(repo, bad):
+    ran = ratchet("guardrails", "test", "Bash", bad)
+    assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert '{"command": "ls"}' in ran.err
+
+
+def test_explain_shows_commands_folders_paths_and_verdicts(repo):
+    out = ok("guardrails", "explain", "cd .. && sudo rm -rf demo").out
+    assert "rm -rf demo  (through sudo)" in out
+    assert f"in      {repo.path.parent}\n    delete  {repo.path}  (recursive)" in out
+    assert "block: [ratchet guardrail:fs-destructive]" in out
+    assert ok("guardrails", "explain", "ls", "--json").json["verdicts"] == []
+
+
+def test_list_gives_kind_source_and_state(repo):
+    repo.write("ratchet.toml", f'[guardrails]\noff = ["big-read"]\n{RULE}')
+    rows = {
+        line.split()[0]: line.split()[1:4] for line in ok("guardrails", "list").out.splitlines()
+    }
+    assert rows["main-tree"] == ["built-in", "built-in", "on"]
+    assert rows["big-read"][2] == "off"
+    assert rows["no-curl"] == ["command", "repo", "on"]
+
+
+def test_check_runs_the_examples(repo):
+    repo.write("ratchet.toml", RULE)
+    assert "2 examples run, 0 errors" in ok("guardrails", "check").out
+    repo.write("ratchet.toml", RULE.replace("^curl", "curl"))
+    ran = ratchet("guardrails", "check")
+    assert ran.code == 1
+    assert "rule `no-curl` should allow `echo curl`" in ran.out
+
+
+def test_check_names_the_file_and_the_line(repo):
+    repo.write("ratchet.toml", "[repo]\noops")
+    ran = ratchet("guardrails", "check")
+    assert ran.code == 1
+    assert "ratchet.toml" in ran.out
+    assert "line 2" in ran.out
+
+
+def test_replay_judges_each_past_call_of_this_repo_once(repo, scratch):
+    def record(call_id, command, at="2026-03-01T09:00:00Z", cwd=repo.path):
+        use = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
+        return json.dumps({"timestamp": at, "cwd": str(cwd), "message": {"content": [use]}})
+
+    folder = scratch / "home/.claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(repo.path))
+    (folder / "s/subagents").mkdir(parents=True)
+    lines = [
+        record("1", "git reset --hard"),
+        record("2", "ls"),
+        record("3", "git clean -f", at="2025-01-01T09:00:00Z"),
+        record("4", "git clean -f", cwd=f"{repo.path}-other"),
+        record("5", "ls")[:-9],
+    ]
+    (folder / "s.jsonl").write_text("\n".join(lines))
+    (folder / "fork.jsonl").write_text(lines[0])
+    (folder / "s/subagents/agent-a.jsonl").write_text(record("6", "cat .env"))
+    found = ok("guardrails", "replay", "--since", "2026-01-01", "--json").json
+    assert (found["calls"], found["by_rule"]) == (3, {"git-destructive": 1, "env-files": 1})
+    assert "Bash: git reset --hard" in ok("guardrails", "replay", "--since", "2026-01-01").out
+    assert ratchet("guardrails", "replay", "--since", "soon").code == 2
