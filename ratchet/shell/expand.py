@@ -38,7 +38,7 @@ class Expander:
             for variant in self._braces(word):
                 for field in self._fields(self._tilde(variant)):
                     arguments += self._glob(field)
-        self.walker.spend(sum(map(len, arguments)) + len(arguments))
+        self.walker.spend_copying(arguments)
         return arguments
 
     def text(self, word: "Word") -> str:
@@ -59,7 +59,7 @@ class Expander:
         else:
             value = self.state.text(part.name)
             values = [value if len(value) < _MAX_VARIABLE_LENGTH else UNKNOWN]
-        self.walker.spend(sum(map(len, values)))
+        self.walker.spend_copying(values)
         return values
 
     def _braces(self, word: "Word") -> "list[Word]":

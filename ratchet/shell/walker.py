@@ -50,6 +50,10 @@ class Walker:
         if self._left < 0:
             raise TooComplex
 
+    def spend_copying(self, texts: list[str]) -> None:
+        """Text that is only copied is far cheaper than text that is parsed."""
+        self.spend(len(texts) + sum(map(len, texts)) // 8)
+
     @property
     def has_time(self) -> bool:
         """Whether there is time for what only adds precision, such as a loop's every turn."""

@@ -22,12 +22,12 @@ BLOCKED = {
 }
 # X is the command as it stands, and Q is the command in quotes.
 RUNNING = [
-    "true && X", "false || X", "ls; X", "X | cat", "( X )", "{ X; }", "X & wait", "if ls; then X; fi",
-    "if X; then ls; fi", "for i in 1 2; do X; done", "while ls; do X; done", "case a in a) X;; esac",
-    'echo "$( X )"', "v=$( X )", "cat <( X )", "bash -c Q", "sh -ec Q", "eval Q", "trap Q EXIT",
-    "echo Q | bash", "bash <<< Q", "sudo -u dev sh -c Q", "timeout 5 nice -n 5 env A=1 bash -lc Q",
-    "ls | xargs -I@ sh -c Q", "find . -maxdepth 0 -exec sh -c Q ';'", "source <(echo Q)",
-    "uv run -- bash -c Q", "command nohup sh -c Q",
+    "true && X", "false || X", "ls; X", "X | cat", "( X )", "{ X; }", "X & wait",
+    "if ls; then X; fi", "if X; then ls; fi", "for i in 1 2; do X; done", "while ls; do X; done",
+    "case a in a) X;; esac", 'echo "$( X )"', "v=$( X )", "cat <( X )", "bash -c Q", "sh -ec Q",
+    "eval Q", "trap Q EXIT", "echo Q | bash", "bash <<< Q", "sudo -u dev sh -c Q",
+    "timeout 5 nice -n 5 env A=1 bash -lc Q", "ls | xargs -I@ sh -c Q", "source <(echo Q)",
+    "find . -maxdepth 0 -exec sh -c Q ';'", "uv run -- bash -c Q", "command nohup sh -c Q",
 ]  # fmt: skip
 DATA = [
     "echo Q", "printf '%s\\n' Q", "git commit -m Q", "grep -rn -e Q src", "gh pr create --body Q",
@@ -62,7 +62,8 @@ def test_quoting_it_as_data_allows_it(world, command, inner, quoting, outer):
 
 
 SYNTAX = [
-    *"\"'`\\$(){}[]<>|&;#*?~=,.!@:/-+%\n\t\0", "\ud800", "é", "$(", "${", "$((", "<<", "<<<", "..", "-c",
+    *"\"'`\\$(){}[]<>|&;#*?~=,.!@:/-+%\n\t\0", "\ud800", "é", "$(", "${", "$((", "<<", "<<<",
+    "..", "-c",
     "-rf", "--", "if", "then", "fi", "for", "in", "do", "done", "case", "esac", "function", "while",
     "[[", "]]", "a", "1", "$a", "a=", "-exec", "-n", "HEAD", "push", "checkout", "@'", "$env:",
 ]  # fmt: skip

@@ -16,7 +16,7 @@ def bash(command, **options):
 
 
 def inline_rule(action):
-    return f'[[guardrails.rules]]\nname = "r"\nmatch = "^curl"\nmessage = "Use X."\naction = "{action}"'
+    return f'[[guardrails.rules]]\nname="r"\nmatch="^curl"\nmessage="Use X."\naction="{action}"'
 
 
 def test_a_block_is_one_line_in_the_hosts_json(repo):

@@ -13,6 +13,7 @@ _BLOCK_KEYWORDS = (
     "if", "elseif", "else", "while", "do", "until", "for", "switch", "try", "catch", "finally",
     "function", "filter", "trap", "begin", "process", "end", "param",
 )  # fmt: skip
+_PLAIN_VALUES = "values"
 _AUTOMATIC = {"home": "HOME", "pwd": "PWD", "psitem": "_"}
 _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
@@ -62,8 +63,7 @@ class _Parser(Scanner):
             return Pipeline(self._stages(), joiner)
         self._skip()
         command = Command("simple")
-        value: Word = [Substitution([Pipeline(self._stages())], quoted=False)]
-        command.assignments.append((name, [value], True))
+        command.assignments.append((name, _values([Pipeline(self._stages())]), True))
         return Pipeline([command], joiner)
 
     def _stages(self) -> list[Command]:
@@ -75,7 +75,7 @@ class _Parser(Scanner):
 
     def _command(self, *, piped: bool) -> Command:
         start = self.at
-        if self.peek(9).lower().replace(" ", "").startswith("foreach($"):
+        if self.peek(12).lower().replace(" ", "").startswith("foreach($"):
             return self._foreach()
         is_called = self.peek(2) != "&&" and bool(self.take_any(("&", ". ")))
         self._skip()
@@ -85,7 +85,9 @@ class _Parser(Scanner):
         command.source = self.text[start : self.at].strip()
         keyword = (literal(command.words[0]) or "").lower() if command.words else ""
         if keyword in _BLOCK_KEYWORDS or is_value:
-            command.words.insert(0, [Text("echo" if is_value else ":", quoted=False)])
+            values = [cmdlets.as_text(word) for word in command.words if word is not cmdlets.COMMA]
+            command.words = [[Text("echo" if is_value else ":", quoted=False)], *values]
+            command.name = _PLAIN_VALUES if is_value else ""
         else:
             command = cmdlets.translate(command, piped=piped)
         return _with_blocks(command, blocks, piped=piped) if blocks else command
@@ -96,7 +98,7 @@ class _Parser(Scanner):
         loop = Command("for", name=self._variable())
         self._skip()
         self.at += 2  # `in`
-        loop.words.append([Substitution(self.script(")"), quoted=False)])
+        loop.words = _values(self.script(")"))
         self._skip(" \t\r\n")
         loop.bodies.append(self.script("}") if self.take("{") else [])
         return loop
@@ -193,11 +195,20 @@ class _Parser(Scanner):
         return name.upper() if scope == "env" else _AUTOMATIC.get(name, name)
 
 
+def _values(script: "Script") -> "list[Word]":
+    """What a statement yields. Plain values are taken whole, spaces and all."""
+    stages = [command for pipeline in script for command in pipeline.commands]
+    if len(stages) == 1 and stages[0].name == _PLAIN_VALUES:
+        return stages[0].words[1:]
+    return [[Substitution(script, quoted=False)]]
+
+
 def _with_blocks(command: Command, blocks: "list[Script]", *, piped: bool) -> Command:
     """Every script block is taken to run: in a pipeline, once for each `$_`."""
     if piped and command.source.lower().startswith(("where", "?")):
-        blocks = [*blocks, [Pipeline([cmdlets.simple("grep", "-e", "[filtered]")])]]
-        return Command("group", [pipeline for block in blocks for pipeline in block])
+        tests = Command("group", [pipeline for block in blocks for pipeline in block])
+        tests.redirects.append(Redirect("", ">", [Text("/dev/null", quoted=True)]))
+        return Command("group", [Pipeline([tests]), Pipeline([command])])
     body = [Pipeline([command])]
     for block in blocks:
         body.append(Pipeline([Command("if", [Pipeline([cmdlets.simple(":")])], block)]))

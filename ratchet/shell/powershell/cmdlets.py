@@ -79,6 +79,14 @@ def as_path(word: "Word") -> "Word":
     ]
 
 
+def as_text(word: "Word") -> "Word":
+    """A string that may later be used as a path, or run."""
+    return [
+        Text(part.value.replace("\\", "/"), quoted=True) if isinstance(part, Text) else part
+        for part in word
+    ]
+
+
 def _slashed(word: "Word") -> "Word":
     return as_path(word) if literal(word) else word
 
@@ -217,6 +225,8 @@ CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
         lambda a: simple("echo", _joined(a.paths() + a.paths("childpath"))),
         "path childpath",
     ),
+    "where-object where ?": (lambda _: simple("grep", "-e", "[some]"), ""),
+    "select-object select sort-object sort": (lambda _: simple("sort"), ""),
     "select-string sls": (_select, "pattern path"),
     "write-output write echo write-host": (lambda a: simple("echo", *a.get("value", [])), "value"),
     "invoke-expression iex": (_evaluate, "command"),

@@ -133,6 +133,7 @@ PROGRAMS = {
     ),
     "awk gawk mawk": ("readers.awk", "+ pattern|-e= pattern-file|-f|--file= -F= -v= -i|--include="),
     "perl ruby": ("readers.one_liner", "+ pattern|-e|-E= in-place|-i=? -I= -M=? -m=? -F=? -r="),
+    "sqlite3": ("readers.sqlite", "inert|-readonly|--readonly -cmd= -init= -separator= -json -csv"),
     "sd": ("readers.sd", "inert|-p|--preview -f|--flags= -n="),
     # Writers.
     "tee sponge ed ex vi vim nvim nano dos2unix unix2dos": ("writers.write", "-c= --cmd="),

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet.shell import UNKNOWN, paths
+from ratchet.shell import UNKNOWN, Match, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def shift(run: "Run", options: "Options") -> "Outcome":
 
 def read(run: "Run", options: "Options") -> "Outcome":
     names = options.operands or ["REPLY"]
-    fields = _input_lines(run)[0].split(maxsplit=len(names) - 1)
+    fields = map(Match, _input_lines(run)[0].split(maxsplit=len(names) - 1))
     values: dict[str, Value] = dict.fromkeys([*names, *options.values("-a")], UNKNOWN)
     after = run.state.assign(values | dict(zip(names, fields, strict=False)))
     return [after], [after]

@@ -16,6 +16,7 @@ _MAX_VISITS = 4000
 _MAX_MATCHES = 200
 _STARTERS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTERS = ("-print", "-print0", "-printf")
+_ACTIONS = ("-delete", *_STARTERS, *_PRINTERS)
 _NAME_TESTS = ("-name", "-iname")
 _PATH_TESTS = ("-path", "-ipath", "-wholename")
 _ALWAYS_TRUE = ("-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-true", "-follow", "-ls")
@@ -46,7 +47,9 @@ class _Search:
             self.starts.append(self._waiting.pop())
         self.leaves: list[_Node] = []
         self._root = self._either(0)
-        if not self.named("-delete", *_STARTERS, *_PRINTERS):
+        self._selects = bool(self.named("-prune")) and not self.named(*_ACTIONS)
+        self._selects |= self._is_selective(self._root)
+        if not self.named(*_ACTIONS):
             self.leaves.append(_Node("-print", []))
             self._root = _Node("-a", [], [self._root, self.leaves[-1]])
         self._pruned = False
@@ -57,9 +60,9 @@ class _Search:
     def pick(self) -> None:
         """Fill in what each action would be applied to."""
         for start in self.starts or ["."]:
-            actions = self.named("-delete", *_STARTERS, *_PRINTERS)
+            actions = self.named(*_ACTIONS)
             self._run.walker.spend(len(self.leaves))
-            if self._is_selective(self._root):
+            if self._selects:
                 self._visit(start)
                 # It stands for files that are not there yet, or that the look did not reach.
                 stand_in = globs.bulk(f"{start.rstrip('/')}/{paths.FOUND}")
@@ -67,8 +70,7 @@ class _Search:
                 swept = paths.absolute(self._run.cwd, start)
                 stand_in = globs.bulk(f"{start.rstrip('/')}/*", swept)
             for action in actions:
-                if stand_in.sweeps or not action.picked:
-                    action.picked.append(stand_in)
+                action.picked.append(stand_in)
 
     def _either(self, depth: int) -> _Node:
         if depth > MAX_DEPTH:
@@ -98,14 +100,13 @@ class _Search:
 
     def _is_selective(self, node: _Node) -> bool:
         """Whether some test picks files out. Tests of type and depth, and exceptions, do not."""
-        if node.name == "!" or any(operand.name == "-prune" for operand in node.operands):
+        if node.name == "!" or [operand.name for operand in node.operands[-1:]] == ["-prune"]:
             return False
         if node.name in ("-o", "-a"):
             return any(self._is_selective(operand) for operand in node.operands)
         if node.name == "-type":
             return node.args[0] not in ("f", "d")
-        neutral = ("-delete", *_ALWAYS_TRUE, *_STARTERS, *_PRINTERS)
-        return node.name not in neutral and node.args != ["*"]
+        return node.name not in (*_ACTIONS, *_ALWAYS_TRUE, "-prune") and node.args != ["*"]
 
     def _visit(self, start: str) -> None:
         walker = self._run.walker
@@ -154,7 +155,7 @@ class _Search:
             return node.args[0] == ("d" if is_folder else "f")
         if node.name == "-prune":
             self._pruned = True
-        elif node.name in ("-delete", *_STARTERS, *_PRINTERS):
+        elif node.name in _ACTIONS:
             # What only age or size would pick is left to the stand-in.
             if certain and len(node.picked) < _MAX_MATCHES:
                 node.picked.append(Match(path))

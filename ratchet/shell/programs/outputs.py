@@ -34,7 +34,7 @@ def printed(runs: "list[Run]", stage: int = 0) -> str:
             piece = _FILTERS[run.name](run, stage + 1)
         else:
             piece = _PRINTERS[run.name](run) if run.name in _PRINTERS else UNKNOWN
-        run.walker.spend(len(piece) + 1)
+        run.walker.spend_copying([piece])
         pieces.append(piece)
     return "".join(pieces)
 
@@ -160,13 +160,20 @@ def _grep(run: "Run", stage: int) -> str:
         )
     wanted = "".join(options.values("pattern") or options.operands[:1])
     plain = wanted.replace("\\.", ".").strip("^$")
-    if files_of(options) or options.has("-o") or not set("|()[]*+?\\").isdisjoint(plain):
+    if files_of(options) or options.has("-o"):
         return UNKNOWN
     lines: list[str] = []
     for line in text_of(run.streams.stdin, stage).splitlines():
         lines += globs.expand(line, run.cwd, run.walker) if line.endswith("*") else [line]
-    kept = [line for line in lines if UNKNOWN in line or (plain in line) != options.has("-v")]
-    return _lines(kept or [f"./{paths.FOUND}"])
+    is_plain = set("|()[]*+?\\").isdisjoint(plain)
+    kept = [
+        line
+        for line in lines
+        if UNKNOWN in line or (is_plain and (plain in line) != options.has("-v"))
+    ]
+    # Whatever else it lets through lies in the same folders.
+    others = {os.path.join(os.path.dirname(line) or ".", paths.FOUND) for line in lines}
+    return _lines(kept + sorted(others))
 
 
 _PRINTERS: "dict[str, Callable[[Run], str]]" = {

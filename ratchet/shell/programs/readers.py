@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # Stands for a line where only a count of bytes is given.
 _BYTES_PER_LINE = 80
+_SQL_WRITES = ("insert", "update", "delete", "replace", "drop", "alter", "create", ".restore")
 
 
 def read(run: "Run", options: "Options") -> None:
@@ -96,3 +97,11 @@ def one_liner(run: "Run", options: "Options") -> None:
 
 def sd(run: "Run", options: "Options") -> None:
     run.touch(WRITE, *options.operands[2:])
+
+
+def sqlite(run: "Run", options: "Options") -> None:
+    from ratchet.shell.programs import outputs
+
+    sql = " ".join(options.operands[1:]) or outputs.text_of(run.streams.stdin)
+    first_words = {"".join(statement.lower().split()[:1]) for statement in sql.split(";")}
+    run.touch(READ if first_words.isdisjoint(_SQL_WRITES) else WRITE, *options.operands[:1])
