@@ -4,7 +4,7 @@ import click
 
 from ratchet.cli import output
 from ratchet.cli.base import Group
-from ratchet.setup import claude, link
+from ratchet.setup import claude, codex, gemini, link
 from ratchet.setup.change import Change
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Only say what would change.")
@@ -28,6 +28,40 @@ def install_claude(dry_run: bool, remove: bool) -> None:
     _make(claude.plan_removal() if remove else claude.plan_install(), dry_run, remove)
     if not (dry_run or remove):
         output.show("Next: run `ratchet init` in a repo, and start Claude Code there.")
+
+
+@install.command("codex", example="ratchet install codex --dry-run")
+@_dry_run_option
+@_remove_option
+def install_codex(dry_run: bool, remove: bool) -> None:
+    """Add the hooks and skills to Codex.
+
+    It changes ~/.codex, or CODEX_HOME, after a backup of hooks.json. Run it again after an upgrade.
+    """
+    _make(codex.plan_removal() if remove else codex.plan_install(), dry_run, remove)
+    if not (dry_run or remove):
+        output.show(
+            [
+                "Next:",
+                f"  1. {codex.HOW_TO_APPROVE} Until then it skips them without a word.",
+                f"  2. Codex's sandbox keeps the board read-only. {codex.how_to_open_sandbox()}",
+                "  3. Run `ratchet init` in a repo, then `ratchet doctor`.",
+            ]
+        )
+
+
+@install.command("gemini", example="ratchet install gemini --dry-run")
+@_dry_run_option
+@_remove_option
+def install_gemini(dry_run: bool, remove: bool) -> None:
+    """Add the hooks and skills to Gemini CLI.
+
+    It changes .gemini in your home, or in GEMINI_CLI_HOME, after a backup of settings.json. Run it
+    again after an upgrade.
+    """
+    _make(gemini.plan_removal() if remove else gemini.plan_install(), dry_run, remove)
+    if not (dry_run or remove):
+        output.show("Next: run `ratchet init` in a repo, start Gemini CLI there, and trust it.")
 
 
 @install.command("link", example="ratchet install link")

@@ -4,12 +4,11 @@ import os
 import sys
 
 from ratchet import checkout, config, lean
+from ratchet.hook.host import Host, Reply, named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from ratchet.hook.host import Host, Reply
 
 MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 
@@ -22,13 +21,10 @@ def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
         payload = _parse(raw)
     except (ValueError, RecursionError) as error:
         fault = error
-    repo = _opted_in_checkout(payload)
+    host = named(host_name)
+    repo = _opted_in_checkout(host, payload)
     if repo is None:
         return None
-
-    from ratchet.hook.host import named
-
-    host = named(host_name)
     try:
         if "ratchet-new" in sys._xoptions:
             from ratchet import runtime
@@ -43,14 +39,18 @@ def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
 
 
 def _handle(
-    host: "Host", event: str, payload: "dict[str, Any]", repo: checkout.Checkout, *, oversized: bool
-) -> "Reply | None":
+    host: Host, event: str, payload: "dict[str, Any]", repo: checkout.Checkout, *, oversized: bool
+) -> Reply | None:
     if event == "PreToolUse":
         from ratchet.hook.guarding import judge, refuse_oversized
 
         return (
             refuse_oversized() if oversized else judge(host, payload, repo, config.load(repo.main))
         )
+    if event == "PostToolUse":
+        from ratchet.hook.guarding import repeat_warning
+
+        return None if oversized else repeat_warning(host, payload, repo, config.load(repo.main))
     from ratchet.hook.sessions import handle
 
     return handle(host, event, payload, repo, config.load(repo.main))
@@ -77,20 +77,24 @@ def _parse(raw: bytes) -> "dict[str, Any]":
     return payload
 
 
-def _opted_in_checkout(payload: "dict[str, Any]") -> checkout.Checkout | None:
+def _opted_in_checkout(host: Host, payload: "dict[str, Any]") -> checkout.Checkout | None:
     cwd = payload.get("cwd")
     # The host starts a hook in the payload's folder, so ours stands in for an unreadable one.
-    for folder in (cwd, os.environ.get("CLAUDE_PROJECT_DIR"), None if cwd else "."):
+    for folder in (
+        host.folder(payload),
+        cwd,
+        os.environ.get("CLAUDE_PROJECT_DIR"),
+        None if cwd else ".",
+    ):
         is_path = folder and isinstance(folder, str) and folder.isprintable()
         if is_path and (found := checkout.governing(str(folder))):
             return found
     return None
 
 
-def _failed(event: str, error: Exception) -> "Reply | None":
+def _failed(event: str, error: Exception) -> Reply | None:
     from ratchet import errorlog
     from ratchet.errors import RatchetError
-    from ratchet.hook.host import Reply
     from ratchet.text import one_line
 
     errorlog.record(event, error)

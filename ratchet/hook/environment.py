@@ -1,6 +1,9 @@
 """What a hook's environment says about its session, and what it exports to the agent's shell."""
 
 import os
+import sys
+
+from ratchet import bundle
 
 # Set beside the exported id. A host started from that shell inherits both, and so can tell an
 # outer session's id from one that a launcher chose for it.
@@ -14,23 +17,37 @@ def chosen_id() -> str | None:
     return chosen if chosen and chosen != os.environ.get(_EXPORTED) else None
 
 
-def mode() -> str:
-    chosen = os.environ.get("RATCHET_SESSION_MODE", "")
-    if chosen in ("interactive", "headless"):
-        return chosen
-    if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
-        return "headless" if attended == "0" else "interactive"
-    scripted = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-    return "headless" if scripted else "interactive"
+def chosen_mode() -> str | None:
+    chosen = os.environ.get("RATCHET_SESSION_MODE")
+    return chosen if chosen in ("interactive", "headless") else None
 
 
 def launcher() -> str:
     return "platform" if os.environ.get("RATCHET_LAUNCHED_BY") == "platform" else "user"
 
 
-def host_pid() -> int | None:
-    pid = os.environ.get("CLAUDE_PID", "")
-    return int(pid) if pid.isdecimal() and len(pid) < 10 else None
+def host_arguments(name: str) -> list[str]:
+    """The parent's command line, if that is surely the host: not a shell between it and us."""
+    try:
+        with open(f"/proc/{os.getppid()}/cmdline", "rb", buffering=0) as file:
+            line = os.fsdecode(file.readall())
+    except OSError:
+        return []
+    return line.split("\0") if name in line and "launch.sh" not in line else []
+
+
+def shell_advice(session: str, host_session: str | None) -> list[str]:
+    """For a host whose shell a hook cannot set up. `host_session` is the id that it exports."""
+    advice = []
+    if not any(os.path.isfile(os.path.join(at, "ratchet")) for at in os.get_exec_path()):
+        beside_python = os.path.join(os.path.dirname(sys.executable), "ratchet")
+        command = beside_python if bundle.is_wheel() else bundle.path("bin", "ratchet")
+        advice.append(f"run `ratchet` as `{_quoted(command)}`")
+    # An id that the host inherited from an outer session reaches its shell too, and comes first.
+    inherited = os.environ.get("RATCHET_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
+    if session != (inherited or host_session):
+        advice.append(f"add `--session {_quoted(session)}` to every `ratchet task` command")
+    return advice
 
 
 def export(session_id: str) -> None:
@@ -54,6 +71,6 @@ def export(session_id: str) -> None:
 
 def _quoted(word: str) -> str:
     """`shlex.quote`, which would import `re`."""
-    if word.isascii() and word.replace("-", "").replace("_", "").isalnum():
+    if word.isascii() and word.translate(dict.fromkeys(b"-_./")).isalnum():
         return word
     return "'" + word.replace("'", "'\\''") + "'"

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 def judge(
     host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
-    tool, tool_input = host.tool_call(payload)
-    cwd = str(payload.get("cwd") or repo.root)
-    call = Call(tool, tool_input, cwd, repo, config, agent=str(payload.get("agent_type") or ""))
+    call = _call(host, payload, repo, config)
     verdict = guard.judge(call)
     if verdict is None:
         return None
@@ -30,8 +28,24 @@ def judge(
     return Reply(ask=verdict.line) if verdict.action == ASK else Reply(deny=verdict.line)
 
 
+def repeat_warning(
+    host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
+) -> Reply | None:
+    """After a call, for a host that lets a hook speak to the model only then."""
+    if not any(rule["action"] == WARN for rule in config.rules):
+        return None
+    verdicts = guard.verdicts(_call(host, payload, repo, config))
+    return next((Reply(context=said.line) for said in verdicts if said.action == WARN), None)
+
+
 def refuse_oversized() -> Reply:
     return Reply(deny=guard.too_large("The call is over 32 MB, too large to judge.").line)
+
+
+def _call(host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config") -> Call:
+    tool, tool_input = host.tool_call(payload)
+    cwd = host.folder(payload) or repo.root
+    return Call(tool, tool_input, cwd, repo, config, agent=str(payload.get("agent_type") or ""))
 
 
 def _is_allowed_once(call: Call, verdict: Verdict) -> bool:

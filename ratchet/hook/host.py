@@ -1,5 +1,7 @@
 """What a hook has to say, and how a host is told. `Host` itself speaks Claude Code's contract."""
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -30,6 +32,13 @@ class Host:
     """Maps payloads in and answers out. Another host overrides what it does differently."""
 
     name = "claude"
+    # The host hands the model background results and hooks' feedback as if a person had typed them.
+    own_prompts: tuple[str, ...] = ("<task-notification>", "Stop hook feedback:")
+
+    def folder(self, payload: "dict[str, Any]") -> str:
+        """Where the call would run; nothing if the payload does not say."""
+        cwd = payload.get("cwd")
+        return cwd if isinstance(cwd, str) else ""
 
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         """The tool and its input, under Claude Code's names."""
@@ -54,6 +63,49 @@ class Host:
             answer["systemMessage"] = reply.notice
         return answer
 
+    def pid(self) -> int | None:
+        """The host's own process."""
+        pid = os.environ.get("CLAUDE_PID", "")
+        return int(pid) if pid.isdecimal() and len(pid) < 10 else None
+
+    def is_headless(self, transcript: str | None) -> bool:
+        if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
+            return attended == "0"
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+    def prepare_shell(self, session: str, host_session: str) -> list[str]:
+        """Make the agent's `ratchet` commands this session's. Returns what it must be told."""
+        from ratchet.hook import environment
+
+        environment.export(session)
+        return []
+
+    def is_from_person(self, prompt: str) -> bool:
+        return not prompt.lstrip().startswith(self.own_prompts)
+
+    def is_tool_record(self, record: "Any") -> bool:
+        """Whether a line of the transcript is a tool's call or result. May raise on odd shapes."""
+        return any(block["type"] in ("tool_use", "tool_result") for block in _blocks(record))
+
+    def is_prompt_record(self, record: "Any") -> bool:
+        """Whether a line of the transcript begins a person's turn."""
+        if record["type"] != "user" or record.get("isMeta") or record.get("isCompactSummary"):
+            return False
+        return all(self.is_from_person(block.get("text", "")) for block in _blocks(record))
+
+
+def _blocks(record: "Any") -> "list[dict[str, Any]]":
+    content = record["message"]["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
 
 def named(name: str) -> Host:
+    if name == "codex":
+        from ratchet.hook.codex import Codex
+
+        return Codex()
+    if name == "gemini":
+        from ratchet.hook.gemini import Gemini
+
+        return Gemini()
     return Host()

@@ -26,24 +26,29 @@ _FINISHED = ("completed", "failed", "killed", "stopped", "cancelled")
 class _Call:
     """One firing of a hook: its payload, and the session that it is about."""
 
-    __slots__ = ("caller", "payload", "seen")
+    __slots__ = ("caller", "host", "payload", "seen")
 
     def __init__(
         self, host: "Host", payload: "dict[str, Any]", repo: "Checkout", config: "Config"
     ) -> None:
+        self.host = host
         self.payload = payload
         host_session = self.text("session_id")
         session = environment.chosen_id() or host_session
         if session in ("", TERMINAL):
             raise ValueError("the payload names no session")
         self.caller = Caller(repo, inputs.session_id(session), settings=config)
+        path = self.text("transcript_path") or None
+        mode = environment.chosen_mode() or (
+            "headless" if host.is_headless(path) else "interactive"
+        )
         self.seen = registry.Sighting(
             host=host.name,
             host_session=host_session,
             folder=self.text("cwd") or repo.root,
-            transcript=self.text("transcript_path") or None,
-            pid=environment.host_pid(),
-            mode=environment.mode(),
+            transcript=path,
+            pid=host.pid(),
+            mode=mode,
             launcher=environment.launcher(),
         )
 
@@ -94,11 +99,14 @@ def _start(call: _Call) -> Reply | None:
             call.settle_identity(db)
             pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
             # Composed before the commit: tasks are freed only if the briefing can show them.
-            return Reply(context=briefing.compose(call.caller, pending), notice=notice)
+            text = briefing.compose(call.caller, pending)
     except store.NeedsRuntime:
         return Reply(notice=notice) if notice else None
     finally:
-        environment.export(call.caller.session)
+        advice = call.host.prepare_shell(call.caller.session, call.seen.host_session)
+    head, newline, rest = text.partition("\n")
+    text = " · ".join([head, *advice]) + newline + rest
+    return Reply(context=text[: briefing.MAX_CHARACTERS], notice=notice)
 
 
 def _prepare_runtime() -> str:
@@ -114,7 +122,7 @@ def _prepare_runtime() -> str:
 
 
 def _prompt(db: store.Db, call: _Call) -> Reply | None:
-    by_person = transcript.is_from_person(call.text("prompt"))
+    by_person = call.host.is_from_person(call.text("prompt")) and not call.text("agent_id")
     held = lifecycle.prompt(db, call.caller, call.seen, by_person=by_person)
     return Reply(context=reminders.prompt_line(held)) if held else None
 
@@ -125,7 +133,7 @@ def _stop(db: store.Db, call: _Call) -> Reply | None:
         not unrecorded
         or call.payload.get("stop_hook_active")
         or _has_background_work(call.payload.get("background_tasks"))
-        or transcript.was_only_talk(call.seen.transcript)
+        or transcript.was_only_talk(call.host, call.seen.transcript)
     ):
         return None
     lifecycle.refuse_stop(db, call.caller, unrecorded)

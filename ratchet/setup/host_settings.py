@@ -1,6 +1,7 @@
 """Merge ratchet's hooks into a host's JSON settings, leaving all else as it is."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -9,15 +10,19 @@ from ratchet.errors import RatchetError
 from ratchet.setup import user_files, wiring
 from ratchet.setup.change import Change
 
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
 
 def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
     """What makes `wanted` ratchet's only entries in the file. With none wanted, they go."""
-    settings = _read(path)
+    settings = read(path)
     present = settings.get("hooks", {})
     merged = _merge(present, wanted)
     if merged == present:
         return []
     user_files.require_writable(path)
+    if path.exists() and _without_comments(source := text.decode(path.read_bytes())) != source:
+        _refuse(path, "holds comments, which rewriting it would lose")
     settings["hooks"] = merged
     if not merged:
         del settings["hooks"]
@@ -39,13 +44,22 @@ def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
     return changes
 
 
-def _read(path: Path) -> dict[str, Any]:
+def our_hooks(settings: dict[str, Any]) -> wiring.Hooks:
+    """Ratchet's entries alone, in one group for each event that has any."""
+    found = {
+        event: [entry for group in groups for entry in _our_entries(group)]
+        for event, groups in settings.get("hooks", {}).items()
+    }
+    return {event: [{"hooks": ours}] for event, ours in found.items() if ours}
+
+
+def read(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     if not path.is_file():
         _refuse(path, "is not a regular file")
     try:
-        settings = json.loads(text.decode(path.read_bytes()).strip() or "{}")
+        settings = json.loads(_without_comments(text.decode(path.read_bytes())).strip() or "{}")
     except (ValueError, RecursionError) as error:
         _refuse(path, f"is not valid JSON ({error})")
     if not isinstance(settings, dict):
@@ -54,6 +68,11 @@ def _read(path: Path) -> dict[str, Any]:
     if not isinstance(hooks, dict) or not all(isinstance(v, list) for v in hooks.values()):
         _refuse(path, 'has a "hooks" that is not an object of lists')
     return settings
+
+
+def _without_comments(source: str) -> str:
+    """Gemini CLI allows comments in its settings."""
+    return _STRING_OR_COMMENT.sub(r"\1", source)
 
 
 def _refuse(path: Path, problem: str) -> NoReturn:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.setup import claude, user_files, wiring
+from ratchet.setup import user_files, wiring
 from ratchet.setup.change import Change
 
 _MARK = "# Written by `ratchet install link`."
@@ -57,8 +57,17 @@ def plan_removal() -> list[Change]:
     return [Change("remove", str(link), link.unlink)] if _is_ours(link) else []
 
 
+def runs_this_copy(script: Path) -> bool:
+    """Whether a file is one of the scripts that an install writes, and leads here."""
+    plugin = wiring.cached_plugin()
+    target = shlex.quote(plugin.parent.as_posix()) if plugin else wiring.this_command()
+    with script.open("rb") as file:
+        head = file.read(8192)
+    return b"# Written by `ratchet install" in head and os.fsencode(target) in head
+
+
 def _script() -> bytes:
-    if plugin := claude.cached_plugin():
+    if plugin := wiring.cached_plugin():
         find = _FIND_CURRENT_VERSION.format(versions=shlex.quote(plugin.parent.as_posix()))
     else:
         find = f"command={wiring.this_command()}"

@@ -29,14 +29,14 @@ class Run:
 
     def first_request(self, lane="main"):
         """All the text that the model was shown at the start."""
-        return "\n".join(_strings(self.lane(lane)[0]))
+        return "\n".join(strings(self.lane(lane)[0]))
 
     def tool_results(self, lane="main"):
         """What the model was told of each of its calls."""
         contents = (message["content"] for message in self.lane(lane)[-1]["messages"])
         blocks = (block for content in contents if isinstance(content, list) for block in content)
         results = (block["content"] for block in blocks if block["type"] == "tool_result")
-        return ["\n".join(_strings(result)) for result in results]
+        return ["\n".join(strings(result)) for result in results]
 
 
 class Claude:
@@ -78,9 +78,9 @@ class Claude:
         ]
 
 
-def _strings(value):
+def strings(value):
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+            yield from strings(item)

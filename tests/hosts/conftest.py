@@ -7,6 +7,7 @@ import pytest
 
 from tests.hosts import offline
 from tests.hosts.claude import Claude
+from tests.hosts.codex import Codex
 from tests.support import plugin
 from tests.support.repo import Repo
 from tests.support.run import ROOT, spawn
@@ -32,9 +33,20 @@ def source(scratch):
 
 
 @pytest.fixture
-def claude(machine):
+def _no_network():
     if not shutil.which("unshare") or spawn([*offline.unshare(), "true"]).code:
-        pytest.skip("the client is only run in a network namespace, and none can be made here")
+        pytest.skip("a client is only run in a network namespace, and none can be made here")
+
+
+@pytest.fixture
+def codex(machine, _no_network):
+    found = list(DOWNLOADS.glob("node_modules/@openai/codex-*/vendor/*/bin/codex"))
+    assert found, "run `scripts/check --hosts`"
+    return Codex(found[0], dict(os.environ))
+
+
+@pytest.fixture
+def claude(machine, _no_network):
     processor = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
     package = f"claude-code-{sys.platform}-{processor}"
     executable = DOWNLOADS / "node_modules" / "@anthropic-ai" / package / "claude"

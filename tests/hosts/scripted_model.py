@@ -37,8 +37,17 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def next_turn(self, body):
-        lane = self._lane(body)
+    def answer(self, path, raw):
+        """A JSON object, a list of events to stream, or None. Another API overrides this."""
+        if not path.startswith("/v1/messages"):
+            return None
+        if "count_tokens" in path:
+            return {"input_tokens": len(raw) // 4}
+        body = json.loads(raw)
+        message = _message(self.next_turn(body, self._lane(body)), body["model"])
+        return list(_events(message)) if body.get("stream") else message
+
+    def next_turn(self, body, lane="main"):
         with self._lock:
             self.requests.append({"lane": lane, "body": body})
             turn = next(self._lanes.get(lane, iter(())), "ok")
@@ -54,30 +63,23 @@ class ScriptedModel:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.path.startswith("/v1/messages"):
+        answer = self.server.model.answer(self.path, raw)
+        if answer is None:
             self.send_error(404)
-        elif "count_tokens" in self.path:
-            self._send("application/json", json.dumps({"input_tokens": len(raw) // 4}))
-        else:
-            body = json.loads(raw)
-            message = _message(self.server.model.next_turn(body), body["model"])
-            if body.get("stream"):
-                self._send("text/event-stream", "".join(map(_frame, _events(message))))
-            else:
-                self._send("application/json", json.dumps(message))
-
-    def _send(self, content_type, text):
+            return
+        is_stream = isinstance(answer, list)
         self.send_response(200)
-        self.send_header("Content-Type", content_type)
-        self.send_header("request-id", _new_id("req"))
+        self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
+        self.send_header("request-id", new_id("req"))
         self.end_headers()
+        text = "".join(map(_frame, answer)) if is_stream else json.dumps(answer)
         self.wfile.write(text.encode())
 
     def log_message(self, *args):
         pass
 
 
-def _new_id(prefix):
+def new_id(prefix):
     return f"{prefix}_{uuid.uuid4().hex[:24]}"
 
 
@@ -85,14 +87,14 @@ def _block(scripted):
     if isinstance(scripted, str):
         return {"type": "text", "text": scripted}
     name, arguments = scripted["tool"], scripted["input"]
-    return {"type": "tool_use", "id": _new_id("toolu"), "name": name, "input": arguments}
+    return {"type": "tool_use", "id": new_id("toolu"), "name": name, "input": arguments}
 
 
 def _message(turn, model):
     content = [_block(scripted) for scripted in turn]
     calls_tool = any(block["type"] == "tool_use" for block in content)
     return {
-        "id": _new_id("msg"),
+        "id": new_id("msg"),
         "type": "message",
         "role": "assistant",
         "model": model,

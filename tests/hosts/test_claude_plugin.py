@@ -109,6 +109,13 @@ def test_a_missing_launcher_or_a_corrupt_database_breaks_no_session(
     assert claude.session([bash("echo ran")]).tool_results() == ["ran"]
 
 
+def test_the_doctor_finds_the_plugin_and_tries_its_launcher(claude, install_plugin, repo):
+    install_plugin()
+    (report,) = claude.session([bash("ratchet doctor")]).tool_results()
+    statuses = {line.split()[1]: line.split()[0] for line in report.splitlines()}
+    assert (statuses["claude"], set(statuses.values())) == ("ok", {"ok"}), report
+
+
 def test_the_link_survives_an_update(claude, install_plugin, source, scratch, fresh):
     install_plugin()
     claude.session([bash("ratchet install link")], cwd=fresh.path)

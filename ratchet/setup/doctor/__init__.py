@@ -1,0 +1,47 @@
+"""`ratchet doctor`: checks of the set-up, which change nothing in it."""
+
+from collections.abc import Callable, Iterator
+
+from ratchet.errors import RatchetError
+from ratchet.setup.doctor import claude_host, codex_host, gemini_host, machine, probe
+from ratchet.setup.doctor.finding import Finding, failed, warned
+
+Check = Callable[[], Iterator[Finding]]
+
+_HOSTS: dict[str, Check] = {
+    "claude": claude_host.hooks,
+    "codex": codex_host.hooks,
+    "gemini": gemini_host.hooks,
+}
+_OTHERS: dict[str, Check] = {
+    "config": machine.configuration,
+    "database": machine.database,
+    "errors": machine.logged_errors,
+    "path": machine.command_on_path,
+    "openspec": claude_host.openspec,
+}
+
+
+def examine() -> list[Finding]:
+    own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
+    unwired = warned(
+        "hooks",
+        "No host is set up to run ratchet's hooks.",
+        "Install the plugin, or run `ratchet install claude` (or codex, or gemini).",
+    )
+    return own + (_run(_HOSTS) or [unwired]) + _run(_OTHERS)
+
+
+def _run(checks: dict[str, Check]) -> list[Finding]:
+    """A file that one check cannot read must not keep the others from being made."""
+    findings: list[Finding] = []
+    for name, check in checks.items():
+        try:
+            findings.extend(check())
+        except RatchetError as error:
+            problem, stop, fix = str(error).rpartition(". ")
+            findings.append(failed(name, problem + stop.strip(), fix))
+        except OSError as error:
+            problem = f"{error.filename}: {error.strerror}."
+            findings.append(failed(name, problem, "Restore it, or make it readable."))
+    return findings

@@ -1,0 +1,60 @@
+"""Ratchet in Claude Code: as a plugin, in the settings, or both."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ratchet import checkout
+from ratchet.setup import claude, host_settings, wiring
+from ratchet.setup.doctor import probe
+from ratchet.setup.doctor.finding import Finding, failed, passed, table
+
+
+def hooks() -> Iterator[Finding]:
+    path = claude.settings_file()
+    if wired := host_settings.our_hooks(host_settings.read(path)):
+        yield probe.settings("claude", path, wired, wiring.settings_hooks())
+    plugins = [name for name in _enabled_plugins() if name.startswith("ratchet@")]
+    for name in plugins:
+        fix = f"Run `claude plugin uninstall {name}`, then `claude plugin install {name}`."
+        if root := _installed_folder(name):
+            yield probe.plugin("claude", root, wiring.plugin_hooks, fix)
+        else:
+            yield failed("claude", f"The plugin {name} is enabled but not installed.", fix)
+    switches = [(at, s["disableAllHooks"]) for at, s in _settings() if "disableAllHooks" in s]
+    if (wired or plugins) and switches and switches[-1][1]:
+        fix = f'Take "disableAllHooks" out of {switches[-1][0]}.'
+        yield failed("claude", "All hooks are turned off.", fix)
+
+
+def openspec() -> Iterator[Finding]:
+    names = _enabled_plugins()
+    others = [name for name in names if name.lower().startswith(("openspec", "opsx"))]
+    for name in others:
+        problem = f"The plugin {name} lists the OpenSpec workflows a second time."
+        yield failed("openspec", problem, f"Run `claude plugin disable {name}`.")
+    if not others:
+        yield passed("openspec", "no separate OpenSpec plugin")
+
+
+def _settings() -> list[tuple[Path, dict[str, Any]]]:
+    """The files that apply here. A later one overrides an earlier one."""
+    paths = [claude.settings_file()]
+    if repo := checkout.find("."):
+        paths += [Path(repo.root, ".claude", f"settings{kind}.json") for kind in ("", ".local")]
+    return [(path, host_settings.read(path)) for path in paths]
+
+
+def _enabled_plugins() -> list[str]:
+    switches: dict[str, Any] = {}
+    for _, settings in _settings():
+        switches |= table(settings, "enabledPlugins")
+    return [name for name, is_on in switches.items() if is_on]
+
+
+def _installed_folder(name: str) -> Path | None:
+    listing = host_settings.read(claude.config_folder() / "plugins" / "installed_plugins.json")
+    try:
+        return Path(listing["plugins"][name][-1]["installPath"])
+    except (LookupError, TypeError):
+        return None

@@ -1,0 +1,105 @@
+"""The checks that concern no host."""
+
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ratchet import bundle, checkout, clock, config, errorlog, home, process, runtime, store
+from ratchet.setup import link
+from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.store import health
+from ratchet.text import count
+
+_RECENT_DAYS = 7
+
+
+def interpreter() -> Iterator[Finding]:
+    chosen = os.environ.get("RATCHET_PYTHON")
+    if chosen and not _is_suitable(chosen):
+        problem = f"RATCHET_PYTHON is {chosen}, not a Python 3.11+ with ratchet's dependencies."
+        yield failed("interpreter", problem, "Point it at one, or unset it.")
+    elif not runtime.activate():
+        fix = f'Run `sh "{bundle.path("hooks", "bootstrap.sh")}"`.'
+        yield failed("interpreter", f"{sys.executable} lacks some dependencies.", fix)
+    else:
+        yield passed("interpreter", f"Python {platform.python_version()}, {sys.executable}")
+    if not shutil.which("git"):
+        yield failed("git", "git is not on PATH.", "Install git.")
+
+
+def _is_suitable(python: str) -> bool:
+    program = (
+        "import sys; from importlib.util import find_spec; "
+        "print(sys.version_info >= (3, 11) and all(map(find_spec, sys.argv[1:])))"
+    )
+    argv = [python, "-I", "-c", program, *runtime.PACKAGES]
+    return bool(shutil.which(python)) and process.run(argv, timeout=30).text.strip() == "True"
+
+
+def configuration() -> Iterator[Finding]:
+    repo = checkout.governing(".")
+    loaded = config.load(repo.main if repo else None)
+    fix = "Mend the file, then run `ratchet guardrails check`."
+    yield from (failed("config", problem, fix) for problem in loaded.errors)
+    yield from (warned("config", problem, fix) for problem in loaded.warnings)
+    if repo is None:
+        problem = "This folder is in no repo that has opted in, so the hooks do nothing here."
+        yield warned("config", problem, "Run `ratchet init` in the repo.")
+    elif not loaded.problems:
+        yield passed("config", os.path.join(repo.main, checkout.CONFIG_NAME))
+
+
+def database() -> Iterator[Finding]:
+    folder = Path(home.path())
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    is_read_only = store.exists() and not os.access(store.path(), os.W_OK)
+    if is_read_only or not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        fix = "Make it and its folder writable, also in any sandbox, or set RATCHET_HOME."
+        yield failed("database", f"{store.path()} cannot be written.", fix)
+    elif store.exists():
+        health.require_sound()
+        yield passed("database", store.path())
+    else:
+        yield passed("database", f"{store.path()} will be created on first use")
+
+
+def logged_errors() -> Iterator[Finding]:
+    since = clock.stamp(clock.now() - _RECENT_DAYS * 86400)
+    recent = [entry for entry in errorlog.entries() if str(entry.get("at", "")) >= since]
+    if not recent:
+        yield passed("errors", f"none logged in the last {_RECENT_DAYS} days")
+        return
+    last = recent[-1]
+    logs = [path for path in (errorlog.path(), f"{errorlog.path()}.1") if os.path.exists(path)]
+    yield failed(
+        "errors",
+        f"{count(len(recent), 'error')} logged in the last {_RECENT_DAYS} days. The latest, at "
+        f"{last['at']} in {last.get('where')}: {last.get('error')}",
+        f"Mend the cause or report it, then delete {' and '.join(logs)}.",
+    )
+
+
+def command_on_path() -> Iterator[Finding]:
+    found = shutil.which("ratchet")
+    if found is None:
+        yield warned("path", "There is no `ratchet` on PATH.", "Run `ratchet install link`.")
+    elif _is_this_copy(Path(found)):
+        yield passed("path", found)
+    else:
+        yield failed(
+            "path",
+            f"`ratchet` on PATH is {found}, which is not this copy ({bundle.path()}).",
+            "Remove or rename that one, or put this one earlier on PATH.",
+        )
+
+
+def _is_this_copy(command: Path) -> bool:
+    real = command.resolve()
+    return (
+        real == Path(bundle.path("bin", "ratchet")).resolve()
+        or real.parent == Path(sys.executable).parent.resolve()  # The package's own script.
+        or link.runs_this_copy(real)
+    )

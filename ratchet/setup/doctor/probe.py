@@ -1,0 +1,77 @@
+"""Start a hook as its host would, and send it a call that it must block."""
+
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ratchet import bundle, checkout, home, process
+from ratchet.setup import wiring
+from ratchet.setup.doctor.finding import Finding, failed, passed
+from ratchet.text import one_line
+
+_SECONDS = 30
+# Each host's event before a tool, and its name for the shell.
+_NAMES = {
+    "claude": ("PreToolUse", "Bash"),
+    "codex": ("PreToolUse", "Bash"),
+    "gemini": ("BeforeTool", "run_shell_command"),
+}
+
+
+def own_launcher() -> Iterator[Finding]:
+    found = plugin("claude", Path(bundle.path()), wiring.plugin_hooks, "Install ratchet again.")
+    yield found._replace(check="launcher")
+
+
+def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str) -> Finding:
+    try:
+        hooks = read(root)
+    except (OSError, ValueError, LookupError, TypeError):
+        return failed(host, f"The hooks file of {root} is missing or damaged.", fix)
+    return _tried(host, hooks, root, fix)
+
+
+def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -> Finding:
+    fix = f"Run `ratchet install {host}`."
+    if missing := [event for event in wanted if event not in found]:
+        return failed(host, f"{path} lacks ratchet's hooks for {', '.join(missing)}.", fix)
+    return _tried(host, found, path, fix)
+
+
+def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Finding:
+    event, tool = _NAMES[host]
+    ran = _send(hooks[event][0]["hooks"][0], event, tool, source)
+    if ran.ok and "[ratchet guardrail:env-files]" in ran.text:
+        return passed(host, f"the hook from {source} blocked a test call")
+    said = one_line((ran.stdout + ran.stderr).decode(errors="replace").strip(), 300)
+    problem = f"The hook from {source} did not block a test call"
+    return failed(host, f"{problem}: {said}" if said else f"{problem}.", fix)
+
+
+def _send(entry: dict[str, Any], event: str, tool: str, source: Path) -> process.Result:
+    """In a repo and a state folder of its own, no user's rule applies and no user's log grows."""
+    command = str(entry.get("command"))
+    argv = [command, *map(str, entry["args"])] if "args" in entry else ["sh", "-c", command]
+    with tempfile.TemporaryDirectory(prefix="ratchet-doctor-") as scratch:
+        repo, state = Path(scratch, "repo"), Path(scratch, "state")
+        for path, data in {
+            repo / ".git" / "HEAD": b"ref: refs/heads/main\n",
+            repo / checkout.CONFIG_NAME: b"",
+            state / "runtime" / "interpreters": home.read("runtime", "interpreters"),
+        }.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        payload = {
+            "session_id": "doctor",
+            "cwd": str(repo),
+            "hook_event_name": event,
+            "tool_name": tool,
+            "tool_input": {"command": "cat .env"},
+        }
+        # Without its data folder, the plugin's hook does not give way to the one in the settings.
+        env = {"RATCHET_HOME": str(state), "PLUGIN_ROOT": str(source), "CLAUDE_PLUGIN_DATA": ""}
+        sent = json.dumps(payload).encode()
+        return process.run(argv, cwd=str(repo), env=os.environ | env, stdin=sent, timeout=_SECONDS)

@@ -1,0 +1,61 @@
+"""Folders of skills in a host's config, which an install writes and replaces whole."""
+
+import os
+import shutil
+from pathlib import Path
+
+from ratchet import bundle
+from ratchet.errors import RatchetError
+from ratchet.setup import user_files, wiring
+from ratchet.setup.change import Change
+
+# Marks a folder as ours, and tells hooks/stand-down.sh which launcher the settings run.
+_RECEIPT = ".launcher"
+
+
+def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[Change]:
+    if os.path.lexists(folder) and not (folder / _RECEIPT).is_file():
+        raise RatchetError(f"{folder} is not ratchet's. Move it away and run the command again.")
+    files = {_RECEIPT: os.fsencode(wiring.launcher()) + b"\n", **files}
+    if read(folder, "**/*") == files:
+        return []
+    return [Change("write", f"{what} in {folder}", lambda: _fill(folder, files))]
+
+
+def plan_removal(folder: Path) -> list[Change]:
+    if not (folder / _RECEIPT).is_file():
+        return []
+    return [Change("remove", str(folder), lambda: shutil.rmtree(folder))]
+
+
+def plan_skills(parent: Path) -> list[Change]:
+    """A folder for each skill, and none for a skill that an older release had."""
+    skills = {path.parent.name: path.parent for path in _sorted(bundle.path("skills"), "SKILL.md")}
+    changes = plan_skills_removal(parent, keep=tuple(skills))
+    for name, source in skills.items():
+        changes += plan_fill(parent / name, read(source, "**/*"), "the skill")
+    return changes
+
+
+def plan_skills_removal(parent: Path, keep: tuple[str, ...] = ()) -> list[Change]:
+    ours = (receipt.parent for receipt in _sorted(parent, _RECEIPT))
+    # A link to a folder of ours, such as another host's, was made by the user.
+    stale = (folder for folder in ours if folder.name not in keep and not folder.is_symlink())
+    return [change for folder in stale for change in plan_removal(folder)]
+
+
+def read(folder: Path, *patterns: str) -> dict[str, bytes]:
+    found = (path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+
+
+def _sorted(parent: Path | str, name: str) -> list[Path]:
+    return sorted(Path(parent).glob(f"*/{name}"))
+
+
+def _fill(folder: Path, files: dict[str, bytes]) -> None:
+    """The receipt is written first, so an interrupted run can be repeated."""
+    for name, data in files.items():
+        user_files.replace(folder / name, data, executable=name.startswith("bin/"))
+    for stale in read(folder, "**/*").keys() - files.keys():
+        (folder / stale).unlink()
