@@ -16,8 +16,8 @@ HEAD = "0001"
 APPLICATION_ID = int.from_bytes(b"RTCH")
 WAIT_SECONDS = 10.0
 
-_MOVE_ASIDE = "Move it aside, or point RATCHET_HOME at another folder."
-_DAMAGED = f"is damaged, and was left as it is. Restore a copy of it. Or start anew: {_MOVE_ASIDE}"
+MOVE_ASIDE = "Move it aside, or point RATCHET_HOME at another folder."
+_DAMAGED = f"is damaged, and was left as it is. Restore a copy of it. Or start anew: {MOVE_ASIDE}"
 # By the name of SQLite's primary result code.
 _TROUBLES = {
     "BUSY": "is locked by another process. Try again when that has finished.",
@@ -47,12 +47,13 @@ def path() -> str:
 
 
 class Db:
-    """An open connection. It begins no transaction by itself."""
+    """A connection to the database, or to another `file`. It begins no transaction by itself."""
 
     __slots__ = ("driver",)
 
-    def __init__(self, wait: float = WAIT_SECONDS) -> None:
-        self.driver = sqlite3.connect(path(), timeout=wait, isolation_level=None)
+    def __init__(self, wait: float = WAIT_SECONDS, file: str | None = None) -> None:
+        file = path() if file is None else file
+        self.driver = sqlite3.connect(file, timeout=wait, isolation_level=None)
         try:
             self.run("PRAGMA synchronous = FULL")
         except BaseException:
@@ -85,7 +86,7 @@ class Db:
         if not application and not tables:
             return None
         if application != APPLICATION_ID:
-            raise StoreError(f"{path()} is another program's database. {_MOVE_ASIDE}")
+            raise StoreError(f"{path()} is another program's database. {MOVE_ASIDE}")
         found = "alembic_version" in tables and self.value(
             "SELECT version_num FROM alembic_version"
         )
@@ -104,14 +105,20 @@ def damaged() -> StoreError:
     return StoreError(f"{path()} {_DAMAGED}")
 
 
+def trouble(error: BaseException) -> str | None:
+    """What a driver's error says of the file or the disk. None if the statement was at fault."""
+    code = getattr(error, "sqlite_errorname", None) or ""
+    return _TROUBLES.get(code.removeprefix("SQLITE_").partition("_")[0])
+
+
 def translated(error: BaseException) -> BaseException:
     """A driver's error in the user's terms. Any other, a bug in our SQL included, stays itself."""
     if isinstance(error, UnicodeEncodeError):
         return StoreError(f"{error.object[:200]!a} is not valid UTF-8. Rename it, then try again.")
-    if isinstance(error, sqlite3.Error):
-        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
-        if code in _TROUBLES:
-            return StoreError(f"{path()} {_TROUBLES[code]}")
+    if said := trouble(error):
+        return StoreError(f"{path()} {said}")
+    if isinstance(error, sqlite3.OperationalError) and str(error).startswith("no such table"):
+        return StoreError(f"{path()} has {error}. Run `ratchet db verify`.")
     return error
 
 

@@ -2,11 +2,12 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 from ratchet import clock, home, lock, runtime
-from ratchet.store import connection
+from ratchet.store import connection, copies
 from ratchet.store.connection import Db, NeedsRuntime, StoreError
 
 _WAIT_SECONDS = 30
@@ -38,6 +39,18 @@ def to_head() -> Migration:
         ) from None
 
 
+@contextmanager
+def as_it_is() -> Iterator[Db]:
+    """The database at any revision that we know, in no transaction: to copy it needs no upgrade."""
+    try:
+        if _stored_revision() is None:
+            to_head()
+        with closing(Db()) as db:
+            yield db
+    except sqlite3.Error as error:
+        raise connection.translated(error) from None
+
+
 def _stored_revision() -> str | None:
     if not os.path.exists(connection.path()):
         return None
@@ -49,33 +62,54 @@ def _stored_revision() -> str | None:
 def _upgrade() -> Migration:
     if not runtime.activate():
         raise NeedsRuntime("Its dependencies are not installed yet. Run `ratchet db migrate`.")
-    from ratchet.store import revisions
-
-    with closing(Db()) as db, revisions.locked(db) as locked:
+    _create_private()
+    with closing(Db()) as db:
+        db.run("BEGIN IMMEDIATE")
         before = db.revision()
         if before == connection.HEAD:
             return Migration(before, before)
-        backup = _back_up(db, before) if before else None
-        db.run(f"PRAGMA application_id = {connection.APPLICATION_ID}")
-        revisions.apply(locked)
-        if db.revision() != connection.HEAD:
-            raise StoreError("The migrations are incomplete. Install ratchet again.")
+        backup = _back_up(before) if before else None
+        try:
+            db.run(f"PRAGMA application_id = {connection.APPLICATION_ID}")
+            _apply(db)
+        except Exception as error:
+            if backup:  # Every session start tries again, and would leave one more copy.
+                os.unlink(backup)
+            if isinstance(error, StoreError) or connection.trouble(error):
+                raise
+            raise StoreError(
+                f"The upgrade to schema {connection.HEAD} failed, and changed nothing: {error!r}. "
+                "Report that, and use the ratchet that you had before."
+            ) from error
+        db.run("COMMIT")
     return Migration(before, connection.HEAD, backup)
 
 
-def _back_up(db: Db, revision: str) -> str:
-    """Copy the database while `db` holds the write lock, so that the copy misses nothing."""
-    if db.value("PRAGMA quick_check") != "ok":
-        raise connection.damaged()
+def _apply(db: Db) -> None:
+    from ratchet.store import revisions
+
+    guards = "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'events'"
+    before = set(db.column(guards))
+    revisions.apply(db)
+    if db.revision() != connection.HEAD:
+        raise StoreError("The migrations are incomplete. Install ratchet again.")
+    # Alembic's batch mode rebuilds a table without its triggers, and says nothing.
+    if lost := before - set(db.column(guards)):
+        raise LookupError(f"it dropped {', '.join(sorted(lost))}")
+
+
+def _create_private() -> None:
+    """SQLite would let everyone read it, and RATCHET_HOME may name a folder that they can enter."""
+    # Exclusive, because to open and close an existing file would drop this process's locks on it.
+    with suppress(FileExistsError):
+        os.close(os.open(connection.path(), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+
+
+def _back_up(revision: str) -> str:
+    """Copy the database while the caller holds the write lock, so that the copy misses nothing."""
     when = clock.stamp().replace(":", "").replace("-", "")
     target = os.path.join(home.make_folder("backups"), f"{when}-schema-{revision}.db")
-    aside = f"{target}.tmp"
-    try:
-        # SQLite copies nothing from a connection that is writing, so a second one reads.
-        with closing(Db()) as source, closing(sqlite3.connect(aside)) as copy:
-            source.driver.backup(copy)
-        os.replace(aside, target)
-    finally:
-        if os.path.exists(aside):
-            os.unlink(aside)
+    # SQLite copies nothing from a connection that is writing, so a second one reads.
+    with closing(Db()) as source:
+        copies.back_up(source, target, force=True)
     return target

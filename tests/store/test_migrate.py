@@ -1,4 +1,3 @@
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -6,33 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ratchet import bundle, store
+from ratchet import store
 from ratchet.hook.dispatch import respond
 from ratchet.store import connection
 from tests.support.board import new, refused, sql, task
-from tests.support.run import hook, ok, ratchet
-
-NEXT_REVISION = """
-from alembic import op
-revision, down_revision = "9000", {head!r}
-def upgrade():
-    op.execute("CREATE TABLE later (id INTEGER)")
-    op.execute({statement!r})
-"""
-
-
-@pytest.fixture
-def update_ratchet(scratch, monkeypatch):
-    """Become a release that has one more migration."""
-
-    def update(statement="SELECT 1"):
-        folder = shutil.copytree(bundle.path("migrations"), scratch / "100% new" / "migrations")
-        source = NEXT_REVISION.format(head=connection.HEAD, statement=statement)
-        (folder / "versions" / "9000_later.py").write_text(source)
-        monkeypatch.setattr(bundle, "path", lambda *parts: str(folder.parent.joinpath(*parts)))
-        monkeypatch.setattr(connection, "HEAD", "9000")
-
-    return update
+from tests.support.run import hook, ok, ratchet, spawn
 
 
 def test_db_path_creates_nothing(state):
@@ -44,6 +21,7 @@ def test_db_path_creates_nothing(state):
 def test_migrate_creates_a_private_store_and_can_be_repeated(state):
     assert ok("db", "migrate").out.startswith("created ")
     assert state.stat().st_mode & 0o777 == 0o700
+    assert (state / "ratchet.db").stat().st_mode & 0o777 == 0o600
     assert sql("PRAGMA application_id") == [(connection.APPLICATION_ID,)]
     assert "up to date" in ok("db", "migrate").out
 
@@ -69,12 +47,61 @@ def test_of_the_hooks_only_session_start_upgrades(repo, update_ratchet):
     assert sql("SELECT * FROM alembic_version") == [("9000",)]
 
 
-def test_a_failed_upgrade_changes_nothing(repo, update_ratchet):
+@pytest.mark.parametrize("statement", ["SELECT * FROM missing", "DELETE FROM events"])
+def test_a_failed_upgrade_is_one_line_and_changes_nothing(repo, state, update_ratchet, statement):
     new()
     before = Path(store.path()).read_bytes()
-    update_ratchet("SELECT * FROM missing")
-    assert ratchet("db", "migrate").code != 0
+    update_ratchet(statement)
+    assert "changed nothing" in refused("db", "migrate")
     assert Path(store.path()).read_bytes() == before
+    assert list((state / "backups").iterdir()) == []
+
+
+def test_a_killed_upgrade_changes_nothing(repo, update_ratchet):
+    new()
+    before = sql("SELECT * FROM sqlite_master"), sql("SELECT * FROM alembic_version")
+    release = update_ratchet(then="import os; os.kill(os.getpid(), 9)")
+    assert spawn([*release, "db", "migrate"]).code == -9
+    assert (sql("SELECT * FROM sqlite_master"), sql("SELECT * FROM alembic_version")) == before
+
+
+def test_of_many_upgrades_at_once_one_does_the_work(repo, state, update_ratchet):
+    new()
+    release = update_ratchet()
+    with ThreadPoolExecutor(6) as pool:
+        runs = list(pool.map(spawn, [[*release, "db", "migrate", "--json"]] * 6))
+    assert [ran.json["after"] for ran in runs] == ["9000"] * 6
+    [backup] = (state / "backups").iterdir()
+    assert [ran.json["backup"] for ran in runs if ran.json["backup"]] == [str(backup)]
+    assert backup.stat().st_mode & 0o777 == 0o600
+    ok("db", "verify")
+
+
+def test_no_upgrade_is_made_without_its_backup(repo, state, update_ratchet):
+    new()
+    before = Path(store.path()).read_bytes()
+    (state / "backups").write_text("in the way")
+    update_ratchet()
+    assert "backups" in refused("db", "migrate")
+    assert Path(store.path()).read_bytes() == before
+
+
+def test_an_old_schema_can_be_saved_but_not_replayed(repo, update_ratchet):
+    new()
+    update_ratchet()
+    assert ok("db", "backup", "copy.db", "--json").json["events"] == 1
+    assert ok("db", "export").json["kind"] == "task.created"
+    for command in ("verify", "rebuild"):
+        assert "Run `ratchet db migrate`" in refused("db", command)
+
+
+def test_a_table_that_a_later_release_adds_is_verified_and_rebuilt(repo, update_ratchet):
+    update_ratchet()
+    new()
+    sql("INSERT INTO later VALUES (7)")
+    assert ratchet("db", "verify").out.startswith("later: 1 row ")
+    ok("db", "rebuild")
+    assert sql("SELECT * FROM later") == []
 
 
 def foreign(path):
@@ -108,8 +135,11 @@ def test_a_file_that_is_not_ours_to_use_is_refused_and_untouched(repo, spoil, sa
     path = Path(store.path())
     spoil(path)
     before = path.read_bytes()
-    for command in (["task", "new", "x"], ["task", "list"], ["session", "list"], ["db", "migrate"]):
-        assert said in refused(*command)
+    for command in ("task new x", "task list", "session list"):
+        assert said in refused(*command.split())
+    for command in ("migrate", "verify", "rebuild", "backup saved", "export saved", "import -"):
+        assert said in refused("db", *command.split())
+    assert not Path("saved").exists()
     assert said in hook("SessionStart.startup").context
     assert [hook(name).out for name in ("UserPromptSubmit", "Stop", "SessionEnd.other")] == [""] * 3
     assert path.read_bytes() == before

@@ -1,0 +1,140 @@
+"""The log as JSON Lines: one event a line, with its id and its time."""
+
+import io
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from sqlalchemy import func, insert, select
+
+from ratchet import clock, lean, store, text
+from ratchet.errors import RatchetError
+from ratchet.store import alchemy, connection, migrate, replay, schema, tasks
+from ratchet.store.connection import Db
+from ratchet.store.replay import Track
+
+_FIELDS = tuple(schema.events.columns.keys())
+_MAX_ID = 2**53  # Beyond it JSON tools round, and the log must have room to grow.
+_TASK = re.compile(r"T-[0-9]{1,18}")
+
+
+class _BadLine(Exception):
+    pass
+
+
+def export_log(out: IO[str], track: Track) -> int:
+    """Write the events and return their number. The text is ASCII, which no shell can garble."""
+    count = 0
+    with migrate.as_it_is() as db:
+        for row in replay.whole_log(db, track):
+            event = dict(zip(_FIELDS, row, strict=True))
+            # What someone else inserted may not be JSON. It leaves as a string, to be mended.
+            with suppress(ValueError):
+                event["data"] = lean.loads(event["data"])
+            out.write(lean.dumps(event) + "\n")
+            count += 1
+    return count
+
+
+def import_log(source: IO[bytes], name: str, track: Track) -> int:
+    """Fill an empty store with all of an export, or with none. Returns the number of events."""
+    with store.reading() as db:
+        _require_empty(db)
+    # Read to its end before the lock is taken, since a pipe can stall.
+    with tempfile.TemporaryFile() as spool:
+        shutil.copyfileobj(source, spool)
+        total = sum(1 for _ in _lines(spool))
+        with store.writing() as db, alchemy.over(db) as sql:
+            _require_empty(db)
+            append = insert(schema.events)
+            last = 0
+            for _, (number, line) in zip(track(range(total)), _lines(spool), strict=True):
+                try:
+                    event = _parse(line, after=last)
+                    sql.execute(append, event)
+                    _fold(db, event)
+                except _BadLine as error:
+                    raise RatchetError(
+                        f"{name}, line {number}: {error}. Nothing was imported. "
+                        "Mend that line, or make the file again with `ratchet db export`."
+                    ) from None
+                last = event["id"]
+    return total
+
+
+def _require_empty(db: Db) -> None:
+    with alchemy.over(db) as sql:
+        count = sql.scalar(select(func.count()).select_from(schema.events))
+    if count:
+        raise RatchetError(
+            f"{connection.path()} holds {text.count(count, 'event')}, and only an empty store "
+            f"takes an import. {connection.MOVE_ASIDE}"
+        )
+
+
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers, read as `text.decode` reads a file."""
+    with open(file.fileno(), "rb", closefd=False) as raw:
+        file.flush()
+        raw.seek(0)
+        encoding = text.encoding_of(raw.read(4))
+        raw.seek(0)
+        # Four bytes cannot tell UTF-8 from Windows-1252. Latin-1 leaves that to each line.
+        is_wide = encoding.startswith(("utf-16", "utf-32"))
+        with io.TextIOWrapper(raw, encoding if is_wide else "latin-1", "replace") as reader:
+            for number, read in enumerate(reader, 1):
+                if line := text.decode(read.encode("utf-8" if is_wide else "latin-1")).strip():
+                    yield number, line
+
+
+def _parse(line: str, *, after: int) -> dict[str, Any]:
+    """A line as a row of the log."""
+    try:
+        event = json.loads(line)
+    except (ValueError, RecursionError):
+        raise _BadLine("it is not JSON, or is cut short") from None
+    if not isinstance(event, dict):
+        raise _BadLine("it is not a JSON object")
+    if missing := [name for name in _FIELDS if name not in event]:
+        raise _BadLine(f"an event needs {', '.join(missing)}")
+    if unknown := [name for name in event if name not in _FIELDS]:
+        raise _BadLine(f"an event has no field {unknown[0][:40]!r}")
+    if type(event["id"]) is not int or not after < event["id"] < _MAX_ID:
+        raise _BadLine(f"id must be a whole number above {after} and below 2^53")
+    for name in ("at", "repo", "subject", "kind", "session", "agent"):
+        if not _is_text(event[name]) and (name, event[name]) != ("agent", None):
+            raise _BadLine(f"{name} must be text")
+    if not _is_stamp(event["at"]):
+        raise _BadLine("at must be a time written as 2026-01-31T09:00:00.000Z")
+    if not isinstance(event["data"], dict):
+        raise _BadLine("data must be a JSON object")
+    return event | {"data": lean.dumps(event["data"])}
+
+
+def _is_text(value: object) -> bool:
+    """JSON can spell half of a surrogate pair, which SQLite cannot store."""
+    return isinstance(value, str) and value.encode(errors="replace").decode() == value
+
+
+def _is_stamp(value: str) -> bool:
+    """Times are compared as text, so only the stored form will do."""
+    try:
+        return clock.stamp(clock.parse(value)) == value
+    except (ValueError, OverflowError, OSError):
+        return False
+
+
+def _fold(db: Db, event: dict[str, Any]) -> None:
+    try:
+        replay.fold_in(db, tuple(event[name] for name in _FIELDS))
+    except replay.Unfit as error:
+        raise _BadLine(error.why) from None
+    # Such an event would become the history of whichever task is given that number later.
+    if _TASK.fullmatch(subject := event["subject"]) and not db.value(
+        "SELECT id FROM tasks WHERE id = ?", (tasks.number(subject),)
+    ):
+        raise _BadLine(f"no earlier line creates {subject}")
