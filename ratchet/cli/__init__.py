@@ -29,6 +29,7 @@ SECTIONS = {
         "init": "Opt this repo in.",
         "demo": "Watch the guard and the board work in a throwaway repo.",
         "install": "Wire ratchet into a host, or link it onto PATH.",
+        "doctor": "Check the set-up, and say how to fix what is wrong.",
         "config": "Write a repo's ratchet.toml.",
         "db": "Look after the database.",
     },
