@@ -10,6 +10,7 @@ down_revision = None
 def upgrade() -> None:
     _create_log()
     _create_board()
+    _create_search()
     _create_sessions()
 
 
@@ -97,6 +98,26 @@ def _create_board() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("task_order_by_earlier", "task_order", ["earlier"])
+
+
+def _create_search() -> None:
+    op.create_table(
+        "passages",
+        Column("id", Integer, primary_key=True),
+        Column("kind", Text, nullable=False),
+        Column("text", Text, nullable=False),
+    )
+    op.execute(
+        "CREATE VIRTUAL TABLE passage_index USING fts5(text, content = passages, "
+        "content_rowid = id, columnsize = 0, tokenize = 'unicode61 remove_diacritics 2')"
+    )
+    index = "INSERT INTO passage_index (rowid, text) VALUES (NEW.id, NEW.text);"
+    forget = (
+        "INSERT INTO passage_index (passage_index, rowid, text) "
+        "VALUES ('delete', OLD.id, OLD.text);"
+    )
+    for change, steps in (("insert", index), ("delete", forget), ("update", forget + index)):
+        op.execute(f"CREATE TRIGGER passages_{change} AFTER {change} ON passages BEGIN {steps} END")
 
 
 def _create_sessions() -> None:

@@ -23,6 +23,8 @@ SECTIONS = {
     },
     "Board": {
         "task": "Create, claim, check and hand off tasks.",
+        "board": "Draw the tasks in columns.",
+        "status": "Show where this repo's work stands.",
         "session": "See who is working here.",
     },
     "Set-up": {
@@ -32,6 +34,7 @@ SECTIONS = {
         "doctor": "Check the set-up, and say how to fix what is wrong.",
         "config": "Write a repo's ratchet.toml.",
         "db": "Look after the database.",
+        "completion": "Print a Tab completion script for bash, zsh or fish.",
     },
 }
 
@@ -92,6 +95,8 @@ def run(args: list[str]) -> int:
         command = error.ctx.command_path if error.ctx else "ratchet"
         return _fail(f"{error.format_message()} See `{command} --help`.", error.exit_code)
     except RatchetError as error:
+        for line in error.detail.splitlines():
+            click.echo(f"  | {one_line(line, 500)}", err=True)
         return _fail(str(error), error.exit_code)
     except (KeyboardInterrupt, click.Abort):
         return _fail("Interrupted.", EXIT_INTERRUPTED)

@@ -3,14 +3,20 @@
 import os
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ratchet import checkout, text
 from ratchet.errors import RatchetError
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
 F = TypeVar("F", bound=Callable[..., Any])
+
+# In every command, the shell completes a parameter of one of these names as a task's id.
+_TASK_PARAMETERS = ("task_id", "parent", "after", "remove_after")
 
 
 def flag(name: str) -> Any:
@@ -31,10 +37,22 @@ def json_option(function: F) -> F:
     return option(function)
 
 
+class _TaskId(click.types.StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> "list[CompletionItem]":
+        from ratchet.cli.completion import task_ids
+
+        return task_ids(incomplete, archived=ctx.command.name == "restore")
+
+
 class Command(click.Command):
     def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
+        for param in self.params:
+            if param.name in _TASK_PARAMETERS:
+                param.type = _TaskId()
         shared: dict[str, Any] = {"expose_value": False, "callback": _keep, "hidden": True}
         self.params += [
             click.Option(["--session"], **shared),

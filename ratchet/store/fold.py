@@ -4,12 +4,13 @@ A step reads only the event and the projections, never the clock or a file, so t
 log gives the same rows. It validates nothing: an event is a fact.
 """
 
-from ratchet.store import sessions
+from ratchet.store import search, sessions
 from ratchet.store.tasks import number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from ratchet.store.connection import Db
     from ratchet.store.events import Event
@@ -42,15 +43,35 @@ def _created(db: "Db", event: "Event", task: int) -> None:
         "VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
         (task, event.repo, data["status"], data["priority"], parent, data["title"], data["body"]),
     )
-    for n, item in enumerate(data["checklist"], 1):
+    _add_parts(db, data, task)
+
+
+def _edited(db: "Db", event: "Event", task: int) -> None:
+    """An edit carries the whole new value of each field that it changed."""
+    data = event.data
+    for name in ("title", "body", "priority", "worktree"):
+        if name in data:
+            db.run(f"UPDATE tasks SET {name} = ? WHERE id = ?", (data[name], task))
+    for name, table in (("checklist", "checklist"), ("tags", "task_tags"), ("after", "task_order")):
+        if name in data:
+            db.run(f"DELETE FROM {table} WHERE task = ?", (task,))
+    _add_parts(db, data, task)
+
+
+def _add_parts(db: "Db", data: "dict[str, Any]", task: int) -> None:
+    """What a task keeps outside its own row."""
+    for n, item in enumerate(data.get("checklist", ()), 1):
         db.run(
-            "INSERT INTO checklist (task, n, done, text, proof) VALUES (?, ?, 0, ?, ?)",
-            (task, n, item["text"], item["proof"]),
+            "INSERT INTO checklist (task, n, done, text, proof) VALUES (?, ?, ?, ?, ?)",
+            (task, n, item.get("done", False), item["text"], item["proof"]),
         )
-    for tag in data["tags"]:
+    for tag in data.get("tags", ()):
         db.run("INSERT INTO task_tags (task, tag) VALUES (?, ?)", (task, tag))
-    for earlier in data["after"]:
+    for earlier in data.get("after", ()):
         db.run("INSERT INTO task_order (task, earlier) VALUES (?, ?)", (task, number(earlier)))
+    for name, slot in (("title", search.TITLE), ("body", search.BODY)):
+        if name in data:
+            search.put(db, task, slot, data[name])
 
 
 def _claimed(db: "Db", event: "Event", task: int) -> None:
@@ -89,7 +110,7 @@ def _ticked(db: "Db", event: "Event", task: int) -> None:
 
 
 def _noted(db: "Db", event: "Event", task: int) -> None:
-    """A note is read from the log. It is a step so that it counts as a sign of life."""
+    search.add(db, task, "note", event.data["text"])
 
 
 def _handed_off(db: "Db", event: "Event", task: int) -> None:
@@ -97,6 +118,7 @@ def _handed_off(db: "Db", event: "Event", task: int) -> None:
         "UPDATE tasks SET handoff_at = ?, handoff = ? WHERE id = ?",
         (event.at, event.data["text"], task),
     )
+    search.add(db, task, "handoff", event.data["text"])
 
 
 def _started(db: "Db", event: "Event") -> None:
@@ -151,6 +173,7 @@ def _subagent_seen(db: "Db", event: "Event") -> None:
 
 _TASK_STEPS: "dict[str, Callable[[Db, Event, int], None]]" = {
     "task.created": _created,
+    "task.edited": _edited,
     "task.claimed": _claimed,
     "task.status": _moved,
     "task.bound": _bound,

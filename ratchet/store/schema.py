@@ -84,6 +84,16 @@ task_order = Table(
     sqlite_with_rowid=False,
 )
 
+# Every searchable text. `passage_index`, an FTS5 table that SQLAlchemy cannot declare, indexes it
+# through triggers, so whatever empties or refills this table does the same to the index.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
 sessions = Table(
     "sessions",
     metadata,

@@ -190,6 +190,50 @@ def unblocked_by(db: Db, task: Task) -> list[Task]:
     )
 
 
+def was_ever_claimed(db: Db, task: Task) -> bool:
+    return bool(
+        db.value(
+            "SELECT 1 FROM events WHERE repo = ? AND subject = ? AND kind = 'task.claimed' LIMIT 1",
+            (task.repo, task.id),
+        )
+    )
+
+
+def directly_before(db: Db, task_id: str) -> list[str]:
+    earlier = db.column("SELECT earlier FROM task_order WHERE task = ?", (number(task_id),))
+    return [label(n) for n in earlier]
+
+
+def counts(db: Db, repo: str) -> dict[str, int]:
+    """How many tasks have each status, the archive aside."""
+    return dict(
+        db.rows(
+            "SELECT status, count(*) FROM tasks WHERE repo = ? AND archived = 0 GROUP BY status",
+            (repo,),
+        )
+    )
+
+
+def foremost(db: Db, repo: str, status: str, limit: int | None) -> list[Task]:
+    """The most urgent tasks of a status. Of the done ones, those that were taken last."""
+    order = "claim_event DESC" if status == "done" else "priority, id"
+    where = f"repo = ? AND archived = 0 AND status = ? ORDER BY {order} LIMIT ?"
+    return _select(db, where, [repo, status, -1 if limit is None else limit])
+
+
+def titles_by_prefix(
+    db: Db, repo: str, digits: str, *, archived: bool, limit: int
+) -> list[tuple[str, str]]:
+    """Ids and titles of tasks whose number, padded or not, begins so: unfinished ones first."""
+    rows = db.rows(
+        "SELECT id, title FROM tasks WHERE repo = ? AND archived = ? "
+        "AND (instr(id, ?) = 1 OR instr(printf('%04d', id), ?) = 1) "
+        "ORDER BY status = 'done', id DESC LIMIT ?",
+        (repo, archived, digits, digits, limit),
+    )
+    return [(label(task), title) for task, title in rows]
+
+
 def _select(db: Db, where: str, values: "Sequence[object]") -> list[Task]:
     found = [
         Task(row) for row in db.rows(f"SELECT {Task.COLUMNS} FROM tasks WHERE {where}", values)

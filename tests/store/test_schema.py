@@ -30,13 +30,15 @@ def test_the_migrations_and_the_schema_agree(scratch):
     ok("db", "migrate")
     engine = create_engine(f"sqlite:///{store.path()}")
     with engine.connect() as migrated:
-        assert compare_metadata(MigrationContext.configure(migrated), schema.metadata) == []
+        declarable = {"include_name": lambda name, *_: "passage_index" not in (name or "")}
+        context = MigrationContext.configure(migrated, opts=declarable)
+        assert compare_metadata(context, schema.metadata) == []
     engine.dispose()
 
     # Alembic compares neither partial indexes nor AUTOINCREMENT, CHECK and WITHOUT ROWID.
     listing = (
         "SELECT sql FROM sqlite_master WHERE type != 'trigger' AND sql IS NOT NULL "
-        "AND tbl_name != 'alembic_version' ORDER BY name"
+        "AND tbl_name != 'alembic_version' AND tbl_name NOT LIKE 'passage_index%' ORDER BY name"
     )
     engine = create_engine("sqlite://")
     with engine.begin() as declared:

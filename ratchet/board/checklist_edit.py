@@ -1,0 +1,102 @@
+"""Changing a checklist. Numbers are those from before the edit; new items count on from them."""
+
+from collections.abc import Sequence
+
+from ratchet.board import inputs
+from ratchet.board.proofs import parse_proofs
+from ratchet.board.reminders import excerpt
+from ratchet.errors import RatchetError, UsageError
+from ratchet.store.tasks import Item, Task
+
+_QUOTE_WIDTH = 200
+_MAX_DIGITS = 9
+
+
+class ChecklistEdit:
+    """`reword` holds `N=TEXT`, and `proofs` holds `N=COMMAND`."""
+
+    def __init__(
+        self,
+        *,
+        add: Sequence[str],
+        remove: Sequence[int],
+        reword: Sequence[str],
+        proofs: Sequence[str],
+        remove_proofs: Sequence[int],
+    ) -> None:
+        self.add = [_item_text(text) for text in add]
+        self.remove = set(remove)
+        self.reword = _numbered(reword)
+        self.proofs = list(proofs)
+        self.remove_proofs = set(remove_proofs)
+
+    def new_proofs(self, task: Task) -> dict[int, str]:
+        return parse_proofs(self.proofs, len(task.checklist) + len(self.add))
+
+    def applied_to(self, task: Task) -> tuple[list[dict[str, object]], list[str], list[str]]:
+        """The new checklist; then, in words, the changes to its old items, and the new ones."""
+        proofs = self.new_proofs(task)
+        self._require_sense(task, proofs)
+        items: list[dict[str, object]] = []
+        altered, added = [], []
+        for item in task.checklist:
+            if item.n in self.remove:
+                altered.append(f"removed item {item.n} {_described(item.text, item.proof)}")
+                continue
+            text = self.reword.get(item.n, item.text)
+            proof = None if item.n in self.remove_proofs else proofs.get(item.n, item.proof)
+            differences = _differences(item, text, proof)
+            altered += differences
+            # What was seen to hold says nothing of a different claim.
+            items.append({"text": text, "proof": proof, "done": item.done and not differences})
+        for n, text in enumerate(self.add, len(task.checklist) + 1):
+            items.append({"text": text, "proof": proofs.get(n), "done": False})
+            added.append(f"added item {len(items)} {_described(text, proofs.get(n))}")
+        return items, altered, added
+
+    def _require_sense(self, task: Task, proofs: dict[int, str]) -> None:
+        for n in sorted({*self.remove, *self.reword, *self.remove_proofs}):
+            if not 1 <= n <= len(task.checklist):
+                raise RatchetError(
+                    f"{task.id} has no item {str(n)[:20]}. Nothing was changed. "
+                    f"See `ratchet task show {task.id}`."
+                )
+        changed = {*self.reword, *proofs}
+        if torn := (self.remove & changed) | (self.remove_proofs & set(proofs)):
+            raise UsageError(f"Item {min(torn)} has both a removal and a change. Choose one.")
+
+
+def quoted(text: str) -> str:
+    return f'"{excerpt(text, _QUOTE_WIDTH)}"'
+
+
+def _described(text: str, proof: str | None) -> str:
+    return quoted(text) + (f" with proof {quoted(proof)}" if proof else "")
+
+
+def _differences(item: Item, text: str, proof: str | None) -> list[str]:
+    found = []
+    if text != item.text:
+        found.append(f"reworded item {item.n} {quoted(item.text)} → {quoted(text)}")
+    if proof != item.proof:
+        before, after = (quoted(each) if each else "none" for each in (item.proof, proof))
+        found.append(f"proof of item {item.n} {before} → {after}")
+    if found and item.done:
+        found.append(f"unchecked item {item.n}")
+    return found
+
+
+def _item_text(typed: str) -> str:
+    return inputs.text(typed, "checklist item").strip()
+
+
+def _numbered(typed: Sequence[str]) -> dict[int, str]:
+    texts: dict[int, str] = {}
+    for each in typed:
+        digits, equals, text = each.partition("=")
+        if not (equals and digits.strip().isdecimal() and len(digits) <= _MAX_DIGITS):
+            raise UsageError(f"{quoted(each)} names no item. Write it as --reword '2=new text'.")
+        if int(digits) in texts:
+            raise UsageError(f"Item {int(digits)} is reworded twice. Keep one.")
+        texts[int(digits)] = _item_text(text)
+    return texts

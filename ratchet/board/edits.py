@@ -1,0 +1,160 @@
+"""Changing a task. One edit is one event, and its text says all that changed."""
+
+from collections.abc import Sequence
+
+from ratchet import store
+from ratchet.board import inputs, proofs, worktrees
+from ratchet.board.caller import Caller
+from ratchet.board.checklist_edit import ChecklistEdit, quoted
+from ratchet.board.reminders import excerpt
+from ratchet.board.tasks import PRIORITIES
+from ratchet.errors import RatchetError, UsageError
+from ratchet.store import tasks
+from ratchet.store.tasks import Task
+
+_CYCLE_ENDS_SHOWN = 20
+
+
+class Edit:
+    """What was asked for, checked as far as it can be without the task. None leaves a field."""
+
+    def __init__(
+        self,
+        *,
+        title: str | None,
+        body: str | None,
+        priority: int | None,
+        tags: Sequence[str],
+        remove_tags: Sequence[str],
+        after: Sequence[str],
+        remove_after: Sequence[str],
+        checklist: ChecklistEdit,
+        worktree: str | None,
+        why: str | None,
+    ) -> None:
+        if priority is not None and priority not in PRIORITIES:
+            raise UsageError("That is no priority. Give 1, the highest, to 4.")
+        self.title = None if title is None else inputs.text(title, "title").strip()
+        self.body = None if body is None else inputs.text(body, "body", may_be_blank=True)
+        self.priority = priority
+        self.tags = inputs.tags(tags)
+        self.remove_tags = inputs.tags(remove_tags)
+        self.after = sorted(set(map(inputs.task_id, after)))
+        self.remove_after = sorted(set(map(inputs.task_id, remove_after)))
+        self.checklist = checklist
+        self.worktree = worktree
+        self.why = None if why is None else inputs.text(why, "reason").strip()
+
+
+def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
+    """The task as it now is, and a phrase for each change. No change, no event."""
+    # These two may run git, and so come before the write.
+    worktree = None if edit.worktree is None else worktrees.existing(caller, edit.worktree)
+    if edit.checklist.proofs:
+        with store.reading() as db:
+            task = caller.task_to_change(db, task_id)
+        for command in edit.checklist.new_proofs(task).values():
+            proofs.vet(caller, command, worktree or task.worktree or task.repo)
+
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        changes = [
+            *_fields(task, edit, worktree),
+            *_members(task, "tags", task.tags, edit.tags, edit.remove_tags),
+            *_order(db, caller, task, edit),
+            *_checklist(db, task, edit),
+        ]
+        phrases = [phrase for _, _, said in changes for phrase in said]
+        if phrases:
+            data = {name: value for name, value, _ in changes}
+            if edit.why:
+                data["why"] = edit.why
+            reason = f". Why: {edit.why}" if edit.why else ""
+            caller.record(db, "task.edited", task, text="; ".join(phrases) + reason, **data)
+        return caller.task(db, task.id), phrases
+
+
+# A field's name, its whole new value, and the change in words.
+_Change = tuple[str, object, list[str]]
+
+
+def _fields(task: Task, edit: Edit, worktree: str | None) -> list[_Change]:
+    changes: list[_Change] = []
+    if edit.title is not None and edit.title != task.title:
+        changes.append(
+            ("title", edit.title, [f"title {quoted(task.title)} → {quoted(edit.title)}"])
+        )
+    if edit.body is not None and edit.body != task.body:
+        changes.append(("body", edit.body, ["body rewritten" if edit.body else "body cleared"]))
+    if edit.priority is not None and edit.priority != task.priority:
+        said = f"priority p{task.priority} → p{edit.priority}"
+        changes.append(("priority", edit.priority, [said]))
+    if worktree is not None and worktree != task.worktree:
+        said = f"checkout {task.worktree or task.repo} → {worktree}"
+        changes.append(("worktree", worktree, [said]))
+    return changes
+
+
+def _members(
+    task: Task, name: str, present: list[str], adding: list[str], removing: list[str]
+) -> list[_Change]:
+    for member in removing:
+        if member in adding:
+            raise UsageError(f"{quoted(member)} is both added and removed. Choose one.")
+        if member not in present:
+            raise RatchetError(
+                f"{task.id} has no {quoted(member)} under {name}. "
+                f"See `ratchet task show {task.id}`."
+            )
+    added = [member for member in adding if member not in present]
+    signed = [f"+{excerpt(each, 60)}" for each in added]
+    signed += [f"-{excerpt(each, 60)}" for each in removing]
+    members = sorted({*present, *added} - {*removing})
+    return [(name, members, [f"{name} {' '.join(signed)}"])] if signed else []
+
+
+def _order(db: store.Db, caller: Caller, task: Task, edit: Edit) -> list[_Change]:
+    for earlier in edit.after:
+        caller.task(db, earlier)
+        if cycle := _cycle(db, task.id, earlier):
+            if len(cycle) > 2 * _CYCLE_ENDS_SHOWN:
+                cycle[_CYCLE_ENDS_SHOWN:-_CYCLE_ENDS_SHOWN] = ["…"]
+            raise RatchetError(
+                f"That would make a cycle: {' → '.join(cycle)}, each after the next. "
+                "Leave it out, or first undo a link with `ratchet task edit ID --remove-after ID`."
+            )
+    return _members(task, "after", task.after, edit.after, edit.remove_after)
+
+
+def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
+    """The shortest way round from a task to itself, were it to come after `earlier`."""
+    later = {earlier: task_id}
+    queue = [earlier]
+    for current in queue:
+        if current == task_id:
+            way = [task_id, later[task_id]]
+            while way[-1] != task_id:
+                way.append(later[way[-1]])
+            return way[::-1]
+        for before in tasks.directly_before(db, current):
+            if before not in later:
+                later[before] = current
+                queue.append(before)
+    return []
+
+
+def _checklist(db: store.Db, task: Task, edit: Edit) -> list[_Change]:
+    items, altered, added = edit.checklist.applied_to(task)
+    if not (altered or added):
+        return []
+    if task.status == "done":
+        raise RatchetError(
+            f"{task.id} is done, so its checklist stands. "
+            f"Reopen it first: `ratchet task status {task.id} backlog`."
+        )
+    if altered and not edit.why and tasks.was_ever_claimed(db, task):
+        raise RatchetError(
+            f"{task.id} has been claimed, so removing or rewording an item, or changing its "
+            'proof, needs a reason. Add --why "…".'
+        )
+    return [("checklist", items, altered + added)]

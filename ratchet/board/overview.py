@@ -1,0 +1,75 @@
+"""A repo's board at a glance: its columns, and the head of its queue."""
+
+from collections.abc import Mapping
+
+from ratchet import store
+from ratchet.board import liveness
+from ratchet.board.caller import TERMINAL, Caller
+from ratchet.store import sessions, tasks
+from ratchet.store.tasks import Task
+
+STATUSES = ("backlog", "ready", "in_progress", "blocked", "review", "done")
+HELD = ("in_progress", "blocked", "review")
+
+
+class Card:
+    """A task, the state of the session that holds it, and the unfinished tasks before it."""
+
+    __slots__ = ("holder_state", "task", "waits_for")
+
+    def __init__(self, db: store.Db, caller: Caller, task: Task) -> None:
+        self.task = task
+        self.holder_state = None
+        if task.status in HELD and task.session and task.session != TERMINAL:
+            self.holder_state = liveness.holder_state(db, task.session, caller.config)
+        waits = task.after and task.status != "done"
+        self.waits_for = tasks.unfinished_before(db, task) if waits else []
+
+    def as_json(self) -> dict[str, object]:
+        extras = {"holder_state": self.holder_state, "waits_for": self.waits_for}
+        return self.task.as_json() | extras
+
+
+class Column:
+    """The first cards of a status, and how many tasks have it."""
+
+    __slots__ = ("cards", "status", "total")
+
+    def __init__(self, status: str, total: int, cards: list[Card]) -> None:
+        self.status = status
+        self.total = total
+        self.cards = cards
+
+    def as_json(self) -> dict[str, object]:
+        cards = [card.as_json() for card in self.cards]
+        return {"status": self.status, "total": self.total, "tasks": cards}
+
+
+def columns(caller: Caller, limit: int | None) -> list[Column]:
+    with store.reading() as db:
+        return _columns(db, caller, dict.fromkeys(STATUSES, limit))
+
+
+def summary(caller: Caller, limit: int) -> tuple[list[Column], Task | None]:
+    """Every column, with cards only for work that is held; and the task to take next."""
+    with store.reading() as db:
+        limits = {status: limit if status in HELD else 0 for status in STATUSES}
+        queue = tasks.matching(db, caller.repo, ready=True, limit=1)
+        return _columns(db, caller, limits), next(iter(queue), None)
+
+
+def living_sessions(caller: Caller) -> dict[str, str]:
+    """The state of each session in the repo that is live or idle, the newest first."""
+    with store.reading() as db:
+        found = sessions.open_in(db, caller.repo)
+    states = {session.id: liveness.state(session, caller.config) for session in found}
+    return {session: state for session, state in states.items() if state not in liveness.DEAD}
+
+
+def _columns(db: store.Db, caller: Caller, limits: Mapping[str, int | None]) -> list[Column]:
+    totals = tasks.counts(db, caller.repo)
+    found = []
+    for status, limit in limits.items():
+        cards = [Card(db, caller, task) for task in tasks.foremost(db, caller.repo, status, limit)]
+        found.append(Column(status, totals.get(status, 0), cards))
+    return found

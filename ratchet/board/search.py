@@ -1,0 +1,46 @@
+"""Finding a repo's tasks by the words in their titles, bodies, notes and handoffs."""
+
+from ratchet import store
+from ratchet.board.caller import Caller
+from ratchet.store import search, tasks
+from ratchet.store.tasks import Task
+
+_LEAD = 40
+_EXCERPT = 160
+
+
+class Hit:
+    """A task, the kind of text that matched best, and the part of it around the match."""
+
+    __slots__ = ("excerpt", "kind", "task")
+
+    def __init__(self, task: Task, kind: str, excerpt: str) -> None:
+        self.task = task
+        self.kind = kind
+        self.excerpt = excerpt
+
+    def as_json(self) -> dict[str, object]:
+        match = {"in": self.kind, "text": self.excerpt}
+        return self.task.as_json() | {"archived": self.task.archived, "match": match}
+
+
+def find(caller: Caller, query: str, *, limit: int | None) -> tuple[list[Hit], int]:
+    """The best hits, archived tasks included, and how many there are in all."""
+    # SQLite takes no lone surrogate, and FTS5 would end the query at a NUL.
+    storable = query.encode(errors="replace").decode().replace("\0", " ")
+    words = list(dict.fromkeys(storable.split()))
+    with store.reading() as db:
+        ranked = search.ranked(db, caller.repo, words)
+        hits = []
+        for number, passage in ranked[:limit]:
+            kind, text = search.passage(db, passage)
+            hits.append(Hit(caller.task(db, tasks.label(number)), kind, _around(text, words)))
+    return hits, len(ranked)
+
+
+def _around(text: str, words: list[str]) -> str:
+    lowered = text.lower()
+    first = min((at for word in words if (at := lowered.find(word.lower())) >= 0), default=0)
+    start = max(0, first - _LEAD)
+    end = start + _EXCERPT
+    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))

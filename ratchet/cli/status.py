@@ -1,0 +1,73 @@
+"""`ratchet status`: one block for each part of ratchet that has something to say."""
+
+import os
+from collections.abc import Callable
+
+import click
+
+from ratchet.board import overview
+from ratchet.board.caller import Caller
+from ratchet.cli import board_text, output, task_text
+from ratchet.cli.base import Command, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.text import one_line
+
+# A block's lines, and its JSON. The first line follows the block's name; no lines, no block.
+Block = tuple[list[str], object]
+
+_SHOWN = 5
+
+
+def _board(caller: Caller) -> Block:
+    columns, upcoming = overview.summary(caller, _SHOWN)
+    counts = [f"{column.total:,} {column.status}" for column in columns if column.total]
+    lines = [" · ".join(counts) or "no tasks. Add one with `ratchet task new TITLE`."]
+    for column in columns:
+        if column.cards:
+            lines += board_text.card_lines(column)
+    totals = {column.status: column.total for column in columns}
+    if upcoming:
+        lines.append(f"next: {task_text.row(upcoming)}")
+    elif totals["ready"]:
+        lines.append("next: none, for every ready task waits for another. See `ratchet board`.")
+    return lines, {
+        "counts": totals,
+        "held": [card.as_json() for column in columns for card in column.cards],
+        "next": upcoming.as_json() if upcoming else None,
+    }
+
+
+def _sessions(caller: Caller) -> Block:
+    living = overview.living_sessions(caller)
+    states = list(living.values())
+    counts = [f"{states.count(state)} {state}" for state in ("live", "idle") if state in states]
+    data = [{"id": session, "state": state} for session, state in living.items()]
+    return [" · ".join(counts)] if counts else [], data
+
+
+def _config(caller: Caller) -> Block:
+    problems = caller.config.problems
+    return [one_line(problem) for problem in problems], {"problems": problems}
+
+
+# A block that needs a heavy import makes it inside its function, once it has something to say.
+_BLOCKS: dict[str, Callable[[Caller], Block]] = {
+    "board": _board,
+    "sessions": _sessions,
+    "config": _config,
+}
+
+
+@click.command(cls=Command, example="ratchet status")
+@json_option
+def status() -> None:
+    """Show where this repo's work stands."""
+    caller = current_caller()
+    branch = caller.checkout.branch()
+    lines = [one_line(f"repo {os.path.basename(caller.repo)} · branch {branch or '(detached)'}")]
+    data: dict[str, object] = {"repo": caller.repo, "branch": branch}
+    for name, block in _BLOCKS.items():
+        said, data[name] = block(caller)
+        if said:
+            lines += [f"{name}: {said[0]}", *(f"  {line}" for line in said[1:])]
+    output.show(lines, data)

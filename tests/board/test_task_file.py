@@ -1,0 +1,50 @@
+import pytest
+
+from tests.support.board import refused
+from tests.support.run import ok
+
+pytestmark = pytest.mark.usefixtures("repo")
+PLAN = (
+    '{"title": "Café", "body": "a\u2028b", "priority": 1, "tags": ["x"], "checklist": ["one"],'
+    ' "status": "ready"}\n\n{"title": "Second", "body": null}\n'
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_is_imported_however_it_was_saved(scratch, encoding):
+    (scratch / "plan").write_text(PLAN, encoding=encoding, newline="\r\n")
+    out = ok("task", "import", scratch / "plan").out
+    assert out == "T-0001  Café  (ready)\nT-0002  Second  (backlog)\n"
+    first, second = ok("task", "list", "--json").json
+    assert (first["body"], first["priority"], first["tags"]) == ("a\u2028b", 1, ["x"])
+    assert (first["checklist"][0]["text"], second["priority"]) == ("one", 3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{",
+        "[]",
+        "{}",
+        pytest.param("[" * 100_000, id="deep"),
+        '{"title": " "}',
+        '{"title": 1}',
+        '{"title": "\\ud800"}',
+        '{"title": "a", "title": "b"}',
+        '{"title": "a", "progress": 50}',
+        '{"title": "a", "priority": true}',
+        '{"title": "a", "priority": 5}',
+        '{"title": "a", "tags": "x"}',
+        '{"title": "a", "checklist": [{"text": "x", "done": true}]}',
+        '{"title": "a", "status": "done"}',
+    ],
+)
+def test_a_bad_line_is_named_and_nothing_is_imported(line):
+    assert "line 4:" in refused("task", "import", "-", stdin=PLAN + line)
+    assert ok("task", "list", "--json").json == []
+
+
+def test_a_file_with_no_tasks_is_refused():
+    assert "no tasks" in refused("task", "import", "-", stdin="\n")
+    assert "absent" in refused("task", "import", "absent")
+    refused("task", "import", ".")
