@@ -16,12 +16,23 @@ PAGES = [
     ),
 ]
 COMMANDS = mentions.all_commands()
+# The researcher and the mapper name these before they exist.
+PENDING = [("pdf",), ("map", "note")]
+
+
+def is_pending(call):
+    return any(tuple(mentions.words(call)[: len(path)]) == path for path in PENDING)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_page_names_only_real_commands_and_flags(page):
     calls = mentions.in_markdown(page.read_text(encoding="utf-8"))
+    calls = [call for call in calls if not is_pending(call)]
     assert {call: problem for call in calls if (problem := mentions.problem(call))} == {}
+
+
+def test_a_command_that_exists_is_no_longer_pending():
+    assert not set(PENDING) & set(COMMANDS)
 
 
 @pytest.mark.parametrize(

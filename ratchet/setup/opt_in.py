@@ -35,9 +35,9 @@ off = []
 _AGENTS_MARK = "<!-- ratchet agents:"
 _AGENTS_NOTE = f"""\
 {_AGENTS_MARK} written once by `ratchet init`; edit freely -->
-A subagent pays off when the reading is long and the answer is short. Where they are offered, give
-`ratchet:reader` a big file and one question, and `ratchet:researcher` a question about PDFs. Read a
-short file, or one that you are about to edit, yourself.
+A subagent pays off when the reading is long and the answer is short. Give `ratchet:reader` a big
+file and one question, and `ratchet:researcher` a question about PDFs. Read a short file, or one
+that you are about to edit, yourself.
 """
 
 
