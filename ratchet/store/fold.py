@@ -113,6 +113,10 @@ def _noted(db: "Db", event: "Event", task: int) -> None:
     search.add(db, task, "note", event.data["text"])
 
 
+def _logged(db: "Db", event: "Event", task: int) -> None:
+    """This is read from the log. It is a step so that it counts as a sign of life."""
+
+
 def _handed_off(db: "Db", event: "Event", task: int) -> None:
     db.run(
         "UPDATE tasks SET handoff_at = ?, handoff = ? WHERE id = ?",
@@ -183,6 +187,8 @@ _TASK_STEPS: "dict[str, Callable[[Db, Event, int], None]]" = {
     "checklist.undone": _ticked,
     "note": _noted,
     "handoff": _handed_off,
+    "proof.run": _logged,
+    "task.review": _logged,
 }
 _SESSION_STEPS: "dict[str, Callable[[Db, Event], None]]" = {
     "session.started": _started,

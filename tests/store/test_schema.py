@@ -87,10 +87,11 @@ def test_no_everyday_statement_scans_a_table(repo, traced):
     board.start("c")
     for flags in ([], ["--mine"], ["--ready"], ["--tag", "x"], ["--status", "done"]):
         ok("task", "list", "--limit", 20, *flags)
+    # FTS5 reads its own few settings whenever it opens.
     plans = {
         statement: " | ".join(row[3] for row in sql(f"EXPLAIN QUERY PLAN {statement}"))
         for statement in traced
-        if STATEMENT.match(statement) and not re.search("sqlite_master|alembic_", statement)
+        if STATEMENT.match(statement) and not re.search("sqlite_master|alembic_|_config", statement)
     }
     assert [statement for statement, plan in plans.items() if "SCAN" in plan] == []
     for marker, index in {
