@@ -2,9 +2,13 @@
 
 
 class RatchetError(Exception):
-    """A refusal, or a failure outside ratchet."""
+    """A refusal, or a failure outside ratchet. `detail` is another program's output."""
 
     exit_code = 1
+
+    def __init__(self, message: str, *, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail
 
 
 class UsageError(RatchetError):

@@ -88,3 +88,27 @@ def conflicted_files(folder: str) -> list[str]:
 
 def is_ancestor(folder: str, older: str, newer: str) -> bool:
     return run(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok
+
+
+def merge_base(folder: str, commit: str, *others: str) -> str | None:
+    """The newest commit that this one shares with any of the others."""
+    return run(folder, "merge-base", "--end-of-options", commit, *others).text or None
+
+
+def past_tips(folder: str, ref: str, count: int) -> list[str]:
+    """Where a ref is and, as far as its reflog tells, where it has been: the newest first."""
+    logged = run(folder, "rev-list", "--walk-reflogs", f"--max-count={count}", ref, "--").text
+    return logged.split() or run(folder, "rev-parse", "--quiet", "--verify", ref).text.split()
+
+
+def add_worktree(folder: str, path: str, branch: str, start: str) -> None:
+    """Check a branch out at a new path. The branch is made from `start` unless it exists."""
+    where = [path, branch] if has_branch(folder, branch) else [path, start]
+    making = [] if where[1] == branch else ["--no-track", "-b", branch]
+    run(folder, "worktree", "add", "--quiet", *making, "--", *where).checked()
+
+
+def forget_worktree(folder: str, path: str) -> None:
+    """Drop git's record of a worktree whose folder is gone."""
+    if not os.path.lexists(path):
+        run(folder, "worktree", "remove", "--", path)

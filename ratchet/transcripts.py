@@ -1,8 +1,10 @@
 """Claude Code's transcripts: where they are, and the tool calls in them."""
 
+import glob
 import json
 import os
 import re
+import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ from ratchet import clock
 
 # The host cuts a longer folder name here, and adds a hash.
 _MAX_FOLDER_NAME = 200
+_LAG_SECONDS = 2.0
 
 
 class ToolCall(NamedTuple):
@@ -51,12 +54,30 @@ def tool_calls(path: str) -> Iterator[ToolCall]:
                     continue
 
 
+def subagent_made_call(transcript: str, agent: str, call_id: str, words: list[str]) -> bool:
+    """Whether a subagent's own transcript holds a call: by its id, or a command with these words.
+
+    `transcript` is its session's. The host writes with a lag, so a miss is retried for a moment.
+    """
+    folder = os.path.join(os.path.splitext(transcript)[0], "subagents")
+    pattern = os.path.join(glob.escape(folder), "**", glob.escape(f"agent-{agent}.jsonl"))
+    deadline = time.monotonic() + _LAG_SECONDS
+    while True:
+        for path in glob.iglob(pattern, recursive=True):
+            for call in tool_calls(path):
+                typed = str(call.input.get("command", "")).split()
+                if call.id == call_id or set(words) <= set(typed):
+                    return True
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+
+
 def _calls_in(record: Any) -> list[ToolCall]:
-    at, agent = clock.parse(record["timestamp"]), str(record.get("attributionAgent") or "")
+    at = clock.parse(record["timestamp"]) if "timestamp" in record else 0.0
+    cwd, agent = str(record.get("cwd", "")), str(record.get("attributionAgent") or "")
     return [
-        ToolCall(
-            str(block["id"]), at, str(record["cwd"]), agent, str(block["name"]), block["input"]
-        )
+        ToolCall(str(block.get("id")), at, cwd, agent, str(block["name"]), block["input"])
         for block in record["message"]["content"]
         if block.get("type") == "tool_use" and isinstance(block["input"], dict)
     ]

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import config
+from ratchet import config, pending
 from ratchet.board import inputs
 from ratchet.errors import RatchetError
 from ratchet.store import events, tasks
@@ -18,15 +18,22 @@ TERMINAL = "terminal"
 _SESSION_VARIABLES = ("RATCHET_SESSION_ID", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
 
 
-def writer(named: str | None) -> str:
-    """The session that a command writes as: the one named, else the environment's."""
-    if named is None:
-        named = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), TERMINAL)
-    return inputs.session_id(named)
+def of_command(
+    checkout: "Checkout", command: str, task_id: str | None, named: str | None
+) -> "Caller":
+    """Who runs a command such as `task note`. `named` is the value of `--session`."""
+    own = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+    call = pending.take(command, pending.task_key(task_id), repo=checkout.main, session=own)
+    own = own or (call and call.session) or TERMINAL
+    session = inputs.session_id(own if named is None else named)
+    caller = Caller(checkout, session, agent=(call and call.agent) or None)
+    caller.pending = call
+    caller.is_borrowed = session != own
+    return caller
 
 
 class Caller:
-    __slots__ = ("_config", "agent", "checkout", "repo", "session")
+    __slots__ = ("_config", "agent", "checkout", "is_borrowed", "pending", "repo", "session")
 
     def __init__(
         self,
@@ -40,7 +47,17 @@ class Caller:
         self.repo = checkout.main
         self.session = session
         self.agent = agent
+        self.pending: pending.PendingCall | None = None
+        self.is_borrowed = False
         self._config = settings
+
+    def require_owner(self, flag: str) -> None:
+        """The owner's terminal and `!` commands pass no hook, and so leave no pending call."""
+        if self.pending:
+            raise RatchetError(
+                f"Only the owner may pass {flag}, and this call comes from an agent. "
+                "Ask the owner to run it in their own terminal."
+            )
 
     @property
     def config(self) -> config.Config:

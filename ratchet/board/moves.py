@@ -1,7 +1,7 @@
-"""How a task changes status and hands: the transition table, claims, and what done requires."""
+"""How a task changes status and hands: the transition table, and claims."""
 
 from ratchet import store
-from ratchet.board import holding, inputs, liveness
+from ratchet.board import holding, inputs, liveness, worktrees
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
@@ -33,8 +33,11 @@ class Moved:
         self.unblocked = unblocked
 
 
-def claim(caller: "Caller", task_id: str | None) -> Moved:
-    """Take a task, or with no id the top ready one, and leave it in progress."""
+def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None) -> Moved:
+    """Take a task, or with no id the top ready one, and leave it in progress.
+
+    `worktree` is the path of its checkout; if empty, the task gets a worktree of its own.
+    """
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
         if task.status == "done":
@@ -43,30 +46,50 @@ def claim(caller: "Caller", task_id: str | None) -> Moved:
             )
         if state := _living_rival(db, caller, task):
             raise RatchetError(_held_message(task, state))
+        if worktree is None:
+            caller.bind_checkout(db, task)
+        else:
+            worktrees.check_request(caller, task, worktree)
         taken_from = _start(db, caller, task, None)
-        return Moved(caller.task(db, task.id), taken_from, [])
+        task = caller.task(db, task.id)
+    if worktree is not None:  # Only the winner makes one, and with no transaction open.
+        task = worktrees.provide(caller, task, worktree)
+    return Moved(task, taken_from, [])
 
 
-def move(caller: "Caller", task_id: str, to: str, *, why: str | None = None) -> Moved:
+def move(
+    caller: "Caller", task_id: str, to: str, *, why: str | None = None, unreviewed: bool = False
+) -> Moved:
     why = None if why is None else inputs.text(why, "reason")
+    if unreviewed:
+        caller.require_owner("--unreviewed")
+    if to == "done":
+        from ratchet.board import done
+
+        with store.reading() as db:
+            task = _movable(db, caller, task_id, to)
+        task, unblocked = done.finish(caller, task, why=why, unreviewed=unreviewed)
+        return Moved(task, None, unblocked)
     with store.writing() as db:
-        task = caller.task_to_change(db, task_id)
-        if to not in TRANSITIONS[task.status]:
-            allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
-            hint = f" To work on it, run `ratchet task claim {task.id}`." * (not task.session)
-            raise RatchetError(
-                f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
-            )
-        if to == "done":
-            _require_finished(task, why)
+        task = _movable(db, caller, task_id, to)
         taken_from = None
         # Work in progress always has a holder. A living one keeps what a reviewer sends back.
         if to == "in_progress" and not _living_rival(db, caller, task):
             taken_from = _start(db, caller, task, why)
         elif to != task.status or why:
             holding.set_status(db, caller, task, to, why=why)
-        unblocked = tasks.unblocked_by(db, task) if to == "done" else []
-        return Moved(caller.task(db, task.id), taken_from, unblocked)
+        return Moved(caller.task(db, task.id), taken_from, [])
+
+
+def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
+    task = caller.task_to_change(db, task_id)
+    if to not in TRANSITIONS[task.status]:
+        allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
+        hint = f" To work on it, run `ratchet task claim {task.id}`." * (not task.session)
+        raise RatchetError(
+            f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
+        )
+    return task
 
 
 def _top_ready(db: store.Db, caller: "Caller") -> "Task":
@@ -111,21 +134,4 @@ def _start(db: store.Db, caller: "Caller", task: "Task", why: str | None) -> str
         holding.take(db, caller, task)
     if task.status != "in_progress":
         holding.set_status(db, caller, task, "in_progress", why=why)
-    caller.bind_checkout(db, task)
     return dead_holder
-
-
-def _require_finished(task: "Task", why: str | None) -> None:
-    if not task.checklist and not why:
-        raise RatchetError(
-            f"{task.id} has no checklist, so say what makes it done: "
-            f'`ratchet task status {task.id} done --why "…"`.'
-        )
-    if unchecked := [item for item in task.checklist if not item.done]:
-        named = "; ".join(f"{item.n}. {item.text[:60]}" for item in unchecked[:5])
-        more = "; …" if len(unchecked) > 5 else ""
-        numbers = " ".join(str(item.n) for item in unchecked[:50])
-        raise RatchetError(
-            f"{task.id} has unchecked items: {named}{more}. "
-            f"Do them, then run `ratchet task check {task.id} {numbers}`."
-        )

@@ -1,17 +1,17 @@
 """Creating tasks, reading them, and recording work on them."""
 
 from ratchet import store
-from ratchet.board import inputs
+from ratchet.board import inputs, proofs
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import events, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from ratchet.board.caller import Caller
     from ratchet.store.events import Event
-    from ratchet.store.tasks import Task
+    from ratchet.store.tasks import Item, Task
 
 PRIORITIES = (1, 2, 3, 4)
 DEFAULT_PRIORITY = 3
@@ -32,6 +32,7 @@ class Draft:
         tags: "Sequence[str]" = (),
         parent: str | None = None,
         after: "Sequence[str]" = (),
+        proof_commands: "Mapping[int, str] | None" = None,
         ready: bool = False,
     ) -> None:
         if priority not in PRIORITIES:
@@ -39,8 +40,11 @@ class Draft:
         self.title = inputs.text(title, "title").strip()
         self.body = inputs.text(body, "body", may_be_blank=True)
         self.checklist = [
-            {"text": inputs.text(item, "checklist item").strip(), "proof": None}
-            for item in checklist
+            {
+                "text": inputs.text(item, "checklist item").strip(),
+                "proof": (proof_commands or {}).get(n),
+            }
+            for n, item in enumerate(checklist, 1)
         ]
         self.priority = priority
         self.tags = inputs.tags(tags)
@@ -51,6 +55,9 @@ class Draft:
 
 def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
     """Put tasks on the board: all of them, or none."""
+    for command in {item["proof"] for draft in drafts for item in draft.checklist}:
+        if command:
+            proofs.vet(caller, command, caller.checkout.root)
     with store.writing() as db:
         return [_create(db, caller, draft) for draft in drafts]
 
@@ -101,23 +108,34 @@ def tick(
     caller: "Caller", task_id: str, numbers: "Sequence[int]", *, done: bool
 ) -> "list[tuple[int, Task]]":
     """Check or uncheck items. Returns each number, with the task as that step left it."""
-    with store.writing() as db:
-        task = caller.task_to_change(db, task_id)
-        _require_items(task, numbers)
-        if task.status == "done" and not done:
-            raise RatchetError(
-                f"{task.id} is done. Reopen it first: `ratchet task status {task.id} backlog`."
-            )
-        if done:
-            caller.bind_checkout(db, task)
-        steps = []
-        for n in dict.fromkeys(numbers):
-            item = task.checklist[n - 1]
-            if item.done != done:
-                kind = "checklist.done" if done else "checklist.undone"
-                caller.record(db, kind, task, n=n, text=item.text)
-            steps.append((n, caller.task(db, task.id)))
-        return steps
+    proven: set[str | None] = {None}
+    while True:
+        with store.writing() as db:
+            task = caller.task_to_change(db, task_id)
+            _require_items(task, numbers)
+            if task.status == "done" and not done:
+                raise RatchetError(
+                    f"{task.id} is done. Reopen it first: `ratchet task status {task.id} backlog`."
+                )
+            if done:
+                caller.bind_checkout(db, task)
+            task = caller.task(db, task.id)
+            items = [task.checklist[n - 1] for n in dict.fromkeys(numbers)]
+            unproven = [item for item in items if done and item.proof not in proven]
+            if not unproven:
+                return [_tick(db, caller, task, item, done=done) for item in items]
+        # Proofs run with no transaction open, so the task is read again afterwards.
+        proofs.prove(caller, task, unproven)
+        proven |= {item.proof for item in unproven}
+
+
+def _tick(
+    db: store.Db, caller: "Caller", task: "Task", item: "Item", *, done: bool
+) -> "tuple[int, Task]":
+    if item.done != done:
+        kind = "checklist.done" if done else "checklist.undone"
+        caller.record(db, kind, task, n=item.n, text=item.text)
+    return item.n, caller.task(db, task.id)
 
 
 def _require_items(task: "Task", numbers: "Sequence[int]") -> None:

@@ -1,8 +1,15 @@
 """Who runs a board command, and where."""
 
-from ratchet.board.caller import Caller, writer
+import click
+
+from ratchet.board import caller
 from ratchet.cli.base import current_repo, flag
 
 
-def current_caller() -> Caller:
-    return Caller(current_repo(), writer(flag("session")))
+def current_caller() -> caller.Caller:
+    """Call this once in a command: it uses up the pending call."""
+    context = click.get_current_context()
+    command = context.command_path.partition(" ")[2]
+    return caller.of_command(
+        current_repo(), command, context.params.get("task_id"), flag("session")
+    )

@@ -1,8 +1,10 @@
 """`ratchet task …`"""
 
+from importlib import import_module
+
 import click
 
-from ratchet.board import moves, tasks
+from ratchet.board import inputs, moves, proofs, tasks
 from ratchet.cli import output, task_text
 from ratchet.cli.base import Group, flag, json_option, text_argument
 from ratchet.cli.caller import current_caller
@@ -14,9 +16,30 @@ _STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
 _task_id = click.argument("task_id", metavar="ID")
 _numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
 _why = click.option("--why", metavar="TEXT", help="The reason. Done needs one with no checklist.")
+_unreviewed = click.option(
+    "--unreviewed", is_flag=True, help="Close it with no approval. For the owner alone."
+)
+# The rarer commands, which load only when they are named.
+_ELSEWHERE = {
+    "edit": ("task_edit", "edit"),
+    "search": ("task_search", "search"),
+    "import": ("task_import", "import_tasks"),
+}
 
 
-@click.group(cls=Group, example="ratchet task claim --next")
+class _TaskGroup(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *_ELSEWHERE]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _ELSEWHERE:
+            return self.commands.get(cmd_name)
+        module, name = _ELSEWHERE[cmd_name]
+        command: click.Command = getattr(import_module(f"ratchet.cli.{module}"), name)
+        return command
+
+
+@click.group(cls=_TaskGroup, example="ratchet task claim --next")
 def task() -> None:
     """Create, claim, check and hand off tasks.
 
@@ -41,6 +64,13 @@ def task() -> None:
 @click.option("--tag", "tags", metavar="T", multiple=True, help="A tag.")
 @click.option("--parent", metavar="ID", help="The task that this is a part of.")
 @click.option("--after", metavar="ID", multiple=True, help="A task that must be done first.")
+@click.option(
+    "--proof",
+    "typed_proofs",
+    metavar="N=COMMAND",
+    multiple=True,
+    help="What must pass to check item N.",
+)
 @click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
 @json_option
 def new(
@@ -51,9 +81,10 @@ def new(
     tags: tuple[str, ...],
     parent: str | None,
     after: tuple[str, ...],
+    typed_proofs: tuple[str, ...],
     ready: bool,
 ) -> None:
-    """Put a task on the board. -c, --tag and --after can be repeated."""
+    """Put a task on the board. -c, --tag, --after and --proof can be repeated."""
     caller = current_caller()
     title, body, *checklist = _texts(title, body, *items)
     draft = tasks.Draft(
@@ -64,6 +95,7 @@ def new(
         tags=tags,
         parent=parent,
         after=after,
+        proof_commands=proofs.parse_proofs(typed_proofs, len(checklist)),
         ready=ready,
     )
     [created] = tasks.create(caller, [draft])
@@ -110,20 +142,36 @@ def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
     last = None if all_events or flag("json") else _EVENTS_SHOWN
     found, events = tasks.history(current_caller(), task_id, last=last)
+    states = proofs.states(found)
     data = found.as_json() | {"events": [event.as_json() for event in events]}
-    output.show(task_text.details(found, events), data)
+    if states:
+        data["proofs"] = [{"n": n, "state": state} for n, state in states.items()]
+    output.show(task_text.details(found, events, states), data)
 
 
-@task.command(example="ratchet task claim T-0001\nratchet task claim --next")
+@task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")
 @click.argument("task_id", metavar="[ID]", required=False)
 @click.option("--next", "take_next", is_flag=True, help="Take the top ready task.")
+@click.option(
+    "--worktree",
+    metavar="[PATH]",
+    is_flag=False,
+    flag_value="",
+    help="Bind the worktree at PATH, or make one for the task, and print its path.",
+)
 @json_option
-def claim(task_id: str | None, take_next: bool) -> None:
+def claim(task_id: str | None, take_next: bool, worktree: str | None) -> None:
     """Take a task and put it in progress."""
+    if task_id is None and not take_next and worktree:  # `claim --worktree T-0001`
+        task_id, worktree = inputs.task_id(worktree), ""
+        click.get_current_context().params["task_id"] = task_id
     if take_next == (task_id is not None):
         raise click.UsageError("Give either an ID or --next.", click.get_current_context())
-    move = moves.claim(current_caller(), task_id)
-    output.show(task_text.moved(move) + task_text.handoff(move.task), move.task.as_json())
+    move = moves.claim(current_caller(), task_id, worktree=worktree)
+    lines = task_text.moved(move) + task_text.handoff(move.task)
+    if move.task.worktree:
+        lines.append(move.task.worktree)
+    output.show(lines, move.task.as_json())
 
 
 @task.command(example="ratchet task check T-0001 1 2")
@@ -131,7 +179,7 @@ def claim(task_id: str | None, take_next: bool) -> None:
 @_numbers
 @json_option
 def check(task_id: str, numbers: tuple[int, ...]) -> None:
-    """Mark checklist items as done."""
+    """Mark checklist items as done. An item's proof is run first, and must pass."""
     _tick(task_id, numbers, done=True)
 
 
@@ -165,18 +213,21 @@ def note(task_id: str, texts: tuple[str, ...]) -> None:
 @click.argument("text")
 @click.option("--status", "to", type=_STATUS, metavar="S", help="Then move the task there.")
 @_why
+@_unreviewed
 @json_option
-def handoff(task_id: str, text: str, to: str | None, why: str | None) -> None:
+def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed: bool) -> None:
     """Tell the next session where the work stands."""
     if why is not None and to is None:
         raise click.UsageError("--why needs --status.", click.get_current_context())
+    _require_done(to, unreviewed)
     caller = current_caller()
     text, reason = _texts(text, why or "")
     latest = tasks.hand_off(caller, task_id, text)
     lines = [f"{latest.id} handoff recorded"]
     if to:
         try:
-            move = moves.move(caller, latest.id, to, why=None if why is None else reason)
+            why = None if why is None else reason
+            move = moves.move(caller, latest.id, to, why=why, unreviewed=unreviewed)
         except RatchetError:
             output.show(lines, latest.as_json())
             raise
@@ -189,14 +240,36 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None) -> None:
 @_task_id
 @click.argument("to", metavar="STATUS", type=_STATUS)
 @_why
+@_unreviewed
 @json_option
-def status(task_id: str, to: str, why: str | None) -> None:
+def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
     """Move a task.
 
     STATUS is backlog, ready, in_progress, blocked, review or done.
     """
-    move = moves.move(current_caller(), task_id, to, why=why and text_argument(why))
+    _require_done(to, unreviewed)
+    why = why and text_argument(why)
+    move = moves.move(current_caller(), task_id, to, why=why, unreviewed=unreviewed)
     output.show(task_text.moved(move), move.task.as_json())
+
+
+@task.command(
+    cls=TextCommand, example="ratchet task review T-0001 approve 'Read the diff; ran the gate'"
+)
+@_task_id
+@click.argument("verdict", type=click.Choice(["approve", "changes"], case_sensitive=False))
+@click.argument("text")
+@click.option("--as-owner", is_flag=True, help="Give it as the owner. Agents cannot.")
+@json_option
+def review(task_id: str, verdict: str, text: str, as_owner: bool) -> None:
+    """Give a verdict on a task's present content and checklist."""
+    from ratchet.board import reviews
+
+    caller, text = current_caller(), text_argument(text)
+    reviewed, void = reviews.review(caller, task_id, verdict, text, as_owner=as_owner)
+    line = f"{reviewed.id} review recorded: {verdict}"
+    data = reviewed.as_json() | {"review": {"verdict": verdict, "counts": not void, "why": void}}
+    output.show(f"{line}. It does not count: {void}." if void else line, data)
 
 
 @task.command(example="ratchet task archive T-0001")
@@ -220,6 +293,11 @@ def restore(task_id: str) -> None:
 def _tick(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
     steps = tasks.tick(current_caller(), task_id, numbers, done=done)
     output.show([task_text.ticked(after, n) for n, after in steps], steps[-1][1].as_json())
+
+
+def _require_done(to: str | None, unreviewed: bool) -> None:
+    if unreviewed and to != "done":
+        raise click.UsageError("--unreviewed is for a move to done.", click.get_current_context())
 
 
 def _texts(*typed: str) -> list[str]:

@@ -39,7 +39,7 @@ def handoff(task: Task) -> list[str]:
     return _continued(f"last handoff ({task.handoff_at}): ", task.handoff)
 
 
-def details(task: Task, events: list[Event]) -> list[str]:
+def details(task: Task, events: list[Event], proofs: dict[int, str]) -> list[str]:
     repo = os.path.basename(task.repo)
     lines = [
         f"{task.id}  {task.title}",
@@ -50,7 +50,10 @@ def details(task: Task, events: list[Event]) -> list[str]:
     if counts := task.progress:
         lines.append(f"progress {counts[0]}/{counts[1]}")
     lines += [_QUOTE + line for line in task.body.strip("\n").splitlines()]
-    lines += [f"{item.n}. {_box(item)} {item.text}" for item in task.checklist]
+    for item in task.checklist:
+        lines.append(f"{item.n}. {_box(item)} {item.text}")
+        if item.proof:
+            lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
     lines += [*handoff(task), "events:"]
     for event in events:
         lines += _event(event)
@@ -74,6 +77,10 @@ def _event(event: Event) -> list[str]:
     who = f"{event.session}/{event.agent}" if event.agent else event.session
     if event.kind == "task.status":
         said = f"{data['from']} → {data['to']}" + (f": {data['why']}" if "why" in data else "")
+    elif event.kind == "proof.run":
+        said = f"{data['n']}. exit {data['exit_code']}: {excerpt(data['command'], 100)}"
+    elif event.kind == "task.review":
+        said = f"{data['verdict']}: {data['text']}"
     elif "n" in data:
         said = f"{data['n']}. {excerpt(data.get('text', ''), 100)}"
     elif event.kind == "handoff":  # The one that counts stands above, in full.

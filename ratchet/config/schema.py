@@ -9,6 +9,8 @@ SETTINGS: dict[str, Any] = {
     "guardrails.extra": [],
     "guardrails.big_read_lines": 350,
     "guardrails.main_tree_allow": [],
+    "roles.spec_tests": ["tests/spec/**"],
+    "proofs.timeout_s": 600,
     "thresholds.live_minutes": 10,
     "thresholds.idle_minutes": 60,
 }
@@ -19,6 +21,7 @@ BUILT_IN_RULES = (
     "git-destructive",
     "env-files",
     "owner-only",
+    "roles",
     "main-tree",
     "python-venv",
     "big-read",

@@ -22,6 +22,7 @@ BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
         or any(".env" in arg for run in call.runs for arg in run.argv)
     ),
     "owner-only": lambda call: bool(call.changes) or any(r.name == "ratchet" for r in call.runs),
+    "roles": lambda call: call.agent.startswith("ratchet:"),
     "main-tree": lambda call: any(call.is_in_main(touch.path) for touch in call.changes),
     "python-venv": lambda call: any(run.name.startswith(_PYTHON_TOOLS) for run in call.runs),
     "big-read": lambda call: any(touch.lines for touch in call.touches),

@@ -1,13 +1,40 @@
 """Reads a `ratchet` command line, as far as the guard needs to, without importing click."""
 
+from ratchet import pending
+from ratchet.shell import UNKNOWN
 from ratchet.shell.options import Options, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
 
 _SPEC = (
     "--session= --why= --body= --title= --status= --tag= --parent= --after= --proof= --limit= "
     "-c= -p= --force --remove --unreviewed --as-owner"
 )
+_WRITES_TO_A_TASK = (
+    "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",
+    "task review", "task edit", "task archive", "task restore",
+)  # fmt: skip
+_OTHER_WRITES = ("task new", "task import")
+_MAX_WRITES = 200
 
 
 def read(args: list[str]) -> Options:
     """The operands begin with the command's words, such as `task` and `claim`."""
     return parse(args, _SPEC)
+
+
+def writes(runs: "list[Run]") -> list[tuple[str, str]]:
+    """Each `ratchet` write among the runs: its command's words, and the key of its task."""
+    found = []
+    for run in runs:
+        operands = read(run.argv[1:]).operands if run.name == "ratchet" else []
+        command, task = " ".join(operands[:2]), "".join(operands[2:3])
+        if command == "task claim":  # A worktree's path may stand before the id.
+            task = next(filter(pending.task_key, operands[2:]), task)
+        if command in _WRITES_TO_A_TASK:
+            found.append((command, pending.ANY_TASK if UNKNOWN in task else pending.task_key(task)))
+        elif command in _OTHER_WRITES:
+            found.append((command, ""))
+    return found[:_MAX_WRITES]

@@ -45,7 +45,8 @@ def shell_advice(session: str, host_session: str | None) -> list[str]:
         advice.append(f"run `ratchet` as `{_quoted(command)}`")
     # An id that the host inherited from an outer session reaches its shell too, and comes first.
     inherited = os.environ.get("RATCHET_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
-    if session != (inherited or host_session):
+    # With no id at all, a command learns its session from the pending call.
+    if (inherited or host_session or session) != session:
         advice.append(f"add `--session {_quoted(session)}` to every `ratchet task` command")
     return advice
 

@@ -1,7 +1,7 @@
 """PreToolUse: ask the guard, and word its verdict as a reply."""
 
 from ratchet import guard
-from ratchet.guard.call import ASK, UNJUDGED, WARN, Call, Verdict
+from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
 from ratchet.hook.host import Host, Reply
 
 TYPE_CHECKING = False
@@ -17,15 +17,18 @@ def judge(
 ) -> Reply | None:
     call = _call(host, payload, repo, config)
     verdict = guard.judge(call)
+    if verdict and verdict.action in (BLOCK, ASK):
+        if _is_allowed_once(call, verdict):
+            verdict = None
+        elif verdict.action == BLOCK:
+            return Reply(deny=verdict.line)
+    if any(run.name == "ratchet" for run in call.runs):
+        _leave_pending(call, payload)
     if verdict is None:
         return None
     if verdict.action == WARN:
         return Reply(context=verdict.line)
-    if verdict.action == UNJUDGED:
-        return Reply(notice=verdict.line)
-    if _is_allowed_once(call, verdict):
-        return None
-    return Reply(ask=verdict.line) if verdict.action == ASK else Reply(deny=verdict.line)
+    return Reply(ask=verdict.line) if verdict.action == ASK else Reply(notice=verdict.line)
 
 
 def repeat_warning(
@@ -46,6 +49,26 @@ def _call(host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Conf
     tool, tool_input = host.tool_call(payload)
     cwd = host.folder(payload) or repo.root
     return Call(tool, tool_input, cwd, repo, config, agent=str(payload.get("agent_type") or ""))
+
+
+def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:
+    from ratchet import pending
+    from ratchet.guard import own_commands
+    from ratchet.hook import environment
+
+    if writes := own_commands.writes(call.runs):
+        left = pending.PendingCall(
+            repo=call.repo.main,
+            session=environment.chosen_id() or str(payload.get("session_id") or ""),
+            agent=str(payload.get("agent_id") or ""),
+            agent_type=call.agent,
+            transcript=str(payload.get("transcript_path") or ""),
+            tool_use_id=str(payload.get("tool_use_id") or ""),
+        )
+        try:
+            pending.leave(left, writes)
+        except OSError:
+            pass  # The command will report the state folder, and a verdict must still be given.
 
 
 def _is_allowed_once(call: Call, verdict: Verdict) -> bool:

@@ -17,8 +17,13 @@ ALLOWED = {
 }
 
 
+def approved(task_id):
+    ok("task", "review", task_id, "approve", "Fine", "--as-owner")
+    return task_id
+
+
 def task_in(status):
-    task_id = new()
+    task_id = approved(new())
     if status != "backlog":
         ok("task", "claim", task_id)
     if status not in ("backlog", "in_progress"):
@@ -52,7 +57,7 @@ def test_done_needs_a_complete_checklist_and_then_stays_complete():
     ok("task", "check", 1, 1)
     assert "`ratchet task check T-0001 2`" in refused("task", "status", 1, "done", "--why", "so")
     ok("task", "check", 1, 2)
-    ok("task", "status", 1, "done")
+    ok("task", "status", approved(1), "done")
     assert "is done" in refused("task", "uncheck", 1, 1)
     assert "is done" in refused("task", "claim", 1)
 
@@ -61,8 +66,9 @@ def test_with_no_checklist_done_needs_a_reason():
     claimed("a")
     assert "--why" in refused("task", "status", 1, "done")
     assert "blank" in refused("task", "status", 1, "done", "--why", " ")
-    ok("task", "handoff", 1, "Finished", "--status", "done", "--why", "-", stdin="merged")
-    assert task()["events"][-1]["data"] == {"from": "in_progress", "to": "done", "why": "merged"}
+    ok("task", "handoff", approved(1), "Finished", "--status", "done", "--why", "-", stdin="merged")
+    closing = {"from": "in_progress", "to": "done", "why": "merged"}
+    assert task()["events"][-1]["data"].items() >= closing.items()
 
 
 def test_a_refused_move_leaves_the_handoff():
@@ -79,8 +85,8 @@ def test_a_task_waits_for_those_before_it():
     assert "T-0001, T-0002" in refused("task", "claim", 3)
     assert "T-0001, T-0002" in refused("task", "status", 3, "in_progress")
     assert "No task is ready" in refused("task", "claim", "--next")
-    assert "unblocked" not in ok("task", "status", 1, "done", "--why", "so").out
-    assert "unblocked T-0003  Last" in ok("task", "status", 2, "done", "--why", "so").out
+    assert "unblocked" not in ok("task", "status", approved(1), "done", "--why", "so").out
+    assert "unblocked T-0003  Last" in ok("task", "status", approved(2), "done", "--why", "so").out
     assert ok("task", "claim", "--next", "--json").json["id"] == "T-0003"
 
 

@@ -3,6 +3,8 @@ import os
 import pytest
 
 from ratchet import config
+from ratchet.config.schema import SETTINGS
+from tests.support.run import ROOT
 
 INLINE = """[[guardrails.rules]]
 name = "no-curl"
@@ -129,3 +131,8 @@ def test_an_unwritable_cache_changes_nothing(load, state):
     state.write_text("a file where the folder should be")
     loaded = load(CLEAN)
     assert (rule_ids(loaded), loaded.problems) == (["no-curl"], [])
+
+
+def test_every_key_is_in_the_manual():
+    manual = (ROOT / "docs" / "config.md").read_text()
+    assert [key for key in SETTINGS if f"`{key}`" not in manual] == []

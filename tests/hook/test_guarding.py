@@ -29,7 +29,7 @@ def test_a_block_is_one_line_in_the_hosts_json(repo):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in PAYLOADS.glob("PreToolUse.*")))
 def test_with_no_objection_it_prints_nothing(repo, name):
-    ran = hook(name, cwd=repo.worktree("t1").path)
+    ran = hook(name, cwd=repo.worktree("t1").path, agent_type="Explore")
     assert (ran.out, ran.err) == ("", "")
 
 

@@ -195,7 +195,7 @@ def test_the_briefing_says_how_to_reach_the_board_where_the_shell_does_not_know(
     on_path = {"PATH": f"{ROOT / 'bin'}:/usr/bin:/bin"}
     assert "`" not in start("codex", env=on_path).context
     assert str(ROOT / "bin" / "ratchet") in start("codex", env={"PATH": "/usr/bin:/bin"}).context
-    assert "`--session a`" in start("gemini", env=on_path).context
+    assert "`" not in start("gemini", env=on_path).context
     outer = {"CLAUDE_CODE_SESSION_ID": "outer", "CLAUDE_ENV_FILE": scratch / "outer.sh"}
     assert "`--session a`" in start("codex", env=outer).context
     assert not (scratch / "outer.sh").exists()

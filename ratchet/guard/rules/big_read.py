@@ -20,7 +20,7 @@ _MAX_BYTES = 16 * 1024 * 1024
 
 
 def objections(call: Call) -> "Objections":
-    if call.agent in ("ratchet:reader", "ratchet-reader"):
+    if call.agent == "ratchet:reader":
         return
     limit = int(call.config.number("guardrails.big_read_lines"))
     counts: dict[str, int] = {}

@@ -1,0 +1,55 @@
+"""What makes done mean done: a complete checklist, fresh proofs, and someone else's approval."""
+
+from ratchet import store
+from ratchet.board import holding, proofs, reviews
+from ratchet.board.caller import Caller
+from ratchet.errors import RatchetError
+from ratchet.store import events, tasks
+from ratchet.store.tasks import Task
+
+# What can undo the gate's findings while its proofs are running.
+_DECISIVE = ("task.status", "task.claimed", "task.edited", "task.review", "checklist.undone")
+
+
+def finish(
+    caller: Caller, task: Task, *, why: str | None, unreviewed: bool
+) -> tuple[Task, list[Task]]:
+    """Close a task that passes the gate. Returns it, with the tasks that this sets free."""
+    with store.reading() as db:
+        status, task = task.status, caller.task(db, task.id)
+        history = events.about(db, task.repo, task.id)
+    _require_checklist(task, why)
+    content = proofs.current_content(task, history)
+    proven = [item for item in task.checklist if item.proof]
+    if stale := [item for item in proven if proofs.state(item, history, content) != proofs.PASSED]:
+        proofs.prove(caller, task, stale, content)
+    elif task.worktree and content != proofs.last_content(history):
+        with store.writing() as db:  # So that removing the worktree cannot hide this content.
+            caller.record(db, "task.content", task, content=content)
+    if not unreviewed:
+        reviews.require_current(caller, task, reviews.latest(task, history), content)
+
+    with store.writing() as db:
+        since = events.about(db, task.repo, task.id, after=history[-1].id)
+        if task.status != status or any(event.kind in _DECISIVE for event in since):
+            raise RatchetError(f"{task.id} changed while it was checked. Run the command again.")
+        if unreviewed:
+            caller.record(db, "note", task, text="Closed unreviewed by the owner.", automatic=True)
+        holding.set_status(db, caller, task, "done", why=why, content=content)
+        return caller.task(db, task.id), tasks.unblocked_by(db, task)
+
+
+def _require_checklist(task: "Task", why: str | None) -> None:
+    if not task.checklist and not why:
+        raise RatchetError(
+            f"{task.id} has no checklist, so say what makes it done: "
+            f'`ratchet task status {task.id} done --why "…"`.'
+        )
+    if unchecked := [item for item in task.checklist if not item.done]:
+        named = "; ".join(f"{item.n}. {item.text[:60]}" for item in unchecked[:5])
+        more = "; …" if len(unchecked) > 5 else ""
+        numbers = " ".join(str(item.n) for item in unchecked[:50])
+        raise RatchetError(
+            f"{task.id} has unchecked items: {named}{more}. "
+            f"Do them, then run `ratchet task check {task.id} {numbers}`."
+        )

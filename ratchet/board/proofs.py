@@ -1,0 +1,111 @@
+"""Checklist proofs: an item with a command is ticked only by ratchet's own passing run of it."""
+
+from ratchet import store
+from ratchet.board import inputs, worktrees
+from ratchet.errors import RatchetError, UsageError
+from ratchet.store import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ratchet.board.caller import Caller
+    from ratchet.store.events import Event
+    from ratchet.store.tasks import Item, Task
+
+PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
+# Whether these object depends on the checkout, which a new task does not have yet.
+_RULES_OF_PLACE = ("main-tree", "big-read")
+
+
+def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
+    """`N=COMMAND` arguments, by item."""
+    commands: dict[int, str] = {}
+    for argument in typed:
+        number, equals, command = (piece.strip() for piece in argument.partition("="))
+        n = int(number) if equals and number.isdecimal() and len(number) < 10 else None
+        if n is None:
+            raise UsageError(f"--proof {argument[:40]!r} names no item. Write it as 1='make test'.")
+        if not 1 <= n <= item_count:
+            raise UsageError(f"--proof {n}: there is no item {n}. Add one with -c ITEM.")
+        if n in commands:
+            raise UsageError(f"Item {n} has two proofs. Join the commands with &&.")
+        commands[n] = inputs.text(command, "proof")
+    return commands
+
+
+def vet(caller: "Caller", command: str, folder: str, *, to_run: bool = False) -> None:
+    """Refuse a command that the guard would stop: a proof is no way round it."""
+    from ratchet import guard
+    from ratchet.guard.call import ASK, BLOCK, Call
+
+    call = Call("Bash", {"command": command}, folder, caller.checkout, caller.config)
+    for verdict in guard.verdicts(call):
+        if verdict.action in (BLOCK, ASK) and (to_run or verdict.rule not in _RULES_OF_PLACE):
+            raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}")
+
+
+def current_content(task: "Task", history: "list[Event]") -> str | None:
+    """The hash of the task's checkout or, if that is gone, the last one recorded."""
+    if found := worktrees.checkout_of(task):
+        from ratchet import content
+
+        return content.of(found)
+    return last_content(history)
+
+
+def last_content(history: "list[Event]") -> str | None:
+    return next((e.data["content"] for e in reversed(history) if e.data.get("content")), None)
+
+
+def state(item: "Item", history: "list[Event]", content: str | None) -> str:
+    """What the latest run of the item's command says of this content."""
+    for event in reversed(history):
+        if event.kind == "proof.run" and event.data["command"] == item.proof:
+            if event.data["exit_code"] or event.data["timed_out"]:
+                return FAILED
+            return PASSED if event.data["content"] == content else STALE
+    return NOT_RUN
+
+
+def states(task: "Task") -> dict[int, str]:
+    """The state of each proof. A done task's are as they were when it closed."""
+    items = [item for item in task.checklist if item.proof]
+    if not items:
+        return {}
+    with store.reading() as db:
+        history = events.about(db, task.repo, task.id)
+    if not any(event.kind == "proof.run" for event in history):
+        return {item.n: NOT_RUN for item in items}
+    content = last_content(history) if task.status == "done" else current_content(task, history)
+    return {item.n: state(item, history, content) for item in items}
+
+
+def prove(caller: "Caller", task: "Task", items: "Sequence[Item]", seen: str | None = None) -> None:
+    """Run and record the items' proofs, and refuse at the first that fails.
+
+    `seen` is the checkout's content, if the caller has just taken it.
+    """
+    from ratchet import content, proof
+
+    found = worktrees.checkout_of(task)
+    if found is None:
+        raise RatchetError(
+            f"{task.id}'s proofs cannot run: its worktree {task.worktree} is gone. "
+            f"Name another with `ratchet task edit {task.id} --worktree PATH`."
+        )
+    by_command = {item.proof: item for item in reversed(items) if item.proof}
+    for command in by_command:
+        vet(caller, command, found.root, to_run=True)
+    timeout = caller.config.number("proofs.timeout_s")
+    for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
+        before = seen or content.of(found)
+        run = proof.run(command, folder=found.root, content=before, timeout=timeout)
+        with store.writing() as db:
+            caller.record(db, "proof.run", task, n=item.n, **run.as_json())
+        if not run.passed:
+            raise RatchetError(
+                f"{task.id} item {item.n} is not proven: `{command[:200]}` {run.ending} in "
+                f"{found.root}. Fix that, then run `ratchet task check {task.id} {item.n}`.",
+                detail=run.tail,
+            )

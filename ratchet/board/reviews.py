@@ -1,0 +1,130 @@
+"""Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
+
+from ratchet import content, store, transcripts
+from ratchet.board import inputs, proofs, worktrees
+from ratchet.board.caller import TERMINAL, Caller
+from ratchet.errors import RatchetError
+from ratchet.store import events, sessions
+from ratchet.store.events import Event
+from ratchet.store.tasks import Task
+
+_REVIEWER = "ratchet:reviewer"
+_WORK = ("task.claimed", "task.edited", "checklist.done", "handoff")
+_FILES_NAMED = 8
+
+
+def review(
+    caller: Caller, task_id: str, verdict: str, text: str, *, as_owner: bool
+) -> tuple[Task, str | None]:
+    """Record a verdict. Returns the task and, if the verdict does not count, why not."""
+    text = inputs.text(text, "review")
+    if as_owner:
+        caller.require_owner("--as-owner")
+    with store.reading() as db:
+        task = caller.task_to_change(db, task_id)
+        history = events.about(db, task.repo, task.id)
+        is_registered = sessions.get(db, caller.session) is not None
+    if task.status == "done":
+        raise RatchetError(
+            f"{task.id} is done. Reopen it: `ratchet task status {task.id} backlog`."
+        )
+    found = worktrees.checkout_of(task)
+    facts = {
+        "verdict": verdict,
+        "text": text,
+        "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
+        "content": proofs.current_content(task, history),
+        "base": found and content.base(found, caller.config.text("repo.default_branch")),
+        "checklist": _checklist(task),
+    }
+    with store.writing() as db:
+        caller.record(db, "task.review", task, **facts)
+        history = events.about(db, task.repo, task.id)
+    return task, _why_void(history[-1], history)
+
+
+def latest(task: Task, history: list[Event]) -> Event:
+    """The approval that stands, whatever it was of. Raises if there is none."""
+    void = None
+    for event in reversed(history):
+        if event.kind != "task.review":
+            continue
+        if why := _why_void(event, history):
+            void = void or why
+        elif event.data["verdict"] == "approve":
+            return event
+        else:
+            raise RatchetError(
+                f'{task.id}\'s latest review asks for changes: "{event.data["text"][:200]}". '
+                f"Make them. {_ask(task)}"
+            )
+    problem = f"'s approval does not count: {void}" if void else " has not been approved"
+    raise RatchetError(f"{task.id}{problem}. {_ask(task)}")
+
+
+def require_current(caller: Caller, task: Task, approval: Event, now: str | None) -> None:
+    """Refuse an approval of another checklist, or of other content than `now`."""
+    if approval.data["checklist"] != _checklist(task):
+        raise RatchetError(f"{task.id}'s checklist changed after its approval. {_ask(task)}")
+    approved, old_base = approval.data["content"], approval.data["base"]
+    if approved == now:
+        return
+    found = worktrees.checkout_of(task)
+    branch = caller.config.text("repo.default_branch")
+    files = []
+    if approved and now:
+        if (
+            found
+            and old_base
+            and content.carries_same_work(found, branch, old_base=old_base, old=approved, new=now)
+        ):
+            return
+        files = content.changed_files(found or caller.checkout, approved, now)
+    named = ", ".join(files[:_FILES_NAMED]) + (", …" if len(files) > _FILES_NAMED else "")
+    raise RatchetError(
+        f"{task.id} changed after its approval: {named or 'its files'}. {_ask(task)}"
+    )
+
+
+def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
+    """Who the reviewer is, as far as that can be told only now."""
+    if caller.is_borrowed:
+        return "borrowed"
+    if not is_registered:
+        return "unknown"
+    call = caller.pending
+    if not (call and call.agent and call.agent_type == _REVIEWER):
+        return "session"
+    words = ["task", "review", *typed]
+    made_it = transcripts.subagent_made_call(call.transcript, call.agent, call.tool_use_id, words)
+    return "reviewer" if made_it else "unconfirmed"
+
+
+def _why_void(event: Event, history: list[Event]) -> str | None:
+    by = event.data["by"]
+    if by == "borrowed":
+        return "it names another session with --session"
+    if by == "unknown":
+        hint = "; the owner passes --as-owner" if event.session == TERMINAL else ""
+        return f"{event.session} is not a registered session{hint}"
+    if by == "owner" or event.data["verdict"] != "approve":
+        return None
+    own = [other for other in history if other.session == event.session]
+    if event.agent and any(other.kind in _WORK and other.agent == event.agent for other in own):
+        return "that subagent did some of the task's work"
+    if by == "reviewer" or not any(other.kind == "task.claimed" for other in own):
+        return None
+    if by == "unconfirmed":
+        return "the reviewer's own transcript does not hold the call"
+    return "it comes from a session that held the task, and not from its reviewer subagent"
+
+
+def _checklist(task: Task) -> list[list[str | None]]:
+    return [[item.text, item.proof] for item in task.checklist]
+
+
+def _ask(task: Task) -> str:
+    return (
+        f"Have the {_REVIEWER} agent, or a session that never held it, run "
+        f'`ratchet task review {task.id} approve "…"`.'
+    )

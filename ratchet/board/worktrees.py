@@ -1,0 +1,74 @@
+"""A task's checkout: the linked worktree that it is bound to, or else the main checkout."""
+
+import os
+
+from ratchet import checkout, store
+from ratchet.errors import RatchetError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.store.tasks import Task
+
+
+def checkout_of(task: "Task") -> checkout.Checkout | None:
+    """None if the task's worktree is gone."""
+    root = task.worktree or task.repo
+    found = checkout.find(root)
+    return found if found and found.root == root and found.main == task.repo else None
+
+
+def existing(caller: "Caller", path: str) -> str:
+    """The root of the worktree of this repo that is at the path."""
+    found = checkout.find(path) if os.path.isdir(path) else None
+    if not found or found.main != caller.repo or found.root != os.path.realpath(path):
+        raise RatchetError(f"{path} is not a worktree of this repo. See `git worktree list`.")
+    return found.root
+
+
+def check_request(caller: "Caller", task: "Task", path: str) -> None:
+    """Refuse, before the claim is made, a `--worktree` that cannot be met."""
+    if path and task.worktree and os.path.realpath(path) != task.worktree:
+        raise RatchetError(
+            f"{task.id} is bound to {task.worktree}. "
+            f"To change that, run `ratchet task edit {task.id} --worktree PATH`."
+        )
+    if path and _is_taken(path):
+        existing(caller, path)
+
+
+def provide(caller: "Caller", task: "Task", path: str) -> "Task":
+    """Bind the task to the worktree at the path, or at its own. One that is not there is made."""
+    default = os.path.join(caller.repo, caller.config.text("repo.worktrees_dir"), task.id)
+    root = os.path.realpath(task.worktree or path or default)
+    if not _is_taken(root):
+        _make(caller, task, root)
+    existing(caller, root)
+    with store.writing() as db:
+        if caller.task(db, task.id).worktree is None:
+            caller.record(db, "task.bound", task, worktree=root)
+        return caller.task(db, task.id)
+
+
+def _is_taken(path: str) -> bool:
+    return os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path))
+
+
+def _make(caller: "Caller", task: "Task", root: str) -> None:
+    from ratchet import git
+
+    retry = f"{task.id} is yours; run `ratchet task claim {task.id} --worktree` again"
+    if not git.has_commits(caller.repo):
+        raise RatchetError(f"A worktree needs a first commit. {retry} after making one.")
+    branch = caller.config.text("repo.default_branch")
+    start = f"refs/heads/{branch}" if git.has_branch(caller.repo, branch) else "HEAD"
+    git.forget_worktree(caller.repo, root)
+    try:
+        git.add_worktree(caller.repo, root, f"task/{task.id}", start)
+    except RatchetError as error:
+        raise RatchetError(f"{error} {retry} when that is fixed.") from error
+    inside = os.path.relpath(root, caller.repo).replace(os.sep, "/")
+    if not inside.startswith("../") and not git.is_ignored(caller.repo, inside):
+        from ratchet import wildcard
+
+        git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")

@@ -1,0 +1,96 @@
+"""The content of a working tree, as a hash: untracked files included, ignored ones not.
+
+The hash is that of a git tree. Its objects are kept in the state folder, so taking one writes
+nothing in the user's repo, and two hashes can be compared later.
+"""
+
+import hashlib
+import os
+import shutil
+import tempfile
+
+from ratchet import git, home, process
+from ratchet.checkout import Checkout
+
+# Ratchet's own files, and the folders in which hosts and ratchet put other worktrees.
+_NOT_CONTENT = (
+    ".ratchet",
+    ".ratchet-state.json",
+    ".ratchet.lock",
+    ".ratchet-owner",
+    ".claude/worktrees",
+)
+_PAST_TIPS = 20
+
+
+def of(checkout: Checkout) -> str:
+    """The hash of the working tree as it is now. Staging and committing do not change it."""
+    linked = [root for root in checkout.linked_roots() if root.startswith(checkout.root + os.sep)]
+    with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
+        index = os.path.join(scratch, "index")
+        if os.path.exists(real := os.path.join(checkout.git_dir, "index")):
+            # A copy spares hashing what has not changed. Git needs its time to trust it.
+            shutil.copy2(real, index)
+
+        def stage(*args: str) -> process.Result:
+            return _git(checkout, "-c", "core.splitIndex=false", *args, index=index)
+
+        stage("update-index", "-q", "--really-refresh")  # Sees through `--assume-unchanged`.
+        added = stage("add", "--all", "--ignore-errors")
+        if b"does not have a commit" not in added.stderr:  # An empty nested repo holds nothing.
+            added.checked()
+        stage("rm", "-rfq", "--cached", "--ignore-unmatch", "--", *_NOT_CONTENT, *linked).checked()
+        return stage("write-tree").checked().text
+
+
+def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
+    """The files that differ between two hashes or commits; none if either is no longer known."""
+    return git.names(
+        _git(checkout, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+    )
+
+
+def base(checkout: Checkout, default_branch: str) -> str | None:
+    """The commit at which the checkout's own work leaves the default branch."""
+    tips = _tips(checkout, default_branch, 1)
+    return git.merge_base(checkout.root, "HEAD", *tips) if tips else None
+
+
+def carries_same_work(
+    checkout: Checkout, default_branch: str, *, old_base: str, old: str, new: str
+) -> bool:
+    """Whether `new` is the work of `old` on a later default branch, as after a rebase.
+
+    Once the work is merged it differs from that branch in nothing, so past tips are tried too.
+    """
+    work = _diff(checkout, old_base, old)
+    if not work:
+        return False
+    tips = _tips(checkout, default_branch, _PAST_TIPS)
+    bases = {git.merge_base(checkout.root, "HEAD", tip) for tip in tips} - {old_base}
+    return any(later and _diff(checkout, later, new) == work for later in bases)
+
+
+def _tips(checkout: Checkout, branch: str, count: int) -> list[str]:
+    refs = (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}")
+    return list(
+        dict.fromkeys(tip for ref in refs for tip in git.past_tips(checkout.root, ref, count))
+    )
+
+
+def _diff(checkout: Checkout, old: str, new: str) -> list[bytes]:
+    """A diff without its line numbers and blob ids, which a rebase changes."""
+    options = ("-r", "--patch", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv")
+    lines = _git(checkout, "diff-tree", *options, old, new).stdout.splitlines(keepends=True)
+    return [line for line in lines if not line.startswith((b"@@ ", b"index "))]
+
+
+def _git(checkout: Checkout, *args: str, index: str | None = None) -> process.Result:
+    name = hashlib.sha256(os.fsencode(checkout.common_dir)).hexdigest()[:16]
+    alternates = ("content", name, "info", "alternates")
+    if not home.read(*alternates):
+        home.write(*alternates, data=os.fsencode(os.path.join(checkout.common_dir, "objects\n")))
+    env = {"GIT_OBJECT_DIRECTORY": home.path("content", name), "LC_ALL": "C"}
+    if index:
+        env["GIT_INDEX_FILE"] = index
+    return git.run(checkout.root, "--literal-pathspecs", *args, env=env)
