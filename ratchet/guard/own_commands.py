@@ -8,9 +8,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell import Run
 
+# The options that take a value, which must not be read as a flag or as the task's id.
 _SPEC = (
     "--session= --why= --body= --title= --status= --tag= --parent= --after= --proof= --limit= "
-    "-c= -p= --force --remove --unreviewed --as-owner"
+    "-c|--check= -p|--priority= --remove-tag= --remove-after= --reword= --remove-item= "
+    "--remove-proof= --force --remove --unreviewed --as-owner"
 )
 _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",
@@ -31,7 +33,7 @@ def writes(runs: "list[Run]") -> list[tuple[str, str]]:
     for run in runs:
         operands = read(run.argv[1:]).operands if run.name == "ratchet" else []
         command, task = " ".join(operands[:2]), "".join(operands[2:3])
-        if command == "task claim":  # A worktree's path may stand before the id.
+        if command in ("task claim", "task edit"):  # A worktree's path may stand before the id.
             task = next(filter(pending.task_key, operands[2:]), task)
         if command in _WRITES_TO_A_TASK:
             found.append((command, pending.ANY_TASK if UNKNOWN in task else pending.task_key(task)))

@@ -10,7 +10,7 @@ import sys
 
 from ratchet import bundle, home, lean
 
-PACKAGES = ("alembic", "click", "platformdirs", "regex", "rich", "sqlalchemy", "tomli_w")
+PACKAGES = ("alembic", "click", "msgspec", "platformdirs", "regex", "rich", "sqlalchemy", "tomli_w")
 _REMEMBERED = 8
 
 

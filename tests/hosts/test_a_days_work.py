@@ -29,7 +29,7 @@ def day(claude, install_plugin, repo):
             bash(f"cd '{worktree}' && git add -A && git commit -qm Greet"),
             bash("ratchet task check T-0001 1"),
         ]
-        review = [tool("Write", file_path=str(worktree / "fix"), content="x"), APPROVE, "Approved."]
+        review = [bash(f"echo x > '{worktree}/fix'"), APPROVE, "Approved."]
         main = [
             bash("ratchet task claim T-0001 --worktree"),
             delegate("ratchet:implementer", "IMPLEMENT-IT"),
