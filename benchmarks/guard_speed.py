@@ -21,6 +21,8 @@ ORDINARY = {
     "Bash: git status": ("Bash", {"command": "git status --short"}),
     "Bash: test pipeline": ("Bash", {"command": "cd src && uv run pytest -q 2>&1 | tail -20"}),
     "Bash: commit": ("Bash", {"command": 'git add -A && git commit -m "Add the cache layer"'}),
+    "Bash: activate, log": ("Bash", {"command": ". .venv/bin/activate && pytest > build/log"}),
+    "Bash: board write": ("Bash", {"command": "ratchet task note T-0001 'The lexer is done'"}),
     "Bash: rm -rf build": ("Bash", {"command": "rm -rf build && npm run build"}),
     "Edit in a worktree": ("Edit", {"file_path": "{worktree}/src/app.py", **_EDIT}),
     "Edit, ignored in main": ("Edit", {"file_path": "{main}/build/out", **_EDIT}),

@@ -1,5 +1,6 @@
 """What `bin/ratchet` runs: the command line, once its dependencies are there."""
 
+import gc
 import sys
 
 from ratchet import runtime
@@ -12,6 +13,9 @@ def main() -> None:
 
         print("ratchet: installing its dependencies, once…", file=sys.stderr)
         build.build_or_exit()
+    gc.disable()  # Importing click makes thousands of objects, and no garbage.
     from ratchet import cli
 
+    gc.freeze()
+    gc.enable()
     cli.main()

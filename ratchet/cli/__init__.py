@@ -1,6 +1,8 @@
 """The command line's entry: a table of lazily loaded commands, and the one error handler."""
 
 import os
+import gc
+import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -80,7 +82,14 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # `run` has reported it. Python would try the unwritten rest again, and complain too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Spares the collections at exit, which take a tenth of a quick command's time.
+    sys.exit(code)
 
 
 def run(args: list[str]) -> int:

@@ -97,14 +97,9 @@ def export(file: str, force: bool) -> None:
     from ratchet.store.transfer import export_log
 
     if file == "-":
-        try:
-            # A bar would be drawn over the lines.
-            export_log(sys.stdout, iter if sys.stdout.isatty() else _progress("Exporting"))
-            sys.stdout.flush()
-        except OSError:
-            # Python would try the unwritten rest again as it exits, and complain once more.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise
+        # A bar would be drawn over the lines.
+        export_log(sys.stdout, iter if sys.stdout.isatty() else _progress("Exporting"))
+        sys.stdout.flush()
         return
     with (
         copies.new_file(file, force=force) as aside,

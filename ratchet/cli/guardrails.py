@@ -13,7 +13,7 @@ from ratchet.cli.base import Group, current_repo, json_option, text_argument
 from ratchet.errors import UsageError
 from ratchet.guard import blocks, inspection
 from ratchet.guard.call import ASK, BLOCK, Call, Verdict
-from ratchet.shell import UNKNOWN, Run
+from ratchet.shell import UNKNOWN, Run, paths
 from ratchet.text import count, one_line
 
 EXIT_BLOCKED = 2
@@ -178,4 +178,4 @@ def _run_json(run: Run) -> dict[str, Any]:
 
 
 def _known(text: str) -> str:
-    return text.replace(UNKNOWN, "…")
+    return text.replace(paths.FOUND, "*").replace(UNKNOWN, "…")

@@ -80,7 +80,7 @@ def _event(event: Event) -> list[str]:
     elif event.kind == "proof.run":
         said = f"{data['n']}. exit {data['exit_code']}: {excerpt(data['command'], 100)}"
     elif event.kind == "task.review":
-        said = f"{data['verdict']}: {data['text']}"
+        said = f"{data['verdict']} ({data['by']}): {data['text']}"
     elif "n" in data:
         said = f"{data['n']}. {excerpt(data.get('text', ''), 100)}"
     elif event.kind == "handoff":  # The one that counts stands above, in full.

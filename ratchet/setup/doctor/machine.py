@@ -10,7 +10,7 @@ from pathlib import Path
 from ratchet import bundle, checkout, clock, config, errorlog, home, process, runtime, store
 from ratchet.setup import link
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned
-from ratchet.store import health
+from ratchet.store import copies
 from ratchet.text import count
 
 _RECENT_DAYS = 7
@@ -60,7 +60,8 @@ def database() -> Iterator[Finding]:
         fix = "Make it and its folder writable, also in any sandbox, or set RATCHET_HOME."
         yield failed("database", f"{store.path()} cannot be written.", fix)
     elif store.exists():
-        health.require_sound()
+        with store.reading() as db:
+            copies.require_sound(db)
         yield passed("database", store.path())
     else:
         yield passed("database", f"{store.path()} will be created on first use")

@@ -40,7 +40,7 @@ _NODE_RUNNER = (
 
 PROGRAMS = {
     # They neither open the files that they name, nor start anything.
-    ": true echo printf pwd ls dir tree stat file du df which type whereis hash basename dirname "
+    ": true echo pwd ls dir tree stat file du df which type whereis hash basename dirname "
     "realpath readlink sleep date seq wait jobs kill umask ulimit shopt alias unalias printenv "
     "whoami id uname tr man help lsof lsattr getfacl break continue": ("", ""),
     # The shell's own state.
@@ -50,6 +50,7 @@ PROGRAMS = {
     "export declare typeset local readonly": ("builtins.declare", ""),
     "unset": ("builtins.unset", "-f"),
     "set": ("builtins.set_options", "+ -o="),
+    "printf": ("builtins.printf", "+ -v="),
     "shift": ("builtins.shift", ""),
     "read": ("builtins.read", "+ -a= -d= -i= -n= -N= -p= -t= -u="),
     "mapfile readarray": ("builtins.mapfile", "+ -d= -n= -O= -s= -u= -C= -c="),
@@ -215,7 +216,8 @@ def options_of(run: "Run") -> options.Options:
 
 def follow(run: "Run") -> "Outcome | None":
     """Record what the run does. Only what changes the shell itself returns an outcome."""
-    handler, _ = row_of(run.name) or ("shells.unknown" if run.walker.written else "?", "")
+    may_be_own_script = run.walker.written and "/" in run.argv[0]
+    handler, _ = row_of(run.name) or ("shells.own_script" if may_be_own_script else "unknown", "")
     module, _, function = handler.partition(".")
     outcome: Outcome | None = None
     if function:

@@ -70,6 +70,14 @@ def set_options(run: "Run", options: "Options") -> "Outcome":
     return [run.state.assign(values)], []
 
 
+def printf(run: "Run", options: "Options") -> "Outcome | None":
+    if not options.has("-v"):
+        return None
+    from ratchet.shell.programs import outputs
+
+    return [run.state.assign({options.last("-v"): outputs.printed([run])})], []
+
+
 def shift(run: "Run", options: "Options") -> "Outcome":
     rest = [UNKNOWN] if options.operands else run.state.items("@")[1:] or [UNKNOWN]
     return [run.state.assign({"@": rest})], []

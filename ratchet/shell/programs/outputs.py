@@ -6,7 +6,7 @@ A listing is printed as the glob that would give it, and what cannot be told is 
 import os
 
 from ratchet import checkout
-from ratchet.shell import UNKNOWN, globs, paths, programs
+from ratchet.shell import UNKNOWN, clean, globs, paths, programs
 from ratchet.shell.escapes import unescape
 from ratchet.shell.options import parse
 
@@ -56,7 +56,7 @@ def _echo(run: "Run") -> str:
 
 
 def _printf(run: "Run") -> str:
-    template, *values = [arg for arg in run.argv[1:] if arg != "--"] or [""]
+    template, *values = _operands(run) or [""]
     head, *directives = unescape(template).replace("%%", "").split("%")
     pieces = []
     for start in range(0, len(values) or 1, len(directives) or len(values) or 1):
@@ -148,6 +148,21 @@ def _pass_on(run: "Run", stage: int) -> str:
     return "".join(printed(runs, stage) if runs else UNKNOWN for runs in written)
 
 
+def _base64(run: "Run", stage: int) -> str:
+    if not programs.options_of(run).has("-d", "-D", "--decode"):
+        return UNKNOWN
+    return decoded(_pass_on(run, stage), "utf-8")
+
+
+def decoded(base64: str, encoding: str) -> str:
+    import binascii
+
+    try:
+        return clean(binascii.a2b_base64(base64).decode(encoding, "replace"))
+    except ValueError:
+        return UNKNOWN
+
+
 def _grep(run: "Run", stage: int) -> str:
     from ratchet.shell.programs.readers import files_of
 
@@ -193,6 +208,7 @@ _PRINTERS: "dict[str, Callable[[Run], str]]" = {
     **dict.fromkeys(("find", "gfind", "fd", "fdfind"), _find),
 }
 _FILTERS = {
+    "base64": _base64,
     **dict.fromkeys(("cat", "tee", "sort", "uniq", "head", "tail"), _pass_on),
     **dict.fromkeys(("grep", "egrep", "rg"), _grep),
 }

@@ -1,6 +1,7 @@
 """Programs that run text as commands."""
 
-from ratchet.shell import READ, UNKNOWN, clean, paths
+from ratchet.shell import READ, UNKNOWN, paths
+from ratchet.shell.programs import outputs
 from ratchet.shell.state import Streams
 
 TYPE_CHECKING = False
@@ -24,6 +25,12 @@ def _this_shell(run: "Run", text: str) -> "Outcome":
 
 
 def shell(run: "Run", options: "Options") -> None:
+    if "".join(options.operands[:1]).startswith("+"):  # `+x` and `+o name` turn an option off.
+        args = [
+            {"+o": "-o", "+O": "-O"}.get(arg, "-x") if arg[:1] == "+" else arg for arg in run.argv
+        ]
+        run.walker.start(run, args)
+        return
     operands = options.operands
     if options.has("-c"):
         text, arguments = "".join(operands[:1]), operands[1:]
@@ -35,9 +42,9 @@ def shell(run: "Run", options: "Options") -> None:
     _new_shell(run, text, state.assign({"-": "e"}) if options.has("-e") else state)
 
 
-def unknown(run: "Run", options: "Options") -> None:
+def own_script(run: "Run", options: "Options") -> None:
     """A program with no row may be a script that this very command wrote."""
-    if "/" in run.argv[0] and (text := _written_text(run, run.argv[0])):
+    if text := _written_text(run, run.argv[0]):
         first_line = text.partition("\n")[0]
         if not first_line.startswith("#!") or "sh" in first_line:
             _new_shell(run, text, run.state.for_child(run.argv))
@@ -76,7 +83,7 @@ def powershell(run: "Run", options: "Options") -> None:
         if "file".startswith(name):
             return
         if name == "ec" or "encodedcommand".startswith(name):
-            waiting = [_decoded("".join(waiting[-1:]))]
+            waiting = [outputs.decoded("".join(waiting[-1:]), "utf-16-le")]
         elif name.startswith(("ex", "ep", "w", "inp", "o")):
             del waiting[-1:]
     text = " ".join(reversed(waiting))
@@ -96,19 +103,8 @@ def cmd(run: "Run", options: "Options") -> None:
         _new_shell(run, text, run.state.for_child([]), powershell=True)
 
 
-def _decoded(encoded: str) -> str:
-    import binascii
-
-    try:
-        return clean(binascii.a2b_base64(encoded).decode("utf-16-le", "replace"))
-    except ValueError:
-        return ""
-
-
 def _take_input(run: "Run") -> str:
     """The text on standard input, which the commands in it can then no longer read."""
-    from ratchet.shell.programs import outputs
-
     text = outputs.text_of(run.streams.stdin)
     run.streams = Streams(UNKNOWN, run.streams.stdout)
     return text
@@ -121,6 +117,4 @@ def _script_file(run: "Run", name: str) -> str:
 
 def _written_text(run: "Run", name: str) -> str:
     """What the command itself put in a file. Scripts that are already on disk are not read."""
-    from ratchet.shell.programs import outputs
-
     return outputs.printed(run.walker.written.get(paths.real(paths.absolute(run.cwd, name)), []))
