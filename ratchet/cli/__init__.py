@@ -29,6 +29,9 @@ SECTIONS = {
         "status": "Show where this repo's work stands.",
         "session": "See who is working here.",
     },
+    "Insight": {
+        "statusline": "Print the context meter for Claude Code's status line.",
+    },
     "Set-up": {
         "init": "Opt this repo in.",
         "demo": "Watch the guard and the board work in a throwaway repo.",
