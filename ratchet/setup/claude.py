@@ -1,9 +1,10 @@
 """Wire an installed package into Claude Code.
 
-The hooks go into `settings.json`. Skills, commands and agents go into `skills/ratchet/`, which the
-host loads as a plugin named `ratchet`, and passes over if the real plugin is installed.
+The hooks go into `settings.json`. Skills, commands, agents and the meter go into `skills/ratchet/`,
+which the host loads as a plugin named `ratchet`, and passes over if the real plugin is installed.
 """
 
+import json
 import os
 from pathlib import Path
 
@@ -11,7 +12,13 @@ from ratchet import bundle
 from ratchet.setup import host_settings, own_folders, wiring
 from ratchet.setup.change import Change
 
-_PARTS = (".claude-plugin/plugin.json", "agents/**/*", "commands/**/*", "skills/**/*")
+_PARTS = (
+    ".claude-plugin/plugin.json",
+    "agents/**/*",
+    "commands/**/*",
+    "hooks/meter/*.js",
+    "skills/**/*",
+)
 
 
 def config_folder() -> Path:
@@ -39,7 +46,10 @@ def _plugin_folder() -> Path:
 
 def _plugin_files() -> dict[str, bytes]:
     note = "# Written by `ratchet install claude`, which replaces this whole folder."
+    # Only a plugin can declare a module. The command hooks are in the settings already.
+    modules = json.loads(Path(bundle.path("hooks", "hooks.json")).read_bytes())["modules"]
     return {
         "bin/ratchet": wiring.command_script(note, wiring.this_command()),
+        "hooks/hooks.json": json.dumps({"modules": modules}).encode() + b"\n",
         **own_folders.read(Path(bundle.path()), *_PARTS),
     }

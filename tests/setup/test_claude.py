@@ -57,12 +57,14 @@ def test_it_honours_the_config_folder_variable(scratch):
     assert list((scratch / "home").iterdir()) == []
 
 
-def test_skills_and_commands_come_as_a_plugin_with_no_hooks(settings):
+def test_skills_and_commands_come_as_a_plugin_with_no_command_hooks(settings):
     ok("install", "claude")
     folder = settings.parent / "skills" / "ratchet"
     for name in (".claude-plugin/plugin.json", "commands/init.md", "skills/ratchet-tasks/SKILL.md"):
         assert (folder / name).read_bytes() == (ROOT / name).read_bytes()
-    assert not (folder / "hooks").exists()
+    wiring = json.loads((folder / "hooks" / "hooks.json").read_text())
+    assert list(wiring) == ["modules"]
+    assert (folder / "hooks" / wiring["modules"][0]).is_file()
 
 
 def test_repeating_it_changes_nothing(settings):
