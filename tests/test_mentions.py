@@ -16,8 +16,8 @@ PAGES = [
     ),
 ]
 COMMANDS = mentions.all_commands()
-# The researcher and the mapper name these before they exist.
-PENDING = [("pdf",), ("map", "note")]
+# The mapper names this before it exists.
+PENDING = [("map", "note")]
 
 
 def is_pending(call):

@@ -26,4 +26,4 @@ jobs:
           node-version: 22
       # The host tests cut the client off from the network with a namespace, which Ubuntu restricts.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: scripts/check --hosts
+      - run: .ci/run

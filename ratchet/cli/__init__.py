@@ -30,7 +30,10 @@ SECTIONS = {
         "session": "See who is working here.",
     },
     "Insight": {
+        "map": "Write a one-page map of the repo for newcomers.",
+        "usage": "Show what each task, role and model cost in tokens.",
         "statusline": "Print the context meter for Claude Code's status line.",
+        "pdf": "Save a PDF's text to a file, with OCR where a page needs it.",
     },
     "Set-up": {
         "init": "Opt this repo in.",

@@ -11,8 +11,17 @@ SETTINGS: dict[str, Any] = {
     "guardrails.main_tree_allow": [],
     "roles.spec_tests": ["tests/spec/**"],
     "proofs.timeout_s": 600,
+    "map.exclude": [],
+    "map.gate": [],
     "thresholds.live_minutes": 10,
     "thresholds.idle_minutes": 60,
+    "pdf.extractor": "liteparse",
+    "pdf.timeout_s": 60,
+    "pdf.ocr_timeout_s": 600,
+    "pdf.ocr_min_chars": 200,
+    "pdf.ocr_language": "eng",
+    "pdf.max_file_bytes": 200 * 1024 * 1024,
+    "usage.weights": {},
 }
 
 # Where two match, the earlier one answers.
@@ -30,6 +39,8 @@ BUILT_IN_RULES = (
 
 def conform(value: object, like: object) -> Any:
     """The value in the type of `like`. The ValueError says what was expected."""
+    if isinstance(like, dict):
+        return _weights(value)
     if isinstance(like, list):
         items = [value] if isinstance(value, str) else value
         if isinstance(items, list) and all(_is_text(item) for item in items):
@@ -42,6 +53,23 @@ def conform(value: object, like: object) -> Any:
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e15:
         return value
     raise ValueError("a number, 0 or more")
+
+
+def _weights(value: object) -> dict[str, dict[str, float]]:
+    """The one setting that is a table: prices, by the start of a model's name."""
+    prices = {"input", "cache_write", "cache_read", "output"}
+    shape = "{ input = 3, cache_write = 3.75, cache_read = 0.3, output = 15 }"
+    if not isinstance(value, dict):
+        raise ValueError(f'a table of lines such as "claude-sonnet" = {shape}')
+    weights = {}
+    for model, row in value.items():
+        try:
+            if not isinstance(row, dict) or row.keys() - {"cache_write_1h"} != prices:
+                raise ValueError
+            weights[model] = {kind: conform(price, 0) for kind, price in row.items()}
+        except ValueError:
+            raise ValueError(f'four prices for each model, as in "{model}" = {shape}') from None
+    return weights
 
 
 def _is_text(value: object) -> bool:

@@ -30,15 +30,15 @@ def activate() -> bool:
     return _importable()
 
 
-def requirements() -> str:
-    return bundle.path("requirements", "runtime.txt")
+def requirements(pins: str = "runtime") -> str:
+    return bundle.path("requirements", f"{pins}.txt")
 
 
-def folder() -> str:
-    """The runtime for these pins and this interpreter, built or not."""
+def folder(pins: str = "runtime") -> str:
+    """The runtime, or an extra, for these pins and this interpreter, built or not."""
     import _imp
 
-    with open(requirements(), "rb") as file:
+    with open(requirements(pins), "rb") as file:
         identity = file.read() + _imp.extension_suffixes()[0].encode()
     return home.path("runtime", f"{sys.implementation.cache_tag}-{lean.fingerprint(identity)}")
 

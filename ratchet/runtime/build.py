@@ -18,10 +18,10 @@ _FAILURE = ("runtime", "failure")
 _TOLD = ("runtime", "told")
 
 
-def build() -> None:
+def build(pins: str = "runtime") -> None:
     """Build aside, under a lock, then rename: an interrupted build leaves nothing half made."""
     parent = home.make_folder("runtime")
-    target = runtime.folder()
+    target = runtime.folder(pins)
     with lock.held(os.path.join(parent, "lock"), wait=_BUILD_SECONDS, doing="building the runtime"):
         if os.path.isdir(target):
             return
@@ -29,7 +29,7 @@ def build() -> None:
             shutil.rmtree(abandoned, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix="building-", dir=parent) as aside:
             packages = os.path.join(aside, "packages")
-            _install(runtime.requirements(), packages, aside)
+            _install(runtime.requirements(pins), packages, aside)
             os.rename(packages, target)
 
 

@@ -1,0 +1,54 @@
+"""The file that a PDF's text goes to, in `$RATCHET_HOME/out/pdf/`."""
+
+import hashlib
+import os
+import re
+
+from ratchet import home, lock
+from ratchet.pdf import ranges
+from ratchet.pdf.extract import Document, Page
+from ratchet.text import one_line, printable
+
+_FOLDER = ("out", "pdf")
+_STEM_BYTES, _PAGES_BYTES = 120, 60
+_REMARKS = {
+    "text": "",
+    "ocr": " (OCR)",
+    "thin": " (little text, and no OCR)",
+    "damaged": " (damaged)",
+}
+_LIKE_A_MARKER = re.compile(r"^(?=--- page )", re.MULTILINE)
+
+
+def save(source: str, document: Document, wanted: ranges.Ranges, *, force_ocr: bool) -> str:
+    """Write the text and return its path. The first line says whose it is."""
+    real = os.path.realpath(source)
+    identity = _digest(os.fsencode(real))
+    heading = f"source: {one_line(real)} ({identity})\n".encode()
+    stem = _short(os.path.splitext(os.path.basename(source))[0], _STEM_BYTES)
+    pages = f"-p{_short(ranges.spell(wanted), _PAGES_BYTES)}" if wanted else ""
+    ending = f"{pages}{'-ocr' if force_ocr else ''}.txt"
+    body = "".join(map(_section, document.pages)).encode()
+    with lock.held(home.make_folder(*_FOLDER) + ".lock", wait=30, doing="saving a PDF's text"):
+        name = stem + ending
+        if (earlier := home.read(*_FOLDER, name)) and not earlier.startswith(heading):
+            name = f"{stem}-{identity}{ending}"
+        return home.write(*_FOLDER, name, data=heading + body)
+
+
+def _section(page: Page) -> str:
+    # Citations rest on the markers, so a document may not write its own.
+    text = _LIKE_A_MARKER.sub(" ", printable(page.text.rstrip()))
+    return f"\n--- page {page.number}{_REMARKS[page.kind]} ---\n{text}\n"
+
+
+def _short(part: str, size: int) -> str:
+    """Part of a file name that prints as it is, and that every file system takes."""
+    data = re.sub(r'[\\:*?"<>|]', "_", one_line(part)).encode()
+    if len(data) <= size:
+        return data.decode()
+    return f"{data[:size].decode(errors='ignore')}-{_digest(data)}"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

@@ -1,0 +1,47 @@
+"""Optional dependencies. Each extra has its own pins, and its own folder beside the runtime."""
+
+import importlib.util
+import shutil
+import sys
+from collections.abc import Callable
+
+from ratchet import runtime
+from ratchet.errors import RatchetError
+from ratchet.runtime import build
+
+PACKAGES = {"pdf": ("liteparse",)}
+
+
+def require(extra: str, *, announce: Callable[[str], None]) -> None:
+    """Make an extra importable. Ratchet installs it only into a runtime that it built itself."""
+    if _importable(extra):
+        return
+    if runtime.folder() not in sys.path:
+        raise RatchetError(f"The {extra} extra is not installed. Run: {_install_line(extra)}")
+    folder = runtime.folder(extra)
+    sys.path.insert(0, folder)
+    if _importable(extra):
+        return
+    announce(f"ratchet: installing the {extra} extra, once…")
+    try:
+        build.build(extra)
+    except RatchetError as error:
+        raise RatchetError(f"The {extra} extra is missing: {error}") from error
+    importlib.invalidate_caches()
+    if not _importable(extra):
+        raise RatchetError(f"The {extra} extra is damaged. Delete {folder}.")
+
+
+def _importable(extra: str) -> bool:
+    return all(map(importlib.util.find_spec, PACKAGES[extra]))
+
+
+def _install_line(extra: str) -> str:
+    # An environment that uv made has no pip.
+    uv = shutil.which("uv")
+    tool = (
+        f'uv pip install --python "{sys.executable}"'
+        if uv
+        else f'"{sys.executable}" -m pip install'
+    )
+    return f'{tool} --require-hashes -r "{runtime.requirements(extra)}"'
