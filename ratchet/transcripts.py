@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from ratchet import clock
@@ -29,18 +29,40 @@ def projects_folder() -> str:
     return os.environ.get("RATCHET_CLAUDE_PROJECTS") or os.path.join(config, "projects")
 
 
-def files(roots: list[str], since: float) -> list[str]:
-    """The transcripts written since then, of sessions that may have started under these folders."""
-    prefixes = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:_MAX_FOLDER_NAME] for root in roots)
-    top = projects_folder()
+def files(roots: list[str] | None, since: float, sessions: Collection[str] = ()) -> list[str]:
+    """The transcripts written since then, with their subagents'.
+
+    They are those of `sessions` and of any that may have started under `roots`; with None, of all.
+    """
+    names = (re.sub(r"[^A-Za-z0-9]", "-", root)[:_MAX_FOLDER_NAME] for root in roots or [])
+    prefixes = ("",) if roots is None else tuple(names)
     found = []
-    for folder, subfolders, names in os.walk(top):
-        if folder == top:
-            subfolders[:] = [name for name in subfolders if name.startswith(prefixes)]
-        found += [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
-    return sorted(
-        path for path in found if os.path.isfile(path) and os.path.getmtime(path) >= since
-    )
+    for project in _entries(projects_folder()):
+        is_wanted = project.name.startswith(prefixes)
+        for entry in _entries(project.path) if is_wanted or sessions else []:
+            if is_wanted or entry.name.removesuffix(".jsonl") in sessions:
+                found.append(entry.path)
+                if not entry.name.endswith(".jsonl"):
+                    for folder, _, inside in os.walk(os.path.join(entry.path, "subagents")):
+                        found += [os.path.join(folder, name) for name in inside]
+    return sorted(path for path in found if path.endswith(".jsonl") and _is_recent(path, since))
+
+
+def owner(path: str) -> tuple[str, str]:
+    """The session that one of `files` belongs to, and its subagent's id, if it is a subagent's."""
+    _, session, *below = path.removeprefix(projects_folder()).lstrip(os.sep).split(os.sep)
+    agent = below[-1].removeprefix("agent-").removesuffix(".jsonl") if below else ""
+    return session.removesuffix(".jsonl"), agent
+
+
+def subagent_role(path: str) -> str | None:
+    """The role that the host noted beside a subagent's transcript."""
+    try:
+        with open(path.removesuffix(".jsonl") + ".meta.json", "rb") as file:
+            role = json.load(file)["agentType"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+    return role if isinstance(role, str) else None
 
 
 def tool_calls(path: str) -> Iterator[ToolCall]:
@@ -71,6 +93,20 @@ def subagent_made_call(transcript: str, agent: str, call_id: str, words: list[st
         if time.monotonic() > deadline:
             return False
         time.sleep(0.05)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
+
+
+def _is_recent(path: str, since: float) -> bool:
+    try:
+        return os.path.isfile(path) and os.path.getmtime(path) >= since
+    except OSError:
+        return False
 
 
 def _calls_in(record: Any) -> list[ToolCall]:

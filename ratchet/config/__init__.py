@@ -36,6 +36,9 @@ class Config:
     def strings(self, key: str) -> list[str]:
         return list(self._settings[key])
 
+    def table(self, key: str) -> "dict[str, Any]":
+        return dict(self._settings[key])
+
     @property
     def problems(self) -> list[str]:
         return self.errors + self.warnings
@@ -57,6 +60,13 @@ def load(repo: str | None) -> Config:
     except OSError:
         pass  # An unwritable cache only costs time.
     return Config(data)
+
+
+def read(repo: str | None) -> Config:
+    """`load` without the cache, for a command that promises to write nothing."""
+    from ratchet.config.reader import read_all
+
+    return Config(read_all(repo))
 
 
 def read_bytes(path: str) -> bytes:

@@ -1,0 +1,134 @@
+"""The join: every response's tokens, booked to a task, a session, a role and a model."""
+
+import functools
+import math
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ratchet import clock, store, transcripts
+from ratchet.checkout import Checkout
+from ratchet.shell import paths
+from ratchet.store import usage as queries
+from ratchet.usage.responses import Damage, Response, Tally
+from ratchet.usage.timeline import Timeline
+from ratchet.usage.tokens import Tokens
+
+UNASSIGNED = "unassigned"
+ORCHESTRATOR = "orchestrator"
+_UNKNOWN_ROLE = "subagent"
+
+Progress = Callable[[Sequence[str]], Iterable[str]]
+
+
+class Account(NamedTuple):
+    task: str
+    session: str
+    role: str
+    model: str
+    round: int
+    is_orientation: bool
+
+
+class Board(NamedTuple):
+    timeline: Timeline
+    headlines: dict[str, tuple[str, str]]
+    touched: set[str]
+
+
+class Ledger(NamedTuple):
+    accounts: dict[Account, Tokens]
+    board: Board
+    damage: Damage
+
+
+def of_window(repo: Checkout | None, since: float, progress: Progress) -> Ledger:
+    """All that was spent since then in a repo, or in every repo."""
+    board = _read_board(since)
+    timeline = board.timeline
+    if repo is None:
+        tally = _tally(transcripts.files(None, since), timeline, progress)
+        return Ledger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+
+    roots, visitors = [repo.main, *repo.linked_roots()], timeline.visitors[repo.main]
+    tasks = {task for task, home in timeline.repo_of.items() if home == repo.main}
+
+    # The host's name for a project's folder fits other repos too, such as `app-2` beside `app`.
+    @functools.cache
+    def is_inside(cwd: str) -> bool:
+        real = os.path.realpath(cwd.replace("\0", ""))
+        return not cwd or any(paths.within(real, root) for root in roots)
+
+    def belongs(task: str | None, session: str, cwd: str) -> bool:
+        return task in tasks if task else session in visitors or is_inside(cwd)
+
+    files = transcripts.files(roots, since, timeline.host_sessions(visitors))
+    tally = _tally(files, timeline, progress)
+    board = board._replace(touched=board.touched & tasks)
+    return Ledger(_book(tally, timeline, since, belongs), board, tally.damage)
+
+
+def of_holders(task: str, since: float, progress: Progress) -> Ledger:
+    """All that was spent by the sessions that have held a task. No other transcript is opened."""
+    board = _read_board(math.inf)
+    timeline = board.timeline
+    files = transcripts.files([], since, timeline.host_sessions(timeline.holders[task]))
+    tally = _tally(files, timeline, progress)
+    return Ledger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+
+
+def _read_board(touched_since: float) -> Board:
+    if not store.exists():  # Opening it would create it.
+        return Board(Timeline([]), {}, set())
+    with store.reading() as db:
+        timeline = Timeline(queries.holding_events(db))
+        touched = set()
+        if touched_since <= clock.now():
+            touched = queries.subjects_since(db, clock.stamp(max(touched_since, 0)))
+        return Board(timeline, queries.headlines(db), touched & timeline.repo_of.keys())
+
+
+def _tally(files: Sequence[str], timeline: Timeline, progress: Progress) -> Tally:
+    tally = Tally(timeline.registered_at)
+    for path in progress(files):
+        tally.read(path)
+    return tally
+
+
+def _book(
+    tally: Tally, timeline: Timeline, since: float, belongs: Callable[[str | None, str, str], bool]
+) -> dict[Account, Tokens]:
+    work_started = _work_starts(tally.responses, timeline)
+    # Plain tuples: an Account is slow to build once for every response.
+    sums: dict[tuple[str, str, str, str, int, bool], Tokens] = defaultdict(Tokens)
+    for response in tally.responses:
+        thread, at = response.thread, response.at
+        if at < since:
+            continue
+        session = timeline.session(thread.session, at)
+        if not thread.agent:
+            task, role = timeline.task(session, at), ORCHESTRATOR
+        elif dispatch := timeline.dispatch(session, thread.agent, at):
+            task, role = dispatch.task, dispatch.role or thread.role or _UNKNOWN_ROLE
+        else:
+            task, role = timeline.task(session, thread.begun), thread.role or _UNKNOWN_ROLE
+        if not belongs(task, session, thread.cwd):
+            continue
+        turn = timeline.round(task, at) if task else 0
+        is_orientation = not thread.agent and (
+            timeline.forked_at.get(thread.session, -math.inf) <= at < work_started[session]
+        )
+        for model, tokens in ((response.model, response.tokens), *response.advice):
+            sums[task or UNASSIGNED, session, role, model, turn, is_orientation].add(tokens)
+    return {Account(*key): tokens for key, tokens in sums.items() if tokens.total}
+
+
+def _work_starts(responses: Iterable[Response], timeline: Timeline) -> dict[str, float]:
+    """When each session first claimed, dispatched or edited."""
+    starts = defaultdict(lambda: math.inf, timeline.work_started)
+    for response in responses:
+        if response.is_work:
+            session = timeline.session(response.thread.session, response.at)
+            starts[session] = min(starts[session], response.at)
+    return starts

@@ -1,0 +1,113 @@
+"""A transcript's lines, decoded as far as counting needs. All other fields are passed over."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+
+from ratchet.usage.tokens import Tokens
+
+# No response comes near this. A longer line is not held in memory.
+MAX_LINE_BYTES = 32 * 1024 * 1024
+_BUFFER_BYTES = 256 * 1024
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
+
+
+class _CacheWrites(msgspec.Struct, gc=False):
+    ephemeral_5m_input_tokens: _Count = None
+    ephemeral_1h_input_tokens: _Count = None
+
+
+class _Counts(msgspec.Struct, gc=False):
+    input_tokens: _Count = None
+    cache_creation_input_tokens: _Count = None
+    cache_read_input_tokens: _Count = None
+    output_tokens: _Count = None
+    cache_creation: _CacheWrites | None = None
+
+    def tokens(self) -> Tokens:
+        written, for_an_hour = self.cache_creation_input_tokens or 0, 0
+        if split := self.cache_creation:
+            for_an_hour = split.ephemeral_1h_input_tokens or 0
+            written = max(written, for_an_hour + (split.ephemeral_5m_input_tokens or 0))
+        read, output = self.cache_read_input_tokens or 0, self.output_tokens or 0
+        return Tokens(self.input_tokens or 0, written, read, output, for_an_hour)
+
+
+class Iteration(_Counts, gc=False):
+    type: str | None = None
+    model: str | None = None
+
+
+class Usage(_Counts, gc=False):
+    iterations: list[Iteration] | None = None
+
+
+class Message(msgspec.Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    usage: Usage | None = None
+    content: msgspec.Raw = msgspec.Raw(b"[]")
+
+
+class Record(msgspec.Struct, rename="camel", gc=False):
+    type: str | None = None
+    timestamp: str | None = None
+    uuid: str | None = None
+    message: Message | None = None
+    request_id: str | None = None
+    session_id: str | None = None
+    # On a fork's copy, the session that made the request.
+    request_session_id: str | None = None
+    is_sidechain: bool | None = None
+    agent_id: str | None = None
+    attribution_agent: str | None = None
+    cwd: str | None = None
+    version: str | None = None
+
+
+class _Block(msgspec.Struct, gc=False):
+    type: str = ""
+    name: str = ""
+
+
+_decode = msgspec.json.Decoder(Record).decode
+_decode_blocks = msgspec.json.Decoder(list[_Block]).decode
+
+
+def read(path: str) -> Iterator[Record | None]:
+    """Each line's record; None for a line that is torn, invalid or too long."""
+    with open(path, "rb", buffering=_BUFFER_BYTES) as file:
+        while line := file.readline(MAX_LINE_BYTES):
+            try:
+                yield _decode(line)
+            except (ValueError, RecursionError):
+                if len(line) == MAX_LINE_BYTES:
+                    while line and not line.endswith(b"\n"):
+                        line = file.readline(_BUFFER_BYTES)
+                    yield None
+                elif not line.isspace():
+                    yield _decode_leniently(line)
+
+
+def calls_any(message: Message, tools: set[str]) -> bool:
+    try:
+        for block in _decode_blocks(message.content):
+            if block.name in tools and block.type == "tool_use":
+                return True
+    except (ValueError, RecursionError):
+        pass
+    return False
+
+
+def _decode_leniently(line: bytes) -> Record | None:
+    """msgspec refuses a lone surrogate, which the host writes when it cuts an emoji in two."""
+    try:
+        value = json.loads(line.decode("utf-8-sig", "replace"))
+        if value.get("type") != "assistant":
+            return Record()  # Other kinds of record may use our fields' names as they please.
+        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError, AttributeError):
+        return None

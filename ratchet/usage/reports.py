@@ -1,0 +1,142 @@
+"""The ledger, summed in the ways that people ask for. A report is plain data, ready for JSON."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from ratchet import clock
+from ratchet.usage import tokens as amounts
+from ratchet.usage.ledger import ORCHESTRATOR, UNASSIGNED, Account, Ledger
+from ratchet.usage.tokens import KINDS, Tokens, Weights
+
+GROUPINGS = ("task", "role", "model", "session")
+
+Report = dict[str, Any]
+_Accounts = Mapping[Account, Tokens]
+
+
+def by(field: str, ledger: Ledger, weights: Weights) -> Report:
+    """A row for each task, role, model or session."""
+    if field == "task":
+        rows = _task_rows(ledger, weights)
+    else:
+        rows = _rows(ledger.accounts, weights, field)
+    report = _report(rows, ledger.accounts, ledger, weights)
+    return report | _habits(ledger) if field == "role" else report
+
+
+def one_task(task: str, ledger: Ledger, weights: Weights) -> Report:
+    timeline = ledger.board.timeline
+    own = {account: tokens for account, tokens in ledger.accounts.items() if account.task == task}
+    spent = _sum(own)
+    led = _sum({account: own[account] for account in own if account.role == ORCHESTRATOR})
+    # A session finds its bearings once, so that goes to the first task that it claims.
+    opened_with = {session for session, first in timeline.first_task.items() if first == task}
+    orientation = sum(
+        tokens.total
+        for account, tokens in ledger.accounts.items()
+        if account.is_orientation and account.session in opened_with
+    )
+    return {
+        **_headline(task, ledger),
+        **_report(_rows(own, weights, "role", "model"), own, ledger, weights),
+        "orientation": orientation,
+        "rounds": _rounds(own, timeline.reviews[task], weights),
+        "orchestrator_share": _ratio(led.total, spent.total),
+        "cache_efficiency": _ratio(spent.cache_read, spent.total - spent.output),
+    }
+
+
+def _report(rows: list[Report], accounts: _Accounts, ledger: Ledger, weights: Weights) -> Report:
+    whole = _figures(accounts, weights)
+    return {
+        "rows": rows,
+        "roles": [
+            {key: row[key] for key in ("role", "model", *KINDS)}
+            for row in _rows(accounts, weights, "role", "model")
+        ],
+        "totals": {kind: whole[kind] for kind in KINDS},
+        "tokens": whole["tokens"],
+        "cost": whole["cost"],
+        "skipped": ledger.damage.skipped,
+        "partial": ledger.damage.partial,
+        "unreadable": ledger.damage.unreadable,
+    }
+
+
+def _rows(accounts: _Accounts, weights: Weights, *fields: str) -> list[Report]:
+    """The largest first."""
+    rows = [
+        dict(zip(fields, names, strict=True)) | _figures(group, weights)
+        for names, group in sorted(_groups(accounts, *fields).items())
+    ]
+    return sorted(rows, key=lambda row: -row["tokens"])
+
+
+def _task_rows(ledger: Ledger, weights: Weights) -> list[Report]:
+    groups = _groups(ledger.accounts, "task")
+    tasks = ledger.board.touched.union(task for (task,) in groups)
+    rows = [
+        _headline(task, ledger) | _figures(groups.get((task,), {}), weights)
+        for task in sorted(tasks)
+    ]
+    return sorted(rows, key=lambda row: (row["task"] == UNASSIGNED, -row["tokens"]))
+
+
+def _headline(task: str, ledger: Ledger) -> Report:
+    status, title = ledger.board.headlines.get(task, (None, None))
+    rounds = len(ledger.board.timeline.reviews[task])
+    return {"task": task, "status": status, "title": title, "review_rounds": rounds}
+
+
+def _rounds(accounts: _Accounts, reviews: list[float], weights: Weights) -> list[Report]:
+    """Each round that has ended, and whatever was spent after the last."""
+    groups = _groups(accounts, "round")
+    ends: list[str | None] = [clock.stamp(at) for at in reviews]
+    if (len(ends) + 1,) in groups:
+        ends.append(None)
+    return [
+        {"round": number, "ended_at": end} | _figures(groups.get((number,), {}), weights)
+        for number, end in enumerate(ends, 1)
+    ]
+
+
+def _habits(ledger: Ledger) -> Report:
+    accounts = ledger.accounts
+    tasks = {account.task for account in accounts} - {UNASSIGNED}
+    rounds = sum(len(ledger.board.timeline.reviews[task]) for task in tasks)
+    sessions = {account.session for account in accounts if account.role == ORCHESTRATOR}
+    orientation = sum(accounts[account].total for account in accounts if account.is_orientation)
+    return {
+        "rounds_per_task": _ratio(rounds, len(tasks)),
+        "orientation_per_session": _ratio(orientation, len(sessions)),
+    }
+
+
+def _groups(accounts: _Accounts, *fields: str) -> Mapping[tuple[Any, ...], _Accounts]:
+    groups: dict[tuple[Any, ...], dict[Account, Tokens]] = defaultdict(dict)
+    for account, tokens in accounts.items():
+        groups[tuple(getattr(account, field) for field in fields)][account] = tokens
+    return groups
+
+
+def _figures(accounts: _Accounts, weights: Weights) -> Report:
+    """A cost that left a model out would mislead, so then there is none."""
+    costs = [
+        amounts.cost(model, _sum(group), weights)
+        for (model,), group in _groups(accounts, "model").items()
+    ]
+    cost = round(sum(filter(None, costs), 0.0), 9) if costs and None not in costs else None
+    spent = _sum(accounts)
+    return {**spent.as_json(), "tokens": spent.total, "cost": cost}
+
+
+def _sum(accounts: _Accounts) -> Tokens:
+    total = Tokens()
+    for tokens in accounts.values():
+        total.add(tokens)
+    return total
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

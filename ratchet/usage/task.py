@@ -1,0 +1,25 @@
+"""Finding the task that a report is about, and leaving the report on it."""
+
+from ratchet import store
+from ratchet.board import inputs
+from ratchet.board.caller import TERMINAL, Caller
+from ratchet.checkout import Checkout
+from ratchet.errors import RatchetError
+from ratchet.store import tasks
+
+
+def find(typed_id: str, repo: Checkout | None) -> str:
+    """The id of a task in this repo, or in any."""
+    task_id = inputs.task_id(typed_id)
+    if store.exists():  # Opening it would create it.
+        with store.reading() as db:
+            if Caller(repo, TERMINAL).task(db, task_id) if repo else tasks.get(db, task_id):
+                return task_id
+    raise RatchetError(f"There is no task {task_id}. See `ratchet task list`.")
+
+
+def note(caller: Caller, task_id: str, summary: str) -> None:
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        # Marked, because the stop rule asks for the holder's own words.
+        caller.record(db, "note", task, text=f"usage: {summary}", automatic=True)

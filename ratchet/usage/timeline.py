@@ -1,0 +1,152 @@
+"""Which task each session held at each moment, replayed from the board's events."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from ratchet import clock
+from ratchet.store.events import Event
+
+T = TypeVar("T")
+
+
+class Steps(Generic[T]):
+    """A value that changes over time."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.values: list[T] = []
+
+    def set(self, at: float, value: T) -> None:
+        # The log's order holds even if the clock was set back.
+        self.times.append(max([at, *self.times[-1:]]))
+        self.values.append(value)
+
+    def at(self, moment: float) -> T:
+        """The value then; before the first step, the first."""
+        return self.values[(bisect_right(self.times, moment) or 1) - 1]
+
+
+class Dispatch(NamedTuple):
+    task: str | None
+    role: str
+
+
+class Timeline:
+    """A `host_session` is the id in a transcript. The board's differs if a launcher chose it."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.repo_of: dict[str, str] = {}  # Of each task that was ever claimed.
+        self.reviews: dict[str, list[float]] = defaultdict(list)
+        self.holders: dict[str, set[str]] = defaultdict(set)
+        self.visitors: dict[str, set[str]] = defaultdict(set)  # By repo.
+        self.first_task: dict[str, str] = {}
+        self.work_started: dict[str, float] = {}  # At its first claim or dispatch.
+        self.forked_at: dict[str, float] = {}
+        self._names: dict[str, Steps[str]] = defaultdict(Steps)
+        self._held: dict[str, Steps[str | None]] = defaultdict(Steps)
+        self._dispatches: dict[tuple[str, str], Steps[Dispatch]] = defaultdict(Steps)
+        # The state of the replay.
+        self._holder: dict[str, str] = {}
+        self._holds: dict[str, list[str]] = defaultdict(list)
+        self._blocked: set[str] = set()
+        self._ended: set[str] = set()
+        steps = {
+            "task.claimed": self._claimed,
+            "task.status": self._moved,
+            "session.started": self._started,
+            "session.ended": self._finished,
+            "subagent.started": self._dispatched,
+        }
+        for event in events:
+            steps[event.kind](event, clock.parse(event.at))
+
+    def session(self, host_session: str, moment: float) -> str:
+        names = self._names.get(host_session)
+        return names.at(moment) if names else host_session
+
+    def host_sessions(self, sessions: set[str]) -> set[str]:
+        named = (host for host, names in self._names.items() if sessions.intersection(names.values))
+        return sessions.union(named)
+
+    def registered_at(self, host_session: str) -> float:
+        names = self._names.get(host_session)
+        return names.times[0] if names else 0.0
+
+    def task(self, session: str, moment: float) -> str | None:
+        held = self._held.get(session)
+        return held.at(moment) if held else None
+
+    def dispatch(self, session: str, agent: str, moment: float) -> Dispatch | None:
+        """How a subagent was last started. One that is resumed starts again."""
+        starts = self._dispatches.get((session, agent))
+        return starts.at(moment) if starts else None
+
+    def round(self, task: str, moment: float) -> int:
+        return bisect_left(self.reviews.get(task, ()), moment) + 1
+
+    def _claimed(self, event: Event, at: float) -> None:
+        task, session = event.subject, event.session
+        self._release(task, at)
+        self._holder[task] = session
+        self._ended.discard(session)
+        self.repo_of[task] = event.repo
+        self.holders[task].add(session)
+        self.visitors[event.repo].add(session)
+        self.first_task.setdefault(session, task)
+        self.work_started.setdefault(session, at)
+        if task not in self._blocked:  # A cleared session's blocked tasks are carried over too.
+            self._hold(task, at)
+
+    def _moved(self, event: Event, at: float) -> None:
+        task, to = event.subject, event.data["to"]
+        if to == "review":
+            self.reviews[task].append(at)
+        elif to != "in_progress":
+            self._release(task, at)
+        elif task in self._blocked and task in self._holder:
+            self._hold(task, at)
+        if to == "blocked":
+            self._blocked.add(task)
+        else:
+            self._blocked.discard(task)
+
+    def _started(self, event: Event, at: float) -> None:
+        host_session = event.data.get("host_session") or event.session
+        self._names[host_session].set(at, event.session)
+        self.visitors[event.repo].add(event.session)
+        if event.data.get("source") == "fork":
+            self.forked_at.setdefault(host_session, at)
+        self._ended.discard(event.session)
+        self._mark(event.session, at)
+
+    def _finished(self, event: Event, at: float) -> None:
+        """What it left in review is still its own, should it be resumed."""
+        self._ended.add(event.session)
+        self._mark(event.session, at)
+
+    def _dispatched(self, event: Event, at: float) -> None:
+        self.work_started.setdefault(event.session, at)
+        started = Dispatch(self._current(event.session), event.data["role"])
+        self._dispatches[event.session, event.agent or ""].set(at, started)
+
+    def _hold(self, task: str, at: float) -> None:
+        self._holds[self._holder[task]].append(task)
+        self._mark(self._holder[task], at)
+
+    def _release(self, task: str, at: float) -> None:
+        session = self._holder.get(task)
+        if session is not None and task in self._holds[session]:
+            self._holds[session].remove(task)
+            self._mark(session, at)
+
+    def _current(self, session: str) -> str | None:
+        holds = self._holds[session]
+        return holds[-1] if holds and session not in self._ended else None
+
+    def _mark(self, session: str, at: float) -> None:
+        if session not in self._held:
+            self._held[session].set(-math.inf, None)
+        self._held[session].set(at, self._current(session))

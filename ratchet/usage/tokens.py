@@ -1,0 +1,58 @@
+"""Amounts of tokens, and what they cost."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+KINDS = ("input", "cache_write", "cache_read", "output")
+
+# Prices per million tokens, by the prefix of a model's name.
+Weights = Mapping[str, Mapping[str, float]]
+
+
+class Tokens(msgspec.Struct, gc=False):
+    input: int = 0
+    cache_write: int = 0
+    cache_read: int = 0
+    output: int = 0
+    cache_write_1h: int = 0  # A part of `cache_write`.
+
+    @property
+    def total(self) -> int:
+        return self.input + self.cache_write + self.cache_read + self.output
+
+    def add(self, other: "Tokens") -> None:
+        self.input += other.input
+        self.cache_write += other.cache_write
+        self.cache_read += other.cache_read
+        self.output += other.output
+        self.cache_write_1h += other.cache_write_1h
+
+    def as_json(self) -> dict[str, int]:
+        return {kind: getattr(self, kind) for kind in KINDS}
+
+
+def cost(model: str, tokens: Tokens, weights: Weights) -> float | None:
+    """None if the model has no weights."""
+    prefix = max(filter(model.startswith, weights), key=len, default=None)
+    if prefix is None:
+        return None
+    price = weights[prefix]
+    return (
+        tokens.input * price["input"]
+        + (tokens.cache_write - tokens.cache_write_1h) * price["cache_write"]
+        + tokens.cache_write_1h * price.get("cache_write_1h", 2 * price["input"])
+        + tokens.cache_read * price["cache_read"]
+        + tokens.output * price["output"]
+    ) / 1e6
+
+
+def short(number: float) -> str:
+    """`950`, `1.2k`, `2.5M`."""
+    if number < 999.5:
+        return f"{number:.0f}"
+    for unit in "kMB":
+        number /= 1000
+        if number < 999.95 or unit == "B":
+            break
+    return f"{number:.1f}{unit}"
