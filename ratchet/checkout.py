@@ -33,6 +33,21 @@ class Checkout:
         _, found, name = _first_line(os.path.join(self.git_dir, "HEAD")).partition("refs/heads/")
         return name if found else None
 
+    def head(self) -> str | None:
+        """The commit checked out; None before the first, or if only git can read the refs."""
+        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        if not head.startswith("ref: "):
+            return head or None
+        ref = head.removeprefix("ref: ")
+        if loose := _first_line(os.path.join(self.common_dir, ref)):
+            return None if loose.startswith("ref: ") else loose
+        try:
+            with open(os.path.join(self.common_dir, "packed-refs"), "rb", buffering=0) as file:
+                before, found, _ = file.readall().partition(os.fsencode(f" {ref}\n"))
+        except OSError:
+            return None
+        return os.fsdecode(before.rpartition(b"\n")[2]) if found else None
+
     def linked_roots(self) -> list[str]:
         """The roots of the repo's linked worktrees that still exist."""
         records = os.path.join(self.common_dir, "worktrees")

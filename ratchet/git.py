@@ -43,6 +43,14 @@ def has_commits(folder: str) -> bool:
     return run(folder, "rev-parse", "--quiet", "--verify", "HEAD").ok
 
 
+def count_commits(folder: str, revisions: str) -> int:
+    return int(run(folder, "rev-list", "--count", revisions, "--").checked().text)
+
+
+def tracked_files(folder: str) -> list[str]:
+    return names(run(folder, "ls-files", "-z").checked())
+
+
 def has_branch(folder: str, branch: str) -> bool:
     return run(folder, "show-ref", "--quiet", "--verify", f"refs/heads/{branch}").ok
 
@@ -88,6 +96,11 @@ def conflicted_files(folder: str) -> list[str]:
 
 def is_ancestor(folder: str, older: str, newer: str) -> bool:
     return run(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok
+
+
+def resolve(folder: str, name: str) -> str | None:
+    """The id of a commit or a tree; None if there is no such thing."""
+    return run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name).text or None
 
 
 def merge_base(folder: str, commit: str, *others: str) -> str | None:

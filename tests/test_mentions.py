@@ -16,23 +16,12 @@ PAGES = [
     ),
 ]
 COMMANDS = mentions.all_commands()
-# The mapper names this before it exists.
-PENDING = [("map", "note")]
-
-
-def is_pending(call):
-    return any(tuple(mentions.words(call)[: len(path)]) == path for path in PENDING)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_page_names_only_real_commands_and_flags(page):
     calls = mentions.in_markdown(page.read_text(encoding="utf-8"))
-    calls = [call for call in calls if not is_pending(call)]
     assert {call: problem for call in calls if (problem := mentions.problem(call))} == {}
-
-
-def test_a_command_that_exists_is_no_longer_pending():
-    assert not set(PENDING) & set(COMMANDS)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +46,7 @@ def test_the_help_of_a_command_has_an_example_that_parses(path):
     assert any(tuple(words[: len(path)]) == path for words in calls)
     for words in calls:
         command, context = cli.root, None
-        while isinstance(command, click.Group):
+        while isinstance(command, click.Group) and not words[0].startswith("-"):
             context = click.Context(command, context)
             command = command.get_command(context, words.pop(0))
         command.make_context(command.name, words, context)

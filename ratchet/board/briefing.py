@@ -17,8 +17,8 @@ _HANDOFF_WIDTHS = (1500, 500, 160)
 _GUIDE = "guide: the ratchet-tasks skill, or `ratchet task --help`"
 
 
-def compose(caller: "Caller", pending: "Pending") -> str:
-    """To fit, it shortens handoffs first, and then lists fewer tasks in full."""
+def compose(caller: "Caller", pending: "Pending", stale_map: str) -> str:
+    """To fit, it drops the map's line, then shortens handoffs, then lists fewer tasks in full."""
     branch = excerpt(caller.checkout.branch() or "(detached)", 80)
     repo = excerpt(os.path.basename(caller.repo), 80)
     head = [f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"]
@@ -26,7 +26,12 @@ def compose(caller: "Caller", pending: "Pending") -> str:
         head.append("rules: AGENTS.md")
     problems = _problems(caller.config.problems)
     if not (pending.mine or pending.abandoned or pending.ready or problems):
-        return " · ".join([*head, "nothing pending"])
+        return " · ".join(filter(None, [*head, "nothing pending", stale_map]))
+    if stale_map:
+        sections = _sections(pending, MAX_LINES - 1, _HANDOFF_WIDTHS[0])
+        lines = [*head, *sections, *problems, stale_map, _GUIDE]
+        if len(lines) <= MAX_LINES and len(text := "\n".join(lines)) <= MAX_CHARACTERS:
+            return text
 
     for shown in range(MAX_LINES - 1, 0, -1):
         for width in _HANDOFF_WIDTHS:

@@ -1,5 +1,7 @@
 """The session hooks: each turns a payload into one transaction on the board."""
 
+import os
+
 from ratchet import store
 from ratchet.board import inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
@@ -93,13 +95,14 @@ def _start(call: _Call) -> Reply | None:
     from ratchet.board import briefing
 
     notice = ""
+    stale_map = _stale_map(call.caller.checkout)
     try:
         notice = _prepare_runtime()
         with store.writing(upgrade=True) as db:
             call.settle_identity(db)
             pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
             # Composed before the commit: tasks are freed only if the briefing can show them.
-            text = briefing.compose(call.caller, pending)
+            text = briefing.compose(call.caller, pending, stale_map)
     except store.NeedsRuntime:
         return Reply(notice=notice) if notice else None
     finally:
@@ -107,6 +110,14 @@ def _start(call: _Call) -> Reply | None:
     head, newline, rest = text.partition("\n")
     text = " · ".join([head, *advice]) + newline + rest
     return Reply(context=text[: briefing.MAX_CHARACTERS], notice=notice)
+
+
+def _stale_map(checkout: "Checkout") -> str:
+    if not os.path.exists(os.path.join(checkout.root, ".ratchet", "map.md")):
+        return ""  # Spares the import.
+    from ratchet.repomap import stamp
+
+    return stamp.stale_line(checkout)
 
 
 def _prepare_runtime() -> str:

@@ -73,21 +73,10 @@ def _assignment(key: str, value: str) -> str:
 
 
 def _add_agents_note(path: Path) -> Path | None:
-    if not os.path.lexists(path):
-        # Claude Code reads AGENTS.md only while there is no CLAUDE.md.
-        lead = "@AGENTS.md\n\n" if path.with_name("AGENTS.md").is_file() else ""
-        user_files.replace(path, (lead + _AGENTS_NOTE).encode())
-        return path
-    if path.is_symlink() or not path.is_file() or not os.access(path, os.W_OK):
-        return None
-    data = path.read_bytes()
-    present = text.decode(data)
-    if _AGENTS_MARK in present:
-        return None
-    encoding = text.encoding_of(data)
-    newline = "\r\n" if "\r\n".encode(encoding) in data else "\n"
-    trailing_newlines = len(present) - len(present.rstrip("\n"))
-    gap = "\n" * (2 - trailing_newlines) if present else ""
-    with path.open("ab") as file:
-        file.write((gap + _AGENTS_NOTE).replace("\n", newline).encode(encoding))
+    if os.path.lexists(path):
+        if path.is_symlink() or not path.is_file() or not os.access(path, os.W_OK):
+            return None
+        if _AGENTS_MARK in text.decode(path.read_bytes()):
+            return None
+    user_files.add_instructions(path, _AGENTS_NOTE)
     return path

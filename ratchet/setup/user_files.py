@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+from ratchet import text
 from ratchet.errors import RatchetError
 
 
@@ -22,6 +23,26 @@ def replace(path: Path, data: bytes, *, executable: bool = False) -> None:
         aside.replace(target)
     finally:
         aside.unlink(missing_ok=True)
+
+
+def append(path: Path, lines: str, *, blank_lines: int) -> None:
+    """Add lines at the end of a file, in its own encoding and with its own line ends."""
+    data = path.read_bytes() if path.exists() else b""
+    present = text.decode(data)
+    encoding = text.encoding_of(data)
+    newline = "\r\n" if "\r\n".encode(encoding) in data else "\n"
+    trailing_newlines = len(present) - len(present.rstrip("\n"))
+    gap = "\n" * (1 + blank_lines - trailing_newlines) if present else ""
+    with path.open("ab") as file:
+        file.write((gap + lines).replace("\n", newline).encode(encoding))
+
+
+def add_instructions(path: Path, paragraph: str) -> None:
+    """Add a paragraph to a `CLAUDE.md`, which is created if need be."""
+    # Claude Code reads AGENTS.md only while there is no CLAUDE.md.
+    if not path.exists() and path.with_name("AGENTS.md").is_file():
+        paragraph = f"@AGENTS.md\n\n{paragraph}"
+    append(path, paragraph, blank_lines=1)
 
 
 def require_writable(path: Path) -> None:

@@ -1,0 +1,87 @@
+"""The commands of every ecosystem but Python's. Each comes with its kind: test, lint or types."""
+
+import re
+from collections.abc import Iterator
+
+from ratchet.project.tree import Tree
+
+Commands = Iterator[tuple[str, str]]
+
+_TASK_NAMES = {
+    "test": ("test", "tests"),
+    "lint": ("lint",),
+    "types": ("typecheck", "type-check", "check-types", "check:types", "types", "tsc"),
+}
+_NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_NODE_EXEC = {"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bun run"}
+_TASK_RUNNERS = {"Makefile": "make", "GNUmakefile": "make", "justfile": "just", "Justfile": "just"}
+
+# A kind, the files that imply a command, and the command. Of a row's choices, the first wins.
+_IMPLIED = (
+    ("test", {"go.mod": "go test ./..."}),
+    ("lint", {".golangci.yml .golangci.yaml": "golangci-lint run", "go.mod": "go vet ./..."}),
+    ("test", {"mvnw": "./mvnw test", "pom.xml": "mvn test"}),
+    ("test", {"gradlew": "./gradlew test", "build.gradle build.gradle.kts": "gradle test"}),
+    ("test", {".rspec": "bundle exec rspec", "test/test_helper.rb": "bundle exec rake test"}),
+    ("lint", {".rubocop.yml": "bundle exec rubocop"}),
+    ("test", {"phpunit.xml phpunit.xml.dist": "vendor/bin/phpunit"}),
+    ("types", {"phpstan.neon phpstan.neon.dist": "vendor/bin/phpstan analyse"}),
+    ("test", {"mix.exs": "mix test"}),
+    ("test", {"Package.swift": "swift test"}),
+    ("test", {"deno.json deno.jsonc": "deno test"}),
+)
+
+
+def _node(tree: Tree, folder: str) -> Commands:
+    manifest = f"{folder}package.json"
+    if not tree.has(manifest):
+        return
+    manager = str(tree.table(manifest).get("packageManager")).partition("@")[0]
+    if manager not in _NODE_EXEC:
+        manager = next((by for lock, by in _NODE_LOCKS.items() if tree.has(folder + lock)), "npm")
+    scripts = tree.table(manifest, "scripts")
+    for kind, names in _TASK_NAMES.items():
+        # `npm init` writes a test script that only fails.
+        real = [name for name in names if "no test specified" not in str(scripts.get(name))]
+        name = next((name for name in real if scripts.get(name)), None)
+        if name == "test" and manager != "bun":  # `bun test` is not the script, but bun's runner.
+            yield kind, f"{manager} test"
+        elif name:
+            yield kind, f"{manager} run {name}"
+        elif kind == "types" and tree.has(f"{folder}tsconfig.json"):
+            yield kind, f"{_NODE_EXEC[manager]} tsc --noEmit"
+
+
+def _rust(tree: Tree, folder: str) -> Commands:
+    if tree.has(manifest := f"{folder}Cargo.toml"):
+        scope = " --workspace" if "workspace" in tree.table(manifest) else ""
+        yield "test", f"cargo test{scope}"
+        yield "lint", f"cargo clippy{scope}"
+
+
+def _dotnet(tree: Tree, folder: str) -> Commands:
+    solutions = (path for path in tree.files if path.endswith((".sln", ".slnx")))
+    if any(path.startswith(folder) and "/" not in path[len(folder) :] for path in solutions):
+        yield "test", "dotnet test"
+
+
+def _implied(tree: Tree, folder: str) -> Commands:
+    for kind, choices in _IMPLIED:
+        for names, command in choices.items():
+            if tree.has(*(folder + name for name in names.split())):
+                yield kind, command
+                break
+
+
+def tasks(tree: Tree, folder: str) -> Commands:
+    """The targets of make or just that have a conventional name."""
+    for manifest, runner in _TASK_RUNNERS.items():
+        if source := tree.read(folder + manifest):
+            targets = re.findall(r"(?m)^([\w-]+)[^:=\n]*:(?!:?=)", source)
+            for kind, names in _TASK_NAMES.items():
+                if name := next((name for name in names if name in targets), None):
+                    yield kind, f"{runner} {name}"
+            return
+
+
+DETECTORS = (_node, _rust, _dotnet, _implied)

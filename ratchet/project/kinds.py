@@ -1,0 +1,100 @@
+"""What a file is, judged by its path. A folder's path ends with a slash."""
+
+import re
+
+_LANGUAGES = {
+    "Python": "py pyi pyx",
+    "JavaScript": "js jsx mjs cjs",
+    "TypeScript": "ts tsx mts cts",
+    "Rust": "rs",
+    "Go": "go",
+    "C": "c h",
+    "C++": "cc cpp cxx hh hpp hxx cu",
+    "C#": "cs",
+    "Objective-C": "m mm",
+    "Java": "java",
+    "Kotlin": "kt kts",
+    "Scala": "scala",
+    "Groovy": "groovy",
+    "Swift": "swift",
+    "Dart": "dart",
+    "Zig": "zig",
+    "PHP": "php",
+    "Vue": "vue",
+    "Svelte": "svelte",
+    "Protobuf": "proto",
+    "Ruby": "rb",
+    "Shell": "sh bash zsh fish",
+    "PowerShell": "ps1 psm1",
+    "Perl": "pl pm",
+    "R": "r",
+    "Julia": "jl",
+    "Elixir": "ex exs",
+    "Terraform": "tf",
+    "SQL": "sql",
+    "Lua": "lua",
+    "Haskell": "hs",
+    "Lisp": "el lisp scm clj cljs",
+    "Erlang": "erl",
+    "OCaml": "ml mli",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+_INTERPRETERS = {"python": "Python", "node": "JavaScript", "ruby": "Ruby", "perl": "Perl"}
+
+_TEST = re.compile(
+    r"(?:^|/)(?:(?:tests?|__tests__|e2e|testdata|[\w.-]+[_.-][Tt]ests?|Tests)/|test_[^/]*\.py$)"
+    r"|^spec/.*\.(?:rb|js|ts)$|(?:[_.](?:test|spec)|[a-z]Tests?)\.\w+$|(?:^|/)conftest\.py$"
+    r"|/tests\.(?:rs|py)$"
+)
+_DOC = re.compile(r"(?i)(?:docs?|documentation|man)/|[^/]+\.(?:md|mdx|rst|adoc)$|readme[^/]*$")
+_FOREIGN = re.compile(
+    r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|dist|Pods)/"
+    r"|(?:\.min\.js|\.pb\.go|_pb2\.pyi?)$"
+)
+_AUXILIARY = re.compile(
+    r"(?:^|/)\.|^(?:examples?|samples?|demos?|bench(?:es|marks?)?|scripts?|fixtures)/"
+    r"|^(?:setup\.py|noxfile\.py|[^/]+\.config\.\w+)$"
+)
+
+
+def language(path: str) -> str | None:
+    _, dot, suffix = path.rpartition(".")
+    return _BY_SUFFIX.get(suffix.lower()) if dot else None
+
+
+def language_of_file(path: str, start: str) -> str | None:
+    """`language`, which a script with no suffix names in its first line."""
+    if may_be_script(path) and start.startswith("#!"):
+        shebang = start.partition("\n")[0]
+        return next((name for word, name in _INTERPRETERS.items() if word in shebang), "Shell")
+    return language(path)
+
+
+def may_be_script(path: str) -> bool:
+    return "." not in path.rpartition("/")[2]
+
+
+def is_source(path: str) -> bool:
+    return language(path) is not None
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def is_doc(path: str) -> bool:
+    return bool(_DOC.match(path))
+
+
+def is_foreign(path: str) -> bool:
+    """Vendored or generated: nobody here edits it."""
+    return bool(_FOREIGN.search(path))
+
+
+def is_auxiliary(path: str) -> bool:
+    """Written here, but not the product: examples, benchmarks, scripts and tools' settings."""
+    return bool(_AUXILIARY.search(path))
+
+
+def is_core(path: str) -> bool:
+    return not (is_test(path) or is_doc(path) or is_foreign(path) or is_auxiliary(path))

@@ -1,0 +1,76 @@
+"""A checkout's files, read so that a stranger's repo cannot point the reader anywhere else."""
+
+import json
+import os
+import stat
+import tomllib
+from collections.abc import Callable
+from typing import Any
+
+from ratchet import git, text
+from ratchet.checkout import Checkout
+
+_MANIFEST_BYTES = 1024 * 1024
+
+
+class Tree:
+    """Paths are relative to the root, with forward slashes. `files` are those that git tracks."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        self._is_direct: dict[str, bool] = {}
+        self._stats = {
+            path: found for path in git.tracked_files(checkout.root) if (found := self._stat(path))
+        }
+        self.files = sorted(self._stats)
+
+    def size(self, path: str) -> int:
+        """The bytes in a file, tracked or not; 0 for a link, a secret or what is no file."""
+        found = self._stats.get(path) or self._stat(path)
+        return found.st_size if found and stat.S_ISREG(found.st_mode) and not _is_env(path) else 0
+
+    def has(self, *paths: str) -> bool:
+        """Whether any of them exists, tracked or not."""
+        return any(map(self._stat, paths))
+
+    def read(self, path: str, limit: int = _MANIFEST_BYTES) -> str:
+        """The start of a file; nothing if it has no `size` or cannot be read."""
+        if not self.size(path):
+            return ""
+        try:
+            with open(f"{self.checkout.root}/{path}", "rb", buffering=0) as file:
+                data = file.read(limit)
+        except OSError:
+            return ""
+        if len(data) == limit and text.encoding_of(data) == "cp1252":
+            data = data.rstrip(bytes(range(0x80, 0x100)))  # The cut may have split a character.
+        return text.decode(data)
+
+    def table(self, path: str, *keys: str) -> dict[str, Any]:
+        """A table in a TOML or JSON manifest; an empty one if it is missing or damaged."""
+        loads: Callable[[str], Any] = json.loads if path.endswith(".json") else tomllib.loads
+        try:
+            value = loads(self.read(path))
+            for key in keys:
+                value = value[key]
+        except (ValueError, RecursionError, LookupError, TypeError):
+            return {}
+        return value if isinstance(value, dict) else {}
+
+    def _stat(self, path: str) -> os.stat_result | None:
+        if not self._is_reached_directly(path.rpartition("/")[0]):
+            return None
+        try:
+            return os.lstat(f"{self.checkout.root}/{path}")
+        except OSError:
+            return None
+
+    def _is_reached_directly(self, folder: str) -> bool:
+        if folder not in self._is_direct:
+            found = self._stat(folder) if folder else None
+            self._is_direct[folder] = stat.S_ISDIR(found.st_mode) if found else not folder
+        return self._is_direct[folder]
+
+
+def _is_env(path: str) -> bool:
+    return path.rpartition("/")[2].lower().startswith(".env")

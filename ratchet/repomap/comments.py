@@ -1,0 +1,98 @@
+"""The comments and docstrings at the top of a source file, without their markers."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+
+class _Syntax(NamedTuple):
+    line: str
+    blocks: tuple[tuple[str, str], ...] = ()
+    preamble: str = "(?!)"
+    """Code that may stand above the header."""
+
+
+_C_BLOCK = (r"/\*+!?", "*/")
+_C = _Syntax(r"//+!?", (_C_BLOCK,), r"#\s*(?:pragma|ifndef|define +\w+(?= *\n))")
+_SCRIPT = _Syntax(r"//+", (_C_BLOCK, ("<!--", "-->")), r"""['"]use \w+['"]|<script\b|syntax\s*=""")
+# A file of these languages is one class, so the comment on that class is its header.
+_CLASS = _Syntax(
+    r"//+", (_C_BLOCK,), r"<\?php|\{|@file:|(?:package|import|using|namespace|use|declare)\b"
+)
+_HASH = _Syntax(r"#+'?")
+_SYNTAX = {
+    "Python": _Syntax(
+        "#+", (('[rRuU]?"""', '"""'), ("[rRuU]?'''", "'''"), ('"', '"')), "from __future__"
+    ),
+    # `///` and `/**` describe the item below them, not the file.
+    "Rust": _Syntax(r"//(?:!|(?!/))|/{4,}", ((r"/\*(?!\*)!?", "*/"), (r"#!\[", "]\n"))),
+    "Shell": _Syntax("#+", (), r"set\s+[-+]"),
+    "Ruby": _Syntax("#+", (("=begin", "=end"),), r"require|module\b"),
+    "Perl": _Syntax("#+", (), r"(?:package|use)\b"),
+    "PowerShell": _Syntax("#+", (("<#", "#>"),)),
+    "Elixir": _Syntax("#+", (('@moduledoc\\s+"""', '"""'), ('@moduledoc\\s+"', '"')), "defmodule"),
+    "Julia": _Syntax("#+", (("#=", "=#"), ('"""', '"""'))),
+    "SQL": _Syntax("--+", (_C_BLOCK,)),
+    "Lua": _Syntax("--+", ((r"--\[\[", "]]"),)),
+    "Haskell": _Syntax(r"--+ ?\|?", ((r"\{-(?!#) ?\|?", "-}"),), r"\{-#"),
+    "Lisp": _Syntax(";+"),
+    "Erlang": _Syntax("%+"),
+    "OCaml": _Syntax("(?!)", ((r"\(\*+", "*)"),)),
+    **dict.fromkeys(("R", "Terraform"), _HASH),
+    **dict.fromkeys(("JavaScript", "TypeScript", "Vue", "Svelte", "Protobuf"), _SCRIPT),
+    **dict.fromkeys(("Java", "Kotlin", "Scala", "Groovy", "C#", "PHP", "Swift", "Dart"), _CLASS),
+}
+# What opens a comment that is written to describe the file, and so beats a plain one above it.
+_DOCUMENTING = re.compile(r"""//!|/\*!|/\*\*(?!\*)|.*["']""")
+
+
+def leading(source: str, language: str) -> list[list[str]]:
+    """Each comment above the first line of code, as lines. The likeliest header comes first."""
+    found: list[tuple[str, list[str]]] = []
+    for opener, lines in _scan(source, language):
+        if opener != "#![":
+            found.append((opener, lines))
+        elif found and found[-1][0] == "//":
+            found.pop()  # It gave the reason for this attribute.
+    found.sort(key=lambda comment: not _DOCUMENTING.match(comment[0]))
+    return [lines for _, lines in found]
+
+
+@cache
+def _token(language: str) -> re.Pattern[str]:
+    syntax = _SYNTAX.get(language, _C)
+    blocks = "".join(f"(?P<block{n}>{opener})|" for n, (opener, _) in enumerate(syntax.blocks))
+    skipped = rf"(?P<skipped>#!(?!\[)|{syntax.preamble})"
+    return re.compile(rf"\s*+(?:{skipped}|{blocks}(?P<line>{syntax.line}))")
+
+
+def _scan(source: str, language: str) -> Iterator[tuple[str, list[str]]]:
+    """The comments in order, each with its opener."""
+    token = _token(language)
+    at = 0
+    while found := token.match(source, at):
+        kind = str(found.lastgroup)
+        if kind.startswith("block"):
+            closer = _SYNTAX.get(language, _C).blocks[int(kind[5:])][1]
+            body = source[found.end() :].partition(closer)[0]
+            at = found.end() + len(body) + len(closer)
+            yield found[kind], [line.strip().strip("*\\").strip() for line in body.split("\n")]
+            continue
+        at = _line_end(source, found.end())
+        if kind == "line":
+            lines = [source[found.end() : at].strip()]
+            while (more := token.match(source, at)) and _continues(more, found[kind]):
+                at = _line_end(source, more.end())
+                lines.append(source[more.end() : at].strip())
+            yield found[kind], lines
+
+
+def _continues(more: re.Match[str], opener: str) -> bool:
+    is_adjacent = more.lastgroup == "line" and more[0].count("\n") == 1
+    return is_adjacent and ("!" in more["line"]) == ("!" in opener)
+
+
+def _line_end(source: str, at: int) -> int:
+    end = source.find("\n", at)
+    return len(source) if end < 0 else end

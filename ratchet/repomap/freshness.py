@@ -1,0 +1,30 @@
+"""How far a map is from the commit that is checked out."""
+
+from typing import NamedTuple
+
+from ratchet import git
+from ratchet.checkout import Checkout
+from ratchet.repomap import stamp
+
+
+class Freshness(NamedTuple):
+    state: str
+    commit: str | None
+    behind: int | None
+
+    @property
+    def line(self) -> str:
+        return f"map: {f'{self.behind} commits ' if self.behind else ''}{self.state}"
+
+
+def of(checkout: Checkout) -> Freshness:
+    commit = stamp.described(checkout)
+    if commit is None:
+        return Freshness("none", None, None)
+    if commit == (git.resolve(checkout.root, "HEAD") or stamp.NO_COMMIT):
+        return Freshness("current", commit, 0)
+    if commit == stamp.NO_COMMIT:
+        return Freshness("behind", commit, git.count_commits(checkout.root, "HEAD"))
+    if git.is_ancestor(checkout.root, commit, "HEAD"):
+        return Freshness("behind", commit, git.count_commits(checkout.root, f"{commit}..HEAD"))
+    return Freshness("from another branch", commit, None)

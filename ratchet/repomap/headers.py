@@ -1,0 +1,148 @@
+"""The one sentence with which a source file, or a page, describes itself."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from ratchet import text
+from ratchet.project import kinds
+from ratchet.repomap import comments
+
+MAX_SENTENCE = 120
+
+_PRAGMA = re.compile(
+    r"""(?ix) -\*-.*-\*-$ | (?:en)?coding[:=] | spdx- | todo\b | fixme\b | xxx\b | \$id\b
+    | (?: vim? | ex | type | typed | mypy | pyright | pylint | flake8 | ruff | fmt | isort | yapf
+        | pragma | rubocop | frozen_string_literal | go | nolint | cspell | spell-checker
+        | swiftlint | swift-tools-version | phpcs | tslint | ignore_for_file | cython | distutils
+        | luacheck | authors? | maintainers? | e-?mail | date | created | version | file | filename
+        | module | revision | revises | revision\ id | create\ date | stability | portability ) \s*:
+    | (?:noqa|nolint\w*|eslint-\w+|jshint|jslint|shellcheck|clang-format|iwyu|noinspection)\b
+    | eslint\ \S+: | (?:istanbul|c8|v8)\ ignore | (?:prettier|biome|deno-\w+)-ignore
+    | (?-i:globals?\ [\w$]+(?::\ ?\w+)?(?:,\ ?[\w$]+(?::\ ?\w+)?)*$)
+    | \+build | requires\ - | \#?\ ?sourcemappingurl | </?(?:reference|summary)\b[^>]*>$
+    | [@\\]\w | \.synopsis | (?:written|created|contributed)\ by\b | https?://\S+$
+    | (?-i:(?:import|from|const|var|let)\ .*(?:;|['"]\)?)$) | \.\.\ | :\w+:\ | \[?!\["""
+)
+_LEAD = re.compile(
+    r"(?i)^(?:[@\\](?:file(?:overview)?|overview|brief|desc(?:ription)?|summary|doc)\b"
+    r"|<summary>|description\s*:|\#+\ )\s*"
+)
+_NOTICE = re.compile(
+    r"""(?ix) copyright\s*(?:\(c\)|©|\d|:) | ^copyright\b | © | \(c\)\s*\d | all\ rights\ reserved
+    | \blicen[sc]ed\ (?:under|to)\b | ^licen[sc]e\s*(?::|$) | ^(?:the\ )?\S+\ licen[sc]e\b
+    | \bunder\ (?:the|an?)\ .*\blicen[sc]e | under\ the\ terms | is\ free\ software
+    | permission\ (?:is\ hereby|to\ use) | redistribution\ and\ use | public\ domain
+    | this\ (?:source\ code|file|software)\ is\ (?:part\ of|subject|governed|licensed|distributed)
+    | use\ of\ this\ source | source\ code\ form | (?-i:\bLICEN[SC]E\b) | proprietary\ and
+    | subject\ to\ the\ terms"""
+)
+# Ordinary words elsewhere, but after a notice they are the rest of the licence.
+_LEGAL = re.compile(
+    r"(?i)licen[sc]|copyright|warrant|liab(le|ility)|redistribut|permi(ssion|tted)|endorse"
+    r"|disclaim|\bas.is\b|this software|the software|misrepresent|terms and|free software"
+)
+_GENERATED = re.compile(r"(?i)do not edit|@generated|auto-?generated|automatically generated")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\.)[.!?](?= [^a-z]|$)")
+_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_WORD = re.compile(r"[^\W_]+")
+_PLACEHOLDER = re.compile(r"(?i)this directory (is )?a (python )?package|^-+(begin|end)-")
+# Comments often end a sentence with the line and no full stop.
+_FRESH_START = re.compile(r"(?:It|This|These|The|Only|If|We|Each|Use|See|Note|[-*]) ")
+
+
+def of_source(path: str, source: str) -> str:
+    """The first sentence at the top of a file that is no licence or pragma; else nothing."""
+    language = kinds.language_of_file(path, source)
+    for comment in comments.leading(source, language) if language else []:
+        for number, paragraph in enumerate(_prose(comment)):
+            if number and paragraph.count(" ") < 2 and not paragraph.endswith("."):
+                break  # A heading, such as `Safety`: the summary is over.
+            sentence = first_sentence(_without_own_name(path, paragraph))
+            if adds_to(path, sentence) and not _PLACEHOLDER.search(sentence):
+                return sentence
+    return ""
+
+
+def adds_to(path: str, sentence: str) -> bool:
+    """Whether it says more than the path does, as `The pgen2 package.` does not."""
+    known = {*_WORD.findall(path.lower()), "the", "package", "module"}
+    return not known.issuperset(_WORD.findall(sentence.lower()))
+
+
+def is_generated(source: str) -> bool:
+    return bool(_GENERATED.search(source[:300]))
+
+
+def title(page: str) -> str:
+    """A page's title, from its front matter or its first heading."""
+    found = re.search(r"(?m)^(?:title: *|#{1,2} +|= +)(.+)|^(\w.*)\n={3,}$", page)
+    return _plain(found[1] or found[2]).strip("\"'# ") if found else ""
+
+
+def of_readme(page: str) -> str:
+    """The first sentence that is not a heading, a badge, a list or code."""
+    page = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```|<!--.*?-->", "", page)
+    page = re.sub(r"(?m)^(?:.+\n[=~-]{3,}$|(?:[#<|]|[*-] |    ).*)", "", page)
+    paragraphs = _prose([line.strip("> ") for line in page.split("\n")])
+    return next((first_sentence(found) for found in paragraphs if found.count(" ") > 1), "")
+
+
+def first_sentence(paragraph: str) -> str:
+    paragraph = " ".join(paragraph[:1000].split())
+    end = _SENTENCE_END.search(paragraph)
+    sentence = _plain(paragraph[: end.end()] if end else paragraph).rstrip(":")
+    return sentence if _WORD.search(sentence) else ""
+
+
+def _plain(markup: str) -> str:
+    words = _LINK.sub(r"\1", markup[:1000]).replace("</summary>", "").strip()
+    line = text.one_line(words, MAX_SENTENCE)
+    return re.sub(r",? \S{0,20}…$", "…", line) if len(words) > MAX_SENTENCE else line
+
+
+def _prose(lines: list[str]) -> Iterator[str]:
+    """The paragraphs of a comment, less its pragmas, rulers and licence."""
+    after_notice = False
+    for paragraph in _paragraphs(lines):
+        if after_notice and _LEGAL.search(" ".join(paragraph)):
+            continue
+        # A description may stand right above a notice, whose first words may be wrapped.
+        notice = _NOTICE.search(" ".join(paragraph))
+        if notice:
+            after_notice = True
+            paragraph = _lines_above(paragraph, notice.start())
+        if paragraph:
+            yield " ".join([paragraph[0], *takewhile(_runs_on, paragraph[1:])])
+
+
+def _runs_on(line: str) -> bool:
+    return not _FRESH_START.match(line)
+
+
+def _lines_above(paragraph: list[str], offset: int) -> list[str]:
+    above = "\n".join(paragraph)[:offset].split("\n")[:-1]
+    return [] if _LEGAL.search(" ".join(above)) else above
+
+
+def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
+    paragraph: list[str] = []
+    for line in [*lines, ""]:
+        line = re.sub(r"^[-=*/~]{3,}|\s*-\*-.*-\*-$", "", _LEAD.sub("", line[:1000])).strip()
+        line = line.rstrip("-=*#/~ ") if line.endswith(("---", "===", "**", "##", "//")) else line
+        if _NOTICE.search(line) or (_WORD.search(line) and not _PRAGMA.match(line)):
+            paragraph.append(line)
+        elif paragraph:
+            yield paragraph
+            paragraph = []
+
+
+def _without_own_name(path: str, paragraph: str) -> str:
+    """`dates.py -- Parses dates` need not say its name twice."""
+    name = path.rpartition("/")[2]
+    first, _, rest = paragraph.partition(" ")
+    word = first.rstrip(":").rpartition("/")[2]
+    if word != name and name.rpartition(".")[0] != word.rpartition(".")[2]:
+        return paragraph
+    is_label = word == name or first.endswith(":") or rest[:1] in "-:—"
+    return rest.lstrip("-:— ") if is_label else paragraph

@@ -1,0 +1,41 @@
+"""The line that says which commit a map describes. Session start reads it, so no git is run."""
+
+import os
+
+from ratchet.repomap import MAP
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.checkout import Checkout
+
+NO_COMMIT = "none"
+_LEAD = "Commit: "
+
+
+def line(commit: str) -> str:
+    return _LEAD + commit
+
+
+def described(checkout: "Checkout") -> str | None:
+    """The commit on the checkout's map; None if there is no map, or none that ratchet wrote."""
+    path = os.path.join(checkout.root, MAP)
+    if not os.path.isfile(path) or os.path.islink(path):
+        return None
+    from ratchet import text
+
+    try:
+        with open(path, "rb", buffering=0) as file:
+            start = text.decode(file.read(512))
+    except OSError:
+        return None
+    commit = start.partition("\n" + _LEAD)[2].partition("\n")[0]
+    is_hash = len(commit) in (40, 64) and not commit.strip("0123456789abcdef")
+    return commit if is_hash or commit == NO_COMMIT else None
+
+
+def stale_line(checkout: "Checkout") -> str:
+    """What the briefing says of a map of another commit; otherwise nothing."""
+    commit = described(checkout)
+    if commit is None or checkout.head() in (commit, None):
+        return ""
+    return "map: stale; `ratchet map` refreshes it"
