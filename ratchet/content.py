@@ -56,18 +56,20 @@ def base(checkout: Checkout, default_branch: str) -> str | None:
     return git.merge_base(checkout.root, "HEAD", *tips) if tips else None
 
 
-def carries_same_work(
-    checkout: Checkout, default_branch: str, *, old_base: str, old: str, new: str
+def is_same_work(
+    checkout: Checkout, default_branch: str, was: tuple[str, str], has: tuple[str, str]
 ) -> bool:
-    """Whether `new` is the work of `old` on a later default branch, as after a rebase.
+    """Whether the same work now stands on a later default branch, as after a rebase.
 
+    `was` is a base with the content built on it, and `has` is a head commit with its content.
     Once the work is merged it differs from that branch in nothing, so past tips are tried too.
     """
+    (old_base, old), (head, new) = was, has
     work = _diff(checkout, old_base, old)
     if not work:
         return False
     tips = _tips(checkout, default_branch, _PAST_TIPS)
-    bases = {git.merge_base(checkout.root, "HEAD", tip) for tip in tips} - {old_base}
+    bases = {git.merge_base(checkout.root, head, tip) for tip in tips} - {old_base}
     return any(later and _diff(checkout, later, new) == work for later in bases)
 
 

@@ -55,8 +55,8 @@ class Caller:
         """The owner's terminal and `!` commands pass no hook, and so leave no pending call."""
         if self.pending:
             raise RatchetError(
-                f"Only the owner may pass {flag}, and this call comes from an agent. "
-                "Ask the owner to run it in their own terminal."
+                f"Only the owner may pass {flag}, and an agent has just asked for this command. "
+                "The owner can now run it in their own terminal."
             )
 
     @property
@@ -72,7 +72,10 @@ class Caller:
         if task is None:
             raise RatchetError(f"There is no task {task_id}. See `ratchet task list`.")
         if task.repo != self.repo:
-            raise RatchetError(f"{task_id} belongs to {task.repo}. Run the command there.")
+            gone = (
+                "" if os.path.isdir(task.repo) else "A board goes by its path: move the repo back. "
+            )
+            raise RatchetError(f"{task_id} belongs to {task.repo}. {gone}Run the command there.")
         return task
 
     def task_to_change(self, db: "Db", typed_id: str) -> "Task":

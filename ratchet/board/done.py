@@ -22,7 +22,8 @@ def finish(
     content = proofs.current_content(task, history)
     proven = [item for item in task.checklist if item.proof]
     if stale := [item for item in proven if proofs.state(item, history, content) != proofs.PASSED]:
-        proofs.prove(caller, task, stale, content)
+        if proofs.prove(caller, task, stale):
+            content = proofs.current_content(task, history)
     elif task.worktree and content != proofs.last_content(history):
         with store.writing() as db:  # So that removing the worktree cannot hide this content.
             caller.record(db, "task.content", task, content=content)

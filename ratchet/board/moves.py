@@ -72,6 +72,8 @@ def move(
         return Moved(task, None, unblocked)
     with store.writing() as db:
         task = _movable(db, caller, task_id, to)
+        if to in ("ready", "backlog"):
+            _require_right_to_release(db, caller, task)
         taken_from = None
         # Work in progress always has a holder. A living one keeps what a reviewer sends back.
         if to == "in_progress" and not _living_rival(db, caller, task):
@@ -90,6 +92,14 @@ def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
             f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
         )
     return task
+
+
+def _require_right_to_release(db: store.Db, caller: "Caller", task: "Task") -> None:
+    """Letting go of another session's work and claiming it would undo the rule on claims."""
+    is_between_sessions = TERMINAL not in (caller.session, task.session)
+    is_at_work = is_between_sessions and task.status == "in_progress"
+    if is_at_work and (state := _living_rival(db, caller, task)):
+        raise RatchetError(_held_message(task, state))
 
 
 def _top_ready(db: store.Db, caller: "Caller") -> "Task":

@@ -81,10 +81,10 @@ def states(task: "Task") -> dict[int, str]:
     return {item.n: state(item, history, content) for item in items}
 
 
-def prove(caller: "Caller", task: "Task", items: "Sequence[Item]", seen: str | None = None) -> None:
+def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
     """Run and record the items' proofs, and refuse at the first that fails.
 
-    `seen` is the checkout's content, if the caller has just taken it.
+    Returns the files that the runs themselves changed, which leave them stale.
     """
     from ratchet import content, proof
 
@@ -98,9 +98,9 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]", seen: str | N
     for command in by_command:
         vet(caller, command, found.root, to_run=True)
     timeout = caller.config.number("proofs.timeout_s")
+    first = seen = content.of(found)
     for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
-        before = seen or content.of(found)
-        run = proof.run(command, folder=found.root, content=before, timeout=timeout)
+        run = proof.run(command, folder=found.root, content=seen, timeout=timeout)
         with store.writing() as db:
             caller.record(db, "proof.run", task, n=item.n, **run.as_json())
         if not run.passed:
@@ -109,3 +109,5 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]", seen: str | N
                 f"{found.root}. Fix that, then run `ratchet task check {task.id} {item.n}`.",
                 detail=run.tail,
             )
+        seen = content.of(found)
+    return content.changed_files(found, first, seen) if seen != first else []

@@ -1,12 +1,10 @@
 """The short things that a session is told as it works."""
 
-from ratchet.text import one_line
+from ratchet.text import one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.store.tasks import Task
-
-_IDS_SHOWN = 8
 
 
 def progress(task: "Task", before: str = " ") -> str:
@@ -21,8 +19,7 @@ def excerpt(text: str, width: int) -> str:
 
 
 def ids(tasks: "list[Task]") -> str:
-    more = ", …" if len(tasks) > _IDS_SHOWN else ""
-    return ", ".join(task.id for task in tasks[:_IDS_SHOWN]) + more
+    return some([task.id for task in tasks])
 
 
 def prompt_line(held: "list[Task]") -> str:

@@ -1,16 +1,17 @@
 """Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
 
-from ratchet import content, store, transcripts
+from ratchet import content, git, store, transcripts
 from ratchet.board import inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.errors import RatchetError
 from ratchet.store import events, sessions
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
+from ratchet.text import some
 
 _REVIEWER = "ratchet:reviewer"
-_WORK = ("task.claimed", "task.edited", "checklist.done", "handoff")
-_FILES_NAMED = 8
+_SESSION_WORK = ("task.claimed", "checklist.done")
+_WORK = (*_SESSION_WORK, "task.edited", "handoff")
 
 
 def review(
@@ -35,6 +36,8 @@ def review(
         "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
         "content": proofs.current_content(task, history),
         "base": found and content.base(found, caller.config.text("repo.default_branch")),
+        "branch": found and found.branch(),
+        "head": found and git.resolve(found.root, "HEAD"),
         "checklist": _checklist(task),
     }
     with store.writing() as db:
@@ -47,6 +50,8 @@ def latest(task: Task, history: list[Event]) -> Event:
     """The approval that stands, whatever it was of. Raises if there is none."""
     void = None
     for event in reversed(history):
+        if event.kind == "task.status" and event.data["to"] == "done":
+            break  # It was reopened, so what was approved then was not enough.
         if event.kind != "task.review":
             continue
         if why := _why_void(event, history):
@@ -67,23 +72,29 @@ def require_current(caller: Caller, task: Task, approval: Event, now: str | None
     if approval.data["checklist"] != _checklist(task):
         raise RatchetError(f"{task.id}'s checklist changed after its approval. {_ask(task)}")
     approved, old_base = approval.data["content"], approval.data["base"]
+    found, head = worktrees.checkout_of(task), "HEAD"
+    # With the worktree gone, commits made there since the approval still show on its branch.
+    if found is None and (tip := _later_tip(task, approval)):
+        head, now = tip, git.resolve(task.repo, f"{tip}^{{tree}}")
     if approved == now:
         return
-    found = worktrees.checkout_of(task)
-    branch = caller.config.text("repo.default_branch")
     files = []
     if approved and now:
-        if (
-            found
-            and old_base
-            and content.carries_same_work(found, branch, old_base=old_base, old=approved, new=now)
-        ):
+        branch = caller.config.text("repo.default_branch")
+        where = found or caller.checkout
+        was, has = (old_base, approved), (head, now)
+        if old_base and (found or head != "HEAD") and content.is_same_work(where, branch, was, has):
             return
-        files = content.changed_files(found or caller.checkout, approved, now)
-    named = ", ".join(files[:_FILES_NAMED]) + (", …" if len(files) > _FILES_NAMED else "")
+        files = content.changed_files(where, approved, now)
     raise RatchetError(
-        f"{task.id} changed after its approval: {named or 'its files'}. {_ask(task)}"
+        f"{task.id} changed after its approval: {some(files) or 'its files'}. {_ask(task)}"
     )
+
+
+def _later_tip(task: Task, approval: Event) -> str | None:
+    branch = approval.data["branch"]
+    tip = git.resolve(task.repo, f"refs/heads/{branch}") if branch else None
+    return None if tip == approval.data["head"] else tip
 
 
 def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
@@ -112,11 +123,11 @@ def _why_void(event: Event, history: list[Event]) -> str | None:
     own = [other for other in history if other.session == event.session]
     if event.agent and any(other.kind in _WORK and other.agent == event.agent for other in own):
         return "that subagent did some of the task's work"
-    if by == "reviewer" or not any(other.kind == "task.claimed" for other in own):
+    if by == "reviewer" or not any(other.kind in _SESSION_WORK for other in own):
         return None
     if by == "unconfirmed":
         return "the reviewer's own transcript does not hold the call"
-    return "it comes from a session that held the task, and not from its reviewer subagent"
+    return "its session held the task or checked its items, and no reviewer subagent gave it"
 
 
 def _checklist(task: Task) -> list[list[str | None]]:

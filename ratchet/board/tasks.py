@@ -106,8 +106,12 @@ def history(caller: "Caller", task_id: str, *, last: int | None) -> "tuple[Task,
 
 def tick(
     caller: "Caller", task_id: str, numbers: "Sequence[int]", *, done: bool
-) -> "list[tuple[int, Task]]":
-    """Check or uncheck items. Returns each number, with the task as that step left it."""
+) -> "tuple[list[tuple[int, Task]], list[str]]":
+    """Check or uncheck items.
+
+    Returns each number with the task as that step left it, and the files that proofs changed.
+    """
+    changed: list[str] = []
     proven: set[str | None] = {None}
     while True:
         with store.writing() as db:
@@ -123,9 +127,9 @@ def tick(
             items = [task.checklist[n - 1] for n in dict.fromkeys(numbers)]
             unproven = [item for item in items if done and item.proof not in proven]
             if not unproven:
-                return [_tick(db, caller, task, item, done=done) for item in items]
+                return [_tick(db, caller, task, item, done=done) for item in items], changed
         # Proofs run with no transaction open, so the task is read again afterwards.
-        proofs.prove(caller, task, unproven)
+        changed += proofs.prove(caller, task, unproven)
         proven |= {item.proof for item in unproven}
 
 

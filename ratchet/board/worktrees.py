@@ -39,7 +39,8 @@ def check_request(caller: "Caller", task: "Task", path: str) -> None:
 
 def provide(caller: "Caller", task: "Task", path: str) -> "Task":
     """Bind the task to the worktree at the path, or at its own. One that is not there is made."""
-    default = os.path.join(caller.repo, caller.config.text("repo.worktrees_dir"), task.id)
+    folder = os.path.expanduser(caller.config.text("repo.worktrees_dir"))
+    default = os.path.join(caller.repo, folder, task.id)
     root = os.path.realpath(task.worktree or path or default)
     if not _is_taken(root):
         _make(caller, task, root)

@@ -10,6 +10,7 @@ from ratchet.cli.base import Group, flag, json_option, text_argument
 from ratchet.cli.caller import current_caller
 from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
+from ratchet.text import one_line, some
 
 _EVENTS_SHOWN = 10
 _STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
@@ -270,6 +271,11 @@ def review(task_id: str, verdict: str, text: str, as_owner: bool) -> None:
     line = f"{reviewed.id} review recorded: {verdict}"
     data = reviewed.as_json() | {"review": {"verdict": verdict, "counts": not void, "why": void}}
     output.show(f"{line}. It does not count: {void}." if void else line, data)
+    if reviewed.worktree is None and caller.checkout.is_linked:
+        output.warn(
+            f"ratchet: {reviewed.id} is not bound to this worktree, so that verdict is of the main "
+            f"checkout. Run `ratchet task edit {reviewed.id} --worktree PATH`, then review again."
+        )
 
 
 @task.command(example="ratchet task archive T-0001")
@@ -291,8 +297,13 @@ def restore(task_id: str) -> None:
 
 
 def _tick(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
-    steps = tasks.tick(current_caller(), task_id, numbers, done=done)
+    steps, changed = tasks.tick(current_caller(), task_id, numbers, done=done)
     output.show([task_text.ticked(after, n) for n, after in steps], steps[-1][1].as_json())
+    if changed:
+        output.warn(
+            f"ratchet: the proof itself changed {one_line(some(changed))}, so it is already stale. "
+            "Have git ignore what it writes."
+        )
 
 
 def _require_done(to: str | None, unreviewed: bool) -> None:

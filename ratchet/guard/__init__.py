@@ -1,7 +1,7 @@
 """Judges a tool call against the rules. It never opens the database, and never runs the call."""
 
 from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
-from ratchet.shell import DELETE, TooComplex
+from ratchet.shell import DELETE, MOVE, TooComplex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +14,16 @@ _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
 # in `rules`, loaded. Where two rules are as strict, the earlier one answers.
 BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
     "fs-destructive": lambda call: any(
-        touch.verb == DELETE or touch.path.startswith("/dev/") for touch in call.changes
+        touch.verb in (DELETE, MOVE) or touch.path.startswith("/dev/") for touch in call.changes
     ),
     "git-destructive": lambda call: any(run.name == "git" for run in call.runs),
     "env-files": lambda call: (
         any(".env" in (touch.named + touch.path).lower() for touch in call.touches)
         or any(".env" in arg for run in call.runs for arg in run.argv)
     ),
-    "owner-only": lambda call: bool(call.changes) or any(r.name == "ratchet" for r in call.runs),
+    "owner-only": lambda call: (
+        bool(call.changes) or any(run.name == "ratchet" or "stash" in run.argv for run in call.runs)
+    ),
     "roles": lambda call: call.agent.startswith("ratchet:"),
     "main-tree": lambda call: any(call.is_in_main(touch.path) for touch in call.changes),
     "python-venv": lambda call: any(run.name.startswith(_PYTHON_TOOLS) for run in call.runs),

@@ -86,9 +86,11 @@ def _opted_in_checkout(host: Host, payload: "dict[str, Any]") -> checkout.Checko
         os.environ.get("CLAUDE_PROJECT_DIR"),
         None if cwd else ".",
     ):
-        is_path = folder and isinstance(folder, str) and folder.isprintable()
-        if is_path and (found := checkout.governing(str(folder))):
-            return found
+        try:
+            if folder and (found := checkout.governing(folder)):
+                return found
+        except (ValueError, TypeError, OSError):
+            continue  # No path at all, such as a number, or text with a NUL.
     return None
 
 

@@ -163,7 +163,7 @@ def test_a_commit_on_main_after_approval_is_a_change(repo):
 
 def test_a_review_binds_no_checkout(repo):
     new("T")
-    ok(*APPROVE, "--as-owner", cwd=repo.worktree("elsewhere").path)
+    assert "not bound" in ok(*APPROVE, "--as-owner", cwd=repo.worktree("elsewhere").path).err
     assert "task.bound" not in [event["kind"] for event in task()["events"]]
 
 
@@ -181,3 +181,37 @@ def test_an_agent_is_not_the_owner(work, lead, args, flag):
     lead.announce(*args)  # As when the flag comes from something that the guard cannot read.
     assert "Only the owner" in ratchet(*args, flag).err
     ok(*args, flag)
+
+
+def test_a_session_that_checked_items_without_claiming_does_not_count(work, scratch):
+    other = Agent.start("other", scratch)
+    other.ok("task", "uncheck", 1, 1)
+    other.ok("task", "check", 1, 1)
+    other.ok(*APPROVE)
+    assert "checked its items" in refused(*DONE)
+
+
+def test_the_branch_of_a_removed_worktree_shows_a_later_edit(approved, repo):
+    approved.commit({"late.py": "sneaked in"})
+    repo.git("merge", "task/T-0001")
+    repo.git("worktree", "remove", str(approved.path))
+    assert "late.py" in refused(*DONE)
+
+
+def test_a_proof_that_changes_approved_content_needs_a_new_approval(work):
+    ok("task", "edit", 1, "--proof", "1=echo run >> new.py", "--why", "a formatter")
+    assert "the proof itself changed new.py" in ok("task", "check", 1, 1).err
+    ok(*APPROVE, "--as-owner")
+    assert "changed after its approval: new.py" in refused(*DONE)
+
+
+def test_reopening_voids_the_approval(approved):
+    ok(*DONE)
+    ok("task", "status", 1, "backlog")
+    ok("task", "claim", 1)
+    assert "has not been approved" in refused(*DONE)
+
+
+def test_another_session_cannot_let_go_of_live_work(work, scratch):
+    ran = Agent.start("other", scratch).run("task", "status", 1, "ready")
+    assert (ran.code, task()["session"]) == (1, "lead")

@@ -164,3 +164,9 @@ def test_a_fault_in_one_rule_does_not_silence_the_others(world, monkeypatch):
     assert world.judge("git commit; cat {main}/.env") == "env-files"
     with pytest.raises(ZeroDivisionError):
         world.judge("git commit")
+
+
+def test_an_uncommitted_config_cannot_be_stashed_away(own_world):
+    own_world.repo.git("rm", "--cached", "ratchet.toml")
+    assert own_world.judge("git stash push -u -m wip", cwd="main") == "owner-only"
+    assert own_world.judge("git stash", cwd="main") == own_world.judge("git stash -u") == "allow"

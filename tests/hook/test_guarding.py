@@ -135,3 +135,8 @@ def test_an_ordinary_call_imports_only_its_own_modules_os_and_c(own_world, tool,
     assert {name for name in loaded.split() if not name.startswith("ratchet")} <= {"gc", "_json"}
     assert "ratchet.guard.custom" in loaded
     assert not any(name in loaded for name in ("store", "board", "powershell", "ratchet.git"))
+
+
+@pytest.mark.parametrize("name", ["no\u00a0break", "wide\u3000space", "tab\there", "café"])
+def test_any_folder_name_is_guarded(scratch, name):
+    assert bash("git reset --hard", cwd=Repo.create(scratch / name).path).decision == "deny"

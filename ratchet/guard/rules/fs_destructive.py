@@ -4,7 +4,7 @@ import os
 
 from ratchet import checkout
 from ratchet.guard.call import ASK, BLOCK, Call
-from ratchet.shell import DELETE, UNKNOWN, WRITE, Touch, paths
+from ratchet.shell import DELETE, MOVE, UNKNOWN, WRITE, Touch, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _HARMLESS_DEVICES = ("null", "zero", "full", "stdin", "stdout", "stderr", "random", "urandom")
 _HARMLESS_PREFIXES = ("fd/", "tty", "pts/", "shm/", "tcp/", "udp/", "clipboard", "console")
+_VITAL_TO_GIT = ("", "HEAD", "config", "index", "logs", "objects", "packed-refs", "refs")
 _INSTEAD = "Delete only subfolders of the checkout or temp files, or ask the owner to do it."
 
 
@@ -22,6 +23,9 @@ def objections(call: Call) -> "Objections":
         if touch.verb == WRITE and _is_device(touch.path):
             device = paths.shown(touch.path)
             yield BLOCK, f"This would overwrite the device {device}. Write to a file instead."
+        elif touch.verb in (DELETE, MOVE) and _is_vital_to_git(touch.path, call):
+            lost = f"This would remove {paths.shown(touch.path)}, which git cannot do without."
+            yield BLOCK, f"{lost} Use a git command instead, or ask the owner."
         elif touch.verb == DELETE:
             yield from _deletion(touch, places)
 
@@ -31,6 +35,15 @@ def _is_device(path: str) -> bool:
     return (
         name != path and name not in _HARMLESS_DEVICES and not name.startswith(_HARMLESS_PREFIXES)
     )
+
+
+def _is_vital_to_git(path: str, call: Call) -> bool:
+    git_dir = call.repo.common_dir
+    if not paths.within(path, git_dir) or path.endswith(".lock"):
+        return (
+            os.path.basename(path) == ".git" and os.path.dirname(path) in call.repo.linked_roots()
+        )
+    return paths.relative(path, git_dir).partition("/")[0] in _VITAL_TO_GIT
 
 
 def _temps() -> list[str]:

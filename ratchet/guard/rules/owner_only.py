@@ -3,7 +3,7 @@
 import os
 
 from ratchet import home
-from ratchet.checkout import CONFIG_NAME
+from ratchet.checkout import CONFIG_NAME, Checkout
 from ratchet.guard.call import BLOCK, Call
 from ratchet.shell import Touch, paths
 
@@ -51,6 +51,24 @@ def objections(call: Call) -> "Objections":
     for run in call.runs:
         if run.name == "ratchet" and (what := _owner_privilege(run)):
             yield BLOCK, f"Only the owner may {what}. {_INSTEAD}"
+        elif run.name == "git" and _stashes_config(call, run):
+            problem = (
+                f"This would stash {CONFIG_NAME}, which is not committed, and turn ratchet off."
+            )
+            yield BLOCK, f"{problem} Commit that file first, or stash without -u."
+
+
+def _stashes_config(call: Call, run: "Run") -> bool:
+    from ratchet.guard.tracking import Tracking
+    from ratchet.shell.options import parse
+    from ratchet.shell.programs.git import Invocation
+
+    git = Invocation(run)
+    options = parse(git.args, "-u|--include-untracked|-a|--all -m|--message=")
+    stashes_all = options.has("-u") and options.dashes is None and "show" not in options.operands
+    if git.verb != "stash" or not stashes_all or not call.is_in_main(paths.real(git.folder)):
+        return False
+    return not Tracking(Checkout(call.repo.main, call.repo.common_dir)).may_track(CONFIG_NAME)
 
 
 def _covers(touch: Touch, path: str) -> bool:

@@ -1,6 +1,6 @@
 """Programs that run text as commands."""
 
-from ratchet.shell import READ, UNKNOWN, paths
+from ratchet.shell import READ, UNKNOWN, paths, program_name
 from ratchet.shell.programs import outputs
 from ratchet.shell.state import Streams
 
@@ -36,6 +36,9 @@ def shell(run: "Run", options: "Options") -> None:
         text, arguments = "".join(operands[:1]), operands[1:]
     elif options.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
         text, arguments = _take_input(run), [run.name, *operands]
+    elif program_name(operands[0]) == "ratchet":  # Its launcher is a shell script.
+        run.walker.start(run, operands)
+        return
     else:
         text, arguments = _script_file(run, operands[0]), operands
     state = run.state.for_child(arguments)
