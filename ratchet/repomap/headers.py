@@ -20,7 +20,7 @@ _PRAGMA = re.compile(
     | (?:noqa|nolint\w*|eslint-\w+|jshint|jslint|shellcheck|clang-format|iwyu|noinspection)\b
     | eslint\ \S+: | (?:istanbul|c8|v8)\ ignore | (?:prettier|biome|deno-\w+)-ignore
     | (?-i:globals?\ [\w$]+(?::\ ?\w+)?(?:,\ ?[\w$]+(?::\ ?\w+)?)*$)
-    | \+build | requires\ - | \#?\ ?sourcemappingurl | </?(?:reference|summary)\b[^>]*>$
+    | \#(?:end)?region | \+build | requires\ - | \#?\ ?sourcemappingurl | </?(?:reference|summary)\b[^>]*>$
     | [@\\]\w | \.synopsis | (?:written|created|contributed)\ by\b | https?://\S+$
     | (?-i:(?:import|from|const|var|let)\ .*(?:;|['"]\)?)$) | \.\.\ | :\w+:\ | \[?!\["""
 )
@@ -35,7 +35,10 @@ _NOTICE = re.compile(
     | permission\ (?:is\ hereby|to\ use) | redistribution\ and\ use | public\ domain
     | this\ (?:source\ code|file|software)\ is\ (?:part\ of|subject|governed|licensed|distributed)
     | use\ of\ this\ source | source\ code\ form | (?-i:\bLICEN[SC]E\b) | proprietary\ and
-    | subject\ to\ the\ terms"""
+    | subject\ to\ the\ terms | in\ the\ hope\ that | without\ (?:any\ )?warranty
+    | \b(?:bsd|mit|l?gpl|dual).licensed | you\ may\ (?:re)?distribute | with\ permission\ from
+    | licen[sc]e\ to\ (?:copy|use) | software\ contributed\ to
+    | (?-i:\bAuthors?(?:\(s\))?\ ?[:-]) | [<(][\w.+-]+@[\w.-]+[>)] | ^contact:"""
 )
 # Ordinary words elsewhere, but after a notice they are the rest of the licence.
 _LEGAL = re.compile(
@@ -130,7 +133,7 @@ def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
     for line in [*lines, ""]:
         line = re.sub(r"^[-=*/~]{3,}|\s*-\*-.*-\*-$", "", _LEAD.sub("", line[:1000])).strip()
         line = line.rstrip("-=*#/~ ") if line.endswith(("---", "===", "**", "##", "//")) else line
-        if _NOTICE.search(line) or (_WORD.search(line) and not _PRAGMA.match(line)):
+        if _WORD.search(line) and (not _PRAGMA.match(line) or _NOTICE.search(line)):
             paragraph.append(line)
         elif paragraph:
             yield paragraph

@@ -74,6 +74,8 @@ def test_a_licence_is_no_header(name, marker, licence):
         ("pgen/__init__.py", '"""The pgen package."""'),
         ("a.rs", "// Unused on Windows.\n#![allow(dead_code)]\n"),
         ("core.rs", "//! Core module.\n//!\n//! # Safety\n//!\n//! Hold the lock first.\n"),
+        ("a.h", "/* Authors:\n * A. Name <a@example.invalid>\n *\n * This is BSD licensed. */"),
+        ("a.js", "//#region index.ts\n"),
         ("LICENSE", "# Not a script\n"),
     ],
 )
