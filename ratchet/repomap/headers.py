@@ -20,7 +20,8 @@ _PRAGMA = re.compile(
     | (?:noqa|nolint\w*|eslint-\w+|jshint|jslint|shellcheck|clang-format|iwyu|noinspection)\b
     | eslint\ \S+: | (?:istanbul|c8|v8)\ ignore | (?:prettier|biome|deno-\w+)-ignore
     | (?-i:globals?\ [\w$]+(?::\ ?\w+)?(?:,\ ?[\w$]+(?::\ ?\w+)?)*$)
-    | \#(?:end)?region | \+build | requires\ - | \#?\ ?sourcemappingurl | </?(?:reference|summary)\b[^>]*>$
+    | \#(?:end)?region | contact: | .*(?-i:\bAuthors?(?:\(s\))?\ ?[:-]) | .*[<(][\w.+-]+@[\w.-]+[>)]
+    | \+build | requires\ - | \#?\ ?sourcemappingurl | </?(?:reference|summary)\b[^>]*>$
     | [@\\]\w | \.synopsis | (?:written|created|contributed)\ by\b | https?://\S+$
     | (?-i:(?:import|from|const|var|let)\ .*(?:;|['"]\)?)$) | \.\.\ | :\w+:\ | \[?!\["""
 )
@@ -37,8 +38,7 @@ _NOTICE = re.compile(
     | use\ of\ this\ source | source\ code\ form | (?-i:\bLICEN[SC]E\b) | proprietary\ and
     | subject\ to\ the\ terms | in\ the\ hope\ that | without\ (?:any\ )?warranty
     | \b(?:bsd|mit|l?gpl|dual).licensed | you\ may\ (?:re)?distribute | with\ permission\ from
-    | licen[sc]e\ to\ (?:copy|use) | software\ contributed\ to
-    | (?-i:\bAuthors?(?:\(s\))?\ ?[:-]) | [<(][\w.+-]+@[\w.-]+[>)] | ^contact:"""
+    | licen[sc]e\ to\ (?:copy|use) | software\ contributed\ to"""
 )
 # Ordinary words elsewhere, but after a notice they are the rest of the licence.
 _LEGAL = re.compile(
