@@ -8,15 +8,19 @@ import { paneRows } from './pane.js'
 const POLL_MS = 2000
 const TOAST_MS = 10_000
 const FILLS_KEPT = 50
+const PANE_SIZE = { rows: 34, columns: 56 }
 // In a narrow terminal the pane is short, and the keys scroll it only if it has the focus.
-const PANE = { id: 'ctx', title: 'Context', focus: true, closeOnEscape: true, rows: 34, columns: 56 }
+const PANE = { id: 'ctx', title: 'Context', focus: true, closeOnEscape: true, ...PANE_SIZE }
 
 /** @type {import('claude-code').Register} */
 export const register = on => {
   const meter = { timer: undefined, fills: [], level: 0, line: undefined, held: undefined }
 
   on('session.start', async ($, e, next) => {
-    if (await followOptIn($, meter)) await measure($, meter, (await $.session.usage()).context)
+    // The first prompt waits for this hook, so it does not wait for the drawing.
+    if (await followOptIn($, meter)) {
+      inBackground($.session.usage().then(({ context }) => measure($, meter, context)))
+    }
     return next(e)
   })
 

@@ -54,6 +54,7 @@ async function start($, on, facts = {}) {
   on('ui.panes', () => ({ value: host.panes }))
   on('ui.invalidate', () => ({ value: undefined }))
   await $.session.start({ cwd: '/repo', surface: 'terminal', isInteractive: true })
+  await host.clock.settle()
 
   return Object.assign(host, {
     turn(percent) {

@@ -32,12 +32,12 @@ def test_the_meter_runs_once_beside_the_command_hooks(claude, install_plugin, re
 
 
 def test_ctx_is_a_command_only_in_a_repo_that_opted_in(claude, install_plugin, repo, scratch):
-    def commands(folder):
-        args = ["-p", "Go on.", "--output-format", "stream-json", "--verbose"]
-        return re.search(r'"slash_commands":\[.*?\]', claude(*args, cwd=folder).out)[0]
+    def is_command(folder):
+        """The host sends a command that it does not know to the model."""
+        return not claude("-p", "/ctx", cwd=folder).lane()
 
     install_plugin()
     other = Repo.create(scratch / "home" / "other", {"README.md": ""})
-    assert '"ctx"' not in commands(other.path)
-    assert '"ctx"' in commands(repo.path)
-    assert '"ctx"' in commands(repo.worktree("linked").path)
+    assert not is_command(other.path)
+    assert is_command(repo.path)
+    assert is_command(repo.worktree("linked").path)
