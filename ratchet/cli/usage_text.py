@@ -4,7 +4,7 @@ from ratchet import clock, transcripts
 from ratchet.cli import output
 from ratchet.text import count, one_line
 from ratchet.usage.reports import Report
-from ratchet.usage.responses import Damage
+from ratchet.usage.tally import Damage
 from ratchet.usage.tokens import KINDS, short
 
 _TITLE_WIDTH = 50

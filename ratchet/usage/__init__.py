@@ -1,5 +1,5 @@
 """What work cost in tokens: the host's transcripts, joined with the board's events.
 
-`records` decodes lines, `responses` counts each response once, `timeline` says who held what,
-`ledger` joins the two, and `reports` sums the ledger.
+`records` decodes lines, `scan` finds one file's responses, and `tally` counts each of them once.
+`timeline` says who held what, `ledger` joins it with the tally, and `reports` sums the ledger.
 """

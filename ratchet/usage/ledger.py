@@ -11,7 +11,8 @@ from ratchet import clock, store, transcripts
 from ratchet.checkout import Checkout
 from ratchet.shell import paths
 from ratchet.store import usage as queries
-from ratchet.usage.responses import Damage, Response, Tally
+from ratchet.usage import workers
+from ratchet.usage.tally import Damage, Made, Tally
 from ratchet.usage.timeline import Timeline
 from ratchet.usage.tokens import Tokens
 
@@ -91,8 +92,9 @@ def _read_board(touched_since: float) -> Board:
 
 def _tally(files: Sequence[str], timeline: Timeline, progress: Progress) -> Tally:
     tally = Tally(timeline.registered_at)
-    for path in progress(files):
-        tally.read(path)
+    with workers.scanning(files) as scans:
+        for path in progress(files):
+            tally.add(path, next(scans))
     return tally
 
 
@@ -102,8 +104,8 @@ def _book(
     work_started = _work_starts(tally.responses, timeline)
     # Plain tuples: an Account is slow to build once for every response.
     sums: dict[tuple[str, str, str, str, int, bool], Tokens] = defaultdict(Tokens)
-    for response in tally.responses:
-        thread, at = response.thread, response.at
+    for thread, response in tally.responses:
+        at = response.at
         if at < since:
             continue
         session = timeline.session(thread.session, at)
@@ -124,11 +126,11 @@ def _book(
     return {Account(*key): tokens for key, tokens in sums.items() if tokens.total}
 
 
-def _work_starts(responses: Iterable[Response], timeline: Timeline) -> dict[str, float]:
+def _work_starts(responses: Iterable[Made], timeline: Timeline) -> dict[str, float]:
     """When each session first claimed, dispatched or edited."""
     starts = defaultdict(lambda: math.inf, timeline.work_started)
-    for response in responses:
-        if response.is_work:
-            session = timeline.session(response.thread.session, response.at)
+    for thread, response in responses:
+        if response.is_work and not thread.agent:
+            session = timeline.session(thread.session, response.at)
             starts[session] = min(starts[session], response.at)
     return starts

@@ -10,7 +10,7 @@ KINDS = ("input", "cache_write", "cache_read", "output")
 Weights = Mapping[str, Mapping[str, float]]
 
 
-class Tokens(msgspec.Struct, gc=False):
+class Tokens(msgspec.Struct, gc=False, array_like=True):
     input: int = 0
     cache_write: int = 0
     cache_read: int = 0

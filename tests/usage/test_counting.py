@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from ratchet.usage import records
+from ratchet.usage import records, workers
 from tests.support.board import START, at, start
 from tests.support.run import ok
 from tests.support.transcript import prompt, response, usage, write
@@ -175,6 +175,19 @@ def test_a_file_that_cannot_be_read_is_named(monkeypatch):
 
     monkeypatch.setattr(records, "open", refuse, raising=False)
     assert f"1 transcript could not be read, such as {path}" in ok("usage").out
+
+
+def test_several_processes_count_as_one_does(monkeypatch):
+    advice = [usage(input=3, type="advisor_message", model="claude-advisor")]
+    for n in range(20):
+        write(
+            f"s{n}", response("shared", 1, n), response(n, 2, usage(n, iterations=advice)), b"?\n"
+        )
+        write(f"s{n}", response(f"sub{n}", 3, 5), agent="x", role="cut \ud83d")
+    alone = [report("--by", field) for field in ("session", "role")]
+    monkeypatch.setattr(workers, "MIN_BYTES", 0)
+    assert [report("--by", field) for field in ("session", "role")] == alone
+    assert (alone[0]["tokens"], alone[0]["skipped"]) == (19 + 190 + 60 + 100, 20)
 
 
 def test_the_window_leaves_out_old_responses_and_opens_no_old_file():

@@ -1,0 +1,125 @@
+"""The responses in one transcript, before any are compared with another file's."""
+
+import os
+import zlib
+
+import msgspec
+
+from ratchet import clock, transcripts
+from ratchet.usage import records
+from ratchet.usage.records import Message, Record, Usage
+from ratchet.usage.tokens import Tokens
+
+UNKNOWN_MODEL = "unknown"
+_DISPATCH_OR_EDIT = {"Agent", "Task", "Edit", "Write", "MultiEdit", "NotebookEdit"}
+_NO_MESSAGE = Message()
+
+
+class Thread(msgspec.Struct, gc=False, array_like=True):
+    """A session's main conversation or, with `agent`, a subagent's, as one file holds it."""
+
+    session: str
+    agent: str
+    role: str
+    cwd: str
+    begun: float
+    modified: float
+
+
+class Response(msgspec.Struct, gc=False, array_like=True):
+    id: str
+    request: int  # A checksum of its id, which takes less memory; 0 if it has none.
+    at: float
+    model: str
+    tokens: Tokens
+    advice: tuple[tuple[str, Tokens], ...] = ()
+    is_work: bool = False  # It dispatches or edits.
+
+    @property
+    def total(self) -> int:
+        return self.tokens.total + sum(tokens.total for _, tokens in self.advice)
+
+
+class Scan(msgspec.Struct, array_like=True):
+    threads: list[tuple[Thread, list[Response]]] = []
+    skipped: int = 0
+    partial: int = 0
+    version: str | None = None
+    is_readable: bool = True
+
+
+def scan(path: str) -> Scan:
+    try:
+        return _Scanner(path).run()
+    except FileNotFoundError:
+        return Scan()  # The host has just cleaned it away.
+    except OSError:
+        return Scan(is_readable=False)
+
+
+class _Scanner:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._session, self._agent = transcripts.owner(path)
+        self._modified = self._latest = os.path.getmtime(path)
+        self._begun = 0.0
+        self._threads: dict[tuple[str, str], tuple[Thread, list[Response]]] = {}
+
+    def run(self) -> Scan:
+        found = Scan()
+        previous, response = None, None
+        for number, record in enumerate(records.read(self._path)):
+            if record is None:
+                found.skipped += 1
+                continue
+            found.version = record.version or found.version
+            if not self._begun and record.timestamp:
+                self._begun = self._time_of(record)
+            message = record.message or _NO_MESSAGE
+            if record.type != "assistant" or message.model == "<synthetic>":
+                continue
+            usage = message.usage
+            if usage is None or (usage.input_tokens is None and usage == Usage()):
+                found.partial += 1
+                continue
+            name = message.id or record.uuid or f"{self._path!a}:{number}"
+            # Most records are one more block of the response before, and add no tokens.
+            identity = (name, record.request_id, record.session_id, usage)
+            if response is None or identity != previous:
+                previous, response = identity, self._add(name, record, message, usage)
+            if not (response.is_work or self._agent):
+                response.is_work = records.calls_any(message, _DISPATCH_OR_EDIT)
+        found.threads = list(self._threads.values())
+        return found
+
+    def _add(self, name: str, record: Record, message: Message, usage: Usage) -> Response:
+        request = zlib.crc32(record.request_id.encode()) + 1 if record.request_id else 0
+        model = message.model or UNKNOWN_MODEL
+        response = Response(name, request, self._time_of(record), model, usage.tokens())
+        if usage.iterations:
+            response.advice = tuple(
+                (step.model or UNKNOWN_MODEL, step.tokens())
+                for step in usage.iterations
+                if step.type == "advisor_message"
+            )
+        session = record.request_session_id or record.session_id or self._session
+        agent = self._agent or ((record.agent_id or "side") if record.is_sidechain else "")
+        if (session, agent) not in self._threads:
+            self._threads[session, agent] = self._thread(session, agent, record), []
+        self._threads[session, agent][1].append(response)
+        return response
+
+    def _thread(self, session: str, agent: str, first: Record) -> Thread:
+        role = agent and (transcripts.subagent_role(self._path) or first.attribution_agent or "")
+        begun = self._begun if self._begun and agent == self._agent else self._latest
+        # A file's name, or the note beside it, may hold bytes that are not text.
+        session, agent, role = (s.encode(errors="replace").decode() for s in (session, agent, role))
+        return Thread(session, agent, role, first.cwd or "", begun, self._modified)
+
+    def _time_of(self, record: Record) -> float:
+        """A record with no time takes that of the one before it, or the file's."""
+        try:
+            self._latest = clock.parse(record.timestamp or "")
+        except (ValueError, OverflowError):
+            pass
+        return self._latest
