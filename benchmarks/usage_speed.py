@@ -123,7 +123,7 @@ def measure(sizes: list[int], result_bytes: int, peer: dict[str, Path], root: Pa
     for size in sizes:
         generator.grow_to(size)
         is_exact = {name: totals_of(job) == generator.totals for name, job in jobs.items()}
-        times = floors(jobs, rounds=7)
+        times = floors(jobs, rounds=15 if size <= BUDGET_INPUT_MEGABYTES else 3)
         peaks = {name: job.peak_megabytes() for name, job in jobs.items()}
         for name in jobs:
             exact = "exact" if is_exact[name] else "wrong"

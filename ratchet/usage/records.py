@@ -1,7 +1,9 @@
 """A transcript's lines, decoded as far as counting needs. All other fields are passed over."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Annotated
 
 import msgspec
@@ -10,7 +12,7 @@ from ratchet.usage.tokens import Tokens
 
 # No response comes near this. A longer line is not held in memory.
 MAX_LINE_BYTES = 32 * 1024 * 1024
-_BUFFER_BYTES = 256 * 1024
+_CHUNK_BYTES = 256 * 1024
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
 
@@ -73,23 +75,33 @@ class _Block(msgspec.Struct, gc=False):
     name: str = ""
 
 
-_decode = msgspec.json.Decoder(Record).decode
+_decoder = msgspec.json.Decoder(Record)
 _decode_blocks = msgspec.json.Decoder(list[_Block]).decode
 
 
 def read(path: str) -> Iterator[Record | None]:
     """Each line's record; None for a line that is torn, invalid or too long."""
-    with open(path, "rb", buffering=_BUFFER_BYTES) as file:
-        while line := file.readline(MAX_LINE_BYTES):
+    return chain.from_iterable(_batches(path))
+
+
+def _batches(path: str) -> Iterator[Sequence[Record | None]]:
+    """Lines are decoded many at a time, and one by one only where one of them is bad."""
+    with open(path, "rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            end = chunk.rfind(b"\n") + 1
             try:
-                yield _decode(line)
+                yield _decoder.decode_lines(memoryview(chunk)[:end])
             except (ValueError, RecursionError):
-                if len(line) == MAX_LINE_BYTES:
-                    while line and not line.endswith(b"\n"):
-                        line = file.readline(_BUFFER_BYTES)
-                    yield None
-                elif not line.isspace():
-                    yield _decode_leniently(line)
+                yield [_decode(line) for line in chunk[:end].split(b"\n") if line.strip()]
+            file.seek(end - len(chunk), os.SEEK_CUR)
+            # The line that the chunk cut in two may be of any length.
+            line = file.readline(MAX_LINE_BYTES)
+            if len(line) == MAX_LINE_BYTES:
+                while line and not line.endswith(b"\n"):
+                    line = file.readline(_CHUNK_BYTES)
+                yield [None]
+            elif line and not line.isspace():
+                yield [_decode(line)]
 
 
 def calls_any(message: Message, tools: set[str]) -> bool:
@@ -102,12 +114,19 @@ def calls_any(message: Message, tools: set[str]) -> bool:
     return False
 
 
+def _decode(line: bytes) -> Record | None:
+    try:
+        return _decoder.decode(line)
+    except (ValueError, RecursionError):
+        return _decode_leniently(line)
+
+
 def _decode_leniently(line: bytes) -> Record | None:
     """msgspec refuses a lone surrogate, which the host writes when it cuts an emoji in two."""
     try:
         value = json.loads(line.decode("utf-8-sig", "replace"))
         if value.get("type") != "assistant":
             return Record()  # Other kinds of record may use our fields' names as they please.
-        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+        return _decoder.decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError, AttributeError):
         return None

@@ -33,7 +33,7 @@ class Response(msgspec.Struct, gc=False, array_like=True):
     model: str
     tokens: Tokens
     advice: tuple[tuple[str, Tokens], ...] = ()
-    is_work: bool = False  # It dispatches or edits.
+    is_work: bool = False  # It is the session's first dispatch or edit.
 
     @property
     def total(self) -> int:
@@ -68,6 +68,7 @@ class _Scanner:
     def run(self) -> Scan:
         found = Scan()
         previous, response = None, None
+        is_orienting = not self._agent
         for number, record in enumerate(records.read(self._path)):
             if record is None:
                 found.skipped += 1
@@ -87,8 +88,11 @@ class _Scanner:
             identity = (name, record.request_id, record.session_id, usage)
             if response is None or identity != previous:
                 previous, response = identity, self._add(name, record, message, usage)
-            if not (response.is_work or self._agent):
-                response.is_work = records.calls_any(message, _DISPATCH_OR_EDIT)
+            if is_orienting and records.calls_any(message, _DISPATCH_OR_EDIT):
+                response.is_work = True
+                # Only a session's own first counts, so content need not be decoded after it.
+                is_copy = record.request_session_id or response.at < self._begun
+                is_orienting = bool(is_copy or record.is_sidechain)
         found.threads = list(self._threads.values())
         return found
 

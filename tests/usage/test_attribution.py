@@ -144,6 +144,14 @@ def test_a_forks_orientation_leaves_out_what_it_inherited():
     assert report(ONE)["orientation"] == 10
 
 
+def test_a_forks_orientation_ends_at_its_own_edit():
+    write("parent", response("old", 1, 1000, tool="Edit"))
+    copy = response("old", 1, 1000, tool="Edit", requestSessionId="parent")
+    write("s", copy, response("a", 2, 1), response("b", 3, 10, tool="Edit"))
+    claim(ONE, 4)
+    assert report(ONE)["orientation"] == 1
+
+
 def test_a_round_ends_at_each_move_to_review():
     claim(ONE, 1)
     move(ONE, "review", 3)

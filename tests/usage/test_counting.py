@@ -129,6 +129,15 @@ def test_a_bad_line_is_skipped_and_the_rest_counts(bad):
     assert (found["tokens"], found["skipped"], found["partial"]) == (11, 1, 0)
 
 
+@pytest.mark.parametrize("chunk_bytes", [1, 100, 450, 1000, 5000])
+def test_no_line_is_lost_where_a_chunk_ends(monkeypatch, chunk_bytes):
+    monkeypatch.setattr(records, "_CHUNK_BYTES", chunk_bytes)
+    for n in range(40):
+        write("s", response(n, 1, 1, text="x" * 7 * n), b"torn\n" if n % 8 == 0 else b"")
+    found = report()
+    assert (found["tokens"], found["skipped"]) == (40, 5)
+
+
 def test_a_huge_line_is_read_up_to_a_limit_and_skipped_past_it():
     write(
         "s",
@@ -188,6 +197,21 @@ def test_several_processes_count_as_one_does(monkeypatch):
     monkeypatch.setattr(workers, "MIN_BYTES", 0)
     assert [report("--by", field) for field in ("session", "role")] == alone
     assert (alone[0]["tokens"], alone[0]["skipped"]) == (19 + 190 + 60 + 100, 20)
+
+
+def test_the_files_of_a_worker_that_dies_are_still_counted(monkeypatch):
+    for n in range(4):
+        write(f"s{n}", response(n, 1, 10**n))
+    parent, scan = os.getpid(), workers.scan
+
+    def die_on_the_third(path):
+        if os.getpid() != parent and path.endswith("s2.jsonl"):
+            os._exit(1)
+        return scan(path)
+
+    monkeypatch.setattr(workers, "MIN_BYTES", 0)
+    monkeypatch.setattr(workers, "scan", die_on_the_third)
+    assert report()["tokens"] == 1111
 
 
 def test_the_window_leaves_out_old_responses_and_opens_no_old_file():
