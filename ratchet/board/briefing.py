@@ -25,7 +25,7 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str) -> str:
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
     problems = _problems(caller.config.problems)
-    if not (pending.mine or pending.abandoned or pending.ready or problems):
+    if not (pending.mine or pending.abandoned or pending.stranded or pending.ready or problems):
         return " · ".join(filter(None, [*head, "nothing pending", stale_map]))
     if stale_map:
         sections = _sections(pending, MAX_LINES - 1, _HANDOFF_WIDTHS[0])
@@ -49,6 +49,7 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
     for heading, tasks, most in (
         ("Your tasks:", pending.mine, shown),
         ("Left by dead sessions, and ready again:", pending.abandoned, shown),
+        ("Left by dead sessions, blocked or in review:", pending.stranded, shown),
         ("Ready (`ratchet task claim ID`):", pending.ready, len(pending.ready)),
     ):
         if tasks:

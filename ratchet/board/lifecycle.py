@@ -11,18 +11,29 @@ if TYPE_CHECKING:
     from ratchet.store.tasks import Task
 
 READY_SHOWN = 5
+_WAITING_SEEN = 50
 # What tells the next session something. Taking a task, or moving it back to work, does not.
 _RECORDS = ("checklist.done", "checklist.undone", "note", "handoff")
 
 
 class Pending:
-    """What a starting session should know of. `abandoned` has just gone back to ready."""
+    """What a starting session should know of.
 
-    __slots__ = ("abandoned", "mine", "ready")
+    `abandoned` has just gone back to ready. `stranded` is blocked or in review, with a dead holder.
+    """
 
-    def __init__(self, mine: "list[Task]", abandoned: "list[Task]", ready: "list[Task]") -> None:
+    __slots__ = ("abandoned", "mine", "ready", "stranded")
+
+    def __init__(
+        self,
+        mine: "list[Task]",
+        abandoned: "list[Task]",
+        stranded: "list[Task]",
+        ready: "list[Task]",
+    ) -> None:
         self.mine = mine
         self.abandoned = abandoned
+        self.stranded = stranded
         self.ready = ready
 
 
@@ -34,7 +45,16 @@ def start(db: "Db", caller: "Caller", seen: "Sighting", source: str) -> Pending:
         holding.take_back(db, caller, cleared.id)
     # Read before anything is freed, so that no task is listed twice.
     ready = tasks.matching(db, caller.repo, ready=True, limit=READY_SHOWN)
-    return Pending(_held_here(db, caller), _free_abandoned(db, caller), ready)
+    return Pending(
+        _held_here(db, caller), _free_abandoned(db, caller), _stranded(db, caller), ready
+    )
+
+
+def _stranded(db: "Db", caller: "Caller") -> "list[Task]":
+    waiting = tasks.matching(db, caller.repo, statuses=("review", "blocked"), limit=_WAITING_SEEN)
+    holders = {task.session for task in waiting if task.session}
+    dead = {h for h in holders if liveness.holder_state(db, h, caller.config) in liveness.DEAD}
+    return [task for task in waiting if task.session in dead][:READY_SHOWN]
 
 
 def _free_abandoned(db: "Db", caller: "Caller") -> "list[Task]":

@@ -54,3 +54,14 @@ def test_it_keeps_to_its_budget_and_loses_no_section(repo, text):
         assert part in briefing
     assert "T-0030" not in briefing
     assert held(24) == ("ready", None)
+
+
+def test_a_dead_sessions_task_in_review_is_shown_with_its_handoff(repo):
+    start("a")
+    claimed("a")
+    ok("task", "handoff", 1, "Please review", "--status", "review", "--session", "a")
+    assert "nothing pending" in start("b").context
+    fire("SessionEnd.other", "a")
+    briefing = start("c").context
+    assert "T-0001  review" in briefing
+    assert "Please review" in briefing
