@@ -1,7 +1,7 @@
 # Shared by the hook launcher and bin/ratchet, which set $root to the plugin folder first.
 # With a remembered interpreter, nothing here forks.
 
-state=${RATCHET_HOME:-$HOME/.ratchet}
+state=${RATCHET_HOME:-${RATCHET_DATA_DIR:-$HOME/.ratchet}}
 case $state in "~/"*) state=$HOME/${state#"~/"} ;; esac
 
 # In a wheel, the plugin folder is <site-packages>/ratchet/bundled.

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def path(*parts: str) -> str:
     """A path in the state folder. Nothing is created."""
-    folder = os.environ.get("RATCHET_HOME") or "~/.ratchet"
+    folder = os.environ.get("RATCHET_HOME") or os.environ.get("RATCHET_DATA_DIR") or "~/.ratchet"
     return os.path.join(os.path.abspath(os.path.expanduser(folder)), *parts)
 
 

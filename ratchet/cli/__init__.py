@@ -1,6 +1,5 @@
 """The command line's entry: a table of lazily loaded commands, and the one error handler."""
 
-import os
 import gc
 import os
 import sys

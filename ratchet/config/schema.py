@@ -13,6 +13,7 @@ SETTINGS: dict[str, Any] = {
     "proofs.timeout_s": 600,
     "map.exclude": [],
     "map.gate": [],
+    "evidence.timeout_s": 120,
     "thresholds.live_minutes": 10,
     "thresholds.idle_minutes": 60,
     "pdf.extractor": "liteparse",

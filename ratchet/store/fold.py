@@ -27,6 +27,10 @@ def apply(db: "Db", event: "Event") -> None:
         )
     elif session_step := _SESSION_STEPS.get(event.kind):
         session_step(db, event)
+    elif event.kind.startswith("evidence."):
+        from ratchet.store import records
+
+        records.fold(db, event)
     else:
         return
     # Whatever a session writes is a sign of life.

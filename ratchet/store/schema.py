@@ -131,3 +131,31 @@ subagents = Table(
     Column("stopped_at", Text),
     sqlite_with_rowid=False,
 )
+
+# The evidence of each repo: its generation, and the revisions that writers compare and swap.
+ledgers = Table(
+    "ledgers",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("gen", Integer, nullable=False),
+    Column("rev", Integer, nullable=False),
+    Column("ledger_rev", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# One row for each artifact, defect, run and so on. `data` is the whole record, as JSON.
+records = Table(
+    "records",
+    metadata,
+    Column("first_event", Integer, primary_key=True),
+    Column("last_event", Integer, nullable=False),
+    Column("repo", Text, nullable=False),
+    Column("gen", Integer, nullable=False),
+    Column("collection", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("status", Text),
+    Column("data", Text, nullable=False),
+    Index("records_by_id", "repo", "gen", "collection", "id", unique=True),
+    Index("records_by_age", "repo", "gen", "collection"),
+    Index("records_by_status", "repo", "gen", "collection", "status"),
+)

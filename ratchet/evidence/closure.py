@@ -1,0 +1,76 @@
+"""What stands between an artifact, or the whole workflow, and being closed."""
+
+from ratchet.evidence import targets
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
+from ratchet.text import count, some
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+
+def current_verdict(ledger: "Ledger", artifact: "Record") -> "Record | None":
+    """The newest verdict on this artifact, at its present revision and content."""
+    binding = targets.of_artifact(ledger.caller, artifact).binding()
+    return ledger.newest("verdicts", **binding) if binding["hash"] else None
+
+
+def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False) -> "list[Record]":
+    """In order, each with a `code`, a `message` and the `command` that clears it."""
+    name = artifact["id"]
+    if artifact["status"] in DEAD_ARTIFACT:
+        return [_blocker("dead", f"{name} is {artifact['status']}", "artifact add JSON")]
+    if artifact["kind"] == "probe":
+        retract = f'retract {name} --reason "disposed: …"'
+        return [_blocker("probe", f"{name} is a probe, which never closes", retract)]
+    found = []
+    verdict = current_verdict(ledger, artifact)
+    if verdict is None or verdict["verdict"] != "KEEP":
+        problem = f"{name} has no KEEP for its present content (rev {artifact['rev']})"
+        verify = f"evolve verify {name} --test COMMAND"
+        found.append(_blocker("no-keep", problem, verify))
+    if defects := [d["id"] for d in ledger.find("defects", OPEN_DEFECT, artifact=name)]:
+        found.append(_open_defects(name, defects))
+    if artifact["holes"] and not waive_holes:
+        problem = (
+            f"{name} has {count(len(artifact['holes']), 'hole')}: {some(artifact['holes'], 3)}"
+        )
+        waive = f"artifact close {name} --waive-holes --owner OWNER --reason REASON"
+        found.append(_blocker("holes", problem, waive))
+    return found
+
+
+def workflow(ledger: "Ledger") -> "Record":
+    """`closed`, the `artifact` that decides it, and the `blockers`. With none, it can be closed."""
+    live = [artifact for artifact in ledger.live_artifacts() if artifact["kind"] != "probe"]
+    if not live:
+        nothing = _blocker("no-artifact", "there is no live artifact", "artifact add JSON")
+        return {"closed": False, "artifact": None, "blockers": [nothing]}
+    artifact = live[-1]
+    name, is_closed = artifact["id"], artifact["status"] == "closed"
+    found = [] if is_closed else blockers(ledger, artifact)
+    if is_closed and was_edited(ledger, artifact):
+        revise = f"""artifact add '{{"revises": "{name}"}}'"""
+        found.append(
+            _blocker("edited", f"{artifact['path']} changed after {name} was closed", revise)
+        )
+    owners = (name, None) if is_closed else (None,)
+    if defects := [
+        d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)
+    ]:
+        found.append(_open_defects("the work", defects))
+    return {"closed": is_closed and not found, "artifact": name, "blockers": found}
+
+
+def was_edited(ledger: "Ledger", closed: "Record") -> bool:
+    return bool(targets.fingerprint(ledger.caller, closed) != closed["closedHash"])
+
+
+def _open_defects(owner: str, ids: list[str]) -> "Record":
+    problem = f"{owner} has {count(len(ids), 'open defect')}: {some(ids)}"
+    return _blocker("open-defects", problem, f"defect resolve {ids[0]} --evidence EVIDENCE")
+
+
+def _blocker(code: str, message: str, command: str) -> "Record":
+    return {"code": code, "message": message, "command": f"ratchet {command}"}

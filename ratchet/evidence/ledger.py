@@ -1,0 +1,171 @@
+"""One repo's evidence, within one transaction."""
+
+import os
+
+from ratchet import store
+from ratchet.errors import RatchetError
+from ratchet.store import records, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ratchet.board.caller import Caller
+    from ratchet.store.records import Record
+
+SUBJECT = "evidence"
+OPEN_DEFECT = ("open", "patched", "reopened")
+UNCLOSED_LOOP = ("open", "parked")
+DEAD_ARTIFACT = ("retracted", "superseded")
+PROPOSING_AGENTS = ("ratchet:builder", "ratchet:auditor")
+
+_NEW_STATE: "Record" = {
+    "title": "",
+    "objective": "",
+    "bottleneck": "",
+    "phase": "idle",
+    "nextAction": "",
+    "nextCommand": "",
+    "tags": [],
+    "lastCompileAt": None,
+    "checkpoint": None,
+}
+# The QA ledger shows the defects too, so they move both revisions.
+_IN_QA_LEDGER = ("features", "tests", "defects")
+_OUTSIDE_STATE = ("features", "tests", "operations")
+
+
+class Refusal(RatchetError):
+    """A write that the rules do not permit. `code` names the rule for a program."""
+
+    def __init__(self, code: str, message: str, *, detail: str = "") -> None:
+        super().__init__(message, detail=detail)
+        self.code = code
+
+
+class ProposeOnly(Refusal):
+    """The caller's role may propose a write, but another must make it."""
+
+
+def proposing_role(caller: "Caller | None" = None) -> str | None:
+    """The role that keeps this caller from writing evidence, if one does."""
+    if caller and caller.pending and caller.pending.agent_type in PROPOSING_AGENTS:
+        return caller.pending.agent_type
+    role = os.environ.get("RATCHET_AGENT", "").strip()
+    return role if role not in ("", "scribe", "ratchet-scribe") else None
+
+
+def require_writer(caller: "Caller") -> None:
+    if role := proposing_role(caller):
+        raise ProposeOnly("ProposeOnly", f"{role} may only propose evidence, not record it.")
+
+
+class Ledger:
+    """All the writes of one Ledger share one new revision."""
+
+    def __init__(self, db: store.Db, caller: "Caller") -> None:
+        self.db = db
+        self.caller = caller
+        head = records.head(db, caller.repo)
+        self.exists = head is not None
+        self.gen, self.rev, self.ledger_rev = self._opened_at = head or (1, 0, 0)
+
+    def get(self, collection: str, record_id: str) -> "Record | None":
+        return records.get(self.db, self.caller.repo, self.gen, collection, record_id)
+
+    def require(self, collection: str, record_id: str) -> "Record":
+        if record := self.get(collection, record_id):
+            return record
+        known = ", ".join(record["id"] for record in self.find(collection, last=5))
+        hint = f"The latest are: {known}." if known else "There are none yet."
+        raise Refusal("UnknownRecordId", f"There is no {record_id[:80]!r} in {collection}. {hint}")
+
+    def find(
+        self,
+        collection: str,
+        statuses: "Sequence[str]" = (),
+        *,
+        last: int | None = None,
+        **fields: object,
+    ) -> "list[Record]":
+        """Records with one of these statuses and all these field values, oldest first."""
+        scope = (self.caller.repo, self.gen, collection)
+        return records.select(self.db, scope, statuses, fields, last)
+
+    def newest(
+        self, collection: str, statuses: "Sequence[str]" = (), **fields: object
+    ) -> "Record | None":
+        return next(iter(self.find(collection, statuses, last=1, **fields)), None)
+
+    def count(self, collection: str, statuses: "Sequence[str]" = (), **fields: object) -> int:
+        return records.count(self.db, (self.caller.repo, self.gen, collection), statuses, fields)
+
+    def state(self) -> "Record":
+        """The settable fields, with dirty, lastCompileAt, checkpoint (a content hash), rev, gen."""
+        stored = self.get("state", "state") or {}
+        state = {name: stored.get(name, default) for name, default in _NEW_STATE.items()}
+        is_dirty = self.rev > stored.get("cleanRev", 0)
+        return state | {"dirty": is_dirty, "rev": self.rev, "gen": self.gen}
+
+    def live_artifacts(self) -> "list[Record]":
+        return [a for a in self.find("artifacts") if a["status"] not in DEAD_ARTIFACT]
+
+    def add(self, collection: str, prefix: str, kind: str, /, **fields: object) -> "Record":
+        """A new record, under the next free id that begins with the prefix."""
+        number = self.count(collection) + 1
+        while self.get(collection, f"{prefix}-{number}"):
+            number += 1
+        return self.put(collection, f"{prefix}-{number}", kind, **fields)
+
+    def put(self, collection: str, record_id: str, kind: str, /, **fields: object) -> "Record":
+        """Set fields of a record, as an event of this kind, and return the whole record."""
+        _, rev, ledger_rev = self._opened_at
+        self.rev = self.rev if collection in _OUTSIDE_STATE else rev + 1
+        self.ledger_rev = ledger_rev + 1 if collection in _IN_QA_LEDGER else self.ledger_rev
+        held = [
+            t.id for t in tasks.held_by(self.db, self.caller.session) if t.repo == self.caller.repo
+        ]
+        data: dict[str, object] = {
+            "collection": collection,
+            "id": record_id,
+            "set": fields,
+            "task": held[0] if held else None,
+            "gen": self.gen,
+            "rev": self.rev,
+            "ledgerRev": self.ledger_rev,
+        }
+        self.caller.append(self.db, f"evidence.{kind}", self.caller.repo, SUBJECT, data)
+        self.exists = True
+        return self.require(collection, record_id)
+
+    @property
+    def next_rev(self) -> int:
+        """The state's revision once this transaction has written to it."""
+        return self._opened_at[1] + 1
+
+
+class _Opened:
+    def __init__(self, caller: "Caller", *, to_write: bool) -> None:
+        self._caller = caller
+        self._transaction = store.writing() if to_write else store.reading()
+
+    def __enter__(self) -> Ledger:
+        db = self._transaction.__enter__()
+        try:
+            return Ledger(db, self._caller)
+        except BaseException as error:
+            self._transaction.__exit__(None, error, None)
+            raise
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._transaction.__exit__(kind, error, traceback)
+
+
+def reading(caller: "Caller") -> _Opened:
+    return _Opened(caller, to_write=False)
+
+
+def writing(caller: "Caller") -> _Opened:
+    """One atomic write. Start no subprocess inside it."""
+    require_writer(caller)
+    return _Opened(caller, to_write=True)

@@ -1,0 +1,54 @@
+"""Runs: commands that ratchet ran itself, each tied to the content that it saw."""
+
+from ratchet import proof
+from ratchet.board import proofs
+from ratchet.board.caller import Caller
+from ratchet.evidence import ledger as ledgers
+from ratchet.evidence import targets
+from ratchet.evidence.state import Record
+
+
+def record(
+    caller: Caller,
+    command: str,
+    name: str | None,
+    artifact_id: str | None,
+    start: str | None = None,
+) -> Record:
+    """Run a command in the checkout, about a target if one is named. A red run is recorded too."""
+    ledgers.require_writer(caller)
+    proofs.vet(caller, command, caller.checkout.root, to_run=True)
+    with ledgers.reading(caller) as ledger:
+        before = (
+            targets.resolve(ledger, name, artifact_id, start)
+            if name
+            else targets.Target("", None, None)
+        )
+    timeout = caller.config.number("evidence.timeout_s")
+    ran = proof.run(
+        command, folder=caller.checkout.root, content=before.hash or "", timeout=timeout
+    )
+    with ledgers.writing(caller) as ledger:
+        bound = before.binding()
+        after = targets.resolve(ledger, before.name, bound["artifactId"]) if name else before
+        status = "void" if after.binding() != bound else "pass"
+        return ledger.add(
+            "runs",
+            "run",
+            "run",
+            command=command,
+            exitCode=ran.exit_code,
+            timedOut=ran.timed_out,
+            tail=ran.tail,
+            seconds=ran.seconds,
+            target=before.name,
+            status=status if ran.passed else "fail",
+            **bound,
+        )
+
+
+def ending(run: Record) -> str:
+    if run["status"] == "void":
+        return f"{run['id']} is void, because {run['target']} changed while it ran"
+    how = "timed out" if run["timedOut"] else f"exited {run['exitCode']}"
+    return f"`{run['command'][:200]}` {how} ({run['id']})"

@@ -1,0 +1,102 @@
+"""What evidence is about: a file in the repo, or an artifact that has none."""
+
+import os
+
+from ratchet.errors import RatchetError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+_MODES = (
+    ("prompt", ("/skill.md", ".prompt", ".prompt.md")),
+    ("docs", (".md", ".mdx", ".txt")),
+    ("workflow", (".json", ".yaml", ".yml")),
+)
+
+
+class Target:
+    """`name` is a path from the checkout's root, or the id of an artifact with no file."""
+
+    __slots__ = ("artifact", "hash", "name")
+
+    def __init__(self, name: str, artifact: "Record | None", digest: str | None) -> None:
+        self.name = name
+        self.artifact = artifact
+        self.hash = digest
+
+    def binding(self) -> "Record":
+        """The fields that tie a run or a verdict to this content."""
+        artifact = self.artifact or {}
+        return {"artifactId": artifact.get("id"), "rev": artifact.get("rev"), "hash": self.hash}
+
+    def mode(self, declared: str = "auto") -> str:
+        """Mode follows the file, and a code file cannot be declared anything else."""
+        if self.artifact and not self.artifact["path"]:
+            natural = "code" if self.artifact["kind"] == "code" else "docs"
+        else:
+            natural = mode_of(self.name)
+        if natural == "code" and declared not in ("auto", "code"):
+            raise RatchetError(f"{self.name} is code, so its mode cannot be {declared}. Use code.")
+        return natural if declared == "auto" else declared
+
+
+def mode_of(path: str) -> str:
+    name = f"/{path}".lower()
+    return next((mode for mode, endings in _MODES if name.endswith(endings)), "code")
+
+
+def inside(caller: "Caller", path: str, *, start: str | None = None) -> str:
+    """A path from the checkout's root. It is looked for from `start` first, if that is given."""
+    root = caller.checkout.root
+    near = os.path.join(start or root, path)
+    real = os.path.realpath(near if os.path.lexists(near) else os.path.join(root, path))
+    if not real.startswith(root + os.sep) or os.path.isdir(real):
+        raise RatchetError(f"{path} is not a file in this checkout. Name one under {root}.")
+    return os.path.relpath(real, root).replace(os.sep, "/")
+
+
+def file_hash(caller: "Caller", path: str) -> str | None:
+    """The SHA-256 of a file; None if it is missing, or has become a link out of the checkout."""
+    import hashlib
+
+    real = os.path.realpath(os.path.join(caller.checkout.root, path))
+    if not (real.startswith(caller.checkout.root + os.sep) and os.path.isfile(real)):
+        return None
+    with open(real, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprint(caller: "Caller", artifact: "Record") -> str | None:
+    """An artifact's hash as it is now."""
+    if artifact["path"]:
+        return file_hash(caller, artifact["path"])
+    import hashlib
+
+    described = "\0".join([artifact["kind"], artifact["title"], *artifact["holes"]])
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
+def of_artifact(caller: "Caller", artifact: "Record") -> Target:
+    return Target(artifact["path"] or artifact["id"], artifact, fingerprint(caller, artifact))
+
+
+def resolve(
+    ledger: "Ledger", name: str, artifact_id: str | None, start: str | None = None
+) -> Target:
+    """A path or an artifact's id. A path brings the unclosed live artifact that has it."""
+    caller = ledger.caller
+    named = ledger.require("artifacts", artifact_id) if artifact_id else None
+    is_file = os.path.isfile(os.path.join(start or caller.checkout.root, name))
+    artifact = None if is_file else named or ledger.get("artifacts", name)
+    if artifact and (not artifact["path"] or name == artifact["id"]):
+        return of_artifact(caller, artifact)
+    path = inside(caller, name, start=start)
+    if named and named["path"] != path:
+        raise RatchetError(
+            f"{named['id']} is {named['path'] or 'no file'}, not {path}. Name that as the target."
+        )
+    holders = [a for a in ledger.live_artifacts() if a["path"] == path and a["status"] != "closed"]
+    return Target(path, named or (holders[-1] if holders else None), file_hash(caller, path))

@@ -1,0 +1,83 @@
+"""Verdicts on a change, and the gates that a KEEP must pass: no proof, no keep."""
+
+from ratchet.errors import RatchetError
+from ratchet.evidence import inputs, runs, targets
+from ratchet.evidence.ledger import Ledger, Refusal
+from ratchet.evidence.seams import is_exact, is_waived
+from ratchet.evidence.state import Record
+from ratchet.evidence.targets import Target
+
+
+def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
+    """Record a verdict. Only a KEEP is gated."""
+    given = inputs.read(item, inputs.Verdict, "verdict")
+    target = targets.resolve(ledger, given.target, given.artifact_id, start)
+    fields = given.fields() | target.binding()
+    fields |= {"target": target.name, "mode": target.mode(given.mode), "runs": [], "proof": None}
+    if given.verdict == "KEEP":
+        fields["runs"] = _proof_gate(ledger, target, given.verification, fields["mode"])
+        fields["proof"] = "executed" if fields["runs"] else "asserted"
+        if fields["mode"] == "code":
+            _seam_gate(fields["seam"])
+    return ledger.add("verdicts", "verdict", "verdict", status=given.verdict, **fields)
+
+
+def _proof_gate(ledger: Ledger, target: Target, cited: inputs.Verification, mode: str) -> list[str]:
+    """The ids of the runs that prove this content."""
+    if target.hash is None:
+        raise RatchetError(f"There is no file {target.name} to keep. Check the target's path.")
+    verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
+    if not cited.runs and (mode == "code" or not cited.manual_checks):
+        other = "" if mode == "code" else ", or a written manual check"
+        raise Refusal("ProofRequired", f"A KEEP needs a run that ratchet recorded{other}. {verify}")
+    proven = []
+    for citation in cited.runs:
+        run = _cited_run(ledger, target, citation)
+        if (
+            problem := _flaw(ledger, target, run)
+            if run
+            else "a typed result matches no recorded run"
+        ):
+            raise Refusal("ProofRequired", f"That is no proof: {problem}. {verify}")
+        proven += [run["id"]] if run else []
+    return proven
+
+
+def _cited_run(ledger: Ledger, target: Target, citation: str | inputs.TypedRun) -> Record | None:
+    if isinstance(citation, str):
+        return ledger.require("runs", citation)
+    if not citation.passed:
+        raise Refusal("ProofRequired", "A KEEP cannot cite a run that failed. Record a REVERT.")
+    if citation.id:
+        return ledger.require("runs", citation.id)
+    return ledger.newest("runs", target=target.name, command=citation.command)
+
+
+def _flaw(ledger: Ledger, target: Target, run: Record) -> str | None:
+    if run["status"] != "pass":
+        return runs.ending(run)
+    if run["target"] != target.name:
+        return f"{run['id']} was not a run of {target.name}"
+    if any(run[key] != value for key, value in target.binding().items()):
+        return f"{run['id']} saw older content of {target.name}, or another revision"
+    red = ledger.newest("runs", ["fail"], command=run["command"])
+    return f"{runs.ending(red)} after {run['id']}" if red and _number(red) > _number(run) else None
+
+
+def _number(run: Record) -> int:
+    return int(run["id"].removeprefix("run-"))
+
+
+def _seam_gate(seam: Record | None) -> None:
+    if is_waived(seam):
+        return
+    if not is_exact(seam):
+        problem = 'a seam with "seamMatch": "exact" and the same "testedSeam" and "shipSeam"'
+    elif not (seam or {}).get("independentFromBuilderMethod"):
+        problem = 'a seam with "independentFromBuilderMethod": true'
+    else:
+        return
+    raise Refusal(
+        "SeamRequired",
+        f'A KEEP of code needs {problem}. Test what ships, or add "waiver" with "by" and "reason".',
+    )

@@ -1,0 +1,79 @@
+"""The evidence projections: records that events create and then change, field by field."""
+
+from ratchet import lean
+from ratchet.store.connection import Db, marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+    from ratchet.store.events import Event
+
+    Record = dict[str, Any]
+
+_SCOPE = "repo = ? AND gen = ? AND collection = ?"
+
+
+def fold(db: Db, event: "Event") -> None:
+    """An evidence event sets fields of one record, and says which revisions it belongs to."""
+    data = event.data
+    db.run(
+        "INSERT OR REPLACE INTO ledgers (repo, gen, rev, ledger_rev) VALUES (?, ?, ?, ?)",
+        (event.repo, data["gen"], data["rev"], data["ledgerRev"]),
+    )
+    key = (event.repo, data["gen"], data["collection"], data["id"])
+    origin = {"session": event.session, "agent": event.agent, "task": data["task"]}
+    record = get(db, *key) or {"id": data["id"], "at": event.at, **origin}
+    record |= data["set"] | {"updatedAt": event.at}
+    db.run(
+        "INSERT INTO records (first_event, last_event, repo, gen, collection, id, status, data) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (repo, gen, collection, id) DO UPDATE SET "
+        "last_event = excluded.last_event, status = excluded.status, data = excluded.data",
+        (event.id, event.id, *key, record.get("status"), lean.dumps(record)),
+    )
+
+
+def head(db: Db, repo: str) -> tuple[int, int, int] | None:
+    """The generation, the state's revision and the QA ledger's; None if nothing was recorded."""
+    rows = db.rows("SELECT gen, rev, ledger_rev FROM ledgers WHERE repo = ?", (repo,))
+    return rows[0] if rows else None
+
+
+def get(db: Db, repo: str, gen: int, collection: str, record_id: str) -> "Record | None":
+    values = (repo, gen, collection, record_id)
+    data = db.value(f"SELECT data FROM records WHERE {_SCOPE} AND id = ?", values)
+    return lean.loads(data) if data else None
+
+
+def select(
+    db: Db,
+    scope: tuple[str, int, str],
+    statuses: "Sequence[str]",
+    fields: "Mapping[str, object]",
+    last: int | None,
+) -> "list[Record]":
+    """The matching records, oldest first: all of them, or the last few."""
+    where, values = _where(scope, statuses, fields)
+    rows = db.column(
+        f"SELECT data FROM records WHERE {where} ORDER BY first_event DESC LIMIT ?",
+        [*values, -1 if last is None else last],
+    )
+    records: list[Record] = lean.loads(f"[{','.join(reversed(rows))}]")
+    return records
+
+
+def count(
+    db: Db, scope: tuple[str, int, str], statuses: "Sequence[str]", fields: "Mapping[str, object]"
+) -> int:
+    where, values = _where(scope, statuses, fields)
+    return int(db.value(f"SELECT count(*) FROM records WHERE {where}", values))
+
+
+def _where(
+    scope: tuple[str, int, str], statuses: "Sequence[str]", fields: "Mapping[str, object]"
+) -> tuple[str, list[object]]:
+    where = _SCOPE + (f" AND status IN ({marks(statuses)})" if statuses else "")
+    where += " AND json_extract(data, ?) IS ?" * len(fields)
+    pairs = [value for name, wanted in fields.items() for value in (f"$.{name}", wanted)]
+    return where, [*scope, *statuses, *pairs]
