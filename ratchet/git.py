@@ -125,3 +125,10 @@ def forget_worktree(folder: str, path: str) -> None:
     """Drop git's record of a worktree whose folder is gone."""
     if not os.path.lexists(path):
         run(folder, "worktree", "remove", "--", path)
+
+
+def file_state(folder: str, path: str) -> str:
+    """`clean`, `modified`, `untracked` or `ignored`."""
+    status = ("status", "--porcelain", "-z", "--untracked-files=all", "--ignored")
+    code = run(folder, "--literal-pathspecs", *status, "--", path).text[:2]
+    return {"": "clean", "??": "untracked", "!!": "ignored"}.get(code, "modified")

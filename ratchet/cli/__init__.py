@@ -34,6 +34,12 @@ SECTIONS = {
         "statusline": "Print the context meter for Claude Code's status line.",
         "pdf": "Save a PDF's text to a file, with OCR where a page needs it.",
     },
+    "Evidence": {
+        "receipt": "Show where open-ended work stands, on one page.",
+        "state": "Keep the objective, decisions, assumptions and open loops.",
+        "evolve": "Verify a change, and keep it only on proof.",
+        "mcp": "Serve the board and the evidence to any MCP client.",
+    },
     "Set-up": {
         "init": "Opt this repo in.",
         "demo": "Watch the guard and the board work in a throwaway repo.",
@@ -44,11 +50,25 @@ SECTIONS = {
         "completion": "Print a Tab completion script for bash, zsh or fish.",
     },
 }
+# Listed by name alone, so that the help fits one screen.
+ALSO = {
+    "Evidence": [
+        "artifact",
+        "retract",
+        "defect",
+        "ledger",
+        "compile",
+        "score",
+        "snapshot",
+        "git",
+        "export",
+    ],
+}
 
 
 class _Root(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for section in SECTIONS.values() for name in section]
+        return [name for section in (*SECTIONS.values(), *ALSO.values()) for name in section]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -69,7 +89,9 @@ class _Root(Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), text) for name, text in commands.items()])
+                rows = [(name.ljust(10), text) for name, text in commands.items()]
+                also = [("also", " ".join(ALSO[title]))] if title in ALSO else []
+                formatter.write_dl(rows + also)
 
 
 @click.group(

@@ -20,7 +20,7 @@ _TASK_PARAMETERS = ("task_id", "parent", "after", "remove_after")
 
 
 def flag(name: str) -> Any:
-    """The value of `--json`, `--full` or `--session`, wherever on the line it stood."""
+    """The value of `--json`, `--full` or `--session`, wherever it stood; or the line's `args`."""
     return click.get_current_context().meta.get(f"ratchet.{name}")
 
 
@@ -70,6 +70,10 @@ class Group(Command, click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # In the order of use, not of the alphabet.
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta.setdefault("ratchet.args", list(args))
+        return super().parse_args(ctx, args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -20,8 +20,11 @@ Pressure = Literal[
     "correctness", "testability", "robustness", "maintainability", "security", "specificity",
     "clarity", "user-friction", "brevity", "conversion", "novelty",
 ]  # fmt: skip
+Ruling = Literal["KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED"]
 
 SEVERITIES: tuple[str, ...] = get_args(Severity)
+PRESSURES: tuple[str, ...] = get_args(Pressure)
+VERDICTS: tuple[str, ...] = get_args(Ruling)
 
 
 class Input(Struct, rename="camel", forbid_unknown_fields=True):
@@ -148,7 +151,7 @@ class Seam(Input):
 
 class Verdict(Input):
     target: Text
-    verdict: Literal["KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED"]
+    verdict: Ruling
     goal: str = ""
     iteration: Annotated[int, Meta(ge=0, le=10**9)] | None = None
     mode: Mode | Literal["auto"] = "auto"

@@ -144,7 +144,9 @@ class Ledger:
         return self._opened_at[1] + 1
 
 
-class _Opened:
+class Opened:
+    """A context manager that gives a Ledger."""
+
     def __init__(self, caller: "Caller", *, to_write: bool) -> None:
         self._caller = caller
         self._transaction = store.writing() if to_write else store.reading()
@@ -161,11 +163,11 @@ class _Opened:
         self._transaction.__exit__(kind, error, traceback)
 
 
-def reading(caller: "Caller") -> _Opened:
-    return _Opened(caller, to_write=False)
+def reading(caller: "Caller") -> Opened:
+    return Opened(caller, to_write=False)
 
 
-def writing(caller: "Caller") -> _Opened:
+def writing(caller: "Caller") -> Opened:
     """One atomic write. Start no subprocess inside it."""
     require_writer(caller)
-    return _Opened(caller, to_write=True)
+    return Opened(caller, to_write=True)

@@ -32,6 +32,10 @@ class Target:
         artifact = self.artifact or {}
         return {"artifactId": artifact.get("id"), "rev": artifact.get("rev"), "hash": self.hash}
 
+    def require_content(self) -> None:
+        if self.hash is None:
+            raise RatchetError(f"There is no file {self.name} in this checkout. Check the path.")
+
     def mode(self, declared: str = "auto") -> str:
         """Mode follows the file, and a code file cannot be declared anything else."""
         if self.artifact and not self.artifact["path"]:

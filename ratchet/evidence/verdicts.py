@@ -1,6 +1,5 @@
 """Verdicts on a change, and the gates that a KEEP must pass: no proof, no keep."""
 
-from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, runs, targets
 from ratchet.evidence.ledger import Ledger, Refusal
 from ratchet.evidence.seams import is_exact, is_waived
@@ -24,8 +23,7 @@ def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
 
 def _proof_gate(ledger: Ledger, target: Target, cited: inputs.Verification, mode: str) -> list[str]:
     """The ids of the runs that prove this content."""
-    if target.hash is None:
-        raise RatchetError(f"There is no file {target.name} to keep. Check the target's path.")
+    target.require_content()
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
     if not cited.runs and (mode == "code" or not cited.manual_checks):
         other = "" if mode == "code" else ", or a written manual check"

@@ -18,7 +18,12 @@ _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",
     "task review", "task edit", "task archive", "task restore",
 )  # fmt: skip
-_OTHER_WRITES = ("task new", "task import")
+_OTHER_WRITES = (
+    "task new", "task import", "state set", "state append", "state close", "state reset",
+    "compile done", "artifact add", "artifact close", "retract", "defect add", "defect reopen",
+    "defect waive", "defect supersede", "defect resolve", "ledger create", "ledger update",
+    "score aperture", "evolve verify", "evolve log append",
+)  # fmt: skip
 _MAX_WRITES = 200
 
 
@@ -37,6 +42,6 @@ def writes(runs: "list[Run]") -> list[tuple[str, str]]:
             task = next(filter(pending.task_key, operands[2:]), task)
         if command in _WRITES_TO_A_TASK:
             found.append((command, pending.ANY_TASK if UNKNOWN in task else pending.task_key(task)))
-        elif command in _OTHER_WRITES:
-            found.append((command, ""))
+        prefixes = (" ".join(operands[:length]) for length in (1, 2, 3))
+        found += [(words, "") for words in set(prefixes) if words in _OTHER_WRITES]
     return found[:_MAX_WRITES]

@@ -109,6 +109,7 @@ PROGRAMS = {
     "parallel": ("wrappers.parallel", "+ -j|--jobs= -n= -I= inert|--dry-run"),
     "find gfind": ("find.find", ""),
     "fd fdfind": ("find.fd", "-e|--extension= -t|--type= -d|--max-depth= -E|--exclude= -g|--glob"),
+    "ratchet-evolve": ("wrappers.ratchet_alias", "+"),
     "git": ("git.follow", "+"),
     # Readers.
     "cat bat batcat": ("readers.show", "-r|--line-range= -l|--language="),

@@ -58,6 +58,10 @@ def python(run: "Run", options: "Options") -> None:
         run.walker.start(run, options.operands)
 
 
+def ratchet_alias(run: "Run", options: "Options") -> None:
+    run.walker.start(run, [*run.name.split("-"), *run.argv[1:]])
+
+
 def xargs(run: "Run", options: "Options") -> None:
     placeholder = options.last("-I", "-i") or ("{}" if options.has("-i") else "")
     items = _items(run, whole_lines=bool(placeholder) or options.has("-0", "-d"))
