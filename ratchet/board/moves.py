@@ -140,7 +140,8 @@ def _start(db: store.Db, caller: "Caller", task: "Task", why: str | None) -> str
     if dead_holder:
         state = liveness.holder_state(db, dead_holder, caller.config)
         holding.take(db, caller, task, note=f"Transferred from {state} session {dead_holder}.")
-    elif task.session is None:
+    elif task.session is None or tasks.held_by(db, caller.session)[0].id != task.id:
+        # Claiming a task that it already holds is how a session turns back to it.
         holding.take(db, caller, task)
     if task.status != "in_progress":
         holding.set_status(db, caller, task, "in_progress", why=why)

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from datetime import datetime
 
 import msgspec
 
@@ -123,7 +124,12 @@ class _Scanner:
     def _time_of(self, record: Record) -> float:
         """A record with no time takes that of the one before it, or the file's."""
         try:
-            self._latest = clock.parse(record.timestamp or "")
+            stamp = record.timestamp or ""
+            # The host's own format needs none of `clock.parse`'s leniency, and this runs often.
+            is_utc = stamp.endswith("Z")
+            self._latest = (
+                datetime.fromisoformat(stamp).timestamp() if is_utc else clock.parse(stamp)
+            )
         except (ValueError, OverflowError):
             pass
         return self._latest

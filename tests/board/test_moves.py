@@ -132,3 +132,12 @@ def test_of_sixteen_claimers_exactly_one_wins():
     [winner] = [n for n, ran in enumerate(runs) if ran.code == 0]
     assert held() == ("in_progress", str(winner))
     assert sum(f"held by session {winner}," in ran.err for ran in runs) == 15
+
+
+def test_claiming_a_held_task_again_turns_the_session_back_to_it():
+    claimed("a")
+    claimed("a")
+    for _ in range(2):
+        ok("task", "claim", 1, "--session", "a")
+    assert [event["kind"] for event in task()["events"]].count("task.claimed") == 2
+    assert fire("UserPromptSubmit", "a").context.startswith("[ratchet] T-0001")
