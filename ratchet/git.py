@@ -132,3 +132,9 @@ def file_state(folder: str, path: str) -> str:
     status = ("status", "--porcelain", "-z", "--untracked-files=all", "--ignored")
     code = run(folder, "--literal-pathspecs", *status, "--", path).text[:2]
     return {"": "clean", "??": "untracked", "!!": "ignored"}.get(code, "modified")
+
+
+def ignored_paths(folder: str) -> list[str]:
+    """What git ignores. A wholly ignored folder is one entry, with a final slash."""
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return names(run(folder, *listing))

@@ -14,12 +14,15 @@ class Busy(RatchetError):
 
 
 @contextmanager
-def held(path: str, *, wait: float, doing: str) -> Iterator[None]:
-    """Hold the lock file `path`. `doing` says what its holder is at, for the error."""
+def held(path: str, *, wait: float, doing: str, slot: int | None = None) -> Iterator[None]:
+    """Hold the lock file `path`. `doing` says what its holder is at, for the error.
+
+    With a `slot`, one file holds many locks, and only other processes are kept out.
+    """
     deadline = time.monotonic() + wait
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        while not _take(descriptor):
+        while not _take(descriptor, slot):
             if time.monotonic() >= deadline:
                 raise Busy(f"Another ratchet is still {doing}. Try again when it has finished.")
             time.sleep(0.02)
@@ -28,16 +31,20 @@ def held(path: str, *, wait: float, doing: str) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _take(descriptor: int) -> bool:
+def _take(descriptor: int, slot: int | None) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt
 
+            os.lseek(descriptor, slot or 0, os.SEEK_SET)
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         else:
             import fcntl
 
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if slot is None:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            else:
+                fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, slot)
     except (BlockingIOError, PermissionError):
         return False
     return True

@@ -14,6 +14,8 @@ from ratchet.text import one_line
 
 _GRACE_SECONDS = 2.0
 
+_running: "set[subprocess.Popen[bytes]]" = set()
+
 
 class Result(NamedTuple):
     argv: Sequence[str]
@@ -50,11 +52,13 @@ def run(
     stdin: bytes = b"",
     merge_stderr: bool = False,
     keep_bytes: int = 64 * 1024 * 1024,
+    end_children: bool = False,
 ) -> Result:
     """Run a program to its end, and keep the last `keep_bytes` of each stream.
 
-    On a timeout or Ctrl-C, the program and all that it started are ended. The streams are files,
-    so a child that outlives the program cannot keep the caller waiting on a pipe.
+    On a timeout or Ctrl-C, the program and all that it started are ended; with `end_children`,
+    so is whatever it leaves running. The streams are files, so a child that outlives the program
+    cannot keep the caller waiting on a pipe.
     """
     started = time.monotonic()
     with (
@@ -67,14 +71,22 @@ def run(
         child = _start(argv, cwd, env, source, out, out if merge_stderr else err)
         timed_out = False
         try:
+            _running.add(child)
             child.wait(timeout)
         except subprocess.TimeoutExpired:
             timed_out = True
         finally:
-            if child.poll() is None:
+            _running.discard(child)
+            if child.poll() is None or end_children:
                 _end_group(child)
         stdout, stderr = _tail(out, keep_bytes), _tail(err, keep_bytes)
     return Result(argv, child.returncode, stdout, stderr, timed_out, time.monotonic() - started)
+
+
+def end_all() -> None:
+    """End the programs that other threads are waiting for."""
+    for child in list(_running):
+        _end_group(child)
 
 
 def start_detached(argv: Sequence[str]) -> "subprocess.Popen[bytes]":

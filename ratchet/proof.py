@@ -45,6 +45,7 @@ def run(
         timeout=timeout,
         merge_stderr=True,
         keep_bytes=_TAIL_BYTES,
+        end_children=True,
     )
     tail = "\n".join(result.text.splitlines()[-TAIL_LINES:])
     return Proof(

@@ -1,0 +1,251 @@
+"""The one loop: propose in a scratch worktree, freeze, judge, keep or discard, record."""
+
+import hashlib
+import os
+import signal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from ratchet import home, process
+from ratchet.errors import RatchetError
+from ratchet.loops.judges import Attempt, Judge, Objection
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
+from ratchet.loops.scratch import Scratch, Workspace
+from ratchet.text import count, one_line
+from ratchet.worker import Job, Outcome, Worker
+
+FINISHED, PAUSED, INTERRUPTED = "finished", "paused", "interrupted"
+
+
+class Stop(Exception):
+    """A loop ends its own run, for this reason."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    attempts: int
+    max_spend: float | None = None
+    max_stale: int = 5
+    agent_timeout: float = 600
+    judge_timeout: float = 600
+
+
+class Loop:
+    """What one kind of loop decides. The engine does all else."""
+
+    file: str | None = None
+    """The one file that may change, if there is only one."""
+    commands: Sequence[str] = ()
+    """What the agent may run."""
+    parallel = True
+
+    def prompts(self, number: int) -> list[str]:
+        """One prompt for each agent of this round. May raise Stop."""
+        raise NotImplementedError
+
+    def judges(self, number: int) -> list[Judge]:
+        raise NotImplementedError
+
+    def rank(self, attempt: Attempt) -> tuple[float, ...]:
+        """Of several that pass, the highest is kept."""
+        return (-len(attempt.patch),)
+
+    def keep(self, attempt: Attempt, commit: str) -> None:
+        """Put a kept commit where it belongs, after its event is recorded. May raise Stop."""
+
+
+@dataclass
+class _Candidate:
+    outcome: Outcome
+    seconds: float
+    attempt: Attempt | None = None
+    judge: str | None = None
+    objection: Objection | None = None
+
+
+@dataclass
+class Engine:
+    """`base` is the last kept commit. `watch` hears of each step, and then of each event."""
+
+    run: Run
+    space: Workspace
+    worker: Worker
+    limits: Limits
+    base: str
+    watch: Callable[[int, str, Record | None], None] = lambda number, step, event: None
+    first_number: int = 1
+    _spent_this_round: list[float] = field(default_factory=list)
+
+    def drive(self, loop: Loop) -> str:
+        """Make the attempts that remain, and return why it stopped. The caller ends the run.
+
+        On Ctrl-C, SIGTERM or a fault, the run is ended here and the exception goes on.
+        """
+        try:
+            with _terminable():
+                while not (reason := self._reason_to_stop()):
+                    self._round(loop, self.first_number + len(self.run.rounds))
+            return reason
+        except Stop as stop:
+            return str(stop)
+        except BaseException as error:
+            self.run.end(
+                INTERRUPTED if isinstance(error, KeyboardInterrupt) else f"failed: {error}"
+            )
+            raise
+
+    def ask(self, purpose: str, prompt: str, folder: str, **job: Any) -> Outcome:
+        """An agent's call that is no attempt, such as a red team's. It counts as spend."""
+        if self._is_spent():
+            return Outcome(error="the spend limit is reached")
+        outcome = self.worker.run(self._job(prompt, folder, **job))
+        self.run.note("call", purpose=purpose, tokens=outcome.tokens, cost=outcome.cost)
+        return outcome
+
+    def _reason_to_stop(self) -> str | None:
+        rounds, limits = self.run.rounds, self.limits
+        if len(rounds) >= limits.attempts:
+            return FINISHED
+        if self.run.is_asked_to_pause():
+            return PAUSED
+        if self._is_spent():
+            return f"spent ${self.run.cost:.2f} of --max-spend {limits.max_spend:g}"
+        recent = rounds[-limits.max_stale :] if limits.max_stale else []
+        if recent and len(recent) == limits.max_stale and all(r["status"] != KEPT for r in recent):
+            return f"{count(limits.max_stale, 'attempt')} in a row kept nothing (--max-stale)"
+        return None
+
+    def _left_to_spend(self) -> float | None:
+        if self.limits.max_spend is None:
+            return None
+        return self.limits.max_spend - self.run.cost - sum(self._spent_this_round)
+
+    def _is_spent(self) -> bool:
+        left = self._left_to_spend()
+        return left is not None and left <= 0
+
+    def _job(self, prompt: str, folder: str, **job: Any) -> Job:
+        return Job(
+            prompt, folder, self.limits.agent_timeout, max_spend=self._left_to_spend(), **job
+        )
+
+    def _round(self, loop: Loop, number: int) -> None:
+        prompts, judges = loop.prompts(number), loop.judges(number)
+        with ExitStack() as worktrees:
+            self.watch(number, "prepare", None)
+            scratches = [worktrees.enter_context(self.space.scratch(self.base)) for _ in prompts]
+            self.watch(number, "propose", None)
+            jobs = [(loop, number, *pair) for pair in zip(prompts, scratches, strict=True)]
+            candidates = _each(self._propose, jobs, parallel=loop.parallel)
+            # One at a time: test suites that run side by side collide, and disturb timings.
+            for candidate in candidates:
+                self._judge(candidate, judges)
+            self._settle(loop, number, candidates)
+
+    def _propose(self, loop: Loop, number: int, prompt: str, scratch: Scratch) -> _Candidate:
+        started = time.monotonic()
+        if self._is_spent():
+            outcome = Outcome(error="the spend limit is reached")
+        else:
+            job = self._job(
+                prompt, scratch.path, env=scratch.env, file=loop.file, commands=loop.commands
+            )
+            outcome = self.worker.run(job)
+        self._spent_this_round.append(outcome.cost or 0)
+        candidate = _Candidate(outcome, time.monotonic() - started)
+        problem = outcome.error
+        try:
+            tree = scratch.freeze()
+            summary = one_line((outcome.text.strip().splitlines() or [""])[-1], 200)
+            changes, patch = scratch.changes(tree), scratch.patch(tree)
+            candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)
+        except (RatchetError, OSError) as error:
+            problem = problem or f"it left its worktree unreadable: {error}"
+        if problem:
+            candidate.judge, candidate.objection = "agent", Objection(problem, is_error=True)
+        return candidate
+
+    def _judge(self, candidate: _Candidate, judges: list[Judge]) -> None:
+        started = time.monotonic()
+        for judge in judges:
+            if candidate.attempt and not candidate.objection:
+                self.watch(candidate.attempt.number, judge.name, None)
+                candidate.judge, candidate.objection = judge.name, judge.rule(candidate.attempt)
+        candidate.seconds += time.monotonic() - started
+
+    def _settle(self, loop: Loop, number: int, candidates: list[_Candidate]) -> None:
+        passed = [each.attempt for each in candidates if each.attempt and not each.objection]
+        winner = max(passed, key=loop.rank, default=None)
+        commit = None
+        if winner:
+            message = winner.summary or f"Attempt {number} on {self.run.name}"
+            commit = self.space.commit(winner.tree, self.base, message)
+        # The winner's event goes first: after a crash, a round with any event counts as made.
+        for index, candidate in sorted(
+            enumerate(candidates), key=lambda c: c[1].attempt is not winner
+        ):
+            is_kept = winner is not None and candidate.attempt is winner
+            if not (is_kept or candidate.objection):
+                candidate.judge, candidate.objection = "swarm", Objection("another did better")
+            event = self._event(number, index, candidate) | {"commit": commit if is_kept else None}
+            self.watch(number, "recorded", self.run.record_attempt(event))
+        self._spent_this_round.clear()
+        if winner and commit:
+            self.base = commit
+            loop.keep(winner, commit)
+
+    def _event(self, number: int, index: int, candidate: _Candidate) -> Record:
+        attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
+        return {
+            "number": number,
+            "candidate": index + 1,
+            "agent": self.worker.name,
+            "model": outcome.model or self.worker.model,
+            "summary": attempt.summary if attempt else "",
+            "files": [change.path for change in attempt.changes] if attempt else [],
+            "status": KEPT if not objection else ERROR if objection.is_error else DISCARDED,
+            "judge": candidate.judge,
+            "reason": one_line(objection.reason, 1000) if objection else None,
+            "detail": objection.detail if objection else "",
+            "patch": self._save(f"{number}-{index + 1}", attempt.patch)
+            if attempt and attempt.patch
+            else None,
+            "score_before": None,
+            "score_after": None,
+            "samples": [],
+            **(attempt.facts if attempt else {}),
+            "seconds": round(candidate.seconds, 2),
+            "tokens": outcome.tokens,
+            "cost": outcome.cost,
+        }
+
+    def _save(self, name: str, patch: bytes) -> str:
+        repo = hashlib.sha256(os.fsencode(self.run.repo)).hexdigest()[:12]
+        return home.write("patches", repo, self.run.id, f"{name}.patch", data=patch)
+
+
+def _each(
+    work: Callable[..., _Candidate], jobs: Sequence[tuple[Any, ...]], *, parallel: bool
+) -> list[_Candidate]:
+    if len(jobs) == 1 or not parallel:
+        return [work(*job) for job in jobs]
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        try:
+            return [future.result() for future in [pool.submit(work, *job) for job in jobs]]
+        except BaseException:
+            process.end_all()  # Ctrl-C reaches only this thread.
+            raise
+
+
+@contextmanager
+def _terminable() -> Iterator[None]:
+    """Treat SIGTERM as Ctrl-C, so that the agent and the worktrees go with this process."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,33 @@
+"""What an agent is told for one attempt."""
+
+from collections.abc import Mapping, Sequence
+
+from ratchet.loops.runs import Record
+from ratchet.text import one_line
+
+_RECENT = 8
+_ASK = (
+    "Make one focused change toward the goal, by editing files in the current folder. Do not "
+    "commit. Judges check the change afterwards, and discard it whole if it breaks a limit or "
+    "proves no better. Do not repeat an attempt that was discarded. End with one line that says "
+    "what you changed."
+)
+
+
+def compose(
+    goal: str, limits: Sequence[str], attempts: Sequence[Record], sections: Mapping[str, str]
+) -> str:
+    """`sections` holds the loop's own parts, such as findings or learnings, by heading."""
+    parts = {
+        "Goal": goal,
+        "Limits": "\n".join(f"- {limit}" for limit in limits),
+        **sections,
+        "Recent attempts": "\n".join(map(_attempt, attempts[-_RECENT:])),
+        "Your task": _ASK,
+    }
+    return "\n\n".join(f"# {name}\n{body.strip()}" for name, body in parts.items() if body.strip())
+
+
+def _attempt(attempt: Record) -> str:
+    why = f" ({attempt['judge']}: {attempt['reason']})" if attempt["reason"] else ""
+    return one_line(f"- {attempt['number']}, {attempt['status']}{why}: {attempt['summary']}", 500)

@@ -1,0 +1,173 @@
+"""Scratch worktrees. All that a loop tries happens in one, never in the user's checkout."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import platformdirs
+
+from ratchet import checkout, git, lock, process, proof
+from ratchet.errors import RatchetError
+from ratchet.loops import dependencies
+
+_SETUP_SECONDS = 1800
+_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+_FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
+# Git's records of worktrees are not safe to change from two threads.
+_WORKTREES = threading.Lock()
+
+
+class Change(NamedTuple):
+    """`status` is A, M, D or T. A rename is a deletion and an addition."""
+
+    status: str
+    path: str
+
+
+class Workspace:
+    """Where one run makes its worktrees.
+
+    `repo` is a git checkout. `source` is the folder whose dependencies are lent, unless `setup`
+    installs them afresh. `hidden` paths are left out of every worktree, and stay as they are.
+    """
+
+    def __init__(
+        self, repo: str, folder: str, source: str, setup: str, hidden: Sequence[str]
+    ) -> None:
+        self.repo = repo
+        self.folder = folder
+        self.source = source
+        self.setup = setup
+        self.hidden = hidden
+
+    @contextmanager
+    def scratch(self, commit: str) -> Iterator["Scratch"]:
+        path = os.path.realpath(tempfile.mkdtemp(prefix="try-", dir=self.folder))
+        try:
+            with _WORKTREES:
+                git.run(
+                    self.repo, *_NO_HOOKS, "worktree", "add", "-q", "--detach", path, commit
+                ).checked()
+            yield Scratch(self, path, commit)
+        finally:
+            self.remove(path)
+
+    def remove(self, path: str) -> None:
+        shutil.rmtree(path, ignore_errors=True)  # It follows no link into the user's folders.
+        with _WORKTREES:
+            git.forget_worktree(self.repo, path)
+
+    def commit(self, tree: str, parent: str, message: str) -> str:
+        """A commit that no branch holds yet. No hook runs, and no checkout changes."""
+        identity = () if git.run(self.repo, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
+        args = (*identity, "commit-tree", tree, "-p", parent)
+        return git.run(self.repo, *args, stdin=message.encode(errors="replace")).checked().text
+
+    def commit_files(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
+        """A commit on top of another, with these files' content."""
+        with tempfile.TemporaryDirectory(dir=self.folder) as aside:
+            env = {"GIT_INDEX_FILE": os.path.join(aside, "index")}
+            git.run(self.repo, "read-tree", parent, env=env).checked()
+            for path, data in files.items():
+                write = ("hash-object", "-w", "--stdin", f"--path={path}")
+                blob = git.run(self.repo, *write, stdin=data).checked().text
+                listed = git.run(
+                    self.repo, "--literal-pathspecs", "ls-tree", parent, "--", path
+                ).text
+                mode = "100755" if listed.startswith("100755") else "100644"
+                entry = ("--add", "--cacheinfo", mode, blob, path)
+                git.run(self.repo, "update-index", *entry, env=env).checked()
+            tree = git.run(self.repo, "write-tree", env=env).checked().text
+        return self.commit(tree, parent, message)
+
+
+@contextmanager
+def workspace(
+    repo: str, name: str, *, source: str | None = None, setup: str = "", hidden: Sequence[str] = ()
+) -> Iterator[Workspace]:
+    """Take the lock for a target or a lever's name, and clear away what a killed run left."""
+    source = source or repo
+    key = hashlib.sha256(os.fsencode(f"{source}\0{name}")).hexdigest()[:12]
+    folder = os.path.join(platformdirs.user_cache_dir("ratchet"), "scratch", key)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    if found := checkout.find(source):
+        git.exclude(found.common_dir, ".ratchet.lock", ".ratchet-state.json")
+    lock_file = os.path.join(source, ".ratchet.lock")
+    with lock.held(lock_file, wait=0, doing=f"running a loop on {name}", slot=int(key[:6], 16)):
+        opened = Workspace(repo, folder, source, setup, hidden)
+        for leftover in os.listdir(folder):
+            opened.remove(os.path.realpath(os.path.join(folder, leftover)))
+        yield opened
+
+
+class Scratch:
+    """A worktree at `base`. Commands in it need `env`, so that they test its own code."""
+
+    def __init__(self, space: Workspace, path: str, base: str) -> None:
+        self.path = path
+        self.base = base
+        self._hidden = space.hidden
+        # An agent may break the worktree's link to the repo, or stage and commit what it likes.
+        self._git_env = {"GIT_DIR": checkout.git_dir_of(path) or "", "GIT_WORK_TREE": path}
+        for name in space.hidden:
+            if os.path.lexists(hidden := os.path.join(path, name)):
+                os.unlink(hidden)
+        self.env = {} if space.setup else dependencies.lend(space.source, path)
+        if space.setup:
+            ran = self.run(space.setup, timeout=_SETUP_SECONDS)
+            if not ran.passed:
+                raise RatchetError(f"[loop] setup {ran.ending}. Fix that command.", detail=ran.tail)
+            self.env = dependencies.lend(path, path)
+        self._furnishings = self._untracked()
+
+    def run(self, command: str, *, timeout: float, content: str = "") -> proof.Proof:
+        env = os.environ | self.env
+        return proof.run(command, folder=self.path, content=content, timeout=timeout, env=env)
+
+    def freeze(self) -> str:
+        """The tree of what is here now.
+
+        Ignored files that have appeared are deleted, so that judges see only what would be kept.
+        """
+        self._git("read-tree", self.base)
+        ours = [*self._furnishings, *self._hidden]
+        self._git("add", "--all")
+        if ours:
+            paths = b"\0".join(map(os.fsencode, ours))
+            restore = ("reset", "-q", self.base, "--pathspec-from-file=-", "--pathspec-file-nul")
+            self._git("--literal-pathspecs", *restore, stdin=paths)
+        for name in self._untracked() - self._furnishings:
+            stray = os.path.join(self.path, name.rstrip("/"))
+            if os.path.isdir(stray) and not os.path.islink(stray):
+                shutil.rmtree(stray, ignore_errors=True)
+            else:
+                os.unlink(stray)
+        return self._git("write-tree").text
+
+    def changes(self, tree: str) -> list[Change]:
+        listed = git.names(
+            self._git("diff-tree", "-r", "-z", "--name-status", "--no-renames", self.base, tree)
+        )
+        return [Change(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
+
+    def patch(self, tree: str) -> bytes:
+        return self._git(
+            "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", self.base, tree
+        ).stdout
+
+    def read(self, tree: str, path: str) -> bytes | None:
+        """A file in a tree or a commit; None if it is not there."""
+        found = git.run(self.path, "cat-file", "blob", f"{tree}:{path}", env=self._git_env)
+        return found.stdout if found.ok else None
+
+    def _untracked(self) -> set[str]:
+        """Ignored or not. A wholly untracked folder is one entry."""
+        return set(git.names(self._git("ls-files", "-z", "--others", "--directory")))
+
+    def _git(self, *args: str, stdin: bytes = b"") -> process.Result:
+        return git.run(self.path, *args, stdin=stdin, env=self._git_env).checked()
