@@ -15,6 +15,25 @@ if TYPE_CHECKING:
 _SCOPE = "repo = ? AND gen = ? AND collection = ?"
 
 
+class Where:
+    """Given as a field's value, it tests the field by something other than equality."""
+
+    __slots__ = ("test", "values")
+
+    def __init__(self, test: str, values: "Sequence[object]") -> None:
+        self.test = test
+        self.values = values
+
+
+def none_of(*values: object) -> Where:
+    """The field is set, and to none of these. An empty list is written `[]`."""
+    return Where(f"NOT IN ({marks(values)})", values)
+
+
+def matching(pattern: str) -> Where:
+    return Where("GLOB ?", (pattern,))
+
+
 def fold(db: Db, event: "Event") -> None:
     """An evidence event sets fields of one record, and says which revisions it belongs to."""
     data = event.data
@@ -38,6 +57,18 @@ def head(db: Db, repo: str) -> tuple[int, int, int] | None:
     """The generation, the state's revision and the QA ledger's; None if nothing was recorded."""
     rows = db.rows("SELECT gen, rev, ledger_rev FROM ledgers WHERE repo = ?", (repo,))
     return rows[0] if rows else None
+
+
+def locked_objective(db: Db, repo: str) -> tuple[str, bool] | None:
+    """The objective, if one is set, and whether the state is dirty. All that hooks ask."""
+    rows = db.rows(
+        "SELECT data, rev FROM ledgers JOIN records USING (repo, gen) "
+        "WHERE repo = ? AND collection = 'state' AND id = 'state'",
+        (repo,),
+    )
+    state = lean.loads(rows[0][0]) if rows else {}
+    objective = state.get("objective", "").strip()
+    return (objective, rows[0][1] > state.get("cleanRev", 0)) if objective else None
 
 
 def get(db: Db, repo: str, gen: int, collection: str, record_id: str) -> "Record | None":
@@ -70,10 +101,20 @@ def count(
     return int(db.value(f"SELECT count(*) FROM records WHERE {where}", values))
 
 
+def tally(db: Db, scope: tuple[str, int, str], statuses: "Sequence[str]", field: str) -> "Record":
+    """How many of the records have each value of a field."""
+    where, values = _where(scope, statuses, {})
+    query = f"SELECT json_extract(data, ?), count(*) FROM records WHERE {where} GROUP BY 1"
+    return dict(db.rows(query, [f"$.{field}", *values]))
+
+
 def _where(
     scope: tuple[str, int, str], statuses: "Sequence[str]", fields: "Mapping[str, object]"
 ) -> tuple[str, list[object]]:
     where = _SCOPE + (f" AND status IN ({marks(statuses)})" if statuses else "")
-    where += " AND json_extract(data, ?) IS ?" * len(fields)
-    pairs = [value for name, wanted in fields.items() for value in (f"$.{name}", wanted)]
-    return where, [*scope, *statuses, *pairs]
+    values: list[object] = [*scope, *statuses]
+    for name, wanted in fields.items():
+        condition = wanted if isinstance(wanted, Where) else Where("IS ?", (wanted,))
+        where += f" AND json_extract(data, ?) {condition.test}"
+        values += [f"$.{name}", *condition.values]
+    return where, values

@@ -1,0 +1,38 @@
+"""Questions that the readers share. They filter in SQL, and import no validation library."""
+
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP
+from ratchet.store import records
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+RULINGS = ("KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED")
+GRAVE = ("critical", "high")
+LIVE = records.none_of(*DEAD_ARTIFACT)
+NOT_EMPTY = records.none_of("", "[]")
+
+
+def tally(ledger: "Ledger", collection: str, statuses: "Sequence[str]", field: str) -> "Record":
+    return records.tally(ledger.db, (ledger.caller.repo, ledger.gen, collection), statuses, field)
+
+
+def gravest_defects(ledger: "Ledger", most: int) -> "list[Record]":
+    """Open critical defects, then high ones; of each, the newest first."""
+    found: list[Record] = []
+    for severity in GRAVE:
+        found += ledger.find("defects", OPEN_DEFECT, last=most - len(found), severity=severity)[
+            ::-1
+        ]
+    return found
+
+
+def fog(ledger: "Ledger") -> "list[Record]":
+    return ledger.find("openLoops", UNCLOSED_LOOP, text=records.matching("fog:*"))
+
+
+def live_probes(ledger: "Ledger") -> "list[Record]":
+    return ledger.find("artifacts", kind="probe", status=LIVE)
