@@ -10,7 +10,20 @@ import sys
 
 from ratchet import bundle, home, lean
 
-PACKAGES = ("alembic", "click", "msgspec", "platformdirs", "regex", "rich", "sqlalchemy", "tomli_w")
+PACKAGES = (
+    "alembic",
+    "click",
+    "httpx",
+    "lizard_languages",
+    "msgspec",
+    "platformdirs",
+    "pygments",
+    "regex",
+    "rich",
+    "sqlalchemy",
+    "tomli_w",
+    "yaml",
+)
 _REMEMBERED = 8
 
 
