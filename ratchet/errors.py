@@ -15,3 +15,9 @@ class UsageError(RatchetError):
     """The arguments make no sense."""
 
     exit_code = 2
+
+
+class CannotStart(RatchetError):
+    """A loop could not begin. Its exit codes 1 and 2 say how a run went, so this is 3."""
+
+    exit_code = 3

@@ -88,19 +88,24 @@ def list_rules() -> None:
 @json_option
 def check() -> int:
     """Validate the config files and run each rule's examples. Exits 1 on an error."""
+    from ratchet.loops import settings as loop_settings
+
     repo = _repo()
     settings = config.load(repo.main)
+    loop_errors, loop_warnings = loop_settings.faults(repo.root)
     errors = settings.errors + inspection.failed_examples(repo, settings)
+    errors += [error for error in loop_errors if one_line(error) not in errors]
+    warnings = settings.warnings + loop_warnings
     active = sum(rule.state == "on" for rule in inspection.listed_rules(settings))
     examples = sum(len(texts) for rule in settings.rules for texts in rule["examples"].values())
     output.show(
         [
             *(f"error: {one_line(error)}" for error in errors),
-            *(f"warning: {warning}" for warning in settings.warnings),
+            *(f"warning: {warning}" for warning in warnings),
             f"{count(active, 'rule')} on, {count(examples, 'example')} run, "
             f"{count(len(errors), 'error')}",
         ],
-        {"ok": not errors, "errors": errors, "warnings": settings.warnings},
+        {"ok": not errors, "errors": errors, "warnings": warnings},
     )
     return 1 if errors else 0
 

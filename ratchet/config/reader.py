@@ -12,7 +12,7 @@ from ratchet.config.schema import BUILT_IN_RULES, SETTINGS, conform
 
 Table = dict[str, Any]
 
-_SECTIONS = sorted({key.partition(".")[0] for key in SETTINGS})
+_SECTIONS = sorted({key.partition(".")[0] for key in SETTINGS} | {"loop"})
 _TABLE_START = re.compile(r"^(?=[ \t]*\[\[?[\w. ]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
 
 
@@ -36,6 +36,12 @@ def read_all(repo: str | None) -> Table:
     }
 
 
+def loop_table(path: str) -> tuple[object, list[str]]:
+    """A file's `[loop]`, and why it cannot be read. It stays out of the cache that hooks load."""
+    reader = _Reader()
+    return reader.parse(path, optional=True).get("loop", {}), reader.errors
+
+
 class _Reader:
     def __init__(self) -> None:
         self.settings = dict(SETTINGS)
@@ -57,7 +63,7 @@ class _Reader:
         return data
 
     def add_config(self, path: str, source: str) -> None:
-        document = self._parse(path, optional=True)
+        document = self.parse(path, optional=True)
         guardrails = document.get("guardrails")
         inline = guardrails.pop("rules", []) if isinstance(guardrails, dict) else []
         values = self._values(path, document)
@@ -89,7 +95,7 @@ class _Reader:
                 self._warn_unknown(path, "key", section, list(SETTINGS))
             elif section not in _SECTIONS:
                 self._warn_unknown(path, "section", section, _SECTIONS)
-            else:
+            elif section != "loop":  # See `loop_table`.
                 values |= self._section(path, section, table)
         return values
 
@@ -110,7 +116,7 @@ class _Reader:
         if "\\" in path and not os.path.exists(path):
             path = path.replace("\\", "/")  # Written on Windows, read elsewhere.
         self._rule_files.append(os.path.realpath(path))
-        document = self._parse(path, optional=False)
+        document = self.parse(path, optional=False)
         for key in document.keys() - {"rules"}:
             self._warn_unknown(path, "key", key, ["rules"])
         self._add_rules(path, document.get("rules", []), source, inline=False)
@@ -132,7 +138,7 @@ class _Reader:
             self.complete &= rule.pop("checked")
             self.rules[rule["id"]] = rule | {"source": source, "file": path}
 
-    def _parse(self, path: str, *, optional: bool) -> Table:
+    def parse(self, path: str, *, optional: bool) -> Table:
         data = self.read(path)
         if isinstance(data, OSError):
             if not (optional and isinstance(data, FileNotFoundError | NotADirectoryError)):

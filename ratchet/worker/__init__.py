@@ -1,7 +1,11 @@
 """Starts a coding agent headless on one job, and says what came of it and what it cost."""
 
+import os
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+
+from ratchet.errors import CannotStart
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,28 @@ class Worker:
     name: str
     model: str | None
     run: Callable[[Job], Outcome]
+
+
+def choose(agent: str, *, command: str | None, model: str | None, single_file: bool) -> Worker:
+    """`shell` with no command is the first host on PATH. `api` can change only a single file."""
+    from ratchet.worker import api, claude, codex, shell
+
+    hosts = {"claude-code": ("claude", claude.worker), "codex": ("codex", codex.worker)}
+    if agent == "api":
+        if not single_file:
+            raise CannotStart(
+                "The api agent works on a single file only. Pass --agent claude-code or codex."
+            )
+        return api.worker(model)
+    if agent == "shell" and command:
+        return shell.worker(command, model)
+    if agent != "shell" and agent not in hosts:
+        raise CannotStart(f"There is no agent {agent!r}. Use claude-code, codex, shell or api.")
+    wanted = [hosts[agent]] if agent in hosts else list(hosts.values())
+    for program, make in wanted:
+        if found := shutil.which(program):
+            return make(os.path.abspath(found), model)
+    names = " or ".join(f"`{program}`" for program, _ in wanted)
+    raise CannotStart(
+        f"There is no {names} on PATH. Install it, or pass --agent shell --agent-command CMD."
+    )

@@ -1,0 +1,177 @@
+"""The loops' settings: the repo's `[loop]`, over `.ratchet.yml`, over the machine's `[loop]`."""
+
+import difflib
+import os
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec import inspect as shapes
+
+from ratchet import checkout, config, home, text
+from ratchet.config.reader import loop_table
+from ratchet.errors import CannotStart
+
+YAML_NAME = ".ratchet.yml"
+
+Agent = Literal["claude-code", "codex", "shell", "api"]
+Focus = Literal["security", "performance", "quality", "errors", "types"]
+Rule = Literal["no-modify", "no-delete", "preserve-pattern"]
+_Text = Annotated[str, Meta(min_length=1)]
+_MISSPELT = 0.8
+
+
+class Target(Struct, frozen=True):
+    name: _Text
+    path: _Text
+    description: str = ""
+
+
+class Boundary(Struct, frozen=True):
+    path: _Text
+    rule: Rule
+    reason: str = ""
+
+
+class Defaults(Struct, frozen=True):
+    clicks: Annotated[int, Meta(ge=1)] = 7
+    test_command: str | None = None
+    auto_commit: bool = True
+    harden_mode: bool = False
+
+
+class Swarm(Struct, frozen=True):
+    enabled: bool = False
+    parallel: bool = True
+    agent_count: Annotated[int, Meta(ge=1, le=5)] = 3
+    specializations: Annotated[tuple[Focus, ...], Meta(min_length=1)] = (
+        "security",
+        "quality",
+        "errors",
+    )
+
+
+class Settings(Struct, frozen=True):
+    agent: Agent = "shell"
+    agent_command: str | None = None
+    model: str | None = None
+    setup: str = ""
+    lever_dir: str = "ratchet"
+    defaults: Defaults = field(default_factory=Defaults)
+    swarm: Swarm = field(default_factory=Swarm)
+    targets: tuple[Target, ...] = ()
+    boundaries: tuple[Boundary, ...] = ()
+
+
+AGENTS: tuple[str, ...] = get_args(Agent)
+
+
+def load(root: str) -> Settings:
+    """`root` needs neither git nor a config file. A fault stops the run: it may be a boundary's."""
+    reader = _Reader(root)
+    if reader.errors:
+        raise CannotStart(reader.errors[0])
+    return msgspec.convert(reader.merged, Settings, strict=False)
+
+
+def faults(root: str) -> tuple[list[str], list[str]]:
+    """The errors and the warnings."""
+    reader = _Reader(root)
+    return reader.errors, reader.warnings
+
+
+class _Reader:
+    def __init__(self, root: str) -> None:
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
+        self.merged: dict[str, Any] = {}
+        for where, table in self._tables(os.path.abspath(root)):
+            self._add(where, table)
+
+    def _tables(self, root: str) -> Iterator[tuple[str, object]]:
+        found = checkout.find(root)
+        yield self._toml(home.path("config.toml"))
+        yield self._yaml(os.path.join(found.root if found else root, YAML_NAME))
+        yield self._toml(os.path.join(found.main if found else root, checkout.CONFIG_NAME))
+
+    def _toml(self, path: str) -> tuple[str, object]:
+        table, errors = loop_table(path)
+        self.errors += errors
+        return f"{path}: [loop]", table
+
+    def _yaml(self, path: str) -> tuple[str, object]:
+        try:
+            return f"{path}:", _parse_yaml(text.decode(config.read_bytes(path))) or {}
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            self.errors.append(f"{path}: cannot be read ({error.strerror}). Fix or remove it.")
+        except ValueError as error:
+            self.errors.append(f"{path}: invalid YAML: {error}")
+        return path, {}
+
+    def _add(self, where: str, table: object) -> None:
+        if not isinstance(table, dict):
+            self.errors.append(f"{where} holds no settings. Write keys, such as `agent`, in it.")
+            return
+        before = len(self.errors)
+        values = self._tidy(where, "", table, shapes.type_info(Settings))
+        if len(self.errors) > before:
+            return
+        try:
+            msgspec.convert(values, Settings, strict=False)
+        except msgspec.ValidationError as error:
+            problem, _, key = str(error).partition(" - at `$.")
+            self.errors.append(f"{where} `{key} is wrong: {problem}. Fix that value.")
+            return
+        for key, value in values.items():
+            is_table = isinstance(value, dict)
+            self.merged[key] = self.merged.get(key, {}) | value if is_table else value
+
+    def _tidy(self, where: str, key: str, value: Any, shape: shapes.Type) -> Any:
+        """The value without what is blank or unknown. Wrong names and choices are noted."""
+        if isinstance(shape, shapes.StructType) and isinstance(value, dict):
+            known = {each.name: each.type for each in shape.fields}
+            tidied = {}
+            for name, item in value.items():
+                inner = f"{key}.{name}".lstrip(".")
+                if name not in known:
+                    self._unknown(where, inner, str(name), list(known))
+                elif item is not None and item != "":
+                    tidied[name] = self._tidy(where, inner, item, known[name])
+            return tidied
+        if isinstance(shape, shapes.VarTupleType):
+            items = enumerate(value if isinstance(value, list) else [value])
+            return [self._tidy(where, f"{key}[{n}]", item, shape.item_type) for n, item in items]
+        if isinstance(shape, shapes.LiteralType) and value not in shape.values:
+            choices = ", ".join(map(str, shape.values))
+            self.errors.append(f"{where} `{key}` cannot be {value!r}. Make it one of {choices}.")
+        if isinstance(value, str) and "\0" in value:
+            self.errors.append(f"{where} `{key}` holds a NUL character. Remove it.")
+        if isinstance(value, str) and key.endswith((".path", "lever_dir")):
+            return value.replace("\\", "/")  # Written on Windows, compared with git's paths.
+        return value
+
+    def _unknown(self, where: str, key: str, name: str, known: list[str]) -> None:
+        # A misspelt `boundaries` would silently protect nothing. Another tool's key does no harm.
+        if like := difflib.get_close_matches(name.lower(), known, n=1, cutoff=_MISSPELT):
+            self.errors.append(f"{where} unknown key `{key}`. Did you mean `{like[0]}`?")
+        else:
+            line = f"{where} unknown key `{key}` is ignored. The keys are {', '.join(known)}."
+            self.warnings.append(text.one_line(line))
+
+
+def _parse_yaml(source: str) -> object:
+    import yaml
+
+    try:
+        # Text pasted from a web page is indented with no-break spaces.
+        return yaml.safe_load(source.replace("\xa0", " "))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "'\\t'" in str(error.problem):
+            raise ValueError(f"line {line} holds a tab. Indent with spaces.") from None
+        raise ValueError(f"{error.problem} at line {line}. Fix that line.") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"{text.one_line(str(error), 200)}. Fix that.") from None

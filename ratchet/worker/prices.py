@@ -1,0 +1,11 @@
+"""What tokens cost, for the agents that do not say."""
+
+from ratchet import checkout, config
+from ratchet.usage import tokens
+
+
+def cost(model: str | None, used: tokens.Tokens) -> float | None:
+    """By the `[usage.weights]` in force where ratchet was started. None if they lack the model."""
+    found = checkout.governing(".")
+    weights = config.load(found.main if found else None).table("usage.weights")
+    return tokens.cost(model, used, weights) if model else None
