@@ -12,6 +12,9 @@ PROFILES = {
     "researcher": {"tools": RUNS},
     "mapper": {"tools": RUNS, "model": "haiku"},
     "reader": {"tools": READS, "model": "haiku", "effort": "low"},
+    "builder": {"tools": WRITES},
+    "auditor": {"tools": RUNS},
+    "scribe": {"tools": RUNS},
 }
 
 

@@ -84,11 +84,11 @@ class Codex:
         assert run.code == 0, run.out + run.err
         return run
 
-    def session(self, scenario=(), *flags):
+    def session(self, scenario=(), *flags, prompt="Go on."):
         """One headless session. No sandbox stops a call here: only a hook does."""
         provider = [f"-cmodel_providers.scripted.{key}={value}" for key, value in _PROVIDER.items()]
         settings = ['-cmodel_provider="scripted"', *provider, "-s", "danger-full-access"]
-        return self("exec", *settings, *flags, "Go on.", scenario=scenario)
+        return self("exec", *settings, *flags, prompt, scenario=scenario)
 
     def approve_hooks(self):
         """Record in the scratch config what approving ratchet's hooks under /hooks records."""
