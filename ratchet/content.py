@@ -25,12 +25,9 @@ _PAST_TIPS = 20
 
 def of(checkout: Checkout) -> str:
     """The hash of the working tree as it is now. Staging and committing do not change it."""
-    linked = [root for root in checkout.linked_roots() if root.startswith(checkout.root + os.sep)]
+    linked = _inner_worktrees(checkout)
     with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
-        index = os.path.join(scratch, "index")
-        if os.path.exists(real := os.path.join(checkout.git_dir, "index")):
-            # A copy spares hashing what has not changed. Git needs its time to trust it.
-            shutil.copy2(real, index)
+        index = _copy_index(checkout, scratch)
 
         def stage(*args: str) -> process.Result:
             return _git(checkout, "-c", "core.splitIndex=false", *args, index=index)
@@ -41,6 +38,29 @@ def of(checkout: Checkout) -> str:
             added.checked()
         stage("rm", "-rfq", "--cached", "--ignore-unmatch", "--", *_NOT_CONTENT, *linked).checked()
         return stage("write-tree").checked().text
+
+
+def changed_since(checkout: Checkout, old: str) -> list[str] | None:
+    """The files that now differ from a hash; None if it is no longer known.
+
+    It takes no hash of the present, so it stores nothing and starts two processes, not five.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        stores = (home.path(*_store(checkout)), os.path.join(checkout.common_dir, "objects"))
+        env = {
+            "GIT_INDEX_FILE": _copy_index(checkout, scratch),
+            "GIT_OBJECT_DIRECTORY": scratch,
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(map(_quoted, stores)),
+        }
+        settings = ("-c", "core.splitIndex=false", "-c", "diff.autoRefreshIndex=true")
+        adding = ("add", "--all", "--intent-to-add", "--ignore-errors")
+        git.run(checkout.root, *settings, *adding, env=env)
+        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=dirty")
+        diff = git.run(checkout.root, *settings, "diff", *options, old, "--", env=env)
+    linked = [os.path.relpath(root, checkout.root) for root in _inner_worktrees(checkout)]
+    foreign = tuple(f"{name}/".replace(os.sep, "/") for name in (*_NOT_CONTENT, *linked))
+    changed = [name for name in git.names(diff) if not f"{name}/".startswith(foreign)]
+    return changed if diff.ok else None
 
 
 def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
@@ -87,12 +107,32 @@ def _diff(checkout: Checkout, old: str, new: str) -> list[bytes]:
     return [line for line in lines if not line.startswith((b"@@ ", b"index "))]
 
 
+def _inner_worktrees(checkout: Checkout) -> list[str]:
+    return [root for root in checkout.linked_roots() if root.startswith(checkout.root + os.sep)]
+
+
+def _copy_index(checkout: Checkout, folder: str) -> str:
+    """A copy spares hashing what has not changed. Git needs its time to trust it."""
+    index = os.path.join(folder, "index")
+    if os.path.exists(real := os.path.join(checkout.git_dir, "index")):
+        shutil.copy2(real, index)
+    return index
+
+
+def _store(checkout: Checkout) -> tuple[str, str]:
+    return "content", hashlib.sha256(os.fsencode(checkout.common_dir)).hexdigest()[:16]
+
+
+def _quoted(path: str) -> str:
+    """As git reads an entry in a list of paths, which may itself hold the separator."""
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def _git(checkout: Checkout, *args: str, index: str | None = None) -> process.Result:
-    name = hashlib.sha256(os.fsencode(checkout.common_dir)).hexdigest()[:16]
-    alternates = ("content", name, "info", "alternates")
+    alternates = (*_store(checkout), "info", "alternates")
     if not home.read(*alternates):
         home.write(*alternates, data=os.fsencode(os.path.join(checkout.common_dir, "objects\n")))
-    env = {"GIT_OBJECT_DIRECTORY": home.path("content", name), "LC_ALL": "C"}
+    env = {"GIT_OBJECT_DIRECTORY": home.path(*_store(checkout)), "LC_ALL": "C"}
     if index:
         env["GIT_INDEX_FILE"] = index
     return git.run(checkout.root, "--literal-pathspecs", *args, env=env)

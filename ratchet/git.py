@@ -138,3 +138,28 @@ def ignored_paths(folder: str) -> list[str]:
     """What git ignores. A wholly ignored folder is one entry, with a final slash."""
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return names(run(folder, *listing))
+
+
+def uncommitted_files(folder: str) -> list[str]:
+    """Every path that differs from HEAD, untracked files included."""
+    status = run(folder, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    return [entry[3:] for entry in names(status.checked())]
+
+
+def refs(folder: str, *full_names: str) -> dict[str, tuple[str, str]]:
+    """Of those that exist, each one's commit and the ref that it tracks, if any."""
+    listed = run(
+        folder, "for-each-ref", "--format=%(refname) %(objectname) %(upstream)", *full_names
+    )
+    rows = (line.split(" ") for line in os.fsdecode(listed.checked().stdout).split("\n") if line)
+    return {name: (commit, upstream) for name, commit, upstream in rows if name in full_names}
+
+
+def has_ref(folder: str, prefix: str, condition: str) -> bool:
+    return bool(run(folder, "for-each-ref", "--count=1", condition, prefix).checked().text)
+
+
+def ahead_behind(folder: str, commit: str, base: str) -> tuple[int, int]:
+    counted = run(folder, "rev-list", "--left-right", "--count", f"{commit}...{base}", "--")
+    ahead, behind = counted.checked().text.split()
+    return int(ahead), int(behind)

@@ -14,10 +14,11 @@ MAX_LINES = 40
 MAX_CHARACTERS = 6000
 _PROBLEMS_SHOWN = 4
 _HANDOFF_WIDTHS = (1500, 500, 160)
+_RECEIPT = "run `ratchet receipt` for where it stands"
 _GUIDE = "guide: the ratchet-tasks skill, or `ratchet task --help`"
 
 
-def compose(caller: "Caller", pending: "Pending", stale_map: str) -> str:
+def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str = "") -> str:
     """To fit, it drops the map's line, then shortens handoffs, then lists fewer tasks in full."""
     branch = excerpt(caller.checkout.branch() or "(detached)", 80)
     repo = excerpt(os.path.basename(caller.repo), 80)
@@ -25,8 +26,11 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str) -> str:
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
     problems = _problems(caller.config.problems)
+    pointer = [f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}'] if objective else []
     if not (pending.mine or pending.abandoned or pending.stranded or pending.ready or problems):
-        return " · ".join(filter(None, [*head, "nothing pending", stale_map]))
+        line = " · ".join(filter(None, [*head, "nothing pending", stale_map]))
+        return "\n".join([line, *pointer])
+    head += pointer
     if stale_map:
         sections = _sections(pending, MAX_LINES - 1, _HANDOFF_WIDTHS[0])
         lines = [*head, *sections, *problems, stale_map, _GUIDE]

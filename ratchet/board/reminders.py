@@ -6,6 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.store.tasks import Task
 
+UNCOMPILED = (
+    "[ratchet] Evidence has changed since the last checkpoint. "
+    "See `ratchet receipt`, then run `ratchet compile done`."
+)
+
 
 def progress(task: "Task", before: str = " ") -> str:
     """` (1/2)`, or nothing for a task with no checklist."""

@@ -3,12 +3,14 @@
 import click
 
 from ratchet.cli import output
-from ratchet.cli.base import Command, json_option
+from ratchet.cli.base import Group, json_option
 from ratchet.setup.doctor import examine
 from ratchet.text import one_line
 
 
-@click.command(cls=Command, example="ratchet doctor")
+@click.group(
+    cls=Group, invoke_without_command=True, subcommand_metavar="[COMMAND]", example="ratchet doctor"
+)
 @json_option
 @click.pass_context
 def doctor(context: click.Context) -> None:
@@ -17,6 +19,8 @@ def doctor(context: click.Context) -> None:
     It looks at Python, each host's hooks, the config, the database, logged errors and PATH.
     Exits 1 if a check fails; a warning does not count.
     """
+    if context.invoked_subcommand:
+        return
     findings = examine()
     rows: list[tuple[str, str, str]] = []
     for found in findings:
@@ -27,3 +31,21 @@ def doctor(context: click.Context) -> None:
     checks = [found._asdict() for found in findings]
     output.show(output.table(rows), {"ok": is_well, "checks": checks})
     context.exit(0 if is_well else 1)
+
+
+@doctor.command("cold-start", example="ratchet doctor cold-start")
+@json_option
+@click.pass_context
+def cold_start(context: click.Context) -> None:
+    """Check that the evidence would not mislead a newcomer.
+
+    .ratchet/cold-start.json can add checks on files. Exits 1 if a check fails.
+    """
+    from ratchet.cli.evidence_args import reading
+    from ratchet.evidence.cold_start import scan
+
+    with reading() as ledger:
+        found = scan(ledger)
+    rows = [(each["status"], one_line(each["check"]), each["detail"]) for each in found["checks"]]
+    output.show(output.table(rows), found)
+    context.exit(0 if found["ok"] else 1)

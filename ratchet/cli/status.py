@@ -5,12 +5,15 @@ from collections.abc import Callable
 
 import click
 
+from ratchet import store
 from ratchet.board import overview
 from ratchet.board.caller import Caller
+from ratchet.board.reminders import excerpt
 from ratchet.cli import board_text, output, task_text
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.caller import current_caller
-from ratchet.text import one_line
+from ratchet.store import records
+from ratchet.text import count, one_line
 
 # A block's lines, and its JSON. The first line follows the block's name; no lines, no block.
 Block = tuple[list[str], object]
@@ -37,6 +40,24 @@ def _board(caller: Caller) -> Block:
     }
 
 
+def _evidence(caller: Caller) -> Block:
+    with store.reading() as db:
+        if not records.locked_objective(db, caller.repo):
+            return [], None
+        from ratchet.evidence.glance import glance
+        from ratchet.evidence.ledger import Ledger
+
+        seen = glance(Ledger(db, caller))
+    facts = [f"phase {seen['phase']}", count(seen["openDefects"], "open defect")]
+    facts += ["closed" if seen["closed"] else "not closed", *["uncompiled"] * seen["dirty"]]
+    lines = [
+        seen["objective"],
+        " · ".join([*facts, "see `ratchet receipt`"]),
+        f"next: {seen['next']}",
+    ]
+    return [excerpt(line, 240) for line in lines], seen
+
+
 def _sessions(caller: Caller) -> Block:
     living = overview.living_sessions(caller)
     states = list(living.values())
@@ -53,6 +74,7 @@ def _config(caller: Caller) -> Block:
 # A block that needs a heavy import makes it inside its function, once it has something to say.
 _BLOCKS: dict[str, Callable[[Caller], Block]] = {
     "board": _board,
+    "evidence": _evidence,
     "sessions": _sessions,
     "config": _config,
 }

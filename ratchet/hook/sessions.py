@@ -7,6 +7,7 @@ from ratchet.board import inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.hook import environment, transcript
 from ratchet.hook.host import Reply
+from ratchet.store import records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,8 +102,9 @@ def _start(call: _Call) -> Reply | None:
         with store.writing(upgrade=True) as db:
             call.settle_identity(db)
             pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
+            objective, _ = records.locked_objective(db, call.caller.repo) or ("", False)
             # Composed before the commit: tasks are freed only if the briefing can show them.
-            text = briefing.compose(call.caller, pending, stale_map)
+            text = briefing.compose(call.caller, pending, stale_map, objective)
     except store.NeedsRuntime:
         return Reply(notice=notice) if notice else None
     finally:
@@ -146,7 +148,8 @@ def _stop(db: store.Db, call: _Call) -> Reply | None:
         or _has_background_work(call.payload.get("background_tasks"))
         or transcript.was_only_talk(call.host, call.seen.transcript)
     ):
-        return None
+        _, is_dirty = records.locked_objective(db, call.caller.repo) or ("", False)
+        return Reply(notice=reminders.UNCOMPILED) if is_dirty else None
     lifecycle.refuse_stop(db, call.caller, unrecorded)
     return Reply(keep_working=reminders.stop_refusal(unrecorded))
 

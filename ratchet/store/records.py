@@ -30,6 +30,10 @@ def none_of(*values: object) -> Where:
     return Where(f"NOT IN ({marks(values)})", values)
 
 
+def after(value: str) -> Where:
+    return Where("> ?", (value,))
+
+
 def matching(pattern: str) -> Where:
     return Where("GLOB ?", (pattern,))
 
@@ -86,8 +90,10 @@ def select(
 ) -> "list[Record]":
     """The matching records, oldest first: all of them, or the last few."""
     where, values = _where(scope, statuses, fields)
+    # To spare a sort, SQLite would read the whole collection. The plus makes it go by status.
+    order = "+first_event" if len(statuses) > 1 and (fields or last is None) else "first_event"
     rows = db.column(
-        f"SELECT data FROM records WHERE {where} ORDER BY first_event DESC LIMIT ?",
+        f"SELECT data FROM records WHERE {where} ORDER BY {order} DESC LIMIT ?",
         [*values, -1 if last is None else last],
     )
     records: list[Record] = lean.loads(f"[{','.join(reversed(rows))}]")

@@ -1,0 +1,29 @@
+"""`ratchet export …`"""
+
+import click
+
+from ratchet import lean
+from ratchet.cli.base import Group, flag, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.evidence import exports
+
+
+@click.group(cls=Group, example="ratchet export markdown")
+def export() -> None:
+    """Print the receipt and every record, uncut, as a handoff."""
+
+
+@export.command(example="ratchet export markdown > handoff.md")
+@json_option
+def markdown() -> None:
+    """Print it for a person."""
+    handoff = exports.everything(current_caller())
+    # Not `output.show`: in an agent's session that would put only a preview in the file.
+    click.echo(lean.dumps(handoff) if flag("json") else exports.markdown(handoff))
+
+
+@export.command(example="ratchet export json > handoff.json")
+@json_option
+def json() -> None:
+    """Print it for a program."""
+    click.echo(lean.dumps(exports.everything(current_caller())))

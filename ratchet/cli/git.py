@@ -1,0 +1,25 @@
+"""`ratchet git …`"""
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Group, current_checkout, json_option
+from ratchet.evidence import git_state
+
+
+@click.group(cls=Group, example="ratchet git status-refs")
+def git() -> None:
+    """Ask git questions whose answers a stranger can check."""
+
+
+@git.command("status-refs", example="ratchet git status-refs")
+@json_option
+def status_refs() -> None:
+    """Count commits ahead of and behind each base, by name.
+
+    The bases are the tracking branch, main, master, origin/main and origin/master. Nothing is
+    fetched.
+    """
+    status = git_state.status_refs(current_checkout())
+    counts = git_state.comparisons(status) or ["There is no other ref to compare with."]
+    output.show([git_state.headline(status), *counts], status)

@@ -1,0 +1,90 @@
+"""The cold-start scan: would what is on record send a newcomer the wrong way?"""
+
+import os
+import re
+
+from ratchet.evidence import queries
+from ratchet.evidence.dead_work import DeadWork
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
+from ratchet.store import records
+from ratchet.text import one_line, some
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+SURFACES_FILE = ".ratchet/cold-start.json"
+_BUILDING = ("build", "implement")
+_DEFERRING = {"before", "not", "no", "don't", "never", "pre", "until", "without"}
+
+
+def scan(ledger: "Ledger") -> "Record":
+    """Each check has a name, a status (`ok`, `warn` or `fail`) and, unless it is ok, a detail."""
+    state, dead = ledger.state(), DeadWork(ledger)
+    steps = (state["nextAction"], state["nextCommand"])
+    findings = [
+        ("objective", "warn", _unset(state, "objective")),
+        ("next-action", "warn", _unset(state, "nextAction")),
+        ("live-probes", "warn", _live_probes(ledger)),
+        ("newest-artifact", "fail", _dead_newest(ledger)),
+        ("fog-before-build", "fail", _builds_in_fog(ledger, steps)),
+        ("next-names-dead-work", "fail", _names_dead_work(dead, steps)),
+        ("defects-on-dead-work", "fail", _defects_on_dead_work(ledger, dead)),
+    ]
+    # The folder is ignored by git, so a worktree seldom has a copy of its own.
+    homes = (ledger.caller.checkout.root, ledger.caller.repo)
+    if home := next((h for h in homes if os.path.lexists(os.path.join(h, SURFACES_FILE))), None):
+        from ratchet.evidence import surfaces
+
+        findings += surfaces.check(home, SURFACES_FILE, homes[0], dead)
+    checks = [
+        {"check": name, "status": level if problem else "ok", "detail": one_line(problem, 400)}
+        for name, level, problem in findings
+    ]
+    statuses = [check["status"] for check in checks]
+    totals = {status: statuses.count(status) for status in ("ok", "warn", "fail")}
+    return {"ok": not totals["fail"], "totals": totals, "checks": checks}
+
+
+def _unset(state: "Record", key: str) -> str:
+    return "" if state[key].strip() else f"None is set. Run `ratchet state set {key} TEXT`."
+
+
+def _live_probes(ledger: "Ledger") -> str:
+    ids = some([probe["id"] for probe in queries.live_probes(ledger)])
+    return ids and f"Still live: {ids}. Retract each as `disposed:` or `promoted:`."
+
+
+def _dead_newest(ledger: "Ledger") -> str:
+    newest = ledger.newest("artifacts", kind=records.none_of("probe"))
+    if newest is None or newest["status"] not in DEAD_ARTIFACT:
+        return ""
+    return f"{newest['id']} is {newest['status']}. Add the artifact that takes its place."
+
+
+def _builds_in_fog(ledger: "Ledger", steps: tuple[str, str]) -> str:
+    ids = any(map(_builds, steps)) and some([loop["id"] for loop in queries.fog(ledger)])
+    return f"The next step builds while {ids} is open. Map the unknowns first." if ids else ""
+
+
+def _builds(step: str) -> bool:
+    """`build the parser` does, and `map it before we build` does not."""
+    words = re.findall(r"[\w']+", step.lower())
+    return any(
+        word in _BUILDING and _DEFERRING.isdisjoint(words[max(0, at - 3) : at])
+        for at, word in enumerate(words)
+    )
+
+
+def _names_dead_work(dead: DeadWork, steps: tuple[str, str]) -> str:
+    ids = some(dead.named_in("\n".join(steps), ("id", "title", "path")))
+    return ids and f"The next step names {ids}, which is withdrawn. Set a new one."
+
+
+def _defects_on_dead_work(ledger: "Ledger", dead: DeadWork) -> str:
+    if not dead.artifacts:
+        return ""
+    burdened = queries.tally(ledger, "defects", OPEN_DEFECT, "artifact")
+    ids = some([artifact["id"] for artifact in dead.artifacts if artifact["id"] in burdened])
+    return ids and f"Open defects hang on {ids}, which is withdrawn. Supersede or waive them."

@@ -1,0 +1,54 @@
+"""Retracted and superseded artifacts, and the texts that still name them."""
+
+from ratchet.evidence import queries
+from ratchet.evidence.ledger import DEAD_ARTIFACT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+
+class DeadWork:
+    """A title or a path that a live artifact also has is not dead: successors inherit them."""
+
+    def __init__(self, ledger: "Ledger") -> None:
+        self.ledger = ledger
+        self.artifacts = ledger.find("artifacts", DEAD_ARTIFACT)
+        self._live: dict[str, set[str]] = {}
+
+    def named_in(self, text: str, fields: tuple[str, ...]) -> list[str]:
+        """The ids of those that the text names by one of these fields."""
+        text = text.casefold()
+        return [
+            artifact["id"]
+            for artifact in self.artifacts
+            if any(
+                artifact[field] and names(text, artifact[field]) and self._is_dead(artifact, field)
+                for field in fields
+            )
+        ]
+
+    def at(self, path: str) -> "Record | None":
+        """The newest one whose file this is."""
+        owners = [a for a in self.artifacts if a["path"] == path and self._is_dead(a, "path")]
+        return owners[-1] if owners else None
+
+    def _is_dead(self, artifact: "Record", field: str) -> bool:
+        if field not in self._live:
+            live = self.ledger.find("artifacts", status=queries.LIVE)
+            self._live[field] = {(each[field] or "").casefold() for each in live}
+        return artifact[field].casefold() not in self._live[field]
+
+
+def names(folded_text: str, name: str) -> bool:
+    """Whether the name stands whole in a casefolded text: `art-1` is not in `art-12`."""
+    name = name.casefold()
+    at = folded_text.find(name)
+    while at >= 0:
+        end = at + len(name)
+        edges = folded_text[max(0, at - 1) : at] + folded_text[end : end + 1]
+        if not any(edge.isalnum() or edge in "_-" for edge in edges):
+            return True
+        at = folded_text.find(name, end)
+    return False

@@ -1,0 +1,35 @@
+"""Where the work stands and what to do next, by the records alone."""
+
+from ratchet.board.reminders import excerpt
+from ratchet.evidence import closure, queries
+from ratchet.evidence.ledger import OPEN_DEFECT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.evidence.ledger import Ledger
+    from ratchet.store.records import Record
+
+
+def glance(ledger: "Ledger") -> "Record":
+    state, workflow = ledger.state(), closure.workflow(ledger)
+    return {key: state[key] for key in ("objective", "phase", "dirty", "rev")} | {
+        "openDefects": ledger.count("defects", OPEN_DEFECT),
+        "closed": workflow["closed"],
+        "next": first_step(state, queries.gravest_defects(ledger, 1), workflow),
+    }
+
+
+def first_step(state: "Record", grave: "list[Record]", workflow: "Record") -> str:
+    if not state["objective"].strip():
+        return "lock an objective: `ratchet state set objective TEXT`"
+    for defect in grave:
+        resolve = f"ratchet defect resolve {defect['id']} --evidence EVIDENCE"
+        return f"clear the {defect['severity']} defect {defect['id']}: `{resolve}`"
+    for blocker in workflow["blockers"]:
+        return f"{excerpt(blocker['message'], 120)}: `{blocker['command']}`"
+    if not workflow["closed"]:
+        return f"close {workflow['artifact']}: `ratchet artifact close {workflow['artifact']}`"
+    if state["dirty"]:
+        return "checkpoint: `ratchet compile done`"
+    stored: str = state["nextCommand"].strip() or state["nextAction"].strip()
+    return stored or "nothing is pending"

@@ -1,0 +1,221 @@
+"""The receipt: all that a cold reader needs, in eight sections of bounded size.
+
+A list in it is `{"total": N, "shown": [the first few]}`, and long text is cut.
+"""
+
+import threading
+from typing import Any
+
+from ratchet import content, git
+from ratchet.board.caller import Caller
+from ratchet.evidence import closure, cold_start, git_state, queries, seams, targets
+from ratchet.evidence import ledger as ledgers
+from ratchet.evidence.confidence import confidence
+from ratchet.evidence.glance import first_step, glance
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger
+from ratchet.store import records
+
+Record = dict[str, Any]
+
+SECTIONS = ("target", "delta", "proof", "verdict", "risk", "authority", "state", "next")
+_SHOWN = 3
+_FILES_SHOWN = 8
+_CLOSED_REHASHED = 20
+_MAX_TEXT = 400
+_NOT_BLANK = records.matching("*[^ \t\n]*")
+
+
+def build(caller: Caller) -> Record:
+    """It writes nothing, in the repo or in the state folder."""
+    with ledgers.reading(caller) as ledger:
+        state, scores = ledger.state(), confidence(ledger)
+        last = ledger.newest("verdicts", queries.RULINGS)
+        severities = queries.tally(ledger, "defects", OPEN_DEFECT, "severity")
+        receipt = {
+            "target": _pick(state, "title", "objective", "bottleneck")
+            | {"evolve": last and _pick(last, "target", "goal")},
+            "delta": _delta(ledger, state),
+            "proof": _proof(ledger, last),
+            "verdict": {"last": last and _pick(last, "id", "verdict", "target", "chosenMutation")}
+            | _pick(scores, "layers", "cannotSee"),
+            "risk": _risk(ledger, last, severities),
+            "authority": _authority(ledger),
+            "state": _state(ledger, state, severities),
+            "next": _stored_steps(ledger, state) | {"workflow": scores["closure"]},
+        }
+        noted = _noted_files(ledger, state)
+
+    refs, seen = _ask_git(caller, state)
+    is_uncompiled = state["dirty"] or bool(state["checkpoint"] and seen)
+    touched = _few(sorted({*seen, *noted}), most=_FILES_SHOWN)
+    receipt["delta"] |= {"touched": touched, "uncompiled": is_uncompiled}
+    receipt["authority"]["level"] = git_state.authority(caller.checkout, refs)
+    receipt["state"]["git"] = refs
+    grave = receipt["risk"]["defects"]["shown"]
+    receipt["next"]["step"] = first_step(state | {"dirty": is_uncompiled}, grave, scores["closure"])
+    return {name: _cut(receipt[name]) for name in SECTIONS}
+
+
+def next_step(ledger: Ledger) -> str:
+    """The first step that applies, by the records alone."""
+    return str(glance(ledger)["next"])
+
+
+def _ask_git(caller: Caller, state: Record) -> tuple[Record, list[str]]:
+    """The refs and the changed files, side by side. `concurrent.futures` would import logging."""
+    answers: list[list[str] | Exception] = []
+
+    def list_files() -> None:
+        try:
+            answers.append(_changed_files(caller, state))
+        except Exception as error:
+            answers.append(error)
+
+    thread = threading.Thread(target=list_files)
+    thread.start()
+    try:
+        refs = git_state.status_refs(caller.checkout)
+    finally:
+        thread.join()
+    if isinstance(answers[0], Exception):
+        raise answers[0]
+    return refs, answers[0]
+
+
+def _changed_files(caller: Caller, state: Record) -> list[str]:
+    """Since the checkpoint; since HEAD if there is none, or its content is no longer known."""
+    since = state["checkpoint"] and content.changed_since(caller.checkout, state["checkpoint"])
+    return git.uncommitted_files(caller.checkout.root) if since is None else since
+
+
+def _noted_files(ledger: Ledger, state: Record) -> list[str]:
+    since = records.after(state["lastCompileAt"] or "")
+    return [file["path"] for file in ledger.find("touchedFiles", updatedAt=since)]
+
+
+def _delta(ledger: Ledger, state: Record) -> Record:
+    artifact = ledger.newest("artifacts")
+    return {
+        "lastCompileAt": state["lastCompileAt"],
+        "lastArtifact": artifact and _pick(artifact, "id", "kind", "title", "status", "rev"),
+    }
+
+
+def _proof(ledger: Ledger, last: Record | None) -> Record:
+    keep = ledger.newest("verdicts", ["KEEP"])
+    judged = keep or last
+    return {
+        "keep": keep and _keep_card(ledger, keep),
+        "seam": judged and judged["seam"] and _seam(judged["seam"]),
+        "defectsCleared": _latest(ledger, "defects", ["resolved"], ("id", "proof")),
+    }
+
+
+def _keep_card(ledger: Ledger, keep: Record) -> Record:
+    if keep["artifactId"]:
+        now = targets.of_artifact(ledger.caller, ledger.require("artifacts", keep["artifactId"]))
+    else:
+        now = targets.Target(keep["target"], None, targets.file_hash(ledger.caller, keep["target"]))
+    runs = [_pick(ledger.require("runs", run), "id", "command") for run in keep["runs"][:_SHOWN]]
+    return _pick(keep, "id", "target", "chosenMutation", "proof", "artifactId", "rev", "hash") | {
+        "runs": _few(runs, len(keep["runs"])),
+        "manualChecks": _few(keep["verification"]["manualChecks"]),
+        "stale": not now.binding().items() <= keep.items(),
+    }
+
+
+def _seam(seam: Record) -> Record:
+    return _pick(seam, "testedSeam", "shipSeam", "seamMatch", "independentFromBuilderMethod") | {
+        "waivedBy": seam["waiver"]["by"] if seams.is_waived(seam) else None,
+        "justifiesShipping": seams.is_exact(seam) or seams.is_waived(seam),
+    }
+
+
+def _risk(ledger: Ledger, last: Record | None, severities: Record) -> Record:
+    fields = ("id", "status", "holes")
+    holed = _latest(ledger, "artifacts", (), fields, holes=queries.NOT_EMPTY, status=queries.LIVE)
+    for artifact in holed["shown"]:
+        artifact["holes"] = _few(artifact["holes"])
+    grave = [_pick(d, "id", "severity", "summary") for d in queries.gravest_defects(ledger, _SHOWN)]
+    return {
+        "remaining": _few(last["remainingRisks"] if last else []),
+        "holes": holed,
+        "defects": _few(grave, sum(severities.get(name, 0) for name in queries.GRAVE)),
+        "editedAfterClose": _few([_pick(a, "id", "path") for a in _edited_after_close(ledger)]),
+    }
+
+
+def _edited_after_close(ledger: Ledger) -> list[Record]:
+    """Once a later artifact has taken over the file, the edits are that one's."""
+    closed = ledger.find("artifacts", ["closed"], last=_CLOSED_REHASHED)
+    return [
+        artifact
+        for artifact in reversed(closed)
+        if closure.was_edited(ledger, artifact)
+        and artifact == ledger.newest("artifacts", path=artifact["path"], status=queries.LIVE)
+    ]
+
+
+def _authority(ledger: Ledger) -> Record:
+    signed = ("id", "owner", "reason")
+    waived: Record = {"seam.waiver.by": _NOT_BLANK, "seam.waiver.reason": _NOT_BLANK}
+    on_seams = _latest(ledger, "verdicts", ["KEEP"], ("id", "seam"), **waived)
+    for verdict in on_seams["shown"]:
+        waiver = verdict.pop("seam")["waiver"]
+        verdict |= {"owner": waiver["by"], "reason": waiver["reason"]}
+    retracted = ("id", "reason", "supersededBy")
+    return {
+        "waivers": {
+            "seam": on_seams,
+            "defect": _latest(ledger, "defects", ["waived"], signed),
+            "closure": _latest(ledger, "artifacts", ["closed"], signed, owner=_NOT_BLANK),
+        },
+        "retractions": _latest(ledger, "artifacts", DEAD_ARTIFACT, retracted),
+        "reset": (ledger.get("state", "state") or {}).get("reset"),
+        "gates": ["proof", "seam", "closure"],
+    }
+
+
+def _state(ledger: Ledger, state: Record, severities: Record) -> Record:
+    return _pick(state, "phase", "rev", "gen") | {
+        "openDefects": severities,
+        "untestedAssumptions": _latest(ledger, "assumptions", ["untested"], ("id", "text")),
+        "openLoops": _latest(ledger, "openLoops", UNCLOSED_LOOP, ("id", "text", "status")),
+        "fog": _few([loop["id"] for loop in queries.fog(ledger)]),
+        "probes": _few([probe["id"] for probe in queries.live_probes(ledger)]),
+        "coldStart": cold_start.scan(ledger)["totals"],
+    }
+
+
+def _stored_steps(ledger: Ledger, state: Record) -> Record:
+    pointing = ledger.newest("verdicts", nextEdge=queries.NOT_EMPTY)
+    edge = pointing["nextEdge"] if pointing else ""
+    return {"action": state["nextAction"], "command": state["nextCommand"], "edge": edge}
+
+
+def _latest(
+    ledger: Ledger,
+    collection: str,
+    statuses: tuple[str, ...] | list[str],
+    keys: tuple[str, ...],
+    **fields: object,
+) -> Record:
+    found = ledger.find(collection, statuses, last=_SHOWN, **fields)
+    total = len(found) if len(found) < _SHOWN else ledger.count(collection, statuses, **fields)
+    return _few([_pick(record, *keys) for record in reversed(found)], total)
+
+
+def _few(items: list[Any], total: int | None = None, most: int = _SHOWN) -> Record:
+    return {"total": len(items) if total is None else total, "shown": items[:most]}
+
+
+def _pick(record: Record, *keys: str) -> Record:
+    return {key: record[key] for key in keys}
+
+
+def _cut(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cut(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cut(item) for item in value]
+    return value[:_MAX_TEXT] + "…" if isinstance(value, str) and len(value) > _MAX_TEXT else value

@@ -1,0 +1,182 @@
+"""The receipt as a page: at most 60 lines. Users' text never begins a line, so it forges none."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ratchet.board.reminders import excerpt
+from ratchet.evidence import git_state
+from ratchet.evidence.receipt import SECTIONS, Record
+from ratchet.text import one_line
+
+# A label and what it says. A row that says nothing is left out.
+Rows = Iterator[tuple[str, str | None]]
+
+_LINE_WIDTH = 260
+_LIST_WIDTH = 150
+_SEVERITIES = ("critical", "high", "medium", "low", "info")
+
+
+def render(receipt: Record) -> str:
+    parts = []
+    for name in SECTIONS:
+        rows = [(label, said) for label, said in _ROWS[name](receipt[name]) if said]
+        lines = [bullet(label, said, _LINE_WIDTH) for label, said in rows]
+        parts.append("\n".join([f"## {name.upper()}", *(lines or [f"- {_EMPTY[name]}"])]))
+    return "\n\n".join(parts)
+
+
+def bullet(label: str, said: str, width: int | None = None) -> str:
+    """One list item. A tag is escaped: in a Markdown viewer it could open a heading or hide one."""
+    first, *rest = one_line(f"- {label}: {said}", width).split("<")
+    is_tag = [piece[:1].isalpha() or piece[:1] in ("/", "!", "?") for piece in rest]
+    return first + "".join(f"{'&lt;' if t else '<'}{p}" for t, p in zip(is_tag, rest, strict=True))
+
+
+def layer_summary(layer: Record | None) -> str:
+    if layer is None:
+        return "no live artifact"
+    facts = [f"{layer['score']} {layer['band']}"]
+    facts += [layer["id"]] if "id" in layer else []
+    facts += (
+        [f"loop {'clear' if layer['loopClear'] else 'not clear'}"] if "loopClear" in layer else []
+    )
+    return ", ".join(facts)
+
+
+def closure_summary(workflow: Record) -> str:
+    if workflow["closed"]:
+        return f"closed, on {workflow['artifact']}"
+    reasons = "; ".join(excerpt(blocker["message"], 100) for blocker in workflow["blockers"][:2])
+    return f"not closed: {reasons or workflow['artifact'] + ' is ready to close'}"
+
+
+def _listed(few: Record, describe: Callable[[Any], str] = str, width: int = _LIST_WIDTH) -> str:
+    """As many as fit, and how many are left."""
+    items: list[str] = []
+    for item in few["shown"]:
+        said = excerpt(describe(item), width)
+        if items and len("; ".join([*items, said])) > width:
+            break
+        items.append(said)
+    left = few["total"] - len(items)
+    return "; ".join(items) + (f"; and {left:,} more" if left else "")
+
+
+def _target(target: Record) -> Rows:
+    yield "objective", excerpt(target["objective"], 240)
+    yield "bottleneck", excerpt(target["bottleneck"], 140)
+    if evolve := target["evolve"]:
+        goal = evolve["goal"] and f", goal: {excerpt(evolve['goal'], 100)}"
+        yield "evolving", excerpt(evolve["target"], 80) + goal
+
+
+def _delta(delta: Record) -> Rows:
+    compiled_at = delta["lastCompileAt"]
+    yield f"touched since {'the checkpoint' if compiled_at else 'HEAD'}", _listed(delta["touched"])
+    if last := delta["lastArtifact"]:
+        standing = excerpt(f"rev {last['rev']}, {last['status']}, {last['kind']}", 60)
+        yield "last artifact", f"{last['id']} {excerpt(last['title'], 80)} ({standing})"
+    if delta["uncompiled"]:
+        yield "uncompiled work", "yes"
+    elif compiled_at:
+        yield "uncompiled work", f"none, compiled {compiled_at}"
+
+
+def _proof(proof: Record) -> Rows:
+    if keep := proof["keep"]:
+        change = keep["chosenMutation"] and f": {excerpt(keep['chosenMutation'], 100)}"
+        yield "KEEP", f"{keep['id']} on {excerpt(keep['target'], 80)}{change}"
+        yield "executed", _listed(keep["runs"], lambda run: f"{run['id']} `{run['command']}`")
+        yield "asserted", _listed(keep["manualChecks"])
+        revision = f"{keep['artifactId']} rev {keep['rev']}, " if keep["artifactId"] else ""
+        standing = "STALE: it has changed since" if keep["stale"] else "the present content"
+        yield "bound to", f"{revision}sha256 {keep['hash'][:12]} ({standing})"
+    if seam := proof["seam"]:
+        ends = [excerpt(seam[end], 50) or "(not stated)" for end in ("testedSeam", "shipSeam")]
+        facts = [seam["seamMatch"] or "match not stated"]
+        facts += ["not independent"] if seam["independentFromBuilderMethod"] is False else []
+        facts += [f"waived by {excerpt(seam['waivedBy'], 40)}"] if seam["waivedBy"] else []
+        doubt = "" if seam["justifiesShipping"] else ". Cannot justify ship decision"
+        yield "seam", f"tested {ends[0]} → ships {ends[1]} ({', '.join(facts)}){doubt}"
+    elif keep:
+        yield "seam", "not stated"
+    yield "defects cleared", _listed(proof["defectsCleared"], "{0[id]} ({0[proof]})".format)
+
+
+def _verdict(verdict: Record) -> Rows:
+    last = verdict["last"]
+    yield "last", f"{last['verdict']} on {excerpt(last['target'], 80)}" if last else "none yet"
+    for name, layer in verdict["layers"].items():
+        yield name, layer_summary(layer)
+    yield "scores cannot see", verdict["cannotSee"]
+
+
+def _risk(risk: Record) -> Rows:
+    yield "edited after close", _listed(risk["editedAfterClose"], "{0[id]} {0[path]}".format)
+    yield "remaining", _listed(risk["remaining"])
+    yield "holes", _listed(risk["holes"], _holes)
+    defects = risk["defects"]
+    for defect in defects["shown"]:
+        yield defect["severity"], f"{defect['id']} {excerpt(defect['summary'], 100)}"
+    if left := defects["total"] - len(defects["shown"]):
+        yield "critical or high", f"{left:,} more, in `ratchet defect list`"
+
+
+def _holes(artifact: Record) -> str:
+    waived = " (waived)" if artifact["status"] == "closed" else ""
+    return f"{artifact['id']}{waived}: {_listed(artifact['holes'], width=90)}"
+
+
+def _authority(authority: Record) -> Rows:
+    yield "work is", authority["level"]
+    for kind, waivers in authority["waivers"].items():
+        yield f"{kind} waivers", _listed(waivers, lambda each: f"{each['id']} {_signed(each)}")
+    yield "retracted", _listed(authority["retractions"], _retraction)
+    yield "reset", authority["reset"] and _signed(authority["reset"])
+    yield "gates", ", ".join(authority["gates"])
+
+
+def _signed(act: Record) -> str:
+    return f"by {excerpt(act['owner'], 30)} ({excerpt(act['reason'], 70)})"
+
+
+def _retraction(artifact: Record) -> str:
+    successor = f" → {artifact['supersededBy']}" if artifact["supersededBy"] else ""
+    return f"{artifact['id']}{successor} ({excerpt(artifact['reason'], 70)})"
+
+
+def _state(state: Record) -> Rows:
+    yield "phase", f"{state['phase']} (rev {state['rev']}, gen {state['gen']})"
+    found = state["openDefects"]
+    yield "open defects", ", ".join(f"{found[s]:,} {s}" for s in _SEVERITIES if s in found)
+    yield "untested", _listed(state["untestedAssumptions"], "{0[id]} {0[text]}".format)
+    yield "open loops", _listed(state["openLoops"], _loop)
+    yield "fog", _listed(state["fog"])
+    yield "live probes", _listed(state["probes"])
+    yield "git", "; ".join([git_state.headline(state["git"]), *git_state.comparisons(state["git"])])
+    yield "cold start", ", ".join(f"{n} {status}" for status, n in state["coldStart"].items())
+
+
+def _loop(loop: Record) -> str:
+    return f"{loop['id']}{' (parked)' * (loop['status'] == 'parked')} {loop['text']}"
+
+
+def _next(steps: Record) -> Rows:
+    yield "workflow", closure_summary(steps["workflow"])
+    for name in ("action", "command", "edge"):
+        yield name, excerpt(steps[name], 160)
+    yield "do now", steps["step"]
+
+
+_ROWS: dict[str, Callable[[Record], Rows]] = dict(
+    zip(
+        SECTIONS, (_target, _delta, _proof, _verdict, _risk, _authority, _state, _next), strict=True
+    )
+)
+# The other sections always have something to say.
+_EMPTY = {
+    "target": "no objective is locked",
+    "delta": "nothing has changed",
+    "proof": "nothing has been kept",
+    "risk": "none recorded",
+}
