@@ -50,6 +50,10 @@ class Loop:
     def judges(self, number: int) -> list[Judge]:
         raise NotImplementedError
 
+    def facts(self, index: int) -> Record:
+        """What the event of this round's agent `index` holds, however far it got."""
+        return {}
+
     def rank(self, attempt: Attempt) -> tuple[float, ...]:
         """Of several that pass, the highest is kept."""
         return (-len(attempt.patch),)
@@ -86,7 +90,7 @@ class Engine:
         On Ctrl-C, SIGTERM or a fault, the run is ended here and the exception goes on.
         """
         try:
-            with _terminable():
+            with terminable():
                 while not (reason := self._reason_to_stop()):
                     self._round(loop, self.first_number + len(self.run.rounds))
             return reason
@@ -191,7 +195,8 @@ class Engine:
             is_kept = winner is not None and candidate.attempt is winner
             if not (is_kept or candidate.objection):
                 candidate.judge, candidate.objection = "swarm", Objection("another did better")
-            event = self._event(number, index, candidate) | {"commit": commit if is_kept else None}
+            event = self._event(number, index, candidate) | loop.facts(index)
+            event["commit"] = commit if is_kept else None
             self.watch(number, "recorded", self.run.record_attempt(event))
         self._spent_this_round.clear()
         if winner and commit:
@@ -242,7 +247,7 @@ def _each(
 
 
 @contextmanager
-def _terminable() -> Iterator[None]:
+def terminable() -> Iterator[None]:
     """Treat SIGTERM as Ctrl-C, so that the agent and the worktrees go with this process."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

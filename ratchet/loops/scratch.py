@@ -47,13 +47,19 @@ class Workspace:
 
     @contextmanager
     def scratch(self, commit: str) -> Iterator["Scratch"]:
+        with self.bare_worktree(commit) as path:
+            yield Scratch(self, path, commit)
+
+    @contextmanager
+    def bare_worktree(self, commit: str) -> Iterator[str]:
+        """The commit's files alone, with no dependencies lent or installed."""
         path = os.path.realpath(tempfile.mkdtemp(prefix="try-", dir=self.folder))
         try:
             with _WORKTREES:
                 git.run(
                     self.repo, *_NO_HOOKS, "worktree", "add", "-q", "--detach", path, commit
                 ).checked()
-            yield Scratch(self, path, commit)
+            yield path
         finally:
             self.remove(path)
 
