@@ -46,7 +46,7 @@ def test_the_help_of_a_command_has_an_example_that_parses(path):
     assert any(tuple(words[: len(path)]) == path for words in calls)
     for words in calls:
         command, context = cli.root, None
-        while isinstance(command, click.Group) and not words[0].startswith("-"):
+        while isinstance(command, click.Group) and words and not words[0].startswith("-"):
             context = click.Context(command, context)
             command = command.get_command(context, words.pop(0))
         command.make_context(command.name, words, context)

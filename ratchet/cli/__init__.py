@@ -20,7 +20,7 @@ EXIT_INTERRUPTED = 130
 # stand here so that `--help` imports none of them.
 SECTIONS = {
     "Guard": {
-        "guardrails": "Try, list and check the rules that judge every tool call.",
+        "guardrails": "Try, list and check the rules for tool calls.",
     },
     "Board": {
         "task": "Create, claim, check and hand off tasks.",
@@ -32,17 +32,17 @@ SECTIONS = {
         "map": "Write a one-page map of the repo for newcomers.",
         "usage": "Show what each task, role and model cost in tokens.",
         "statusline": "Print the context meter for Claude Code's status line.",
-        "pdf": "Save a PDF's text to a file, with OCR where a page needs it.",
+        "pdf": "Save a PDF's text to a file, with OCR if need be.",
     },
     "Evidence": {
         "receipt": "Show where open-ended work stands, on one page.",
-        "state": "Keep the objective, decisions, assumptions and open loops.",
+        "state": "Keep the objective, decisions and open loops.",
         "evolve": "Verify a change, and keep it only on proof.",
         "mcp": "Serve the board and the evidence to any MCP client.",
     },
     "Set-up": {
         "init": "Opt this repo in.",
-        "demo": "Watch the guard and the board work in a throwaway repo.",
+        "demo": "Watch it all work in a throwaway repo.",
         "install": "Wire ratchet into a host, or link it onto PATH.",
         "doctor": "Check the set-up, and say how to fix what is wrong.",
         "config": "Write a repo's ratchet.toml.",
@@ -87,11 +87,13 @@ class _Root(Group):
             return 0
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = []
         for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                rows = [(name.ljust(10), text) for name, text in commands.items()]
-                also = [("also", " ".join(ALSO[title]))] if title in ALSO else []
-                formatter.write_dl(rows + also)
+            also = {"also": " ".join(ALSO[title])} if title in ALSO else {}
+            for at, (name, text) in enumerate((commands | also).items()):
+                rows.append((f"{'' if at else title:<9} {name}", text))
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
 
 @click.group(

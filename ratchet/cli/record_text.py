@@ -3,12 +3,13 @@
 from typing import Any
 
 from ratchet import lean
-from ratchet.text import count, one_line
+from ratchet.text import one_line
 
 Record = dict[str, Any]
 
 _BOOKKEEPING = ("id", "at", "updatedAt", "log", "checkpoint")
-_NAMES = ("text", "summary", "title", "name", "choice", "path", "note", "event")
+_NAMES = ("text", "summary", "title", "name", "choice", "path", "note", "event", "command")
+_ASIDES = ("target", "killTest", "rejected", "tripwire", "revisitTrigger", "holes")
 
 
 def line(record: Record) -> str:
@@ -16,10 +17,10 @@ def line(record: Record) -> str:
     name = next((record[key] for key in _NAMES if record.get(key)), "")
     facts = [record[key] for key in ("severity", "kind", "status", "proof") if record.get(key)]
     facts += [f"rev {record['rev']}"] if "rev" in record else []
-    facts += [count(len(record["holes"]), "hole")] if record.get("holes") else []
     facts += [f"on {record['artifact']}"] if record.get("artifact") else []
     standing = f"  ({', '.join(facts)})" if facts else ""
-    return one_line(f"{record['id']}  {one_line(name, 200)}{standing}")
+    asides = [f"{key}: {one_line(value(record[key]), 120)}" for key in _ASIDES if record.get(key)]
+    return one_line(" · ".join([f"{record['id']}  {one_line(name, 200)}{standing}", *asides]))
 
 
 def details(record: Record) -> list[str]:

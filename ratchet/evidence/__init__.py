@@ -12,7 +12,8 @@ A record is a dict with the keys of its JSON. Besides its own fields, each has `
 | assumptions  | text, killTest, status, evidence                                                 |
 | openLoops    | text, status, evidence, owner, revisitTrigger                                    |
 | artifacts    | kind, title, path, status, holes, revises, rev, hash; once closed, closedHash,   |
-|              | waivedHoles, owner and reason; once retracted, reason and supersededBy           |
+|              | closedIn, mainHash (the main checkout's copy then), waivedHoles, owner and       |
+|              | reason; once retracted, reason and supersededBy                                  |
 | defects      | severity, summary, artifact, feature, repro, status, log; once ended, evidence,  |
 |              | proof (`executed` or `asserted`), run, owner, reason or supersededBy             |
 | features     | name, area, workflow, routes, status                                             |

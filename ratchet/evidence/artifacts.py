@@ -88,6 +88,8 @@ def close(
         "artifact.closed",
         status="closed",
         closedHash=targets.fingerprint(ledger.caller, artifact),
+        closedIn=ledger.caller.checkout.root,
+        mainHash=artifact["path"] and targets.file_hash(ledger.caller.repo, artifact["path"]),
         waivedHoles=artifact["holes"],
         owner=text(owner, "owner", may_be_blank=True),
         reason=text(reason, "reason", may_be_blank=True),

@@ -64,7 +64,11 @@ def workflow(ledger: "Ledger") -> "Record":
 
 
 def was_edited(ledger: "Ledger", closed: "Record") -> bool:
-    return bool(targets.fingerprint(ledger.caller, closed) != closed["closedHash"])
+    now = targets.fingerprint(ledger.caller, closed)
+    if closed["path"] and now == closed["mainHash"] and now != closed["closedHash"]:
+        # The work may not be merged yet, and then only its own worktree has it.
+        now = targets.file_hash(closed["closedIn"], closed["path"])
+    return bool(now != closed["closedHash"])
 
 
 def _open_defects(owner: str, ids: list[str]) -> "Record":

@@ -62,12 +62,12 @@ def inside(caller: "Caller", path: str, *, start: str | None = None) -> str:
     return os.path.relpath(real, root).replace(os.sep, "/")
 
 
-def file_hash(caller: "Caller", path: str) -> str | None:
+def file_hash(root: str, path: str) -> str | None:
     """The SHA-256 of a file; None if it is missing, or has become a link out of the checkout."""
     import hashlib
 
-    real = os.path.realpath(os.path.join(caller.checkout.root, path))
-    if not (real.startswith(caller.checkout.root + os.sep) and os.path.isfile(real)):
+    real = os.path.realpath(os.path.join(root, path))
+    if not (real.startswith(root + os.sep) and os.path.isfile(real)):
         return None
     with open(real, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -76,7 +76,7 @@ def file_hash(caller: "Caller", path: str) -> str | None:
 def fingerprint(caller: "Caller", artifact: "Record") -> str | None:
     """An artifact's hash as it is now."""
     if artifact["path"]:
-        return file_hash(caller, artifact["path"])
+        return file_hash(caller.checkout.root, artifact["path"])
     import hashlib
 
     described = "\0".join([artifact["kind"], artifact["title"], *artifact["holes"]])
@@ -103,4 +103,6 @@ def resolve(
             f"{named['id']} is {named['path'] or 'no file'}, not {path}. Name that as the target."
         )
     holders = [a for a in ledger.live_artifacts() if a["path"] == path and a["status"] != "closed"]
-    return Target(path, named or (holders[-1] if holders else None), file_hash(caller, path))
+    return Target(
+        path, named or (holders[-1] if holders else None), file_hash(caller.checkout.root, path)
+    )

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-_PAST = {"write": "wrote", "save": "saved", "remove": "removed"}
+_PAST = {"write": "wrote", "save": "saved", "remove": "removed", "skip": "skipped"}
 
 
 class Change(NamedTuple):
-    verb: Literal["write", "save", "remove"]
+    verb: Literal["write", "save", "remove", "skip"]
     what: str
     make: Callable[[], object]
 

@@ -14,7 +14,7 @@ _RECEIPT = ".launcher"
 
 
 def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[Change]:
-    if os.path.lexists(folder) and not (folder / _RECEIPT).is_file():
+    if _is_anothers(folder):
         raise RatchetError(f"{folder} is not ratchet's. Move it away and run the command again.")
     files = {_RECEIPT: os.fsencode(wiring.launcher()) + b"\n", **files}
     if read(folder, "**/*") == files:
@@ -33,7 +33,12 @@ def plan_skills(parent: Path) -> list[Change]:
     skills = {path.parent.name: path.parent for path in _sorted(bundle.path("skills"), "SKILL.md")}
     changes = plan_skills_removal(parent, keep=tuple(skills))
     for name, source in skills.items():
-        changes += plan_fill(parent / name, read(source, "**/*"), "the skill")
+        if _is_anothers(parent / name):  # Names such as `build` are common, and theirs comes first.
+            changes.append(
+                Change("skip", f"the skill {name}: {parent / name} is yours", lambda: None)
+            )
+        else:
+            changes += plan_fill(parent / name, read(source, "**/*"), "the skill")
     return changes
 
 
@@ -47,6 +52,10 @@ def plan_skills_removal(parent: Path, keep: tuple[str, ...] = ()) -> list[Change
 def read(folder: Path, *patterns: str) -> dict[str, bytes]:
     found = (path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+
+
+def _is_anothers(folder: Path) -> bool:
+    return os.path.lexists(folder) and not (folder / _RECEIPT).is_file()
 
 
 def _sorted(parent: Path | str, name: str) -> list[Path]:

@@ -150,3 +150,17 @@ def test_a_snapshot_gives_hash_size_and_git_state(work):
     work.write("app.py", "abc")
     shot = ok("evolve", "snapshot", "app.py", "--json").json
     assert (shot["hash"][:8], shot["size"], shot["git"]["state"]) == ("ba7816bf", 3, "modified")
+
+
+def test_closed_work_that_awaits_its_merge_is_not_edited(repo, work):
+    def is_closed():
+        return ok("score", "confidence", "--json", cwd=repo.path).json["closure"]["closed"]
+
+    work.commit({"app.py": "x = 2\n"})
+    artifact()
+    keep(verify())
+    ok("artifact", "close", "art-1")
+    assert is_closed()
+    repo.git("merge", "work")
+    repo.write("app.py", "x = 3\n")
+    assert not is_closed()

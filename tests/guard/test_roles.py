@@ -1,6 +1,6 @@
 import pytest
 
-READ_ONLY = ["analyst", "reviewer", "researcher", "mapper", "reader"]
+READ_ONLY = ["analyst", "reviewer", "researcher", "mapper", "reader", "auditor", "scribe"]
 
 
 def may_write(world, role, path):

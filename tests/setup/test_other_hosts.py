@@ -49,6 +49,14 @@ def test_a_skill_that_is_no_longer_shipped_goes_and_the_users_own_stays(host):
     assert ((skills / "retired").exists(), (skills / "mine").exists()) == (False, True)
 
 
+def test_a_users_skill_of_the_same_name_is_left_and_the_hooks_are_still_wired(host):
+    theirs = wired.settings_file(host).parent / "skills" / "build"
+    theirs.mkdir(parents=True)
+    assert "skipped the skill build" in ok("install", host).out
+    assert list(theirs.iterdir()) == []
+    assert "launch.sh" in wired.settings_file(host).read_text()
+
+
 def test_a_torn_or_missing_launcher_never_blocks(host, repo, scratch):
     copy = copy_plugin(scratch / "it's $(a) copy")
     assert spawn([copy / "bin" / "ratchet", "install", host]).code == 0

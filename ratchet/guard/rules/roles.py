@@ -17,6 +17,8 @@ _THE_REST = (False, True, "may not change the spec tests. Report a test that is 
 # Whether a role may write the spec tests, whether it may write the rest, and what it is told.
 ROLES = {
     "analyst": _NOTHING,
+    "auditor": _NOTHING,
+    "scribe": _NOTHING,
     "mapper": _NOTHING,
     "reader": _NOTHING,
     "researcher": _NOTHING,
