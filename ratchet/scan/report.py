@@ -1,0 +1,53 @@
+"""What a scan returns."""
+
+from typing import Any, NamedTuple
+
+
+class Finding(NamedTuple):
+    """The message quotes no code but a function's name, so it cannot leak a secret."""
+
+    check: str
+    path: str
+    line: int
+    message: str
+    points: float
+    """This finding's share of the points that its check lost."""
+
+
+class Check(NamedTuple):
+    name: str
+    points: int
+    max: int
+    applies: bool
+    detail: str
+
+
+class Category(NamedTuple):
+    name: str
+    points: int
+    max: int
+    checks: list[Check]
+
+
+class Report(NamedTuple):
+    categories: list[Category]
+    findings: list[Finding]
+    """Those worth the most points come first."""
+    files: int
+    lines: int
+
+    @property
+    def score(self) -> int:
+        return sum(category.points for category in self.categories)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "score": self.score,
+            "files": self.files,
+            "lines": self.lines,
+            "categories": [
+                category._asdict() | {"checks": [check._asdict() for check in category.checks]}
+                for category in self.categories
+            ],
+            "findings": [finding._asdict() for finding in self.findings],
+        }

@@ -1,0 +1,66 @@
+"""Which files a scan reads, and which of them are tests or scripts."""
+
+import re
+
+from ratchet import wildcard
+from ratchet.project import kinds
+from ratchet.project.tree import Tree
+from ratchet.scan import languages
+
+_TEST = re.compile(r"(?:^|/)(?:spec/|test_[^/]*$)")
+_BUILT = re.compile(
+    r"(?:^|/)(?:\.?venv|\.next|\.nuxt|\.yarn|bower_components|_*generated_*)/"
+    r"|(?:\.d\.[cm]?ts|[.-](?:min|bundle)\.[cm]?js|\.(?:g|Designer)\.cs|_pb2_grpc\.py)$"
+)
+_OUTPUT_FOLDERS = {"build", "target", "out", "obj", "coverage"}
+_MANIFESTS = ("package.json", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts")
+_SCRIPT = re.compile(
+    r"(?:^|/)(?:(?:bin|cmd|cli|scripts?|tools|examples?)/|(?:cli|__main__)\.\w+$|build\.rs$)"
+)
+
+
+def is_test(path: str) -> bool:
+    return kinds.is_test(path) or bool(_TEST.search(path))
+
+
+def is_script(path: str) -> bool:
+    """Run by a person, for whom it may print."""
+    return not kinds.is_core(path) or bool(_SCRIPT.search(path))
+
+
+def files(tree: Tree, prefix: str) -> list[str]:
+    ignores = {folder: _ignore_patterns(tree, folder) for folder in ("", prefix)}
+    return [
+        path
+        for path in tree.files
+        if path.startswith(prefix)
+        and languages.of(path)
+        and tree.size(path)
+        and not _is_built(tree, path)
+        and not any(_ignored(path[len(at) :], patterns) for at, patterns in ignores.items())
+    ]
+
+
+def _is_built(tree: Tree, path: str) -> bool:
+    if kinds.is_foreign(path) or _BUILT.search(path):
+        return True
+    # Only at a package's root is `build/` output. Deeper, it is code about building.
+    folder = ""
+    for name in path.split("/")[:-1]:
+        if name in _OUTPUT_FOLDERS and (not folder or tree.has(*(folder + m for m in _MANIFESTS))):
+            return True
+        folder += f"{name}/"
+    return False
+
+
+def _ignore_patterns(tree: Tree, folder: str) -> list[str]:
+    lines = map(str.strip, tree.read(f"{folder}.ratchetignore").split("\n"))
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _ignored(path: str, patterns: list[str]) -> bool:
+    """As in .gitignore, the last pattern that matches decides."""
+    for pattern in reversed(patterns):
+        if wildcard.selects(pattern.removeprefix("!"), path):
+            return not pattern.startswith("!")
+    return False
