@@ -40,6 +40,9 @@ SECTIONS = {
         "evolve": "Verify a change, and keep it only on proof.",
         "mcp": "Serve the board and the evidence to any MCP client.",
     },
+    "Loops": {
+        "scan": "Score the code out of 100, and list what to fix first.",
+    },
     "Set-up": {
         "init": "Opt this repo in.",
         "demo": "Watch it all work in a throwaway repo.",
