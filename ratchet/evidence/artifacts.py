@@ -2,7 +2,7 @@
 
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
-from ratchet.evidence import closure, inputs, state, targets
+from ratchet.evidence import closure, inputs, queries, state, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
 from ratchet.evidence.state import Record
 
@@ -35,7 +35,7 @@ def add(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
     }
     fields = _completed(ledger, fields | inherited | given)
     artifact = state.create(ledger, "artifacts", "art", "artifact.added", fields | {"rev": 1})
-    for loop in state.fog_loops(ledger) if artifact["kind"] == "unknown-map" else []:
+    for loop in queries.fog(ledger) if artifact["kind"] == "unknown-map" else []:
         if loop.get("automatic"):
             state.close_loop(ledger, loop["id"], f"mapped in {artifact['id']}")
     return artifact

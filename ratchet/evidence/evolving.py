@@ -5,7 +5,7 @@ import os
 from ratchet import git, lean
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
-from ratchet.evidence import inputs, targets
+from ratchet.evidence import inputs, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.state import Record
 
@@ -107,7 +107,7 @@ def rank_mutations(candidates: object) -> Record:
 
 
 def status(ledger: ledgers.Ledger) -> Record:
-    counts = {verdict: ledger.count("verdicts", [verdict]) for verdict in inputs.VERDICTS}
+    counts = {verdict: ledger.count("verdicts", [verdict]) for verdict in queries.RULINGS}
     return {"total": sum(counts.values()), "counts": counts, "last": ledger.newest("verdicts")}
 
 

@@ -24,7 +24,6 @@ Ruling = Literal["KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED"]
 
 SEVERITIES: tuple[str, ...] = get_args(Severity)
 PRESSURES: tuple[str, ...] = get_args(Pressure)
-VERDICTS: tuple[str, ...] = get_args(Ruling)
 
 
 class Input(Struct, rename="camel", forbid_unknown_fields=True):

@@ -24,9 +24,8 @@ def gravest_defects(ledger: "Ledger", most: int) -> "list[Record]":
     """Open critical defects, then high ones; of each, the newest first."""
     found: list[Record] = []
     for severity in GRAVE:
-        found += ledger.find("defects", OPEN_DEFECT, last=most - len(found), severity=severity)[
-            ::-1
-        ]
+        room = most - len(found)
+        found += reversed(ledger.find("defects", OPEN_DEFECT, last=room, severity=severity))
     return found
 
 

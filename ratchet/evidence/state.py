@@ -5,7 +5,7 @@ from typing import Any
 from ratchet import clock
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
-from ratchet.evidence import inputs
+from ratchet.evidence import inputs, queries
 from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Refusal
 
 Record = dict[str, Any]
@@ -87,15 +87,9 @@ def _require_status(
         )
 
 
-def fog_loops(ledger: Ledger) -> list[Record]:
-    return [
-        loop for loop in ledger.find("openLoops", UNCLOSED_LOOP) if loop["text"].startswith(FOG)
-    ]
-
-
 def open_fog(ledger: Ledger) -> Record | None:
     """Open the loop that asks for a map, unless one is open or a map is live."""
-    if fog_loops(ledger) or any(a["kind"] == "unknown-map" for a in ledger.live_artifacts()):
+    if queries.fog(ledger) or ledger.count("artifacts", kind="unknown-map", status=queries.LIVE):
         return None
     fields = {"text": f"{FOG} map the unknowns before building", "evidence": "", "automatic": True}
     return ledger.add("openLoops", "loop", "state.appended", status="open", **fields)
