@@ -66,6 +66,7 @@ ALSO = {
         "git",
         "export",
     ],
+    "Loops": ["report", "simulate"],
 }
 
 

@@ -1,4 +1,4 @@
-"""Optional dependencies. Each extra has its own pins, and its own folder beside the runtime."""
+"""Dependencies that few need. Each extra has its own pins, and its own folder beside the runtime."""
 
 import importlib.util
 import shutil
@@ -9,7 +9,7 @@ from ratchet import runtime
 from ratchet.errors import RatchetError
 from ratchet.runtime import build
 
-PACKAGES = {"pdf": ("liteparse",)}
+PACKAGES = {"mcp": ("mcp", "mcp_types"), "pdf": ("liteparse", "reportlab")}
 
 
 def require(extra: str, *, announce: Callable[[str], None]) -> None:

@@ -1,0 +1,45 @@
+"""Reports among the user's files. One replaces only what the same command wrote before."""
+
+import os
+from pathlib import Path
+
+from ratchet import text
+from ratchet.errors import RatchetError
+from ratchet.setup import user_files
+
+
+def signature(command: str) -> str:
+    return f"Written by ratchet {command}, which replaces this file"
+
+
+def require_ours(path: Path, command: str) -> None:
+    """Refuse a path that holds anything but that command's earlier report."""
+    if not os.path.lexists(path):
+        if not next(folder for folder in path.absolute().parents if folder.exists()).is_dir():
+            raise RatchetError(f"A file stands where {path} needs a folder. Move that file.")
+        return
+    if path.is_symlink() or not path.is_file() or not _is_signed(path.read_bytes(), command):
+        raise RatchetError(
+            f"{path} was not written by `ratchet {command}`, and is left as it is. "
+            "Move it away, and run the command again."
+        )
+    user_files.require_writable(path)
+
+
+def write(path: Path, command: str, data: bytes) -> None:
+    require_ours(path, command)
+    user_files.replace(path, data)
+
+
+def write_markdown(path: Path, command: str, lines: list[str]) -> None:
+    write(path, command, "\n".join([_comment(command), *lines, ""]).encode())
+
+
+def _comment(command: str) -> str:
+    return f"<!-- {signature(command)}. -->"
+
+
+def _is_signed(data: bytes, command: str) -> bool:
+    if data.startswith(b"%PDF-"):
+        return f"/Creator ({signature(command)})".encode() in data
+    return text.decode(data).startswith(_comment(command))

@@ -1,0 +1,117 @@
+"""What a persona said. Models are asked for JSON, and often send something like it."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ratchet.text import one_line
+
+SEVERITIES = ("critical", "high", "medium", "low")
+_SYNONYMS = {
+    "blocker": "critical",
+    "blocking": "critical",
+    "severe": "high",
+    "major": "high",
+    "moderate": "medium",
+    "minor": "low",
+    "trivial": "low",
+} | {name: name for name in SEVERITIES}
+# The words by which a key or a heading is known, the likeliest first.
+_FRICTION = ("friction", "pain", "issues", "problems")
+_SUGGESTIONS = ("suggest", "recommend", "improvement")
+_SUMMARY = ("summary", "overall")
+_WORDING = ("issue", "title", "problem", "description", "text", "point", "summary")
+_WHERE = ("where", "location", "file", "path", "endpoint")
+
+_READ_CHARACTERS, _MOST_ITEMS, _WIDTH = 100_000, 30, 1500
+_BULLET = re.compile(r"\s*(?:[-*•+]|\d+[.)])\s+(.+)")
+_RATING = "|".join(_SYNONYMS)
+_TAG = re.compile(
+    rf"[\[(](?:severity:? *)?({_RATING})[\])]:?|^({_RATING}) *(?::|[-\u2013\u2014] )", re.IGNORECASE
+)
+
+
+class Friction(NamedTuple):
+    issue: str
+    severity: str
+    where: str
+
+
+class Reply(NamedTuple):
+    summary: str
+    friction: list[Friction]
+    suggestions: list[str]
+
+
+def parse(text: str) -> Reply:
+    """The last JSON answer; else bullets under headings; else the words, as a summary."""
+    text = text[-_READ_CHARACTERS:]
+    answer = next(reversed(list(_json_answers(text))), None) or _sections(text)
+    friction = map(_friction, _items(_field(answer, _FRICTION)))
+    suggestions = (
+        _wording(each, _SUGGESTIONS + _WORDING) for each in _items(_field(answer, _SUGGESTIONS))
+    )
+    return Reply(
+        _wording(_field(answer, _SUMMARY)),
+        [point for point in friction if point.issue],
+        list(filter(None, suggestions)),
+    )
+
+
+def _json_answers(text: str) -> Iterator[dict[str, Any]]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    text = re.sub(r",\s*(?=[}\]])", "", text)
+    for start in re.finditer(r'\{\s*"', text):
+        if start.start() < end:
+            continue
+        try:
+            found, stop = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            continue
+        if _field(found, _FRICTION + _SUGGESTIONS + _SUMMARY) is not None:
+            end = stop
+            yield found
+
+
+def _sections(text: str) -> dict[str, Any]:
+    sections: dict[str, list[str]] = {}
+    prose, current = [], None
+    for line in filter(str.strip, text.replace("**", "").splitlines()):
+        bullet = _BULLET.match(line)
+        is_heading = not bullet and len(line) < 60 and not line.rstrip().endswith(".")
+        known = next((word for word in _FRICTION + _SUGGESTIONS if word in line.lower()), None)
+        if bullet and current is not None:
+            current.append(bullet[1])
+        elif is_heading and known:
+            current = sections.setdefault(known, [])
+        else:
+            if line.startswith("#") or (is_heading and line.rstrip().endswith(":")):
+                current = None
+            prose.append(line.strip())
+    return {"summary": " ".join(prose), **sections}
+
+
+def _field(record: dict[str, Any], words: tuple[str, ...]) -> Any:
+    found = (record[key] for word in words for key in record if word in key.lower())
+    return next((value for value in found if isinstance(value, str | list | dict)), None)
+
+
+def _items(value: object) -> list[Any]:
+    items = value[:_MOST_ITEMS] if isinstance(value, list) else [value]
+    return [item for item in items if _wording(item).lower().rstrip(".") not in ("none", "n/a")]
+
+
+def _wording(item: object, words: tuple[str, ...] = _WORDING) -> str:
+    if isinstance(item, dict):
+        item = _field({key: each for key, each in item.items() if isinstance(each, str)}, words)
+    return one_line(" ".join(item.split()), _WIDTH) if isinstance(item, str) else ""
+
+
+def _friction(item: object) -> Friction:
+    issue, rating, where = _wording(item), "", ""
+    if isinstance(item, dict):
+        rating, where = _wording(item, ("severity", "priority")), _wording(item, _WHERE)
+    if not rating and (tag := _TAG.search(issue)):
+        rating, issue = tag[1] or tag[2], _wording(issue.replace(tag[0], "", 1))
+    return Friction(issue, _SYNONYMS.get(rating.lower(), "medium"), where)

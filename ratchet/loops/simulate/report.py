@@ -1,0 +1,55 @@
+"""The merged report of a simulation."""
+
+from collections.abc import Callable
+
+from ratchet.loops.simulate.merging import Point, Remark, merge
+from ratchet.loops.simulate.walks import Simulation, Walk
+from ratchet.text import count
+
+_LABEL = (
+    "Simulated opinion: a model played each persona, and no real user was asked. "
+    "Check a point before you act on it."
+)
+
+
+def lines(simulation: Simulation, walks: list[Walk], quote: Callable[[str], str]) -> list[str]:
+    """Markdown that also reads well as it is. All that users and agents wrote passes `quote`."""
+    answered = [(walk.persona, walk.reply) for walk in walks if walk.reply]
+    friction = merge(Remark(who, *point) for who, reply in answered for point in reply.friction)
+    ideas = merge(Remark(who, idea) for who, reply in answered for idea in reply.suggestions)
+
+    def listed(point: Point, lead: str) -> list[str]:
+        first, *others = map(quote, point.wordings)
+        raised = f"{len(point.personas)} of {len(answered)}: {', '.join(point.personas)}"
+        where = [f"  - Where: {quote(', '.join(point.places))}"] if point.places else []
+        return [f"- {lead}{first} ({raised})", *where, *(f"  - Also put as: {o}" for o in others)]
+
+    sections = {
+        "Friction points": [line for p in friction for line in listed(p, f"**{p.severity}** ")]
+        or ["None was listed."],
+        "Suggestions": [line for point in ideas for line in listed(point, "")],
+        "In their words": [
+            f"- {who}: {quote(reply.summary)}" for who, reply in answered if reply.summary
+        ],
+        "No answer": [f"- {w.persona}: {quote(w.problem)}" for w in walks if w.problem],
+    }
+    facts = [f"- {name}: {quote(value)}" for name, value in _facts(simulation, walks).items()]
+    report = ["# Simulated users", "", f"> {_LABEL}", "", *facts]
+    for heading, body in sections.items():
+        report += ["", f"## {heading}", "", *body] if body else []
+    return report
+
+
+def _facts(simulation: Simulation, walks: list[Walk]) -> dict[str, str]:
+    worker = simulation.worker
+    model = next(filter(None, (walk.outcome.model for walk in walks)), worker.model)
+    costs = [walk.outcome.cost for walk in walks if walk.outcome.cost is not None]
+    answered = sum(bool(walk.reply) for walk in walks)
+    return {
+        "Scenario": simulation.scenario,
+        "Answered": f"{answered} of {count(len(walks), 'persona')}",
+        "Commit": simulation.commit[:7],
+        **({"API": simulation.url} if simulation.url else {}),
+        "Agent": f"{worker.name} ({model})" if model else worker.name,
+        "Cost": f"${sum(costs):.2f}" if costs else "not known",
+    }

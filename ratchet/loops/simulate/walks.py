@@ -1,0 +1,86 @@
+"""One read-only agent call for each persona, each in a scratch worktree of its own."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ratchet import process
+from ratchet.loops.engine import terminable
+from ratchet.loops.scratch import workspace
+from ratchet.loops.simulate import api, personas, replies
+from ratchet.worker import Job, Outcome, Worker
+
+_AT_ONCE = 5
+
+
+@dataclass(frozen=True)
+class Simulation:
+    repo: str
+    commit: str
+    worker: Worker
+    scenario: str
+    size: int
+    url: str | None
+    timeout: float
+    """Seconds for each persona."""
+
+
+class Walk(NamedTuple):
+    """It has either a `reply` or a `problem`."""
+
+    persona: str
+    outcome: Outcome
+    reply: replies.Reply | None = None
+    problem: str | None = None
+
+
+def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
+    """Every persona's walk, in the cast's order. `watch` hears of each as it ends."""
+    stopping = threading.Event()
+    with (
+        terminable(),
+        workspace(simulation.repo, "the simulation") as space,
+        ThreadPoolExecutor(_AT_ONCE) as pool,
+    ):
+
+        def walk(persona: personas.Persona) -> Walk:
+            # Lent dependencies are links into the checkout, and a shell agent could write there.
+            with space.bare_worktree(simulation.commit) as folder:
+                if stopping.is_set():
+                    return Walk(persona.name, Outcome(), problem="interrupted")
+                return _ask(simulation, persona, folder)
+
+        futures = [pool.submit(walk, persona) for persona in personas.cast(simulation.size)]
+        try:
+            for future in as_completed(futures):
+                watch(future.result())
+        except BaseException:
+            stopping.set()
+            running = [future for future in futures if not future.cancel()]
+            process.end_all()  # Ctrl-C reaches only this thread.
+            while wait(running, timeout=2).not_done:
+                process.end_all()
+            raise
+    return [future.result() for future in futures]
+
+
+def _ask(simulation: Simulation, persona: personas.Persona, folder: str) -> Walk:
+    if simulation.url:
+        api.install(folder, simulation.url)
+    job = Job(
+        personas.prompt(persona, simulation.scenario, simulation.url),
+        folder,
+        simulation.timeout,
+        read_only=True,
+        commands=[api.COMMAND] if simulation.url else [],
+    )
+    started = time.monotonic()
+    outcome = simulation.worker.run(job)
+    if outcome.error and time.monotonic() - started >= simulation.timeout:
+        return Walk(persona.name, outcome, problem=f"timed out after {simulation.timeout:g} s")
+    if outcome.error or not outcome.text.strip():
+        return Walk(persona.name, outcome, problem=f"failed: {outcome.error or 'it said nothing'}")
+    return Walk(persona.name, outcome, reply=replies.parse(outcome.text))
