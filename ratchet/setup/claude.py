@@ -15,6 +15,7 @@ from ratchet.setup.change import Change
 _PARTS = (
     ".claude-plugin/plugin.json",
     "agents/**/*",
+    "bin/ratchet-*",
     "commands/**/*",
     "hooks/meter/*.js",
     "skills/**/*",
@@ -27,6 +28,12 @@ def config_folder() -> Path:
 
 def settings_file() -> Path:
     return config_folder() / "settings.json"
+
+
+def servers_file() -> Path:
+    """Where the user's MCP servers are: beside the default config folder, inside any other."""
+    folder = config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+    return folder / ".claude.json"
 
 
 def plan_install() -> list[Change]:

@@ -21,11 +21,15 @@ def settings_file() -> Path:
     return config_folder() / "hooks.json"
 
 
+def config_file() -> Path:
+    return config_folder() / "config.toml"
+
+
 def how_to_open_sandbox() -> str:
     root = json.dumps(home.path(), ensure_ascii=False)
     return (
         f"Add {root} to `writable_roots` under [sandbox_workspace_write] in "
-        f"{config_folder() / 'config.toml'}, or pass `--add-dir {shlex.quote(home.path())}`."
+        f"{config_file()}, or pass `--add-dir {shlex.quote(home.path())}`."
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from ratchet import text
 from ratchet.errors import RatchetError
@@ -20,22 +20,27 @@ def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
     merged = _merge(present, wanted)
     if merged == present:
         return []
-    user_files.require_writable(path)
-    if path.exists() and _without_comments(source := text.decode(path.read_bytes())) != source:
-        _refuse(path, "holds comments, which rewriting it would lose")
     settings["hooks"] = merged
     if not merged:
         del settings["hooks"]
-    content = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
-    data = content.encode(errors="backslashreplace")  # A lone surrogate goes back to its escape.
     what = "ratchet's hooks in" if wanted else "ratchet's hooks from"
-    changes = [
-        Change(
-            "write" if wanted else "remove",
-            f"{what} {path}",
-            lambda: user_files.replace(path, data),
-        )
-    ]
+    return plan_replacement(path, encode(path, settings), "write" if wanted else "remove", what)
+
+
+def encode(path: Path, settings: dict[str, Any]) -> bytes:
+    """The settings as the file's new content."""
+    if path.exists() and _without_comments(source := text.decode(path.read_bytes())) != source:
+        refuse(path, "holds comments, which rewriting it would lose")
+    content = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
+    return content.encode(errors="backslashreplace")  # A lone surrogate goes back to its escape.
+
+
+def plan_replacement(
+    path: Path, data: bytes, verb: Literal["write", "remove"], what: str
+) -> list[Change]:
+    """A backup of a settings file, then its new content."""
+    user_files.require_writable(path)
+    changes = [Change(verb, f"{what} {path}", lambda: user_files.replace(path, data))]
     if path.exists():
         backup = user_files.backup_name(path)
         changes.insert(
@@ -57,16 +62,16 @@ def read(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     if not path.is_file():
-        _refuse(path, "is not a regular file")
+        refuse(path, "is not a regular file")
     try:
         settings = json.loads(_without_comments(text.decode(path.read_bytes())).strip() or "{}")
     except (ValueError, RecursionError) as error:
-        _refuse(path, f"is not valid JSON ({error})")
+        refuse(path, f"is not valid JSON ({error})")
     if not isinstance(settings, dict):
-        _refuse(path, "does not hold a JSON object")
+        refuse(path, "does not hold a JSON object")
     hooks = settings.get("hooks", {})
     if not isinstance(hooks, dict) or not all(isinstance(v, list) for v in hooks.values()):
-        _refuse(path, 'has a "hooks" that is not an object of lists')
+        refuse(path, 'has a "hooks" that is not an object of lists')
     return settings
 
 
@@ -75,7 +80,7 @@ def _without_comments(source: str) -> str:
     return _STRING_OR_COMMENT.sub(r"\1", source)
 
 
-def _refuse(path: Path, problem: str) -> NoReturn:
+def refuse(path: Path, problem: str) -> NoReturn:
     raise RatchetError(f"{path} {problem}. Nothing was changed; mend it and run the command again.")
 
 

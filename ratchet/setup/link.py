@@ -42,14 +42,14 @@ def is_on_path() -> bool:
 
 
 def plan_install() -> list[Change]:
-    link, script = path(), _script()
+    link, wanted = path(), script(_MARK)
     if link.resolve() == Path(sys.executable).parent.resolve() / "ratchet":
         return []  # pipx or uv has linked this very package.
     if os.path.lexists(link) and not _is_ours(link):
         raise RatchetError(f"{link} is another program's. Move it away and run the command again.")
-    if link.exists() and link.read_bytes() == script:
+    if link.exists() and link.read_bytes() == wanted:
         return []
-    return [Change("write", str(link), lambda: user_files.replace(link, script, executable=True))]
+    return [Change("write", str(link), lambda: user_files.replace(link, wanted, executable=True))]
 
 
 def plan_removal() -> list[Change]:
@@ -66,12 +66,13 @@ def runs_this_copy(script: Path) -> bool:
     return b"# Written by `ratchet install" in head and os.fsencode(target) in head
 
 
-def _script() -> bytes:
+def script(mark: str) -> bytes:
+    """A script that runs this copy of ratchet or, if that is a plugin, its current version."""
     if plugin := wiring.cached_plugin():
         find = _FIND_CURRENT_VERSION.format(versions=shlex.quote(plugin.parent.as_posix()))
     else:
         find = f"command={wiring.this_command()}"
-    return wiring.command_script(f"{_MARK}\n{find}\n{_CHECK}", '"$command"')
+    return wiring.command_script(f"{mark}\n{find}\n{_CHECK}", '"$command"')
 
 
 def _is_ours(link: Path) -> bool:

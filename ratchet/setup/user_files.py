@@ -45,6 +45,10 @@ def add_instructions(path: Path, paragraph: str) -> None:
     append(path, paragraph, blank_lines=1)
 
 
+def mentions(path: Path, word: str) -> bool:
+    return path.is_file() and word in text.decode(path.read_bytes())
+
+
 def require_writable(path: Path) -> None:
     """A rename would replace even a read-only file, which its owner did not want changed."""
     if path.exists() and not os.access(path, os.W_OK):

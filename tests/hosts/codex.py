@@ -30,7 +30,10 @@ def patch(*lines):
 
 def _script(tool, argument):
     """The default model calls its tools from JavaScript."""
-    code = f"text(await tools.{tool}({json.dumps(argument)}))"
+    return javascript(f"text(await tools.{tool}({json.dumps(argument)}))")
+
+
+def javascript(code):
     return {"type": "custom_tool_call", "name": "exec", "call_id": new_id("call"), "input": code}
 
 
@@ -84,11 +87,25 @@ class Codex:
         assert run.code == 0, run.out + run.err
         return run
 
-    def session(self, scenario=(), *flags, prompt="Go on."):
-        """One headless session. No sandbox stops a call here: only a hook does."""
+    def session(self, scenario=(), *flags, prompt="Go on.", sandbox="danger-full-access"):
+        """One headless session. By default no sandbox stops a call: only a hook does."""
         provider = [f"-cmodel_providers.scripted.{key}={value}" for key, value in _PROVIDER.items()]
-        settings = ['-cmodel_provider="scripted"', *provider, "-s", "danger-full-access"]
+        settings = ['-cmodel_provider="scripted"', *provider, "-s", sandbox]
         return self("exec", *settings, *flags, prompt, scenario=scenario)
+
+    def on_path(self):
+        """The environment of a program that starts the client itself, as `codex`."""
+        provider = "\n".join(f"{key} = {value}" for key, value in _PROVIDER.items())
+        settings = f'model_provider = "scripted"\n[model_providers.scripted]\n{provider}\n'
+        # Only the environment can carry the model's address, which is not known yet.
+        wrapper = self.config / "bin" / "codex"
+        wrapper.parent.mkdir(exist_ok=True)
+        wrapper.write_text(
+            '#!/bin/sh\nprintf %s "$SETTINGS" >"$CODEX_HOME/config.toml"\n'
+            f"exec '{self.executable}' \"$@\"\n"
+        )
+        wrapper.chmod(0o755)
+        return self.env | {"PATH": f"{wrapper.parent}:{self.env['PATH']}", "SETTINGS": settings}
 
     def approve_hooks(self):
         """Record in the scratch config what approving ratchet's hooks under /hooks records."""

@@ -1,0 +1,168 @@
+"""The board's tools. A server runs outside its host's sandbox, so none of them runs a command."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ratchet.board import moves, proofs, tasks
+from ratchet.board.caller import Caller
+from ratchet.errors import RatchetError
+from ratchet.evidence.ledger import Refusal
+from ratchet.mcp.request import Request
+from ratchet.mcp.tool import Result, Tool, WorkspaceTool
+from ratchet.store import Db
+from ratchet.store.tasks import Task
+
+TaskId = Annotated[str, Meta(description="Such as T-0001.")]
+Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done"]
+
+_EVENTS_SHOWN = 10
+
+
+class List(WorkspaceTool):
+    """List the repo's tasks, oldest first. With `ready`, what can start now, most urgent first."""
+
+    name = "task.list"
+    only_reads = True
+    mine: bool = False
+    ready: bool = False
+    archived: bool = False
+    statuses: tuple[Status, ...] = ()
+    tags: tuple[str, ...] = ()
+    limit: Annotated[int, Meta(ge=0, le=1_000_000)] = 50
+
+    def run(self, request: Request) -> Result:
+        found = tasks.listing(
+            request.caller(self.workspace_handle),
+            mine=self.mine,
+            statuses=self.statuses,
+            tags=self.tags,
+            ready=self.ready,
+            archived=self.archived,
+            limit=self.limit + 1,
+        )
+        shown = [task.as_json() for task in found[: self.limit]]
+        return {"tasks": shown, "more": len(found) > self.limit}
+
+
+class Show(WorkspaceTool):
+    """Show a task, its checklist, its last handoff and its last ten events."""
+
+    name = "task.show"
+    only_reads = True
+    id: TaskId
+    all_events: bool = False
+
+    def run(self, request: Request) -> Result:
+        caller = request.caller(self.workspace_handle)
+        last = None if self.all_events else _EVENTS_SHOWN
+        task, events = tasks.history(caller, self.id, last=last)
+        return task.as_json() | {
+            "events": [event.as_json() for event in events],
+            "proofs": [{"n": n, "state": state} for n, state in proofs.states(task).items()],
+        }
+
+
+class BoardWrite(WorkspaceTool):
+    is_idempotent = False
+
+
+class New(BoardWrite):
+    """Put a task on the board. `after` names tasks that must be done first."""
+
+    name = "task.new"
+    title: str
+    body: str = ""
+    checklist: tuple[str, ...] = ()
+    priority: Annotated[int, Meta(description="1, the highest, to 4.")] = tasks.DEFAULT_PRIORITY
+    tags: tuple[str, ...] = ()
+    parent: str | None = None
+    after: tuple[str, ...] = ()
+    ready: bool = False
+
+    def run(self, request: Request) -> Result:
+        fields = self.fields()
+        caller = request.caller(fields.pop("workspaceHandle"))
+        [created] = tasks.create(caller, [tasks.Draft(**fields)])
+        return created.as_json()
+
+
+class Claim(BoardWrite):
+    """Take a task and put it in progress. With no id, take the top ready one."""
+
+    name = "task.claim"
+    id: TaskId | None = None
+
+    def run(self, request: Request) -> Result:
+        return moves.claim(request.caller(self.workspace_handle), self.id).task.as_json()
+
+
+class Check(BoardWrite):
+    """Mark checklist items as done. An item with a proof is checked from the command line."""
+
+    name = "task.check"
+    id: TaskId
+    items: Annotated[list[int], Meta(min_length=1, description="Their numbers, from 1.")]
+
+    def run(self, request: Request) -> Result:
+        caller = _CallerWithoutProofs(request.caller(self.workspace_handle), self.items)
+        steps, _ = tasks.tick(caller, self.id, self.items, done=True)
+        return steps[-1][1].as_json()
+
+
+class _CallerWithoutProofs(Caller):
+    """Refuses inside the board's own transaction: a look beforehand could miss a new proof."""
+
+    def __init__(self, caller: Caller, numbers: Sequence[int]) -> None:
+        super().__init__(caller.checkout, caller.session)
+        self._numbers = numbers
+
+    def task_to_change(self, db: Db, typed_id: str) -> Task:
+        task = super().task_to_change(db, typed_id)
+        for item in task.checklist:
+            if item.proof and item.n in self._numbers:
+                raise Refusal(
+                    "ProofRequired",
+                    f"{task.id} item {item.n} has a proof, and this server runs no commands. "
+                    f"Run `ratchet task check {task.id} {item.n}`.",
+                )
+        return task
+
+
+class Note(BoardWrite):
+    """Record a finding or a decision on a task."""
+
+    name = "task.note"
+    id: TaskId
+    text: str
+
+    def run(self, request: Request) -> Result:
+        return tasks.note(request.caller(self.workspace_handle), self.id, [self.text]).as_json()
+
+
+class Handoff(BoardWrite):
+    """Tell the next session where a task stands, then move it if `status` is given. Moving it to
+    done runs its proofs, and so is left to the command line."""
+
+    name = "task.handoff"
+    id: TaskId
+    text: str
+    status: Literal["backlog", "ready", "in_progress", "blocked", "review"] | None = None
+    why: str | None = None
+
+    def run(self, request: Request) -> Result:
+        caller = request.caller(self.workspace_handle)
+        if self.why is not None and self.status is None:
+            raise Refusal("InvalidArguments", "`why` is the reason for a move. Give a `status`.")
+        task = tasks.hand_off(caller, self.id, self.text)
+        if self.status is None:
+            return task.as_json()
+        try:
+            return moves.move(caller, task.id, self.status, why=self.why).task.as_json()
+        except RatchetError as error:
+            raise RatchetError(f"The handoff was recorded, but not the move: {error}") from error
+
+
+READS: tuple[type[Tool], ...] = (List, Show)
+WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff)

@@ -1,0 +1,60 @@
+"""Workspace handles: random names for the checkouts that one connection has opened."""
+
+import os
+import secrets
+
+from ratchet import checkout
+from ratchet.checkout import Checkout
+
+
+class InvalidRequest(Exception):
+    """The request names a handle, tool, resource or prompt that there is not."""
+
+
+class _Workspace:
+    def __init__(self, opened: Checkout) -> None:
+        self.checkout = opened
+        self._stat = os.stat(opened.root)
+        # While it is open, the system cannot give its inode to a folder made in its place.
+        self._held = None if os.name == "nt" else os.open(opened.root, os.O_RDONLY)
+
+    def is_unchanged(self) -> bool:
+        root = self.checkout.root
+        try:
+            is_same_folder = os.path.samestat(self._stat, os.stat(root))
+        except OSError:
+            return False
+        now = checkout.find(root)
+        return is_same_folder and bool(now and (now.root, now.main) == (root, self.checkout.main))
+
+    def release(self) -> None:
+        if self._held is not None:
+            os.close(self._held)
+
+
+class Handles:
+    def __init__(self) -> None:
+        self._workspaces: dict[str, _Workspace] = {}
+
+    def issue(self, opened: Checkout) -> str:
+        """The checkout's handle, which stays the same for as long as its folder does."""
+        for handle, known in self.valid().items():
+            if known.root == opened.root:
+                return handle
+        handle = secrets.token_hex(24)
+        self._workspaces[handle] = _Workspace(opened)
+        return handle
+
+    def checkout(self, handle: object) -> Checkout:
+        """Every kind of bad handle gets the same reply."""
+        valid = self.valid()
+        if isinstance(handle, str) and handle in valid:
+            return valid[handle]
+        raise InvalidRequest("That workspace handle is not valid here. Call workspace.open.")
+
+    def valid(self) -> dict[str, Checkout]:
+        """Revoke for good each handle whose folder was replaced, and return the rest."""
+        for handle, workspace in list(self._workspaces.items()):
+            if not workspace.is_unchanged():
+                self._workspaces.pop(handle).release()
+        return {handle: workspace.checkout for handle, workspace in self._workspaces.items()}

@@ -1,0 +1,30 @@
+"""Whose session a call belongs to. Each host tells its servers something different."""
+
+import os
+import secrets
+
+from ratchet import store
+from ratchet.board import caller, host_process, inputs
+from ratchet.checkout import Checkout
+from ratchet.store import sessions
+
+# For a client that names no session. It is not the terminal, whose claims never expire.
+_OWN_SESSION = f"mcp-{secrets.token_hex(6)}"
+
+
+def session(checkout: Checkout, named_in_call: object) -> str:
+    """Asked again for every call: a server outlives `/clear`, which begins a new session."""
+    with store.reading() as db:
+        registered = sessions.open_in(db, checkout.main)
+    # Codex names the session in each call. A launcher may have registered it under another id.
+    if isinstance(named_in_call, str):
+        known = (each.id for each in registered if each.host_session == named_in_call)
+        return next(known, None) or inputs.session_id(named_in_call)
+    # Claude Code's variable goes stale and Gemini CLI sets none, but their hooks have registered
+    # the host's process, and that is our parent.
+    parent = host_process.identify(os.getppid())
+    for each in registered:
+        if each.process == parent:
+            return each.id
+    inherited = caller.of_command(checkout, "mcp", None, None).session
+    return _OWN_SESSION if inherited == caller.TERMINAL else inherited

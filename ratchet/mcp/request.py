@@ -1,0 +1,23 @@
+"""A request, with what its connection may reach and has opened."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ratchet.board.caller import Caller
+from ratchet.checkout import Checkout
+from ratchet.mcp import identity
+from ratchet.mcp.handles import Handles
+
+
+class Request(NamedTuple):
+    """`meta` is the `_meta` that the client sent with it."""
+
+    roots: Sequence[str]
+    handles: Handles
+    meta: Mapping[str, Any]
+
+    def caller(self, handle: str) -> Caller:
+        return self.caller_in(self.handles.checkout(handle))
+
+    def caller_in(self, checkout: Checkout) -> Caller:
+        return Caller(checkout, identity.session(checkout, self.meta.get("sessionId")))

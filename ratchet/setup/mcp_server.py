@@ -1,0 +1,127 @@
+"""Register the MCP server with a host, or take it out again.
+
+The entry runs a small launcher in the host's config folder. A plugin moves with every update, and
+the launcher finds it.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ratchet import checkout
+from ratchet.errors import RatchetError, UsageError
+from ratchet.setup import claude, codex, gemini, host_settings, link, toml_settings, user_files
+from ratchet.setup.change import Change
+
+NAME = "torque"
+_LAUNCHER = "ratchet-launcher"
+_WHAT = f"the MCP server {NAME}"
+
+Entry = dict[str, Any]
+
+
+class _Host(NamedTuple):
+    folder: Callable[[], Path]
+    file: Callable[[], Path]
+    settings: Entry
+    names_its_project: bool = False
+
+
+_HOSTS = {
+    "claude": _Host(claude.config_folder, claude.servers_file, {"type": "stdio"}, True),
+    "codex": _Host(
+        codex.config_folder,
+        codex.config_file,
+        {
+            # Otherwise Codex asks the model before the server has listed its tools.
+            "required": True,
+            "startup_timeout_sec": 120,  # After an update, the first start installs the SDK.
+            "env_vars": ["RATCHET_HOME", "RATCHET_DATA_DIR", "RATCHET_PYTHON", "RATCHET_AGENT"],
+        },
+    ),
+    "gemini": _Host(gemini.config_folder, gemini.settings_file, {}),
+}
+
+
+def plan_install(host_name: str, named_roots: Sequence[str]) -> list[Change]:
+    """Roots are added to those already registered, and the user's own settings are kept."""
+    host = _HOSTS[host_name]
+    present = _entry(host.file())
+    if present is not None and not _is_ours(present):
+        raise RatchetError(
+            f"{host.file()} has another server named {NAME}. Rename it and run the command again."
+        )
+    launcher = host.folder() / _LAUNCHER
+    roots = _roots(host, named_roots, present["args"] if present else [])
+    flags = ["--project-root"] if host.names_its_project else []
+    flags += [word for root in roots for word in ("--root", root)]
+    # Whoever took --write out of the entry wants the server to stay read-only.
+    flags += ["--write"] if present is None or "--write" in present["args"] else []
+    start = {"command": "sh", "args": [launcher.as_posix(), "mcp", *flags]}
+    wanted = start | host.settings | (present or {}) | start
+
+    changes = []
+    script = link.script(f"# Written by `ratchet install {host_name} --mcp`.")
+    if not launcher.is_file() or launcher.read_bytes() != script:
+        changes.append(Change("write", str(launcher), lambda: user_files.replace(launcher, script)))
+    if wanted != present:
+        served = ["the session's project"] * host.names_its_project + roots
+        changes += _plan_entry(host.file(), wanted, f"{_WHAT}, for {', '.join(served)}, in")
+    return changes
+
+
+def plan_removal(host_name: str) -> list[Change]:
+    host = _HOSTS[host_name]
+    launcher, file = host.folder() / _LAUNCHER, host.file()
+    # A file that never held the server is not parsed, so a fault in it stops no other removal.
+    if not launcher.exists() and not user_files.mentions(file, _LAUNCHER):
+        return []
+    changes = _plan_entry(file, None, f"{_WHAT} from") if _is_ours(_entry(file)) else []
+    return changes + [Change("remove", str(launcher), launcher.unlink)] * launcher.exists()
+
+
+def _roots(host: _Host, named: Sequence[str], present_args: list[Any]) -> list[str]:
+    added = [os.path.realpath(os.path.expanduser(root)) for root in named]
+    for root in added:
+        if not os.path.isdir(root):
+            raise UsageError(f"The root {root} is not a folder. Name one that exists.")
+    if not (named or host.names_its_project) and (here := checkout.find(".")):
+        added = [(checkout.governing(".") or here).root]
+    earlier = [str(root) for flag, root in pairwise(present_args) if flag == "--root"]
+    roots = list(dict.fromkeys(earlier + added))
+    if not (roots or host.names_its_project):
+        raise UsageError(
+            "This host does not tell a server its project. Run this in a repo, or pass --root DIR."
+        )
+    return roots
+
+
+def _entry(file: Path) -> Any:
+    is_toml = file.suffix == ".toml"
+    key = "mcp_servers" if is_toml else "mcpServers"
+    servers = (toml_settings.read(file) if is_toml else host_settings.read(file)).get(key, {})
+    if not isinstance(servers, dict):
+        host_settings.refuse(file, f'has a "{key}" that does not map names to servers')
+    return servers.get(NAME)
+
+
+def _is_ours(entry: object) -> bool:
+    args = entry.get("args") if isinstance(entry, dict) else None
+    return isinstance(args, list) and any(str(arg).endswith(f"/{_LAUNCHER}") for arg in args)
+
+
+def _plan_entry(file: Path, entry: Entry | None, what: str) -> list[Change]:
+    if file.suffix == ".toml":
+        data = toml_settings.with_table(file, "mcp_servers", NAME, entry)
+    else:
+        settings = host_settings.read(file)
+        servers = settings.setdefault("mcpServers", {})
+        servers[NAME] = entry
+        if entry is None:
+            del servers[NAME]
+        if not servers:
+            del settings["mcpServers"]
+        data = host_settings.encode(file, settings)
+    return host_settings.plan_replacement(file, data, "write" if entry else "remove", what)
