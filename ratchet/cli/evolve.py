@@ -26,9 +26,31 @@ _MUTATION = (
 )
 
 
-@click.group(cls=Group, example=_VERIFY)
+class _Evolve(Group):
+    """A first word that names no step, but looks like a file, starts the whole loop."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        word = args[0]
+        is_loop = os.path.exists(word) or not word.isalpha() or any("--goal" in a for a in args)
+        if word in self.commands or not is_loop:
+            return super().resolve_command(ctx, args)
+        from ratchet.cli.evolve_loop import evolve_loop
+
+        return "", evolve_loop, args
+
+
+@click.group(
+    cls=_Evolve,
+    example=f"ratchet evolve parser.py --goal 'Handle CRLF' --test 'make test'\n{_VERIFY}",
+    subcommand_metavar="TARGET --goal G | COMMAND [ARGS]...",
+)
 def evolve() -> None:
-    """Change one file a step at a time, and keep a step only on proof."""
+    """Change one file a step at a time, and keep a step only on proof.
+
+    With a file as TARGET, an agent runs the whole loop: see `ratchet evolve FILE --help`.
+    """
 
 
 @evolve.command(example="ratchet evolve snapshot parser.py --goal 'Handle CRLF'")

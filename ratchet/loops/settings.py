@@ -165,9 +165,17 @@ class _Reader:
 def _parse_yaml(source: str) -> object:
     import yaml
 
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+            # PyYAML keeps the last, and the first list of boundaries would be lost.
+            names = [key.value for key, _ in node.value]
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"`{twice[0]}` is set twice. Join the two.")
+            return super().construct_mapping(node, deep)
+
     try:
         # Text pasted from a web page is indented with no-break spaces.
-        return yaml.safe_load(source.replace("\xa0", " "))
+        return yaml.load(source.replace("\xa0", " "), Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         if "'\\t'" in str(error.problem):

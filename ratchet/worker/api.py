@@ -10,7 +10,6 @@ import msgspec
 from ratchet import text
 from ratchet.errors import CannotStart
 from ratchet.usage.records import Usage
-from ratchet.usage.tokens import Tokens
 from ratchet.worker import Job, Outcome, Worker, prices, program
 
 if TYPE_CHECKING:
@@ -88,13 +87,7 @@ def _work(job: Job, model: str, key: str) -> Outcome:
             said = text.one_line(str(given.get("summary", "")))
         else:
             error = "the reply held no new content for the file"
-    usage = reply.usage
-    used = Tokens(
-        usage.input_tokens or 0,
-        usage.cache_creation_input_tokens or 0,
-        usage.cache_read_input_tokens or 0,
-        usage.output_tokens or 0,
-    )
+    used = reply.usage.tokens()
     cost = prices.cost(reply.model, used)
     return Outcome("" if error else said, error, reply.model, used.total, cost)
 

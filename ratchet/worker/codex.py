@@ -1,10 +1,14 @@
 """Codex, headless."""
 
+import functools
 import json
 from collections.abc import Iterator
 
 import msgspec
 
+from ratchet import checkout
+from ratchet.setup import wiring
+from ratchet.setup.doctor.codex_host import listed_hooks
 from ratchet.usage.tokens import Tokens
 from ratchet.worker import Job, Outcome, Worker, prices, program
 
@@ -29,8 +33,13 @@ class _Event(msgspec.Struct):
 
 
 def worker(executable: str, model: str | None) -> Worker:
+    guard = functools.cache(lambda: _guard(executable))
+
     def run(job: Job) -> Outcome:
-        ran = program.run([executable, *_arguments(job, model)], job)
+        flags = guard() if checkout.governing(job.folder) else []
+        if flags is None:
+            return Outcome(error="codex would not load the guard. Update it, and turn hooks on.")
+        ran = program.run([executable, "exec", *flags, *_arguments(job, model)], job)
         text, said, used = "", "", None
         # An `error` item may be a mere warning. Only the turn's end tells how it went.
         for event in _events(ran.stdout):
@@ -51,7 +60,6 @@ def worker(executable: str, model: str | None) -> Worker:
 
 def _arguments(job: Job, model: str | None) -> list[str]:
     return [
-        "exec",
         "--json",
         "--ephemeral",
         "--skip-git-repo-check",
@@ -60,6 +68,20 @@ def _arguments(job: Job, model: str | None) -> list[str]:
         *([f"--model={model}"] if model else []),
         "-",
     ]
+
+
+def _guard(executable: str) -> list[str] | None:
+    """Flags that add the guard and approve it, and no other hook, for one run.
+
+    Codex silently skips a hook that is not approved, and only Codex knows the hash to approve.
+    """
+    command = json.dumps(wiring.shell_command("codex", "PreToolUse"), ensure_ascii=False)
+    hook = f'-chooks.PreToolUse=[{{matcher="*",hooks=[{{type="command",command={command}}}]}}]'
+    for listed in listed_hooks(executable, hook) or []:
+        if listed.get("source") == "sessionFlags":
+            key, digest = json.dumps(listed["key"]), json.dumps(listed["currentHash"])
+            return [hook, f"-chooks.state={{{key}={{trusted_hash={digest}}}}}"]
+    return None
 
 
 def _events(stdout: bytes) -> Iterator[_Event]:

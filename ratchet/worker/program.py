@@ -1,7 +1,7 @@
 """Running an agent that is a program: in a session of its own, and for a limited time."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ratchet import process
 from ratchet.text import one_line
@@ -16,13 +16,13 @@ _OUTER = {
 }  # fmt: skip
 
 
-def run(argv: Sequence[str], job: Job, env: Mapping[str, str] | None = None) -> process.Result:
+def run(argv: Sequence[str], job: Job) -> process.Result:
     """The prompt goes in on standard input. Whatever the agent leaves running is ended."""
     inherited = {name: value for name, value in os.environ.items() if name not in _OUTER}
     return process.run(
         argv,
         cwd=job.folder,
-        env={**inherited, **job.env, **(env or {}), "PWD": job.folder},
+        env={**inherited, **job.env, "PWD": job.folder},
         stdin=job.prompt.encode(errors="replace"),
         timeout=job.timeout,
         end_children=True,

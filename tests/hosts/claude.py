@@ -62,6 +62,10 @@ class Claude:
         assert run.code == 0, run.out + run.err
         return run
 
+    def on_path(self):
+        """The environment of a program that starts the client itself."""
+        return self.env | {"PATH": f"{self.executable.parent}:{self.env['PATH']}"}
+
     def session(self, scenario=(), *, prompt="Go on.", cwd=".", allow="Bash,Read,Write,Edit,Agent"):
         """One headless session. The tools in `allow` need no permission: only a hook stops them."""
         permissions = ["--permission-mode", "manual", *(["--allowedTools", allow] if allow else [])]

@@ -21,7 +21,7 @@ _ANSWER = '{"id":2,'
 _ASK_SERVER = """\
 : >answers
 { cat; until [ -e ended ] || grep -qF "$1" answers; do sleep 0.1; done; } |
-  { "$0" app-server >>answers; : >ended; }
+  { shift; "$0" "$@" app-server >>answers; : >ended; }
 grep -F "$1" answers"""
 
 
@@ -40,7 +40,7 @@ def hooks() -> Iterator[Finding]:
         yield _sandbox(config)
 
 
-def listed_hooks(executable: str) -> list[dict[str, Any]] | None:
+def listed_hooks(executable: str, *flags: str) -> list[dict[str, Any]] | None:
     """Ratchet's hooks as Codex sees them here; None if it does not say. No model is called."""
     client = {"name": "ratchet", "version": __version__}
     requests = [
@@ -49,7 +49,7 @@ def listed_hooks(executable: str) -> list[dict[str, Any]] | None:
         {"id": 2, "method": "hooks/list", "params": {"cwds": [os.getcwd()]}},
     ]
     sent = "".join(f"{json.dumps(request)}\n" for request in requests).encode()
-    argv = ["sh", "-c", _ASK_SERVER, os.path.abspath(executable), _ANSWER]
+    argv = ["sh", "-c", _ASK_SERVER, os.path.abspath(executable), _ANSWER, *flags]
     with tempfile.TemporaryDirectory(prefix="ratchet-doctor-") as scratch:
         ran = process.run(argv, cwd=scratch, stdin=sent, timeout=_SECONDS)
     try:

@@ -1,0 +1,61 @@
+import pytest
+
+from ratchet import config
+from ratchet.errors import CannotStart
+from ratchet.loops import settings
+from tests.support.run import ratchet
+
+YAML = """\
+agent: codex
+model:
+defaults:
+  clicks: 3
+  test_command: npm test
+boundaries:
+  - path: src\\auth
+    rule: no-modify
+    reason: Café
+"""
+
+
+def test_a_bare_folder_has_the_defaults(scratch):
+    assert settings.load(str(scratch)) == settings.Settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_toml_beats_yaml_key_by_key_however_it_was_saved(repo, encoding):
+    (repo.path / ".ratchet.yml").write_bytes(YAML.replace("\n", "\r\n").encode(encoding))
+    repo.write("ratchet.toml", "[loop.defaults]\nclicks = 9\n")
+    assert settings.load(str(repo.path)) == settings.Settings(
+        agent="codex",
+        defaults=settings.Defaults(clicks=9, test_command="npm test"),
+        boundaries=(settings.Boundary("src/auth", "no-modify", "Café"),),
+    )
+    assert config.load(str(repo.path)).problems == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        (".ratchet.yml", "boundaries: [{path: a, rule: keep}]", "one of no-delete, no-modify"),
+        (".ratchet.yml", "boundries: []", "Did you mean `boundaries`?"),
+        (".ratchet.yml", "defaults:\n\tclicks: 2", "line 2 holds a tab"),
+        (".ratchet.yml", "agent: api\nagent: codex", "`agent` is set twice"),
+        (".ratchet.yml", "- a", "holds no settings"),
+        ("ratchet.toml", "[loop.swarm]\nagent_count = 6", "[loop] `swarm.agent_count` is wrong"),
+        ("ratchet.toml", "[[loop.targets]]\nname = 'a'", "missing required field `path`"),
+        ("ratchet.toml", "[loop", "invalid TOML"),
+    ],
+)
+def test_a_fault_stops_a_run_and_is_reported_once_by_check(repo, name, content, said):
+    repo.write(name, content)
+    with pytest.raises(CannotStart) as raised:
+        settings.load(str(repo.path))
+    assert said in str(raised.value)
+    assert ratchet("guardrails", "check", "--json").json["errors"] == [str(raised.value)]
+
+
+def test_another_tools_key_is_only_a_warning(repo):
+    repo.write(".ratchet.yml", "version: 2")
+    checked = ratchet("guardrails", "check")
+    assert (checked.code, checked.out.count("unknown key `version`")) == (0, 1)
