@@ -38,8 +38,11 @@ def run(
     command: str, *, folder: str, content: str, timeout: float, env: Mapping[str, str] | None = None
 ) -> Proof:
     """Run a shell command. `content` is the hash of what it is about to see."""
+    bash = shutil.which("bash")
+    # Without pipefail, `pytest | tail` passes whatever the tests say.
+    shell = [bash, "-o", "pipefail"] if bash else ["sh"]
     result = process.run(
-        [shutil.which("bash") or "sh", "-c", command],
+        [*shell, "-c", command],
         cwd=folder,
         env=env,
         timeout=timeout,

@@ -43,6 +43,8 @@ def vet(caller: "Caller", command: str, folder: str, *, to_run: bool = False) ->
     for verdict in guard.verdicts(call):
         if verdict.action in (BLOCK, ASK) and (to_run or verdict.rule not in _RULES_OF_PLACE):
             raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}")
+    if not call.runs:
+        raise RatchetError(f"`{command[:200]}` runs nothing, so it proves nothing. Give a command.")
 
 
 def current_content(task: "Task", history: "list[Event]") -> str | None:

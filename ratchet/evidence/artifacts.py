@@ -26,6 +26,8 @@ def add(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
         return _revise(ledger, existing, given)
 
     inherited = {name: earlier[name] for name in ("kind", "title", "path") if earlier}
+    if earlier and earlier["status"] not in _ENDED and earlier["kind"] != "probe":
+        inherited["holes"] = earlier["holes"]
     fields: Record = {
         "kind": "artifact",
         "path": None,

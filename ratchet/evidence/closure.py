@@ -1,6 +1,6 @@
 """What stands between an artifact, or the whole workflow, and being closed."""
 
-from ratchet.evidence import targets
+from ratchet.evidence import queries, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
 from ratchet.text import count, some
 
@@ -30,7 +30,13 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
         problem = f"{name} has no KEEP for its present content (rev {artifact['rev']})"
         verify = f"evolve verify {name} --test COMMAND"
         found.append(_blocker("no-keep", problem, verify))
-    if defects := [d["id"] for d in ledger.find("defects", OPEN_DEFECT, artifact=name)]:
+    elif red := cancellation(ledger, verdict):
+        problem = f"{name}'s KEEP is cancelled: `{red['command'][:80]}` failed later ({red['id']})"
+        found.append(_blocker("no-keep", problem, f"evolve verify {name} --test COMMAND"))
+    owners = _lineage(ledger, artifact)
+    if defects := [
+        d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)
+    ]:
         found.append(_open_defects(name, defects))
     if artifact["holes"] and not waive_holes:
         problem = (
@@ -39,6 +45,23 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
         waive = f"artifact close {name} --waive-holes --owner OWNER --reason REASON"
         found.append(_blocker("holes", problem, waive))
     return found
+
+
+def cancellation(ledger: "Ledger", keep: "Record") -> "Record | None":
+    """A red run that has since cancelled one of those that a KEEP rests on."""
+    cited = filter(None, (ledger.get("runs", run) for run in keep["runs"]))
+    return next(filter(None, (queries.later_failure(ledger, run) for run in cited)), None)
+
+
+def _lineage(ledger: "Ledger", artifact: "Record") -> list[str]:
+    """It, and the artifacts of the same file that it revises: a new id sheds no defect."""
+    ids = [artifact["id"]]
+    while earlier := artifact["revises"] and ledger.get("artifacts", artifact["revises"]):
+        if earlier["id"] in ids or earlier["path"] != artifact["path"]:
+            break
+        ids.append(earlier["id"])
+        artifact = earlier
+    return ids
 
 
 def workflow(ledger: "Ledger") -> "Record":

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ratchet.store.records import Record
 
 SURFACES_FILE = ".ratchet/cold-start.json"
-_BUILDING = ("build", "implement")
+_BUILDING = ("build", "building", "implement", "implementing")
 _DEFERRING = {"before", "not", "no", "don't", "never", "pre", "until", "without"}
 
 

@@ -45,9 +45,11 @@ def _merge(ledger: Ledger, defect: Record, given: Record) -> Record:
         "feature": defect["feature"] or given["feature"],
         "status": "patched" if given.get("status") == "patched" else defect["status"],
     }
-    if merged.items() <= defect.items():
+    other_repro = given["repro"] not in ("", merged["repro"])
+    if merged.items() <= defect.items() and not other_repro:
         return defect
-    return _move(ledger, defect, merged.pop("status"), "filed again", **merged)
+    note = f"filed again, with the repro: {given['repro']}" if other_repro else "filed again"
+    return _move(ledger, defect, merged.pop("status"), note, **merged)
 
 
 def resolve(caller: Caller, defect_id: str, evidence: str, command: str | None = None) -> Record:
@@ -78,6 +80,7 @@ def resolve_as_asserted(ledger: Ledger, defect_id: str, evidence: str) -> Record
 
 def _resolved(ledger: Ledger, defect: Record, evidence: str, run: Record | None) -> Record:
     proof = {"proof": "executed" if run else "asserted", "run": run and run["id"]}
+    proof["ran"] = run and run["command"]
     return _move(ledger, defect, "resolved", evidence, evidence=evidence, **proof)
 
 

@@ -35,3 +35,13 @@ def fog(ledger: "Ledger") -> "list[Record]":
 
 def live_probes(ledger: "Ledger") -> "list[Record]":
     return ledger.find("artifacts", kind="probe", status=LIVE)
+
+
+def later_failure(ledger: "Ledger", run: "Record") -> "Record | None":
+    """A later red run of the same command in the same checkout, which cancels this one."""
+    red = ledger.newest("runs", ["fail"], command=run["command"], checkout=run.get("checkout"))
+    return red if red and _number(red) > _number(run) else None
+
+
+def _number(run: "Record") -> int:
+    return int(run["id"].removeprefix("run-"))

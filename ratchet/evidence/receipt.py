@@ -123,7 +123,17 @@ def _keep_card(ledger: Ledger, keep: Record) -> Record:
         "runs": _few(runs, len(keep["runs"])),
         "manualChecks": _few(keep["verification"]["manualChecks"]),
         "stale": not now.binding().items() <= keep.items(),
+        "undoneBy": _undone_by(ledger, keep),
     }
+
+
+def _undone_by(ledger: Ledger, keep: Record) -> str | None:
+    """A later verdict on the same content, or a later red run."""
+    newest = ledger.newest("verdicts", target=keep["target"], hash=keep["hash"])
+    undoing = (
+        newest if newest and newest["id"] != keep["id"] else closure.cancellation(ledger, keep)
+    )
+    return str(undoing["id"]) if undoing else None
 
 
 def _seam(seam: Record) -> Record:

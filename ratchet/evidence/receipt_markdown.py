@@ -90,6 +90,7 @@ def _proof(proof: Record) -> Rows:
         yield "asserted", _listed(keep["manualChecks"])
         revision = f"{keep['artifactId']} rev {keep['rev']}, " if keep["artifactId"] else ""
         standing = "STALE: it has changed since" if keep["stale"] else "the present content"
+        standing += f"; UNDONE by {keep['undoneBy']}" if keep["undoneBy"] else ""
         yield "bound to", f"{revision}sha256 {keep['hash'][:12]} ({standing})"
     if seam := proof["seam"]:
         ends = [excerpt(seam[end], 50) or "(not stated)" for end in ("testedSeam", "shipSeam")]

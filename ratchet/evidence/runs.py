@@ -42,6 +42,7 @@ def record(
             tail=ran.tail,
             seconds=ran.seconds,
             target=before.name,
+            checkout=caller.checkout.root,
             status=status if ran.passed else "fail",
             **bound,
         )

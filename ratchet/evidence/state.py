@@ -83,7 +83,7 @@ def _require_status(
     status = ledger.require(collection, record_id)["status"]
     if status not in wanted:
         raise Refusal(
-            "AlreadyClosed", f"{record_id} is already {status}. Append a new one instead."
+            "AlreadyClosed", f"{record_id} is already {status}. Append a reworded one instead."
         )
 
 

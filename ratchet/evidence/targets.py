@@ -95,7 +95,8 @@ def resolve(
     named = ledger.require("artifacts", artifact_id) if artifact_id else None
     is_file = os.path.isfile(os.path.join(start or caller.checkout.root, name))
     artifact = None if is_file else named or ledger.get("artifacts", name)
-    if artifact and (not artifact["path"] or name == artifact["id"]):
+    names_a_file = bool(os.path.splitext(name)[1])
+    if artifact and (name == artifact["id"] or not (artifact["path"] or names_a_file)):
         return of_artifact(caller, artifact)
     path = inside(caller, name, start=start)
     if named and named["path"] != path:

@@ -1,7 +1,7 @@
 """Verdicts on a change, and the gates that a KEEP must pass: no proof, no keep."""
 
-from ratchet.evidence import inputs, runs, targets
-from ratchet.evidence.ledger import Ledger, Refusal
+from ratchet.evidence import evolving, inputs, queries, runs, targets
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
 from ratchet.evidence.seams import is_exact, is_waived
 from ratchet.evidence.state import Record
 from ratchet.evidence.targets import Target
@@ -25,8 +25,15 @@ def _proof_gate(ledger: Ledger, target: Target, cited: inputs.Verification, mode
     """The ids of the runs that prove this content."""
     target.require_content()
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
-    if not cited.runs and (mode == "code" or not cited.manual_checks):
-        other = "" if mode == "code" else ", or a written manual check"
+    if target.artifact and target.artifact["status"] in DEAD_ARTIFACT:
+        name, status = target.artifact["id"], target.artifact["status"]
+        raise Refusal("ProofRequired", f"{name} is {status}, and cannot be kept. Name a live one.")
+    if cited.result.strip().lower() in ("fail", "failed", "red"):
+        raise Refusal("ProofRequired", "A KEEP cannot have a failed result. Record a REVERT.")
+    questions = {question for asked in evolving.MANUAL_CHECKS.values() for question in asked}
+    answers = [check for check in cited.manual_checks if check.strip("- ") not in questions]
+    if not cited.runs and (mode == "code" or not answers):
+        other = "" if mode == "code" else ", or a manual check with its answer"
         raise Refusal("ProofRequired", f"A KEEP needs a run that ratchet recorded{other}. {verify}")
     proven = []
     for citation in cited.runs:
@@ -56,14 +63,12 @@ def _flaw(ledger: Ledger, target: Target, run: Record) -> str | None:
         return runs.ending(run)
     if run["target"] != target.name:
         return f"{run['id']} was not a run of {target.name}"
+    if target.artifact and run["artifactId"] is None:
+        return f"{run['id']} was made before {target.artifact['id']} was added"
     if any(run[key] != value for key, value in target.binding().items()):
         return f"{run['id']} saw older content of {target.name}, or another revision"
-    red = ledger.newest("runs", ["fail"], command=run["command"])
-    return f"{runs.ending(red)} after {run['id']}" if red and _number(red) > _number(run) else None
-
-
-def _number(run: Record) -> int:
-    return int(run["id"].removeprefix("run-"))
+    red = queries.later_failure(ledger, run)
+    return f"{runs.ending(red)} after {run['id']}" if red else None
 
 
 def _seam_gate(seam: Record | None) -> None:

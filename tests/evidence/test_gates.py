@@ -164,3 +164,39 @@ def test_closed_work_that_awaits_its_merge_is_not_edited(repo, work):
     repo.git("merge", "work")
     repo.write("app.py", "x = 3\n")
     assert not is_closed()
+
+
+def test_a_pipe_hides_no_failure_and_a_comment_is_no_test():
+    assert ratchet("evolve", "verify", "app.py", "--test", "false | tail -5").code == 1
+    assert "runs nothing" in refused("evolve", "verify", "app.py", "--test", "# todo")
+
+
+def test_a_red_run_after_the_keep_blocks_closing_but_only_from_this_checkout(repo, work):
+    command = "test -e ok"
+    work.write("ok", "")
+    artifact()
+    run = verify(command=command)
+    assert ratchet("evolve", "verify", "other.py", "--test", command, cwd=repo.path).code == 1
+    keep(run)
+    (work.path / "ok").unlink()
+    assert ratchet("evolve", "verify", "app.py", "--test", command).code == 1
+    assert "UNDONE by run-3" in ok("receipt").out
+    assert "KEEP is cancelled" in refused("artifact", "close", "art-1")
+
+
+def test_a_revision_under_a_new_id_sheds_no_defect_or_hole():
+    artifact(holes=["no gzip"])
+    defect()
+    assert artifact(revises="art-1")["holes"] == ["no gzip"]
+    keep(verify())
+    assert "def-1" in refused("artifact", "close", "art-2")
+
+
+def test_a_question_is_no_answer_and_a_failure_or_dead_work_is_no_keep():
+    question = ok("evolve", "verify", "README.md").out.splitlines()[1]
+    assert "its answer" in refused(*keep_args(target="README.md", checks=[question]))
+    artifact()
+    failed = {"runs": [verify()], "result": "fail"}
+    assert "failed result" in refused(*keep_args(verification=failed))
+    ok("retract", "art-1", "--reason", "wrong")
+    assert "retracted" in refused(*keep_args("run-1", artifactId="art-1"))

@@ -1,6 +1,7 @@
 """A worked example of each formula."""
 
 import json
+from typing import get_args
 
 import pytest
 
@@ -148,7 +149,7 @@ def test_a_verdict_with_no_known_ruling_is_counted_apart(work):
         record("evolve", "log", "append", target="app.py", verdict="ASK")
     sql("UPDATE records SET status = 'MAYBE' WHERE id = 'verdict-1'")
     assert ok("score", "confidence", "--json").json["verdicts"] == {"counted": 1, "malformed": 1}
-    assert queries.RULINGS == inputs.VERDICTS
+    assert get_args(inputs.Ruling) == queries.RULINGS
 
 
 def test_the_bands():
