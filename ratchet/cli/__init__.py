@@ -42,6 +42,7 @@ SECTIONS = {
     },
     "Loops": {
         "scan": "Score the code out of 100, and list what to fix first.",
+        "torque": "Improve the code, keeping only clicks that pass.",
     },
     "Set-up": {
         "init": "Opt this repo in.",
@@ -66,7 +67,7 @@ ALSO = {
         "git",
         "export",
     ],
-    "Loops": ["report", "simulate"],
+    "Loops": ["log", "tighten", "report", "simulate"],
 }
 
 

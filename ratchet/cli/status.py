@@ -12,7 +12,7 @@ from ratchet.board.reminders import excerpt
 from ratchet.cli import board_text, output, task_text
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.caller import current_caller
-from ratchet.store import records
+from ratchet.store import events, records
 from ratchet.text import count, one_line
 
 # A block's lines, and its JSON. The first line follows the block's name; no lines, no block.
@@ -58,6 +58,21 @@ def _evidence(caller: Caller) -> Block:
     return [excerpt(line, 240) for line in lines], seen
 
 
+def _run(caller: Caller) -> Block:
+    with store.reading() as db:
+        if not events.about(db, caller.repo, "loops", last=1):
+            return [], None
+    from ratchet.loops import runs
+    from ratchet.loops.torque import progress
+
+    run = runs.latest(caller.repo, caller.session, loop="torque")
+    if run is None:
+        return [], None
+    stand = progress.of(run)
+    facts = [stand["target"], stand["state"], *["dry run"] * stand["dry_run"], stand["branch"]]
+    return [one_line(" · ".join(filter(None, facts))), progress.totals(stand)], stand
+
+
 def _sessions(caller: Caller) -> Block:
     living = overview.living_sessions(caller)
     states = list(living.values())
@@ -75,6 +90,7 @@ def _config(caller: Caller) -> Block:
 _BLOCKS: dict[str, Callable[[Caller], Block]] = {
     "board": _board,
     "evidence": _evidence,
+    "run": _run,
     "sessions": _sessions,
     "config": _config,
 }

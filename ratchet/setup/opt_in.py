@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import tomli_w
 
-from ratchet import git, text
+from ratchet import checkout, git, project, text
 from ratchet.checkout import CONFIG_NAME, Checkout
 from ratchet.config.schema import SETTINGS
 from ratchet.errors import RatchetError
+from ratchet.project.tree import Tree
 from ratchet.setup import user_files
 
 _CONFIG = """\
@@ -20,6 +21,11 @@ _CONFIG = """\
 {default_branch}
 # Agents edit in worktrees under this folder, not in the main checkout.
 {worktrees_dir}
+
+[loop]
+# What `ratchet torque` detects here. To choose for yourself, uncomment a line and edit it.
+# {test_command}
+# targets = [{targets}]
 
 [guardrails]
 # Ids of rules to turn off; `ratchet guardrails list` shows them all.
@@ -32,6 +38,7 @@ off = []
 # message = "Releases go through CI. Open a pull request instead."
 """
 
+_TARGETS_SHOWN = 8
 _AGENTS_MARK = "<!-- ratchet agents:"
 _AGENTS_NOTE = f"""\
 {_AGENTS_MARK} written once by `ratchet init`; edit freely -->
@@ -55,9 +62,12 @@ def opt_in(repo: Checkout, *, force: bool) -> OptedIn:
     if os.path.lexists(config) and not force:
         raise RatchetError(f"{config} already exists. Edit it, or pass --force to start afresh.")
     worktrees = SETTINGS["repo.worktrees_dir"]
+    found = project.detect(Tree(checkout.find(repo.main) or repo))
     content = _CONFIG.format(
         default_branch=_assignment("default_branch", git.default_branch(repo.main)),
         worktrees_dir=_assignment("worktrees_dir", worktrees),
+        test_command=f"defaults.{_assignment('test_command', ' && '.join(found.tests))}",
+        targets=", ".join(map(_target, found.source_paths[:_TARGETS_SHOWN])),
     )
     git.exclude(repo.common_dir, f"/{worktrees}/", "/.ratchet/")
     instructions = _add_agents_note(Path(repo.main, "CLAUDE.md"))
@@ -70,6 +80,11 @@ def opt_in(repo: Checkout, *, force: bool) -> OptedIn:
 
 def _assignment(key: str, value: str) -> str:
     return tomli_w.dumps({key: value}).rstrip("\n")
+
+
+def _target(path: str) -> str:
+    path = text.one_line(path)
+    return f"{{ {_assignment('name', path.rstrip('/'))}, {_assignment('path', path)} }}"
 
 
 def _add_agents_note(path: Path) -> Path | None:

@@ -27,6 +27,7 @@ def settings(repo):
 def test_it_writes_the_config_and_the_note_and_nothing_else(fresh, state, command):
     assert ok(*command).out == f"wrote {fresh.path}/ratchet.toml\n"
     assert settings(fresh) == {
+        "loop": {},
         "repo": {"default_branch": "main", "worktrees_dir": ".worktrees"},
         "guardrails": {"off": []},
     }

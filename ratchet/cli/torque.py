@@ -1,0 +1,146 @@
+"""`ratchet torque`."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+from ratchet import git, worker
+from ratchet.board import caller
+from ratchet.checkout import Checkout
+from ratchet.cli import output
+from ratchet.cli.base import current_checkout, flag
+from ratchet.cli.loop_options import LoopCommand, limit_options, watching
+from ratchet.errors import CannotStart, RatchetError
+from ratchet.loops import settings
+from ratchet.loops.engine import Limits, terminable
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.torque import clicks, logbook, progress, running, targets
+from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
+from ratchet.text import count, one_line
+
+_AIMS_SHOWN = 5
+
+
+def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str]:
+    names = [] if value is None else [name.strip().lower() for name in value.split(",")]
+    return [click.Choice(list(FOCUSES)).convert(name, param, ctx) for name in names]
+
+
+@click.command(cls=LoopCommand, example="ratchet torque -t src -n 5\nratchet torque --swarm")
+@click.option("-t", "--target", metavar="NAME", help="A configured name, or a path.")
+@click.option("-n", "--clicks", type=click.IntRange(1), metavar="N", help="How many to try (7).")
+@click.option("--dry-run", is_flag=True, help="Judge each click, and commit nothing.")
+@click.option("--verbose", is_flag=True, help="Also print timings, proposals and files.")
+@click.option("--no-branch", is_flag=True, help="Fast-forward this branch, which must be clean.")
+@click.option("--mode", type=click.Choice(["normal", "harden"]), help="harden adds tests first.")
+@click.option("--swarm", is_flag=True, help="Let several agents try each click; the best lands.")
+@click.option("--agents", type=click.IntRange(1, 5), metavar="1-5", help="The swarm's size (3).")
+@click.option("--focus", metavar="A,B", callback=_focuses, help=f"Of {', '.join(FOCUSES)}.")
+@click.option("--adversarial", is_flag=True, help="Let a second agent look for a regression.")
+@click.option("--require-gain", is_flag=True, help="Demand a higher score, or fewer findings.")
+@limit_options
+def torque(verbose: bool, **flags: Any) -> int:
+    """Improve the code click by click, and keep only what passes its tests and its scan.
+
+    Each click is tried in a scratch worktree, and lands as a commit on a new branch.
+    Exits 0 if every click landed, 1 if some did, 2 if none did, and 3 if the run could not start.
+    """
+    with terminable(), ExitStack() as held:
+        try:
+            checkout = current_checkout()
+            session = caller.of_command(checkout, "torque", None, flag("session")).session
+            plan = _plan(checkout, flags)
+            space = held.enter_context(running.prepared(checkout, plan))
+            with output.busy("Testing and scanning the last commit"):
+                baseline = running.measure(space, plan)
+            run = running.start(checkout, session, plan, baseline)
+        except (RatchetError, OSError) as error:
+            raise CannotStart(str(error), detail=getattr(error, "detail", "")) from error
+        _introduce(run, clicks.aims(plan, baseline.report))
+        if git.uncommitted_files(checkout.root):
+            output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
+
+        def describe(attempt: Record) -> list[str]:
+            return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
+
+        with watching(plan.limits.attempts, describe) as watch:
+            running.drive(run, space, plan, baseline, watch)
+    _conclude(run)
+    return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
+
+
+def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
+    """Flags beat the config."""
+    if not git.has_commits(checkout.root):
+        raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
+    config = settings.load(checkout.root)
+    defaults = config.defaults
+    is_swarm = flags["swarm"] or bool(flags["agents"]) or config.swarm.enabled
+    agents = flags["agents"] or config.swarm.agent_count
+    if flags["dry_run"]:
+        destination = "nowhere"
+    elif flags["no_branch"]:
+        destination = "checkout"
+    else:
+        destination = "branch" if defaults.auto_commit else "patch"
+    return Plan(
+        target=targets.choose(checkout, config.targets, flags["target"]),
+        worker=worker.choose(
+            flags["agent"] or ("shell" if flags["agent_command"] else config.agent),
+            command=flags["agent_command"] or config.agent_command,
+            model=config.model,
+            single_file=False,
+        ),
+        limits=Limits(
+            flags["clicks"] or defaults.clicks,
+            flags["max_spend"],
+            flags["max_stale"],
+            flags["agent_timeout"],
+            flags["judge_timeout"],
+        ),
+        boundaries=config.boundaries,
+        setup=config.setup,
+        test_command=defaults.test_command,
+        destination=destination,
+        focuses=share_out(flags["focus"] or config.swarm.specializations, agents)
+        if is_swarm
+        else [flags["focus"]],
+        swarm=is_swarm,
+        parallel=config.swarm.parallel,
+        adversarial=flags["adversarial"],
+        harden=flags["mode"] == "harden" if flags["mode"] else defaults.harden_mode,
+        require_gain=flags["require_gain"],
+    )
+
+
+def _introduce(run: Run, aims: list[str]) -> None:
+    given = run.settings
+    rows = {
+        "target": run.name,
+        "path": given["path"],
+        "agent": " ".join(filter(None, (given["agent"], given["model"]))),
+        "clicks": f"{given['clicks']}{' (dry run)' * given['dry_run']}",
+        "modes": ", ".join(given["modes"]),
+        "focus": ", ".join(given["focuses"]),
+        "tests": given["test_command"] or "none yet, so the first clicks add some",
+        "score": f"{given['score']:g}/100",
+        "aims at": count(len(aims), "finding"),
+    }
+    lines = [one_line(f"{name}: {value}") for name, value in rows.items() if value]
+    output.show([*lines, *(f"  {aim}" for aim in aims[:_AIMS_SHOWN])])
+
+
+def _conclude(run: Run) -> None:
+    minutes, seconds = divmod(round(run.result["seconds"]), 60)
+    elapsed = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+    cost = f" · ${run.cost:.2f}" if run.cost else ""
+    lines = [
+        f"stopped: {run.stop_reason}",
+        f"{progress.totals(progress.of(run))} · {elapsed}{cost}",
+    ]
+    if patch := run.result["patch"]:
+        lines.append(f"patch: {patch}. Use it with `git apply`.")
+    elif run.kept and run.settings["branch"]:
+        lines.append(f"branch: {run.settings['branch']}. Next: `ratchet tighten --pr`.")
+    output.show(map(one_line, lines))

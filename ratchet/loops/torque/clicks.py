@@ -1,0 +1,159 @@
+"""What makes the engine's attempts clicks: their prompts, their judges and their ranking."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ratchet import scan
+from ratchet.loops import judges, prompts
+from ratchet.loops.engine import Engine, Loop, Stop
+from ratchet.loops.judges import Attempt, Judge, Objection
+from ratchet.loops.runs import Record
+from ratchet.loops.torque import boundaries, harden, integrity, logbook, red_team
+from ratchet.loops.torque.plan import FOCUSES, Plan
+from ratchet.text import one_line
+
+_FINDINGS_IN_PROMPT = 20
+_FINDINGS_IN_EVENT = 50
+
+
+class Clicks(Loop):
+    """`report` and `command` are the scan and the test command at the last kept commit."""
+
+    def __init__(
+        self, plan: Plan, engine: Engine, report: scan.Report, command: str | None
+    ) -> None:
+        self.plan, self.engine = plan, engine
+        self.report, self.command = report, command
+        self.parallel = plan.parallel
+        self._hardens = "harden" in engine.run.settings["modes"]
+        self._reports: dict[str, scan.Report] = {}
+
+    def prompts(self, number: int) -> list[str]:
+        if not (self.command or self._is_hardening(number)):
+            raise Stop(f"there are still no tests after {harden.CLICKS} harden clicks")
+        self.commands = [self.command] if self.command else []
+        return [self._prompt(number, focus) for focus in self.plan.focuses]
+
+    def judges(self, number: int) -> list[Judge]:
+        plan, command, timeout = self.plan, self.command, self.plan.limits.judge_timeout
+        first = [
+            judges.scope(
+                lambda path: self._may_change(number, path),
+                self._scope(number),
+                [logbook.path_of("*"), ".ratchet-state.json", ".ratchet.lock"],
+            ),
+            boundaries.judge(plan.boundaries),
+            integrity.judge(command),
+        ]
+        scanning = Judge("scan", self._judge_scan)
+        if self._is_hardening(number) or command is None:
+            return [*first, harden.judge(command or plan.test_command, timeout), scanning]
+        attack = [red_team.judge(self.engine, command)] if plan.adversarial else []
+        return [*first, judges.passing(command, timeout), scanning, *attack]
+
+    def facts(self, index: int) -> Record:
+        return {
+            "score_before": self.report.score,
+            "findings_before": len(self.report.findings),
+            "focus": ",".join(self.plan.focuses[index]) or None,
+        }
+
+    def rank(self, attempt: Attempt) -> tuple[float, ...]:
+        changed_lines = sum(line[:1] in (b"+", b"-") for line in attempt.patch.splitlines())
+        return attempt.facts["score_after"], -attempt.facts["findings_after"], -changed_lines
+
+    def keep(self, attempt: Attempt, commit: str) -> None:
+        self.report = self._reports[attempt.tree]
+        self._reports.clear()
+        self.command = attempt.facts.get("test_command", self.command)
+
+    def _is_hardening(self, number: int) -> bool:
+        return self._hardens and number <= harden.CLICKS
+
+    def _may_change(self, number: int, path: str) -> bool:
+        if not self._is_hardening(number):
+            return scan.is_test(path) or self.plan.target.holds(path)
+        return scan.is_test(path) or (not self.command and harden.is_runner_setup(path))
+
+    def _scope(self, number: int) -> str:
+        if not self._is_hardening(number):
+            return f"{self.plan.target.path} and tests"
+        return "tests" if self.command else "tests and their runner's set-up"
+
+    def _judge_scan(self, attempt: Attempt) -> Objection | None:
+        before, after = self.report, scan.run(attempt.scratch.path)
+        attempt.facts |= {"score_after": after.score, "findings_after": len(after.findings)}
+        if after.score < before.score:
+            return Objection(f"the score fell from {before.score:g} to {after.score:g}")
+        has_gained = after.score > before.score or len(after.findings) < len(before.findings)
+        if self.plan.require_gain and not has_gained:
+            return Objection("it neither raised the score nor cut the findings (--require-gain)")
+        self._reports[attempt.tree] = after
+        attempt.facts |= {"fixed": (_tally(before) - _tally(after)).total(), "scan": brief(after)}
+        return None
+
+    def _prompt(self, number: int, focus: Sequence[str]) -> str:
+        plan, target = self.plan, self.plan.target
+        limits = [
+            f"Change only {self._scope(number)}.",
+            "Keep every test and assertion as it is, and skip none. You may add new ones.",
+            *map(boundaries.describe, plan.boundaries),
+            "The scan's score must rise, or its findings become fewer."
+            if plan.require_gain
+            else "The scan's score must not fall.",
+        ]
+        if self.command:
+            limits.append(f"`{self.command}` must pass. Leave the test runner's settings alone.")
+        else:
+            runner = f"`{plan.test_command}`" if plan.test_command else "a test runner"
+            limits.append(f"There are no tests yet. Set up {runner}, from what is installed.")
+        if self._is_hardening(number):
+            goal, findings = f"Add passing tests for what the code in {target.path} does now.", []
+        else:
+            goal = f"Improve the code in {target.path}, without changing what it does."
+            findings = aims(plan, self.report)[:_FINDINGS_IN_PROMPT]
+        sections = {
+            "Focus": "\n".join(f"- {name}: {FOCUSES[name]}" for name in focus),
+            "Current findings": "\n".join(f"- {finding}" for finding in findings),
+            "Learnings": self._learnings(),
+        }
+        attempts = self.engine.run.attempts
+        return prompts.compose(f"{goal} {target.description}", limits, attempts, sections)
+
+    def _learnings(self) -> str:
+        """What the whole run shows, of which the prompt lists only the latest attempts."""
+        refused = Counter(each["judge"] for each in self.engine.run.attempts if each["reason"])
+        return "\n".join(
+            f"- {times} attempts have failed at: {judge}"
+            for judge, times in refused.most_common()
+            if times > 1 and judge != "swarm"
+        )
+
+
+def aims(plan: Plan, report: scan.Report) -> list[str]:
+    """The findings that a click can reach, those with the most points first."""
+    return [
+        one_line(f"{_place(each)}{each.message} ({each.check})", 200)
+        for each in report.findings
+        if not each.path or plan.target.holds(each.path)
+    ]
+
+
+def brief(report: scan.Report) -> Record:
+    """The scan's JSON, small enough for an event that `status` reads."""
+    whole = report.as_json()
+    return whole | {
+        "findings": whole["findings"][:_FINDINGS_IN_EVENT],
+        "finding_count": len(report.findings),
+    }
+
+
+def _place(finding: scan.Finding) -> str:
+    if not finding.path:
+        return ""
+    return f"{finding.path}:{finding.line} " if finding.line else f"{finding.path} "
+
+
+def _tally(report: scan.Report) -> Counter[tuple[str, str | None]]:
+    """Not by line, for an edit moves the findings below it."""
+    return Counter((finding.check, finding.path) for finding in report.findings)

@@ -1,0 +1,71 @@
+"""Where kept clicks go: the run's branch, the user's checkout, one patch file, or nowhere."""
+
+import json
+from pathlib import Path
+
+from ratchet import git, home
+from ratchet.errors import RatchetError
+from ratchet.loops.engine import Stop
+from ratchet.loops.runs import Run
+from ratchet.loops.scratch import Workspace
+from ratchet.loops.torque import branches, logbook, progress
+from ratchet.setup import user_files
+
+
+class Destination:
+    def __init__(self, run: Run, space: Workspace) -> None:
+        self._run, self._space = run, space
+        self._kind: str = run.settings["destination"]
+        self._branch: str = run.settings["branch"]
+        self._tip: str | None = run.settings["base"] if self._kind == "checkout" else None
+        self.patch: str | None = None
+        self.is_lost = False
+        """The user has taken the branch over, so that it is no longer the run's to move."""
+
+    def update(self) -> None:
+        """Bring the state file, the clicks and the log up to the run's events. May raise Stop."""
+        run = self._run
+        write_state(self._space.source, run)
+        last = run.kept[-1]["commit"] if run.kept else run.settings["base"]
+        if self._kind == "patch" and run.kept:
+            self._save_patch(last)
+        elif self._kind == "branch":
+            # The log is one commit on top, made anew each time: the clicks keep their hashes.
+            self._move(commit_log(self._space, run, last), last)
+        elif self._kind == "checkout" and run.kept:
+            self._move(commit_log(self._space, run, last) if run.stop_reason else last, last)
+
+    def _move(self, commit: str, last_click: str) -> None:
+        if self.is_lost or commit == self._tip:
+            return
+        repo = self._space.repo
+        is_checked_out = branches.checkout_of(repo, self._branch) is not None
+        try:
+            if self._kind == "branch" and is_checked_out:
+                raise RatchetError(f"{self._branch} was checked out during the run.")
+            branches.move(repo, self._branch, commit, expected=self._tip)
+        except RatchetError as error:
+            self.is_lost = True
+            saved = f" The clicks are in {self._save_patch(last_click)}" if self._run.kept else ""
+            raise Stop(f"{error}{saved}") from error
+        self._tip = commit
+
+    def _save_patch(self, commit: str) -> str:
+        run = self._run
+        diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", run.settings["base"])
+        data = git.run(self._space.repo, *diff, commit).checked().stdout
+        folder = f"{run.started_at.replace(':', '')}-{run.id}"
+        self.patch = home.write("results", folder, f"{run.name}.patch", data=data)
+        return self.patch
+
+
+def commit_log(space: Workspace, run: Run, parent: str) -> str:
+    log = {logbook.path_of(run.name): logbook.as_markdown(run).encode()}
+    return space.commit_files(parent, log, f"Log the ratchet run on {run.name}")
+
+
+def write_state(root: str, run: Run) -> None:
+    path = Path(root, ".ratchet-state.json")
+    if path.is_symlink():
+        path.unlink()  # A cloned repo's link may point at any file of the user's.
+    user_files.replace(path, json.dumps(progress.of(run), indent=2).encode() + b"\n")

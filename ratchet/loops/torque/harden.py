@@ -1,0 +1,55 @@
+"""Harden mode's judges: a click adds tests, and those tests really run."""
+
+from pathlib import Path
+
+from ratchet import checkout, project
+from ratchet.loops import judges
+from ratchet.loops.judges import Attempt, Judge, Objection
+from ratchet.loops.scratch import Scratch
+from ratchet.loops.torque import integrity, runner_settings
+from ratchet.project.tree import Tree
+
+CLICKS = 3
+_NOT_CODE = b"\n)]} this is no code {[(\n"
+_INSTALLS = ("requirements", "package-lock.", "pnpm-lock.", "yarn.lock", "uv.lock", "tsconfig.")
+
+
+def detect_command(scratch: Scratch) -> str | None:
+    found = checkout.find(scratch.path)
+    return " && ".join(project.detect(Tree(found)).tests) or None if found else None
+
+
+def is_runner_setup(path: str) -> bool:
+    return runner_settings.may_hold(path) or path.rpartition("/")[2].startswith(_INSTALLS)
+
+
+def judge(known_command: str | None, timeout: float) -> Judge:
+    """Without a command, it is the one that is detected in the attempt."""
+
+    def rule(attempt: Attempt) -> Objection | None:
+        grown = integrity.files_with_new_cases(attempt)
+        if not grown:
+            return Objection("it added no test with an assertion")
+        command = known_command or detect_command(attempt.scratch)
+        if not command:
+            return Objection("no command was found that runs its tests")
+        attempt.facts["test_command"] = command
+        if objection := judges.passing(command, timeout).rule(attempt):
+            return objection
+        idle = next((path for path in grown if not _is_run(attempt, path, command, timeout)), None)
+        return Objection(f"`{command}` does not run {idle}") if idle else None
+
+    return Judge("tests", rule)
+
+
+def _is_run(attempt: Attempt, path: str, command: str, timeout: float) -> bool:
+    """A runner that passes with the file broken never read it. This holds in any language."""
+    file = Path(attempt.scratch.path, path)
+    if file.is_symlink() or not file.is_file():
+        return False
+    written = file.read_bytes()
+    try:
+        file.write_bytes(written + _NOT_CODE)
+        return not attempt.scratch.run(command, timeout=timeout).passed
+    finally:
+        file.write_bytes(written)

@@ -1,0 +1,148 @@
+"""The judge that keeps a click from passing the tests by weakening them."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from ratchet import scan, text
+from ratchet.loops.judges import Attempt, Judge, Objection
+from ratchet.loops.torque import runner_settings
+from ratchet.project import kinds
+from ratchet.text import count, one_line, some
+
+_ASSERTION = re.compile(
+    r"(?i)\b(?:\w*assert\w*|expect\w*|should|raises|throws\w*|refute\w*|require\.\w+)\b"
+    r"|\bt\.(?:error|fatal|fail|is|not|true|false|deep|equal|ok)|parametrize|\.each\b"
+)
+_NOT_RUN = re.compile(r"\s*(?:#(?!\[)|//|/?\*|(?:import|from|use|using)\s)|.*\brequire\(")
+# Ways out of a test, or of the whole run, that no runner calls a skip.
+_WAY_OUT = re.compile(
+    r"(?m)^\s*(?:return;?|exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
+    r"|\b(?:sys\.exit|os\._exit|process\.exit|os\.Exit|System\.exit)\("
+    r"|\b(?:load_tests|collect_ignore|__test__|pytest_plugins)\b|^//\s*(?:go:|\+)build\b"
+)
+_CONDITION = re.compile(r"(?:if|try)\b.*[:{]$")
+_INLINE_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
+
+
+class _Edit(NamedTuple):
+    """A changed file that holds tests. One that is absent on a side is empty there."""
+
+    path: str
+    before: str
+    after: str
+
+
+def judge(command: str | None) -> Judge:
+    """With no `command` there is no runner yet, and setting one up is allowed."""
+
+    def rule(attempt: Attempt) -> Objection | None:
+        reason = (command and _runner_edit(attempt, command)) or _data_edit(attempt)
+        for edit in _edits(attempt):
+            reason = reason or _loss(edit) or _rewrite(edit)
+        return Objection(reason) if reason else None
+
+    return Judge("test integrity", rule)
+
+
+def files_with_new_cases(attempt: Attempt) -> list[str]:
+    def has_grown(edit: _Edit) -> bool:
+        old, new = scan.test_facts(edit.path, edit.before), scan.test_facts(edit.path, edit.after)
+        return new.cases > old.cases and new.assertions > old.assertions
+
+    return [edit.path for edit in _edits(attempt) if has_grown(edit)]
+
+
+def _edits(attempt: Attempt) -> list[_Edit]:
+    edits = []
+    for _, path in attempt.changes:
+        if kinds.is_source(path) and (_is_test(path) or path.endswith(".rs")):
+            sides = [
+                text.decode(data or b"") for data in (attempt.before(path), attempt.after(path))
+            ]
+            edits.append(_Edit(path, *(sides if _is_test(path) else map(_inline_tests, sides))))
+    return edits
+
+
+def _is_test(path: str) -> bool:
+    return scan.is_test(path) or kinds.is_test(path)
+
+
+def _inline_tests(rust: str) -> str:
+    found = _INLINE_TESTS.search(rust)
+    return rust[found.start() :] if found else ""
+
+
+def _runner_edit(attempt: Attempt, command: str) -> str | None:
+    def is_settings(path: str) -> bool:
+        if runner_settings.may_hold(path):
+            return runner_settings.differ(path, attempt.before(path), attempt.after(path))
+        if not runner_settings.is_run_by(command, path):
+            return False
+        return not scan.test_facts(path, text.decode(attempt.before(path) or b"")).cases
+
+    edited = [path for _, path in attempt.changes if is_settings(path)]
+    return f"it changed the test runner's settings: {some(edited)}" if edited else None
+
+
+def _data_edit(attempt: Attempt) -> str | None:
+    """A snapshot or a golden file is an assertion too."""
+    edited = [
+        path
+        for status, path in attempt.changes
+        if status != "A" and (_is_test(path) or path.endswith(".snap"))
+        if not (kinds.is_source(path) or kinds.is_doc(path))
+    ]
+    return f"it changed data that the tests rely on: {some(edited)}" if edited else None
+
+
+def _loss(edit: _Edit) -> str | None:
+    """File by file: a test that moves away may have gone where no runner looks."""
+    path, before, after = edit
+    old, new = scan.test_facts(path, before), scan.test_facts(path, after)
+    ways_out = len(_WAY_OUT.findall(after)) - len(_WAY_OUT.findall(before)) if before else 0
+    for verb, noun, number in (
+        ("added", "skip", new.skips - old.skips + ways_out),
+        ("removed", "test", old.cases - new.cases),
+        ("removed", "assertion", old.assertions - new.assertions),
+    ):
+        if number > 0:
+            return f"it {verb} {count(number, noun)} in {path}"
+    return None
+
+
+def _rewrite(edit: _Edit) -> str | None:
+    """A new expected value leaves every count as it was."""
+    remaining = Counter(map(_essence, _assertions(edit.after)))
+    for assertion in _assertions(edit.before):
+        remaining[_essence(assertion)] -= 1
+        if remaining[_essence(assertion)] < 0:
+            return f"it rewrote or removed `{one_line(assertion, 80)}` in {edit.path}"
+    return None
+
+
+def _assertions(source: str) -> list[str]:
+    """Each with the condition just above it, as in Go, and the lines that its brackets hold."""
+    found: list[str] = []
+    depth = 0
+    for above, line in pairwise(["", *map(str.strip, source.splitlines())]):
+        code = _without_strings(line)
+        if depth > 0:
+            found[-1] += f" {line}"
+        elif _ASSERTION.search(code) and not _NOT_RUN.match(line):
+            found.append(f"{above} {line}" if _CONDITION.match(above) else line)
+            depth = 0
+        else:
+            continue
+        depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
+    return found
+
+
+def _without_strings(line: str) -> str:
+    return re.sub(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|\s(?:#|//).*""", "", line)
+
+
+def _essence(assertion: str) -> str:
+    """What a formatter leaves alone."""
+    return re.sub(r"\s|;$|,(?=\s*[)\]}])", "", assertion).replace("'", '"')

@@ -1,0 +1,143 @@
+"""A run from start to end: the lock, the baseline, the clicks and where they go."""
+
+import itertools
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ratchet import clock, git, scan
+from ratchet.board import host_process
+from ratchet.checkout import Checkout
+from ratchet.errors import RatchetError
+from ratchet.loops import runs, scratch
+from ratchet.loops.engine import Engine, Stop
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.scratch import Workspace
+from ratchet.loops.torque import clicks, harden
+from ratchet.loops.torque.destination import Destination
+from ratchet.loops.torque.plan import Plan
+from ratchet.text import some
+
+
+class Baseline(NamedTuple):
+    commit: str
+    report: scan.Report
+    test_command: str | None
+
+
+@contextmanager
+def prepared(checkout: Checkout, plan: Plan) -> Iterator[Workspace]:
+    """Hold the target's lock."""
+    with scratch.workspace(checkout.root, plan.target.name, setup=plan.setup) as space:
+        if plan.destination == "checkout":
+            if not checkout.branch():
+                raise RatchetError(
+                    "--no-branch needs a branch, and HEAD is detached. Switch to one."
+                )
+            if dirty := git.uncommitted_files(checkout.root):
+                raise RatchetError(
+                    f"--no-branch needs a clean checkout. Commit {some(dirty)}, or drop the flag."
+                )
+        yield space
+
+
+def measure(space: Workspace, plan: Plan) -> Baseline:
+    """Scan and test the last commit, in a worktree like those that the clicks get."""
+    commit = git.run(space.repo, "rev-parse", "HEAD").checked().text
+    with space.scratch(commit) as copy:
+        report = scan.run(copy.path)
+        command = plan.test_command or harden.detect_command(copy)
+        ran = copy.run(command, timeout=plan.limits.judge_timeout) if command else None
+        if ran and not ran.passed:
+            # A runner that finds no test fails, as pytest does, and that is what harden is for.
+            has_tests = any(map(scan.is_test, git.tracked_files(copy.path)))
+            if has_tests or (plan.test_command and not plan.harden):
+                raise RatchetError(
+                    f"The tests are red before any change: `{command}` {ran.ending} on a copy of "
+                    "the last commit. Fix them and commit, or set [loop.defaults] test_command.",
+                    detail=ran.tail,
+                )
+            command = None
+    return Baseline(commit, report, command)
+
+
+def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> Run:
+    modes = {
+        "swarm": plan.swarm,
+        "adversarial": plan.adversarial,
+        "harden": plan.harden or not baseline.test_command,
+    }
+    branch = checkout.branch() if plan.destination == "checkout" else None
+    settings = {
+        "path": plan.target.path,
+        "description": plan.target.description,
+        "agent": plan.worker.name,
+        "model": plan.worker.model,
+        "clicks": plan.limits.attempts,
+        "test_command": baseline.test_command,
+        "modes": [mode for mode, is_on in modes.items() if is_on],
+        "focuses": [name for focus in plan.focuses for name in focus],
+        "require_gain": plan.require_gain,
+        "dry_run": plan.destination == "nowhere",
+        "destination": plan.destination,
+        "branch": _new_branch(checkout.root, plan) if plan.destination == "branch" else branch,
+        "started_on": checkout.branch(),
+        "base": baseline.commit,
+        "score": baseline.report.score,
+        "scan": clicks.brief(baseline.report),
+        "process": host_process.identify(os.getpid()),
+    }
+    return runs.start(checkout.main, session, "torque", plan.target.name, settings)
+
+
+def drive(
+    run: Run,
+    space: Workspace,
+    plan: Plan,
+    baseline: Baseline,
+    watch: Callable[[int, str, Record | None], None],
+) -> None:
+    started = time.monotonic()
+    destination = Destination(run, space)
+
+    def watch_and_publish(number: int, step: str, event: Record | None) -> None:
+        watch(number, step, event)
+        if step == "prepare":
+            destination.update()
+
+    engine = Engine(run, space, plan.worker, plan.limits, baseline.commit, watch_and_publish)
+    loop = clicks.Clicks(plan, engine, baseline.report, baseline.test_command)
+    try:
+        reason = engine.drive(loop)
+    except BaseException:
+        _publish(destination)  # The engine has ended the run. What had landed stays landed.
+        raise
+
+    def end(why: str) -> None:
+        seconds = round(time.monotonic() - started, 1)
+        run.end(why, scan=clicks.brief(loop.report), seconds=seconds, patch=destination.patch)
+
+    problem = _publish(destination)
+    end(problem or reason)
+    if problem := _publish(destination):  # Again, so that the log says how the run ended.
+        end(problem)
+
+
+def _publish(destination: Destination) -> str | None:
+    try:
+        destination.update()
+    except Stop as stop:
+        return str(stop)
+    return None
+
+
+def _new_branch(root: str, plan: Plan) -> str:
+    if git.has_branch(root, "ratchet"):
+        raise RatchetError(
+            "Git cannot keep branches named ratchet/… beside the branch `ratchet`. Rename that one."
+        )
+    name = f"ratchet/{plan.target.name}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime(clock.now()))}"
+    numbered = (f"{name}-{number}" if number > 1 else name for number in itertools.count(1))
+    return next(each for each in numbered if not git.has_branch(root, each))

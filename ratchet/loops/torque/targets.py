@@ -1,0 +1,63 @@
+"""The part of the repo that a run works on."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ratchet import git, project
+from ratchet.checkout import Checkout
+from ratchet.errors import RatchetError
+from ratchet.loops import settings
+from ratchet.project.tree import Tree
+from ratchet.text import some
+
+
+class Target(NamedTuple):
+    """`name` is fit for a branch and a file. `path` is from the root, which is `.`."""
+
+    name: str
+    path: str
+    description: str = ""
+
+    def holds(self, path: str) -> bool:
+        return self.path in (".", path) or path.startswith(f"{self.path}/")
+
+
+def name_of(words: str) -> str:
+    return re.sub(r"\W+", "-", words).strip("-")[:60] or "repo"
+
+
+def choose(checkout: Checkout, configured: Sequence[settings.Target], asked: str | None) -> Target:
+    """A configured name, or a path. With neither: the first configured, else the source folder."""
+    root = checkout.root
+    if named := next((each for each in configured if asked in (None, each.name)), None):
+        path = _committed(root, os.path.join(root, named.path))
+        if path is None:
+            raise RatchetError(
+                f"The target {named.name} has the path {named.path}, where nothing is committed. "
+                "Commit it, or fix the config."
+            )
+        return Target(name_of(named.name), path, named.description)
+    if asked is None:
+        path = _detect(checkout)
+    else:
+        path = _committed(root, os.path.abspath(asked)) or _committed(root, f"{root}/{asked}")
+    if path is None:
+        names = f"{some([each.name for each in configured])}, or " if configured else ""
+        raise RatchetError(f"There is no target {asked!r}. Pass {names}a committed path.")
+    return Target(name_of(os.path.basename(checkout.main) if path == "." else path), path)
+
+
+def _detect(checkout: Checkout) -> str:
+    sources = project.detect(Tree(checkout)).source_paths
+    path = sources[0] if len(sources) == 1 else "src/" if "src/" in sources else "."
+    is_folder = path.endswith("/")
+    return (is_folder and _committed(checkout.root, f"{checkout.root}/{path}")) or "."
+
+
+def _committed(root: str, full_path: str) -> str | None:
+    path = os.path.relpath(os.path.realpath(full_path), root).replace(os.sep, "/")
+    if path == "." or (path.split("/")[0] != ".." and git.resolve(root, f"HEAD:{path}")):
+        return path
+    return None

@@ -1,0 +1,80 @@
+"""Finishing a run: its final log, and a pull request."""
+
+import shutil
+
+from ratchet import git, process
+from ratchet.checkout import Checkout
+from ratchet.errors import RatchetError
+from ratchet.loops import runs, scratch
+from ratchet.loops.engine import INTERRUPTED
+from ratchet.loops.runs import Run
+from ratchet.loops.torque import branches, destination, logbook, progress
+from ratchet.text import count
+
+_NETWORK_SECONDS = 300
+
+
+def finalise(checkout: Checkout, session: str) -> Run:
+    """Commit the final log of the latest run. Doing it again changes nothing."""
+    found = runs.find(checkout.main, session, loop="torque")
+    run = next((each for each in reversed(found) if not each.settings["dry_run"]), None)
+    if run is None:
+        raise RatchetError("There is no run to tighten. Start one with `ratchet torque`.")
+    if progress.of(run)["state"] == "running":
+        raise RatchetError(f"The run on {run.name} is still going. Try again when it has finished.")
+    if not run.kept:
+        raise RatchetError(f"No click landed on {run.name}. See why with `ratchet log`.")
+    root, branch = checkout.root, run.settings["branch"]
+    if branch is None:
+        raise RatchetError(
+            f"The run on {run.name} committed nothing, for auto_commit is off. "
+            f"Use `git apply` on {run.result.get('patch') or 'the patches of its clicks'}."
+        )
+    with scratch.workspace(root, run.name) as space:
+        tip = branches.tip(root, branch)
+        if tip is None or not git.is_ancestor(root, run.kept[-1]["commit"], tip):
+            raise RatchetError(
+                f"The branch {branch} is gone, or lacks the last click. "
+                f"Bring it back with `git branch -f {branch} {run.kept[-1]['commit'][:12]}`."
+            )
+        if not run.stop_reason:
+            run.end(INTERRUPTED)
+        if not progress.of(run)["tightened"]:
+            run.note("tightened")
+        logged = destination.commit_log(space, run, tip)
+        if git.resolve(root, f"{logged}^{{tree}}") != git.resolve(root, f"{tip}^{{tree}}"):
+            branches.move(root, branch, logged, expected=tip)
+        destination.write_state(root, run)
+    return run
+
+
+def open_pull_request(root: str, run: Run, *, draft: bool) -> str:
+    """Push the run's branch, never by force, and return the pull request's address."""
+    branch, started_on = run.settings["branch"], run.settings["started_on"]
+    if branch == git.default_branch(root):
+        raise RatchetError(f"The clicks are on {branch} itself. Push it yourself, with no --pr.")
+    if not shutil.which("gh"):
+        raise RatchetError("--pr needs GitHub's `gh` command. Install it, and run `gh auth login`.")
+    remotes = git.run(root, "remote").text.split()
+    if "origin" not in remotes and len(remotes) != 1:
+        raise RatchetError("There is no remote `origin`. Add it with `git remote add origin URL`.")
+    remote = "origin" if "origin" in remotes else remotes[0]
+    refspec = f"refs/heads/{branch}:refs/heads/{branch}"
+    git.run(root, "push", "--quiet", "--", remote, refspec, timeout=_NETWORK_SECONDS).checked()
+    if opened := next((note for note in run.notes if note["kind"] == "pull_request"), None):
+        return str(opened["url"])
+    stand = progress.of(run)
+    title = (
+        f"Ratchet {run.name}: {count(stand['landed'], 'click')}, "
+        f"score {stand['score_before']:g} → {stand['score']:g}"
+    )
+    argv = ["gh", "pr", "create", "--head", branch, "--title", title, "--body-file", "-"]
+    if started_on not in (None, branch) and git.refs(root, f"refs/remotes/{remote}/{started_on}"):
+        argv += ["--base", started_on]
+    body = logbook.as_markdown(run).encode()
+    made = process.run(
+        [*argv, *["--draft"] * draft], cwd=root, stdin=body, timeout=_NETWORK_SECONDS
+    )
+    url = made.checked().text.strip().rpartition("\n")[2]
+    run.note("pull_request", url=url)
+    return url
