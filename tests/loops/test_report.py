@@ -8,7 +8,7 @@ from ratchet.runtime import extras
 from tests.support.run import ok, ratchet
 
 HOSTILE = '<img src="x"/> </b> a|b [c](d) &amp; café Привет 日本語 مرحبا 🎉'
-CONFIG = '[loop.defaults]\ntest_command = "! grep -q broken src/app.py"\n'
+CONFIG = '[loop.defaults]\ntest_command = "! grep -rq brok[e]n ."\n'
 CODE = "def read():\n    try:\n        return open('a')\n    except OSError:\n        {}\n"
 
 

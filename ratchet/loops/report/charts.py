@@ -38,7 +38,8 @@ def categories(rows: Sequence[Category], width: float) -> Drawing:
         chart.add(_label(0, middle - 3, name, colour=INK, size=9))
         for y, value, colour in ((middle + 0.5, before, _BEFORE), (middle - 8.5, after, _AFTER)):
             chart.add(_box(left, y, most * scale, bar, WASH))
-            chart.add(_box(left, y, value * scale, bar, colour))
+            if value:
+                chart.add(_box(left, y, value * scale, bar, colour))
         figures = (str(before), str(after), str(most), change(after - before))
         trend = MUTED if after == before else RESULT_COLOURS[KEPT if after > before else ERROR]
         for x, figure, colour in zip(columns, figures, (MUTED, INK, MUTED, trend), strict=True):

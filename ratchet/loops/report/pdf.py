@@ -104,10 +104,11 @@ class _Story:
     def _click(self, click: Click) -> list[Any]:
         result = ParagraphStyle("result", _BOLD, textColor=RESULT_COLOURS[click.status])
         gain = [self._text(change(click.gain), _SMALL_RIGHT)] if click.gain else []
+        details = [each.replace(": ", ":\N{NO-BREAK SPACE}", 1) for each in click.details]
         return [
             self._text(str(click.number)),
             self._text(click.result, result),
-            [self._text(click.summary), self._text(" · ".join(click.details), _SMALL)],
+            [self._text(click.summary), self._text(" · ".join(details), _SMALL)],
             [self._text(str(click.score), _FIGURE), *gain],
             self._text(click.time, _FIGURE),
             self._text(click.cost, _FIGURE),

@@ -77,10 +77,10 @@ def _click(run: Run, attempt: Record, before: int) -> Click:
     after = attempt["score_after"] if is_kept else before
     is_committed = run.settings["destination"] in ("branch", "checkout")
     details = {
-        "Why": attempt["reason"] and f"{attempt['judge']}: {one_line(attempt['reason'], 300)}",
+        f"Why ({attempt['judge']})": one_line(attempt["reason"] or "", 300),
         "Commit": is_kept and is_committed and attempt["commit"][:7],
         "Fixed": attempt.get("fixed") and count(attempt["fixed"], "finding"),
-        "Files": some([one_line(path, 120) for path in attempt["files"]], 4),
+        "Files": some([one_line(path, 120) for path in attempt["files"]], 3),
         "Swarm": len(agents) > 1 and _swarm(attempt, len(agents)),
         "Red team": one_line(attempt.get("red_team") or "", 200),
     }
