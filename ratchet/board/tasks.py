@@ -7,7 +7,7 @@ from ratchet.store import events, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
     from ratchet.board.caller import Caller
     from ratchet.store.events import Event
@@ -105,7 +105,12 @@ def history(caller: "Caller", task_id: str, *, last: int | None) -> "tuple[Task,
 
 
 def tick(
-    caller: "Caller", task_id: str, numbers: "Sequence[int]", *, done: bool
+    caller: "Caller",
+    task_id: str,
+    numbers: "Sequence[int]",
+    *,
+    done: bool,
+    prove: "Callable[[Caller, Task, Sequence[Item]], list[str]]" = proofs.prove,
 ) -> "tuple[list[tuple[int, Task]], list[str]]":
     """Check or uncheck items.
 
@@ -129,7 +134,7 @@ def tick(
             if not unproven:
                 return [_tick(db, caller, task, item, done=done) for item in items], changed
         # Proofs run with no transaction open, so the task is read again afterwards.
-        changed += proofs.prove(caller, task, unproven)
+        changed += prove(caller, task, unproven)
         proven |= {item.proof for item in unproven}
 
 

@@ -11,8 +11,7 @@ from ratchet.errors import RatchetError
 from ratchet.evidence.ledger import Refusal
 from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, Tool, WorkspaceTool
-from ratchet.store import Db
-from ratchet.store.tasks import Task
+from ratchet.store.tasks import Item, Task
 
 TaskId = Annotated[str, Meta(description="Such as T-0001.")]
 Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done"]
@@ -106,28 +105,17 @@ class Check(BoardWrite):
     items: Annotated[list[int], Meta(min_length=1, description="Their numbers, from 1.")]
 
     def run(self, request: Request) -> Result:
-        caller = _CallerWithoutProofs(request.caller(self.workspace_handle), self.items)
-        steps, _ = tasks.tick(caller, self.id, self.items, done=True)
+        caller = request.caller(self.workspace_handle)
+        steps, _ = tasks.tick(caller, self.id, self.items, done=True, prove=_refuse_proofs)
         return steps[-1][1].as_json()
 
 
-class _CallerWithoutProofs(Caller):
-    """Refuses inside the board's own transaction: a look beforehand could miss a new proof."""
-
-    def __init__(self, caller: Caller, numbers: Sequence[int]) -> None:
-        super().__init__(caller.checkout, caller.session)
-        self._numbers = numbers
-
-    def task_to_change(self, db: Db, typed_id: str) -> Task:
-        task = super().task_to_change(db, typed_id)
-        for item in task.checklist:
-            if item.proof and item.n in self._numbers:
-                raise Refusal(
-                    "ProofRequired",
-                    f"{task.id} item {item.n} has a proof, and this server runs no commands. "
-                    f"Run `ratchet task check {task.id} {item.n}`.",
-                )
-        return task
+def _refuse_proofs(caller: Caller, task: Task, items: Sequence[Item]) -> list[str]:
+    raise Refusal(
+        "ProofRequired",
+        f"{task.id} item {items[0].n} has a proof, and this server runs no commands. "
+        f"Run `ratchet task check {task.id} {items[0].n}`.",
+    )
 
 
 class Note(BoardWrite):
