@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
 from typing import NamedTuple
 
 from ratchet.scan import languages
@@ -10,7 +9,6 @@ from ratchet.scan.source import Source
 
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _VACUOUS = re.compile(languages.VACUOUS, re.MULTILINE)
-_SIGNATURE = re.compile(r'[^"({]*(?:\(\s*"[/ ]*")?')
 
 
 class TestFacts(NamedTuple):
@@ -35,26 +33,29 @@ def count(source: Source) -> TestFacts:
         for match in source.find(language.assertion)
         if not _VACUOUS.match(source.code, match.end())
     ]
-    starts = [match.start() for match in source.find(language.case)]
+    heads = source.find(language.case)
+    ends = [*(head.start() for head in heads[1:]), len(source.code)]
     asserting = [
-        (start, end)
-        for start, end in pairwise([*starts, len(source.code)])
-        if bisect_left(assertions, start) < bisect_left(assertions, end)
+        (head, end)
+        for head, end in zip(heads, ends, strict=False)
+        if bisect_left(assertions, head.start()) < bisect_left(assertions, end)
     ]
     return TestFacts(
-        cases=len(starts),
+        cases=len(heads),
         assertions=len(assertions),
         skips=len(source.find(language.skip)),
         asserting_cases=len(asserting),
-        edge_cases=sum(_is_edge(source, start, end) for start, end in asserting),
+        edge_cases=sum(_is_edge(source, head, end) for head, end in asserting),
     )
 
 
-def _is_edge(source: Source, start: int, end: int) -> bool:
-    body = source.code[start:end]
-    signature = _SIGNATURE.match(body)
-    name = signature[0] if signature else ""
-    if (quote := name.find('"')) >= 0:  # `it("rejects …")`: here the string is the name.
-        name = source.text[start + quote : start + len(name)]
+def _is_edge(source: Source, head: re.Match[str], end: int) -> bool:
+    body = source.code[head.end() : end]
+    if head[0].endswith('"'):  # `it("rejects …")`
+        name = source.text[head.end() : head.end() + max(0, body.find('"'))]
+    elif head[0].endswith("("):  # `def test_rejects(`
+        name = head[0]
+    else:  # `@Test void rejects() {`
+        name = body.partition("{")[0].partition(" throws ")[0]
     words = _WORD_BREAK.sub(" ", name)
     return bool(re.search(languages.EDGE_NAME, words) or re.search(languages.EDGE_BODY, body))

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ratchet.project import kinds
-from ratchet.scan import languages, scale
+from ratchet.scan import languages, scale, selection
 from ratchet.scan.facts import MAX_WIDTH, Facts
 from ratchet.scan.report import Category, Check, Finding, Report
 from ratchet.scan.strictness import Checkers
@@ -28,7 +27,8 @@ class _Code:
         self.checkers = checkers
         self.sources = [file for file in files if file.code_lines]
         """Everything but tests and empty files."""
-        self.product = [file for file in self.sources if kinds.is_core(file.path)] or self.sources
+        product = [file for file in self.sources if selection.is_product(file.path)]
+        self.product = product or self.sources
         """The sources without examples, docs and tools' settings."""
         self.tests = [file for file in files if file.tests.assertions]
         self.routes = [file for file in self.product if file.routes]
@@ -97,7 +97,7 @@ def _dead_code(code: _Code) -> _Result:
 
 def _duplication(code: _Code) -> _Result:
     places = defaultdict(list)
-    for file in code.sources:
+    for file in code.product:
         for line, statement in file.statements:
             places[statement].append((file.path, line))
     spots = [
@@ -173,7 +173,7 @@ def _auth_and_rate_limiting(code: _Code) -> _Result | None:
 
 
 def _try_catch_coverage(code: _Code) -> _Result | None:
-    risky = [(file.path, each) for file in code.sources for each in file.functions if each.does_io]
+    risky = [(file.path, each) for file in code.product for each in file.functions if each.does_io]
     if not risky:
         return None
     bare = [(path, function) for path, function in risky if not function.has_handler]

@@ -13,17 +13,20 @@ _STATEMENT = re.compile(
     r"(?:(?:const|let|var|val|mut) )*[\w$.\[\]]+ (?:[-+*/|:]?=) (?!\w+ \w)\S.*(?<![.:])"
     r"|(?:await |return |raise |throw (?:new )?|defer )?[\w$][\w$.:>-]*!?\(.*[)({,];?"
     r"|(?:if|elif|for|while|with|def|class|async def) .*[(=.\[<>].*:|(?:else|try|finally):"
-    r"|(?:\} )?(?:if|else|for|while|switch|try|catch|function|func|fn|class|pub|public|private)\b.*\{"
+    r"|(?:\} )?(?:if|else|for|while|switch|try|catch)\b.*\{"
+    r"|(?:function|func|fn|class|pub|public|private) .*\{"
     r"|return(?: [\w.]+)?;|return [\w.]+|import [\w.]+;?|import .* from \S+|from [\w.]+ import .+"
     r"|[\w$].*[)\]];"
 )
+_INTRODUCTION = re.compile(r"(?i):\s*$|^```|\b(?:example|e\.g\.)")
 _LONGEST_STATEMENT = 200
 
 
 def dead_code(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
     """The lines of commented-out code, and each marker with its line."""
     commented, markers = [], []
-    example_goes_on_at = 0
+    documented = _documented_lines(source)
+    example_goes_on_at = prose_goes_on_at = 0
     for offset, comment in source.comments:
         for line, raw in enumerate(comment.rstrip("\n").split("\n"), source.line(offset)):
             if marker := _MARKER.search(raw):
@@ -31,19 +34,25 @@ def dead_code(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
                 continue
             body = _LEADER.sub("", raw[:_LONGEST_STATEMENT])
             trails_code = source.code[source.offset(line) : source.offset(line + 1)].strip()
-            if trails_code or comment.startswith(_DOCUMENTATION):
+            if trails_code or line in documented or comment.startswith(_DOCUMENTATION):
                 continue
-            if _is_statement(body.strip()) and line != example_goes_on_at:
-                commented.append(line)
-            elif line == example_goes_on_at or _introduces_example(body):
+            # Code that is indented under prose, or follows `For example:`, is documentation.
+            if line == example_goes_on_at or (line == prose_goes_on_at and body[:1].isspace()):
                 example_goes_on_at = line + 1
+            elif _is_statement(body.strip()):
+                commented.append(line)
+            elif _INTRODUCTION.search(body):
+                example_goes_on_at = line + 1
+            elif _PROSE.search(body) or (line == prose_goes_on_at and not body):
+                prose_goes_on_at = line + 1
     return commented, markers
+
+
+def _documented_lines(source: Source) -> set[int]:
+    pattern = source.language.doc_comment
+    blocks = re.finditer(pattern, source.text, re.MULTILINE) if pattern else ()
+    return {line for block in blocks for line in range(*map(source.line, block.span()))}
 
 
 def _is_statement(body: str) -> bool:
     return bool(_STATEMENT.fullmatch(body)) and not _PROSE.search(_STRING.sub("", body))
-
-
-def _introduces_example(body: str) -> bool:
-    """`For example:`, a fence, or an indented block, which is how Go's comments show code."""
-    return body.rstrip().endswith(":") or body.startswith(("\t", "```"))

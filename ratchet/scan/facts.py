@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-import lizard
+import lizard  # type: ignore[import-untyped]
 
 from ratchet.scan import cases, comments, languages, secrets, selection
 from ratchet.scan.source import Source, blank
@@ -20,7 +20,10 @@ _MOST_STAR_EXPORTS = 5
 _STRING = re.compile(r'"[/ ]*"')
 _NOTHING = re.compile(r"(?:\s|;|pass\b|\.\.\.)*")
 # A signature, a decorator or a field is repeated because the language or an interface says so.
-_DECLARATION = re.compile(r"[@)]|#?\[|(?:async |pub )?(?:def|fn|func|impl|class)\b|.*[,(]$")
+_DECLARATION = re.compile(
+    r"[@)]|#?\[|(?:async |pub )?(?:def|fn|func|function|impl|class)\b|.*[,(]$"
+)
+_PRINTS_AN_ERROR = re.compile(r"[^)\n]*\b(?:err|error|exc)\b")
 _LIZARD = lizard.FileAnalyzer([lizard.preprocessing, lizard.line_counter])
 
 
@@ -100,12 +103,18 @@ def _erase(source: Source, start: int, end: int) -> None:
 
 def _read_functions(facts: Facts, source: Source) -> None:
     language = source.language
-    for found in _LIZARD.analyze_source_code(f"_.{language.suffix}", source.code).function_list:
+    functions = _LIZARD.analyze_source_code(f"_.{language.suffix}", source.code).function_list
+    # I/O belongs to the innermost function around it.
+    io_lines = set(source.lines(language.io))
+    for found in sorted(functions, key=lambda each: each.end_line - each.start_line):
+        own = io_lines.intersection(range(found.start_line, found.end_line + 1))
+        io_lines -= own
         body = source.code[source.offset(found.start_line) : source.offset(found.end_line + 1)]
-        does_io = bool(re.search(language.io, body))
+        does_io = bool(own)
         has_handler = does_io and bool(re.search(language.handles, body))
         name = found.name if re.fullmatch(r"[\w$.:]+", found.name) else "a function"
         facts.functions.append(Function(name, found.start_line, found.nloc, does_io, has_handler))
+    facts.functions.sort(key=lambda function: function.line)
     if language.annotation:
         facts.is_typed = 2 * len(source.find(language.annotation)) >= max(1, len(facts.functions))
     else:
@@ -137,9 +146,8 @@ def _read_errors(facts: Facts, source: Source) -> None:
     facts.error_prints = source.lines(language.error_print)
     for match in source.find(language.debug_print):
         in_handler = any(start <= match.start() < end for _, start, end in handlers)
-        (facts.error_prints if in_handler else facts.debug_prints).append(
-            source.line(match.start())
-        )
+        is_error = in_handler or _PRINTS_AN_ERROR.match(source.code, match.end())
+        (facts.error_prints if is_error else facts.debug_prints).append(source.line(match.start()))
     facts.prints = bool(facts.error_prints or facts.debug_prints)
 
 

@@ -52,9 +52,7 @@ EDGE_NAME = (
 )
 EDGE_BODY = r"(?i:raises|throw|\.rejects\b|assert\.error|is_err\(|unwrap_err\(|expectException)"
 # An assertion about a constant checks nothing.
-VACUOUS = (
-    r'[\s(!]*(?:(?i:true)|\d+|" *")(?:\s*(?:===?|,)\s*(?:(?i:true)|\d+|" *"))?[ \t]*(?:[);]|$)'
-)
+VACUOUS = r"[ (!]*(?:(?i:true)|\d+)(?: *(?:===?|,) *(?:(?i:true)|\d+))? *(?:[);]|$)"
 
 
 class Language(NamedTuple):
@@ -80,6 +78,8 @@ class Language(NamedTuple):
     program: str = ""
     """Marks a file as a program's entry, which may print."""
     inline_tests: str = ""
+    doc_comment: str = ""
+    """Matches the text, where documentation looks like any other comment."""
     wildcard_import: str = ""
     any_type: str = ""
     annotation: str = ""
@@ -126,7 +126,8 @@ _TYPESCRIPT = Language(
     route=rf"\b(?:\w*(?:[aA]pp|[rR]outer|[rR]outes)|server|fastify)\.(?:{_VERB}|all){_PATH}\s*,"
     rf"|\.route{_PATH}|@(?:Get|Post|Put|Patch|Delete)\("
     r"|\bexport (?:async function|function|const) (?:GET|POST|PUT|PATCH|DELETE)\b",
-    io=r"\basync\b|(?<![\w.])fetch\(|\baxios[.(]|\bfs\.(?:read|write|append|unlink|rm|mkdir)\w*\(",
+    io=r"\basync\b *[\w(*]|(?<![\w.])fetch\(|\baxios[.(]"
+    r"|\bfs\.(?:read|write|append|unlink|rm|mkdir)\w*\(",
     debug_print=r"\bconsole\.(?:log|debug|dir|trace)\(|\bdebugger\b",
     error_print=r"\bconsole\.(?:error|warn)\(",
     catch=r"(?<![.\w])catch\b\s*",
@@ -152,9 +153,10 @@ _GO = Language(
     catch=r"\b\w*[eE]rr != nil\s*",
     handles=r"\b\w*[eE]rr [!=]= nil|\breturn\b.*\berr\b|\berror\)? \{",
     # `v, _ := x.(T)` and `v, _ := m[k]` drop a flag, not an error, and so do the calls named here.
-    drops_error=r"(?:^[ \t]*_|, _) :?= (?:err\b|(?![\w.]*\.(?:Cut\w*|Load\w*|Lookup\w*|Caller"
-    r"|DecodeRune\w*|Get)\()[\w.]*\w\((?!.*\)\.\())",
+    drops_error=r"(?:^[ \t]*_|, _) :?= (?:err\b|http\.Get\(|(?![\w.]*\.(?:Cut|Load|Lookup|Caller"
+    r"|DecodeRune|[gG]et)\w*\()[\w.]*\w\((?!.*\)\.\())",
     program=r"^package main\b",
+    doc_comment=r"^(?<!.\n)(?://.*\n)+(?=func |type |package )",
     wildcard_import=r'^(?:import|\t) ?\. "',
     any_type=r"\binterface\{\}|(?<![.\w])(?<!\b[A-Z] )any\b(?![(.:])",
 )

@@ -13,12 +13,13 @@ _ASSIGNED = re.compile(
     r"""(?i)(password|passwd|secret|token|key)["'\]]{0,2} *(?:: *[\w&]+ *)?(?::=|=>|=|:) *"""
     r"""[rb]?(["'`])([^\s"'`]{8,})\2"""
 )
-_CREDENTIAL_KEY = re.compile(r"(?i)(?:api|secret|access|private|signing|encryption|auth)[_-]?$")
+_CREDENTIAL_KEY = re.compile(r"(?i)(?:api|secret|access|private|signing|encryption|auth)[_-]?key$")
 # A template, a path, an address, a variable's name or an obvious stand-in.
 _NO_SECRET = re.compile(
     r"[{<]|%[s(]|^[/.$]|://|^[A-Z]+(?:_[A-Z]+)+$|(?i:example|placeholder|change_?me|^your|xxxx)"
     r"|^(.)\1+$"
 )
+_LONGEST_NAME = 40
 _WORDS = re.compile(r"[A-Za-z_.:/-]+")
 
 
@@ -37,11 +38,10 @@ def find(source: Source, *, is_test: bool) -> list[tuple[int, str]]:
 
 def _is_credential(match: re.Match[str]) -> bool:
     kind, value = match[1].lower(), match[3]
-    before = match.string[max(0, match.start() - 12) : match.start()]
-    if _NO_SECRET.search(value):
+    name = match.string[max(0, match.start() - _LONGEST_NAME) : match.end(1)].lower()
+    # `CLIENT_SECRET = "client_secret"` names a field, and a page's token is a cursor.
+    if _NO_SECRET.search(value) or name.endswith((value.lower(), "page_token", "pagetoken")):
         return False
-    if kind == "key" and not _CREDENTIAL_KEY.search(before):  # Most keys are a dictionary's.
+    if kind == "key" and not _CREDENTIAL_KEY.search(name):  # Most keys are a dictionary's.
         return len(value) >= 20 and value.isalnum() and not value.isalpha()
-    # `TOKEN = "access_token"` names a field.
-    names_itself = _WORDS.fullmatch(value) and kind in value.lower()
-    return kind == "secret" or not names_itself
+    return kind == "secret" or not (_WORDS.fullmatch(value) and kind in value.lower())

@@ -15,7 +15,7 @@ _BUILT = re.compile(
 _OUTPUT_FOLDERS = {"build", "target", "out", "obj", "coverage"}
 _MANIFESTS = ("package.json", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts")
 _SCRIPT = re.compile(
-    r"(?:^|/)(?:(?:bin|cmd|cli|scripts?|tools|examples?)/|(?:cli|__main__)\.\w+$|build\.rs$)"
+    r"^tools/|(?:^|/)(?:(?:bin|cmd|cli|scripts?)/|(?:cli|__main__)\.\w+$|build\.rs$)"
 )
 
 
@@ -23,9 +23,14 @@ def is_test(path: str) -> bool:
     return kinds.is_test(path) or bool(_TEST.search(path))
 
 
+def is_product(path: str) -> bool:
+    """Not a test, an example, a script, documentation or a tool's settings."""
+    return kinds.is_core(path) and "/examples/" not in path
+
+
 def is_script(path: str) -> bool:
     """Run by a person, for whom it may print."""
-    return not kinds.is_core(path) or bool(_SCRIPT.search(path))
+    return not is_product(path) or bool(_SCRIPT.search(path))
 
 
 def files(tree: Tree, prefix: str) -> list[str]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from pygments.lexer import Lexer
+from pygments.lexer import Lexer, inherit
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String, _TokenType
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, String, Text, _TokenType
 
 from ratchet.scan.languages import Language
 
@@ -18,6 +19,12 @@ _PATH_LITERAL = re.compile(r"\w{0,2}[\"'`]/")
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _BRACE = re.compile(r"\s*\{")
 _INDENT = re.compile(r"[ \t]*")
+
+
+class _QuickPythonLexer(PythonLexer):
+    """Takes all the code before a string or comment at once: its tokens were most of a scan."""
+
+    tokens = {"root": [(r"""(?:[^"'#\w]++|\w++(?!["']))++""", Text), inherit]}  # noqa: RUF012
 
 
 class Source:
@@ -53,7 +60,7 @@ class Source:
         return list(re.finditer(pattern, self.code, re.MULTILINE)) if pattern else []
 
     def blocks(self, head: str) -> Iterator[tuple[int, int, int]]:
-        """For each statement with this head: where it starts, and where its body starts and ends."""
+        """Where each statement with this head starts, and where its body starts and ends."""
         for match in self.find(head):
             at = match.end()
             if self.language.indented:
@@ -120,4 +127,4 @@ def _kind(token: _TokenType) -> int:
 
 @cache
 def _lexer(name: str) -> Lexer:
-    return get_lexer_by_name(name)
+    return _QuickPythonLexer() if name == "python" else get_lexer_by_name(name)
