@@ -64,9 +64,12 @@ def torque(verbose: bool, **flags: Any) -> int:
         def describe(attempt: Record) -> list[str]:
             return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
 
-        with watching(plan.limits.attempts, describe) as watch:
-            running.drive(run, space, plan, baseline, watch)
-    _conclude(run)
+        try:
+            with watching(plan.limits.attempts, describe) as watch:
+                running.drive(run, space, plan, baseline, watch)
+        finally:
+            if run.result:  # After Ctrl-C too, say where the landed clicks are.
+                _conclude(run)
     return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
 
 

@@ -34,7 +34,7 @@ def test_one_click_lands_and_one_is_rolled_back(repo):
     repo.write("src/app.py", "mine, uncommitted")
     repo.write("notes.txt", "mine, untracked")
     before = files_of(repo)
-    ran = torque(in_turn(HARMLESS, BREAKING), "--verbose", clicks=2)
+    ran = torque(in_turn(f"rm .git; {HARMLESS}", BREAKING), "--verbose", clicks=2)
     branch = run_branch(repo)
     assert ran.code == 1, ran.err
     assert re.fullmatch(r"ratchet/src-\d{8}-\d{6}", branch)

@@ -39,6 +39,8 @@ def test_an_ended_run_loses_nothing_and_the_next_one_clears_up(repo, scratch, en
     with subprocess.Popen(
         [sys.executable, "-m", "ratchet", "torque", "--agent-command", agent],
         env=os.environ | {"PYTHONPATH": str(ROOT)},
+        stdout=subprocess.PIPE,
+        text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as run:
         try:
@@ -48,10 +50,14 @@ def test_an_ended_run_loses_nothing_and_the_next_one_clears_up(repo, scratch, en
             assert "run: src · running" in ok("status").out
         finally:
             run.send_signal(ending)
+            said = run.communicate()[0]
     child = int(child_file.read_text())
     if ending == signal.SIGKILL:
         os.kill(child, signal.SIGKILL)  # Nothing was left to end it.
         assert len(repo.git("worktree", "list").splitlines()) == 2
+    else:
+        assert (run.returncode, "stopped: interrupted" in said) == (130, True)
+        assert len(repo.git("worktree", "list").splitlines()) == 1
     assert_ends(child)
     assert files_of(repo) == before
     assert (

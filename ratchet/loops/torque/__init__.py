@@ -12,7 +12,7 @@ attempts  the engine's keys, with score_before, findings_before and, once the sc
           and scan (the scan's JSON). Where they apply: focus, red_team (its verdict), test_command
           (as detected after a harden click).
 result    scan (the scan's JSON after the last kept click), seconds, patch (a path, or None).
-          It is empty after Ctrl-C or a crash: then the last kept attempt's scan is the latest.
+          It is empty after a crash: then the last kept attempt's scan is the latest.
 
 A scan in an event keeps only its first findings. `finding_count` says how many there were.
 """

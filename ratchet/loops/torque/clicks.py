@@ -81,7 +81,10 @@ class Clicks(Loop):
         return "tests" if self.command else "tests and their runner's set-up"
 
     def _judge_scan(self, attempt: Attempt) -> Objection | None:
-        before, after = self.report, scan.run(attempt.scratch.path)
+        # In a fresh copy: the tests may have written to the attempt's worktree.
+        space = self.engine.space
+        with space.bare_worktree(space.commit(attempt.tree, self.engine.base, "To scan")) as copy:
+            before, after = self.report, scan.run(copy)
         attempt.facts |= {"score_after": after.score, "findings_after": len(after.findings)}
         if after.score < before.score:
             return Objection(f"the score fell from {before.score:g} to {after.score:g}")

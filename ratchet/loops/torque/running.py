@@ -12,7 +12,7 @@ from ratchet.board import host_process
 from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.loops import runs, scratch
-from ratchet.loops.engine import Engine, Stop
+from ratchet.loops.engine import INTERRUPTED, Engine, Stop
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks, harden
@@ -109,20 +109,20 @@ def drive(
 
     engine = Engine(run, space, plan.worker, plan.limits, baseline.commit, watch_and_publish)
     loop = clicks.Clicks(plan, engine, baseline.report, baseline.test_command)
-    try:
-        reason = engine.drive(loop)
-    except BaseException:
-        _publish(destination)  # The engine has ended the run. What had landed stays landed.
-        raise
 
     def end(why: str) -> None:
         seconds = round(time.monotonic() - started, 1)
-        run.end(why, scan=clicks.brief(loop.report), seconds=seconds, patch=destination.patch)
+        latest = run.kept[-1]["scan"] if run.kept else run.settings["scan"]
+        run.end(why, scan=latest, seconds=seconds, patch=destination.patch)
 
-    problem = _publish(destination)
-    end(problem or reason)
-    if problem := _publish(destination):  # Again, so that the log says how the run ended.
-        end(problem)
+    reason = None
+    try:
+        reason = engine.drive(loop)
+    finally:
+        # On Ctrl-C or a fault the engine has given the reason. What had landed stays landed.
+        end(_publish(destination) or reason or run.stop_reason or INTERRUPTED)
+        if problem := _publish(destination):  # Again, so that the log says how the run ended.
+            end(problem)
 
 
 def _publish(destination: Destination) -> str | None:
