@@ -19,8 +19,20 @@ from ratchet.loops.runs import Record, Run
 from ratchet.text import count, one_line
 
 
+class _Nameless(click.Context):
+    """This command has no word of its own after `ratchet evolve`."""
+
+    @property
+    def command_path(self) -> str:
+        return super().command_path.rstrip()
+
+
+class _Command(LoopCommand):
+    context_class = _Nameless
+
+
 @click.command(
-    cls=LoopCommand, example="ratchet evolve parser.py --goal 'Handle CRLF' --test 'make test'"
+    cls=_Command, example="ratchet evolve parser.py --goal 'Handle CRLF' --test 'make test'"
 )
 @click.argument("target")
 @click.option("--goal", metavar="G", default="", help="What the file should do better.")

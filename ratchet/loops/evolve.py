@@ -19,7 +19,7 @@ from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.scratch import Workspace, workspace
 from ratchet.loops.write_back import write_back
-from ratchet.scan.selection import is_test
+from ratchet.scan import is_test
 from ratchet.text import one_line
 from ratchet.worker import Job, Outcome, Worker
 

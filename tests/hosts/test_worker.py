@@ -24,7 +24,7 @@ chosen = worker.choose(sys.argv[1], command=None, model=sys.argv[3] or None, sin
 job = worker.Job("Go on.", os.getcwd(), **{{"timeout": 90}} | json.loads(sys.argv[2]))
 print(json.dumps(vars(chosen.run(job))))
 """
-RULE = '[[guardrails.rules]]\nname = "r"\nmatch = ".*forbidden"\nmessage = "Leave it."\n'
+RULE = '[[guardrails.rules]]\nname = "r"\nmatch = "forbidden"\nmessage = "Use X."\n'
 
 
 def work(host, agent, scenario, *, model="", api=None, **job):

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -83,6 +84,14 @@ def test_the_api_rewrites_a_file_as_it_was_saved_and_is_priced(repo, monkeypatch
     assert outcome == worker.Outcome("Renew", None, "claude-haiku-4-5-20251001", 60, 0.11)
     assert (repo.path / "a.md").read_bytes() == "néw\r\n".encode("utf-16")
     assert "<file>\nold\n</file>" in model.requests[0]["body"]["messages"][0]["content"]
+
+
+def test_a_silent_api_runs_out_of_time(scratch, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        outcome = chosen("api").run(Job("Go", str(scratch), 0.3))
+    assert outcome.error == "the API timed out after 0.3 s"
 
 
 CUT = {
