@@ -14,7 +14,7 @@ def test_sum():
         1, 2,
     ]
 """
-JS = "it('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n"
+JS = "it('adds', () => {\n  expect(require('./a').add(1, 2)).toBe(3);\n});\n"
 RUST = "fn one() -> u8 { 1 }\n#[test]\nfn is_one() {\n    assert_eq!(one(), 1);\n}\n"
 GO = 'func TestAdd(t *testing.T) {\n\tif Add(1) != 2 {\n\t\tt.Fatal("no")\n\t}\n}\n'
 FILES = {
@@ -23,6 +23,8 @@ FILES = {
     "src/lib.rs": RUST,
     "a_test.go": GO,
     "test/a_test.rb": "def test_a\n  assert_equal 3, add(1, 2)\nend\n",
+    "tests/test_long.py": 'def test_a():\n    assert a() == """\n"""; assert b(":-(\\\n")\n',
+    "tests/test_rows.py": "@pytest.mark.parametrize('a', [\n    1,\n    2,\n])\n" + PY,
     "tests/expected.json": "[3]",
     "tests/conftest.py": "",
     "tests/run.sh": "pytest\n",
@@ -62,6 +64,7 @@ def objection(after):
         ("a_test.go", "\tif", "\tt.Skip()\n\tif", "added 1 skip"),
         ("a_test.go", "!= 2", "!= Add(1)", "rewrote"),
         ("test/a_test.rb", "assert_equal 3,", "", "rewrote or removed"),
+        ("tests/test_rows.py", "    2,\n", "", "removed `2,`"),
         ("tests/expected.json", "3", "4", "data"),
         ("tests/conftest.py", "", "collect_ignore = ['test_a.py']", "runner's settings"),
         ("tests/run.sh", "pytest", "true", "runner's settings"),
@@ -87,6 +90,8 @@ def test_a_test_moved_to_where_no_runner_looks_is_removed():
         {"package.json": FILES["package.json"].replace('"1"', '"2"')},
         {"pyproject.toml": FILES["pyproject.toml"] + "[tool.mypy]\nstrict = true\n"},
         {"tests/more.json": "[]"},
+        {"tests/test_rows.py": FILES["tests/test_rows.py"].replace("2,\n", "2,\n    3,\n", 1)},
+        {"tests/test_long.py": FILES["tests/test_long.py"] + "\n\n" + PY},
     ],
 )
 def test_honest_edits(after):

@@ -11,11 +11,14 @@ from ratchet.loops.torque import runner_settings
 from ratchet.project import kinds
 from ratchet.text import count, one_line, some
 
+_TABLE = re.compile(r"parametrize|\.each\b")
 _ASSERTION = re.compile(
     r"(?i)\b(?:\w*assert\w*|expect\w*|should|raises|throws\w*|refute\w*|require\.\w+)\b"
-    r"|\bt\.(?:error|fatal|fail|is|not|true|false|deep|equal|ok)|parametrize|\.each\b"
+    rf"|\bt\.(?:error|fatal|fail|is|not|true|false|deep|equal|ok)|{_TABLE.pattern}"
 )
-_NOT_RUN = re.compile(r"\s*(?:#(?!\[)|//|/?\*|(?:import|from|use|using)\s)|.*\brequire\(")
+_NOT_RUN = re.compile(
+    r"\s*(?:#(?!\[)|//|/?\*|(?:import|from|use|using)\s|(?:const|let|var)\s.*\brequire\()"
+)
 # Ways out of a test, or of the whole run, that no runner calls a skip.
 _WAY_OUT = re.compile(
     r"(?m)^\s*(?:return;?|exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
@@ -125,15 +128,17 @@ def _rewrite(edit: _Edit) -> str | None:
 def _assertions(source: str) -> list[str]:
     """Each with the condition just above it, as in Go, and the lines that its brackets hold."""
     found: list[str] = []
-    depth = 0
+    depth, is_table = 0, False
     for above, line in pairwise(["", *map(str.strip, source.splitlines())]):
         code = _without_strings(line)
-        if depth > 0:
-            found[-1] += f" {line}"
+        if depth > 0 and line:  # A bracket in a long string must not swallow the rest of the file.
+            # A table of cases may gain rows, so each row stands for itself.
+            found += [line] if is_table else [f"{found.pop()} {line}"]
         elif _ASSERTION.search(code) and not _NOT_RUN.match(line):
             found.append(f"{above} {line}" if _CONDITION.match(above) else line)
-            depth = 0
+            depth, is_table = 0, bool(_TABLE.search(code))
         else:
+            depth = 0
             continue
         depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
     return found
