@@ -52,6 +52,7 @@ def score(files: list[Facts], checkers: Checkers) -> Report:
         for name, most in maxima.items():
             result = _CHECKS[name](code) if code.sources or name == "secrets" else None
             points, detail, spots = result or (most, "n/a", [])
+            spots = list(dict.fromkeys(spots))
             checks.append(Check(name, points, most, result is not None, detail))
             findings += [Finding(name, *at, round((most - points) / len(spots), 3)) for at in spots]
         earned = sum(check.points for check in checks)

@@ -4,11 +4,9 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
-import lizard  # type: ignore[import-untyped]
-
-from ratchet.scan import cases, comments, languages, secrets, selection
+from ratchet.scan import cases, comments, functions, languages, secrets, selection
+from ratchet.scan.functions import Function
 from ratchet.scan.source import Source, blank
 
 Note = tuple[int, str]
@@ -24,15 +22,6 @@ _DECLARATION = re.compile(
     r"[@)]|#?\[|(?:async |pub )?(?:def|fn|func|function|impl|class)\b|.*[,(]$"
 )
 _PRINTS_AN_ERROR = re.compile(r"[^)\n]*\b(?:err|error|exc)\b")
-_LIZARD = lizard.FileAnalyzer([lizard.preprocessing, lizard.line_counter])
-
-
-class Function(NamedTuple):
-    name: str
-    line: int
-    length: int
-    does_io: bool
-    has_handler: bool
 
 
 @dataclass
@@ -90,7 +79,8 @@ def read(path: str, text: str) -> Facts:
     facts.code_lines = len(source.find(r'^[ \t"]*[^\s"]'))
     for statement in source.find(language.import_line):
         _erase(source, *statement.span())
-    _read_functions(facts, source)
+    facts.functions = functions.find(source)
+    _read_types(facts, source)
     _read_lines(facts, source)
     _read_errors(facts, source)
     _read_requests(facts, source)
@@ -101,20 +91,8 @@ def _erase(source: Source, start: int, end: int) -> None:
     source.code = source.code[:start] + blank(source.code[start:end]) + source.code[end:]
 
 
-def _read_functions(facts: Facts, source: Source) -> None:
+def _read_types(facts: Facts, source: Source) -> None:
     language = source.language
-    functions = _LIZARD.analyze_source_code(f"_.{language.suffix}", source.code).function_list
-    # I/O belongs to the innermost function around it.
-    io_lines = set(source.lines(language.io))
-    for found in sorted(functions, key=lambda each: each.end_line - each.start_line):
-        own = io_lines.intersection(range(found.start_line, found.end_line + 1))
-        io_lines -= own
-        body = source.code[source.offset(found.start_line) : source.offset(found.end_line + 1)]
-        does_io = bool(own)
-        has_handler = does_io and bool(re.search(language.handles, body))
-        name = found.name if re.fullmatch(r"[\w$.:]+", found.name) else "a function"
-        facts.functions.append(Function(name, found.start_line, found.nloc, does_io, has_handler))
-    facts.functions.sort(key=lambda function: function.line)
     if language.annotation:
         facts.is_typed = 2 * len(source.find(language.annotation)) >= max(1, len(facts.functions))
     else:

@@ -68,6 +68,9 @@ class Language(NamedTuple):
     io: str
     debug_print: str
     error_print: str
+    lexer_state: str = "root"
+    plain_code: str = r"""(?:[^"'`/#{}$@<?\w]++|\w++(?!["'#]))++"""
+    """Text that can open no string or comment, in that state of the lexer."""
     static: bool = True
     indented: bool = False
     catch: str = r"\bcatch\b\s*"
@@ -89,6 +92,7 @@ class Language(NamedTuple):
 _PYTHON = Language(
     name="Python",
     lexer="python",
+    plain_code=r"""(?:[^"'#\w]++|\w++(?!["']))++""",
     suffix="py",
     static=False,
     indented=True,
@@ -113,6 +117,8 @@ _PYTHON = Language(
 _TYPESCRIPT = Language(
     name="TypeScript",
     lexer="typescript",
+    # What stands before a slash tells a division from a regular expression.
+    plain_code=r"""[^"'`/{}\n]++(?!/[^/*])\n?""",
     suffix="ts",
     static=False,
     import_line=r'^(?:import\b[^";]*"[/ ]*"|export\b[^";=(]*\bfrom "[/ ]*")|^.*\brequire\(".*',
@@ -140,6 +146,7 @@ _JAVASCRIPT = _TYPESCRIPT._replace(name="JavaScript", suffix="js", any_type="")
 _GO = Language(
     name="Go",
     lexer="go",
+    plain_code=r"""[^"'`/]+""",
     suffix="go",
     import_line=r"^import (?:\([^)]*\)|.*)",
     case=r"^func (?:\([^)]*\) )?(?:Test(?!Main\b)|Fuzz)\w*\(",
@@ -156,13 +163,14 @@ _GO = Language(
     drops_error=r"(?:^[ \t]*_|, _) :?= (?:err\b|http\.Get\(|(?![\w.]*\.(?:Cut|Load|Lookup|Caller"
     r"|DecodeRune|[gG]et)\w*\()[\w.]*\w\((?!.*\)\.\())",
     program=r"^package main\b",
-    doc_comment=r"^(?<!.\n)(?://.*\n)+(?=func |type |package )",
+    doc_comment=r"^(?://.*\n)++(?=func |type |package )",
     wildcard_import=r'^(?:import|\t) ?\. "',
     any_type=r"\binterface\{\}|(?<![.\w])(?<!\b[A-Z] )any\b(?![(.:])",
 )
 _RUST = Language(
     name="Rust",
     lexer="rust",
+    lexer_state="base",
     suffix="rs",
     import_line=r"^[ \t]*(?:pub(?:\(\w+\))? )?use [^;]*;",
     case=r"#\[(?:\w+::)?(?:rs)?test\b",
@@ -222,6 +230,7 @@ _CSHARP = Language(
 _PHP = Language(
     name="PHP",
     lexer="php",
+    lexer_state="php",
     suffix="php",
     static=False,
     import_line=r"^(?:use|namespace|require|include)\w* .*",

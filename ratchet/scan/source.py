@@ -5,11 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
+from typing import Any
 
 from pygments.lexer import Lexer, inherit
-from pygments.lexers import get_lexer_by_name
-from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, String, Text, _TokenType
+from pygments.lexers import find_lexer_class_by_name
+from pygments.token import Comment, String, Text, _TokenType, is_token_subtype
 
 from ratchet.scan.languages import Language
 
@@ -19,12 +19,6 @@ _PATH_LITERAL = re.compile(r"\w{0,2}[\"'`]/")
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _BRACE = re.compile(r"\s*\{")
 _INDENT = re.compile(r"[ \t]*")
-
-
-class _QuickPythonLexer(PythonLexer):
-    """Takes all the code before a string or comment at once: its tokens were most of a scan."""
-
-    tokens = {"root": [(r"""(?:[^"'#\w]++|\w++(?!["']))++""", Text), inherit]}  # noqa: RUF012
 
 
 class Source:
@@ -104,7 +98,7 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
         text = _JSX_APOSTROPHE.sub("_", text)  # The one in `<p>Don't</p>` opens no string.
     current, start, offset, depth = _CODE, 0, 0, 0
     # Offsets are counted here: Pygments' own restart in a nested lexer.
-    for _, token, value in _lexer(language.lexer).get_tokens_unprocessed(text):
+    for _, token, value in _lexer(language).get_tokens_unprocessed(text):
         kind = _kind(token)
         if kind == _INTERPOLATION:
             depth += 1 if value in ("{", "${") else -(depth > 0 and value.endswith(("}", ":")))
@@ -119,12 +113,20 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
 
 @cache
 def _kind(token: _TokenType) -> int:
-    if token in String:
-        return _INTERPOLATION if token in String.Interpol else _STRING
+    if is_token_subtype(token, String):
+        return _INTERPOLATION if is_token_subtype(token, String.Interpol) else _STRING
     # Rust's attributes and C#'s directives are code, which Pygments files under comments.
-    return _COMMENT if token in Comment and token not in Comment.Preproc else _CODE
+    is_comment = is_token_subtype(token, Comment) and not is_token_subtype(token, Comment.Preproc)
+    return _COMMENT if is_comment else _CODE
 
 
 @cache
-def _lexer(name: str) -> Lexer:
-    return _QuickPythonLexer() if name == "python" else get_lexer_by_name(name)
+def _lexer(language: Language) -> Lexer:
+    """Pygments' own, taught to take plain code in one step: its tokens were most of a scan."""
+    base: Any = find_lexer_class_by_name(language.lexer)
+    state, rule = language.lexer_state, (language.plain_code, Text)
+    tokens: dict[str, object] = {state: [rule, inherit]}
+    if states := base.tokens.get("basic"):  # C# has a set of states for each level of Unicode.
+        tokens = {"basic": states | {state: [rule, *states[state]]}}
+    lexer: Lexer = type("Quick", (base,), {"tokens": tokens})()
+    return lexer
