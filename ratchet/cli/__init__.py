@@ -43,6 +43,7 @@ SECTIONS = {
     "Loops": {
         "scan": "Score the code out of 100, and list what to fix first.",
         "torque": "Improve the code, keeping only clicks that pass.",
+        "lever": "Improve one file, keeping only what raises its score.",
     },
     "Set-up": {
         "init": "Opt this repo in.",
@@ -69,6 +70,8 @@ ALSO = {
     ],
     "Loops": ["log", "tighten", "report", "simulate"],
 }
+# These answer at the top level too, unlisted.
+_LEVER_COMMANDS = ("start", "watch", "diff", "show", "checkout", "pause", "resume", "learnings")
 
 
 class _Root(Group):
@@ -76,6 +79,10 @@ class _Root(Group):
         return [name for section in (*SECTIONS.values(), *ALSO.values()) for name in section]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _LEVER_COMMANDS:
+            from ratchet.cli.lever import lever
+
+            return lever.commands[cmd_name]
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)

@@ -1,9 +1,14 @@
 """`ratchet init`."""
 
+import contextlib
+from typing import Any
+
 import click
 
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout
+from ratchet.cli.lever_options import set_up_options
+from ratchet.errors import UsageError
 from ratchet.setup.opt_in import opt_in
 
 force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
@@ -14,11 +19,21 @@ force_option = click.option("--force", is_flag=True, help="Overwrite an existing
     "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False)
 )
 @force_option
-def init(folder: str, force: bool) -> None:
+@click.option("--name", metavar="NAME", help="Set up this lever instead, as `lever init` does.")
+@set_up_options(hidden=True)
+def init(folder: str, force: bool, name: str | None, **lever_flags: Any) -> None:
     """Opt a repo in: write ratchet.toml at its root, which turns the hooks on.
 
     Also keeps ratchet's folders out of `git status`, and adds a short note to CLAUDE.md.
     """
+    if name is not None:
+        from ratchet.cli.lever import set_up
+
+        with contextlib.chdir(folder):
+            set_up(name, lever_flags, force=force)
+        return
+    if any(value not in (None, ()) for value in lever_flags.values()):
+        raise UsageError("Those flags set up a lever. Add --name, or run `ratchet lever init`.")
     written = opt_in(current_checkout(folder), force=force)
     output.show(f"wrote {written.config}")
     if written.instructions:

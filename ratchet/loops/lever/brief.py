@@ -1,0 +1,92 @@
+"""RATCHET.md: the goal, the lever, the constraints and the context."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ratchet import text
+from ratchet.errors import RatchetError
+from ratchet.loops.judges import OFF_LIMITS
+from ratchet.loops.lever import constraints
+from ratchet.loops.lever.place import BRIEF, Place
+
+_HEADING = re.compile(r"(#*)[\s*]*(goal|lever|constraint|context)s?[\s*:#]*", re.IGNORECASE)
+_BULLET = re.compile(r"^(?:[-*+•]|\d+[.)])(?:\s+|$)")
+
+
+@dataclass(frozen=True)
+class Brief:
+    goal: str
+    lever: str
+    """From the root, with forward slashes."""
+    constraints: Sequence[str]
+    context: Sequence[str]
+
+    def as_markdown(self) -> str:
+        parts = {
+            "Goal": [self.goal],
+            "Lever": [f"The file at {self.lever}"],
+            "Constraints": [f"- {each}" for each in self.constraints],
+            "Context": [f"- {each}" for each in self.context],
+        }
+        return "\n".join("\n".join([f"# {name}", *lines, ""]) for name, lines in parts.items())
+
+    def context_files(self, place: Place) -> list[str]:
+        named = dict.fromkeys(path for line in self.context for path in place.files_named_in(line))
+        return [p for p in named if p != self.lever and not place.is_withheld(place.root / p)]
+
+
+def read(place: Place) -> Brief:
+    place.require_set_up()
+    path = place.folder / BRIEF
+    try:
+        return parse(text.decode(path.read_bytes()), place)
+    except RatchetError as error:
+        raise RatchetError(f"{place.shown(path)}: {error}") from None
+
+
+def parse(markdown: str, place: Place) -> Brief:
+    sections = _sections(markdown)
+    for needed in ("goal", "lever"):
+        if not sections[needed]:
+            raise RatchetError(f"Nothing stands under `# {needed.title()}`. Add that section.")
+    for line in sections["constraint"]:
+        constraints.parse(line)
+    lever = _lever(sections["lever"], place)
+    return Brief(" ".join(sections["goal"]), lever, sections["constraint"], sections["context"])
+
+
+def _sections(markdown: str) -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {n: [] for n in ("goal", "lever", "constraint", "context", "")}
+    current, depth = "", 0
+    for number, line in enumerate(map(str.strip, markdown.split("\n")), 1):
+        entry = _BULLET.sub("", line)
+        if heading := _HEADING.fullmatch(line):
+            current, depth = heading[2].lower(), len(heading[1])
+        elif other := re.match(r"(#+)\s", line):
+            current = current if len(other[1]) > depth else ""
+        elif current != "constraint" and entry != line and constraints.parse(entry):
+            raise RatchetError(f"Line {number} would not be enforced. Put it under # Constraints.")
+        elif entry and not re.fullmatch(r"<!--.*-->|[-=]{3,}|```\w*", entry):
+            sections[current].append(entry)
+    return sections
+
+
+def _lever(lines: list[str], place: Place) -> str:
+    written = [re.sub(r"(?i)^.*?\bthe\s+file\s+at:?\s+", "", line) for line in lines]
+    named = list(dict.fromkeys(path for line in written for path in _paths(line, place)))
+    if not named:
+        raise RatchetError(
+            f"The lever, {written[0]}, is no file in {place.root}. Create it, or correct the path."
+        )
+    if len(named) > 1:
+        raise RatchetError(f"A lever is one file, but {text.some(named)} are named. Choose one.")
+    if posixpath.basename(named[0]) in OFF_LIMITS or place.is_withheld(place.root / named[0]):
+        raise RatchetError(f"No loop may change {named[0]}. Choose another lever.")
+    return named[0]
+
+
+def _paths(line: str, place: Place) -> list[str]:
+    whole = place.file_named(line) or place.file_named(line.rstrip("."))
+    return [whole] if whole else place.files_named_in(line)

@@ -1,0 +1,163 @@
+"""One run of a lever, as a configuration of the engine."""
+
+from contextlib import ExitStack
+from dataclasses import asdict
+from functools import cache
+from statistics import mean
+
+from ratchet import text
+from ratchet.errors import RatchetError
+from ratchet.loops import judges, prompts
+from ratchet.loops.engine import Engine, Loop, Stop
+from ratchet.loops.judges import Attempt, Judge, Objection
+from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings
+from ratchet.loops.lever.brief import Brief
+from ratchet.loops.lever.history import History, Standing
+from ratchet.loops.lever.place import HOLDOUT, SCORER, Place
+from ratchet.loops.lever.scorer import NoScore, Scorer
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.scratch import Scratch
+from ratchet.loops.write_back import write_back
+
+_CONTEXT_CHARACTERS = 100_000
+
+
+class Climb(Loop):
+    """`earlier` holds the lever's runs before the engine's own."""
+
+    def __init__(self, place: Place, brief: Brief, engine: Engine, earlier: list[Run]) -> None:
+        self.place, self.brief, self.engine, self.run = place, brief, engine, engine.run
+        self.file = brief.lever
+        self._runs = [*earlier, engine.run]
+        self._scorer = Scorer(place.shown(place.folder / SCORER), self.run, engine.limits)
+        self._rule = keep_rule.Rule(
+            *(self.run.settings[key] for key in ("iterations", "samples", "min_delta"))
+        )
+        self._context = {
+            f"Context file {name}": text.decode((place.root / name).read_bytes())
+            for name in brief.context_files(place)
+        }
+        if sum(map(len, self._context.values())) > _CONTEXT_CHARACTERS:
+            raise RatchetError(
+                f"The context files hold over {_CONTEXT_CHARACTERS:,} characters, too many for "
+                "each prompt. Name fewer or smaller ones in RATCHET.md."
+            )
+
+    @property
+    def past(self) -> History:
+        return History(self.brief.lever, self._runs)
+
+    @property
+    def standing(self) -> Standing:
+        standing = self.past.standing
+        assert standing, "a baseline comes first"
+        return standing
+
+    def measure(self, content: bytes, scorer: str, project: str, why: str) -> None:
+        """Set the watermark afresh."""
+        with self.engine.space.scratch(self.engine.base) as scratch:
+            samples = [self._scorer.score(scratch, content) for _ in range(self._rule.samples)]
+        mark, before = keep_rule.baseline(samples), self.past.standing
+        noisy = mark.noisy or bool(before and before.noisy and before.scorer == scorer)
+        saved = history.save(content)
+        standing = Standing(saved, mark.watermark, noisy, scorer, project, len(samples))
+        self._note("baseline", standing=asdict(standing), samples=samples, why=why)
+
+    def prompts(self, number: int) -> list[str]:
+        brief, past = self.brief, self.past
+        goal = (
+            f"{brief.goal}\nThe score to beat is {self.standing.watermark:.6g}; higher is better."
+        )
+        sections = {
+            "Context": "\n".join(f"- {line}" for line in brief.context),
+            **self._context,
+            "Learnings": past.learnings,
+        }
+        limits = [f"Change only the file {brief.lever}.", *brief.constraints]
+        return [prompts.compose(goal, limits, past.iterations, sections)]
+
+    def judges(self, number: int) -> list[Judge]:
+        lever = self.brief.lever
+        return [
+            judges.scope(lambda path: path == lever, lever),
+            constraints.judge(self.brief.constraints, lever, self.engine.limits.judge_timeout),
+            Judge("scorer", self._score),
+        ]
+
+    def keep(self, attempt: Attempt, commit: str) -> None:
+        self.deliver()
+
+    def deliver(self) -> None:
+        """Write the last keep into the user's file."""
+        if kept := self.past.unwritten:
+            before, after = (history.version(kept[key]) for key in ("previous", "content"))
+            try:
+                write_back(
+                    self.run, self.place.root / self.brief.lever, as_read=before, result=after
+                )
+            except Stop:
+                self._note("settled", is_written=False)
+                raise
+            self._note("settled", is_written=True)
+
+    def hold_out(self) -> Record | None:
+        """What holdout.sh, if there is one, makes of the original and the best."""
+        script, past, best = self.place.folder / HOLDOUT, self.past, self.standing
+        if not script.is_file():
+            return None
+        holdout, original = Scorer(str(script), self.run, self.engine.limits), past.snapshots[0]
+        versions = [history.version(each.content) for each in (original, best)]
+        space, base = self.engine.space, self.engine.base
+        try:
+            with space.scratch(base) as first, space.scratch(base) as second:
+                turns = [
+                    (holdout.score(first, versions[0]), holdout.score(second, versions[1]))
+                    for _ in range(self._rule.samples)
+                ]
+        except NoScore as error:
+            return {"error": str(error)}
+        before, after = map(mean, zip(*turns, strict=True))
+        is_claimed = best.content != original.content and best.watermark > original.watermark
+        return {"original": before, "best": after, "disagrees": is_claimed and after <= before}
+
+    def learn(self) -> None:
+        past = self.past
+        with self.engine.space.scratch(self.engine.base) as scratch:
+            prompt = learnings.prompt(self.brief.goal, past)
+            reply = self.engine.ask("learnings", prompt, scratch.path, read_only=True)
+        folded = None if reply.error else learnings.from_reply(reply.text)
+        self._note("learnings", text=folded or learnings.from_log(past.iterations))
+
+    def _score(self, attempt: Attempt) -> Objection | None:
+        standing, content = self.standing, attempt.after(self.brief.lever) or b""
+        attempt.facts["score_before"] = standing.watermark
+        with ExitStack() as worktrees:
+
+            @cache
+            def other() -> Scratch:
+                """The incumbent's own, so that nothing which the candidate built can count."""
+                return worktrees.enter_context(self.engine.space.scratch(self.engine.base))
+
+            try:
+                verdict = self._rule.judge(
+                    keep_rule.Mark(standing.watermark, standing.noisy),
+                    lambda: self._scorer.score(attempt.scratch, content),
+                    lambda: self._scorer.score(other(), history.version(standing.content)),
+                )
+            except NoScore as error:
+                return Objection(str(error), is_error=True, detail=error.detail)
+        attempt.facts |= {
+            "score_before": verdict.before,
+            "score_after": verdict.after,
+            "samples": list(verdict.samples),
+            "incumbent_samples": list(verdict.incumbent_samples),
+            **asdict(verdict.mark),
+        }
+        if verdict.objection:
+            return Objection(verdict.objection)
+        attempt.facts |= {"content": history.save(content), "previous": standing.content}
+        return None
+
+    def _note(self, kind: str, **facts: object) -> None:
+        self.run.note(kind, after=self.past.last_number, **facts)
+        exports.write(self.place, self.past)

@@ -1,0 +1,101 @@
+"""Setting a lever up: its RATCHET.md, and a scorer.sh of one of the four types."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ratchet import text
+from ratchet.errors import RatchetError
+from ratchet.loops.lever import brief, pairs
+from ratchet.loops.lever.brief import Brief
+from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
+from ratchet.loops.lever.place import BRIEF, LABELS, SCORER, Place
+from ratchet.setup import user_files
+from ratchet.text import count
+
+OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
+
+_CRITERIA = "criteria.md"
+_HEAD = """\
+#!/usr/bin/env bash
+# Runs at the root of a scratch copy of the project. Its last line of output is the score:
+# one number, and higher is better.
+"""
+_RATCHET = '"${RATCHET:-ratchet}" lever'
+_INTERPRETERS = {".sh": "bash", ".py": "python3", ".js": "node", ".mjs": "node"}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`source` is a command or a script; for llm-judge, the criteria or a file of them."""
+
+    type: str
+    source: str
+    pairs: Sequence[Pair] = ()
+    wait: int = 0
+
+    @property
+    def warning(self) -> str | None:
+        marked = sum(pair.label in (MATCH, NO_MATCH) for pair in self.pairs)
+        if self.type == LABELED and marked < pairs.ENOUGH:
+            return (
+                f"With only {count(marked, 'marked pair')}, the lever can learn them by heart. "
+                f"Mark {pairs.ENOUGH} or more."
+            )
+        if self.type == LLM_JUDGE:
+            return "A model's ratings drift: llm-judge is the least reliable type of scorer."
+        return None
+
+
+def checked(place: Place, wanted: Brief) -> Brief:
+    """The brief as `start` would read it, with paths from the current folder made the root's."""
+    lever, *context = (_from_root(place, each) or each for each in (wanted.lever, *wanted.context))
+    typed = replace(wanted, goal=" ".join(wanted.goal.split()), lever=lever, context=context)
+    return brief.parse(typed.as_markdown(), place)
+
+
+def write(place: Place, wanted: Brief, scoring: Scoring) -> list[Path]:
+    files = {BRIEF: wanted.as_markdown(), **_scorer_files(place, wanted.lever, scoring)}
+    for name, content in files.items():
+        data = content.encode(errors="surrogateescape")
+        user_files.replace(place.folder / name, data, executable=name == SCORER)
+    return [place.folder / name for name in files]
+
+
+def _scorer_files(place: Place, lever: str, scoring: Scoring) -> dict[str, str]:
+    script = _from_root(place, scoring.source)
+    if script == place.shown(place.folder / SCORER):
+        return {}
+    command = _invocation(place, script) if script else scoring.source
+
+    def builtin(name: str, data: str) -> str:
+        paths = shlex.join([place.shown(place.folder / data), lever])
+        return f"{_HEAD}{_RATCHET} {name} {paths}"
+
+    if scoring.type == LABELED:
+        if not any(pair.label in (MATCH, NO_MATCH) for pair in scoring.pairs):
+            raise RatchetError(
+                "No pair is marked match or no match. Add a label column, or run "
+                f"`ratchet lever init{place.flag}` with no other flag to mark them."
+            )
+        through = f" --command {shlex.quote(command)}" if command else ""
+        marked = [pair._replace(label=pair.label or pairs.SKIP) for pair in scoring.pairs]
+        return {SCORER: f"{builtin('classify', LABELS)}{through}\n", LABELS: pairs.as_json(marked)}
+    if scoring.type == LLM_JUDGE:
+        criteria = text.decode((place.root / script).read_bytes()) if script else scoring.source
+        return {SCORER: f"{builtin('rate', _CRITERIA)}\n", _CRITERIA: f"{criteria.strip()}\n"}
+    wait = f"sleep {scoring.wait}\n" if scoring.wait else ""
+    return {SCORER: f"{_HEAD}{wait}{command}\n"}
+
+
+def _invocation(place: Place, script: str) -> str:
+    path = shlex.quote(f"./{script}")
+    if os.access(place.root / script, os.X_OK):
+        return path
+    return f"{_INTERPRETERS.get(Path(script).suffix, 'bash')} {path}"
+
+
+def _from_root(place: Place, typed: str) -> str | None:
+    return place.file_named(os.path.abspath(typed)) or place.file_named(typed)

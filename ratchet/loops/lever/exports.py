@@ -1,0 +1,50 @@
+"""The files in a lever's folder that are written from its events, and never read back."""
+
+import json
+from pathlib import Path
+
+from ratchet.loops.lever.history import History, delta, version
+from ratchet.loops.lever.place import Place
+from ratchet.loops.runs import Record
+from ratchet.setup import user_files
+
+
+def write(place: Place, history: History) -> None:
+    if not history.standing:
+        return
+    lines = [json.dumps(progress(each), ensure_ascii=False) + "\n" for each in history.iterations]
+    texts = {
+        "watermark.txt": f"{history.standing.watermark:.15g}\n",
+        "progress.log": "".join(lines),
+    }
+    if history.learnings:
+        texts["learnings.md"] = history.learnings
+    for name, text in texts.items():
+        _update(place.folder / name, text.encode(errors="replace"))
+    versions = {f"snapshots/{number}": each.content for number, each in history.snapshots.items()}
+    versions["best"] = history.standing.content
+    for folder, content in versions.items():
+        _update(place.folder / folder / history.lever, version(content))
+    for content in history.saved:
+        _update(saved_path(place, history.lever, content), version(content))
+
+
+def saved_path(place: Place, lever: str, content: str) -> Path:
+    return place.folder / "saved" / content[:8] / lever
+
+
+def progress(iteration: Record) -> Record:
+    return {
+        "iteration": iteration["number"],
+        "timestamp": iteration["at"],
+        "score": iteration["score_after"],
+        "prevScore": iteration["score_before"],
+        "delta": delta(iteration),
+        "status": iteration["status"],
+        "summary": iteration["summary"],
+    }
+
+
+def _update(path: Path, data: bytes) -> None:
+    if not path.is_file() or path.read_bytes() != data:
+        user_files.replace(path, data)

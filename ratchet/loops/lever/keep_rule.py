@@ -1,0 +1,102 @@
+"""Whether a candidate is really better. Pure: scores come from the functions that it is given."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import mean, stdev
+
+Score = Callable[[], float]
+
+FALSE_KEEP_RATE = 0.05
+"""For a whole run. Its iterations share it equally."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The score to beat, and whether the scorer was ever seen to disagree with itself."""
+
+    watermark: float
+    noisy: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    objection: str | None
+    """None for a keep."""
+    before: float
+    after: float
+    mark: Mark
+    samples: Sequence[float]
+    incumbent_samples: Sequence[float] = ()
+
+
+def baseline(samples: Sequence[float]) -> Mark:
+    return Mark(mean(samples), noisy=len(set(samples)) > 1)
+
+
+@dataclass(frozen=True)
+class Rule:
+    iterations: int = 20
+    samples: int = 5
+    min_delta: float = 0.001
+
+    def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> Verdict:
+        first = candidate()
+        if objection := self._too_small(first - mark.watermark):
+            return Verdict(objection, mark.watermark, first, mark, [first])
+        if self.samples == 1:
+            return Verdict(None, mark.watermark, first, Mark(first, mark.noisy), [first])
+        if not mark.noisy and candidate() == first:
+            return Verdict(None, mark.watermark, first, Mark(first, False), [first, first])
+        return self._confirm(candidate, incumbent)
+
+    def _confirm(self, candidate: Score, incumbent: Score) -> Verdict:
+        # The screening score was picked for being high, so it is no sample. Taking turns spreads
+        # any drift over both sides.
+        new, old = zip(*[(candidate(), incumbent()) for _ in range(self.samples)], strict=True)
+        before, after = mean(old), mean(new)
+        objection = self._too_small(after - before)
+        t, needed = t_statistic(new, old), t_threshold(self.samples, self.iterations)
+        if not objection and t <= needed:
+            objection = f"the gain may be noise (t = {t:.2f}, needs over {needed:.2f})"
+        mark = Mark(before if objection else after, noisy=True)
+        return Verdict(objection, before, after, mark, new, old)
+
+    def _too_small(self, gain: float) -> str | None:
+        # In floating point, 0.813 - 0.812 is a hair under 0.001.
+        if gain >= self.min_delta or math.isclose(gain, self.min_delta, rel_tol=1e-6):
+            return None
+        return "no gain" if gain <= 0 else f"the gain is under --min-delta {self.min_delta:g}"
+
+
+def t_statistic(new: Sequence[float], old: Sequence[float]) -> float:
+    """The pooled two-sample t, for samples of one size."""
+    gain = mean(new) - mean(old)
+    error = math.hypot(stdev(new), stdev(old)) / math.sqrt(len(new))
+    if error:
+        return gain / error
+    return math.copysign(math.inf, gain) if gain else 0.0
+
+
+@cache
+def t_threshold(samples: int, iterations: int) -> float:
+    """The t that chance exceeds, one-sided, with probability FALSE_KEEP_RATE / iterations."""
+    freedom = 2 * samples - 2
+    low, high = 0.0, math.pi / 2
+    for _ in range(60):
+        angle = (low + high) / 2
+        if _tail(angle, freedom) > FALSE_KEEP_RATE / iterations:
+            low = angle
+        else:
+            high = angle
+    return math.sqrt(freedom) * math.tan(high)
+
+
+def _tail(angle: float, freedom: int) -> float:
+    """P(T > sqrt(freedom) * tan(angle)). For even degrees of freedom it is a finite series."""
+    term = total = 1.0
+    for k in range(2, freedom, 2):
+        term *= (k - 1) / k * math.cos(angle) ** 2
+        total += term
+    return (1 - math.sin(angle) * total) / 2

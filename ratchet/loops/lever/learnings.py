@@ -1,0 +1,63 @@
+"""Folding a lever's log into advice for later prompts."""
+
+import re
+from collections.abc import Sequence
+
+from ratchet.loops.lever.history import History, delta
+from ratchet.loops.runs import DISCARDED, KEPT, Record
+from ratchet.text import one_line
+
+_HEADINGS = ("What Works", "What Doesn't", "Tactics")
+_MOST_BULLETS = 30
+_MOST_ITERATIONS = 100
+
+
+def prompt(goal: str, past: History) -> str:
+    log = "\n".join(f"- {_line(each)}" for each in past.iterations[-_MOST_ITERATIONS:])
+    headings = ", ".join(f"`## {heading}`" for heading in _HEADINGS)
+    return (
+        f"An agent has been editing {past.lever} toward this goal: {goal}\n\n"
+        f"# Log\n{log}\n\n# Earlier learnings\n{past.learnings or 'None.'}\n\n# Your task\n"
+        f"Fold the log into the learnings. Change no file. Reply with Markdown only, under the "
+        f"headings {headings}: at most {_MOST_BULLETS} bullets in all, each citing its "
+        f"iterations by number, as in (iteration 3)."
+    )
+
+
+def from_reply(reply: str) -> str | None:
+    """The reply in the file's shape; None if it is not what was asked for."""
+    known = {heading.lower(): heading for heading in _HEADINGS}
+    sections: dict[str, list[str]] = {}
+    bullets: list[str] = []
+    for line in map(str.strip, reply.splitlines()):
+        if line.startswith("#"):
+            bullets = []
+            if heading := known.get(line.strip("# :").lower().replace("\u2019", "'")):
+                bullets = sections.setdefault(heading, [])
+        elif bullet := re.fullmatch(r"[-*+]\s+(.+)", line):
+            bullets.append(bullet[1])
+    cites = any(re.search(r"\d", bullet) for each in sections.values() for bullet in each)
+    return _markdown([sections.get(heading, []) for heading in _HEADINGS]) if cites else None
+
+
+def from_log(iterations: Sequence[Record]) -> str:
+    kept = sorted((e for e in iterations if e["status"] == KEPT), key=lambda e: -(delta(e) or 0))
+    failed = [each for each in reversed(iterations) if each["status"] == DISCARDED]
+    tactics = [f"Build on the largest gain so far (iteration {e['number']})." for e in kept[:1]]
+    return _markdown([list(map(_line, kept)), list(map(_line, failed)), tactics])
+
+
+def _line(iteration: Record) -> str:
+    gain = delta(iteration)
+    facts = [iteration["status"], None if gain is None else f"{gain:+.6g}", iteration["reason"]]
+    said = iteration["summary"] or "No summary"
+    return f"{said} (iteration {iteration['number']}: {', '.join(filter(None, facts))})"
+
+
+def _markdown(sections: list[list[str]]) -> str:
+    while sum(map(len, sections)) > _MOST_BULLETS:
+        max(sections, key=len).pop()
+    return "\n".join(
+        "\n".join([f"## {heading}", *(f"- {one_line(bullet, 400)}" for bullet in bullets), ""])
+        for heading, bullets in zip(_HEADINGS, sections, strict=True)
+    )

@@ -1,0 +1,150 @@
+"""Labelled pairs, from CSV or JSON as people and spreadsheets save them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet import text
+from ratchet.errors import RatchetError
+
+MATCH, NO_MATCH, SKIP = "match", "no match", "skip"
+ENOUGH = 40
+
+_LABELS = {
+    **dict.fromkeys(("match", "m", "yes", "y", "true", "1", "1.0", "same"), MATCH),
+    **dict.fromkeys(("nomatch", "nonmatch", "no", "n", "false", "0", "0.0", "different"), NO_MATCH),
+    **dict.fromkeys(("skip", "s"), SKIP),
+}
+_LABEL_COLUMNS = ("label", "match", "ismatch", "same", "duplicate", "isduplicate", "expected")
+_SIDES = (("a", "b"), ("1", "2"), ("left", "right"), ("first", "second"), ("source", "target"))
+
+
+class Pair(NamedTuple):
+    a: str
+    b: str
+    label: str | None
+
+
+class _Columns(NamedTuple):
+    a: dict[str, int]
+    b: dict[str, int]
+    label: int | None
+
+
+def label_of(word: str) -> str | None:
+    return _LABELS.get(_bare(word).rstrip("."))
+
+
+def read(path: Path) -> list[Pair]:
+    data = path.read_bytes()
+    content = text.decode(data)
+    try:
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise ValueError("it is a workbook. Save it as CSV")
+        is_json = path.suffix.lower() == ".json" or re.match(r'\s*(\[\s*[\[{]|\{\s*")', content)
+        pairs = list(_from_json(content) if is_json else _from_csv(content))
+        if not pairs:
+            raise ValueError("it holds no pairs. Add some")
+    except json.JSONDecodeError as error:
+        raise RatchetError(f"{path} is not JSON: {error}. Correct that.") from None
+    except (ValueError, csv.Error) as error:
+        raise RatchetError(f"{path}: {error}.") from None
+    return pairs
+
+
+def as_json(pairs: Sequence[Pair]) -> str:
+    return json.dumps([pair._asdict() for pair in pairs], indent=2, ensure_ascii=False) + "\n"
+
+
+def _from_json(content: str) -> Iterator[Pair]:
+    items = json.loads(content)
+    items = items.get("pairs") if isinstance(items, dict) else items
+    if not isinstance(items, list):
+        raise ValueError('it is no list. Write it as [{"a": …, "b": …, "label": …}]')
+    for number, item in enumerate(items, 1):
+        if isinstance(item, list) and len(item) in (2, 3):
+            item = dict(zip(Pair._fields, item, strict=False))
+        if not (isinstance(item, dict) and (columns := _columns(list(item)))):
+            raise ValueError(f"item {number} is no pair. Give it the keys a, b and label")
+        yield _pair([_cell(value) for value in item.values()], columns, f"item {number}")
+
+
+def _cell(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return (value or "").strip()
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _from_csv(content: str) -> Iterator[Pair]:
+    lines = content.split("\n")
+    # The header gives away the delimiter, and all that stands above it is a title.
+    for start, line in enumerate(lines[:50]):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            header = [cell.strip() for cell in cells]
+            if columns := _columns(header):
+                return _rows("\n".join(lines[start:]), start, delimiter, header, columns)
+    raise ValueError("no header row names the two sides. Add one, such as `a,b,label`")
+
+
+def _rows(
+    table: str, above: int, delimiter: str, header: list[str], columns: _Columns
+) -> Iterator[Pair]:
+    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        where = f"line {above + reader.line_num}"
+        if any(cells[len(header) :]):
+            raise ValueError(f"{where} has too many cells. Quote those that hold {delimiter!r}")
+        if any(cells) and cells != header:
+            yield _pair(cells + [""] * len(header), columns, where)
+
+
+def _columns(header: list[str]) -> _Columns | None:
+    names = [_bare(cell) for cell in header]
+    label = next((names.index(name) for name in _LABEL_COLUMNS if name in names), None)
+    for left, right in _SIDES:
+        a, b = _side(header, left), _side(header, right)
+        if a and a.keys() == b.keys():
+            return _Columns(a, b, label)
+    others = [i for i, name in enumerate(names) if name not in ("", "id") and i != label]
+    # A row of data may end in `match` too, so that word alone does not make a header.
+    if label is not None and len(others) == 2 and not label_of(names[label]):
+        return _Columns({"": others[0]}, {"": others[1]}, label)
+    return None
+
+
+def _side(header: list[str], mark: str) -> dict[str, int]:
+    """The columns such as `a`, `name_a` or `left city`, by what remains of their names."""
+    fields = {}
+    for index, cell in enumerate(header):
+        words = [w.lower() for w in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", cell)]
+        if mark in words[:1] + words[-1:]:
+            words.remove(mark)
+            fields[" ".join(words)] = index
+    return fields
+
+
+def _pair(cells: list[str], columns: _Columns, where: str) -> Pair:
+    a, b = (
+        "; ".join(
+            f"{field}: {cells[index]}" if len(side) > 1 else cells[index]
+            for field, index in sorted(side.items())
+            if cells[index]
+        )
+        for side in (columns.a, columns.b)
+    )
+    if not (a and b):
+        raise ValueError(f"{where} has only one side of a pair. Complete it, or remove it")
+    word = "" if columns.label is None else cells[columns.label]
+    if word and not label_of(word):
+        raise ValueError(f"{where} has the label {word[:40]!r}. Write match, no match or skip")
+    return Pair(a, b, label_of(word))
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"[\s_?*`-]", "", word.lower())

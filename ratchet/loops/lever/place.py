@@ -1,0 +1,76 @@
+"""Where a named lever lives."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ratchet import checkout
+from ratchet.errors import RatchetError, UsageError
+from ratchet.loops import settings
+
+BRIEF, SCORER, HOLDOUT, LABELS = "RATCHET.md", "scorer.sh", "holdout.sh", "labeled.json"
+EXPORTS = ("watermark.txt", "progress.log", "learnings.md", "best", "snapshots", "saved")
+
+
+@dataclass(frozen=True)
+class Place:
+    """`root` is the checkout or, outside git, the current folder. Events belong to `repo`."""
+
+    name: str
+    root: Path
+    repo: str
+    session: str
+    folder: Path
+
+    @property
+    def flag(self) -> str:
+        """What a suggested command needs in order to mean this lever."""
+        return "" if self.name == "default" else f" --name {self.name}"
+
+    def shown(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix() if self.holds(path) else str(path)
+
+    def holds(self, path: Path) -> bool:
+        return path.is_relative_to(self.root)
+
+    def file_named(self, written: str) -> str | None:
+        """The project's file that these words name, as a path from the root."""
+        bare = written.strip().strip("`'\"<>“”").replace("\\", "/")
+        path = os.path.join(self.root, os.path.expanduser(bare))
+        if not os.path.isfile(path):
+            return None
+        real = Path(os.path.realpath(path))
+        return self.shown(real) if self.holds(real) else None
+
+    def files_named_in(self, text: str) -> list[str]:
+        quoted = [found[1] for found in re.findall(r"([`'\"])(.+?)\1", text)]
+        words = [word.rstrip(".:") for word in re.split(r"[\s`'\"<>|;&(),=\[\]]+", text)]
+        return list(dict.fromkeys(filter(None, map(self.file_named, [text, *quoted, *words]))))
+
+    def is_withheld(self, path: Path) -> bool:
+        """Whether it is a holdout's file or an export, of any lever. No agent is shown those."""
+        if not path.is_relative_to(self.folder.parent):
+            return False
+        name, *inside = path.relative_to(self.folder.parent).parts
+        if not inside or not (self.folder.parent / name / BRIEF).exists():
+            return False
+        return inside[0] in EXPORTS or inside[0].startswith("holdout")
+
+    def require_set_up(self) -> None:
+        if not (self.folder / BRIEF).is_file():
+            others = sorted(path.parent.name for path in self.folder.parent.glob(f"*/{BRIEF}"))
+            known = f" (there is: {', '.join(others)})" if others else ""
+            raise RatchetError(
+                f"No lever is named {self.name}{known}. Run `ratchet lever init{self.flag}`."
+            )
+
+
+def find(name: str, session: str) -> Place:
+    if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+        raise UsageError(f"{name!r} cannot name a lever. Use letters, digits, `.`, `_` and `-`.")
+    found = checkout.find(".")
+    root = found.root if found else os.path.realpath(".")
+    parent = os.path.join(root, os.path.expanduser(settings.load(root).lever_dir))
+    folder = Path(os.path.realpath(parent), name)
+    return Place(name, Path(root), found.main if found else root, session, folder)

@@ -1,0 +1,153 @@
+"""Starting, pausing and resuming a lever's run."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, fields
+
+from ratchet import worker
+from ratchet.errors import CannotStart, RatchetError
+from ratchet.loops import runs, settings
+from ratchet.loops.engine import FINISHED, INTERRUPTED, Engine, Limits, Stop, terminable
+from ratchet.loops.lever import brief, exports, history, project_copy, scorer
+from ratchet.loops.lever.climb import Climb
+from ratchet.loops.lever.history import NOT_STARTED, History
+from ratchet.loops.lever.place import Place
+from ratchet.loops.lever.scorer import NoScore
+from ratchet.loops.runs import Record, Run
+from ratchet.setup import user_files
+
+
+@dataclass(frozen=True)
+class Options:
+    iterations: int
+    samples: int
+    min_delta: float
+    agent: str | None
+    agent_command: str | None
+    model: str | None
+    max_spend: float | None
+    max_stale: int
+    agent_timeout: float
+    judge_timeout: float
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(
+            self.iterations, self.max_spend, self.max_stale, self.agent_timeout, self.judge_timeout
+        )
+
+
+@contextmanager
+def prepared(place: Place, options: Options | None, *, rebaseline: bool = False) -> Iterator[Climb]:
+    """A run that holds its lock and has a watermark. With no options, it is the last, resumed."""
+    with ExitStack() as held, terminable():
+        try:
+            climb = _prepare(held, place, options, rebaseline)
+        except RatchetError as error:
+            raise CannotStart(str(error), detail=error.detail) from None
+        yield climb
+
+
+def drive(climb: Climb, watch: Callable[[int, str, Record | None], None]) -> None:
+    """Make the iterations that remain, then consult the holdout, learn, and end the run."""
+
+    def export_and_watch(number: int, step: str, event: Record | None) -> None:
+        if event:
+            exports.write(climb.place, climb.past)
+        watch(number, step, event)
+
+    run, made = climb.run, len(climb.run.attempts)
+    climb.engine.watch = export_and_watch
+    reason, holdout = climb.engine.drive(climb), None
+    try:
+        watch(0, "holdout", None)
+        holdout = climb.hold_out()
+        if len(run.attempts) > made:
+            watch(0, "learnings", None)
+            climb.learn()
+    finally:
+        run.end(reason, watermark=climb.standing.watermark, holdout=holdout)
+
+
+def pause(place: Place) -> None:
+    run = history.load(place).last_run
+    if not run or run.stop_reason:
+        place.require_set_up()
+        raise RatchetError(f"{place.name} is not running, so there is nothing to pause.")
+    run.note("pause")
+
+
+def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline: bool) -> Climb:
+    wanted, configured = brief.read(place), settings.load(str(place.root))
+    user_files.require_writable(place.root / wanted.lever)
+    space = held.enter_context(project_copy.locked(place, configured.setup))
+    past = history.load(place, wanted.lever)
+    resumed = None if options else _resumable(place, past)
+    if resumed:
+        options = Options(**{each.name: resumed.settings[each.name] for each in fields(Options)})
+    assert options
+    agent = options.agent or ("shell" if options.agent_command else configured.agent)
+    command = options.agent_command or configured.agent_command
+    model = options.model or configured.model
+    chosen = worker.choose(agent, command=command, model=model, single_file=True)
+    facts = asdict(options) | {
+        "agent": chosen.name,
+        "agent_command": command,
+        "model": chosen.model,
+    }
+    scorer_files = scorer.files(place, wanted.lever)
+    fingerprint = scorer.fingerprint(place, scorer_files, facts)
+    if past.standing and past.standing.scorer != fingerprint and not rebaseline:
+        raise RatchetError(
+            "The scorer or its data changed, so the watermark no longer holds. "
+            f"Run `ratchet lever start{place.flag} --rebaseline`."
+        )
+    needed = [name for name in scorer_files if place.holds(place.root / name)]
+    base, project = project_copy.fill(space, place, wanted.lever, needed)
+    facts |= {"root": str(place.root), "lever": wanted.lever, "goal": wanted.goal}
+    facts["first_number"] = past.last_number + 1
+    run = resumed or runs.start(place.repo, place.session, "lever", place.name, facts)
+    if resumed:
+        run.resume()
+    engine = Engine(run, space, chosen, options.limits, base)
+    engine.first_number = run.settings["first_number"]
+    earlier = [each for each in past.runs if each is not run]
+    try:
+        climb = Climb(place, wanted, engine, earlier)
+        _set_watermark(climb, fingerprint, project, rebaseline)
+    except BaseException as error:
+        run.end(INTERRUPTED if resumed else NOT_STARTED)
+        if isinstance(error, NoScore):
+            message = f"The lever cannot be scored: {error}. Fix that, and start again."
+            raise RatchetError(message, detail=error.detail) from None
+        raise
+    return climb
+
+
+def _resumable(place: Place, past: History) -> Run:
+    run = past.last_run
+    if not run or run.stop_reason == FINISHED:
+        raise RatchetError(f"There is no run to resume. Run `ratchet lever start{place.flag}`.")
+    return run
+
+
+def _set_watermark(climb: Climb, fingerprint: str, project: str, rebaseline: bool) -> None:
+    with suppress(Stop):  # The user has edited it since, and theirs is the version to go on from.
+        climb.deliver()
+    lever, engine, standing = climb.brief.lever, climb.engine, climb.past.standing
+    content = (climb.place.root / lever).read_bytes()
+    engine.base = engine.space.commit_files(engine.base, {lever: content}, "The lever")
+    if not standing:
+        why = "the original"
+    elif rebaseline:
+        why = "rebaselined"
+    elif history.save(content) != standing.content:
+        why = "rescored, as the lever was edited by hand"
+    elif project != standing.project:
+        why = "rescored, as other files changed"
+    elif standing.readings < climb.run.settings["samples"]:
+        why = "rescored with more samples"
+    else:
+        exports.write(climb.place, climb.past)
+        return
+    climb.measure(content, fingerprint, project, why)

@@ -1,0 +1,135 @@
+"""Running a scoring script, and knowing when it is no longer the same one."""
+
+import hashlib
+import json
+import math
+import os
+import re
+import shlex
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ratchet import bundle, process, proof, text
+from ratchet.errors import RatchetError
+from ratchet.loops.engine import Limits
+from ratchet.loops.lever import model_scores
+from ratchet.loops.lever.place import BRIEF, SCORER, Place
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.scratch import Scratch
+
+_KEPT_BYTES = 64 * 1024
+_SHELL = re.compile(r"#!.*\b(ba)?sh\b")
+
+
+class NoScore(RatchetError):
+    """The script failed, or its last line is not one finite number."""
+
+
+def number(output: str) -> float:
+    last = (output.strip().splitlines() or [""])[-1].strip()
+    is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", last, re.ASCII)
+    if is_number and math.isfinite(float(last)):
+        return float(last)
+    said = f"ended with `{text.one_line(last, 100)}`" if last else "printed nothing"
+    raise NoScore(f"{said}, where one finite number belongs")
+
+
+def files(place: Place, lever: str) -> list[str]:
+    """The scorer and its data: all of the user's files in its folder, and those that it names."""
+    script = place.folder / SCORER
+    if not script.is_file():
+        raise RatchetError(f"{place.shown(script)} is missing. Write it, or run `lever init`.")
+    source = text.decode(script.read_bytes())
+    if str(place.root / lever) in source:
+        raise RatchetError(
+            f"{place.shown(script)} names the lever by its full path, so it would never see a "
+            f"candidate. Write {lever} instead."
+        )
+    code = "\n".join(line for line in source.splitlines() if not line.lstrip().startswith("#"))
+    beside = [
+        place.shown(path)
+        for path in place.folder.rglob("*")
+        if path.is_file() and not place.is_withheld(path) and path.name != BRIEF
+        if not (path.name.startswith(".") or path.suffix == ".pyc" or path.name.endswith("~"))
+    ]
+    return sorted({*beside, *place.files_named_in(code)} - {lever})
+
+
+def fingerprint(place: Place, names: Sequence[str], settings: Record) -> str:
+    digest = hashlib.sha256()
+    for name in names:
+        with open(place.root / name, "rb") as file:
+            digest.update(os.fsencode(name) + hashlib.file_digest(file, "sha256").digest())
+    if model_scores.is_used_by(text.decode((place.folder / SCORER).read_bytes())):
+        digest.update(json.dumps([settings[key] for key in ("agent", "model")]).encode())
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`script` is a path from a worktree's root, or an absolute one."""
+
+    script: str
+    run: Run
+    limits: Limits
+
+    def score(self, scratch: Scratch, content: bytes) -> float:
+        lever = Path(scratch.path, self.run.settings["lever"])
+        # An earlier run of a check or a scorer may have changed it.
+        if not lever.is_file() or lever.read_bytes() != content:
+            lever.unlink(missing_ok=True)
+            lever.write_bytes(content)
+        result, name = self._execute(scratch), os.path.basename(self.script)
+        streams = text.decode(result.stdout) + text.decode(result.stderr)
+        tail = "\n".join(streams.splitlines()[-proof.TAIL_LINES :])
+        if result.timed_out:
+            raise NoScore(f"{name} timed out after {self.limits.judge_timeout:g} s", detail=tail)
+        if not result.ok:
+            raise NoScore(f"{name} exited {result.exit_code}", detail=tail)
+        try:
+            return number(text.decode(result.stdout))
+        except NoScore as error:
+            raise NoScore(f"{name} {error}", detail=tail) from None
+
+    def _execute(self, scratch: Scratch) -> process.Result:
+        limit, settings = self.limits.max_spend, self.run.settings
+        with tempfile.TemporaryDirectory() as aside:
+            bill = Path(aside, "bill")
+            bill.touch()
+            agent = model_scores.Agent(
+                *(settings[key] for key in ("agent", "agent_command", "model")),
+                timeout=self.limits.agent_timeout,
+                max_spend=None if limit is None else limit - self.run.cost,
+                bill=str(bill),
+            )
+            ours = {"RATCHET": bundle.path("bin", "ratchet"), "LEVER": settings["lever"]}
+            try:
+                return process.run(
+                    _argv(Path(scratch.path, self.script)),
+                    cwd=scratch.path,
+                    env=os.environ | scratch.env | ours | agent.as_environment(),
+                    timeout=self.limits.judge_timeout,
+                    keep_bytes=_KEPT_BYTES,
+                    end_children=True,
+                )
+            finally:
+                for line in bill.read_text().splitlines():
+                    self.run.note("call", purpose="score", **json.loads(line))
+
+
+def _argv(script: Path) -> list[str]:
+    """It needs no execute bit, and may have been saved on Windows."""
+    try:
+        data = script.read_bytes()
+    except OSError as error:
+        raise NoScore(f"{script.name} cannot be read: {error.strerror}") from None
+    source, shell = text.decode(data), shutil.which("bash") or "sh"
+    first = source.partition("\n")[0]
+    if first.startswith("#!") and not _SHELL.match(first):
+        return [*shlex.split(first[2:]), str(script)]
+    if source.encode() != data:
+        return [shell, "-c", source, str(script)]
+    return [shell, *re.findall(r"(?<=sh )-\w+", first if first[:2] == "#!" else ""), str(script)]

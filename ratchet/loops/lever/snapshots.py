@@ -1,0 +1,42 @@
+"""Comparing a lever's snapshots, and going back to one."""
+
+import difflib
+from dataclasses import asdict
+from pathlib import Path
+
+from ratchet import text
+from ratchet.loops.lever import exports, history, project_copy
+from ratchet.loops.lever.history import History
+from ratchet.loops.lever.place import Place
+from ratchet.setup import user_files
+
+
+def read(past: History, number: int) -> str:
+    return text.decode(history.version(past.snapshot(number).content))
+
+
+def diff(past: History, old: int, new: int) -> list[str]:
+    before, after = (read(past, number).splitlines(keepends=True) for number in (old, new))
+    names = (f"snapshots/{number}/{past.lever}" for number in (old, new))
+    return [
+        line[:-1] if line.endswith("\n") else f"{line}\n\\ No newline at end of file"
+        for line in difflib.unified_diff(before, after, *names)
+    ]
+
+
+def check_out(place: Place, number: int) -> Path | None:
+    """Restore a snapshot and its score. Returns where the version that it replaced is kept."""
+    with project_copy.locked(place):
+        past = history.started(place)
+        wanted, path = past.snapshot(number), place.root / past.lever
+        data = history.version(wanted.content)
+        user_files.require_writable(path)
+        replaced = history.save(path.read_bytes()) if path.is_file() else None
+        facts = {"snapshot": number, "standing": asdict(wanted), "replaced": replaced}
+        past.runs[-1].note("checkout", after=past.last_number, **facts)
+        exports.write(place, History(past.lever, past.runs))
+        user_files.replace(path, data)
+    for each, snapshot in past.snapshots.items():
+        if snapshot.content == replaced:
+            return place.folder / "snapshots" / str(each) / past.lever
+    return exports.saved_path(place, past.lever, replaced) if replaced else None
