@@ -100,7 +100,9 @@ class Scorer:
             bill = Path(aside, "bill")
             bill.touch()
             agent = model_scores.Agent(
-                *(settings[key] for key in ("agent", "agent_command", "model")),
+                settings["agent"],
+                settings["agent_command"],
+                settings["model"],
                 timeout=self.limits.agent_timeout,
                 max_spend=None if limit is None else limit - self.run.cost,
                 bill=str(bill),

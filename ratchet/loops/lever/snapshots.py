@@ -17,10 +17,10 @@ def read(past: History, number: int) -> str:
 
 def diff(past: History, old: int, new: int) -> list[str]:
     before, after = (read(past, number).splitlines(keepends=True) for number in (old, new))
-    names = (f"snapshots/{number}/{past.lever}" for number in (old, new))
+    old_name, new_name = (f"snapshots/{number}/{past.lever}" for number in (old, new))
     return [
         line[:-1] if line.endswith("\n") else f"{line}\n\\ No newline at end of file"
-        for line in difflib.unified_diff(before, after, *names)
+        for line in difflib.unified_diff(before, after, old_name, new_name)
     ]
 
 
