@@ -164,7 +164,7 @@ def pause(name: str) -> None:
 @lever.command(cls=LoopCommand, example="ratchet lever resume")
 @name_option
 def resume(name: str) -> None:
-    """Carry on a paused or crashed run, with what is left of its count and its budget."""
+    """Carry on a paused or crashed run. It keeps what is left of its count and its budget."""
     _climb(_place(name), None)
 
 

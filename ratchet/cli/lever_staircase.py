@@ -17,16 +17,15 @@ _MARKS = {
 }
 _LINE = "cyan"
 _RECENT = 4
-_OTHER_LINES = 10 + _RECENT
+_OTHER_LINES = 11 + _RECENT
 
 
 def draw(name: str, past: History, width: int, height: int) -> Text:
     state = past.runs[-1].stop_reason or "in progress"
     lines = [
         Text.assemble((name, "bold"), "  ", one_line(past.lever), "  ", (one_line(state), "dim")),
-        Text.assemble(
-            (lever_text.watermark(past), "bold cyan"), "  ", lever_text.totals(past.iterations)
-        ),
+        Text(lever_text.watermark(past), "bold cyan"),
+        Text(lever_text.totals(past.iterations)),
         Text(),
         *_chart(past.steps, width, max(4, min(16, height - _OTHER_LINES))),
         Text(),
@@ -96,7 +95,7 @@ def _range(steps: list[Step]) -> tuple[float, float]:
     """One very bad score must not flatten the stairs, so it is drawn as an arrow."""
     values, marks = _values(steps), [step.watermark for step in steps]
     climb = max(marks) - min(marks)
-    return max(min(values), min(marks) - climb) if climb else min(values), max(values)
+    return min(v for v in values if not climb or v >= min(marks) - climb), max(values)
 
 
 def _values(steps: list[Step]) -> list[float]:

@@ -48,7 +48,7 @@ def iteration(event: Record) -> list[str]:
     scores = f"{score(event['score_after']):>9}  {score(delta(event), '+'):>9}"
     line = f"{event['number']:>3}  {event['status']:<9}  {scores}  {summary(event)}"
     said = event["detail"].splitlines()[-3:] if event["status"] == ERROR else []
-    return [line, *(f"     | {one_line(each, 200)}" for each in said)]
+    return [line, *(f"     | {one_line(each, 200)}" for each in said if each not in line)]
 
 
 def summary(event: Record) -> str:

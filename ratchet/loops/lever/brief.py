@@ -47,7 +47,7 @@ def read(place: Place) -> Brief:
 
 
 def parse(markdown: str, place: Place) -> Brief:
-    sections = _sections(markdown)
+    sections = _sections(markdown.replace("\xa0", " "))  # As pasted from a web page.
     for needed in ("goal", "lever"):
         if not sections[needed]:
             raise RatchetError(f"Nothing stands under `# {needed.title()}`. Add that section.")

@@ -60,6 +60,8 @@ class Rule:
         t, needed = t_statistic(new, old), t_threshold(self.samples, self.iterations)
         if not objection and t <= needed:
             objection = f"the gain may be noise (t = {t:.2f}, needs over {needed:.2f})"
+        if not objection and _is_a_likely_split(new, old, FALSE_KEEP_RATE / self.iterations):
+            objection = "the gain may be noise (the scores take only two values, and overlap)"
         mark = Mark(before if objection else after, noisy=True)
         return Verdict(objection, before, after, mark, new, old)
 
@@ -68,6 +70,20 @@ class Rule:
         if gain >= self.min_delta or math.isclose(gain, self.min_delta, rel_tol=1e-6):
             return None
         return "no gain" if gain <= 0 else f"the gain is under --min-delta {self.min_delta:g}"
+
+
+def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) -> bool:
+    """Fisher's exact test, for pass-or-fail scores, which fool the t-test four times as often.
+
+    A clean split always passes: five samples a side could never reach the rate.
+    """
+    values, size = {*new, *old}, len(new)
+    if len(values) != 2 or min(new) > max(old):
+        return False
+    ours, theirs = new.count(max(values)), old.count(max(values))
+    highs = ours + theirs
+    ways = sum(math.comb(size, highs - k) * math.comb(size, k) for k in range(theirs + 1))
+    return ways / math.comb(2 * size, highs) > rate
 
 
 def t_statistic(new: Sequence[float], old: Sequence[float]) -> float:

@@ -20,6 +20,7 @@ _LABELS = {
     **dict.fromkeys(("skip", "s"), SKIP),
 }
 _LABEL_COLUMNS = ("label", "match", "ismatch", "same", "duplicate", "isduplicate", "expected")
+_NO_HEADER = "no header row names the two sides. Add one, such as `a,b,label`"
 _SIDES = (("a", "b"), ("1", "2"), ("left", "right"), ("first", "second"), ("source", "target"))
 
 
@@ -88,7 +89,9 @@ def _from_csv(content: str) -> Iterator[Pair]:
             header = [cell.strip() for cell in cells]
             if columns := _columns(header):
                 return _rows("\n".join(lines[start:]), start, delimiter, header, columns)
-    raise ValueError("no header row names the two sides. Add one, such as `a,b,label`")
+            if len(header) > 2 and all(header) and label_of(header[-1]):
+                raise ValueError(_NO_HEADER)  # A pair, which must not pass for a title.
+    raise ValueError(_NO_HEADER)
 
 
 def _rows(

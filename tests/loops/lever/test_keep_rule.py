@@ -21,6 +21,9 @@ def test_the_threshold_matches_the_t_table(samples, iterations, tabled):
         (3, Mark(1, True), [99, 20, 1, 21, 2, 22, 3], "ccicici", True, Mark(21, True)),
         (3, Mark(1, True), [9, 3, 1, 4, 2, 5, 3], "ccicici", False, Mark(2, True)),
         (3, Mark(1, True), [9, 2, 2, 2, 2, 2, 2], "ccicici", False, Mark(2, True)),
+        (5, Mark(0, True), [1, 1, 1, *[1, 0] * 4], "c" + "ci" * 5, False, Mark(0.2, True)),
+        (5, Mark(0, True), [1, *[1, 0] * 5], "c" + "ci" * 5, True, Mark(1, True)),
+        (20, Mark(0, True), [1, *[1, 0, 1, 1] * 10], "c" + "ci" * 20, True, Mark(1, True)),
         (1, Mark(1, False), [2], "c", True, Mark(2, False)),
     ],
 )

@@ -67,7 +67,7 @@ def test_pairs_read_the_same(scratch, data):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ("x,y,match\nz,w,no\n", "no header row"),
+        ("x,y,match\nItem 1,Item 2,no\nz,w,no\n", "no header row"),
         ("Title\na,b,label\nx,y,maybe\n", "line 3 has the label"),
         ("a,b,label\nx, Inc,y,no\n", "line 2 has too many cells"),
         ("a,b\nx\n", "line 2 has only one side"),
