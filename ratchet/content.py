@@ -4,7 +4,6 @@ The hash is that of a git tree. Its objects are kept in the state folder, so tak
 nothing in the user's repo, and two hashes can be compared later.
 """
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -120,7 +119,7 @@ def _copy_index(checkout: Checkout, folder: str) -> str:
 
 
 def _store(checkout: Checkout) -> tuple[str, str]:
-    return "content", hashlib.sha256(os.fsencode(checkout.common_dir)).hexdigest()[:16]
+    return "content", home.key(checkout.common_dir)
 
 
 def _quoted(path: str) -> str:

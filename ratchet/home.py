@@ -15,6 +15,13 @@ def path(*parts: str) -> str:
     return os.path.join(os.path.abspath(os.path.expanduser(folder)), *parts)
 
 
+def key(*names: str) -> str:
+    """A short, stable file name that stands for these paths or names."""
+    import hashlib
+
+    return hashlib.sha256(os.fsencode("\0".join(names))).hexdigest()[:16]
+
+
 def make_folder(*parts: str) -> str:
     """A folder in the state folder, created private to the user."""
     os.makedirs(path(), mode=0o700, exist_ok=True)

@@ -1,5 +1,7 @@
 """Runs: commands that ratchet ran itself, each tied to the content that it saw."""
 
+from collections.abc import Callable
+
 from ratchet import proof
 from ratchet.board import proofs
 from ratchet.board.caller import Caller
@@ -18,16 +20,29 @@ def record(
     """Run a command in the checkout, about a target if one is named. A red run is recorded too."""
     ledgers.require_writer(caller)
     proofs.vet(caller, command, caller.checkout.root, to_run=True)
-    with ledgers.reading(caller) as ledger:
-        before = (
-            targets.resolve(ledger, name, artifact_id, start)
-            if name
-            else targets.Target("", None, None)
-        )
-    timeout = caller.config.number("evidence.timeout_s")
-    ran = proof.run(
-        command, folder=caller.checkout.root, content=before.hash or "", timeout=timeout
+    root, timeout = caller.checkout.root, caller.config.number("evidence.timeout_s")
+    return witness(
+        caller,
+        lambda content: proof.run(command, folder=root, content=content, timeout=timeout),
+        name,
+        artifact_id,
+        start,
     )
+
+
+def witness(
+    caller: Caller,
+    run: Callable[[str], proof.Proof],
+    name: str | None,
+    artifact_id: str | None = None,
+    start: str | None = None,
+) -> Record:
+    """Call `run` with the target's hash, and record what came of it."""
+    before = targets.Target("", None, None)
+    if name:
+        with ledgers.reading(caller) as ledger:
+            before = targets.resolve(ledger, name, artifact_id, start)
+    ran = run(before.hash or "")
     with ledgers.writing(caller) as ledger:
         bound = before.binding()
         after = targets.resolve(ledger, before.name, bound["artifactId"]) if name else before
@@ -36,7 +51,7 @@ def record(
             "runs",
             "run",
             "run",
-            command=command,
+            command=ran.command,
             exitCode=ran.exit_code,
             timedOut=ran.timed_out,
             tail=ran.tail,

@@ -1,7 +1,5 @@
 """The one loop: propose in a scratch worktree, freeze, judge, keep or discard, record."""
 
-import hashlib
-import os
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -229,7 +227,7 @@ class Engine:
         }
 
     def _save(self, name: str, patch: bytes) -> str:
-        repo = hashlib.sha256(os.fsencode(self.run.repo)).hexdigest()[:12]
+        repo = home.key(self.run.repo)
         return home.write("patches", repo, self.run.id, f"{name}.patch", data=patch)
 
 

@@ -12,7 +12,7 @@ from ratchet.board import proofs
 from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
 from ratchet.evidence import evolving, ledger, targets, verdicts
-from ratchet.evidence.runs import ending
+from ratchet.evidence.runs import ending, witness
 from ratchet.loops import judges, prompts, runs
 from ratchet.loops.engine import Engine, Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
@@ -218,30 +218,16 @@ class _Evolve(Loop):
 
     def _test(self, attempt: Attempt) -> Objection | None:
         """Recorded as a run about the candidate's content, not about the user's file."""
-        if not self.plan.test:
+        if not (test := self.plan.test):
             return None
-        there, name = self._caller_in(attempt), self.plan.target
-        with ledger.reading(there) as opened:
-            before = targets.resolve(opened, name, None)
-        ran = attempt.scratch.run(self.plan.test, timeout=self._timeout, content=attempt.tree)
-        attempt.facts["runs"] = [ran.as_json()]
-        status = "pass" if targets.file_hash(attempt.scratch.path, name) == before.hash else "void"
-        with ledger.writing(there) as opened:
-            record = opened.add(
-                "runs",
-                "run",
-                "run",
-                command=ran.command,
-                exitCode=ran.exit_code,
-                timedOut=ran.timed_out,
-                tail=ran.tail,
-                seconds=ran.seconds,
-                target=name,
-                status=status if ran.passed else "fail",
-                **before.binding(),
-            )
+        record = witness(
+            self._caller_in(attempt),
+            lambda content: attempt.scratch.run(test, timeout=self._timeout, content=content),
+            self.plan.target,
+        )
         self._runs = [record["id"]]
-        return None if record["status"] == "pass" else Objection(ending(record), detail=ran.tail)
+        passed = record["status"] == "pass"
+        return None if passed else Objection(ending(record), detail=record["tail"])
 
     def _proof_gate(self, attempt: Attempt) -> Objection | None:
         refusal = self._offer(attempt, None)

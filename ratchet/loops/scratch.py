@@ -1,6 +1,5 @@
 """Scratch worktrees. All that a loop tries happens in one, never in the user's checkout."""
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ratchet import checkout, git, lock, process, proof
+from ratchet import checkout, git, home, lock, process, proof
 from ratchet.errors import RatchetError
 from ratchet.loops import dependencies
 
@@ -98,7 +97,7 @@ def workspace(
 ) -> Iterator[Workspace]:
     """Take the lock for a target or a lever's name, and clear away what a killed run left."""
     source = source or repo
-    key = hashlib.sha256(os.fsencode(f"{source}\0{name}")).hexdigest()[:12]
+    key = home.key(source, name)
     folder = os.path.join(platformdirs.user_cache_dir("ratchet"), "scratch", key)
     os.makedirs(folder, mode=0o700, exist_ok=True)
     if found := checkout.find(source):

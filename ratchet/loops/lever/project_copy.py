@@ -1,6 +1,5 @@
 """A scratch repository that holds the project as it is now: committed or not, in git or not."""
 
-import hashlib
 import itertools
 import os
 import shutil
@@ -25,7 +24,7 @@ _IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
 @contextmanager
 def locked(place: Place, setup: str = "") -> Iterator[Workspace]:
     """Hold the name's lock, with an empty folder for the repository."""
-    key = hashlib.sha256(os.fsencode(f"{place.root}\0{place.name}")).hexdigest()[:12]
+    key = home.key(str(place.root), place.name)
     repo = os.path.join(platformdirs.user_cache_dir("ratchet"), "levers", key)
     os.makedirs(repo, mode=0o700, exist_ok=True)
     with workspace(repo, f"lever {place.name}", source=str(place.root), setup=setup) as space:
