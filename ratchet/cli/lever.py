@@ -20,7 +20,7 @@ from ratchet.loops.engine import PAUSED, terminable
 from ratchet.loops.lever import exports, history, model_scores, pairs, place, running, snapshots
 
 _REDRAW_SECONDS = 2
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _place(name: str) -> place.Place:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from ratchet import checkout, git
+from ratchet import checkout, git, home
 from ratchet.errors import RatchetError
 from ratchet.loops.lever.place import Place
 from ratchet.loops.scratch import Workspace, workspace

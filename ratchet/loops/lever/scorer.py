@@ -49,6 +49,7 @@ def files(place: Place, lever: str) -> list[str]:
             f"candidate. Write {lever} instead."
         )
     code = "\n".join(line for line in source.splitlines() if not line.lstrip().startswith("#"))
+    code = re.sub(r">\s*[^\s;|&]+", "", code)  # What it writes to is not its data.
     beside = [
         place.shown(path)
         for path in place.folder.rglob("*")

@@ -122,8 +122,10 @@ def test_an_edit_during_a_run_is_left_alone_and_then_rescored(repo):
 
 def test_changed_data_needs_a_rebaseline_and_the_holdout_is_hidden():
     Path("eval.sh").write_text("echo 1")
-    set_up(scorer="eval.sh")
+    set_up(scorer="sh eval.sh 2> errors.log")
     ok("start", *agent("true"))
+    Path("errors.log").write_text("its output, not its data")
+    assert "other files changed" in ok("start", *agent("true")).out
     Path("eval.sh").write_text("cat lever.txt")
     refused = ratchet("start", *agent("true"))
     assert (refused.code, "--rebaseline" in refused.err) == (3, True)
