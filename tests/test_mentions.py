@@ -48,7 +48,7 @@ def test_the_help_of_a_command_has_an_example_that_parses(path):
         command, context = cli.root, None
         while isinstance(command, click.Group) and words and not words[0].startswith("-"):
             context = click.Context(command, context)
-            command = command.get_command(context, words.pop(0))
+            _, command, words = command.resolve_command(context, words)
         command.make_context(command.name, words, context)
 
 

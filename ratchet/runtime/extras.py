@@ -1,4 +1,4 @@
-"""Dependencies that few need. Each extra has its own pins, and its own folder beside the runtime."""
+"""Optional dependencies, which join the runtime when a command first needs them."""
 
 import importlib.util
 import shutil

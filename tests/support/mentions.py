@@ -50,9 +50,10 @@ def problem(arguments):
         elif isinstance(command, click.Group):
             if _PLACEHOLDER.fullmatch(word):
                 return None
-            parent, command = command, command.get_command(click.Context(command), word)
-            if command is None:
-                return f"`{parent.name}` has no command {word}"
+            try:
+                command = command.resolve_command(click.Context(command), [word])[1]
+            except click.UsageError:
+                return f"`{command.name}` has no command {word}"
     return None
 
 
