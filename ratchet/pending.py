@@ -47,7 +47,8 @@ def leave(call: PendingCall, commands: list[tuple[str, str]]) -> None:
     _drop_lapsed()
     data = lean.dumps({name: getattr(call, name) for name in PendingCall.__slots__}).encode()
     for command, task in commands:
-        home.write("pending", f"{_prefix(command, task)}{os.urandom(6).hex()}.json", data=data)
+        name = f"{_prefix(command, task)}{os.urandom(6).hex()}.{call.at:.0f}.json"
+        home.write("pending", name, data=data)
 
 
 def take(command: str, task: str, *, repo: str, session: str | None) -> PendingCall | None:
@@ -97,8 +98,11 @@ def _read(name: str) -> PendingCall | None:
 
 
 def _drop_lapsed() -> None:
+    """Going by the time in their names: the guard has none to spare for reading them."""
+    now = clock.now()
     for name in _names():
-        if _read(name) is None:
+        left_at = name.removesuffix(".json").rpartition(".")[2]
+        if not left_at.isdecimal() or abs(now - int(left_at)) > LIFETIME_SECONDS:
             _remove(name)
 
 

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import IO, NamedTuple
 
 from ratchet.errors import RatchetError
@@ -57,8 +58,8 @@ def run(
     """Run a program to its end, and keep the last `keep_bytes` of each stream.
 
     On a timeout or Ctrl-C, the program and all that it started are ended; with `end_children`,
-    so is whatever it leaves running. The streams are files, so a child that outlives the program
-    cannot keep the caller waiting on a pipe.
+    so is whatever it leaves running, even if this process is killed. The streams are files, so a
+    child that outlives the program cannot keep the caller waiting on a pipe.
     """
     started = time.monotonic()
     with (
@@ -72,7 +73,8 @@ def run(
         timed_out = False
         try:
             _running.add(child)
-            child.wait(timeout)
+            with _watched(child) if end_children else nullcontext():
+                child.wait(timeout)
         except subprocess.TimeoutExpired:
             timed_out = True
         finally:
@@ -118,6 +120,23 @@ def _start(
         raise RatchetError(
             f"Cannot start {argv[0]}: {error.strerror}. Install it, or put it on PATH."
         ) from error
+
+
+@contextmanager
+def _watched(child: "subprocess.Popen[bytes]") -> Iterator[None]:
+    """A watcher ends the child's group if our end of its pipe closes, as `kill -9` makes it."""
+    if sys.platform == "win32":
+        yield
+        return
+    script = 'read -r _; kill -s KILL -- "-$0"'
+    quiet = subprocess.DEVNULL
+    with _start(
+        ["/bin/sh", "-c", script, str(child.pid)], "/", {}, subprocess.PIPE, quiet, quiet
+    ) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
 
 
 def _end_group(child: "subprocess.Popen[bytes]") -> None:

@@ -1,9 +1,13 @@
+import os
+import select
+import subprocess
 import sys
 
 import pytest
 
 from ratchet import lock, process
 from ratchet.errors import RatchetError
+from tests.support.run import ROOT
 
 # The grandchild holds a lock, which is free again only once it is dead.
 STUBBORN_FAMILY = """
@@ -41,3 +45,21 @@ def test_a_missing_program_or_folder_is_named():
         process.run(["no-such-program"], timeout=60)
     with pytest.raises(RatchetError, match="The folder gone is gone"):
         process.run(["true"], cwd="gone", timeout=60)
+
+
+def test_a_program_goes_with_a_caller_that_is_killed(scratch):
+    os.mkfifo(scratch / "alive")
+    program = (
+        "from ratchet import process\n"
+        "script = 'exec 3>alive; sleep 0.5; echo started >&3; sleep 600'\n"
+        "process.run(['sh', '-c', script], timeout=600, end_children=True)"
+    )
+    caller = subprocess.Popen(
+        [sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": ROOT}
+    )
+    with open(scratch / "alive") as alive:
+        assert alive.readline() == "started\n"
+        caller.kill()
+        caller.wait()
+        assert select.select([alive], [], [], 60)[0]
+        assert alive.read() == ""

@@ -246,9 +246,13 @@ def _each(
 
 @contextmanager
 def terminable() -> Iterator[None]:
-    """Treat SIGTERM as Ctrl-C, so that the agent and the worktrees go with this process."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Treat SIGTERM and a closed terminal as Ctrl-C, so that the worktrees are cleared away."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under `nohup`, a hang-up is ignored and stays so.
+    heeded = [ending for ending in endings if signal.getsignal(ending) is not signal.SIG_IGN]
+    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for ending, handler in before.items():
+            signal.signal(ending, handler)

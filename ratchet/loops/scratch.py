@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
@@ -41,6 +42,7 @@ class Workspace:
         self.repo = repo
         self.folder = folder
         self.source = source
+        self.copies = f"{folder}-dependencies"
         self.setup = setup
         self.hidden = hidden
 
@@ -116,18 +118,18 @@ class Scratch:
     def __init__(self, space: Workspace, path: str, base: str) -> None:
         self.path = path
         self.base = base
-        self._hidden = space.hidden
+        self._space = space
         # An agent may break the worktree's link to the repo, or stage and commit what it likes.
         self._git_env = {"GIT_DIR": checkout.git_dir_of(path) or "", "GIT_WORK_TREE": path}
         for name in space.hidden:
             if os.path.lexists(hidden := os.path.join(path, name)):
                 os.unlink(hidden)
-        self.env = {} if space.setup else dependencies.lend(space.source, path)
+        self.env = {} if space.setup else dependencies.lend(space.source, space.copies, path)
         if space.setup:
             ran = self.run(space.setup, timeout=_SETUP_SECONDS)
             if not ran.passed:
                 raise RatchetError(f"[loop] setup {ran.ending}. Fix that command.", detail=ran.tail)
-            self.env = dependencies.lend(path, path)
+            self.env = dependencies.environment(Path(path), Path(path))
         self._furnishings = self._untracked()
 
     def run(self, command: str, *, timeout: float, content: str = "") -> proof.Proof:
@@ -137,10 +139,13 @@ class Scratch:
     def freeze(self) -> str:
         """The tree of what is here now.
 
-        Ignored files that have appeared are deleted, so that judges see only what would be kept.
+        Ignored files that have appeared are deleted and the dependencies are put back, so that
+        judges see only what would be kept.
         """
+        if not self._space.setup:
+            dependencies.refresh(self._space.source, self._space.copies)
         self._git("read-tree", self.base)
-        ours = [*self._furnishings, *self._hidden]
+        ours = [*self._furnishings, *self._space.hidden]
         self._git("add", "--all")
         if ours:
             paths = b"\0".join(map(os.fsencode, ours))

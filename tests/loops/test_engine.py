@@ -115,3 +115,13 @@ def test_setup_furnishes_a_worktree_and_hidden_files_are_left_out(repo):
     space = {"setup": "touch built", "hidden": ["holdout.sh"]}
     run = drive(repo, "test ! -e holdout.sh && touch src/new", "test -e built", space=space)
     assert [a["files"] for a in run.kept] == [["src/new"]]
+
+
+def test_an_agent_cannot_change_the_users_dependencies_or_rely_on_a_patch(repo):
+    repo.write("node_modules/dep/index.js", "as installed")
+    repo.write(".venv/bin/pip", f"#!/bin/sh\ntouch {repo.path}/.venv/installed").chmod(0o755)
+    script = ".venv/bin/pip && rm -r .venv/* && echo patched > node_modules/dep/index.js"
+    test = "test -e .venv/bin/pip && grep -q installed node_modules/dep/index.js"
+    assert drive(repo, f"{script} && touch src/new", test).kept
+    assert (repo.path / "node_modules/dep/index.js").read_text() == "as installed"
+    assert [path.name for path in (repo.path / ".venv").rglob("*")] == ["bin", "pip"]

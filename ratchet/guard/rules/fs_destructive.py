@@ -146,11 +146,11 @@ class _Places:
         return not (holder and Tracking(holder).ignores(paths.relative(path, holder.root)))
 
     def _edited_under(self, path: str) -> str | None:
-        from ratchet.guard.tracking import Tracking
-
         holder = self._call.checkout_of(path) if os.path.isdir(path) else None
         if holder is None:
             return None
+        from ratchet.guard.tracking import Tracking
+
         inside = paths.relative(path, holder.root)
         if holder.root not in self._edited:
             if not Tracking(holder).may_track(inside):
