@@ -1,6 +1,7 @@
 """The join: every response's tokens, booked to a task, a session, a role and a model."""
 
 import functools
+import gc
 import math
 import os
 from collections import defaultdict
@@ -92,9 +93,13 @@ def _read_board(touched_since: float) -> Board:
 
 def _tally(files: Sequence[str], timeline: Timeline, progress: Progress) -> Tally:
     tally = Tally(timeline.registered_at)
-    with workers.scanning(files) as scans:
-        for path in progress(files):
-            tally.add(path, next(scans))
+    gc.disable()  # All that is made here lives on, so collecting would only cost time.
+    try:
+        with workers.scanning(files) as scans:
+            for path in progress(files):
+                tally.add(path, next(scans))
+    finally:
+        gc.enable()
     return tally
 
 
@@ -121,8 +126,10 @@ def _book(
         is_orientation = not thread.agent and (
             timeline.forked_at.get(thread.session, -math.inf) <= at < work_started[session]
         )
-        for model, tokens in ((response.model, response.tokens), *response.advice):
-            sums[task or UNASSIGNED, session, role, model, turn, is_orientation].add(tokens)
+        task = task or UNASSIGNED
+        sums[task, session, role, response.model, turn, is_orientation].add(response.tokens)
+        for model, tokens in response.advice:
+            sums[task, session, role, model, turn, is_orientation].add(tokens)
     return {Account(*key): tokens for key, tokens in sums.items() if tokens.total}
 
 

@@ -12,7 +12,7 @@ from ratchet.usage.tokens import Tokens
 
 # No response comes near this. A longer line is not held in memory.
 MAX_LINE_BYTES = 32 * 1024 * 1024
-_CHUNK_BYTES = 256 * 1024
+_CHUNK_BYTES = 96 * 1024  # Small enough to stay in the processor's cache.
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
 
