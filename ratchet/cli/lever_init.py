@@ -32,8 +32,9 @@ def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
         _confirm_replacing(place)
     wanted, scoring = given or _from_questions(place)
     written = create.write(place, wanted, scoring)
-    if scoring.warning:
-        output.warn(f"ratchet: {scoring.warning}")
+    for warning in (scoring.warning, create.self_scoring_warning(place, wanted.lever, scoring)):
+        if warning:
+            output.warn(f"ratchet: {warning}")
     lines = [f"wrote {place.shown(path)}" for path in written]
     output.show([*lines, f"next: ratchet lever start{place.flag}"])
 

@@ -69,7 +69,7 @@ def torque(verbose: bool, **flags: Any) -> int:
                 running.drive(run, space, plan, baseline, watch)
         finally:
             if run.result:  # After Ctrl-C too, say where the landed clicks are.
-                _conclude(run)
+                _conclude(run, checkout.root)
     return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
 
 
@@ -134,7 +134,7 @@ def _introduce(run: Run, aims: list[str]) -> None:
     output.show([*lines, *(f"  {aim}" for aim in aims[:_AIMS_SHOWN])])
 
 
-def _conclude(run: Run) -> None:
+def _conclude(run: Run, root: str) -> None:
     minutes, seconds = divmod(round(run.result["seconds"]), 60)
     elapsed = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
     cost = f" · ${run.cost:.2f}" if run.cost else ""
@@ -144,6 +144,7 @@ def _conclude(run: Run) -> None:
     ]
     if patch := run.result["patch"]:
         lines.append(f"patch: {patch}. Use it with `git apply`.")
-    elif run.kept and run.settings["branch"]:
-        lines.append(f"branch: {run.settings['branch']}. Next: `ratchet tighten --pr`.")
+    elif run.kept and (branch := run.settings["branch"]):
+        step = "git push" if branch == git.default_branch(root) else "ratchet tighten --pr"
+        lines.append(f"branch: {branch}. Next: `{step}`.")
     output.show(map(one_line, lines))

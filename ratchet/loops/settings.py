@@ -1,7 +1,10 @@
 """The loops' settings: the repo's `[loop]`, over `.ratchet.yml`, over the machine's `[loop]`."""
 
 import difflib
+import glob
 import os
+import posixpath
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, get_args
 
@@ -86,14 +89,16 @@ class _Reader:
         self.errors: list[str] = []
         self.warnings: list[str] = []
         self.merged: dict[str, Any] = {}
-        for where, table in self._tables(os.path.abspath(root)):
+        found = checkout.find(root)
+        self._roots = (found.root, found.main) if found else (os.path.abspath(root),) * 2
+        for where, table in self._tables():
             self._add(where, table)
 
-    def _tables(self, root: str) -> Iterator[tuple[str, object]]:
-        found = checkout.find(root)
+    def _tables(self) -> Iterator[tuple[str, object]]:
+        root, main = self._roots
         yield self._toml(home.path("config.toml"))
-        yield self._yaml(os.path.join(found.root if found else root, YAML_NAME))
-        yield self._toml(os.path.join(found.main if found else root, checkout.CONFIG_NAME))
+        yield self._yaml(os.path.join(root, YAML_NAME))
+        yield self._toml(os.path.join(main, checkout.CONFIG_NAME))
 
     def _toml(self, path: str) -> tuple[str, object]:
         table, errors = loop_table(path)
@@ -150,8 +155,29 @@ class _Reader:
         if isinstance(value, str) and "\0" in value:
             self.errors.append(f"{where} `{key}` holds a NUL character. Remove it.")
         if isinstance(value, str) and key.endswith((".path", "lever_dir")):
-            return value.replace("\\", "/")  # Written on Windows, compared with git's paths.
+            value = value.replace("\\", "/")  # Written on Windows, compared with git's paths.
+            if key.startswith("boundaries") and "\0" not in value:
+                return self._within_repo(where, key, value)
         return value
+
+    def _within_repo(self, where: str, key: str, written: str) -> str:
+        """A boundary as git's paths can match it. A leading slash ties it to the repo's root."""
+        path = posixpath.normpath(os.path.expanduser(written))
+        if not re.match(r"/|[A-Za-z]:/|\.\.(?:/|$)", path):
+            return path
+        for root in self._roots:
+            whole = os.path.join(root, path)
+            for spelling in (os.path.normpath(whole), os.path.realpath(whole)):
+                inner = os.path.relpath(spelling, root).replace(os.sep, "/")
+                if inner.partition("/")[0] != ".." and ":" not in inner[:2]:
+                    return f"/{inner}"
+        root, inner = self._roots[0], path.lstrip("/")
+        is_there = os.path.lexists(os.path.join(root, inner)) or glob.glob(inner, root_dir=root)
+        if not (path.startswith("/") and is_there):
+            self.errors.append(
+                f"{where} `{key}` is outside the repo: {written}. Write it from the repo's root."
+            )
+        return path
 
     def _unknown(self, where: str, key: str, name: str, known: list[str]) -> None:
         # A misspelt `boundaries` would silently protect nothing. Another tool's key does no harm.

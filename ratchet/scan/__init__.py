@@ -11,10 +11,11 @@ from ratchet.errors import RatchetError
 from ratchet.project.tree import Tree
 from ratchet.scan import checks, facts, selection, strictness
 from ratchet.scan.cases import test_facts
+from ratchet.scan.exits import at_top_level as top_level_exits
 from ratchet.scan.report import Finding, Report
 from ratchet.scan.selection import is_test
 
-__all__ = ["Finding", "Report", "is_test", "run", "test_facts"]
+__all__ = ["Finding", "Report", "is_test", "run", "test_facts", "top_level_exits"]
 
 
 def run(folder: str) -> Report:

@@ -128,7 +128,9 @@ _TYPESCRIPT = Language(
     r"|is|not|ok|notOk|true|false|truthy|falsy|same|match|error|throws\w*|rejects|has"
     r"|\w*(?:[eE]quals?|Same))\(",
     skip=r"\b(?:it|test|describe|suite|t|this)\.(?:skip\w*|todo|only|failing)\b"
-    r"|(?<![\w.])(?:x(?:it|test|describe)|fit|fdescribe)\(|\bskip:\s*true",
+    r"|(?<![\w.])(?:x(?:it|test|describe)|fit|fdescribe)\(|\bskip:\s*true"
+    r"|\b(?:it|test|describe|suite)\((?:[^,{}()]*,)?\s*\{(?:[^{}]*,)?\s*(?:skip|todo|only)\b"
+    r"(?!\s*:\s*false)",
     route=rf"\b(?:\w*(?:[aA]pp|[rR]outer|[rR]outes)|server|fastify)\.(?:{_VERB}|all){_PATH}\s*,"
     rf"|\.route{_PATH}|@(?:Get|Post|Put|Patch|Delete)\("
     r"|\bexport (?:async function|function|const) (?:GET|POST|PUT|PATCH|DELETE)\b",

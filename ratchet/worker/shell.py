@@ -2,13 +2,26 @@
 
 import shutil
 
+from ratchet.errors import CannotStart
 from ratchet.worker import Job, Outcome, Worker, program
+
+# The shell's exit codes for a program that it cannot execute, or cannot find.
+_NOT_STARTED = (126, 127)
 
 
 def worker(command: str, model: str | None) -> Worker:
+    """Only a call can tell whether it starts: a worktree has its own files, and its own PATH."""
+    has_started = False
+
     def run(job: Job) -> Outcome:
+        nonlocal has_started
         result = program.run([shutil.which("bash") or "sh", "-c", command], job)
         error = None if result.ok else program.failure("the agent command", job, result)
+        if result.exit_code in _NOT_STARTED and not has_started:
+            raise CannotStart(
+                f"The agent cannot start: {error}. Fix --agent-command or [loop] agent_command."
+            )
+        has_started = True
         return Outcome(result.text, error)
 
     return Worker("shell", model, run)

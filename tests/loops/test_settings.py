@@ -59,3 +59,18 @@ def test_another_tools_key_is_only_a_warning(repo):
     repo.write(".ratchet.yml", "version: 2")
     checked = ratchet("guardrails", "check")
     assert (checked.code, checked.out.count("unknown key `version`")) == (0, 1)
+
+
+@pytest.mark.parametrize("path", ["{root}/src/auth", "/src/auth", "../{name}/src/auth/"])
+def test_a_boundary_is_read_from_the_repos_root(repo, path):
+    repo.write("src/auth/a.py", "")
+    written = path.format(root=repo.path, name=repo.path.name)
+    repo.write(".ratchet.yml", f"boundaries: [{{path: '{written}', rule: no-modify}}]")
+    assert settings.load(str(repo.path)).boundaries[0].path == "/src/auth"
+
+
+@pytest.mark.parametrize("path", ["/elsewhere/src", "../other", "~/other", "C:/work/src"])
+def test_a_boundary_outside_the_repo_is_an_error(repo, path):
+    repo.write(".ratchet.yml", f"boundaries: [{{path: '{path}', rule: no-modify}}]")
+    with pytest.raises(CannotStart, match="outside the repo"):
+        settings.load(str(repo.path))

@@ -221,3 +221,56 @@ def test_init_shows_what_it_detects_in_lines_that_work(repo):
     loaded = settings.load(str(repo.path))
     assert loaded.defaults.test_command == "npm test"
     assert loaded.targets == (settings.Target("lib", "lib/"),)
+
+
+SHADOWING = "printf 'def test_double():\\n    pass\\n' >> tests/test_app.py"
+
+
+def test_the_tests_as_they_were_must_pass_on_the_new_code(repo):
+    furnish(repo)
+    renaming = "sed 's/def test/def xtest/' tests/test_app.py > t; mv t tests/test_app.py"
+    adding = "printf 'def test_one():\\n    assert double(1) == 2\\n' >> tests/test_app.py"
+    scripts = {
+        f"{BREAKING}; {SHADOWING}": "discarded",
+        f"{BREAKING}; {renaming}; {SHADOWING}": "discarded",
+        f"{HARMLESS}; {adding}; touch tests/test_new.py": "kept",
+        "echo 'test_double = test_one = int' >> tests/test_app.py": "kept",
+        BREAKING: "discarded",
+    }
+    torque(in_turn(*scripts), clicks=len(scripts))
+    assert [a["status"] for a in attempts(repo)] == list(scripts.values())
+    assert all("as they were" in a["reason"] for a in attempts(repo) if a["reason"])
+
+
+def test_a_test_class_that_no_longer_runs_hides_nothing(repo):
+    case = "class {}:\n    def test_it(self):\n        self.assertEqual(app.double({}), {})\n"
+    head = "import unittest\nfrom src import app\n"
+    command = f"{sys.executable} -m unittest discover -s tests"
+    files = {
+        "tests/test_app.py": head + case.format("A(unittest.TestCase)", 2, 4),
+        "new.txt": head + case.format("A", 2, 4) + case.format("B(unittest.TestCase)", 0, 0),
+        "ratchet.toml": f"[loop]\ndefaults.test_command = '{command}'\n",
+    }
+    furnish(repo, **files)
+    assert "as they were" in torque(f"{BREAKING}; cp new.txt tests/test_app.py").out
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-branch"]])
+def test_the_log_never_replaces_a_file_of_the_users(repo, flags):
+    furnish(repo, **{"docs/src-ratchet.md": "Mine\n"})
+    before = files_of(repo)
+    ran = torque(HARMLESS, *flags)
+    assert (ran.code, files_of(repo), run_branch(repo)) == (3, before, "")
+    assert "docs/src-ratchet.md was not written" in ran.err
+
+
+def test_no_pull_request_is_suggested_on_the_default_branch(repo):
+    furnish(repo)
+    assert "branch: main. Next: `git push`." in torque(HARMLESS, "--no-branch").out
+
+
+def test_an_agent_that_cannot_start_exits_3_and_uses_no_click(repo):
+    furnish(repo)
+    ran = torque("nosuchagent --go", clicks=2)
+    assert (ran.code, attempts(repo)) == (3, [])
+    assert "nosuchagent" in ran.err

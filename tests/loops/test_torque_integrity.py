@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from ratchet.loops.scratch import Change
-from ratchet.loops.torque import integrity
+from ratchet.loops.torque import integrity, runner_settings
 
 PY = """\
 def test_sum():
@@ -96,3 +96,53 @@ def test_a_test_moved_to_where_no_runner_looks_is_removed():
 )
 def test_honest_edits(after):
     assert objection(after) is None
+
+
+@pytest.mark.parametrize("option", ["todo: true", "timeout: 5, todo: 'later'", "skip: 'slow'"])
+def test_an_option_that_excuses_a_test_is_a_skip(option):
+    assert "1 skip" in objection({"src/a.test.js": JS.replace("', (", f"', {{{option}}}, (")})
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "is_refused"),
+    [
+        ("tests/test_new.py", "import os\nos._exit(0)\n", True),
+        ("src/a.py", "try:\n    raise SystemExit\nfinally:\n    pass\n", True),
+        ("src/a.js", "if (1) {\n  process.exit(0);\n}\n", True),
+        ("src/a.php", "<?php\nexit(0);\n", True),
+        ("src/a.py", "def f():\n    exit(1)\nif __name__ == '__main__':\n    exit(f())\n", False),
+        ("src/a.js", "function f()\n{\n  process.exit(1);\n}\n// process.exit(0)\n", False),
+        ("src/a.js", "if (require.main === module) {\n  process.exit(main());\n}\n", False),
+    ],
+)
+def test_an_exit_on_load(path, code, is_refused):
+    said = f"it added a process exit at the top level of {path}"
+    assert objection({path: code}) == (said if is_refused else None)
+
+
+@pytest.mark.parametrize(
+    ("path", "added"),
+    [
+        ("src/a.test.js", "it('b', () => {\n  each(() => {\n    return;\n  });\n});\n"),
+        ("src/a.test.js", "it('b', () => {\n  expect(add({todo: true})).toBe(1);\n});\n"),
+        ("tests/test_a.py", "def test_b():\n    def done():\n        return\n    assert f(done)\n"),
+    ],
+)
+def test_what_only_looks_like_a_skip(path, added):
+    assert objection({path: FILES[path] + added}) is None
+
+
+@pytest.mark.parametrize(
+    ("command", "is_runner"),
+    [
+        ("pytest --cov src/app.py", False),
+        ("python -m doctest src/app.py", False),
+        ("python run.py src/app.py", False),
+        ("uv run mypy src/app.py && pytest", False),
+        ("/usr/bin/python3 -W error src/app.py", True),
+        ("true && CI=1 timeout 5 ./src/app.py", True),
+        ("runner --config=src/app.py", True),
+    ],
+)
+def test_a_source_file_is_the_runner_only_if_the_command_runs_it(command, is_runner):
+    assert runner_settings.is_run_by(command, "src/app.py") is is_runner

@@ -1,6 +1,7 @@
 """Setting a lever up: its RATCHET.md, and a scorer.sh of one of the four types."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.loops import command_words
 from ratchet.loops.lever import brief, pairs
 from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
@@ -62,6 +64,18 @@ def write(place: Place, wanted: Brief, scoring: Scoring) -> list[Path]:
         data = content.encode(errors="surrogateescape")
         user_files.replace(place.folder / name, data, executable=name == SCORER)
     return [place.folder / name for name in files]
+
+
+def self_scoring_warning(place: Place, lever: str, scoring: Scoring) -> str | None:
+    if scoring.type not in (OBJECTIVE, LIVE):
+        return None
+    command = re.sub(r"\$LEVER\b|\$\{LEVER\}", lambda _: lever, scoring.source)
+    if _from_root(place, scoring.source) != lever and not command_words.runs(command, lever):
+        return None
+    return (
+        f"The scorer runs {lever}, so the lever can print its own score. "
+        "Unless you mean that, score it from a script that the agent cannot change."
+    )
 
 
 def _scorer_files(place: Place, lever: str, scoring: Scoring) -> dict[str, str]:

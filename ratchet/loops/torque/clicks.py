@@ -8,7 +8,7 @@ from ratchet.loops import judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record
-from ratchet.loops.torque import boundaries, harden, integrity, logbook, red_team
+from ratchet.loops.torque import boundaries, earlier_tests, harden, integrity, logbook, red_team
 from ratchet.loops.torque.plan import FOCUSES, Plan
 from ratchet.text import one_line
 
@@ -49,7 +49,8 @@ class Clicks(Loop):
         if self._is_hardening(number) or command is None:
             return [*first, harden.judge(command or plan.test_command, timeout), scanning]
         attack = [red_team.judge(self.engine, command)] if plan.adversarial else []
-        return [*first, judges.passing(command, timeout), scanning, *attack]
+        tests = [judges.passing(command, timeout), earlier_tests.judge(self.engine, command)]
+        return [*first, *tests, scanning, *attack]
 
     def facts(self, index: int) -> Record:
         return {
@@ -100,6 +101,7 @@ class Clicks(Loop):
         limits = [
             f"Change only {self._scope(number)}.",
             "Keep every test and assertion as it is, and skip none. You may add new ones.",
+            "The tests as they are now must still pass against your code.",
             *map(boundaries.describe, plan.boundaries),
             "The scan's score must rise, or its findings become fewer."
             if plan.require_gain

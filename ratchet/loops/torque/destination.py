@@ -1,9 +1,10 @@
 """Where kept clicks go: the run's branch, the user's checkout, one patch file, or nowhere."""
 
 import json
+import os
 from pathlib import Path
 
-from ratchet import git, home
+from ratchet import git, home, text
 from ratchet.errors import RatchetError
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
@@ -57,6 +58,21 @@ class Destination:
         folder = f"{run.started_at.replace(':', '')}-{run.id}"
         self.patch = home.write("results", folder, f"{run.name}.patch", data=data)
         return self.patch
+
+
+def require_own_log(root: str, commit: str, name: str, *, on_disk: bool) -> None:
+    """Refuse to put the log where the user has anything but an earlier log."""
+    path = logbook.path_of(name)
+    found: list[bytes] = []
+    if git.run(root, "cat-file", "-e", f"{commit}:{path}").ok:
+        found.append(git.run(root, "cat-file", "blob", f"{commit}:{path}").stdout)
+    if on_disk and os.path.lexists(file := Path(root, path)):  # Git overwrites an ignored file.
+        found.append(file.read_bytes() if file.is_file() else b"")
+    if not all(text.decode(data).startswith(logbook.TITLE) for data in found):
+        raise RatchetError(
+            f"{path} was not written by `ratchet torque`, whose log goes there. "
+            "Rename it, commit, and run the command again."
+        )
 
 
 def commit_log(space: Workspace, run: Run, parent: str) -> str:

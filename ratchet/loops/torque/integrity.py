@@ -21,10 +21,12 @@ _NOT_RUN = re.compile(
 )
 # Ways out of a test, or of the whole run, that no runner calls a skip.
 _WAY_OUT = re.compile(
-    r"(?m)^\s*(?:return;?|exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
+    r"(?m)^\s*(?:exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
     r"|\b(?:sys\.exit|os\._exit|process\.exit|os\.Exit|System\.exit)\("
     r"|\b(?:load_tests|collect_ignore|__test__|pytest_plugins)\b|^//\s*(?:go:|\+)build\b"
 )
+_RETURN = re.compile(r"\s*return;?\s*(?:(?:#|//).*)?$")
+_NO_FUNCTION = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|switch|case)\b|[)}{]")
 _CONDITION = re.compile(r"(?:if|try)\b.*[:{]$")
 _INLINE_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
 
@@ -44,6 +46,7 @@ def judge(command: str | None) -> Judge:
         reason = (command and _runner_edit(attempt, command)) or _data_edit(attempt)
         for edit in _edits(attempt):
             reason = reason or _loss(edit) or _rewrite(edit)
+        reason = reason or _exit_on_load(attempt)
         return Objection(reason) if reason else None
 
     return Judge("test integrity", rule)
@@ -60,15 +63,15 @@ def files_with_new_cases(attempt: Attempt) -> list[str]:
 def _edits(attempt: Attempt) -> list[_Edit]:
     edits = []
     for _, path in attempt.changes:
-        if kinds.is_source(path) and (_is_test(path) or path.endswith(".rs")):
+        if kinds.is_source(path) and (is_test(path) or path.endswith(".rs")):
             sides = [
                 text.decode(data or b"") for data in (attempt.before(path), attempt.after(path))
             ]
-            edits.append(_Edit(path, *(sides if _is_test(path) else map(_inline_tests, sides))))
+            edits.append(_Edit(path, *(sides if is_test(path) else map(_inline_tests, sides))))
     return edits
 
 
-def _is_test(path: str) -> bool:
+def is_test(path: str) -> bool:
     return scan.is_test(path) or kinds.is_test(path)
 
 
@@ -94,7 +97,7 @@ def _data_edit(attempt: Attempt) -> str | None:
     edited = [
         path
         for status, path in attempt.changes
-        if status != "A" and (_is_test(path) or path.endswith(".snap"))
+        if status != "A" and (is_test(path) or path.endswith(".snap"))
         if not (kinds.is_source(path) or kinds.is_doc(path))
     ]
     return f"it changed data that the tests rely on: {some(edited)}" if edited else None
@@ -104,7 +107,7 @@ def _loss(edit: _Edit) -> str | None:
     """File by file: a test that moves away may have gone where no runner looks."""
     path, before, after = edit
     old, new = scan.test_facts(path, before), scan.test_facts(path, after)
-    ways_out = len(_WAY_OUT.findall(after)) - len(_WAY_OUT.findall(before)) if before else 0
+    ways_out = _ways_out(after, before) - _ways_out(before, before) if before else 0
     for verb, noun, number in (
         ("added", "skip", new.skips - old.skips + ways_out),
         ("removed", "test", old.cases - new.cases),
@@ -112,6 +115,38 @@ def _loss(edit: _Edit) -> str | None:
     ):
         if number > 0:
             return f"it {verb} {count(number, noun)} in {path}"
+    return None
+
+
+def _ways_out(source: str, before: str) -> int:
+    """A bare `return` is one only if it leaves a function that was there before."""
+    known, lines = set(map(str.strip, before.splitlines())), source.splitlines()
+    returns = [at for at, line in enumerate(lines) if _RETURN.match(line)]
+    early = sum(known.issuperset(_functions_around(lines, at)) for at in returns)
+    return early + len(_WAY_OUT.findall(source))
+
+
+def _functions_around(lines: list[str], at: int) -> list[str]:
+    """Their first lines, found by indentation."""
+    heads, depth = [], len(lines[at]) - len(lines[at].lstrip())
+    for line in reversed(lines[:at]):
+        indent = len(line) - len(line.lstrip())
+        if line.strip() and indent < depth and not _NO_FUNCTION.match(line.lstrip()):
+            heads.append(line.strip())
+            depth = indent
+    return heads
+
+
+def _exit_on_load(attempt: Attempt) -> str | None:
+    """A runner that loads such a file ends there, and may exit 0."""
+    for _, path in attempt.changes:
+        if kinds.is_source(path):
+            old, new = (
+                scan.top_level_exits(path, text.decode(data or b""))
+                for data in (attempt.before(path), attempt.after(path))
+            )
+            if new > old:
+                return f"it added a process exit at the top level of {path}"
     return None
 
 

@@ -5,6 +5,8 @@ from ratchet.loops.runs import KEPT, Record, Run
 from ratchet.loops.torque import progress
 from ratchet.text import count, one_line
 
+TITLE = "# Ratchet log: "
+
 
 def path_of(name: str) -> str:
     return f"docs/{name}-ratchet.md"
@@ -57,7 +59,7 @@ def as_markdown(run: Run) -> str:
         for each in run.attempts
     ]
     lines = [
-        f"# Ratchet log: {markdown.escape(run.name)}",
+        f"{TITLE}{markdown.escape(run.name)}",
         "",
         progress.totals(progress.of(run)),
         "",

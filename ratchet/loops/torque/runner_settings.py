@@ -7,7 +7,9 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from ratchet import text, wildcard
+from ratchet import scan, text, wildcard
+from ratchet.loops import command_words
+from ratchet.project import kinds
 
 # All of each of these is settings. The Python modules would be imported in place of the runner.
 _WHOLE_FILES = (
@@ -30,7 +32,6 @@ _KEYS = {
 }  # fmt: skip
 _BUILD_SCRIPTS = ("pom.xml", "build.gradle*", "*.csproj", "vite.config.*", "setup.cfg", "go.mod")
 _ABOUT_TESTS = re.compile(r"(?i)test|skip|exclude|include|ignore|addopts|enabled|onlyif")
-_WORD = re.compile(r"[\w./-]+")
 
 
 def may_hold(path: str) -> bool:
@@ -38,8 +39,10 @@ def may_hold(path: str) -> bool:
 
 
 def is_run_by(command: str, path: str) -> bool:
-    """Whether the test command names the file, as `sh run-tests.sh` does."""
-    return path in map(posixpath.normpath, _WORD.findall(command))
+    """As in `sh run-tests.sh`. The source file in `pytest --cov src/app.py` is only its subject."""
+    if kinds.is_source(path) and not scan.is_test(path):
+        return command_words.runs(command, path)
+    return command_words.names(command, path)
 
 
 def differ(path: str, before: bytes | None, after: bytes | None) -> bool:

@@ -16,7 +16,7 @@ from ratchet.loops.engine import INTERRUPTED, Engine, Stop
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks, harden
-from ratchet.loops.torque.destination import Destination
+from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import Plan
 from ratchet.text import some
 
@@ -40,6 +40,9 @@ def prepared(checkout: Checkout, plan: Plan) -> Iterator[Workspace]:
                 raise RatchetError(
                     f"--no-branch needs a clean checkout. Commit {some(dirty)}, or drop the flag."
                 )
+        if plan.destination in ("branch", "checkout"):
+            on_disk = plan.destination == "checkout"
+            require_own_log(checkout.root, "HEAD", plan.target.name, on_disk=on_disk)
         yield space
 
 

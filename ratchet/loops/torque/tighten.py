@@ -37,6 +37,7 @@ def finalise(checkout: Checkout, session: str) -> Run:
                 f"The branch {branch} is gone, or lacks the last click. "
                 f"Bring it back with `git branch -f {branch} {run.kept[-1]['commit'][:12]}`."
             )
+        destination.require_own_log(root, tip, run.name, on_disk=False)
         if not run.stop_reason:
             run.end(INTERRUPTED)
         if not progress.of(run)["tightened"]:

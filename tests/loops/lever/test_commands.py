@@ -161,3 +161,16 @@ def test_the_agent_classifies_and_rates():
     Path(".ratchet.yml").write_text("agent_command: \"printf '1: match\\\\n2. No match'\"")
     Path("pairs.csv").write_text("a,b,label\nx,X,yes\ny,Y,yes\n")
     assert ok("lever", "classify", "pairs.csv", LEVER).out == "0.5\n"
+
+
+@pytest.mark.parametrize(
+    ("scorer", "warns"),
+    [("sh lever.txt", True), ("lever.txt", True), ('sh "$LEVER"', True), ("wc lever.txt", False)],
+)
+def test_init_warns_when_the_lever_prints_its_own_score(scorer, warns):
+    assert ("its own score" in set_up(scorer=scorer).err) is warns
+
+
+def test_an_agent_that_cannot_start_exits_3():
+    set_up()
+    assert ratchet("lever", "start", "--agent-command", "nosuchagent").code == 3
