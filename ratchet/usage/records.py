@@ -1,9 +1,8 @@
 """A transcript's lines, decoded as far as counting needs. All other fields are passed over."""
 
 import json
-import os
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -12,7 +11,9 @@ from ratchet.usage.tokens import Tokens
 
 # No response comes near this. A longer line is not held in memory.
 MAX_LINE_BYTES = 32 * 1024 * 1024
-_CHUNK_BYTES = 96 * 1024  # Small enough to stay in the processor's cache.
+_BUFFER_BYTES = 128 * 1024
+_LONG_LINE_BYTES = 1024
+_USER_MESSAGE = b'"message":{"role":"user"'
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
 
@@ -80,28 +81,26 @@ _decode_blocks = msgspec.json.Decoder(list[_Block]).decode
 
 
 def read(path: str) -> Iterator[Record | None]:
-    """Each line's record; None for a line that is torn, invalid or too long."""
-    return chain.from_iterable(_batches(path))
+    """Each line's record; None for a line that is torn, invalid or too long.
 
-
-def _batches(path: str) -> Iterator[Sequence[Record | None]]:
-    """Lines are decoded many at a time, and one by one only where one of them is bad."""
-    with open(path, "rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            end = chunk.rfind(b"\n") + 1
+    Tool results are most of a transcript and hold nothing to count, so a long user record that
+    looks whole is passed over. The first line is always read, for the time at which it all began.
+    """
+    with open(path, "rb", buffering=_BUFFER_BYTES) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b"")):
+            if len(line) > _LONG_LINE_BYTES:
+                if len(line) == MAX_LINE_BYTES:
+                    while line and not line.endswith(b"\n"):
+                        line = file.readline(_BUFFER_BYTES)
+                    yield None
+                    continue
+                if number and line.find(_USER_MESSAGE, 0, 400) > 0 and line.endswith(b"}\n"):
+                    continue
             try:
-                yield _decoder.decode_lines(memoryview(chunk)[:end])
+                yield _decoder.decode(line)
             except (ValueError, RecursionError):
-                yield [_decode(line) for line in chunk[:end].split(b"\n") if line.strip()]
-            file.seek(end - len(chunk), os.SEEK_CUR)
-            # The line that the chunk cut in two may be of any length.
-            line = file.readline(MAX_LINE_BYTES)
-            if len(line) == MAX_LINE_BYTES:
-                while line and not line.endswith(b"\n"):
-                    line = file.readline(_CHUNK_BYTES)
-                yield [None]
-            elif line and not line.isspace():
-                yield [_decode(line)]
+                if not line.isspace():
+                    yield _decode_leniently(line)
 
 
 def calls_any(message: Message, tools: set[str]) -> bool:
@@ -112,13 +111,6 @@ def calls_any(message: Message, tools: set[str]) -> bool:
     except (ValueError, RecursionError):
         pass
     return False
-
-
-def _decode(line: bytes) -> Record | None:
-    try:
-        return _decoder.decode(line)
-    except (ValueError, RecursionError):
-        return _decode_leniently(line)
 
 
 def _decode_leniently(line: bytes) -> Record | None:

@@ -129,9 +129,9 @@ def test_a_bad_line_is_skipped_and_the_rest_counts(bad):
     assert (found["tokens"], found["skipped"], found["partial"]) == (11, 1, 0)
 
 
-@pytest.mark.parametrize("chunk_bytes", [1, 100, 450, 1000, 5000])
-def test_no_line_is_lost_where_a_chunk_ends(monkeypatch, chunk_bytes):
-    monkeypatch.setattr(records, "_CHUNK_BYTES", chunk_bytes)
+@pytest.mark.parametrize("buffer_bytes", [1, 100, 450, 1000, 5000])
+def test_no_line_is_lost_where_the_buffer_ends(monkeypatch, buffer_bytes):
+    monkeypatch.setattr(records, "_BUFFER_BYTES", buffer_bytes)
     for n in range(40):
         write("s", response(n, 1, 1, text="x" * 7 * n), b"torn\n" if n % 8 == 0 else b"")
     found = report()
