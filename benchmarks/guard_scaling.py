@@ -33,7 +33,7 @@ def main() -> int:
             jobs = [hook_job(world, "Bash", {"command": command}) for command in commands]
             if b"git-destructive" not in jobs[-1].run().stdout:
                 raise SystemExit(f"{name}: the command at its end was not judged")
-            seconds = [min(job.seconds() for _ in range(2)) for job in jobs]
+            seconds = [min(job.seconds() for _ in range(3)) for job in jobs]
             growth = seconds[-1] / seconds[-2]
             too_steep |= growth > TOLERATED_GROWTH
             rows.append([name, *(f"{s * 1000:.0f} ms" for s in seconds), f"{growth:.1f}"])

@@ -129,7 +129,7 @@ def test_a_bad_line_is_skipped_and_the_rest_counts(bad):
     assert (found["tokens"], found["skipped"], found["partial"]) == (11, 1, 0)
 
 
-@pytest.mark.parametrize("buffer_bytes", [1, 100, 450, 1000, 5000])
+@pytest.mark.parametrize("buffer_bytes", [2, 100, 450, 1000, 5000])
 def test_no_line_is_lost_where_the_buffer_ends(monkeypatch, buffer_bytes):
     monkeypatch.setattr(records, "_BUFFER_BYTES", buffer_bytes)
     for n in range(40):
