@@ -4,7 +4,10 @@
 points, by the tables in `scale`.
 """
 
+import multiprocessing
 import os
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 
 from ratchet import checkout
 from ratchet.errors import RatchetError
@@ -16,6 +19,9 @@ from ratchet.scan.report import Finding, Report
 from ratchet.scan.selection import is_test
 
 __all__ = ["Finding", "Report", "is_test", "run", "test_facts", "top_level_exits"]
+
+_SHARED_FROM_CHARACTERS = 500_000
+_MAX_WORKERS = 4
 
 
 def run(folder: str) -> Report:
@@ -29,5 +35,16 @@ def run(folder: str) -> Report:
     tree = Tree(found)
     inner = os.path.relpath(os.path.realpath(folder), found.root).replace(os.sep, "/")
     prefix = "" if inner == "." else f"{inner}/"
-    files = [facts.read(path, tree.read(path)) for path in selection.files(tree, prefix)]
-    return checks.score(files, strictness.Checkers(tree, prefix))
+    texts = {path: tree.read(path) for path in selection.files(tree, prefix)}
+    return checks.score(_read_all(texts), strictness.Checkers(tree, prefix))
+
+
+def _read_all(texts: dict[str, str]) -> list[facts.Facts]:
+    """Lexing is nearly all of the time, so a large tree is shared among the cores."""
+    cores = min(os.cpu_count() or 1, _MAX_WORKERS)
+    if cores > 1 and sum(map(len, texts.values())) > _SHARED_FROM_CHARACTERS:
+        # Not forks: a loop scans while its progress display runs in a thread.
+        spawning = multiprocessing.get_context("spawn")
+        with suppress(BrokenExecutor, OSError), ProcessPoolExecutor(cores, spawning) as pool:
+            return list(pool.map(facts.read, texts, texts.values(), chunksize=8))
+    return [facts.read(path, text) for path, text in texts.items()]

@@ -167,3 +167,10 @@ def test_a_damaged_file_does_not_stop_the_scan(repo):
     suffixes = ["py", "js", "ts", "go", "rs", "java", "kt", "cs", "php"]
     repo.commit({f"a.{suffix}": junk for suffix in suffixes})
     assert scan.run(".").files == len(suffixes)
+
+
+def test_a_tree_shared_among_the_cores_scores_the_same(repo, monkeypatch):
+    repo.commit({f"m{n}.py": f"def f():\n    print({n})  # TODO\n" for n in range(20)})
+    alone = scan.run(str(repo.path)).as_json()
+    monkeypatch.setattr(scan, "_SHARED_FROM_CHARACTERS", 0)
+    assert scan.run(str(repo.path)).as_json() == alone
