@@ -45,6 +45,9 @@ SECTIONS = {
         "torque": "Improve the code, keeping only clicks that pass.",
         "lever": "Improve one file, keeping only what raises its score.",
     },
+    "Delivery": {
+        "deliver": "Take planned items from the queue to merged.",
+    },
     "Set-up": {
         "init": "Opt this repo in.",
         "demo": "Watch it all work in a throwaway repo.",

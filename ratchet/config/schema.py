@@ -14,6 +14,8 @@ SETTINGS: dict[str, Any] = {
     "map.exclude": [],
     "map.gate": [],
     "evidence.timeout_s": 120,
+    "delivery.backend": "local",
+    "delivery.gate_timeout_s": 1800,
     "thresholds.live_minutes": 10,
     "thresholds.idle_minutes": 60,
     "pdf.extractor": "liteparse",

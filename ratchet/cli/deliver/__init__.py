@@ -1,0 +1,36 @@
+"""`ratchet deliver`: each verb is the attribute `VERB_command` of the module listed for it."""
+
+from importlib import import_module
+
+import click
+
+from ratchet.cli.base import Group
+
+_VERBS = {
+    "next": "items",
+    "start": "items",
+    "heartbeat": "items",
+    "requeue": "items",
+    "submit": "items",
+    "unblock": "automation",
+    "sweep": "automation",
+    "verdict": "automation",
+    "merge": "automation",
+}
+
+
+class _Verbs(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _VERBS:
+            return None
+        module = import_module(f"{__name__}.{_VERBS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+
+@click.group(cls=_Verbs, example="ratchet deliver next")
+def deliver() -> None:
+    """Take planned items from the queue to merged."""

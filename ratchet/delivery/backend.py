@@ -1,0 +1,131 @@
+"""What the board and GitHub each provide. A backend stores and locks; it decides nothing."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from ratchet.board.caller import Caller
+from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
+from ratchet.errors import RatchetError
+
+
+class NoSuchItem(RatchetError):
+    """The number names nothing here, or a pull request."""
+
+
+class MergeRefused(RatchetError):
+    """This commit was turned down for good, so trying it again is no use."""
+
+
+class Backend(Protocol):
+    """Any failure is a `RatchetError`. Nothing is cached: each question reads afresh."""
+
+    name: str
+    caller: Caller
+
+    # Items
+
+    def items(self, *, closed: bool = False) -> list[Item]:
+        """The open items, oldest first. With `closed`, those too."""
+
+    def item(self, number: int) -> Item: ...
+
+    def create(self, wording: Wording) -> Item:
+        """A new draft."""
+
+    def rewrite(self, item: Item, wording: Wording) -> Item:
+        """Give an unstarted item these words and just these labels. Its state stays."""
+
+    def set_state(self, item: Item, state: State, why: str = "") -> bool:
+        """Move an item, unless it has left `item.state`. Only the board keeps the `why`.
+
+        Closing strips the state; `ready` unassigns.
+        """
+
+    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+        """Leave a fact on an item. `text` says it to people."""
+
+    def records(self, number: int) -> list[Record]:
+        """Oldest first, and none that an outsider wrote."""
+
+    def history(self, number: int) -> list[tuple[float, State]]:
+        """Each state that the item entered, and when. `closed` is there only if it was done."""
+
+    # Claims
+
+    def claim(self, item: Item, owner: str, attempts: int) -> bool:
+        """Take the lock, recheck that the item is ready, record a `claim`, and set in-progress.
+
+        Of all who ask after the same number of attempts, one gets True.
+        """
+
+    def resume(self, item: Item, owner: str) -> None:
+        """The holder is back, perhaps in a new session. Record a `claim`."""
+
+    def is_abandoned(self, item: Item) -> bool:
+        """Whether its holder is known to be dead."""
+
+    def locked(self, ready: Sequence[Item]) -> list[Item]:
+        """Those whose lock is taken, as a crash in the middle of a claim leaves it."""
+
+    def bind(self, item: Item, worktree: str) -> None:
+        """Learn where the work happens on this machine."""
+
+    # Branches
+
+    def fetch(self, branch: str) -> str | None:
+        """The commit at the authority's tip of a branch, now present here. None if it has none."""
+
+    def branches(self) -> list[str]: ...
+
+    def last_commit_at(self, branch: str) -> float | None:
+        """When the newest commit that main lacks was made."""
+
+    def drop_if_empty(self, branch: str) -> None:
+        """Delete the remote branch, if there is one and it holds nothing that main lacks."""
+
+    # Changes
+
+    def open_changes(self) -> list[Change]:
+        """All of them, oldest first, whether or not they are for an item."""
+
+    def latest_change(self, number: int) -> Change | None:
+        """The item's open change, or else its newest. Never a foreign one."""
+
+    def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
+        """Offer this commit of the item's branch, in its one change, with its risk label."""
+
+    def reviews(self, change: Change) -> list[Review]:
+        """Verdicts and comments, oldest first."""
+
+    def checks(self, change: Change) -> list[Check]:
+        """Those of its head."""
+
+    def is_conflicted(self, change: Change) -> bool | None:
+        """None while that is not known."""
+
+    def mark_conflict(self, change: Change, conflicted: bool) -> None: ...
+
+    def objection(self, change: Change) -> str | None:
+        """What the backend itself has against a merge, beyond reviews and checks."""
+
+    def merge(self, change: Change) -> str:
+        """Merge just `change.head` and close the item. Returns the commit on main."""
+
+    # Releases
+
+    def tags(self) -> list[str]: ...
+
+    def merged_since(self, tag: str | None) -> list[Change]:
+        """What main has gained since a tag, or ever, oldest first."""
+
+    def publish(self, tag: str, notes: str) -> str | None:
+        """Release main's tip. Returns the release's address, if it has one."""
+
+
+def fresh_main(backend: Backend) -> str:
+    branch = backend.caller.config.text("repo.default_branch")
+    if commit := backend.fetch(branch):
+        return commit
+    raise RatchetError(
+        f"There is no commit on {branch}. Make one, or set [repo] default_branch in ratchet.toml."
+    )

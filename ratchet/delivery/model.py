@@ -1,0 +1,140 @@
+"""The things that delivery deals in, whichever backend holds them. Times are epoch seconds."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+State = Literal[
+    "draft", "blocked", "ready", "in-progress", "in-review", "changes-requested", "closed"
+]
+UNSTARTED: tuple[State, ...] = ("draft", "blocked", "ready")
+AT_WORK: tuple[State, ...] = ("in-progress", "changes-requested")
+OPEN_STATES: tuple[State, ...] = (*UNSTARTED, "in-progress", "in-review", "changes-requested")
+PRIORITIES = ("high", "medium", "low")
+
+HIGH_RISK = "risk:high"
+CONFLICT = "conflict"
+PLANNING_BRANCH = "ratchet/planning"
+BRANCH_PREFIX = "agent/issue-"
+
+_PLAN_ID = re.compile(r"^<!-- plan-id: ([a-z0-9-]+) -->\s*$", re.M)
+_BLOCKER = re.compile(r"^Blocked by #(\d{1,18})\s*$", re.M)
+_CRITERIA = re.compile(
+    r"^##[ \t]+Acceptance criteria\b.*?$(.*?)(?=^##?[ \t]|\Z)", re.M | re.S | re.I
+)
+_CHECKBOX = re.compile(r"^[ \t]*[-*+][ \t]+\[[ xX]\][ \t]+(\S.*)$", re.M)
+
+
+def branch_of(number: int) -> str:
+    return f"{BRANCH_PREFIX}{number}"
+
+
+def number_on(branch: str) -> int | None:
+    """The item that a branch is for."""
+    found = re.fullmatch(rf"{BRANCH_PREFIX}(\d{{1,18}})", branch)
+    return int(found[1]) if found else None
+
+
+def criteria_in(body: str) -> list[str]:
+    section = _CRITERIA.search(body)
+    return [line.strip() for line in _CHECKBOX.findall(section[1])] if section else []
+
+
+def blockers_in(body: str) -> tuple[int, ...]:
+    return tuple(sorted({int(number) for number in _BLOCKER.findall(body)}))
+
+
+class Wording(NamedTuple):
+    """What a plan says of its item. The body carries its criteria, its blockers and its slug."""
+
+    title: str
+    body: str
+    priority: str
+    labels: tuple[str, ...] = ()
+
+
+class Item(NamedTuple):
+    """An issue or a task."""
+
+    number: int
+    ref: str
+    """As people write it: `#42` or `T-0042`."""
+    title: str
+    body: str
+    priority: str
+    labels: tuple[str, ...]
+    """Sorted, and without those that give the state and the priority."""
+    state: State | None
+    """None for an open issue with no state label, or with several."""
+    blocked_by: tuple[int, ...] = ()
+    """Finished or not."""
+    parked: bool = False
+    """Blocked by someone's decision, so finished blockers do not free it."""
+
+    @property
+    def slug(self) -> str | None:
+        found = _PLAN_ID.findall(self.body)
+        return found[-1] if found else None
+
+    @property
+    def branch(self) -> str:
+        return branch_of(self.number)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The most urgent first, and then the oldest."""
+        return PRIORITIES.index(self.priority), self.number
+
+    def as_json(self) -> dict[str, Any]:
+        named = {name: getattr(self, name) for name in ("ref", "title", "state", "priority")}
+        return {"issue": self.number, **named}
+
+
+class Record(NamedTuple):
+    """A fact that ratchet left on an item: a marked comment, or an event.
+
+    `claim` has `owner`. `attempt` has `attempt`, `owner`, `gate`, `reason` and perhaps `swept`.
+    """
+
+    kind: str
+    at: float
+    data: dict[str, Any]
+
+
+class Change(NamedTuple):
+    """A pull request or, on the board, a task's latest submission."""
+
+    number: int
+    item: int | None
+    """By its branch or else by `Closes #N`."""
+    title: str
+    body: str
+    branch: str
+    head: str
+    status: Literal["open", "closed", "merged"]
+    url: str | None = None
+    author: str = ""
+    draft: bool = False
+    foreign: bool = False
+    """From a fork, or aimed at another branch than main."""
+    labels: tuple[str, ...] = ()
+    closed_at: float | None = None
+
+
+class Review(NamedTuple):
+    id: str
+    author: str
+    verdict: Literal["approve", "reject", "comment", "dismissed"]
+    commit: str | None
+    text: str
+    """A comment on a line begins with `path:line: `."""
+    at: float
+    trusted: bool
+    """By someone with write access, other than the change's author."""
+    human: bool
+
+
+class Check(NamedTuple):
+    name: str
+    passed: bool | None
+    """None while it runs."""
+    finished_at: float | None = None
