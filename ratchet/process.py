@@ -14,6 +14,13 @@ from ratchet.errors import RatchetError
 from ratchet.text import one_line
 
 _GRACE_SECONDS = 2.0
+_KILL_GROUP = 'kill -s KILL -- "-$0"'
+# Asked first, a host ends the commands that it runs in groups of their own. The loop stops as soon
+# as the group is empty, for then its number may go to another.
+_END_GROUP = (
+    'kill -s TERM -- "-$0"; n=20; while kill -s 0 -- "-$0"; do '
+    f'if [ "$((n -= 1))" = 0 ]; then {_KILL_GROUP}; exit; fi; sleep 0.1; done'
+)
 
 _running: "set[subprocess.Popen[bytes]]" = set()
 
@@ -73,7 +80,7 @@ def run(
         timed_out = False
         try:
             _running.add(child)
-            with _watched(child) if end_children else nullcontext():
+            with _watched(child, _KILL_GROUP) if end_children else nullcontext():
                 child.wait(timeout)
         except subprocess.TimeoutExpired:
             timed_out = True
@@ -83,6 +90,33 @@ def run(
                 _end_group(child)
         stdout, stderr = _tail(out, keep_bytes), _tail(err, keep_bytes)
     return Result(argv, child.returncode, stdout, stderr, timed_out, time.monotonic() - started)
+
+
+@contextmanager
+def alongside(
+    argv: Sequence[str], *, cwd: str, env: Mapping[str, str], log: IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """Run a program beside this one. Its group ends with the block, or if this one is killed."""
+    child = _start(argv, cwd, env, subprocess.DEVNULL, log, log)
+    with _watched(child, _END_GROUP):
+        try:
+            yield child
+        finally:
+            _end_group(child)
+
+
+@contextmanager
+def terminable() -> Iterator[None]:
+    """Treat SIGTERM and a closed terminal as Ctrl-C, so that what was started is cleared away."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under `nohup`, a hang-up is ignored and stays so.
+    heeded = [ending for ending in endings if signal.getsignal(ending) is not signal.SIG_IGN]
+    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in heeded}
+    try:
+        yield
+    finally:
+        for ending, handler in before.items():
+            signal.signal(ending, handler)
 
 
 def end_all() -> None:
@@ -123,12 +157,12 @@ def _start(
 
 
 @contextmanager
-def _watched(child: "subprocess.Popen[bytes]") -> Iterator[None]:
+def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
     """A watcher ends the child's group if our end of its pipe closes, as `kill -9` makes it."""
     if sys.platform == "win32":
         yield
         return
-    script = 'read -r _; kill -s KILL -- "-$0"'
+    script = f"read -r _; {ending}"
     quiet = subprocess.DEVNULL
     with _start(
         ["/bin/sh", "-c", script, str(child.pid)], "/", {}, subprocess.PIPE, quiet, quiet

@@ -16,8 +16,9 @@ from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.lever_options import name_option, set_up_options
 from ratchet.cli.loop_options import LoopCommand, limit_options, watching
 from ratchet.errors import UsageError
-from ratchet.loops.engine import PAUSED, terminable
+from ratchet.loops.engine import PAUSED
 from ratchet.loops.lever import exports, history, model_scores, pairs, place, running, snapshots
+from ratchet.process import terminable
 
 _REDRAW_SECONDS = 2
 _FILE = click.Path(dir_okay=False, path_type=Path)

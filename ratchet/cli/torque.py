@@ -13,10 +13,11 @@ from ratchet.cli.base import current_checkout, flag
 from ratchet.cli.loop_options import LoopCommand, limit_options, watching
 from ratchet.errors import CannotStart, RatchetError
 from ratchet.loops import settings
-from ratchet.loops.engine import Limits, terminable
+from ratchet.loops.engine import Limits
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.torque import clicks, logbook, progress, running, targets
 from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
+from ratchet.process import terminable
 from ratchet.text import count, one_line
 
 _AIMS_SHOWN = 5

@@ -1,10 +1,9 @@
 """The one loop: propose in a scratch worktree, freeze, judge, keep or discard, record."""
 
-import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,7 +87,7 @@ class Engine:
         On Ctrl-C, SIGTERM or a fault, the run is ended here and the exception goes on.
         """
         try:
-            with terminable():
+            with process.terminable():
                 while not (reason := self._reason_to_stop()):
                     self._round(loop, self.first_number + len(self.run.rounds))
             return reason
@@ -242,17 +241,3 @@ def _each(
         except BaseException:
             process.end_all()  # Ctrl-C reaches only this thread.
             raise
-
-
-@contextmanager
-def terminable() -> Iterator[None]:
-    """Treat SIGTERM and a closed terminal as Ctrl-C, so that the worktrees are cleared away."""
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    # Under `nohup`, a hang-up is ignored and stays so.
-    heeded = [ending for ending in endings if signal.getsignal(ending) is not signal.SIG_IGN]
-    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in heeded}
-    try:
-        yield
-    finally:
-        for ending, handler in before.items():
-            signal.signal(ending, handler)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 import msgspec
 
@@ -57,7 +58,7 @@ def _arguments(job: Job, model: str | None) -> list[str]:
     tools += ["Bash"] if job.commands or not job.read_only else []
     guard = {"type": "command", "command": wiring.shell_command("claude", "PreToolUse")}
     settings = {
-        "permissions": {"allow": _rules(job)},
+        "permissions": {"allow": allow_rules(job.commands)},
         "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [guard]}]},
         "disableAllHooks": False,
     }
@@ -74,9 +75,9 @@ def _arguments(job: Job, model: str | None) -> list[str]:
     ]
 
 
-def _rules(job: Job) -> list[str]:
+def allow_rules(lines: Sequence[str]) -> list[str]:
     """Claude Code matches each part of a compound command by itself."""
-    parts = [part for line in job.commands for part in (line, *re.split(r"&&|\|\||[;|]", line))]
+    parts = [part for line in lines for part in (line, *re.split(r"&&|\|\||[;|]", line))]
     commands = dict.fromkeys(filter(None, map(str.strip, parts)))
     return [f"Bash({command}{more})" for command in commands for more in ("", " *")]
 

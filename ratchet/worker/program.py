@@ -1,7 +1,7 @@
 """Running an agent that is a program: in a session of its own, and for a limited time."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ratchet import process
 from ratchet.text import one_line
@@ -16,13 +16,17 @@ _OUTER = {
 }  # fmt: skip
 
 
+def environment(folder: str, added: Mapping[str, str]) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _OUTER}
+    return {**inherited, **added, "PWD": folder}
+
+
 def run(argv: Sequence[str], job: Job) -> process.Result:
     """The prompt goes in on standard input. Whatever the agent leaves running is ended."""
-    inherited = {name: value for name, value in os.environ.items() if name not in _OUTER}
     return process.run(
         argv,
         cwd=job.folder,
-        env={**inherited, **job.env, "PWD": job.folder},
+        env=environment(job.folder, job.env),
         stdin=job.prompt.encode(errors="replace"),
         timeout=job.timeout,
         end_children=True,

@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass, fields
 from ratchet import worker
 from ratchet.errors import CannotStart, RatchetError
 from ratchet.loops import runs, settings
-from ratchet.loops.engine import FINISHED, INTERRUPTED, Engine, Limits, Stop, terminable
+from ratchet.loops.engine import FINISHED, INTERRUPTED, Engine, Limits, Stop
 from ratchet.loops.lever import brief, exports, history, project_copy, scorer
 from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import NOT_STARTED, History
 from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
 from ratchet.loops.runs import Record, Run
+from ratchet.process import terminable
 from ratchet.setup import user_files
 
 

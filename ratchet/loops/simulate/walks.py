@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ratchet import process
-from ratchet.loops.engine import terminable
 from ratchet.loops.scratch import workspace
 from ratchet.loops.simulate import api, personas, replies
+from ratchet.process import terminable
 from ratchet.worker import Job, Outcome, Worker
 
 _AT_ONCE = 5
