@@ -3,8 +3,9 @@
 import os
 
 from ratchet import store
+from ratchet.board.journal import Journal
 from ratchet.errors import RatchetError
-from ratchet.store import records, tasks
+from ratchet.store import records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store.records import Record
 
-SUBJECT = "evidence"
 OPEN_DEFECT = ("open", "patched", "reopened")
 UNCLOSED_LOOP = ("open", "parked")
 DEAD_ARTIFACT = ("retracted", "superseded")
@@ -30,9 +30,6 @@ _NEW_STATE: "Record" = {
     "lastCompileAt": None,
     "checkpoint": None,
 }
-# The QA ledger shows the defects too, so they move both revisions.
-_IN_QA_LEDGER = ("features", "tests", "defects")
-_OUTSIDE_STATE = ("features", "tests", "operations")
 
 
 class Refusal(RatchetError):
@@ -60,18 +57,8 @@ def require_writer(caller: "Caller") -> None:
         raise ProposeOnly("ProposeOnly", f"{role} may only propose evidence, not record it.")
 
 
-class Ledger:
-    """All the writes of one Ledger share one new revision."""
-
-    def __init__(self, db: store.Db, caller: "Caller") -> None:
-        self.db = db
-        self.caller = caller
-        head = records.head(db, caller.repo)
-        self.exists = head is not None
-        self.gen, self.rev, self.ledger_rev = self._opened_at = head or (1, 0, 0)
-
-    def get(self, collection: str, record_id: str) -> "Record | None":
-        return records.get(self.db, self.caller.repo, self.gen, collection, record_id)
+class Ledger(Journal):
+    """The journal, with the questions that evidence asks of it."""
 
     def require(self, collection: str, record_id: str) -> "Record":
         if record := self.get(collection, record_id):
@@ -97,9 +84,6 @@ class Ledger:
     ) -> "Record | None":
         return next(iter(self.find(collection, statuses, last=1, **fields)), None)
 
-    def count(self, collection: str, statuses: "Sequence[str]" = (), **fields: object) -> int:
-        return records.count(self.db, (self.caller.repo, self.gen, collection), statuses, fields)
-
     def state(self) -> "Record":
         """The settable fields, with dirty, lastCompileAt, checkpoint (a content hash), rev, gen."""
         stored = self.get("state", "state") or {}
@@ -109,34 +93,6 @@ class Ledger:
 
     def live_artifacts(self) -> "list[Record]":
         return [a for a in self.find("artifacts") if a["status"] not in DEAD_ARTIFACT]
-
-    def add(self, collection: str, prefix: str, kind: str, /, **fields: object) -> "Record":
-        """A new record, under the next free id that begins with the prefix."""
-        number = self.count(collection) + 1
-        while self.get(collection, f"{prefix}-{number}"):
-            number += 1
-        return self.put(collection, f"{prefix}-{number}", kind, **fields)
-
-    def put(self, collection: str, record_id: str, kind: str, /, **fields: object) -> "Record":
-        """Set fields of a record, as an event of this kind, and return the whole record."""
-        _, rev, ledger_rev = self._opened_at
-        self.rev = self.rev if collection in _OUTSIDE_STATE else rev + 1
-        self.ledger_rev = ledger_rev + 1 if collection in _IN_QA_LEDGER else self.ledger_rev
-        held = [
-            t.id for t in tasks.held_by(self.db, self.caller.session) if t.repo == self.caller.repo
-        ]
-        data: dict[str, object] = {
-            "collection": collection,
-            "id": record_id,
-            "set": fields,
-            "task": held[0] if held else None,
-            "gen": self.gen,
-            "rev": self.rev,
-            "ledgerRev": self.ledger_rev,
-        }
-        self.caller.append(self.db, f"evidence.{kind}", self.caller.repo, SUBJECT, data)
-        self.exists = True
-        return self.require(collection, record_id)
 
     @property
     def next_rev(self) -> int:

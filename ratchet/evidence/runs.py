@@ -47,17 +47,10 @@ def witness(
         bound = before.binding()
         after = targets.resolve(ledger, before.name, bound["artifactId"]) if name else before
         status = "void" if after.binding() != bound else "pass"
-        return ledger.add(
-            "runs",
-            "run",
-            "run",
-            command=ran.command,
-            exitCode=ran.exit_code,
-            timedOut=ran.timed_out,
-            tail=ran.tail,
-            seconds=ran.seconds,
+        return ledger.add_run(
+            ran,
+            caller.checkout.root,
             target=before.name,
-            checkout=caller.checkout.root,
             status=status if ran.passed else "fail",
             **bound,
         )

@@ -1,0 +1,76 @@
+"""Writing a repo's evidence records. Evidence does, and so do delivery's gates."""
+
+from ratchet import store
+from ratchet.store import records, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ratchet.board.caller import Caller
+    from ratchet.proof import Proof
+    from ratchet.store.records import Record
+
+SUBJECT = "evidence"
+# The QA ledger shows the defects too, so they move both revisions.
+_IN_QA_LEDGER = ("features", "tests", "defects")
+_OUTSIDE_STATE = ("features", "tests", "operations")
+
+
+class Journal:
+    """All the writes of one Journal share one new revision."""
+
+    def __init__(self, db: store.Db, caller: "Caller") -> None:
+        self.db = db
+        self.caller = caller
+        head = records.head(db, caller.repo)
+        self.exists = head is not None
+        self.gen, self.rev, self.ledger_rev = self._opened_at = head or (1, 0, 0)
+
+    def get(self, collection: str, record_id: str) -> "Record | None":
+        return records.get(self.db, self.caller.repo, self.gen, collection, record_id)
+
+    def count(self, collection: str, statuses: "Sequence[str]" = (), **fields: object) -> int:
+        return records.count(self.db, (self.caller.repo, self.gen, collection), statuses, fields)
+
+    def add(self, collection: str, prefix: str, kind: str, /, **fields: object) -> "Record":
+        """A new record, under the next free id that begins with the prefix."""
+        number = self.count(collection) + 1
+        while self.get(collection, f"{prefix}-{number}"):
+            number += 1
+        return self.put(collection, f"{prefix}-{number}", kind, **fields)
+
+    def put(self, collection: str, record_id: str, kind: str, /, **fields: object) -> "Record":
+        """Set fields of a record, as an event of this kind, and return the whole record."""
+        _, rev, ledger_rev = self._opened_at
+        self.rev = self.rev if collection in _OUTSIDE_STATE else rev + 1
+        self.ledger_rev = ledger_rev + 1 if collection in _IN_QA_LEDGER else self.ledger_rev
+        held = [
+            t.id for t in tasks.held_by(self.db, self.caller.session) if t.repo == self.caller.repo
+        ]
+        data: dict[str, object] = {
+            "collection": collection,
+            "id": record_id,
+            "set": fields,
+            "task": held[0] if held else None,
+            "gen": self.gen,
+            "rev": self.rev,
+            "ledgerRev": self.ledger_rev,
+        }
+        self.caller.append(self.db, f"evidence.{kind}", self.caller.repo, SUBJECT, data)
+        self.exists = True
+        return self.get(collection, record_id) or {}
+
+    def add_run(self, ran: "Proof", checkout: str, **fields: object) -> "Record":
+        return self.add(
+            "runs",
+            "run",
+            "run",
+            command=ran.command,
+            exitCode=ran.exit_code,
+            timedOut=ran.timed_out,
+            tail=ran.tail,
+            seconds=ran.seconds,
+            checkout=checkout,
+            **fields,
+        )
