@@ -69,6 +69,11 @@ def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
     )
 
 
+def ask(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
+    """Run git where it knows the hashes as well as the commits, each as it really is."""
+    return _git(checkout, "--no-replace-objects", *args, stdin=stdin)
+
+
 def base(checkout: Checkout, default_branch: str) -> str | None:
     """The commit at which the checkout's own work leaves the default branch."""
     tips = _tips(checkout, default_branch, 1)
@@ -127,11 +132,13 @@ def _quoted(path: str) -> str:
     return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _git(checkout: Checkout, *args: str, index: str | None = None) -> process.Result:
+def _git(
+    checkout: Checkout, *args: str, index: str | None = None, stdin: bytes = b""
+) -> process.Result:
     alternates = (*_store(checkout), "info", "alternates")
     if not home.read(*alternates):
         home.write(*alternates, data=os.fsencode(os.path.join(checkout.common_dir, "objects\n")))
     env = {"GIT_OBJECT_DIRECTORY": home.path(*_store(checkout)), "LC_ALL": "C"}
     if index:
         env["GIT_INDEX_FILE"] = index
-    return git.run(checkout.root, "--literal-pathspecs", *args, env=env)
+    return git.run(checkout.root, "--literal-pathspecs", *args, env=env, stdin=stdin)

@@ -46,7 +46,9 @@ SECTIONS = {
         "lever": "Improve one file, keeping only what raises its score.",
     },
     "Delivery": {
+        "plan": "Turn plan files into work items.",
         "deliver": "Take planned items from the queue to merged.",
+        "gates": "Run the checks that a change must pass.",
     },
     "Set-up": {
         "init": "Opt this repo in.",

@@ -22,7 +22,8 @@ _OTHER_WRITES = (
     "task new", "task import", "state set", "state append", "state close", "state reset",
     "compile done", "artifact add", "artifact close", "retract", "defect add", "defect reopen",
     "defect waive", "defect supersede", "defect resolve", "ledger create", "ledger update",
-    "score aperture", "evolve verify", "evolve log append",
+    "score aperture", "evolve verify", "evolve log append", "deliver start", "deliver heartbeat",
+    "deliver requeue", "deliver submit", "deliver merge", "gates",
 )  # fmt: skip
 _MAX_WRITES = 200
 

@@ -1,0 +1,84 @@
+"""The checks that a change must pass: the commands in `GATES.md`, and its limit on size."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ratchet import checkout, content, text
+from ratchet.board.caller import Caller
+from ratchet.checkout import CONFIG_NAME
+from ratchet.delivery.gates import limits, lines, size, table
+from ratchet.delivery.gates.base import Base
+from ratchet.delivery.gates.lines import FILE, Malformed
+from ratchet.delivery.gates.report import Outcome, Report
+from ratchet.delivery.gates.running import Runner
+from ratchet.errors import RatchetError
+
+__all__ = ["FILE", "Outcome", "Report", "check", "parse"]
+
+
+def parse(source: str) -> tuple[list[table.Gate], limits.Limits]:
+    """What the text of a `GATES.md` asks for. Raises `Malformed`, which names the line."""
+    visible = lines.visible(source)
+    return table.read(visible), limits.read(visible)
+
+
+def check(
+    caller: Caller,
+    checkout_path: str,
+    base: str | None,
+    on_outcome: Callable[[Outcome], None] = lambda _: None,
+) -> Report:
+    """Judge a checkout by the base's gates and size limit or, with no base, by its own gates."""
+    found = checkout.find(checkout_path)
+    if found is None:
+        raise RatchetError(f"{checkout_path} is not in a git repo. Go to one, or run `git init`.")
+    judge = None if base is None else Base(found, base)
+    seen = content.of(found)
+    # The commit is what gets pushed, and the working tree need not be showing it.
+    versions = [seen, "HEAD"]
+    report, settings = Report(), caller.config
+    if judge:
+        report.base = judge.tip
+        report.edited = judge.is_edited(FILE, versions)
+        if report.edited:
+            report.notes.append(f"This change edits {FILE}. That applies once it is merged.")
+        # Settings come from the main checkout, which in CI holds the change itself.
+        if found.root == caller.repo and judge.is_edited(CONFIG_NAME, versions):
+            settings = judge.config()
+    try:
+        gates, allowed = _of_base(judge) if judge else _of_checkout(found.root)
+    except Malformed as error:
+        report.fail(FILE, str(error))
+        return report
+    if judge:
+        sizes = [size.measure(found, judge.fork, version, allowed) for version in versions]
+        report.size = max(sizes, key=lambda each: each.is_over)
+
+    runner = Runner(caller, found, settings.number("delivery.gate_timeout_s"), report)
+    for outcome in runner.outcomes(gates, seen):
+        report.outcomes.append(outcome)
+        on_outcome(outcome)
+    if report.size and report.size.is_over and not report.failure:
+        failure = f"The change is too large: {report.size.summary}. Split it."
+        report.fail("size", failure, report.size.largest)
+    return report
+
+
+def _of_checkout(root: str) -> tuple[list[table.Gate], limits.Limits]:
+    path = Path(root, FILE)
+    if not path.is_file():
+        raise Malformed(f"There is no {path}. Write one, or run `ratchet deliver init`.")
+    return parse(text.decode(path.read_bytes()))
+
+
+def _of_base(base: Base) -> tuple[list[table.Gate], limits.Limits]:
+    source = base.read(FILE)
+    if source is None:
+        raise Malformed(
+            f"The base, {base.name}, has no {FILE}, and a change cannot bring its own. "
+            "Commit one there first."
+        )
+    try:
+        return parse(source)
+    except Malformed as error:
+        raise Malformed(f"On the base, {base.name}: {error}") from None

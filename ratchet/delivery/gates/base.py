@@ -1,0 +1,51 @@
+"""The branch that a change is judged by, and the files as it has them."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from ratchet import config, content, git, text
+from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet.errors import RatchetError, UsageError
+
+
+class Base:
+    """The rules are those at `tip`. The change is all that was done since `fork`."""
+
+    def __init__(self, checkout: Checkout, name: str) -> None:
+        self._checkout = checkout
+        is_id = re.fullmatch(r"[0-9a-f]{40,64}", name)
+        self.name = name[:12] if is_id else name
+        # Git would prefer a tag of the same name, which anyone who can push may make.
+        branches = [f"refs/remotes/{name}", f"refs/heads/{name}", f"refs/remotes/origin/{name}"]
+        spellings = [name] if is_id or name.startswith("HEAD") else [*branches, name]
+        tips = (git.resolve(checkout.root, f"{spelling}^{{commit}}") for spelling in spellings)
+        self.tip = next(filter(None, tips), "")
+        if not self.tip:
+            raise UsageError(f"There is no commit {name!r} here. Fetch it, or name another base.")
+        self.fork = content.ask(checkout, "merge-base", "HEAD", self.tip).text
+        if not self.fork:
+            raise RatchetError(
+                f"This checkout shares no history with {self.name}. "
+                "If the clone is shallow, run `git fetch --unshallow`."
+            )
+
+    def read(self, path: str) -> str | None:
+        return self._read(self.tip, path)
+
+    def is_edited(self, path: str, versions: list[str]) -> bool:
+        """Whether any of these versions of the change has another text for the file."""
+        was = self._read(self.fork, path)
+        return any(self._read(version, path) != was for version in versions)
+
+    def config(self) -> config.Config:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, CONFIG_NAME).write_bytes((self.read(CONFIG_NAME) or "").encode())
+            return config.read(folder)
+
+    def _read(self, version: str, path: str) -> str | None:
+        """A link is followed within that same version, never into the working tree."""
+        asking = ("cat-file", "--batch", "--follow-symlinks")
+        answer = content.ask(self._checkout, *asking, stdin=f"{version}:{path}\n".encode())
+        header, _, data = answer.checked().stdout.partition(b"\n")
+        return text.decode(data[:-1]) if b" blob " in header else None
