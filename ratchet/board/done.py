@@ -1,5 +1,7 @@
 """What makes done mean done: a complete checklist, fresh proofs, and someone else's approval."""
 
+from typing import NamedTuple
+
 from ratchet import store
 from ratchet.board import holding, proofs, reviews
 from ratchet.board.caller import Caller
@@ -11,13 +13,33 @@ from ratchet.store.tasks import Task
 _DECISIVE = ("task.status", "task.claimed", "task.edited", "task.review", "checklist.undone")
 
 
+class Passed(NamedTuple):
+    """What the gate saw: the task, the hash of its files, and how far the log had come."""
+
+    task: Task
+    content: str | None
+    last_event: int
+
+
 def finish(
     caller: Caller, task: Task, *, why: str | None, unreviewed: bool
 ) -> tuple[Task, list[Task]]:
     """Close a task that passes the gate. Returns it, with the tasks that this sets free."""
+    passed = check(caller, task, why=why, unreviewed=unreviewed)
+    with store.writing() as db:
+        if unreviewed:
+            caller.record(db, "note", task, text="Closed unreviewed by the owner.", automatic=True)
+        close(db, caller, passed, why=why)
+        return caller.task(db, task.id), tasks.unblocked_by(db, task)
+
+
+def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = False) -> Passed:
+    """Refuse a task that is not done. Stale proofs are run again."""
     with store.reading() as db:
         status, task = task.status, caller.task(db, task.id)
         history = events.about(db, task.repo, task.id)
+    if task.status != status:
+        raise _changed(task)
     _require_checklist(task, why)
     content = proofs.current_content(task, history)
     proven = [item for item in task.checklist if item.proof]
@@ -29,15 +51,22 @@ def finish(
             caller.record(db, "task.content", task, content=content)
     if not unreviewed:
         reviews.require_current(caller, task, reviews.latest(task, history), content)
+    return Passed(task, content, history[-1].id)
 
-    with store.writing() as db:
-        since = events.about(db, task.repo, task.id, after=history[-1].id)
-        if task.status != status or any(event.kind in _DECISIVE for event in since):
-            raise RatchetError(f"{task.id} changed while it was checked. Run the command again.")
-        if unreviewed:
-            caller.record(db, "note", task, text="Closed unreviewed by the owner.", automatic=True)
-        holding.set_status(db, caller, task, "done", why=why, content=content)
-        return caller.task(db, task.id), tasks.unblocked_by(db, task)
+
+def require_unchanged(db: store.Db, passed: Passed) -> None:
+    since = events.about(db, passed.task.repo, passed.task.id, after=passed.last_event)
+    if any(event.kind in _DECISIVE for event in since):
+        raise _changed(passed.task)
+
+
+def close(db: store.Db, caller: Caller, passed: Passed, *, why: str | None) -> None:
+    require_unchanged(db, passed)
+    holding.set_status(db, caller, passed.task, "done", why=why, content=passed.content)
+
+
+def _changed(task: Task) -> RatchetError:
+    return RatchetError(f"{task.id} changed while it was checked. Run the command again.")
 
 
 def _require_checklist(task: "Task", why: str | None) -> None:

@@ -43,7 +43,7 @@ def review(
     with store.writing() as db:
         caller.record(db, "task.review", task, **facts)
         history = events.about(db, task.repo, task.id)
-    return task, _why_void(history[-1], history)
+    return task, why_void(history[-1], history)
 
 
 def latest(task: Task, history: list[Event]) -> Event:
@@ -54,7 +54,7 @@ def latest(task: Task, history: list[Event]) -> Event:
             break  # It was reopened, so what was approved then was not enough.
         if event.kind != "task.review":
             continue
-        if why := _why_void(event, history):
+        if why := why_void(event, history):
             void = void or why
         elif event.data["verdict"] == "approve":
             return event
@@ -111,7 +111,8 @@ def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
     return "reviewer" if made_it else "unconfirmed"
 
 
-def _why_void(event: Event, history: list[Event]) -> str | None:
+def why_void(event: Event, history: list[Event]) -> str | None:
+    """Why a verdict does not count; None if it does."""
     by = event.data["by"]
     if by == "borrowed":
         return "it names another session with --session"

@@ -39,9 +39,7 @@ def check_request(caller: "Caller", task: "Task", path: str) -> None:
 
 def provide(caller: "Caller", task: "Task", path: str) -> "Task":
     """Bind the task to the worktree at the path, or at its own. One that is not there is made."""
-    folder = os.path.expanduser(caller.config.text("repo.worktrees_dir"))
-    default = os.path.join(caller.repo, folder, task.id)
-    root = os.path.realpath(task.worktree or path or default)
+    root = os.path.realpath(task.worktree or path or place(caller, task.id))
     if not _is_taken(root):
         _make(caller, task, root)
     existing(caller, root)
@@ -49,6 +47,23 @@ def provide(caller: "Caller", task: "Task", path: str) -> "Task":
         if caller.task(db, task.id).worktree is None:
             caller.record(db, "task.bound", task, worktree=root)
         return caller.task(db, task.id)
+
+
+def place(caller: "Caller", name: str) -> str:
+    """Where a worktree of this name belongs."""
+    folder = os.path.expanduser(caller.config.text("repo.worktrees_dir"))
+    return os.path.realpath(os.path.join(caller.repo, folder, name))
+
+
+def add(caller: "Caller", root: str, branch: str, start: str) -> None:
+    """Check a branch out at a new path, which stays out of the main checkout's `git status`."""
+    from ratchet import git, wildcard
+
+    git.forget_worktree(caller.repo, root)
+    git.add_worktree(caller.repo, root, branch, start)
+    inside = os.path.relpath(root, caller.repo).replace(os.sep, "/")
+    if not inside.startswith("../") and not git.is_ignored(caller.repo, inside):
+        git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")
 
 
 def _is_taken(path: str) -> bool:
@@ -63,13 +78,7 @@ def _make(caller: "Caller", task: "Task", root: str) -> None:
         raise RatchetError(f"A worktree needs a first commit. {retry} after making one.")
     branch = caller.config.text("repo.default_branch")
     start = f"refs/heads/{branch}" if git.has_branch(caller.repo, branch) else "HEAD"
-    git.forget_worktree(caller.repo, root)
     try:
-        git.add_worktree(caller.repo, root, f"task/{task.id}", start)
+        add(caller, root, f"task/{task.id}", start)
     except RatchetError as error:
         raise RatchetError(f"{error} {retry} when that is fixed.") from error
-    inside = os.path.relpath(root, caller.repo).replace(os.sep, "/")
-    if not inside.startswith("../") and not git.is_ignored(caller.repo, inside):
-        from ratchet import wildcard
-
-        git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")

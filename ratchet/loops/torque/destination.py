@@ -4,12 +4,12 @@ import json
 import os
 from pathlib import Path
 
-from ratchet import git, home, text
+from ratchet import branches, git, home, text
 from ratchet.errors import RatchetError
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Workspace
-from ratchet.loops.torque import branches, logbook, progress
+from ratchet.loops.torque import logbook, progress
 from ratchet.setup import user_files
 
 

@@ -2,13 +2,13 @@
 
 import shutil
 
-from ratchet import git, process
+from ratchet import branches, git, process
 from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.loops import runs, scratch
 from ratchet.loops.engine import INTERRUPTED
 from ratchet.loops.runs import Run
-from ratchet.loops.torque import branches, destination, logbook, progress
+from ratchet.loops.torque import destination, logbook, progress
 from ratchet.text import count
 
 _NETWORK_SECONDS = 300
