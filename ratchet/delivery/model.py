@@ -1,6 +1,7 @@
 """The things that delivery deals in, whichever backend holds them. Times are epoch seconds."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 State = Literal[
@@ -69,6 +70,8 @@ class Item(NamedTuple):
     """Finished or not."""
     parked: bool = False
     """Blocked by someone's decision, so finished blockers do not free it."""
+    by_hand: bool = False
+    """Taken with `task claim`, so the board's rules hold for it and not delivery's."""
 
     @property
     def slug(self) -> str | None:
@@ -98,6 +101,16 @@ class Record(NamedTuple):
     kind: str
     at: float
     data: dict[str, Any]
+
+
+def holder(records: Sequence[Record]) -> str | None:
+    """The owner of the latest claim, unless an attempt has ended it."""
+    turns = [record for record in records if record.kind in ("claim", "attempt")]
+    return turns[-1].data.get("owner") if turns and turns[-1].kind == "claim" else None
+
+
+def attempts_in(records: Sequence[Record]) -> list[dict[str, Any]]:
+    return [record.data for record in records if record.kind == "attempt"]
 
 
 class Change(NamedTuple):

@@ -61,3 +61,11 @@ def about(
         (repo, subject, after, -1 if last is None else last),
     )
     return [Event(row) for row in reversed(rows)]
+
+
+def subjects_with(db: Db, repo: str, kind: str) -> list[str]:
+    """The subjects that have an event of this kind. It walks the repo's whole log."""
+    return db.column(
+        "SELECT subject FROM events WHERE repo = ? AND kind = ? GROUP BY subject ORDER BY min(id)",
+        (repo, kind),
+    )

@@ -1,0 +1,212 @@
+"""The backend's questions and verbs, each one transaction or one call of git."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ratchet import branches, git, store
+from ratchet.board import holding, inputs
+from ratchet.board.caller import Caller
+from ratchet.board.tasks import create as create_tasks
+from ratchet.delivery import model
+from ratchet.delivery.backend import NoSuchItem, fresh_main
+from ratchet.delivery.local import landing, views, writes
+from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
+from ratchet.errors import RatchetError
+from ratchet.store import Db, events, tasks
+from ratchet.store.events import Event
+from ratchet.store.tasks import Task
+
+_OPEN = ("backlog", "ready", *views.HELD)
+
+
+class LocalBackend:
+    name = "local"
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self._repo = caller.repo
+
+    def _task(self, db: Db, number: int) -> Task:
+        try:
+            return self.caller.task(db, tasks.label(number))
+        except RatchetError as error:
+            raise NoSuchItem(str(error)) from None
+
+    def _log(self, number: int) -> list[Event]:
+        with store.reading() as db:
+            return views.log_of(db, self._task(db, number))
+
+    # Items
+
+    def items(self, *, closed: bool = False) -> list[Item]:
+        with store.reading() as db:
+            found = tasks.matching(db, self._repo, statuses=() if closed else _OPEN)
+            if closed:
+                found += tasks.matching(db, self._repo, archived=True)
+            return sorted(views.item(db, task) for task in found)
+
+    def item(self, number: int) -> Item:
+        with store.reading() as db:
+            return views.item(db, self._task(db, number))
+
+    def create(self, wording: Wording) -> Item:
+        return self.item(create_tasks(self.caller, [writes.draft(wording)])[0].number)
+
+    def rewrite(self, item: Item, wording: Wording) -> Item:
+        wanted = writes.draft(wording)
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            if views.state(db, task) in model.UNSTARTED:
+                writes.rewrite(db, self.caller, task, wanted)
+            return views.item(db, self._task(db, item.number))
+
+    def set_state(self, item: Item, state: State, why: str = "") -> bool:
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            if views.state(db, task) != item.state:
+                return False
+            writes.move(db, self.caller, task, state, why)
+            return True
+
+    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+        text = inputs.text(text, kind)
+        with store.writing() as db:
+            writes.record(db, self.caller, self._task(db, number), kind, text, **data)
+
+    def records(self, number: int) -> list[Record]:
+        return views.records(self._log(number))
+
+    def history(self, number: int) -> list[tuple[float, State]]:
+        with store.reading() as db:
+            return views.history(db, self._task(db, number))
+
+    # Claims
+
+    def claim(self, item: Item, owner: str, attempts: int) -> bool:
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            recorded = model.attempts_in(views.records(views.log_of(db, task)))
+            if views.state(db, task) != "ready" or len(recorded) != attempts:
+                return False
+            writes.tag(db, self.caller, task, views.REWORK, present=False)
+            writes.take(db, self.caller, task, owner)
+            holding.set_status(db, self.caller, task, "in_progress")
+            return True
+
+    def resume(self, item: Item, owner: str) -> None:
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            held_by = model.holder(views.records(views.log_of(db, task)))
+            if task.status not in views.HELD or held_by != owner:
+                raise RatchetError(f"{task.id} has just changed hands. Run the command again.")
+            writes.take(db, self.caller, task, owner)
+
+    def is_abandoned(self, item: Item) -> bool:
+        with store.reading() as db:
+            return writes.is_dead(db, self.caller, self._task(db, item.number))
+
+    def locked(self, ready: Sequence[Item]) -> list[Item]:
+        return []  # The lock and the claim are one transaction.
+
+    def bind(self, item: Item, worktree: str) -> None:
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            if task.worktree != worktree:
+                self.caller.record(db, "task.bound", task, worktree=worktree)
+
+    # Branches
+
+    def fetch(self, branch: str) -> str | None:
+        return branches.tip(self._repo, branch)
+
+    def branches(self) -> list[str]:
+        listing = ("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+        return git.run(self._repo, *listing).checked().text.splitlines()
+
+    def last_commit_at(self, branch: str) -> float | None:
+        if not (tip := self.fetch(branch)):
+            return None
+        newest = ("rev-list", "-1", "--timestamp", tip, f"^{fresh_main(self)}", "--")
+        found = git.run(self._repo, *newest).checked().text
+        return float(found.split()[0]) if found else None
+
+    def drop_if_empty(self, branch: str) -> None:
+        """There is no remote."""
+
+    # Changes
+
+    def open_changes(self) -> list[Change]:
+        with store.reading() as db:
+            submitted = events.subjects_with(db, self._repo, f"{views.PREFIX}submission")
+            found = [self._change(db, tasks.number(subject)) for subject in submitted]
+        return [change for change in found if change and change.status == "open"]
+
+    def latest_change(self, number: int) -> Change | None:
+        with store.reading() as db:
+            return self._change(db, number)
+
+    def _change(self, db: Db, number: int) -> Change | None:
+        task = self._task(db, number)
+        return views.change(task, views.log_of(db, task))
+
+    def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
+        facts = {
+            "head": head,
+            "body": inputs.text(body, "description"),
+            "gates": gates.get("gates", []),
+        }
+        with store.writing() as db:
+            task = self._task(db, item.number)
+            writes.record(db, self.caller, task, "submission", f"Submitted {head[:12]}.", **facts)
+            change = self._change(db, item.number)
+        assert change
+        return change
+
+    def reviews(self, change: Change) -> list[Review]:
+        return views.verdicts(self._log(change.number))
+
+    def checks(self, change: Change) -> list[Check]:
+        submitted = views.submission(self._log(change.number))
+        ran = submitted.data["gates"] if submitted and submitted.data["head"] == change.head else []
+        return [
+            Check(gate["name"], gate["status"] == "passed")
+            for gate in ran
+            if gate["status"] != "skipped"
+        ]
+
+    def is_conflicted(self, change: Change) -> bool | None:
+        return branches.merged_tree(self._repo, fresh_main(self), change.head) is None
+
+    def mark_conflict(self, change: Change, conflicted: bool) -> None:
+        with store.writing() as db:
+            task = self._task(db, change.number)
+            writes.tag(db, self.caller, task, model.CONFLICT, present=conflicted)
+
+    def objection(self, change: Change) -> str | None:
+        try:
+            landing.check(self.caller, change)
+        except RatchetError as error:
+            return str(error)
+        return None
+
+    def merge(self, change: Change) -> str:
+        return landing.merge(self.caller, change)
+
+    # Releases
+
+    def tags(self) -> list[str]:
+        return git.run(self._repo, "tag", "--list").checked().text.splitlines()
+
+    def merged_since(self, tag: str | None) -> list[Change]:
+        span = (fresh_main(self), *([f"^refs/tags/{tag}"] if tag else []))
+        gained = set(git.run(self._repo, "rev-list", *span, "--").checked().text.split())
+        with store.reading() as db:
+            landed = events.subjects_with(db, self._repo, f"{views.PREFIX}landed")
+            found = [self._change(db, tasks.number(subject)) for subject in landed]
+        merged = [change for change in found if change and change.head in gained]
+        return sorted(merged, key=lambda change: change.closed_at or 0)
+
+    def publish(self, tag: str, notes: str) -> str | None:
+        making = ("tag", "--annotate", "--cleanup=whitespace", "--file=-", "--", tag)
+        git.run(self._repo, *making, fresh_main(self), stdin=notes.encode()).checked()
+        return None

@@ -1,0 +1,180 @@
+"""A task and its events, as delivery sees them."""
+
+from ratchet import clock
+from ratchet.board import reviews
+from ratchet.delivery import model
+from ratchet.delivery.model import Change, Item, Record, Review, State
+from ratchet.store import Db, events, tasks
+from ratchet.store.events import Event
+from ratchet.store.tasks import Task
+
+PREFIX = "delivery."
+REWORK = "rework"
+HELD = ("in_progress", "review", "blocked")
+
+_STATES: dict[str, State] = {
+    "backlog": "draft",
+    "ready": "ready",
+    "in_progress": "in-progress",
+    "review": "in-review",
+    "blocked": "blocked",
+    "done": "closed",
+}
+
+
+def log_of(db: Db, task: Task) -> list[Event]:
+    return events.about(db, task.repo, task.id)
+
+
+def state(db: Db, task: Task) -> State:
+    if task.status == "ready" and task.after and tasks.unfinished_before(db, task):
+        return "blocked"
+    is_rework = task.status == "in_progress" and REWORK in task.tags
+    return "changes-requested" if is_rework else _STATES[task.status]
+
+
+def item(db: Db, task: Task) -> Item:
+    return Item(
+        number=task.number,
+        ref=task.id,
+        title=task.title,
+        body=_body(task),
+        priority=model.PRIORITIES[min(task.priority, len(model.PRIORITIES)) - 1],
+        labels=tuple(sorted(tag for tag in task.tags if tag != REWORK)),
+        state=state(db, task),
+        blocked_by=tuple(sorted(map(tasks.number, task.after))),
+        parked=task.status == "blocked",
+        by_hand=task.status in HELD and not model.holder(records(log_of(db, task))),
+    )
+
+
+def _body(task: Task) -> str:
+    """A task that no plan made has its criteria only in its checklist."""
+    if not task.checklist or model.criteria_in(task.body):
+        return task.body
+    boxes = "\n".join(f"- [ ] {line.text}" for line in task.checklist)
+    return f"{task.body}\n\n## Acceptance criteria\n\n{boxes}".strip()
+
+
+def records(log: list[Event]) -> list[Record]:
+    """The board frees a dead session's task, and may give it back. Both count as turns."""
+    found: list[Record] = []
+    returned: tuple[str | None, str] | None = None
+    for event in log:
+        data, at = event.data, clock.parse(event.at)
+        if event.kind.startswith(PREFIX):
+            facts = {name: value for name, value in data.items() if name != "text"}
+            found.append(Record(event.kind.removeprefix(PREFIX), at, facts))
+            returned = None
+        elif event.kind != "task.status":
+            continue
+        elif data["to"] in ("ready", "backlog") and (owner := model.holder(found)):
+            facts = {
+                "attempt": len(model.attempts_in(found)) + 1,
+                "owner": owner,
+                "gate": None,
+                "reason": data.get("why") or f"moved to {data['to']} on the board",
+            }
+            found.append(Record("attempt", at, facts))
+            returned = data.get("returned_from"), owner
+        elif returned and data.get("why") == f"taken back from session {returned[0]}":
+            found.append(Record("claim", at, {"owner": returned[1]}))
+    return found
+
+
+def history(db: Db, task: Task) -> list[tuple[float, State]]:
+    entered: list[tuple[float, State]] = []
+    tags: list[str] = []
+    for event in log_of(db, task):
+        if event.kind in ("task.created", "task.edited"):
+            tags = event.data.get("tags", tags)
+        if event.kind in ("task.created", "task.status"):
+            status = event.data.get("to") or event.data["status"]
+            is_rework = status == "in_progress" and REWORK in tags
+            entered.append(
+                (clock.parse(event.at), "changes-requested" if is_rework else _STATES[status])
+            )
+    return _with_waiting(entered, _freed_at(db, task))
+
+
+def _freed_at(db: Db, task: Task) -> float:
+    """When the last of its blockers was done."""
+    if tasks.unfinished_before(db, task):
+        return float("inf")
+    moves = (event for earlier in task.after for event in events.about(db, task.repo, earlier))
+    done = (event for event in moves if event.kind == "task.status" and event.data["to"] == "done")
+    return max((clock.parse(event.at) for event in done), default=0)
+
+
+def _with_waiting(entered: list[tuple[float, State]], freed: float) -> list[tuple[float, State]]:
+    """No event says that a ready task waits for others, or that it no longer does."""
+    result: list[tuple[float, State]] = []
+    ends = [at for at, _ in entered[1:]] + [float("inf")]
+    for (at, entry), end in zip(entered, ends, strict=True):
+        if entry != "ready" or at >= freed:
+            result.append((at, entry))
+            continue
+        result.append((at, "blocked"))
+        if freed <= end and freed != float("inf"):
+            result.append((freed, "ready"))
+    return result
+
+
+def submission(log: list[Event]) -> Event | None:
+    return next((event for event in reversed(log) if event.kind == f"{PREFIX}submission"), None)
+
+
+def change(task: Task, log: list[Event]) -> Change | None:
+    """A submission is open until it is merged, or until its task is done or shelved without it."""
+    if not (submitted := submission(log)):
+        return None
+    since = [event for event in log if event.id > submitted.id]
+    merged = next((event for event in since if event.kind == f"{PREFIX}landed"), None)
+    moves = (event for event in since if event.kind == "task.status")
+    ending = merged or next((e for e in moves if e.data["to"] in ("done", "backlog")), None)
+    return Change(
+        number=task.number,
+        item=task.number,
+        title=task.title,
+        body=submitted.data["body"],
+        branch=model.branch_of(task.number),
+        head=submitted.data["head"],
+        status="merged" if merged else "closed" if ending else "open",
+        author=submitted.session,
+        labels=tuple(task.tags),
+        closed_at=clock.parse(ending.at) if ending else None,
+    )
+
+
+def verdicts(log: list[Event]) -> list[Review]:
+    """On the board the latest verdict that counts stands, whoever gave the earlier ones."""
+    found: list[Review] = []
+    submitted = None
+    for event in log:
+        if event.kind == f"{PREFIX}submission":
+            submitted = event.data["head"]
+        if event.kind != "task.review":
+            continue
+        review = _review(event, submitted, counts=not reviews.why_void(event, log))
+        if review.trusted:
+            found = [
+                old if old.verdict == review.verdict else old._replace(verdict="dismissed")
+                for old in found
+            ]
+        if review.trusted or review.verdict == "approve":
+            found.append(review)
+    return found
+
+
+def _review(event: Event, submitted: str | None, *, counts: bool) -> Review:
+    is_owner = event.data["by"] == "owner"
+    return Review(
+        id=str(event.id),
+        author="owner" if is_owner else "/".join(filter(None, (event.session, event.agent))),
+        verdict="approve" if event.data["verdict"] == "approve" else "reject",
+        commit=event.data["head"] or submitted,  # With the worktree gone, there was no HEAD.
+        text=event.data["text"],
+        at=clock.parse(event.at),
+        trusted=counts,
+        human=is_owner,
+    )

@@ -1,0 +1,87 @@
+"""Delivery's changes to a task, as the board's own events, in the caller's transaction."""
+
+from typing import Any
+
+from ratchet.board import holding, liveness
+from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board.tasks import Draft
+from ratchet.delivery import model
+from ratchet.delivery.local.views import PREFIX, REWORK
+from ratchet.delivery.model import State, Wording
+from ratchet.store import Db, tasks
+from ratchet.store.tasks import Task
+
+_STATUSES = {
+    "draft": "backlog",
+    "blocked": "ready",
+    "ready": "ready",
+    "in-progress": "in_progress",
+    "changes-requested": "in_progress",
+    "in-review": "review",
+    "closed": "done",
+}
+
+
+def draft(wording: Wording) -> Draft:
+    return Draft(
+        wording.title,
+        body=wording.body,
+        checklist=model.criteria_in(wording.body),
+        priority=model.PRIORITIES.index(wording.priority) + 1,
+        tags=wording.labels,
+        after=[tasks.label(number) for number in model.blockers_in(wording.body)],
+    )
+
+
+def rewrite(db: Db, caller: Caller, task: Task, wanted: Draft) -> None:
+    """A criterion whose words are unchanged keeps its proof and its tick."""
+    for earlier in wanted.after:
+        caller.task(db, earlier)
+    fields = ("title", "body", "priority", "tags", "after")
+    changes: dict[str, Any] = {
+        name: value for name in fields if (value := getattr(wanted, name)) != getattr(task, name)
+    }
+    texts = [line["text"] for line in wanted.checklist]
+    if texts != [line.text for line in task.checklist]:
+        kept: dict[str | None, dict[str, object]] = {
+            line.text: {"proof": line.proof, "done": line.done} for line in task.checklist
+        }
+        changes["checklist"] = [
+            {"text": text, "proof": None} | kept.get(text, {}) for text in texts
+        ]
+    if changes:
+        said = f"{', '.join(changes)} taken from its plan"
+        caller.record(db, "task.edited", task, text=said, **changes)
+
+
+def record(db: Db, caller: Caller, task: Task, kind: str, text: str, /, **data: object) -> None:
+    caller.record(db, PREFIX + kind, task, text=text, **data)
+
+
+def tag(db: Db, caller: Caller, task: Task, name: str, *, present: bool) -> None:
+    if present != (name in task.tags):
+        task.tags = sorted({*task.tags} ^ {name})
+        said = f"tags {'+' if present else '-'}{name}"
+        caller.record(db, "task.edited", task, text=said, tags=task.tags)
+
+
+def move(db: Db, caller: Caller, task: Task, state: State, why: str) -> None:
+    status = _STATUSES[state]
+    if state == "blocked" and task.session and not tasks.unfinished_before(db, task):
+        status = "blocked"
+    tag(db, caller, task, REWORK, present=state == "changes-requested")
+    if status in ("in_progress", "review") and (not task.session or is_dead(db, caller, task)):
+        # A worker's session ends when it submits, and the board would free its rework at once.
+        holding.take(db, Caller(caller.checkout, TERMINAL), task)
+    if status != task.status:
+        holding.set_status(db, caller, task, status, why=why)
+
+
+def take(db: Db, caller: Caller, task: Task, owner: str) -> None:
+    record(db, caller, task, "claim", f"Claimed by {owner}.", owner=owner)
+    holding.take(db, caller, task)
+
+
+def is_dead(db: Db, caller: Caller, task: Task) -> bool:
+    holder = task.session
+    return holder is not None and liveness.holder_state(db, holder, caller.config) in liveness.DEAD
