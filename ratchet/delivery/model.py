@@ -9,6 +9,7 @@ State = Literal[
 ]
 UNSTARTED: tuple[State, ...] = ("draft", "blocked", "ready")
 AT_WORK: tuple[State, ...] = ("in-progress", "changes-requested")
+HELD: tuple[State, ...] = (*AT_WORK, "in-review")
 OPEN_STATES: tuple[State, ...] = (*UNSTARTED, "in-progress", "in-review", "changes-requested")
 PRIORITIES = ("high", "medium", "low")
 
@@ -72,6 +73,8 @@ class Item(NamedTuple):
     """Blocked by someone's decision, so finished blockers do not free it."""
     by_hand: bool = False
     """Taken with `task claim`, so the board's rules hold for it and not delivery's."""
+    unchecked: tuple[int, ...] = ()
+    """The checklist's open items, which only the board asks to be ticked."""
 
     @property
     def slug(self) -> str | None:

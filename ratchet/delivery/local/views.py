@@ -45,6 +45,7 @@ def item(db: Db, task: Task) -> Item:
         blocked_by=tuple(sorted(map(tasks.number, task.after))),
         parked=task.status == "blocked",
         by_hand=task.status in HELD and not model.holder(records(log_of(db, task))),
+        unchecked=tuple(line.n for line in task.checklist if not line.done),
     )
 
 

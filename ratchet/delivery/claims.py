@@ -1,0 +1,166 @@
+"""Taking an item, keeping it, and giving it back with the reason."""
+
+from contextlib import suppress
+from typing import Any
+
+from ratchet.board import inputs
+from ratchet.delivery import feedback, model, worktrees
+from ratchet.delivery.backend import Backend, fresh_main
+from ratchet.delivery.model import HELD, Item, holder
+from ratchet.delivery.refusal import Refusal
+from ratchet.errors import RatchetError, UsageError
+from ratchet.text import one_line
+
+_MAX_NAME_LENGTH = 200
+_MAX_REASON_LENGTH = 4000
+_WHY_NOT_READY = {
+    "draft": "is a draft. Give its plan acceptance criteria, and run `ratchet plan sync`",
+    "blocked": "is blocked. See why with `ratchet status`",
+    "in-review": "is in review. Take another with `ratchet deliver next`",
+    "closed": "is closed. Take another with `ratchet deliver next`",
+    None: "needs exactly one state label. Give it one",
+}
+
+
+def name(typed: str, what: str) -> str:
+    """An owner's or a gate's name."""
+    if not typed.strip() or not typed.isprintable() or len(typed) > _MAX_NAME_LENGTH:
+        raise UsageError(f"The {what} {one_line(typed, 40)!r} is no name. Give one short line.")
+    return typed.strip()
+
+
+def reason_of(typed: str) -> str:
+    try:
+        reason = inputs.text(typed, "reason").strip()
+    except RatchetError as error:
+        raise UsageError(str(error)) from None
+    if len(reason) > _MAX_REASON_LENGTH:
+        raise UsageError(f"The reason is over {_MAX_REASON_LENGTH:,} characters. Shorten it.")
+    return reason
+
+
+def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:
+    item, records = backend.item(number), backend.records(number)
+    attempts, held_by = model.attempts_in(records), holder(records)
+    is_own = item.state in HELD and held_by == owner
+    if not is_own:
+        _require_ready(backend, item, held_by)
+    # A mark outlives a claim that was swept from another machine.
+    worktrees.require_usable(backend.caller, item, {owner, *(a.get("owner") for a in attempts)})
+    main = fresh_main(backend)
+    if is_own:
+        backend.resume(item, owner)
+    elif not backend.claim(item, owner, len(attempts)):
+        raise _foreign(item, holder(backend.records(number)))
+    try:
+        root = worktrees.provide(backend, item, owner, main)
+    except (RatchetError, OSError) as error:
+        if not is_own:
+            with suppress(RatchetError):  # Then the sweep will free it.
+                requeue(backend, number, reason=f"No worktree could be made: {error}")
+        raise
+    return {
+        "result": "resumed" if is_own else "claimed",
+        **(item if is_own else item._replace(state="in-progress")).as_json(),
+        "owner": owner,
+        "branch": item.branch,
+        "worktree": root,
+        "body": item.body,
+        "priorAttempts": attempts,
+        "feedback": feedback.as_json(backend, number) if is_own or attempts else [],
+    }
+
+
+def _require_ready(backend: Backend, item: Item, held_by: str | None) -> None:
+    if item.state in model.AT_WORK:
+        raise _foreign(item, held_by)
+    if item.state != "ready":
+        message = f"{item.ref} {_WHY_NOT_READY[item.state]}."
+        raise Refusal("not-ready", message, state=item.state)
+    if waiting := [other.ref for other in _open_blockers(backend, item)]:
+        message = f"{item.ref} waits for {', '.join(waiting)}. Finish that first."
+        raise Refusal("not-ready", message, state="blocked")
+
+
+def _open_blockers(backend: Backend, item: Item) -> list[Item]:
+    return [other for other in map(backend.item, item.blocked_by) if other.state != "closed"]
+
+
+def _foreign(item: Item, held_by: str | None) -> Refusal:
+    return Refusal(
+        "foreign",
+        f"{item.ref} is held by {held_by or 'someone else'}. "
+        "Take another with `ratchet deliver next`.",
+        owner=held_by,
+    )
+
+
+def require_held(backend: Backend, number: int, *, owner: str | None = None) -> tuple[Item, str]:
+    """An item that is claimed, and its holder. That must be `owner`, or else the worktree's."""
+    item = backend.item(number)
+    held_by = holder(backend.records(number))
+    if item.state not in HELD or not held_by:
+        raise Refusal(
+            "not-held",
+            f"{item.ref} has no claim on it. "
+            f"Take it with `ratchet deliver start --issue {number} --owner ID`.",
+            state=item.state,
+        )
+    root = worktrees.of(backend.caller, number)
+    if (owner or (root and worktrees.owner_of(root)) or held_by) != held_by:
+        raise _foreign(item, held_by)
+    return item, held_by
+
+
+def heartbeat(backend: Backend, number: int) -> dict[str, Any]:
+    item, owner = require_held(backend, number)
+    backend.record(number, "heartbeat", f"{owner} is still at work on this.")
+    return {"result": "renewed", **item.as_json(), "owner": owner}
+
+
+def requeue(
+    backend: Backend,
+    number: int,
+    *,
+    reason: str,
+    gate: str | None = None,
+    owner: str | None = None,
+    swept: bool = False,
+) -> dict[str, Any]:
+    """The attempt is recorded first, since the next claim's lock is named by the count."""
+    item, records = backend.item(number), backend.records(number)
+    attempts, held_by = model.attempts_in(records), holder(records)
+    if item.state not in (*HELD, "ready"):
+        message = f"{item.ref} is {item.state or 'in no state'}, so there is nothing to give back."
+        raise Refusal("not-held", f"{message} See `ratchet status`.", state=item.state)
+    if item.state in HELD and owner and held_by and owner != held_by:
+        raise _foreign(item, held_by)
+    is_repeat = not held_by and bool(attempts) and attempts[-1].get("reason") == reason
+    if item.state in HELD and not is_repeat:
+        record_attempt(backend, number, len(attempts) + 1, held_by or owner, gate, reason, swept)
+    kept = worktrees.give_up(backend, item)
+    backend.drop_if_empty(item.branch)
+    if item.state in HELD:
+        state: model.State = "blocked" if _open_blockers(backend, item) else "ready"
+        backend.set_state(item, state, reason)
+    return {
+        "result": "requeued",
+        **backend.item(number).as_json(),
+        "attempt": len(attempts) + (item.state in HELD and not is_repeat),
+        "worktree": kept,
+    }
+
+
+def record_attempt(
+    backend: Backend,
+    number: int,
+    attempt: int,
+    owner: str | None,
+    gate: str | None,
+    reason: str,
+    swept: bool,
+) -> None:
+    facts = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
+    where = f" at the gate {gate}" if gate else ""
+    said = f"Attempt {attempt} ended{where}: {reason}"
+    backend.record(number, "attempt", said, **facts, **({"swept": True} if swept else {}))

@@ -1,0 +1,44 @@
+"""What reviewers have said of a change, and what its description must say."""
+
+import re
+
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import Change, Review
+
+
+def closes(body: str, number: int) -> bool:
+    """Whether a description's first line is exactly the one that closes the item."""
+    first = body.partition("\n")[0].rstrip()
+    return re.fullmatch(rf"Closes #(?:{number}|T-0*{number})", first) is not None
+
+
+def standing(reviews: list[Review]) -> list[Review]:
+    """Each trusted reviewer's last verdict. A comment is none."""
+    last = {each.author: each for each in reviews if each.trusted and each.verdict != "comment"}
+    return [each for each in last.values() if each.verdict != "dismissed"]
+
+
+def rejections(backend: Backend, change: Change) -> list[Review]:
+    """The verdicts that ask for changes to the change as it now is."""
+    return [
+        review
+        for review in standing(backend.reviews(change))
+        if review.verdict == "reject" and review.commit == change.head
+    ]
+
+
+def remarks(backend: Backend, change: Change) -> list[Review]:
+    """What a worker should answer. Outsiders' words are left out, as they could steer an agent."""
+    return [
+        review
+        for review in backend.reviews(change)
+        if review.trusted and review.verdict in ("reject", "comment")
+    ]
+
+
+def as_json(backend: Backend, number: int) -> list[dict[str, str | None]]:
+    change = backend.latest_change(number)
+    return [
+        {"author": each.author, "verdict": each.verdict, "commit": each.commit, "text": each.text}
+        for each in (remarks(backend, change) if change else [])
+    ]

@@ -1,0 +1,100 @@
+"""Merging the commit that was approved, and no other."""
+
+from ratchet import clock
+from ratchet.delivery import feedback, model, outcome, upkeep
+from ratchet.delivery.backend import Backend, MergeRefused
+from ratchet.delivery.model import Change, Check, Item, Review
+from ratchet.delivery.outcome import Outcome
+from ratchet.text import some
+
+_HIGH_RISK_MINUTES = 15
+
+
+def merge(backend: Backend, *, dry_run: bool = False) -> list[Outcome]:
+    changes = [
+        (change.item, (change.item, change))
+        for change in backend.open_changes()
+        if change.item and not change.foreign
+    ]
+    outcomes = outcome.of_each(changes, lambda pair: _consider(backend, *pair, dry_run=dry_run))
+    if any(each.result == "merged" for each in outcomes):
+        outcomes += upkeep.unblock(backend)  # A workflow's own token starts no other workflow.
+    return outcomes
+
+
+def is_high_risk(item: Item, change: Change) -> bool:
+    return model.HIGH_RISK in (*item.labels, *change.labels)
+
+
+def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> Outcome:
+    item, checks = backend.item(number), backend.checks(change)
+    verdicts = feedback.standing(backend.reviews(change))
+    approvals = [v for v in verdicts if v.verdict == "approve" and v.commit == change.head]
+    is_high = is_high_risk(item, change)
+    if reason := (
+        _not_offered(backend, item, change)
+        or _not_green(checks)
+        or _not_approved(verdicts, approvals)
+        or (_too_risky(approvals, checks) if is_high else None)
+        or ("It conflicts with main." if backend.is_conflicted(change) else None)
+        or backend.objection(change)
+    ):
+        return Outcome(number, "waiting", reason)
+    approvers = [review.author for review in approvals]
+    tier = "high" if is_high else "normal"
+    said = f"{change.head[:12]}, of {tier} risk, approved by {some(approvers)}."
+    if dry_run:
+        return Outcome(number, "would-merge", said)
+    try:
+        commit = backend.merge(change)
+    except MergeRefused as error:
+        backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
+        return Outcome(number, "failed", str(error))
+    backend.record(
+        number,
+        "merge",
+        f"Merged {said}",
+        sha=change.head,
+        commit=commit,
+        tier=tier,
+        checks=[check.name for check in checks],
+        verdict={"approvedBy": approvers},
+    )
+    return Outcome(number, "merged", said)
+
+
+def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:
+    if change.draft:
+        return "It is a draft."
+    if item.state not in ("in-review", "changes-requested"):
+        return f"The item is {item.state or 'in no state'}, not in review."
+    failures = (r for r in backend.records(item.number) if r.kind == "merge-failed")
+    if any(record.data.get("sha") == change.head for record in failures):
+        return "This commit failed to merge before. Submit a new one."
+    return None
+
+
+def _not_green(checks: list[Check]) -> str | None:
+    if not checks:
+        return "It has no checks."
+    if red := [check.name for check in checks if check.passed is False]:
+        return f"Checks failed: {some(red)}."
+    running = [check.name for check in checks if check.passed is None]
+    return f"Checks are still running: {some(running)}." if running else None
+
+
+def _not_approved(verdicts: list[Review], approvals: list[Review]) -> str | None:
+    if against := [review.author for review in verdicts if review.verdict == "reject"]:
+        return f"{some(against)} asked for changes, and has not approved since."
+    if approvals:
+        return None
+    return "The approval is of an older commit." if verdicts else "It has no approval that counts."
+
+
+def _too_risky(approvals: list[Review], checks: list[Check]) -> str | None:
+    if not any(review.human for review in approvals):
+        return "It is of high risk, and no person has approved it."
+    finished = max((check.finished_at or 0 for check in checks), default=0)
+    if clock.now() - finished < _HIGH_RISK_MINUTES * 60:
+        return f"It is of high risk, and waits {_HIGH_RISK_MINUTES} minutes after its last check."
+    return None

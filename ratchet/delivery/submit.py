@@ -1,0 +1,100 @@
+"""Offering finished work for review: on fresh main, and only through green gates."""
+
+from typing import Any
+
+from ratchet import git
+from ratchet.board import inputs
+from ratchet.delivery import claims, feedback, gates, worktrees
+from ratchet.delivery.backend import Backend, fresh_main
+from ratchet.delivery.model import Item
+from ratchet.delivery.refusal import Refusal
+from ratchet.errors import RatchetError, UsageError
+from ratchet.text import some
+
+
+def require_closing_line(body: str, number: int, backend_name: str) -> None:
+    try:
+        inputs.text(body, "description")
+    except RatchetError as error:
+        raise UsageError(str(error)) from None
+    is_task_id = body.startswith("Closes #T")
+    if not feedback.closes(body, number) or (is_task_id and backend_name != "local"):
+        raise UsageError(f"The description must begin with the line `Closes #{number}`. Add it.")
+
+
+def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
+    require_closing_line(body, number, backend.name)
+    item, owner = claims.require_held(backend, number)
+    root = worktrees.of(backend.caller, number)
+    if not root:
+        raise Refusal(
+            "unsafe",
+            f"{item.branch} is not checked out here. "
+            f"Run `ratchet deliver start --issue {number} --owner ID` as {owner}.",
+        )
+    _require_committed(root, git.uncommitted_files(root))
+    main = fresh_main(backend)
+    if shared := backend.fetch(item.branch):
+        _merge(root, shared, f"the pushed {item.branch}")
+    _merge(root, main, backend.caller.config.text("repo.default_branch"))
+    head = git.run(root, "rev-parse", "HEAD").checked().text
+    if git.is_ancestor(root, head, main):
+        raise Refusal("empty", f"{item.branch} holds nothing new. Commit the work in {root}.")
+
+    report = gates.check(backend.caller, root, main)
+    judged = {name: report.as_json()[name] for name in ("gates", "size")}
+    if report.failure:
+        raise Refusal(
+            "red", report.failure, detail=report.detail, gate=report.failed_gate, **judged
+        )
+    _require_committed(root, git.edited_files(root))
+    if git.resolve(root, "HEAD") != head:
+        raise RatchetError(f"{item.branch} moved while the gates ran. Submit it again.")
+    # The gates may have outlasted the claim.
+    item, _ = claims.require_held(backend, number, owner=owner)
+    change = backend.submit(item, head, body, report.as_json())
+    if item.state != "in-review" and not backend.set_state(item, "in-review", "submitted"):
+        raise RatchetError(f"{item.ref} changed as it was submitted. Run the command again.")
+    return {
+        "result": "submitted",
+        **item._replace(state="in-review").as_json(),
+        "pr": change.number,
+        "url": change.url,
+        "head": head,
+        **judged,
+        "warnings": [*report.notes, *_unchecked(item)],
+    }
+
+
+def _require_committed(root: str, files: list[str]) -> None:
+    if files:
+        raise Refusal(
+            "uncommitted",
+            f"{root} has uncommitted files: {some(files)}. Commit them, or have git ignore them.",
+            files=files,
+        )
+
+
+def _merge(root: str, commit: str, name: str) -> None:
+    """The checkout is clean, so undoing a failed merge costs nothing."""
+    if git.is_ancestor(root, commit, "HEAD"):
+        return
+    options = ("--quiet", "--ff", "--no-autostash", "--no-overwrite-ignore", "-m", f"Merge {name}")
+    merged = git.run(root, "merge", *options, commit)
+    if merged.ok:
+        return
+    files = sorted(set(git.conflicted_files(root)))
+    git.run(root, "merge", "--abort")
+    if not files:
+        merged.checked()
+    raise Refusal(
+        "conflict",
+        f"The branch conflicts with {name} in {some(files)}. "
+        f"Run `git merge {commit[:12]}` in {root}, resolve that, commit, and submit again.",
+        files=files,
+    )
+
+
+def _unchecked(item: Item) -> list[str]:
+    ticking = f"ratchet task check {item.ref} {' '.join(map(str, item.unchecked))}"
+    return [f"It cannot merge with unchecked items. Run `{ticking}`."] if item.unchecked else []

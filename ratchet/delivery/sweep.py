@@ -1,0 +1,106 @@
+"""Freeing the items that nobody is working on any more."""
+
+from collections.abc import Container
+
+from ratchet import clock
+from ratchet.delivery import claims, feedback, model, outcome
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import Item
+from ratchet.delivery.outcome import Outcome
+
+STALE_HOURS = 2.0
+_HOUR = 3600
+# A claim takes seconds. After this long, a lock on a ready item is a dead claimant's.
+_CLAIM_SECONDS = 600
+_MERGED = "Its change was merged, but it stayed open. Close it, or plan what is left."
+
+
+def sweep(
+    backend: Backend,
+    *,
+    stale_hours: float = STALE_HOURS,
+    grace_hours: float | None = None,
+    spare: Container[int] = (),
+) -> list[Outcome]:
+    """`spare` names the items whose workers the caller knows to be looked after."""
+    grace = stale_hours if grace_hours is None else grace_hours
+    items = [item for item in backend.items() if item.number not in spare]
+
+    def free(item: Item) -> Outcome | None:
+        if not _reason(backend, item, stale_hours, grace):
+            return None
+        item = backend.item(item.number)  # The list is as old as the sweep is long.
+        if not (reason := _reason(backend, item, stale_hours, grace)):
+            return None
+        if reason == _MERGED:
+            return _park(backend, item)
+        claims.requeue(backend, item.number, reason=reason, swept=True)
+        return Outcome(item.number, "requeued", reason)
+
+    held = [(item.number, item) for item in items if item.state in model.HELD]
+    locked = backend.locked([item for item in items if item.state == "ready"])
+    return outcome.of_each(held, free) + outcome.of_each(
+        ((item.number, item) for item in locked), lambda item: _unlock(backend, item)
+    )
+
+
+def _reason(backend: Backend, item: Item, stale_hours: float, grace_hours: float) -> str | None:
+    """Why the item should move, if it should."""
+    if item.state in model.AT_WORK and backend.is_abandoned(item):
+        return "Its session is dead."
+    if item.by_hand or item.state not in model.HELD:
+        return None
+    if item.state == "in-review":
+        return _reason_in_review(backend, item, grace_hours)
+    if clock.now() - _last_activity(backend, item) < stale_hours * _HOUR:
+        return None
+    change = backend.latest_change(item.number)
+    if item.state == "changes-requested" and change and change.status == "merged":
+        return _MERGED
+    return f"No claim, commit or heartbeat for {stale_hours:g} h."
+
+
+def _reason_in_review(backend: Backend, item: Item, grace_hours: float) -> str | None:
+    change = backend.latest_change(item.number)
+    if change is None:
+        return "It was in review with no change to review."
+    if change.status != "closed":
+        return _MERGED if change.status == "merged" else None
+    if not feedback.remarks(backend, change):
+        return "Its change was closed without a word."
+    if clock.now() - (change.closed_at or 0) < grace_hours * _HOUR:
+        return None
+    return f"Its change was closed with feedback, and not reworked for {grace_hours:g} h."
+
+
+def _last_activity(backend: Backend, item: Item) -> float:
+    """Entering a state counts, or rework would be stale as soon as a slow review asked for it."""
+    records = backend.records(item.number)
+    signs = [record.at for record in records if record.kind in ("claim", "heartbeat")]
+    signs += [at for at, _ in backend.history(item.number)[-1:]]
+    committed = backend.last_commit_at(item.branch) or 0
+    # A commit's date is its author's word, and one in the future would hold the item till then.
+    return max(*signs, committed if committed <= clock.now() + _CLAIM_SECONDS else 0, 0)
+
+
+def _park(backend: Backend, item: Item) -> Outcome | None:
+    if not backend.set_state(item, "blocked", _MERGED):
+        return None
+    backend.record(item.number, "parked", _MERGED)
+    return Outcome(item.number, "blocked", _MERGED)
+
+
+def _unlock(backend: Backend, item: Item) -> Outcome | None:
+    """A lock has no date, so one sweep notes it and a later one ends its attempt."""
+    records = backend.records(item.number)
+    attempt = len(model.attempts_in(records)) + 1
+    noted = [r.at for r in records if r.kind == "locked" and r.data.get("attempt") == attempt]
+    if not noted:
+        said = "This is ready, but its lock is taken. If that lasts, the next sweep frees it."
+        backend.record(item.number, "locked", said, attempt=attempt)
+        return None
+    if clock.now() - noted[0] < _CLAIM_SECONDS or backend.item(item.number).state != "ready":
+        return None
+    reason = "A claim took the lock and went no further."
+    claims.record_attempt(backend, item.number, attempt, model.holder(records), None, reason, True)
+    return Outcome(item.number, "requeued", reason)

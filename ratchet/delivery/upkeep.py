@@ -1,0 +1,70 @@
+"""States that follow from other facts: finished blockers, and reviewers' verdicts."""
+
+from collections.abc import Container
+
+from ratchet.delivery import feedback, model, outcome, queue
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import Change, Item
+from ratchet.delivery.outcome import Outcome
+
+
+def unblock(backend: Backend) -> list[Outcome]:
+    items = backend.items()
+    still_open = {item.number for item in items}
+    waiting = [
+        (item.number, item)
+        for item in items
+        if item.state == "blocked" and not item.parked and not still_open & {*item.blocked_by}
+    ]
+    return outcome.of_each(waiting, lambda item: _unblock(backend, item))
+
+
+def _unblock(backend: Backend, item: Item) -> Outcome | None:
+    # Asked one by one, so that a blocker that does not exist is an error and not a finished one.
+    state = queue.resting_state(item, lambda number: backend.item(number).state != "closed")
+    change = backend.latest_change(item.number)
+    if state == "blocked" or not item.blocked_by or (change and change.status == "merged"):
+        return None
+    reason = "Its blockers are all closed" + (
+        ", but it has no criteria." if state == "draft" else "."
+    )
+    if not backend.set_state(item, state, reason):
+        return None
+    backend.record(item.number, "unblocked", reason)
+    return Outcome(item.number, state, reason)
+
+
+def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[Outcome]:
+    changes = [
+        (change.item, (change.item, change))
+        for change in backend.open_changes()
+        if change.item and not change.foreign and (only is None or change.item in only)
+    ]
+    rejected = outcome.of_each(changes, lambda pair: _send_back(backend, *pair))
+    return rejected + outcome.of_each(changes, lambda pair: _label_conflict(backend, *pair))
+
+
+def _send_back(backend: Backend, number: int, change: Change) -> Outcome | None:
+    """Each rejection does so once: an answer needs no new commit, and must not bounce."""
+    rejections = feedback.rejections(backend, change)
+    if not rejections or (item := backend.item(number)).state != "in-review":
+        return None
+    records = backend.records(number)
+    known = {each for r in records if r.kind == "rework" for each in r.data.get("reviews", ())}
+    if not (fresh := [review for review in rejections if review.id not in known]):
+        return None
+    reason = f"{', '.join(review.author for review in fresh)} asked for changes."
+    if not backend.set_state(item, "changes-requested", reason):
+        return None
+    backend.record(number, "rework", reason, reviews=[review.id for review in fresh])
+    return Outcome(number, "changes-requested", reason)
+
+
+def _label_conflict(backend: Backend, number: int, change: Change) -> Outcome | None:
+    conflicted = backend.is_conflicted(change)
+    if conflicted is None or conflicted == (model.CONFLICT in change.labels):
+        return None
+    backend.mark_conflict(change, conflicted)
+    if conflicted:
+        return Outcome(number, "conflict", "It conflicts with main.")
+    return Outcome(number, "resolved", "It no longer conflicts with main.")

@@ -1,0 +1,137 @@
+"""An item's worktree on this machine, and the mark that says whose it is."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet import branches, git, text
+from ratchet.board import worktrees
+from ratchet.board.caller import Caller
+from ratchet.delivery import model
+from ratchet.delivery.backend import Backend, NoSuchItem, fresh_main
+from ratchet.delivery.model import Item
+from ratchet.delivery.refusal import Refusal
+from ratchet.errors import RatchetError
+
+OWNER_MARK = ".ratchet-owner"
+
+
+class Tidied(NamedTuple):
+    removed: list[str]
+    warnings: list[str]
+
+
+def of(caller: Caller, number: int) -> str | None:
+    """Wherever the item's branch is checked out."""
+    found = branches.checkout_of(caller.repo, model.branch_of(number))
+    return os.path.realpath(found) if found and os.path.isdir(found) else None
+
+
+def here(caller: Caller) -> dict[int, str]:
+    """The items that have a worktree on this machine."""
+    pattern = f"refs/heads/{model.BRANCH_PREFIX}*"
+    listing = ("for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)", pattern)
+    rows = (line.partition(" ") for line in git.run(caller.repo, *listing).text.splitlines())
+    return {
+        number: os.path.realpath(root)
+        for branch, _, root in rows
+        if (number := model.number_on(branch)) and os.path.isdir(root)
+    }
+
+
+def owner_of(root: str) -> str | None:
+    mark = Path(root, OWNER_MARK)
+    return text.decode(mark.read_bytes()).strip() or None if mark.is_file() else None
+
+
+def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:
+    """Refuse a place that is not this item's worktree, or whose mark is none of these owners'."""
+    root = of(caller, item.number)
+    if root == caller.repo:
+        raise Refusal(
+            "unsafe", f"The main checkout is on {item.branch}. Switch it to another branch first."
+        )
+    if root and (marked := owner_of(root)) and marked not in owners:
+        raise Refusal(
+            "unsafe",
+            f"{root} belongs to {marked}. If they have gone, delete its {OWNER_MARK}.",
+            worktree=root,
+        )
+    place = _place(caller, item)
+    if not root and os.path.lexists(place) and (not os.path.isdir(place) or os.listdir(place)):
+        raise Refusal(
+            "unsafe", f"{place} is not a worktree on {item.branch}. Move it, or switch it back."
+        )
+
+
+def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
+    """The item's worktree, marked as the owner's, with all that its branch has kept."""
+    caller = backend.caller
+    kept = backend.fetch(item.branch)
+    start = main if not kept or git.is_ancestor(caller.repo, kept, main) else kept
+    root = of(caller, item.number)
+    if not root:
+        if gone := branches.checkout_of(caller.repo, item.branch):
+            git.forget_worktree(caller.repo, gone)
+        root = _place(caller, item)
+        worktrees.add(caller, root, item.branch, start)
+    if not git.uncommitted_files(root):
+        branches.catch_up(caller.repo, item.branch, start)
+    git.exclude(caller.checkout.common_dir, f"/{OWNER_MARK}")
+    Path(root, OWNER_MARK).write_text(f"{owner}\n", encoding="utf-8")
+    backend.bind(item, root)
+    return root
+
+
+def give_up(backend: Backend, item: Item) -> str | None:
+    """Take the mark off, and delete what holds no work. Returns the worktree if it is kept."""
+    if root := of(backend.caller, item.number):
+        Path(root, OWNER_MARK).unlink(missing_ok=True)
+    tip = branches.tip(backend.caller.repo, item.branch)
+    if tip and git.is_ancestor(backend.caller.repo, tip, fresh_main(backend)):
+        _remove(backend.caller, item, tip)
+    return of(backend.caller, item.number)
+
+
+def tidy(backend: Backend) -> Tidied:
+    """Bring main up to date, and remove the worktrees whose work is all merged."""
+    caller, tidied = backend.caller, Tidied([], [])
+    main = fresh_main(backend)
+    try:
+        branches.catch_up(caller.repo, caller.config.text("repo.default_branch"), main)
+    except RatchetError as error:
+        tidied.warnings.append(f"Main could not be fast-forwarded. {error}")
+    for number, root in here(caller).items():
+        try:
+            item = backend.item(number)
+        except NoSuchItem:
+            continue
+        if item.state != "closed":
+            continue
+        tip = branches.tip(caller.repo, item.branch)
+        if tip and _is_merged(backend, item, tip, main) and _remove(caller, item, tip):
+            tidied.removed.append(root)
+        else:
+            tidied.warnings.append(f"{item.ref} is closed, but {root} holds work that main lacks.")
+    return tidied
+
+
+def _is_merged(backend: Backend, item: Item, tip: str, main: str) -> bool:
+    if git.is_ancestor(backend.caller.repo, tip, main):
+        return True
+    change = backend.latest_change(item.number)  # A squash leaves no trace of it on main.
+    return change is not None and (change.status, change.head) == ("merged", tip)
+
+
+def _remove(caller: Caller, item: Item, tip: str) -> bool:
+    """Delete the worktree and the branch, unless something there is uncommitted."""
+    if root := branches.checkout_of(caller.repo, item.branch):
+        # Unforced, git refuses the main checkout and any that has edited or untracked files.
+        removal = ("-c", "status.showUntrackedFiles=all", "worktree", "remove", "--", root)
+        if not git.run(caller.repo, *removal).ok:
+            return False
+    return git.run(caller.repo, "update-ref", "-d", f"refs/heads/{item.branch}", tip).ok
+
+
+def _place(caller: Caller, item: Item) -> str:
+    return worktrees.place(caller, f"issue-{item.number}")
