@@ -1,0 +1,154 @@
+"""Verdicts, the sweep, and what `next` makes of them."""
+
+import json
+import subprocess
+
+from ratchet import clock
+from ratchet.delivery.watch import Watcher
+from tests.support.board import claimed, fire, held, start
+from tests.support.run import ROOT, ok
+
+
+def run(desk, verb, *flags, hours=0):
+    env = {"RATCHET_NOW": clock.stamp(clock.now() + hours * 3600)} if hours else {}
+    ran = ok("deliver", verb, "--json", *flags, cwd=desk.repo.path, env=env)
+    return [(each["issue"], each["result"]) for each in ran.json["items"]]
+
+
+def test_a_rejection_sends_an_item_back_once(desk):
+    number = desk.add()
+    desk.submitted(number)
+    desk.reject(number, by="outsider")
+    assert run(desk, "verdict") == []
+    desk.reject(number, "Why not a list?")
+    assert run(desk, "verdict") == [(number, "changes-requested")]
+    resumed = desk.deliver("start", "--issue", number, "--owner", "ann")
+    assert [each["text"] for each in resumed["feedback"]] == ["Why not a list?"]
+    desk.submit(number)  # An answer, with no new commit.
+    assert (run(desk, "verdict"), desk.state(number)) == ([], "in-review")
+
+
+def test_the_conflict_label_is_kept_current(desk):
+    number = desk.add()
+    worktree = desk.submitted(number, {"README.md": "mine\n"})
+    desk.push({"README.md": "theirs\n"})
+    assert (run(desk, "verdict"), run(desk, "verdict")) == ([(number, "conflict")], [])
+    assert desk.deliver("next")["reason"] == "conflict"
+    worktree.git("merge", "-X", "ours", "-m", "resolve", desk.backend.fetch("main"))
+    desk.submit(number)
+    assert run(desk, "verdict") == [(number, "resolved")]
+
+
+def test_a_silent_claim_is_swept_and_a_heartbeat_saves_it(desk):
+    number = desk.add()
+    desk.start(number)
+    assert run(desk, "sweep", hours=1) == []
+    assert run(desk, "sweep", "--stale-hours", 5, hours=3) == []
+    assert run(desk, "sweep", hours=3) == [(number, "requeued")]
+    [attempt] = desk.deliver("start", "--issue", number, "--owner", "bob")["priorAttempts"]
+    assert (attempt["owner"], attempt["swept"]) == ("ann", True)
+
+
+def test_a_heartbeat_a_commit_and_a_late_review_are_activity(local, monkeypatch):
+    beating, committing, reviewed, silent = (local.add() for _ in range(4))
+    worktrees = {number: local.start(number) for number in (beating, committing, silent)}
+    local.submitted(reviewed)
+    soon = clock.stamp(clock.now() + 2 * 3600)
+    monkeypatch.setenv("RATCHET_NOW", soon)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", soon)
+    local.deliver("heartbeat", "--issue", beating)
+    worktrees[committing].commit({"one.txt": "1\n"})
+    local.reject(reviewed)
+    run(local, "verdict")
+    assert run(local, "sweep", hours=1) == [(silent, "requeued")]
+    assert len(run(local, "sweep", hours=3)) == 3
+
+
+def test_an_open_change_stays_in_review_and_a_missing_one_does_not(desk):
+    waiting, empty = desk.add(), desk.add()
+    desk.submitted(waiting)
+    desk.start(empty)
+    desk.backend.set_state(desk.backend.item(empty), "in-review")
+    assert run(desk, "sweep", hours=100) == [(empty, "requeued")]
+
+
+def test_the_sweep_leaves_work_taken_by_hand_unless_its_session_is_dead(local):
+    at_work, in_review = claimed("terminal"), claimed("terminal")
+    ok("task", "status", in_review, "review")
+    forgotten = claimed("gone")
+    assert run(local, "sweep", hours=100) == [(3, "requeued")]
+    assert [held(each)[0] for each in (at_work, in_review, forgotten)] == [
+        "in_progress",
+        "review",
+        "ready",
+    ]
+
+
+def test_rework_outlives_the_session_that_submitted(local):
+    number = local.add()
+    start("worker")
+    local.start(number, env={"RATCHET_SESSION_ID": "worker"}).commit({"one.txt": "1\n"})
+    local.submit(number, env={"RATCHET_SESSION_ID": "worker"})
+    fire("SessionEnd.clear", "worker")
+    local.reject(number)
+    run(local, "verdict")
+    start("other")
+    assert (run(local, "sweep"), local.state(number)) == ([], "changes-requested")
+
+
+def test_next_takes_rework_then_priority_then_age(desk):
+    rejected = desk.add(priority="low")
+    desk.submitted(rejected)
+    _, older, _ = (desk.add(priority=each) for each in ("medium", "high", "high"))
+    assert desk.deliver("next")["issue"] == older
+    desk.reject(rejected)
+    picked = desk.deliver("next")
+    assert (picked["result"], picked["issue"], picked["owner"]) == ("rework", rejected, "ann")
+    assert desk.deliver("next", "--owner", "bob")["issue"] == older
+
+
+def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
+    clean, dirty = desk.add(), desk.add()
+    for number in (clean, dirty):
+        desk.finish(number)
+    notes = desk.repo.write(f".worktrees/issue-{dirty}/notes.txt", "mine\n")
+    picked = desk.deliver("next")
+    assert picked["result"] == "empty"
+    assert picked["removed"] == [str(desk.repo.path / ".worktrees" / f"issue-{clean}")]
+    assert notes.exists()
+    assert "holds work" in picked["warnings"][0]
+    assert (desk.repo.path / f"item-{dirty}.txt").exists()
+
+
+def test_the_watcher_tells_each_thing_once_across_restarts(desk, monkeypatch, scratch):
+    monkeypatch.setenv("RATCHET_ON_EVENT", 'echo "$RATCHET_EVENT $RATCHET_ISSUE" >> "$TMPDIR/told"')
+    number = desk.add()
+    desk.submitted(number)
+
+    def news():
+        return [event["event"] for event in Watcher(desk.backend).poll()]
+
+    assert news() == []
+    desk.reject(number)
+    assert (news(), news()) == (["rework"], [])
+    desk.approve(number)
+    desk.pass_checks(number)
+    assert news() == ["note"]
+    run(desk, "merge")
+    desk.deliver("next")
+    assert (news(), news()) == (["advance"], [])
+    last = json.loads((desk.repo.path / ".ratchet" / "last-event.json").read_text())
+    assert (last["event"], last["issue"]) == ("advance", number)
+    assert (scratch / "tmp" / "told").read_text().split()[::2] == ["rework", "note", "advance"]
+    assert desk.repo.git("status", "--porcelain") == ""
+
+
+def test_watch_prints_a_line_for_each_event(local):
+    number = local.add()
+    local.submitted(number)
+    command = [ROOT / "bin" / "ratchet", "deliver", "next", "--watch", "--interval", "0.05"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as watcher:
+        local.reject(number)
+        line = watcher.stdout.readline()
+        watcher.kill()
+    assert json.loads(line)["result"] == "rework"
