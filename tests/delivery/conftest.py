@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.delivery import LocalDesk
+from tests.support.github import FakeGitHub, GitHubDesk
 
 
 @pytest.fixture
@@ -8,6 +9,14 @@ def local(repo):
     return LocalDesk(repo)
 
 
-@pytest.fixture(params=["local"])
+@pytest.fixture
+def github(repo, scratch, monkeypatch):
+    with FakeGitHub(scratch / "github.git") as hub:
+        for name, value in hub.env.items():
+            monkeypatch.setenv(name, value)
+        yield GitHubDesk.publish(repo, hub)
+
+
+@pytest.fixture(params=["local", "github"])
 def desk(request):
     return request.getfixturevalue(request.param)

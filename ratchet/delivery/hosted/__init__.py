@@ -1,0 +1,32 @@
+"""The queue on GitHub: issues, refs and pull requests. Nothing is kept on this machine."""
+
+from contextlib import suppress
+
+from ratchet.board.caller import Caller
+from ratchet.delivery.backend import NoSuchItem
+from ratchet.delivery.hosted.changes import Changes
+from ratchet.delivery.hosted.locks import Locks
+from ratchet.delivery.model import Change, Item, State
+from ratchet.github import client
+
+
+class GitHubBackend(Locks, Changes):
+    name = "github"
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self.client = client.connect(caller.repo)
+
+    def set_state(self, item: Item, state: State, why: str = "") -> bool:
+        moved = super().set_state(item, state, why)
+        if moved and state == "closed":
+            self._drop_locks(item.number)
+        return moved
+
+    def merge(self, change: Change) -> str:
+        commit = self._merge(change)
+        # GitHub closes the issue a moment later, if the body still says so, and leaves its label.
+        with suppress(NoSuchItem):
+            if change.item and not self.set_state(self.item(change.item), "closed"):
+                self.set_state(self.item(change.item), "closed")
+        return commit

@@ -1,0 +1,181 @@
+"""Changes as pull requests, with their reviews and checks."""
+
+import re
+from typing import Any, Literal
+
+from ratchet import clock
+from ratchet.delivery.backend import MergeRefused
+from ratchet.delivery.hosted import people
+from ratchet.delivery.hosted.branches import Branches
+from ratchet.delivery.hosted.issues import labels_on, text_of
+from ratchet.delivery.model import (
+    CONFLICT,
+    HIGH_RISK,
+    Change,
+    Check,
+    Item,
+    Review,
+    branch_of,
+    number_on,
+)
+from ratchet.errors import RatchetError
+from ratchet.github import origin, pulls
+from ratchet.github.client import Json, Refused
+
+_CLOSES = re.compile(r"^Closes #(\d{1,18})\b", re.M | re.I)
+_VERDICTS: dict[str, Literal["approve", "reject", "comment", "dismissed"]] = {
+    "APPROVED": "approve",
+    "CHANGES_REQUESTED": "reject",
+    "COMMENTED": "comment",
+    "DISMISSED": "dismissed",
+}
+_OBJECTIONS = {
+    "dirty": "it conflicts with its base",
+    "behind": "a branch rule wants it brought up to date",
+    "blocked": "a branch rule is not met",
+    "unstable": "a check or a commit status is not green",
+}
+_METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
+
+
+class Changes(Branches):
+    def open_changes(self) -> list[Change]:
+        listed = {pull["number"]: pull for pull in self.client.each("/pulls", state="open")}
+        return [self._change(listed[number]) for number in sorted(listed)]
+
+    def latest_change(self, number: int) -> Change | None:
+        listed = pulls.of_branch(self.client, branch_of(number), self.main, "all")
+        own = [self._change(pull) for pull in listed]
+        opened = [change for change in own if change.status == "open"] or [
+            change for change in self.open_changes() if change.item == number and not change.foreign
+        ]
+        return max(opened or own, key=lambda change: change.number, default=None)
+
+    def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
+        """`gates` is not kept: on GitHub, the checks that count are those that it runs."""
+        origin.push(self.client.credentials, self.caller.repo, head, item.branch)
+        pull = pulls.offer(self.client, item.branch, self.main, item.title, body)
+        if HIGH_RISK in item.labels and HIGH_RISK not in labels_on(pull):
+            pull["labels"] = self._label(pull["number"], HIGH_RISK)
+        # A pull request shows a push only after a moment.
+        return self._change(pull)._replace(head=head)
+
+    def reviews(self, change: Change) -> list[Review]:
+        path = f"/pulls/{change.number}"
+        verdicts = [
+            review
+            for review in self.client.each(f"{path}/reviews")
+            # Comments on lines come inside a review that has no words of its own.
+            if review["state"] in _VERDICTS and (review["state"] != "COMMENTED" or review["body"])
+        ]
+        written = [*verdicts, *self.client.each(f"{path}/comments")]
+        trusted = people.writers(self.client, set(map(people.login_of, written)) - {change.author})
+        return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
+
+    def checks(self, change: Change) -> list[Check]:
+        runs = list(self.client.each(f"/commits/{change.head}/check-runs", "check_runs"))
+        return [
+            Check(
+                run["name"],
+                run["conclusion"] == "success" if run["status"] == "completed" else None,
+                clock.parse(run["completed_at"]) if run["completed_at"] else None,
+            )
+            for run in sorted(runs, key=lambda run: run["id"])
+            if _has_a_say(run, runs)
+        ]
+
+    def is_conflicted(self, change: Change) -> bool | None:
+        mergeable = self.client.get(f"/pulls/{change.number}")["mergeable"]
+        return None if mergeable is None else not mergeable
+
+    def mark_conflict(self, change: Change, conflicted: bool) -> None:
+        if conflicted:
+            self._label(change.number, CONFLICT)
+            return
+        try:
+            self.client.write("DELETE", f"/issues/{change.number}/labels/{CONFLICT}")
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+
+    def objection(self, change: Change) -> str | None:
+        return _OBJECTIONS.get(self.client.get(f"/pulls/{change.number}")["mergeable_state"])
+
+    def merged_since(self, tag: str | None) -> list[Change]:
+        closed = self.client.each("/pulls", state="closed", base=self.main)
+        merged = [pull for pull in closed if pull["merged_at"]]
+        if tag:
+            compared = self.client.each(f"/compare/{tag}...{self.main}", "commits")
+            gained = {commit["sha"] for commit in compared}
+            merged = [pull for pull in merged if pull["merge_commit_sha"] in gained]
+        merged.sort(key=lambda pull: (pull["merged_at"], pull["number"]))
+        return [self._change(pull) for pull in merged]
+
+    def _merge(self, change: Change) -> str:
+        path = f"/pulls/{change.number}"
+
+        def merged() -> Json | None:
+            pull = self.client.get(path)
+            is_ours = pull["merged_at"] and pull["head"]["sha"] == change.head
+            return {"sha": pull["merge_commit_sha"]} if is_ours else None
+
+        repo = self.client.get("")
+        method = next((name for name, key in _METHODS.items() if repo.get(key, True)), "rebase")
+        asked = {"sha": change.head, "merge_method": method}
+        try:
+            return str(self.client.write_once("PUT", f"{path}/merge", asked, look=merged)["sha"])
+        except Refused as refusal:
+            if refusal.status not in (405, 409, 422):
+                raise
+            if done := merged():
+                return str(done["sha"])
+            # Another merge that moved main at the same moment is no fault of this commit.
+            kind = RatchetError if "Base branch was modified" in refusal.reason else MergeRefused
+            raise kind(
+                f"GitHub would not merge #{change.number}: {refusal.reason}. See {change.url}."
+            ) from None
+
+    def _label(self, number: int, label: str) -> Any:
+        return self.client.write("POST", f"/issues/{number}/labels", {"labels": [label]})
+
+    def _change(self, pull: Json) -> Change:
+        branch, body = pull["head"]["ref"], text_of(pull)
+        closes = _CLOSES.search(body)
+        return Change(
+            number=pull["number"],
+            item=number_on(branch) or (int(closes[1]) if closes else None),
+            title=pull["title"],
+            body=body,
+            branch=branch,
+            head=pull["head"]["sha"],
+            status="merged" if pull["merged_at"] else pull["state"],
+            url=pull["html_url"],
+            author=people.login_of(pull),
+            draft=pull.get("draft", False),
+            foreign=pulls.is_from_fork(pull) or pull["base"]["ref"] != self.main,
+            labels=tuple(sorted(labels_on(pull))),
+            closed_at=clock.parse(pull["closed_at"]) if pull["closed_at"] else None,
+        )
+
+
+def _review(written: Json, trusted: set[str]) -> Review:
+    """A review, or a comment on a line."""
+    author, is_on_line = people.login_of(written), "path" in written
+    line = written.get("line") or written.get("original_line") or 1
+    return Review(
+        id=f"{'comment' if is_on_line else 'review'}-{written['id']}",
+        author=author,
+        verdict="comment" if is_on_line else _VERDICTS[written["state"]],
+        commit=written["original_commit_id" if is_on_line else "commit_id"],
+        text=(f"{written['path']}:{line}: " if is_on_line else "") + text_of(written),
+        at=clock.parse(written["created_at" if is_on_line else "submitted_at"]),
+        trusted=author in trusted,
+        human=(written["user"] or {}).get("type") == "User",
+    )
+
+
+def _has_a_say(run: Json, runs: list[Json]) -> bool:
+    """A skipped run is neither green nor red, nor is one that was cancelled for a newer."""
+    if run["conclusion"] == "cancelled":
+        return not any(other["name"] == run["name"] and other["id"] > run["id"] for other in runs)
+    return run["conclusion"] not in ("skipped", "neutral")

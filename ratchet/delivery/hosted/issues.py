@@ -1,0 +1,192 @@
+"""Items as issues. Labels give the state and the priority, and comments hold the records."""
+
+import secrets
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any
+
+from ratchet import clock
+from ratchet.delivery.backend import NoSuchItem
+from ratchet.delivery.hosted import markers, people
+from ratchet.delivery.model import (
+    OPEN_STATES,
+    PRIORITIES,
+    UNSTARTED,
+    Item,
+    Record,
+    State,
+    Wording,
+    blockers_in,
+)
+from ratchet.errors import RatchetError
+from ratchet.github.client import Client, Json
+from ratchet.text import one_line
+
+PARKED = "ratchet:parked"
+_STATES = {f"state:{state}": state for state in OPEN_STATES}
+_PRIORITIES = {f"priority:{priority}": priority for priority in PRIORITIES}
+_LONGEST_TEXT = 4000
+
+
+def labels_on(issue: Json) -> list[str]:
+    return [label if isinstance(label, str) else label["name"] for label in issue["labels"]]
+
+
+def text_of(written: Json) -> str:
+    """A body. One that was saved in a browser has Windows line ends."""
+    return str(written.get("body") or "").replace("\r\n", "\n")
+
+
+class Issues:
+    client: Client
+
+    def items(self, *, closed: bool = False) -> list[Item]:
+        state = "all" if closed else "open"
+        listed = self.client.each("/issues", state=state, sort="created", direction="desc")
+        # An issue that is opened while the pages are read pushes another onto two of them.
+        issues = {issue["number"]: issue for issue in listed if "pull_request" not in issue}
+        return [_item(issues[number]) for number in sorted(issues)]
+
+    def item(self, number: int) -> Item:
+        return _item(self._issue(number))
+
+    def create(self, wording: Wording) -> Item:
+        newest_first = {"state": "all", "sort": "created", "direction": "desc"}
+        before = [each["number"] for each in self.client.get("/issues", per_page=1, **newest_first)]
+
+        def made() -> Json | None:
+            listed = self.client.each("/issues", None, **newest_first)
+            for issue in takewhile(lambda each: each["number"] > max(before, default=0), listed):
+                # An outsider can copy the words, but cannot set a label.
+                if _item(issue).state and text_of(issue).strip() == wording.body.strip():
+                    return issue
+            return None
+
+        asked = _fields(wording, ["state:draft"])
+        item = _item(self.client.write_once("POST", "/issues", asked, look=made))
+        if item.state is None:
+            raise RatchetError(
+                f"GitHub made {item.ref} but dropped its labels. "
+                "Close it, and use the token of someone with write access."
+            )
+        return item
+
+    def rewrite(self, item: Item, wording: Wording) -> Item:
+        issue = self._issue(item.number)
+        if _item(issue).state not in UNSTARTED:
+            return _item(issue)
+        asked = _fields(wording, filter(_gives_state, labels_on(issue)))
+        return _item(self.client.write("PATCH", f"/issues/{item.number}", asked))
+
+    def set_state(self, item: Item, state: State, why: str = "") -> bool:
+        issue, path = self._issue(item.number), f"/issues/{item.number}"
+        if _item(issue).state != item.state:
+            return False
+        labels = [label for label in labels_on(issue) if not _gives_state(label)]
+        if state != "closed":
+            labels.append(f"state:{state}")
+        if state == "blocked" and (item.parked or item.state not in (*UNSTARTED, None)):
+            labels.append(PARKED)
+        # First, for once the item is ready its next holder may be assigned at any moment.
+        if state == "ready" and issue.get("assignees"):
+            logins = [user["login"] for user in issue["assignees"]]
+            self.client.write("DELETE", f"{path}/assignees", {"assignees": logins})
+        if (state == "closed") != (item.state == "closed"):
+            self.client.write("PATCH", path, {"state": "closed" if state == "closed" else "open"})
+
+        def moved() -> list[Json] | None:
+            """Sending the labels again would undo whatever has happened since they landed."""
+            now = self._issue(item.number)
+            return None if labels_on(now) == labels_on(issue) else list(now["labels"])
+
+        if set(labels) != set(labels_on(issue)):
+            self.client.write_once("PUT", f"{path}/labels", {"labels": labels}, look=moved)
+        return True
+
+    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+        path = f"/issues/{number}/comments"
+        # Two heartbeats read the same, so each comment is signed in order to be found again.
+        signature = f"<!-- ratchet:{secrets.token_hex(8)} -->"
+        cut = {
+            key: value[:_LONGEST_TEXT] if isinstance(value, str) else value
+            for key, value in data.items()
+        }
+        body = f"{markers.write(kind, text[:_LONGEST_TEXT], cut)}\n\n{signature}"
+
+        def posted() -> Json | None:
+            return next((c for c in self.client.each(path) if signature in text_of(c)), None)
+
+        self.client.write_once("POST", path, {"body": body}, look=posted)
+
+    def history(self, number: int) -> list[tuple[float, State]]:
+        entered: list[tuple[float, State]] = []
+        for event in self.client.each(f"/issues/{number}/timeline"):
+            kind = event.get("event")
+            if kind == "labeled" and (state := _STATES.get(event["label"]["name"].lower())):
+                entered.append((clock.parse(event["created_at"]), state))
+            elif kind == "closed" and event.get("state_reason") in (None, "completed"):
+                entered.append((clock.parse(event["created_at"]), "closed"))
+            elif kind == "reopened":
+                entered = [entry for entry in entered if entry[1] != "closed"]
+        return entered
+
+    def _marked(self, number: int) -> list[Record]:
+        """The marked comments that count, as they were written."""
+        marked = [
+            (
+                people.login_of(comment),
+                Record(found[0], clock.parse(comment["created_at"]), found[1]),
+            )
+            for comment in self.client.each(f"/issues/{number}/comments")
+            if (found := markers.read(text_of(comment)))
+        ]
+        authors = {author for author, _ in marked} - {people.WORKFLOW_BOT}
+        trusted = people.writers(self.client, authors) | {people.WORKFLOW_BOT}
+        return [record for author, record in marked if author in trusted]
+
+    def _issue(self, number: int) -> Json:
+        issue: Json | None = self.client.find(f"/issues/{number}")
+        repo = self.client.credentials.repo
+        if issue is None:
+            # A repo that the token cannot see gives the same 404, and deserves its own message.
+            self.client.get("")
+        # A transferred issue redirects to its new home.
+        if issue is None or issue["number"] != number:
+            raise NoSuchItem(f"There is no issue #{number} in {repo}. See `ratchet status`.")
+        if "pull_request" in issue:
+            title = one_line(issue["title"], 60)
+            raise NoSuchItem(f"#{number} is the pull request {title!r}. Give its issue's number.")
+        return issue
+
+
+def _gives_state(label: str) -> bool:
+    return label.lower() in (*_STATES, PARKED)
+
+
+def _plain(labels: Iterable[str]) -> list[str]:
+    return sorted(
+        {label for label in labels if not _gives_state(label) and label.lower() not in _PRIORITIES}
+    )
+
+
+def _fields(wording: Wording, state_labels: Iterable[str]) -> Json:
+    labels = [*state_labels, f"priority:{wording.priority}", *_plain(wording.labels)]
+    return {"title": wording.title, "body": wording.body, "labels": labels}
+
+
+def _item(issue: Json) -> Item:
+    labels, body = labels_on(issue), text_of(issue)
+    lower = {label.lower() for label in labels}
+    states = [state for label, state in _STATES.items() if label in lower]
+    state = "closed" if issue["state"] == "closed" else states[0] if len(states) == 1 else None
+    return Item(
+        number=issue["number"],
+        ref=f"#{issue['number']}",
+        title=issue["title"],
+        body=body,
+        priority=next((each for label, each in _PRIORITIES.items() if label in lower), "medium"),
+        labels=tuple(_plain(labels)),
+        state=state,
+        blocked_by=blockers_in(body),
+        parked=state == "blocked" and PARKED in lower,
+    )

@@ -1,0 +1,135 @@
+"""Claims. The lock is a ref, which GitHub lets only one caller create.
+
+When the reply to that is lost, a ref that exists may be ours or a rival's: both would point at
+main. So each who may have won then comments, naming the turn that it claims, and the first comment
+for a turn stands.
+"""
+
+import secrets
+from collections.abc import Sequence
+
+from ratchet.delivery.hosted.branches import Branches
+from ratchet.delivery.hosted.issues import Issues
+from ratchet.delivery.model import BRANCH_PREFIX, HELD, Item, Record, branch_of, holder
+from ratchet.errors import RatchetError
+from ratchet.github.client import Refused
+
+_LOCK_PREFIX = "ratchet/claim/"
+_UNSURE = object()
+
+
+def lock_of(number: int, attempts: int) -> str:
+    return f"{_LOCK_PREFIX}{number}-{attempts}" if attempts else branch_of(number)
+
+
+class Locks(Issues, Branches):
+    def records(self, number: int) -> list[Record]:
+        return [
+            record._replace(data={k: v for k, v in record.data.items() if k not in ("turn", "bid")})
+            if record.kind == "claim"
+            else record
+            for record in _standing(self._marked(number))
+        ]
+
+    def claim(self, item: Item, owner: str, attempts: int) -> bool:
+        before, lock = self.records(item.number), lock_of(item.number, attempts)
+        if _count(before, "attempt") != attempts:
+            return False
+        is_ours = self._take(lock)
+        if is_ours is False or (is_ours is None and holder(before)):
+            return False
+        fresh = self.item(item.number)
+        if fresh.state == "ready":
+            if not self._win_turn(item.number, owner, before):
+                return False
+            if self.set_state(fresh, "in-progress"):
+                self._assign(item.number)
+                return True
+        # An item that is held keeps the lock: a rival in doubt may have begun on this branch.
+        if is_ours and self.item(item.number).state not in HELD:
+            self.drop_if_empty(lock)
+        return False
+
+    def resume(self, item: Item, owner: str) -> None:
+        self.record(item.number, "claim", f"Resumed by {owner}.", owner=owner)
+
+    def is_abandoned(self, item: Item) -> bool:
+        """A holder on another machine is known only by its heartbeats."""
+        return False
+
+    def locked(self, ready: Sequence[Item]) -> list[Item]:
+        if not ready:
+            return []
+        taken = {*self._starting_with(BRANCH_PREFIX), *self._starting_with(_LOCK_PREFIX)}
+        ever_locked = {name.rpartition("-")[0] for name in taken} | taken
+        return [
+            item
+            for item in ready
+            if ever_locked & {item.branch, f"{_LOCK_PREFIX}{item.number}"}
+            and lock_of(item.number, _count(self.records(item.number), "attempt")) in taken
+        ]
+
+    def bind(self, item: Item, worktree: str) -> None:
+        """GitHub has no use for a path on this machine."""
+
+    def _drop_locks(self, number: int) -> None:
+        for lock in self._starting_with(f"{_LOCK_PREFIX}{number}-"):
+            self._delete(lock)
+
+    def _take(self, lock: str) -> bool | None:
+        """Whether we made the ref. None if it is there and we cannot tell."""
+        start = self._tip(self.main)
+        if start is None:
+            raise RatchetError(
+                f"GitHub has no branch {self.main}. "
+                "Push it, or set [repo] default_branch in ratchet.toml."
+            )
+        try:
+            made = self.client.write_once(
+                "POST",
+                "/git/refs",
+                {"ref": f"refs/heads/{lock}", "sha": start},
+                look=lambda: _UNSURE if self._tip(lock) else None,
+            )
+        except Refused as refusal:
+            # A rule against new branches is a 422 too, and no rival's doing.
+            if refusal.status == 422 and ("already exists" in refusal.reason or self._tip(lock)):
+                return False
+            raise
+        return None if made is _UNSURE else True
+
+    def _win_turn(self, number: int, owner: str, before: list[Record]) -> bool:
+        bid, turn = secrets.token_hex(8), _count(before, "claim")
+        self.record(number, "claim", f"Claimed by {owner}.", owner=owner, turn=turn, bid=bid)
+        marked = self._marked(number)
+        if not any(record.data.get("bid") == bid for record in marked):
+            raise RatchetError(
+                f"The claim on #{number} does not count, for its author lacks write access. "
+                "Use the token of a person who has it."
+            )
+        # A sweep may have taken our lock for a dead one's, and opened the next.
+        is_current = _count(marked, "attempt") == _count(before, "attempt")
+        return is_current and any(record.data.get("bid") == bid for record in _standing(marked))
+
+    def _assign(self, number: int) -> None:
+        try:
+            login = self.client.get("/user")["login"]
+        except Refused:
+            return  # A workflow's own token belongs to no user.
+        self.client.write("POST", f"/issues/{number}/assignees", {"assignees": [login]})
+
+
+def _standing(marked: list[Record]) -> list[Record]:
+    """Without the claims that came second for their turn."""
+    standing, turns = [], []
+    for record in marked:
+        if record.kind == "claim" and "turn" in record.data:
+            if record.data["turn"] in turns:
+                continue
+            turns.append(record.data["turn"])
+        standing.append(record)
+    return standing
+
+
+def _count(records: list[Record], kind: str) -> int:
+    return sum(record.kind == kind for record in records)

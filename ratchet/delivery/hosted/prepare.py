@@ -1,0 +1,57 @@
+"""Making a GitHub repo ready for the queue: its labels, and a look for the two tokens."""
+
+from ratchet.delivery.model import HIGH_RISK
+from ratchet.github.client import Client, Refused, connect
+from ratchet.github.credentials import NoToken
+from ratchet.text import count
+
+_SECRET = "FACTORY_PAT"
+LABELS = {
+    "state:draft": ("d4d4d8", "Not ready to be built"),
+    "state:blocked": ("b60205", "Waits for another issue, or for a person"),
+    "state:ready": ("0e8a16", "An agent may claim it"),
+    "state:in-progress": ("fbca04", "An agent holds it"),
+    "state:in-review": ("1d76db", "Its pull request waits for a review"),
+    "state:changes-requested": ("d93f0b", "A review asked for rework"),
+    "priority:high": ("5319e7", "Picked first"),
+    "priority:medium": ("9f7aea", "Picked after high"),
+    "priority:low": ("d4c5f9", "Picked last"),
+    HIGH_RISK: ("b60205", "Merges only with a person's approval"),
+}
+
+
+def prepare(repo_main: str, *, dry_run: bool) -> list[str]:
+    """Create the missing labels. Returns lines for people."""
+    try:
+        client = connect(repo_main)
+    except NoToken as missing:
+        return [f"token: missing. {missing}", "labels: not created. Run this again with a token."]
+    repo = client.get("")["full_name"]
+    lacking = [name for name in LABELS if client.find(f"/labels/{name}") is None]
+    if not dry_run:
+        for name in lacking:
+            _create(client, name)
+    done = f"{'would create' if dry_run else 'created'} {count(len(lacking), 'label')} in {repo}"
+    return [
+        f"token: found, from {client.credentials.source}",
+        f"labels: {done if lacking else f'{repo} has them all'}",
+        f"secret {_SECRET}: {_secret(client)}",
+    ]
+
+
+def _create(client: Client, name: str) -> None:
+    colour, description = LABELS[name]
+    asked = {"name": name, "color": colour, "description": description}
+    client.write_once("POST", "/labels", asked, look=lambda: client.find(f"/labels/{name}"))
+
+
+def _secret(client: Client) -> str:
+    try:
+        if client.find(f"/actions/secrets/{_SECRET}"):
+            return "present"
+    except Refused:
+        return "unknown, for this token may not list secrets. Look in the repo's settings."
+    return (
+        "missing, so what one workflow does will not start the next. "
+        f"Add it with `gh secret set {_SECRET}`."
+    )

@@ -1,0 +1,42 @@
+"""A branch's pull requests."""
+
+from ratchet.github.client import Client, Json
+
+_LONGEST_TITLE = 256
+_LONGEST_BODY = 65_536
+
+
+def of_branch(client: Client, branch: str, base: str, state: str) -> list[Json]:
+    """Those from this repo's own branch to `base`, newest first."""
+    owner = client.credentials.repo.partition("/")[0]
+    listed = client.each("/pulls", head=f"{owner}:{branch}", base=base, state=state)
+    # The owner may also own a fork, with a branch of the same name.
+    return [pull for pull in listed if not is_from_fork(pull)]
+
+
+def is_from_fork(pull: Json) -> bool:
+    """A deleted fork leaves no repo."""
+    return bool((pull["head"]["repo"] or {}).get("id") != pull["base"]["repo"]["id"])
+
+
+def offer(
+    client: Client, branch: str, base: str, title: str, body: str, *, draft: bool = False
+) -> Json:
+    """Open a pushed branch's pull request, or give the one that is open this body."""
+
+    def opened() -> Json | None:
+        return next(iter(of_branch(client, branch, base, "open")), None)
+
+    body = fitted(body)
+    pull = opened()
+    if pull is None:
+        asked = {"head": branch, "base": base, "title": title[:_LONGEST_TITLE], "body": body}
+        pull = client.write_once("POST", "/pulls", asked | {"draft": draft}, look=opened)
+    elif pull["body"] != body:
+        pull = client.write("PATCH", f"/pulls/{pull['number']}", {"body": body})
+    return dict(pull)
+
+
+def fitted(body: str) -> str:
+    """The text, cut to the length that GitHub takes."""
+    return body if len(body) <= _LONGEST_BODY else body[: _LONGEST_BODY - 1] + "…"

@@ -1,0 +1,164 @@
+"""What the stand-in knows, and what people do on it. Nothing here speaks HTTP."""
+
+import itertools
+import re
+from collections import defaultdict
+
+from tests.support.github import shapes
+from tests.support.github.bare import Bare
+
+_CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)", re.I)
+
+
+class Refusal(Exception):
+    def __init__(self, status, message, *details):
+        self.status, self.body = status, shapes.error(message, *details)
+
+
+class Hub:
+    """Issues and pull requests share their numbers, and a pull request is an issue too."""
+
+    def __init__(self, path):
+        self.bare = Bare(path)
+        self.permissions = {"agent": "write", "maintainer": "admin", "reviewer[bot]": "write"}
+        self.settings = {}
+        self.secrets = set()
+        self.labels, self.issues, self.pulls, self.releases = {}, {}, {}, {}
+        self.comments, self.events = defaultdict(list), defaultdict(list)
+        self.reviews, self.line_comments = defaultdict(list), defaultdict(list)
+        self.checks = defaultdict(list)
+        self.merge_states = {}
+        """A pull request's `mergeable_state`, where a test has set one."""
+        self.ids = itertools.count(1000)
+
+    def issue(self, number):
+        if int(number) not in self.issues:
+            raise Refusal(404, "Not Found")
+        return self.issues[int(number)]
+
+    def open_issue(self, title, body="", labels=(), by="maintainer"):
+        if not title or len(title) > 256 or len(body) > 65536:
+            raise Refusal(422, "Validation Failed", "the title or the body has a bad length")
+        number = len(self.issues) + 1
+        self.issues[number] = shapes.issue(number, by, title, body)
+        if self.permissions.get(by) in ("write", "admin") or by == "github-actions[bot]":
+            self.set_labels(number, labels, by)
+        return number
+
+    def label_names(self, number):
+        return [label["name"] for label in self.issue(number)["labels"]]
+
+    def set_labels(self, number, names, by="maintainer"):
+        """Names ignore case, and a new one makes its label."""
+        labels = {n.lower(): self.labels.setdefault(n.lower(), shapes.label(n)) for n in names}
+        before, after = self.issue(number)["labels"], list(labels.values())
+        for kind, these, those in (("unlabeled", before, after), ("labeled", after, before)):
+            for label in these:
+                if label not in those:
+                    self._event(number, by, kind, label={k: label[k] for k in ("name", "color")})
+        self.issue(number)["labels"] = after
+        return after
+
+    def close(self, number, reason=None, by="maintainer"):
+        if self.issue(number)["state"] == "open":
+            if number in self.pulls:
+                self.pull(number)
+            self.issue(number).update(state="closed", closed_at=shapes.now())
+            self._event(number, by, "closed", state_reason=reason)
+
+    def reopen(self, number, by="maintainer"):
+        if self.issue(number)["state"] == "closed":
+            self.issue(number).update(state="open", closed_at=None)
+            self._event(number, by, "reopened")
+
+    def comment(self, number, body, by="maintainer"):
+        if len(body) > 65536:
+            raise Refusal(422, "Validation Failed", "Body is too long")
+        made = shapes.comment(next(self.ids), by, body)
+        self.comments[self.issue(number)["number"]].append(made)
+        return made
+
+    def open_pull(self, branch, title, body="", *, base="main", draft=False, by="agent", fork=None):
+        """`fork` is the owner of one. Its branch is in the same bare repo."""
+        head, onto = self.bare.tip(branch), self.bare.tip(base)
+        sides = {"head": shapes.side(branch, head, fork or shapes.OWNER)}
+        sides["base"] = shapes.side(base, onto)
+        if not head or not onto:
+            raise Refusal(422, "Validation Failed", "the head or the base is invalid")
+        if self.find_pulls("open", sides["head"]["label"], base):
+            raise Refusal(422, "Validation Failed", f"A pull request already exists for {branch}.")
+        if self.bare.git("merge-base", "--is-ancestor", head, onto) is not None:
+            raise Refusal(422, "Validation Failed", f"No commits between {base} and {branch}")
+        number = self.open_issue(title, body, by=by)
+        self.issues[number]["pull_request"] = shapes.urls("diff html patch") | {"url": shapes.URL}
+        self.pulls[number] = shapes.pull(number, draft) | sides
+        return number
+
+    def pull(self, number):
+        """An open one follows its branch."""
+        if number not in self.pulls:
+            raise Refusal(404, "Not Found")
+        issue, pull = self.issues[number], self.pulls[number]
+        if issue["state"] == "open":
+            pull["head"]["sha"] = self.bare.tip(pull["head"]["ref"]) or pull["head"]["sha"]
+        return {key: value for key, value in issue.items() if key != "pull_request"} | pull
+
+    def find_pulls(self, state, head=None, base=None):
+        """Newest first."""
+        return [
+            self.pull(number)
+            for number, pull in reversed(self.pulls.items())
+            if state in ("all", self.issues[number]["state"])
+            and head in (None, pull["head"]["label"])
+            and base in (None, pull["base"]["ref"])
+        ]
+
+    def merge_state(self, number):
+        pull = self.pull(number)
+        if number in self.merge_states or pull["state"] != "open":
+            return self.merge_states.get(number, "unknown")
+        if not self.bare.merged_tree(pull["base"]["ref"], pull["head"]["sha"]):
+            return "dirty"
+        return "draft" if pull["draft"] else "clean"
+
+    def merge(self, number, sha=None, method="merge", by="maintainer"):
+        pull = self.pull(number)
+        head, base = pull["head"]["sha"], pull["base"]["ref"]
+        if sha not in (None, head):
+            raise Refusal(409, "Head branch was modified. Review and try the merge again.")
+        if method == "merge" and not self.settings.get("allow_merge_commit", True):
+            raise Refusal(405, "Merge commits are not allowed on this repository.")
+        if self.merge_state(number) not in ("clean", "unstable"):
+            raise Refusal(405, "Pull Request is not mergeable")
+        onto = self.bare.tip(base)
+        parents = ["-p", onto, *(["-p", head] if method == "merge" else [])]
+        tree, message = self.bare.merged_tree(onto, head), f"Merge pull request #{number}"
+        made = self.bare.git("commit-tree", tree, *parents, "-m", message)
+        if not self.bare.move(f"refs/heads/{base}", made, onto):
+            raise Refusal(405, "Base branch was modified. Review and try the merge again.")
+        self.close(number, by=by)
+        self.pulls[number].update(merged_at=shapes.now(), merge_commit_sha=made)
+        for closed in map(int, _CLOSING.findall(pull["body"] or "")):
+            if base == "main" and closed in self.issues:
+                self.close(closed, by=by)
+        return made
+
+    def review(self, number, state, body="", by="maintainer"):
+        """`state` is APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED or PENDING."""
+        head = self.pull(number)["head"]["sha"]
+        self.reviews[number].append(shapes.review(next(self.ids), by, state, body, head))
+
+    def comment_on_line(self, number, body, path, line, by="maintainer"):
+        self.review(number, "COMMENTED", by=by)
+        head = self.pull(number)["head"]["sha"]
+        self.line_comments[number].append(
+            shapes.line_comment(next(self.ids), by, body, head, path, line)
+        )
+
+    def check(self, number, conclusion="success", name="gates"):
+        """A run on a pull request's head. With no conclusion it is still going."""
+        head = self.pull(number)["head"]["sha"]
+        self.checks[head].append(shapes.check_run(next(self.ids), head, name, conclusion))
+
+    def _event(self, number, by, kind, **more):
+        self.events[int(number)].append(shapes.event(next(self.ids), by, kind, **more))
