@@ -1,0 +1,30 @@
+"""Move the plans of closed items out of the way."""
+
+import os
+
+from ratchet import git
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.plans import ARCHIVE, FOLDER, folder, wording
+from ratchet.delivery.plans.plan import path_of
+from ratchet.errors import RatchetError
+
+
+def archive(backend: Backend) -> list[str]:
+    """Returns the slugs that moved. Git stages the moves, and nothing is committed."""
+    root = backend.caller.checkout.root
+    items = wording.by_slug(backend.items(closed=True))
+    present = folder.slugs_in(root, FOLDER)
+    done = [slug for slug in present if slug in items and items[slug].state == "closed"]
+    moves = {path_of(slug): f"{ARCHIVE}/{slug}.md" for slug in done}
+    for source, target in moves.items():
+        if os.path.lexists(os.path.join(root, target)):
+            raise RatchetError(f"{target} exists already. Remove it or {source}, then try again.")
+    if moves:
+        os.makedirs(os.path.join(root, ARCHIVE), exist_ok=True)
+    tracked = set(git.tracked_files(root))
+    for source, target in moves.items():
+        if source in tracked:
+            git.run(root, "mv", "--", source, target).checked()
+        else:
+            os.rename(os.path.join(root, source), os.path.join(root, target))
+    return done

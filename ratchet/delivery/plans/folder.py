@@ -1,0 +1,108 @@
+"""All of a checkout's plans, checked against each other."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet import git, text
+from ratchet.delivery.plans import ARCHIVE, FOLDER, graph
+from ratchet.delivery.plans.front_matter import BadPlan
+from ratchet.delivery.plans.plan import Plan, located, parse, path_of
+from ratchet.errors import RatchetError
+
+
+class Folder(NamedTuple):
+    plans: dict[str, Plan]
+    """Those that could be read, in order of slug."""
+    archived: set[str]
+    cycles: list[list[str]]
+    errors: list[str]
+    """Other than the cycles."""
+    warnings: list[str]
+
+    def require_valid(self) -> None:
+        errors = self.errors + [
+            self.plans[cycle[0]].says("blocked_by", f"A cycle: {ring(cycle)}. Remove one link.")
+            for cycle in self.cycles
+        ]
+        if errors:
+            first, *others = errors
+            more = f" Fix the {text.count(len(others), 'other error')} too." if others else ""
+            raise RatchetError(f"{first}{more} Nothing was written.", detail="\n".join(others))
+
+
+def read(root: str) -> Folder:
+    present, archived = slugs_in(root, FOLDER), set(slugs_in(root, ARCHIVE))
+    plans, errors, warnings = {}, [], _misnamed(root)
+    for slug in present:
+        try:
+            if slug in archived:
+                raise BadPlan(1, f"{ARCHIVE}/ has this slug too. Rename or remove this file.")
+            plans[slug], said = parse(slug, _content(Path(root, path_of(slug))))
+            warnings += said
+        except BadPlan as error:
+            errors.append(located(slug, error.line, str(error)))
+    known = {*present, *archived}
+    for plan in plans.values():
+        if plan.repaid_by and plan.repaid_by not in known:
+            errors.append(plan.says("repaid_by", no_such_plan(plan.repaid_by, known)))
+    cycles = graph.cycles({slug: plan.blocked_by for slug, plan in plans.items()})
+    return Folder(plans, archived, cycles, errors, warnings)
+
+
+def ring(cycle: list[str]) -> str:
+    return " → ".join([*cycle, cycle[0]])
+
+
+def slugs_in(root: str, folder: str) -> list[str]:
+    return sorted(name.removesuffix(".md") for name in _names(root, folder) if _is_plan(name))
+
+
+def no_such_plan(slug: str, known: Collection[str]) -> str:
+    return f"There is no plan {slug}. Did you mean {text.nearest(slug, sorted(known))}?"
+
+
+def uncommitted(root: str) -> list[str]:
+    """The plan files that are new, edited or removed since the last commit."""
+    status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    paths = (entry[3:] for entry in git.names(git.run(root, *status, "--", f"{FOLDER}/")))
+    return sorted({path for path in paths if is_plan_path(path)})
+
+
+def is_plan_path(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return folder == FOLDER and _is_plan(name)
+
+
+def _is_plan(name: str) -> bool:
+    # Editors and macOS leave companions such as `.#a.md`, `._a.md` and `~$a.md`.
+    return name.endswith(".md") and name.lower() != "readme.md" and not name.startswith((".", "~"))
+
+
+def _names(root: str, folder: str) -> list[str]:
+    try:
+        with os.scandir(os.path.join(root, folder)) as entries:
+            return [entry.name for entry in entries if not entry.is_dir()]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _misnamed(root: str) -> list[str]:
+    return [
+        text.one_line(f"{FOLDER}/{name}: This is not read. A plan's name ends in `.md`.")
+        for name in sorted(_names(root, FOLDER))
+        if name[0].isdigit()
+        and not name.endswith(".md")
+        and name.lower().endswith((".md", ".txt", ".markdown"))
+    ]
+
+
+def _content(path: Path) -> bytes:
+    # What a link points at was never reviewed.
+    if path.is_symlink() or not path.is_file():
+        raise BadPlan(1, "This is a link or a device. Put the plan itself here.")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadPlan(1, f"{error.strerror}. Make the file readable.") from None

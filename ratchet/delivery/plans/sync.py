@@ -1,0 +1,143 @@
+"""Make the queue say what the plan files say.
+
+An item is born a draft that carries its slug, and every later step is worked out from what the
+backend holds. So a sync that is cut off is finished by the next.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ratchet import home, lock
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import UNSTARTED, Item, State, Wording, blockers_in
+from ratchet.delivery.plans import FOLDER, folder, graph, wording
+from ratchet.delivery.plans.plan import Plan, path_of
+from ratchet.delivery.plans.retroactive import ExistingWork
+from ratchet.delivery.queue import resting_state
+
+_WAIT_SECONDS = 120
+_STAND_INS = 10**17  # A dry run numbers its items from here, above any real one.
+
+
+class Outcome(NamedTuple):
+    slug: str
+    action: str
+    """`created`, `updated`, `unchanged`, or `skipped` for an item that may not be edited."""
+    item: Item
+
+    def as_json(self) -> dict[str, Any]:
+        unborn = {"issue": None, "ref": None} if self.item.number >= _STAND_INS else {}
+        return {"slug": self.slug, "action": self.action, **self.item.as_json(), **unborn}
+
+
+class Report(NamedTuple):
+    outcomes: list[Outcome]
+    warnings: list[str]
+
+
+def sync(backend: Backend, *, dry_run: bool = False) -> Report:
+    found = folder.read(backend.caller.checkout.root)
+    found.require_valid()
+    if dry_run:
+        return _Sync(backend, found, dry_run=True).run()
+    lock_file = f"{home.make_folder('locks')}/sync-{home.key(backend.caller.repo)}"
+    with lock.held(lock_file, wait=_WAIT_SECONDS, doing="syncing the plans"):
+        return _Sync(backend, found, dry_run=False).run()
+
+
+class _Sync:
+    def __init__(self, backend: Backend, found: folder.Folder, *, dry_run: bool) -> None:
+        self.backend = backend
+        self.folder = found
+        self.dry_run = dry_run
+        self.everything = backend.items(closed=True)
+        self.closed = {item.number for item in self.everything if item.state == "closed"}
+        self.items = wording.by_slug(self.everything)
+
+    def run(self) -> Report:
+        plans = self.folder.plans
+        new = [plan for plan in plans.values() if plan.slug not in self.items]
+        existing = ExistingWork(self.backend)
+        for plan in new:
+            held_for = None if plan.retroactive_ok else existing.like(plan)
+            self.items[plan.slug] = self._create(wording.of(plan, self.items, held_for=held_for))
+        open_plans = [plan for plan in plans.values() if self.items[plan.slug].state != "closed"]
+        started = {slug for slug in plans if self.items[slug].state not in (*UNSTARTED, None)}
+        holders = graph.lock_holders(open_plans, started)
+        waits = {plan.slug: {*plan.blocked_by, *holders[plan.slug]} for plan in open_plans}
+        actions = dict.fromkeys(plans, "unchanged")
+        # In this order, a dependency that is turned round is never a cycle halfway through.
+        for slug in graph.blockers_first(waits):
+            actions[slug] = self._update(plans[slug], holders[slug])
+        actions |= {plan.slug: "created" for plan in new}
+        outcomes = [Outcome(slug, action, self.items[slug]) for slug, action in actions.items()]
+        return Report(outcomes, [*self.folder.warnings, *self._warnings()])
+
+    def _create(self, words: Wording) -> Item:
+        if not self.dry_run:
+            return self.backend.create(words)
+        return _reworded(Item(_STAND_INS + len(self.items), "new", "", "", "", (), "draft"), words)
+
+    def _update(self, plan: Plan, holders: set[str]) -> str:
+        item = self.items[plan.slug]
+        # A finished holder keeps its line, as any finished blocker does.
+        kept = [
+            n for n in blockers_in(item.body) if n in self.closed or item.state not in UNSTARTED
+        ]
+        behind = [self.items[slug].number for slug in holders] + (kept if plan.locks else [])
+        held_for = None if plan.retroactive_ok else wording.held_for(item)
+        words = wording.of(plan, self.items, behind=behind, held_for=held_for)
+        differs = bool(wording.differences(item, words))
+        if item.state not in UNSTARTED:
+            return "skipped" if differs else "unchanged"
+        wanted = _reworded(item, words) if differs else item
+        state = "draft" if held_for else self._resting_state(wanted)
+        if not differs and state == item.state:
+            return "unchanged"
+        if self.dry_run:
+            self.items[plan.slug] = wanted._replace(state=state)
+            return "updated"
+        return self._write(plan, words if differs else None, state)
+
+    def _resting_state(self, item: Item) -> State:
+        if item.parked:
+            return "blocked"
+        return resting_state(item, lambda number: number not in self.closed)
+
+    def _write(self, plan: Plan, words: Wording | None, state: State) -> str:
+        # A long sync gives a worker time to claim the item.
+        item = self.items[plan.slug] = self.backend.item(self.items[plan.slug].number)
+        if words and item.state in UNSTARTED:
+            item = self.items[plan.slug] = self.backend.rewrite(item, words)
+        if item.state not in UNSTARTED:
+            return "skipped"
+        if item.state != state and self.backend.set_state(item, state, "Its plan was synced."):
+            self.items[plan.slug] = item._replace(state=state)
+        return "updated"
+
+    def _warnings(self) -> Iterator[str]:
+        plans = self.folder.plans
+        known = {*plans, *self.folder.archived, *self.items}
+        for plan in plans.values():
+            item = self.items[plan.slug]
+            for slug in plan.blocked_by:
+                if slug not in known:
+                    yield plan.says("blocked_by", folder.no_such_plan(slug, known))
+            if item.state == "draft" and (match := wording.held_for(item)):
+                advice = "If the work is still to do, say so in `retroactive_ok:`."
+                yield plan.says("title", f"Held in draft, for it matches {match}. {advice}")
+            if item.state is None:
+                yield plan.says("title", f"{item.ref} has no state label, or several. Give it one.")
+        for item in self.everything:
+            if not (slug := item.slug):
+                continue
+            if (own := self.items[slug]).number != item.number:
+                yield f"{item.ref} has the slug of {own.ref}, {slug}. Remove its plan-id line."
+            elif item.state in UNSTARTED and slug not in {*plans, *self.folder.archived}:
+                yield f"{item.ref} has lost {path_of(slug)}. Restore the file, or close the item."
+        if not plans and not self.folder.archived:
+            yield f"There are no plans. Write one as {FOLDER}/0001-short-slug.md."
+
+
+def _reworded(item: Item, words: Wording) -> Item:
+    return item._replace(**words._asdict(), blocked_by=blockers_in(words.body))

@@ -1,0 +1,67 @@
+"""The words of a plan's item: the plan's own, then the lines that sync adds."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from ratchet.delivery.model import Item, Wording, blockers_in
+
+if TYPE_CHECKING:
+    from ratchet.delivery.plans.plan import Plan
+
+_HOLD = r"Held in draft: it matches (.+)\. Release it with retroactive_ok in its plan\."
+OWN_LINE = re.compile(rf"(?:Blocked|Repaid) by #\d+|<!-- plan-id:.*-->|{_HOLD}")
+_TICK = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX]\]", re.M)
+
+
+def of(
+    plan: "Plan",
+    items: Mapping[str, Item],
+    *,
+    behind: Iterable[int] = (),
+    held_for: str | None = None,
+) -> Wording:
+    """`items` are by slug, and a slug that has none gets no line. `behind` are lock holders."""
+    blockers = {items[slug].number for slug in plan.blocked_by if slug in items} | set(behind)
+    added = [f"Blocked by #{number}" for number in sorted(blockers)]
+    if plan.repaid_by in items:
+        added.append(f"Repaid by #{items[plan.repaid_by].number}")
+    if held_for:
+        added.append(
+            f"Held in draft: it matches {held_for}. Release it with retroactive_ok in its plan."
+        )
+    parts = (plan.body, "\n".join(added), f"<!-- plan-id: {plan.slug} -->")
+    return Wording(plan.title, "\n\n".join(filter(None, parts)), plan.priority, plan.labels)
+
+
+def held_for(item: Item) -> str | None:
+    """The branch or the pull request that an item is held in draft for."""
+    found = re.search(rf"^{_HOLD}\s*$", item.body, re.M)
+    return found[1] if found else None
+
+
+def differences(item: Item, wording: Wording) -> list[str]:
+    """Which of title, body, priority, blockers and labels an item has otherwise."""
+    pairs = {
+        "title": (item.title, wording.title),
+        "body": (_plain(item.body), _plain(wording.body)),
+        "priority": (item.priority, wording.priority),
+        "blockers": (item.blocked_by, blockers_in(wording.body)),
+        # GitHub answers with a label's first spelling.
+        "labels": tuple({*map(str.casefold, words.labels)} for words in (item, wording)),
+    }
+    return [name for name, (has, wanted) in pairs.items() if has != wanted]
+
+
+def by_slug(items: Iterable[Item]) -> dict[str, Item]:
+    """Each slug's item. Of several the oldest, but one with no state may be anybody's copy."""
+    found: dict[str, Item] = {}
+    for item in sorted(items, key=lambda item: (item.state is None, item.number)):
+        if slug := item.slug:
+            found.setdefault(slug, item)
+    return found
+
+
+def _plain(body: str) -> str:
+    """Without what a browser changes: line ends, and the ticks in boxes."""
+    return _TICK.sub(r"\1[ ]", re.sub(r"\r\n?", "\n", body)).strip()
