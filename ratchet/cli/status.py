@@ -12,13 +12,15 @@ from ratchet.board.reminders import excerpt
 from ratchet.cli import board_text, output, task_text
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.caller import current_caller
-from ratchet.store import events, records
+from ratchet.store import events, records, tasks
 from ratchet.text import count, one_line
 
 # A block's lines, and its JSON. The first line follows the block's name; no lines, no block.
 Block = tuple[list[str], object]
 
 _SHOWN = 5
+# Past this many open tasks, reading them all is slow, so only an empty queue is explained.
+_CROWD = 300
 
 
 def _board(caller: Caller) -> Block:
@@ -38,6 +40,29 @@ def _board(caller: Caller) -> Block:
         "held": [card.as_json() for column in columns for card in column.cards],
         "next": upcoming.as_json() if upcoming else None,
     }
+
+
+def _queue(caller: Caller) -> Block:
+    if caller.config.text("delivery.backend") == "local" and not _has_local_queue(caller):
+        return [], None
+    from ratchet.cli import queue_text
+
+    return queue_text.block(caller)
+
+
+def _has_local_queue(caller: Caller) -> bool:
+    """Whether the repo uses delivery, and its board can be explained at a glance."""
+    root = caller.checkout.root
+    try:
+        has_plans = any(name[0].isdigit() for name in os.listdir(os.path.join(root, "plan")))
+    except OSError:
+        has_plans = False
+    if not has_plans and not os.path.exists(os.path.join(root, "GATES.md")):
+        return False
+    with store.reading() as db:
+        totals = tasks.counts(db, caller.repo)
+        is_crowded = sum(totals.values()) - totals.get("done", 0) > _CROWD
+        return not (is_crowded and tasks.matching(db, caller.repo, ready=True, limit=1))
 
 
 def _evidence(caller: Caller) -> Block:
@@ -89,6 +114,7 @@ def _config(caller: Caller) -> Block:
 # A block that needs a heavy import makes it inside its function, once it has something to say.
 _BLOCKS: dict[str, Callable[[Caller], Block]] = {
     "board": _board,
+    "queue": _queue,
     "evidence": _evidence,
     "run": _run,
     "sessions": _sessions,

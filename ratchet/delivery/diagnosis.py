@@ -1,0 +1,196 @@
+"""What the queue holds, why it may be empty, and the one thing to do about it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ratchet import git
+from ratchet.delivery import queue
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import (
+    AT_WORK,
+    HIGH_RISK,
+    OPEN_STATES,
+    PLANNING_BRANCH,
+    Change,
+    Item,
+)
+from ratchet.delivery.plans import folder, graph, wording
+from ratchet.delivery.plans.plan import path_of
+from ratchet.errors import RatchetError
+
+PATIENCE_SECONDS = 10.0
+
+
+class Diagnosis(NamedTuple):
+    items: list[Item]
+    cycles: list[list[str]]
+    """Of slugs where the plans form one, and of items where the queue does."""
+    drafts: list[tuple[Item, int]]
+    """Each with how many items wait for it, the most first."""
+    high_risk: list[Item]
+    """In review, with no person's approval of the latest commit."""
+    planning: str | None
+    """The pull request or the branch that holds unmerged plans."""
+    uncommitted: list[str]
+    plan_errors: list[str]
+    itemless: list[str]
+    """Plans with no open item. To tell new from finished would take reading every closed item."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counted = Counter(item.state for item in self.items)
+        return {state: counted[state] for state in OPEN_STATES}
+
+    @property
+    def in_flight(self) -> list[Item]:
+        return self._in(*AT_WORK, "in-review")
+
+    @property
+    def action(self) -> str:
+        return next(self._actions())
+
+    def _in(self, *states: str | None) -> list[Item]:
+        return [item for item in self.items if item.state in states]
+
+    def _actions(self) -> Iterator[str]:
+        """The most useful first: work that is there, then what would set some free."""
+        for item in queue.ready(self.items):
+            yield f"{item.ref} is ready. Run `ratchet deliver next`, or `ratchet herd run`."
+        for cycle in self.cycles:
+            yield f"Break the cycle at {cycle[0]}, then run `ratchet plan sync`."
+        if self.plan_errors:
+            yield "Fix the plan files, then run `ratchet plan sync`."
+        for item in self.high_risk:
+            yield f"Have a person review {item.ref}."
+        for item in self._in("changes-requested"):
+            yield f"Rework {item.ref}. Run `ratchet deliver next`."
+        open_numbers = {item.number for item in self.items}
+        for item in self._in("blocked"):
+            if not item.parked and open_numbers.isdisjoint(item.blocked_by):
+                yield f"{item.ref} waits for nothing. Run `ratchet deliver unblock`."
+        for item, _ in self.drafts:
+            yield _release(item)
+        if self.planning:
+            yield f"Review and merge {self.planning}."
+        if self.uncommitted:
+            yield "Commit the plan files, then run `ratchet plan sync`."
+        for item in self._in("in-review"):
+            yield f"Review {item.ref}. Once it is approved, run `ratchet deliver merge`."
+        for item in self._in("in-progress"):
+            yield f"Wait for {item.ref}. If its worker is gone, run `ratchet deliver sweep`."
+        for item in self._in("blocked"):
+            if item.parked:
+                yield f"{item.ref} waits for a decision. Close it, or make it ready."
+        if self.itemless:
+            yield (
+                "Run `ratchet plan sync` to queue new plans, "
+                "then `ratchet plan archive` to put away finished ones."
+            )
+        for item in self._in("draft", None):
+            if item.state:
+                yield _release(item)
+            elif item.slug or any(item.number in other.blocked_by for other in self.items):
+                yield f"Give {item.ref} one state label, or close it."
+        yield "Write a plan in plan/, then run `ratchet plan sync`."
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "counts": self.counts,
+            "cycles": self.cycles,
+            "drafts": [item.as_json() | {"blocks": blocks} for item, blocks in self.drafts],
+            "inFlight": [item.as_json() for item in self.in_flight],
+            "highRisk": [item.as_json() for item in self.high_risk],
+            "planning": self.planning,
+            "uncommitted": self.uncommitted,
+            "planErrors": self.plan_errors,
+            "action": self.action,
+        }
+
+
+def diagnose(backend: Backend) -> Diagnosis:
+    root = backend.caller.checkout.root
+    items, found = backend.items(), folder.read(root)
+    refs = {item.number: item.ref for item in items}
+    rings = graph.cycles({item.number: item.blocked_by for item in items if item.blocked_by})
+    return Diagnosis(
+        items,
+        cycles=[*found.cycles, *([refs[number] for number in ring] for ring in rings)],
+        drafts=_blocking_drafts(items),
+        high_risk=[item for item in items if _waits_for_a_person(backend, item)],
+        planning=_planning(backend, found.archived),
+        uncommitted=folder.uncommitted(root),
+        plan_errors=found.errors,
+        itemless=sorted(set(found.plans) - {item.slug for item in items}),
+    )
+
+
+def diagnose_promptly(backend: Backend) -> Diagnosis:
+    """The GitHub client waits out rate limits and outages, which a glance has no time for."""
+    if backend.name == "local":
+        return diagnose(backend)
+    import threading
+
+    answers: list[Diagnosis | Exception] = []
+
+    def ask() -> None:
+        try:
+            answers.append(diagnose(backend))
+        except Exception as error:
+            answers.append(error)
+
+    asker = threading.Thread(target=ask, daemon=True)
+    asker.start()
+    asker.join(PATIENCE_SECONDS)
+    if not answers:
+        raise RatchetError(f"GitHub gave no answer in {PATIENCE_SECONDS:g} s. Try again later.")
+    if isinstance(answers[0], Exception):
+        raise answers[0]
+    return answers[0]
+
+
+def _blocking_drafts(items: list[Item]) -> list[tuple[Item, int]]:
+    waiters: defaultdict[int, set[int]] = defaultdict(set)
+    for item in items:
+        if item.state == "blocked":
+            for blocker in item.blocked_by:
+                waiters[blocker].add(item.number)
+    roots = (item for item in items if item.state == "draft" and item.number in waiters)
+    counted = [(item, len(graph.reached(item.number, waiters))) for item in roots]
+    return sorted(counted, key=lambda pair: -pair[1])
+
+
+def _waits_for_a_person(backend: Backend, item: Item) -> bool:
+    if item.state != "in-review" or HIGH_RISK not in item.labels:
+        return False
+    change = backend.latest_change(item.number)
+    return bool(change and change.status == "open" and not _a_person_approves(backend, change))
+
+
+def _a_person_approves(backend: Backend, change: Change) -> bool:
+    verdicts = (review for review in backend.reviews(change) if review.verdict != "comment")
+    latest = {review.author: review for review in verdicts if review.trusted and review.human}
+    return any((one.verdict, one.commit) == ("approve", change.head) for one in latest.values())
+
+
+def _planning(backend: Backend, archived: set[str]) -> str | None:
+    if backend.name != "local":
+        ours = (change for change in backend.open_changes() if not change.foreign)
+        return next((f"#{one.number}" for one in ours if one.branch == PLANNING_BRANCH), None)
+    repo, branch = backend.caller.repo, f"refs/heads/{PLANNING_BRANCH}"
+    main = f"refs/heads/{backend.caller.config.text('repo.default_branch')}"
+
+    def differing(span: str) -> set[str]:
+        names = git.names(git.run(repo, "diff", "--name-only", "--no-renames", "-z", span, "--"))
+        return set(filter(folder.is_plan_path, names))
+
+    added = differing(f"{main}...{branch}") - set(map(path_of, archived))
+    # A squash leaves the branch ahead of main, though main has all that it says.
+    return PLANNING_BRANCH if added and added & differing(f"{main}..{branch}") else None
+
+
+def _release(draft: Item) -> str:
+    if not draft.slug:
+        return f"Give {draft.ref} acceptance criteria, and make it ready."
+    needed = "retroactive_ok" if wording.held_for(draft) else "acceptance criteria"
+    return f"Add {needed} to {path_of(draft.slug)}, then run `ratchet plan sync`."
