@@ -49,6 +49,7 @@ SECTIONS = {
         "plan": "Turn plan files into work items.",
         "deliver": "Take planned items from the queue to merged.",
         "gates": "Run the checks that a change must pass.",
+        "herd": "Run headless agents on the queue, one to an item.",
     },
     "Set-up": {
         "init": "Opt this repo in.",

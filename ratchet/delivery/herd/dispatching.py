@@ -1,0 +1,112 @@
+"""The last checks before a launch, and the launch."""
+
+from collections.abc import Callable
+
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import briefing, escalations
+from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.routing import Router
+from ratchet.delivery.herd.settings import FILE, Settings
+from ratchet.delivery.herd.workers import LaunchFailed, Workers
+from ratchet.delivery.model import Item
+from ratchet.delivery.plans import trust
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        backend: Backend,
+        settings: Settings,
+        journal: Journal,
+        workers: Workers,
+        say: Callable[[str], None],
+        *,
+        dry_run: bool,
+    ) -> None:
+        self._backend = backend
+        self._journal = journal
+        self._workers = workers
+        self.say = say
+        self._dry_run = dry_run
+        self._said: set[str] = set()
+        self._locked: set[int] = set()
+        self.router = Router(settings, backend.caller.repo, journal.last_turns)
+        self.launches = 0
+
+    def offer(self, listed: Item, start: Start) -> bool:
+        """Start a worker if all is well. False if the item cannot go on without a person."""
+        item = self._backend.item(listed.number)
+        if item.state != listed.state:
+            return True
+        if objection := self._objection(item):
+            self._skip(item, objection)
+            return False
+        if item.state == "ready" and self._backend.locked([item]):
+            return self._wait_for_lock(item)
+        self._locked.discard(item.number)
+        track = self._journal.tracks.get(item.number)
+        former = track.worked_by if track and start.kind != "dispatch" else None
+        while name := self.router.choose(item, former):
+            if self._launch(item, start, name):
+                self.launches += 1
+                return True
+        what = f"No adapter can take it: {self.router.obstacles(item)}."
+        self.escalate(item, Trouble(what, what, f"Fix that, or the routing in {FILE}."))
+        return False
+
+    def blame(self, name: str, item: Item, what: str) -> None:
+        if self.router.failed(name):
+            said = (
+                f"The adapter {name} keeps failing to launch, and is dropped for this run: {what}"
+            )
+            action = f"Try its command from {FILE} by hand, then start the herd again."
+            self.escalate(item, Trouble(f"adapter:{name}", said, action))
+
+    def escalate(self, item: Item | None, trouble: Trouble) -> None:
+        """It is said in each run, though written only in the first."""
+        number, ref = (item.number, item.ref) if item else (None, "the herd")
+        self.say_once(f"escalation {ref}: {trouble.what} {trouble.action}")
+        if not self._dry_run:
+            escalations.write(self._backend.caller.repo, self._journal, number, ref, trouble)
+
+    def say_once(self, line: str) -> None:
+        if line not in self._said:
+            self._said.add(line)
+            self.say(line)
+
+    def _objection(self, item: Item) -> str | None:
+        if briefing.is_too_long(item):
+            return f"{item.ref} is too long to pass to an agent. Shorten its plan."
+        return trust.objection(self._backend, item)
+
+    def _skip(self, item: Item, reason: str) -> None:
+        line = f"skipped {item.ref}: {reason}"
+        if not self._dry_run and line not in self._said:
+            records = self._backend.records(item.number)
+            if not any(r.kind == "skipped" and r.data.get("reason") == reason for r in records):
+                said = f"No unattended agent was started. {reason}"
+                self._backend.record(item.number, "skipped", said, reason=reason)
+        self.say_once(line)
+
+    def _wait_for_lock(self, item: Item) -> bool:
+        """Someone may be in the middle of claiming it, which takes less than a poll."""
+        if item.number not in self._locked:
+            self._locked.add(item.number)
+            self.say(f"skipped {item.ref}: it is ready, but its lock is taken.")
+            return True
+        what = "It is ready, but its lock is taken, and no claim explains that."
+        self.escalate(item, Trouble("lock", what, "Run `ratchet deliver sweep` to free it."))
+        return False
+
+    def _launch(self, item: Item, start: Start, name: str) -> bool:
+        if self._dry_run:
+            self.say(f"would {start.kind} {item.ref} with {name}")
+            return True
+        try:
+            self._workers.launch(item, start, name)
+        except LaunchFailed as error:
+            self.blame(name, item, str(error))
+            return False
+        return True

@@ -1,0 +1,39 @@
+"""What the herd cannot settle, written down once for a person."""
+
+from typing import NamedTuple
+
+from ratchet import clock
+from ratchet.delivery.herd.journal import Journal
+from ratchet.repomap.files import own
+from ratchet.setup import user_files
+from ratchet.text import one_line
+
+FILE = ".ratchet/herd-escalations.md"
+
+
+class Trouble(NamedTuple):
+    key: str
+    """With the item, what makes it the same trouble as before."""
+    what: str
+    action: str
+    gives_up: bool = False
+    """No further worker is started on the item until a run names it."""
+
+
+def write(repo: str, journal: Journal, number: int | None, ref: str, trouble: Trouble) -> bool:
+    """False if it has been written before."""
+    if (number, trouble.key) in journal.escalations:
+        return False
+    track = journal.tracks.get(number) if number else None
+    log = track.shift.log if track else None
+    entry = (
+        f"## {clock.stamp()} {ref}\n\n"
+        f"- What happened: {one_line(trouble.what)}\n"
+        f"- Log: {one_line(log or 'none')}\n"
+        f"- Suggested action: {one_line(trouble.action)}\n"
+    )
+    # The file first: after a crash between the two, twice is better than never.
+    user_files.append(own(repo, FILE), entry, blank_lines=1)
+    facts = {"key": trouble.key, "what": trouble.what, "action": trouble.action}
+    journal.add("escalation", number, ref=ref, log=log, givesUp=trouble.gives_up, **facts)
+    return True

@@ -1,0 +1,130 @@
+"""The herd's events, and all that it knows from them. A restart reads the same fold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ratchet import clock, store
+from ratchet.board.caller import Caller
+from ratchet.store import events
+from ratchet.store.events import Event
+
+_SUBJECT = "herd"
+
+Launch = Literal["dispatch", "resume", "rework"]
+Ending = Literal["clean", "crash", "no-claim", "overtime", "interrupted"]
+"""`interrupted` is the herd's own stop or death, and so is no fault of the item."""
+
+
+@dataclass
+class Shift:
+    """One worker's time on an item."""
+
+    kind: str
+    adapter: str
+    process: str
+    boot: str
+    log: str
+    started_at: float
+    claims_before: int
+    claimed: bool = False
+    ending: Ending | None = None
+    exit_code: int | None = None
+
+
+@dataclass
+class Track:
+    """An item that the herd has started a worker on."""
+
+    number: int
+    ref: str
+    owner: str
+    shift: Shift
+    """The latest."""
+    retries: int = 0
+    worked_by: str | None = None
+    """The adapter that last claimed it."""
+    answered: set[str] = field(default_factory=set)
+    """The rejections and conflicts that have had their rework."""
+    submitted: str | None = None
+    given_up: bool = False
+    usage: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def is_running(self) -> bool:
+        return self.shift.ending is None
+
+
+class Journal:
+    def __init__(self, caller: Caller, on_event: Callable[[Event], None] = lambda _: None) -> None:
+        self._caller = caller
+        self._on_event = on_event
+        self.tracks: dict[int, Track] = {}
+        self.escalations: dict[tuple[int | None, str], dict[str, Any]] = {}
+        self.last_turns: dict[str, int] = {}
+        """For each adapter, the place in the log where it was last given an item."""
+        if store.exists():
+            with store.reading() as db:
+                for event in events.about(db, caller.repo, _SUBJECT):
+                    self._fold(event)
+
+    @property
+    def cost(self) -> float:
+        return sum(track.usage.get("costUsd", 0) for track in self.tracks.values())
+
+    def add(self, kind: str, issue: int | None, /, **data: object) -> None:
+        caller = self._caller
+        if issue in self.tracks:
+            data["ref"] = self.tracks[issue].ref
+        with store.writing() as db:
+            event = events.append(
+                db,
+                repo=caller.repo,
+                subject=_SUBJECT,
+                kind=f"herd.{kind}",
+                session=caller.session,
+                data={"issue": issue, **data},
+            )
+        self._fold(event)
+        self._on_event(event)
+
+    def forgive(self, number: int) -> None:
+        """Start afresh on an item that was given up. Its next launch records that."""
+        track = self.tracks[number]
+        track.given_up, track.retries, track.shift.ending = False, 0, "interrupted"
+
+    def presume_ended(self, is_dead: Callable[[Shift], bool]) -> None:
+        """See a killed herd's workers as a restart would, without recording anything."""
+        for track in self.tracks.values():
+            if track.is_running and is_dead(track.shift):
+                track.shift.ending = "interrupted"
+
+    def _fold(self, event: Event) -> None:
+        kind, data = event.kind.removeprefix("herd."), event.data
+        track = self.tracks.get(data["issue"])
+        if kind in ("dispatch", "resume", "rework"):
+            self._launched(kind, event)
+        elif kind == "escalation":
+            self.escalations[data["issue"], data["key"]] = {"at": event.at, **data}
+            if track and data["givesUp"]:
+                track.given_up = True
+        elif track is None:
+            return
+        elif kind == "claim-detected":
+            track.shift.claimed, track.worked_by = True, track.shift.adapter
+        elif kind == "pr-detected":
+            track.submitted = data["head"]
+        elif kind == "worker-exit":
+            track.shift.ending, track.shift.exit_code = data["ending"], data["exitCode"]
+            for name, amount in data["usage"].items():
+                track.usage[name] = track.usage.get(name, 0) + amount
+
+    def _launched(self, kind: str, event: Event) -> None:
+        data, number = event.data, event.data["issue"]
+        adapter, at = data["adapter"], clock.parse(event.at)
+        shift = Shift(kind, adapter, data["process"], data["boot"], data["log"], at, data["claims"])
+        track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], shift))
+        track.shift, track.retries, track.given_up = shift, data["retries"], False
+        track.answered.update(data["answers"])
+        if kind == "dispatch":
+            self.last_turns[adapter] = event.id

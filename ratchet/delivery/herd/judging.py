@@ -1,0 +1,162 @@
+"""What should happen next to an item whose worker has ended. Nothing here writes."""
+
+from typing import NamedTuple
+
+from ratchet.delivery import feedback, model
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.journal import Launch, Track
+from ratchet.delivery.model import Change, Item, Record
+from ratchet.text import count
+
+OWNER_PREFIX = "herd-"
+
+
+class Start(NamedTuple):
+    kind: Launch
+    retries: int = 0
+    """How many of the item's launches count toward the cap, with this one."""
+    claims: int = 0
+    """How many claims its owner has made so far."""
+    answers: tuple[str, ...] = ()
+    conflicted: bool = False
+
+
+class Step(NamedTuple):
+    start: Start | None = None
+    trouble: Trouble | None = None
+    requeue: bool = False
+    change: Change | None = None
+    """What the herd's worker has submitted."""
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether the item needs only a worker, or its review and its merge."""
+        return bool(self.start or self.change) and not (self.trouble and self.trouble.gives_up)
+
+
+def claims_by(owner: str, records: list[Record]) -> int:
+    return sum(record.kind == "claim" and record.data.get("owner") == owner for record in records)
+
+
+def ending_of(track: Track) -> str:
+    """How the latest worker ended, to follow the words "its worker"."""
+    code = track.shift.exit_code or 0
+    return {
+        "clean": "exited cleanly without submitting",
+        "crash": f"was killed by signal {-code}" if code < 0 else f"exited {code}",
+        "no-claim": "made no claim in time",
+        "overtime": "ran out of time",
+    }.get(track.shift.ending or "", "was stopped with the herd")
+
+
+class Judge:
+    def __init__(
+        self, backend: Backend, item: Item, track: Track, records: list[Record], cap: int
+    ) -> None:
+        self._backend = backend
+        self._item = item
+        self._track = track
+        self._cap = cap
+        self._claims = claims_by(track.owner, records)
+        self._holder = model.holder(records)
+        self._retry = f"run `ratchet herd run --issue {item.number}`"
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether the item went to someone else, or left the queue, rather than to our worker."""
+        return self._item.state != "ready" and self._holder != self._track.owner
+
+    def step(self, *, just_ended: bool) -> Step:
+        state = self._item.state
+        if state is None:
+            return self._contradiction("has no state label, or several", "Leave it just one.")
+        if state == "ready":
+            return self._in_the_queue(just_ended)
+        if state in model.UNSTARTED:
+            return Step()
+        if self.is_taken:
+            return self._anothers() if just_ended else Step()
+        if state == "in-progress":
+            return self._unfinished(requeue=True)
+        return self._offered()
+
+    def _in_the_queue(self, just_ended: bool) -> Step:
+        shift = self._track.shift
+        if shift.ending != "clean":
+            return self._again("resume" if self._track.worked_by else "dispatch")
+        if just_ended and not shift.claimed:
+            return self._unfinished(requeue=False)
+        return self._again("dispatch")
+
+    def _anothers(self) -> Step:
+        """Losing a race to another herd needs no explaining."""
+        if (self._holder or "").startswith(OWNER_PREFIX):
+            return Step()
+        who = self._holder or "someone who left no claim"
+        what = f"It is held by {who}, not by the herd's worker, {self._track.owner}."
+        action = "Leave it if that is a colleague. Otherwise run `ratchet deliver requeue` on it."
+        return Step(trouble=Trouble(f"claim:{who}", what, action))
+
+    def _offered(self) -> Step:
+        change = self._backend.latest_change(self._item.number)
+        if change and change.status == "merged":
+            return Step(change=change)
+        if change is None or change.status != "open":
+            said = f"is {self._item.state} but has no open pull request"
+            return self._contradiction(said, "Run `ratchet deliver sweep` to requeue it.")
+        is_rejected = self._item.state == "changes-requested"
+        conflicted = bool(self._backend.is_conflicted(change))
+        reasons = [f"conflict:{change.head}"] if conflicted else []
+        if is_rejected:
+            reviews = [review.id for review in feedback.rejections(self._backend, change)]
+            # A push since the review, or a label set by hand, leaves no rejection of this head.
+            reasons += [f"review:{each}" for each in reviews or [change.head]]
+        if new := tuple(reason for reason in reasons if reason not in self._track.answered):
+            step = self._counted(Start("rework", answers=new), requeue=False)
+        elif is_rejected or conflicted:
+            step = self._unfinished(requeue=False)
+        else:
+            return Step(change=change, trouble=self._bad_body(change))
+        start = step.start and step.start._replace(conflicted=conflicted)
+        return step._replace(start=start, change=change)
+
+    def _bad_body(self, change: Change) -> Trouble | None:
+        if feedback.closes(change.body, self._item.number):
+            return None
+        line = f"`Closes #{self._item.number}`"
+        what = f"The description of its pull request, #{change.number}, does not begin with {line}."
+        return Trouble(f"body:{change.number}", what, f"Make {line} its first line.")
+
+    def _unfinished(self, *, requeue: bool) -> Step:
+        if self._track.shift.ending != "clean":
+            return self._again("resume", requeue=requeue)
+        what = f"Its worker {ending_of(self._track)}."
+        return self._give_up("clean-exit", what, requeue)
+
+    def _again(self, kind: Launch, *, requeue: bool = False) -> Step:
+        """A worker that never claimed counts against its adapter instead."""
+        shift = self._track.shift
+        if shift.ending == "interrupted" or not shift.claimed:
+            return Step(Start(kind, self._track.retries, self._claims))
+        return self._counted(Start(kind), requeue=requeue)
+
+    def _counted(self, start: Start, *, requeue: bool) -> Step:
+        retries = self._track.retries
+        if retries < self._cap:
+            return Step(start._replace(retries=retries + 1, claims=self._claims))
+        why = {
+            "dispatch": "It was returned to the queue",
+            "resume": f"Its worker {ending_of(self._track)}",
+            "rework": "It needs rework",
+        }[start.kind]
+        what = f"{why}, and reworkCap is reached after {count(retries + 1, 'worker')}."
+        return self._give_up("cap", what, requeue)
+
+    def _give_up(self, name: str, what: str, requeue: bool) -> Step:
+        action = f"Read the log and remove the cause, then {self._retry}."
+        trouble = Trouble(f"{name}:{self._track.shift.log}", what, action, gives_up=True)
+        return Step(trouble=trouble, requeue=requeue)
+
+    def _contradiction(self, said: str, action: str) -> Step:
+        return Step(trouble=Trouble(f"state:{said}:{self._claims}", f"It {said}.", action))

@@ -1,0 +1,75 @@
+"""Workers' logs: where they go, what they say a worker cost, and when they are removed."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import regex
+
+from ratchet import clock
+from ratchet.delivery.herd.settings import Settings, Usage
+
+# The folder may be one that holds other things too.
+_OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.log")
+_USAGE_BYTES = 4 * 1024 * 1024
+# A shorter value is a switch, and hiding each `1` would ruin the log.
+_SHORTEST_SECRET = 8
+
+
+def folder_of(repo: str, settings: Settings) -> Path:
+    return Path(repo, os.path.expanduser(settings.log_dir))
+
+
+def create(folder: Path, number: int) -> Path:
+    """A new, empty log that only this user can read."""
+    folder.mkdir(parents=True, exist_ok=True)
+    moment = re.sub(r"[-:]|\.\d+", "", clock.stamp())
+    names = (folder / f"issue-{number}-{moment}-{n}.log" for n in itertools.count(1))
+    path = next(name for name in names if not os.path.lexists(name))
+    path.touch(0o600, exist_ok=False)
+    return path
+
+
+def usage_in(log: str, patterns: Usage) -> dict[str, float]:
+    """Hosts print running totals, so each pattern's last match counts."""
+    try:
+        with open(log, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _USAGE_BYTES))
+            tail = file.read().decode(errors="replace")
+    except OSError:
+        return {}
+    found = {}
+    for name, pattern in msgspec.to_builtins(patterns).items():
+        with suppress(IndexError, ValueError, TimeoutError):
+            matches = regex.findall(pattern, tail, regex.MULTILINE, timeout=5) if pattern else []
+            amount = float(matches[-1].replace(",", ""))
+            if math.isfinite(amount) and amount >= 0:
+                found[name] = amount if name == "costUsd" else int(amount)
+    return found
+
+
+def hide(log: str, secrets: Iterable[str]) -> None:
+    """Star out, in place, any of these that a finished worker has printed."""
+    hidden = [os.fsencode(secret) for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+    if not hidden:
+        return
+    with suppress(OSError), open(log, "r+b") as file:
+        data = file.read()
+        for secret in sorted(hidden, key=len, reverse=True):
+            data = data.replace(secret, b"*" * len(secret))
+        file.seek(0)
+        file.write(data)
+
+
+def prune(folder: Path, days: float, in_use: Collection[str]) -> None:
+    oldest = clock.now() - days * 86400
+    for path in folder.glob("issue-*.log"):
+        with suppress(OSError):
+            is_finished = _OURS.fullmatch(path.name) and str(path) not in in_use
+            if is_finished and path.stat().st_mtime < oldest:
+                path.unlink()

@@ -1,0 +1,63 @@
+"""What `herd status` shows."""
+
+from typing import Any
+
+from ratchet import clock, lock
+from ratchet.board.caller import Caller
+from ratchet.delivery import backends
+from ratchet.delivery.herd import leftovers, supervisor
+from ratchet.delivery.herd.journal import Journal, Track
+from ratchet.errors import RatchetError
+
+
+def of(caller: Caller) -> dict[str, Any]:
+    """Closed items are left out. Without the backend, none is known to be closed."""
+    journal, is_running = Journal(caller), _is_running(caller)
+    states: dict[int, str | None] = {}
+    warning = None
+    if journal.tracks or journal.escalations:
+        try:
+            states = {item.number: item.state for item in backends.of(caller).items()}
+        except RatchetError as error:
+            states, warning = dict.fromkeys(journal.tracks), str(error)
+    return {
+        "running": is_running,
+        "costUsd": round(journal.cost, 6),
+        "items": [
+            _row(track, states[number], is_running)
+            for number, track in sorted(journal.tracks.items())
+            if number in states
+        ],
+        "escalations": [
+            {name: facts[name] for name in ("at", "issue", "ref", "what", "log", "action")}
+            for (number, _), facts in journal.escalations.items()
+            if number is None or number in states
+        ],
+        "warning": warning,
+    }
+
+
+def _is_running(caller: Caller) -> bool:
+    try:
+        with supervisor.alone(caller.checkout, wait=0):
+            return False
+    except lock.Busy:
+        return True
+
+
+def _row(track: Track, state: str | None, has_herd: bool) -> dict[str, Any]:
+    shift = track.shift
+    is_alive = has_herd or leftovers.is_alive(shift)
+    return {
+        "issue": track.number,
+        "ref": track.ref,
+        "state": state,
+        "worker": shift.ending or ("running" if is_alive else "interrupted"),
+        "givenUp": track.given_up,
+        "adapter": shift.adapter,
+        "owner": track.owner,
+        "startedAt": clock.stamp(shift.started_at),
+        "retries": track.retries,
+        "usage": track.usage,
+        "log": shift.log,
+    }

@@ -1,0 +1,77 @@
+"""Which adapter takes an item."""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Mapping
+
+from ratchet.delivery.herd.settings import Route, Settings
+from ratchet.delivery.model import Item
+
+
+class Router:
+    """It lasts for one run, so the next gives a dropped adapter another chance."""
+
+    def __init__(self, settings: Settings, repo: str, last_turns: Mapping[str, int]) -> None:
+        self._settings = settings
+        self._repo = repo
+        self._last_turns = dict(last_turns)
+        self._failures: Counter[str] = Counter()
+        self._dropped: set[str] = set()
+
+    def route(self, item: Item) -> Route:
+        """That of the first label in the file that the item has."""
+        routing = self._settings.routing
+        labels = (*item.labels, f"priority:{item.priority}")
+        return next((to for key, to in routing.labels.items() if key in labels), routing.default)
+
+    def choose(self, item: Item, former: str | None = None) -> str | None:
+        """Work that has begun stays with its `former` adapter while that can run."""
+        route = self.route(item)
+        usable = [name for name in route.adapters if not self.obstacle(name)]
+        if not usable or former in usable:
+            return former if usable else None
+        if route.policy == "failover":
+            return usable[0]
+        chosen = min(usable, key=lambda name: self._last_turns.get(name, 0))
+        self._last_turns[chosen] = max(self._last_turns.values(), default=0) + 1
+        return chosen
+
+    def obstacles(self, item: Item) -> str:
+        return self._explain(self.route(item).adapters)
+
+    def exhausted(self) -> str | None:
+        """What stands in each adapter's way, if no route has one that can run."""
+        routes = (self._settings.routing.default, *self._settings.routing.labels.values())
+        names = list(dict.fromkeys(name for route in routes for name in route.adapters))
+        return self._explain(names) if all(map(self.obstacle, names)) else None
+
+    def _explain(self, names: list[str]) -> str:
+        return "; ".join(f"{name} {self.obstacle(name)}" for name in names)
+
+    def obstacle(self, name: str) -> str | None:
+        adapter = self._settings.adapters[name]
+        if name in self._dropped:
+            return "keeps failing to launch"
+        env = {**os.environ, **adapter.env}
+        if unset := [variable for variable in adapter.requires_env if not env.get(variable)]:
+            return f"needs {', '.join(unset)} to be set"
+        program = adapter.launch[0]
+        path = os.path.join(self._repo, program) if os.path.dirname(program) else program
+        found = shutil.which(path, path=env.get("PATH"))
+        if found is None:
+            return f"needs `{program}`, which is not installed or not executable"
+        if found.lower().endswith((".cmd", ".bat")):
+            return "is a batch file, and cmd.exe would read the prompt as code"
+        return None
+
+    def launched(self, name: str) -> None:
+        self._failures[name] = 0
+
+    def failed(self, name: str) -> bool:
+        """Count a worker that never got as far as a claim. True if that drops the adapter."""
+        self._failures[name] += 1
+        if name in self._dropped or self._failures[name] < self._settings.adapter_failure_threshold:
+            return False
+        self._dropped.add(name)
+        return True

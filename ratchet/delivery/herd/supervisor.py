@@ -1,0 +1,208 @@
+"""The herd's loop."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ratchet import clock, git, lock, process
+from ratchet.checkout import Checkout
+from ratchet.delivery import queue, sweep, upkeep, worktrees
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import leftovers, logs, scope, wording
+from ratchet.delivery.herd.dispatching import Dispatcher
+from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.settings import FILE, Orders, Settings
+from ratchet.delivery.herd.tending import Tender
+from ratchet.delivery.herd.workers import Workers
+from ratchet.delivery.model import Item
+from ratchet.errors import RatchetError
+from ratchet.store.events import Event
+
+
+@contextmanager
+def alone(checkout: Checkout, *, wait: float) -> Iterator[None]:
+    """Raises `lock.Busy` if a herd is running on the repo."""
+    path = os.path.join(checkout.common_dir, "ratchet-herd.lock")
+    with lock.held(path, wait=wait, doing="running a herd on this repo"):
+        yield
+
+
+def run(backend: Backend, settings: Settings, orders: Orders, say: Callable[[str], None]) -> None:
+    if orders.dry_run:
+        _Herd(backend, settings, orders, say).run()
+        return
+    # The wait is for a `herd status` that is trying the lock.
+    with process.terminable(), alone(backend.caller.checkout, wait=0.5):
+        git.exclude(backend.caller.checkout.common_dir, "/.ratchet/")
+        _Herd(backend, settings, orders, say).run()
+
+
+class _Herd:
+    def __init__(
+        self, backend: Backend, settings: Settings, orders: Orders, say: Callable[[str], None]
+    ) -> None:
+        self._backend = backend
+        self._settings = settings
+        self._orders = orders
+        self._say = say
+        self._journal = Journal(backend.caller, self._announce)
+        self._workers = Workers(backend, settings, self._journal)
+        self._dispatcher = Dispatcher(
+            backend, settings, self._journal, self._workers, say, dry_run=orders.dry_run
+        )
+        self._tender = Tender(
+            backend, settings, self._journal, self._workers, self._dispatcher, orders
+        )
+        self._failure: RatchetError | None = None
+        self._neglected: set[int] = set()
+        """What the last poll found that the herd does not look after, and so may be swept."""
+        self._cost_before = self._journal.cost
+        self._started_at = clock.stamp()
+        self._open: dict[int, Item] = {}
+        self._tidied: set[int] = set()
+
+    def _announce(self, event: Event) -> None:
+        if line := wording.of_event(event):
+            self._say(line)
+
+    def run(self) -> None:
+        orders, workers = self._orders, self._workers
+        try:
+            if orders.dry_run:
+                self._journal.presume_ended(lambda shift: not leftovers.is_alive(shift))
+            else:
+                workers.recover()
+            for number in orders.scope & self._journal.tracks.keys():
+                if self._journal.tracks[number].given_up:
+                    self._journal.forgive(number)
+            unfinished = self._poll(launching=True)
+            self._report_start(unfinished)
+            while len(workers) or self._has_more(unfinished):
+                workers.wait(self._settings.poll_seconds)
+                try:
+                    unfinished = self._poll(launching=not orders.once)
+                except RatchetError as error:
+                    if orders.once and not len(workers):
+                        raise
+                    self._dispatcher.say_once(f"A poll failed, and will be tried again: {error}")
+        finally:
+            workers.stop_all()
+        self._require_an_adapter()
+        if self._failure and (orders.once or orders.dry_run) and not self._dispatcher.launches:
+            raise self._failure
+
+    def _report_start(self, unfinished: set[int]) -> None:
+        if not len(self._workers):
+            self._require_an_adapter()
+        left_out = sorted(self._orders.scope - unfinished)
+        reasons = "; ".join(scope.why_not(number, self._open.get(number)) for number in left_out)
+        if left_out and not unfinished:
+            raise scope.NothingEligible(f"Nothing to do: {reasons}. See `ratchet status`.")
+        if left_out:
+            self._say(f"Left out: {reasons}.")
+        if not self._dispatcher.launches:
+            self._say("Nothing to start now. `ratchet status` says why.")
+
+    def _require_an_adapter(self) -> None:
+        if obstacles := self._dispatcher.router.exhausted():
+            raise RatchetError(f"No adapter can run: {obstacles}. Fix that, or edit {FILE}.")
+
+    def _has_more(self, unfinished: set[int]) -> bool:
+        orders = self._orders
+        if orders.once or orders.dry_run or self._is_spent() or self._dispatcher.router.exhausted():
+            return False
+        return bool(unfinished) or not orders.scope
+
+    def _is_spent(self) -> bool:
+        spent, cap = self._journal.cost - self._cost_before, self._settings.max_cost_usd
+        if cap is None or spent < cap:
+            return False
+        what = f"This run has reached its maxCostUsd of ${cap:g}, and starts no more workers."
+        action = f"Start the herd again to spend as much again, or raise it in {FILE}."
+        self._dispatcher.escalate(None, Trouble(f"cost:{self._started_at}", what, action))
+        return True
+
+    def _poll(self, *, launching: bool) -> set[int]:
+        """Returns the items that can still get on without a person."""
+        orders, tracks = self._orders, self._journal.tracks
+        self._workers.reap()
+        if not orders.dry_run:
+            with self._surviving("The upkeep"):
+                self._keep_house()
+        self._open = {item.number: item for item in self._backend.items()}
+        items = [item for n, item in self._open.items() if n in orders.scope or not orders.scope]
+        fresh = [item for item in queue.ready(items) if item.number not in tracks]
+        wanted = {item.number: Start("dispatch") for item in fresh}
+        moving = set(wanted)
+        for item in items:
+            if (track := tracks.get(item.number)) and not track.given_up:
+                moving.add(item.number)
+                with self._surviving(item.ref):
+                    step = self._tender.tend(item, track)
+                    wanted |= {item.number: step.start} if step.start else {}
+                    if not (step.is_moving or track.is_running):
+                        moving.discard(item.number)
+        if launching:
+            moving -= self._fill(wanted)
+        self._neglected = {item.number for item in items} - moving
+        if not orders.dry_run:
+            with self._surviving("The tidying"):
+                self._tidy()
+        return scope.unfinished(orders.scope, self._open, moving)
+
+    def _fill(self, wanted: dict[int, Start]) -> set[int]:
+        """Give the free places first to work that has begun. Returns what cannot be started."""
+        running = sum(track.is_running for track in self._journal.tracks.values())
+        places = (self._orders.max_workers or self._settings.max_workers) - running
+        full = self._dispatcher.launches + places
+        stuck = set()
+        for number in sorted(
+            wanted, key=lambda n: (wanted[n].kind == "dispatch", self._open[n].rank)
+        ):
+            if self._dispatcher.launches >= full or self._is_spent():
+                break
+            item = self._open[number]
+            if item.state == "ready" and self._open.keys() & item.blocked_by:
+                self._dispatcher.say_once(f"skipped {item.ref}: it has an open blocker.")
+                stuck.add(number)
+                continue
+            with self._surviving(item.ref):
+                if not self._dispatcher.offer(item, wanted[number]):
+                    stuck.add(number)
+                    if self._dispatcher.router.exhausted():
+                        break
+        return stuck
+
+    @contextmanager
+    def _surviving(self, what: str) -> Iterator[None]:
+        """One item's failure must not hold up the rest, nor end the workers."""
+        try:
+            yield
+        except RatchetError as error:
+            self._failure = error
+            self._dispatcher.say_once(f"{what} failed: {error}")
+
+    def _keep_house(self) -> None:
+        tracks = self._journal.tracks
+        ours = {n for n, track in tracks.items() if not track.given_up} - self._neglected
+        if self._backend.name == "local":
+            # The board has no workflows to do this.
+            upkeep.verdict(self._backend)
+            upkeep.unblock(self._backend)
+            sweep.sweep(self._backend, spare=ours)
+        elif ours - self._tidied:
+            upkeep.verdict(self._backend, only=ours)
+
+    def _tidy(self) -> None:
+        tracks = self._journal.tracks.values()
+        in_use = [track.shift.log for track in tracks if track.is_running]
+        folder = logs.folder_of(self._backend.caller.repo, self._settings)
+        logs.prune(folder, self._settings.log_retention_days, in_use)
+        closed = [track for track in tracks if track.number not in self._open]
+        numbers = {track.number for track in closed}
+        if numbers - self._tidied and not any(track.is_running for track in closed):
+            for warning in worktrees.tidy(self._backend).warnings:
+                self._dispatcher.say_once(warning)
+            self._tidied = numbers

@@ -1,0 +1,78 @@
+"""Keeping up with an item that the herd has started: noting what has happened, and acting on it."""
+
+from ratchet.delivery import claims
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import judging
+from ratchet.delivery.herd.dispatching import Dispatcher
+from ratchet.delivery.herd.journal import Journal, Track
+from ratchet.delivery.herd.judging import Judge, Step
+from ratchet.delivery.herd.settings import Orders, Settings
+from ratchet.delivery.herd.workers import Workers
+from ratchet.delivery.model import Item, Record
+
+
+class Tender:
+    def __init__(
+        self,
+        backend: Backend,
+        settings: Settings,
+        journal: Journal,
+        workers: Workers,
+        dispatcher: Dispatcher,
+        orders: Orders,
+    ) -> None:
+        self._backend = backend
+        self._settings = settings
+        self._journal = journal
+        self._workers = workers
+        self._dispatcher = dispatcher
+        self._orders = orders
+
+    def tend(self, item: Item, track: Track) -> Step:
+        """Do all that the item needs but start a worker."""
+        if track.is_running:
+            if not self._stop_if_idle(track):
+                return Step()
+            item = self._backend.item(item.number)
+        records = self._read_records(track)
+        just_ended = item.number in self._workers.just_ended
+        judge = Judge(self._backend, item, track, records, self._settings.rework_cap)
+        step = judge.step(just_ended=just_ended)
+        if not self._orders.dry_run:
+            self._act(item, track, step, just_ended)
+        if just_ended and not track.shift.claimed and not judge.is_taken:
+            what = f"its last worker {judging.ending_of(track)}, with nothing claimed."
+            self._dispatcher.blame(track.shift.adapter, item, what)
+        if step.trouble:
+            self._dispatcher.escalate(item, step.trouble)
+        self._workers.just_ended.discard(item.number)
+        return step
+
+    def _stop_if_idle(self, track: Track) -> bool:
+        if track.shift.claimed or self._orders.dry_run:
+            return False
+        is_late = self._workers.age(track.number) > self._settings.claim_timeout_seconds
+        self._read_records(track)
+        if track.shift.claimed or not is_late:
+            return False
+        self._workers.stop(track.number, "no-claim")
+        return True
+
+    def _read_records(self, track: Track) -> list[Record]:
+        records, shift = self._backend.records(track.number), track.shift
+        has_claimed = judging.claims_by(track.owner, records) > shift.claims_before
+        if has_claimed and not shift.claimed and not self._orders.dry_run:
+            self._journal.add("claim-detected", track.number, owner=track.owner)
+            self._dispatcher.router.launched(shift.adapter)
+        return records
+
+    def _act(self, item: Item, track: Track, step: Step, just_ended: bool) -> None:
+        if (change := step.change) and change.head != track.submitted:
+            facts = {"pr": change.number, "url": change.url, "head": change.head}
+            self._journal.add("pr-detected", item.number, **facts)
+        # After a single round there may be no herd to resume it: a CI runner is thrown away.
+        is_last_word = self._orders.once and just_ended and step.start is not None
+        if step.requeue or (is_last_word and item.state == "in-progress"):
+            reason = f"The herd's worker {judging.ending_of(track)}."
+            claims.requeue(self._backend, item.number, reason=reason, owner=track.owner)
+            self._dispatcher.say(f"requeued {item.ref}: {reason}")

@@ -1,0 +1,164 @@
+"""The workers' processes: starting them, seeing them end, and stopping them."""
+
+import os
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet import home, process
+from ratchet.board import host_process
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import briefing, leftovers, logs
+from ratchet.delivery.herd.journal import Ending, Journal
+from ratchet.delivery.herd.judging import OWNER_PREFIX, Start
+from ratchet.delivery.herd.settings import Settings
+from ratchet.delivery.model import Item
+from ratchet.errors import RatchetError
+from ratchet.setup import wiring
+from ratchet.worker import program
+
+_GLANCE_SECONDS = 0.1
+_TOKENS = ("GITHUB_TOKEN", "GITHUB_PAT", "ANTHROPIC_API_KEY", "OPENAI_API_KEY")
+
+
+class LaunchFailed(RatchetError):
+    """The adapter's program could not be started."""
+
+
+class _Worker(NamedTuple):
+    poll: Callable[[], int | None]
+    end: Callable[[], None]
+    started: float
+
+
+class Workers:
+    def __init__(self, backend: Backend, settings: Settings, journal: Journal) -> None:
+        self._backend = backend
+        self._repo = backend.caller.repo
+        self._settings = settings
+        self._journal = journal
+        self._live: dict[int, _Worker] = {}
+        self.just_ended: set[int] = set()
+        """Items whose worker has ended, and which have not been judged since."""
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    def recover(self) -> None:
+        """Close the books on the workers that the last herd left."""
+        tracks = [track for track in self._journal.tracks.values() if track.is_running]
+        alive = [track for track in tracks if leftovers.is_alive(track.shift)]
+        leftovers.end([track.shift for track in alive])
+        for track in tracks:
+            if track in alive:
+                self._journal.add("worker-kill", track.number, reason="interrupted")
+            self._record_exit(track.number, "interrupted", None)
+
+    def launch(self, item: Item, start: Start, name: str) -> None:
+        track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
+        # Not from the machine's name or the repo's path, which CI runners share.
+        owner = track.owner if track else f"{OWNER_PREFIX}{secrets.token_hex(4)}-{item.number}"
+        command = _own_command()
+        main = self._backend.caller.config.text("repo.default_branch")
+        told = briefing.compose(
+            item,
+            start.kind,
+            owner=owner,
+            command=command,
+            body_file=os.path.join(self._repo, ".ratchet", f"change-{item.number}.md"),
+            conflicts_with=main if start.conflicted else None,
+            has_checklist=self._backend.name == "local",
+        )
+        resuming = start.kind != "dispatch" and track is not None and track.worked_by == name
+        argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
+        env = program.environment(self._repo, adapter.env | _identity(item.number, owner))
+        env["PATH"] = os.pathsep.join([os.path.dirname(command), env.get("PATH", os.defpath)])
+        log = logs.create(logs.folder_of(self._repo, self._settings), item.number)
+        with ExitStack() as stack, log.open("ab") as file:
+            try:
+                child = stack.enter_context(
+                    process.alongside(argv, cwd=self._repo, env=env, log=file)
+                )
+            except RatchetError as error:
+                log.unlink()
+                raise LaunchFailed(str(error)) from error
+            self._journal.add(
+                start.kind,
+                item.number,
+                ref=item.ref,
+                owner=owner,
+                adapter=name,
+                process=host_process.identify(child.pid),
+                boot=leftovers.boot_id(),
+                log=str(log),
+                claims=start.claims,
+                retries=start.retries,
+                answers=start.answers,
+            )
+            self._live[item.number] = _Worker(child.poll, stack.pop_all().close, time.monotonic())
+
+    def wait(self, seconds: float) -> None:
+        """Sleep, but no longer than until a worker ends or is stopped for overtime."""
+        deadline = time.monotonic() + seconds
+        while not self.reap() and (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, _GLANCE_SECONDS))
+
+    def reap(self) -> bool:
+        before = len(self)
+        for number, worker in list(self._live.items()):
+            if (code := worker.poll()) is not None:
+                self._finish(number, "crash" if code else "clean")
+            elif self.age(number) > self._settings.worker_timeout_seconds:
+                self.stop(number, "overtime")
+        return len(self) < before
+
+    def age(self, number: int) -> float:
+        return time.monotonic() - self._live[number].started
+
+    def stop(self, number: int, reason: Ending) -> None:
+        self._live[number].end()
+        self._journal.add("worker-kill", number, reason=reason)
+        self._finish(number, reason)
+
+    def stop_all(self) -> None:
+        """Each is ended even if another's record cannot be written."""
+        with ExitStack() as stack:
+            for number in self._live:
+                stack.callback(self.stop, number, "interrupted")
+
+    def _finish(self, number: int, ending: Ending) -> None:
+        worker = self._live.pop(number)
+        worker.end()
+        self.just_ended.add(number)
+        self._record_exit(number, ending, worker.poll())
+
+    def _record_exit(self, number: int, ending: Ending, code: int | None) -> None:
+        shift, usage = self._journal.tracks[number].shift, {}
+        if adapter := self._settings.adapters.get(shift.adapter):
+            usage = logs.usage_in(shift.log, adapter.usage)
+            inherited = [os.environ.get(name, "") for name in (*adapter.requires_env, *_TOKENS)]
+            logs.hide(shift.log, [*adapter.env.values(), *inherited])
+        self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
+
+
+def _identity(number: int, owner: str) -> dict[str, str]:
+    return {
+        "RATCHET_ISSUE": str(number),
+        "RATCHET_OWNER": owner,
+        "RATCHET_SESSION_ID": owner,
+        "RATCHET_SESSION_MODE": "headless",
+        "RATCHET_LAUNCHED_BY": "platform",
+    }
+
+
+def _own_command() -> str:
+    """A `ratchet` that is this very copy, alone in its folder: a plugin's is on nobody's PATH."""
+    script = wiring.command_script("# For the herd's workers.", wiring.this_command())
+    parts = ("herd", home.key(script.decode()), "ratchet")
+    if home.read(*parts) != script:
+        home.write(*parts, data=script)
+    Path(home.path(*parts)).chmod(0o700)
+    return home.path(*parts)
