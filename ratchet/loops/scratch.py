@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ratchet import checkout, git, home, lock, process, proof
+from ratchet import checkout, commits, git, home, lock, process, proof
 from ratchet.errors import RatchetError
 from ratchet.loops import dependencies
 
 _SETUP_SECONDS = 1800
 _NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
-_FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
 # Git's records of worktrees are not safe to change from two threads.
 _WORKTREES = threading.Lock()
 
@@ -71,26 +70,12 @@ class Workspace:
 
     def commit(self, tree: str, parent: str, message: str) -> str:
         """A commit that no branch holds yet. No hook runs, and no checkout changes."""
-        identity = () if git.run(self.repo, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
-        args = (*identity, "commit-tree", tree, "-p", parent)
-        return git.run(self.repo, *args, stdin=message.encode(errors="replace")).checked().text
+        return commits.commit(self.repo, tree, parent, message)
 
     def commit_files(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
         """A commit on top of another, with these files' content."""
-        with tempfile.TemporaryDirectory(dir=self.folder) as aside:
-            env = {"GIT_INDEX_FILE": os.path.join(aside, "index")}
-            git.run(self.repo, "read-tree", parent, env=env).checked()
-            for path, data in files.items():
-                write = ("hash-object", "-w", "--stdin", f"--path={path}")
-                blob = git.run(self.repo, *write, stdin=data).checked().text
-                listed = git.run(
-                    self.repo, "--literal-pathspecs", "ls-tree", parent, "--", path
-                ).text
-                mode = "100755" if listed.startswith("100755") else "100644"
-                entry = ("--add", "--cacheinfo", mode, blob, path)
-                git.run(self.repo, "update-index", *entry, env=env).checked()
-            tree = git.run(self.repo, "write-tree", env=env).checked().text
-        return self.commit(tree, parent, message)
+        blobs = {path: commits.blob(self.repo, data, saved_as=path) for path, data in files.items()}
+        return self.commit(commits.tree_with(self.repo, parent, blobs), parent, message)
 
 
 @contextmanager
