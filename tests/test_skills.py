@@ -192,4 +192,4 @@ def test_a_skill_is_short_whole_and_listed_only_if_the_model_needs_it(name):
 
 def test_no_skill_goes_untested():
     shipped = {path.name for path in skills.SKILLS.iterdir()}
-    assert shipped - {"ratchet-tasks", "ratchet-pdf"} == set(skills.ALL)
+    assert shipped - {"ratchet-tasks", "ratchet-pdf"} == {*skills.ALL, *skills.DELIVERY}

@@ -4,9 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-from ratchet import bundle
 from ratchet.errors import RatchetError
-from ratchet.setup import user_files, wiring
+from ratchet.setup import skills, user_files, wiring
 from ratchet.setup.change import Change
 
 # Marks a folder as ours, and tells hooks/stand-down.sh which launcher the settings run.
@@ -30,15 +29,19 @@ def plan_removal(folder: Path) -> list[Change]:
 
 def plan_skills(parent: Path) -> list[Change]:
     """A folder for each skill, and none for a skill that an older release had."""
-    skills = {path.parent.name: path.parent for path in _sorted(bundle.path("skills"), "SKILL.md")}
-    changes = plan_skills_removal(parent, keep=tuple(skills))
-    for name, source in skills.items():
+    shipped = skills.outside_plugin()
+    return plan_skills_removal(parent, keep=tuple(shipped)) + plan_skill_folders(parent, shipped)
+
+
+def plan_skill_folders(parent: Path, folders: dict[str, dict[str, bytes]]) -> list[Change]:
+    changes = []
+    for name, files in folders.items():
         if _is_anothers(parent / name):  # Names such as `build` are common, and theirs comes first.
             changes.append(
                 Change("skip", f"the skill {name}: {parent / name} is yours", lambda: None)
             )
         else:
-            changes += plan_fill(parent / name, read(source, "**/*"), "the skill")
+            changes += plan_fill(parent / name, files, "the skill")
     return changes
 
 

@@ -12,12 +12,14 @@ FOR_PEOPLE = [
     "loop", "evolve", "mechanism", "burn", "push", "status", "handoff", "repo-audit", "qa-ledger",
     "prompt-audit",
 ]  # fmt: skip
+DELIVERY = ["plan", "sync", "next", "metrics", "memory", "herd", "update", "uninstall"]
 ALL = ["ignite", *STEPS, *FOR_PEOPLE]
 
 
 def page(name):
     """A skill's file, or else an agent's."""
-    path = SKILLS / name / "SKILL.md" if name in ALL else ROOT / "agents" / f"{name}.md"
+    path = SKILLS / name / "SKILL.md"
+    path = path if path.exists() else ROOT / "agents" / f"{name}.md"
     return path.read_text(encoding="utf-8")
 
 
