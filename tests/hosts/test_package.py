@@ -33,6 +33,8 @@ def test_the_wheel_holds_the_plugin_and_the_migrations(source, scratch):
     source.write("migrations/__pycache__/env.pyc", "")
     with zipfile.ZipFile(build_wheel(source, scratch)) as wheel:
         bundled = [name.partition("ratchet/bundled/")[2] for name in wheel.namelist()]
+        templates = source.git("ls-files", "ratchet/delivery/install/templates").splitlines()
+        assert set() < set(templates) <= set(wheel.namelist())
     assert sorted(filter(None, bundled)) == sorted(wanted)
 
 
@@ -49,6 +51,9 @@ def test_an_installed_package_runs_the_demo_and_guards_claude(
 
     assert "[ratchet guardrail:" in must(ratchet, "demo").out
     assert not state.exists()
+
+    planned = Repo.create(scratch / "home" / "planned")
+    assert "wrote GATES.md" in must(ratchet, "deliver", "init", cwd=planned.path).out
 
     must(ratchet, "install", "claude", env={"CLAUDE_CONFIG_DIR": claude.config})
     repo = Repo.create(scratch / "home" / "work", {"README.md": ""})

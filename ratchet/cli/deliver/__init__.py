@@ -16,6 +16,13 @@ _VERBS = {
     "sweep": "automation",
     "verdict": "automation",
     "merge": "automation",
+    "release": "release",
+    "metrics": "reading",
+    "memory": "reading",
+    "init": "install",
+    "update": "install",
+    "uninstall": "install",
+    "skills": "install",
 }
 
 

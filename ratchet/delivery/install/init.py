@@ -1,0 +1,123 @@
+"""Install into a checkout. Every refusal comes before the first write."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet import __version__, git, text
+from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet.delivery.install import contents, manifest, settings, steps, workflows
+from ratchet.delivery.install.manifest import Manifest
+from ratchet.delivery.install.places import Obstructed, OnDisk
+from ratchet.delivery.install.steps import Plan, Step
+from ratchet.errors import RatchetError, UsageError
+from ratchet.setup import user_files
+from ratchet.setup.opt_in import opt_in
+
+
+class Installed(NamedTuple):
+    plan: Plan
+    chosen: Manifest
+    opted_in: bool
+    backups: list[Path]
+
+
+def install(
+    repo: Checkout,
+    *,
+    profiles: Sequence[str] | None,
+    github: bool,
+    source: str | None,
+    force: bool,
+    dry_run: bool,
+) -> Installed:
+    """What is not chosen now stays as an earlier install chose it."""
+    disk = OnDisk(repo.root)
+    chosen = _choose(manifest.read(disk), profiles, github, source)
+    plan = _plan(repo, chosen, github, force)
+    opting_in = not repo.opted_in
+    if dry_run:
+        return Installed(plan, chosen, opting_in, [])
+    if opting_in:
+        opt_in(repo, force=False)
+        plan = _plan(repo, chosen, github, force)  # It has written to two of the same files.
+    git.exclude(repo.common_dir, *contents.untracked(settings.of(repo)))
+    backups = [
+        _back_up(disk.root, step.path)
+        for step in plan.steps
+        if step.objection in (steps.EDITED, steps.FOREIGN)
+        and git.file_state(repo.root, step.path) != "clean"
+    ]
+    steps.carry_out(disk.root, plan.steps)
+    return Installed(plan, chosen, opting_in, backups)
+
+
+def _choose(
+    earlier: Manifest | None, profiles: Sequence[str] | None, github: bool, source: str | None
+) -> Manifest:
+    earlier = earlier or Manifest(__version__, ("core", "herd"), False, None, {})
+    named = earlier.profiles if profiles is None else ("core", *profiles)
+    if unknown := [name for name in named if name not in manifest.PROFILES]:
+        raise UsageError(
+            f"There is no profile {unknown[0]!r}. Choose from {', '.join(manifest.PROFILES)}."
+        )
+    if source is not None and not workflows.is_source(source):
+        raise UsageError(
+            "--source takes a git+https://, git+ssh:// or https:// address with no password, or "
+            "a ./path in the repo. A bare name could install a stranger's package."
+        )
+    github = github or earlier.github
+    for_workflows = [name for name in named if name in ("release", "unattended-ci")]
+    if not github and (for_workflows or source):
+        what = f"The profile {for_workflows[0]}" if for_workflows else "--source"
+        raise UsageError(f"{what} is for GitHub's workflows. Add --github, or leave it out.")
+    in_order = tuple(name for name in manifest.PROFILES if name in named)
+    return Manifest(__version__, in_order, github, source or earlier.source, earlier.files)
+
+
+def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -> Plan:
+    disk = OnDisk(repo.root)
+    wanted = contents.framework(chosen, settings.of(repo), disk)
+    plan, disputed = steps.compare(disk, wanted, chosen.files)
+    foreign = [step.path for step in disputed if step.objection == steps.FOREIGN]
+    if foreign and not force:
+        raise RatchetError(
+            f"Files that ratchet did not write are in the way: {text.some(foreign)}. "
+            "Move them, or pass --force to replace them."
+        )
+    for step in disputed:
+        # A missing file is put back, but to delete a workflow is to turn it off.
+        is_missing = step.objection == steps.DELETED and step.path not in workflows.PATHS
+        if is_missing or (force and step.digest):
+            plan.take(step)
+        else:
+            plan.kept[step.path] = str(step.objection)
+    _add_generated(plan, repo)
+    if switch_backend and (data := settings.with_github_backend(repo)):
+        plan.steps.append(Step(CONFIG_NAME, data))
+    # It comes last. After an interruption, the files that already match are simply recorded.
+    record = chosen._replace(files=plan.hashes).as_bytes()
+    if steps.held_in(disk, manifest.NAME) != manifest.digest(record):
+        plan.steps.append(Step(manifest.NAME, record))
+    steps.require_writable(disk.root, plan.steps)
+    return plan
+
+
+def _add_generated(plan: Plan, repo: Checkout) -> None:
+    for path, content in contents.generated(repo).items():
+        try:
+            if OnDisk(repo.root).read(path) is None:
+                plan.take(Step(path, content.encode(), manifest.digest(content.encode())))
+            elif path not in plan.hashes:
+                plan.kept[path] = "the project's own"
+        except Obstructed as obstacle:
+            plan.kept[obstacle.path] = obstacle.why
+
+
+def _back_up(root: Path, path: str) -> Path:
+    """Git has no copy of it. A link at the backup's name would take the copy elsewhere."""
+    backup = user_files.backup_name(root / path)
+    if backup.is_symlink():
+        raise RatchetError(f"{backup} is a link. Move it away and run the command again.")
+    user_files.back_up(root / path, backup)
+    return backup

@@ -1,0 +1,109 @@
+"""Compare what is there with what was written and what is wanted, and act on the difference."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet.delivery.install.manifest import GENERATED, SHARED, digest
+from ratchet.delivery.install.places import Obstructed, Place
+from ratchet.errors import RatchetError
+from ratchet.setup import blocks, user_files
+
+EDITED, DELETED, FOREIGN = "edited", "deleted", "not written by ratchet"
+_BLOCK = "delivery"
+
+
+class Step(NamedTuple):
+    path: str
+    data: bytes | None
+    """The whole file afterwards. None if it goes."""
+    digest: str | None = None
+    """Of ratchet's part of it afterwards. None if it has none."""
+    objection: str | None = None
+    """How the user has made the file their own."""
+
+
+class Plan(NamedTuple):
+    steps: list[Step]
+    kept: dict[str, str]
+    """What is left alone, and why."""
+    hashes: dict[str, str]
+    """The manifest's, once the steps are taken."""
+
+    def take(self, step: Step) -> None:
+        self.steps.append(step)
+        record(self.hashes, step.path, step.digest)
+
+
+def compare(
+    place: Place, wanted: Mapping[str, str], recorded: Mapping[str, str]
+) -> tuple[Plan, list[Step]]:
+    """A plan that nobody could object to, and the further steps that would undo a user's work."""
+    plan, disputed = Plan([], {}, dict(recorded)), []
+    for path in sorted({*wanted, *recorded} - set(GENERATED)):
+        text = wanted.get(path)
+        new = None if text is None else digest(text.encode())
+        try:
+            data = place.read(path)
+            held = _digest_in(path, data)
+        except Obstructed as obstacle:
+            plan.kept[obstacle.path] = obstacle.why
+            continue
+        except RatchetError as error:
+            plan.kept[path] = str(error).rstrip(".")
+            continue
+        if held == new:
+            record(plan.hashes, path, new)
+        elif held == recorded.get(path):
+            plan.take(Step(path, _changed(path, data, text), new))
+        else:
+            objection = DELETED if held is None else EDITED if path in recorded else FOREIGN
+            disputed.append(Step(path, _changed(path, data, text), new, objection))
+    return plan, disputed
+
+
+def held_in(place: Place, path: str) -> str | None:
+    """The hash of ratchet's part of a file, or what is in the way of reading it."""
+    try:
+        return _digest_in(path, place.read(path))
+    except (Obstructed, RatchetError) as error:
+        return str(error)
+
+
+def require_writable(root: Path, steps: Sequence[Step]) -> None:
+    for step in steps:
+        user_files.require_writable(root / step.path)
+
+
+def carry_out(root: Path, steps: Sequence[Step]) -> None:
+    for step in steps:
+        if step.data is not None:
+            user_files.replace(root / step.path, step.data)
+            continue
+        (root / step.path).unlink()
+        with contextlib.suppress(OSError):  # At the first folder that holds something else.
+            for folder in Path(step.path).parents[:-1]:
+                (root / folder).rmdir()
+
+
+def record(hashes: dict[str, str], path: str, held: str | None) -> None:
+    if held:
+        hashes[path] = held
+    else:
+        hashes.pop(path, None)
+
+
+def _digest_in(path: str, data: bytes | None) -> str | None:
+    if data is None or path not in SHARED:
+        return None if data is None else digest(data)
+    block = blocks.found_in(data, Path(path), _BLOCK)
+    return None if block is None else digest(block.encode())
+
+
+def _changed(path: str, data: bytes | None, text: str | None) -> bytes | None:
+    if path not in SHARED:
+        return None if text is None else text.encode()
+    if text is None:
+        return blocks.without_block(data or b"", Path(path), _BLOCK) or None
+    return blocks.with_block(data or b"", Path(path), _BLOCK, text)

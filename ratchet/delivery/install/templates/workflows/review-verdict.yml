@@ -1,0 +1,37 @@
+# Sends a rejected change back for rework. A pull request with conflicts sends no event, so this
+# also runs on a timer.
+name: review-verdict
+
+on:
+  pull_request_review:
+    types: [submitted]
+  schedule:
+    - cron: "*/5 * * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  issues: write
+  pull-requests: write # For the conflict label.
+
+# A review's run counts among the pull request's checks. Cancelled or failed, it would hold up the
+# merge, so it has a group of its own and leaves failures for the timer's run to report.
+concurrency:
+  group: ratchet-verdict-${{ github.event.review.id || 'timer' }}
+
+jobs:
+  review-verdict:
+    # A fork's run could not write.
+    if: github.event_name != 'pull_request_review' || github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      # With no ref, a review's run would check the pull request out.
+      - uses: actions/checkout@v4
+        with:
+          ref: "%{main}"
+%{install}
+      - run: ratchet deliver verdict
+        continue-on-error: ${{ github.event_name == 'pull_request_review' }}
+        env:
+          GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}

@@ -1,0 +1,60 @@
+"""Take an install out of a checkout. Nothing goes that ratchet or git could not bring back."""
+
+from collections.abc import Sequence
+
+from ratchet import config, git
+from ratchet.checkout import Checkout
+from ratchet.delivery.install import contents, manifest, steps
+from ratchet.delivery.install.places import InCommit, Obstructed, OnDisk
+from ratchet.delivery.install.steps import Plan, Step
+from ratchet.errors import UsageError
+
+
+def uninstall(
+    repo: Checkout, *, memory: bool, plans: bool, generated: Sequence[str], dry_run: bool
+) -> Plan:
+    if unknown := [name for name in generated if name not in manifest.GENERATED]:
+        raise UsageError(
+            f"{unknown[0]!r} is not a generated file. Choose from {', '.join(manifest.GENERATED)}."
+        )
+    disk = OnDisk(repo.root)
+    installed = manifest.read(disk)
+    recorded = installed.files if installed else {}
+    plan, disputed = steps.compare(disk, {}, recorded)
+    plan.kept.update({step.path: steps.EDITED for step in disputed})
+
+    purged = {*generated, *(manifest.MEMORY if memory else ()), *(_plans(disk) if plans else ())}
+    _purge(plan, repo, sorted(purged), recorded)
+    for path in manifest.GENERATED:
+        if path in recorded and path not in purged and steps.held_in(disk, path):
+            plan.kept[path] = "the project's own"
+    if installed:  # It goes last, so an interrupted run can be repeated.
+        plan.steps.append(Step(manifest.NAME, None))
+    steps.require_writable(disk.root, plan.steps)
+    if plan.steps and not dry_run:
+        # With the block in .gitignore gone, the next `git add` would pick up the token.
+        git.exclude(repo.common_dir, *contents.untracked(config.load(repo.main)))
+        steps.carry_out(disk.root, plan.steps)
+    return plan
+
+
+def _plans(disk: OnDisk) -> list[str]:
+    found = [*disk.root.glob("plan/[0-9]*.md"), *disk.root.glob("plan/done/[0-9]*.md")]
+    return [path.relative_to(disk.root).as_posix() for path in found]
+
+
+def _purge(plan: Plan, repo: Checkout, paths: list[str], recorded: dict[str, str]) -> None:
+    disk = OnDisk(repo.root)
+    head = InCommit(repo.root, "HEAD") if paths and git.has_commits(repo.root) else None
+    for path in paths:
+        try:
+            data = disk.read(path)
+        except Obstructed as obstacle:
+            plan.kept[obstacle.path] = obstacle.why
+            continue
+        if data is None:
+            continue
+        if manifest.digest(data) in (recorded.get(path), head and steps.held_in(head, path)):
+            plan.take(Step(path, None))
+        else:
+            plan.kept[path] = "git has no copy of it as it is"
