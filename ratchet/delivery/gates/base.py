@@ -8,19 +8,16 @@ from ratchet import config, content, git, text
 from ratchet.checkout import CONFIG_NAME, Checkout
 from ratchet.errors import RatchetError, UsageError
 
+_COMMIT_ID = re.compile(r"[0-9a-f]{40,64}")
+
 
 class Base:
     """The rules are those at `tip`. The change is all that was done since `fork`."""
 
     def __init__(self, checkout: Checkout, name: str) -> None:
         self._checkout = checkout
-        is_id = re.fullmatch(r"[0-9a-f]{40,64}", name)
-        self.name = name[:12] if is_id else name
-        # Git would prefer a tag of the same name, which anyone who can push may make.
-        branches = [f"refs/remotes/{name}", f"refs/heads/{name}", f"refs/remotes/origin/{name}"]
-        spellings = [name] if is_id or name.startswith("HEAD") else [*branches, name]
-        tips = (git.resolve(checkout.root, f"{spelling}^{{commit}}") for spelling in spellings)
-        self.tip = next(filter(None, tips), "")
+        self.name = name[:12] if _COMMIT_ID.fullmatch(name) else name
+        self.tip = _commit_of(checkout.root, name) or ""
         if not self.tip:
             raise UsageError(f"There is no commit {name!r} here. Fetch it, or name another base.")
         self.fork = content.ask(checkout, "merge-base", "HEAD", self.tip).text
@@ -49,3 +46,12 @@ class Base:
         answer = content.ask(self._checkout, *asking, stdin=f"{version}:{path}\n".encode())
         header, _, data = answer.checked().stdout.partition(b"\n")
         return text.decode(data[:-1]) if b" blob " in header else None
+
+
+def _commit_of(root: str, name: str) -> str | None:
+    """Git would prefer a tag to a branch of the same name, and anyone who can push may make one."""
+    if not (_COMMIT_ID.fullmatch(name) or name.startswith(("HEAD", "refs/"))):
+        branches = (f"refs/remotes/{name}", f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+        present = git.refs(root, *branches)
+        name = next((present[ref][0] for ref in branches if ref in present), name)
+    return git.resolve(root, f"{name}^{{commit}}")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ratchet import text, wildcard
 from ratchet.delivery.gates.lines import Line, heading, plain
 
-_TITLES = ("pr size limit", "pr size limits")
+_TITLE = "pr size limit"
 _BULLET = r"(?:[-*+\u2022\u2013]|\d+[.)])\s+"
 _SETTING = re.compile(rf"(?:{_BULLET})?([*`]*)([\w -]+?)([*`]*)\s*[:=](?:\*\*(?=\s))?\s*(.*)")
 # A remark may follow, but nothing that could be more of the number, as in `1 000` or `1.000`.
@@ -64,7 +64,7 @@ def _placed(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
     depth = 0
     for line in lines:
         level, title = heading(line) or (0, plain(line.text))
-        if title in _TITLES:
+        if title == _TITLE or (level and _TITLE in title):
             depth = level or 2
         elif not level:
             yield line, bool(depth)

@@ -1,20 +1,16 @@
 """Running the table's commands, and storing each run."""
 
-import os
 from collections.abc import Iterator
 
 from ratchet import content, proof, store, text
-from ratchet.board import proofs
-from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board.caller import Caller
 from ratchet.board.journal import Journal
 from ratchet.checkout import Checkout
+from ratchet.delivery import commands
 from ratchet.delivery.gates.lines import FILE
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.table import Gate
 from ratchet.errors import RatchetError
-
-_SECRET_NAMES = ("_TOKEN", "_PAT", "_API_KEY", "_SECRET", "_PASSWORD")
-_SHORTEST_SECRET = 8
 
 
 class Runner:
@@ -41,22 +37,16 @@ class Runner:
             self._report.notes.append(f"The gates changed {changed}. Commit or ignore that.")
 
     def _is_refused(self, gate: Gate) -> bool:
-        """An agent can write the table, so a gate must be no way round the guard."""
-        caller = self._caller
-        is_agent = caller.session != TERMINAL or caller.pending or caller.is_borrowed
         try:
-            if is_agent and not gate.is_todo:
-                proofs.vet(caller, gate.command, self._checkout.root, to_run=True)
+            if not gate.is_todo:
+                commands.vet(self._caller, gate.command, self._checkout.root)
         except RatchetError as error:
             self._report.fail(gate.name, f"{FILE} line {gate.line}: no gate was run. {error}")
             return True
         return False
 
     def _run(self, gate: Gate, seen: str) -> Outcome:
-        ran = proof.run(
-            gate.command, folder=self._checkout.root, content=seen, timeout=self._timeout
-        )
-        ran = ran._replace(tail=_without_secrets(ran.tail))
+        ran = commands.run(gate.command, self._checkout.root, seen, self._timeout)
         if not ran.passed:
             advice = ", or raise [delivery] gate_timeout_s," if ran.timed_out else ""
             self._report.fail(
@@ -85,11 +75,3 @@ class Runner:
             self._report.notes.append(f"The run of {gate.name} was not stored. {error}")
             return None
         return str(run["id"])
-
-
-def _without_secrets(output: str) -> str:
-    """A failing test may print its environment, and this output is stored and passed on."""
-    for name, value in os.environ.items():
-        if name.endswith(_SECRET_NAMES) and len(value) >= _SHORTEST_SECRET:
-            output = output.replace(value, "***")
-    return output

@@ -58,12 +58,8 @@ class Size(NamedTuple):
 
 def measure(checkout: Checkout, old: str, new: str, limits: Limits) -> Size:
     """The size of the change between two commits or content hashes."""
-    changes = list(_changes(checkout, old, new))
-    # New plans share one change, however many they are. Each plan limits its own size.
-    if all(_is_plan(was) and _is_plan(path) for was, path, _ in changes):
-        return Size({}, limits)
     by_file = {}
-    for was, path, lines in changes:
+    for was, path, lines in _changes(checkout, old, new):
         if not (_is_exempt(was, limits) and _is_exempt(path, limits)):
             versions = (f"{old}:{was}", f"{new}:{path}")
             by_file[path] = _recount(checkout, path, versions) if lines is None else lines
@@ -79,10 +75,6 @@ def _changes(checkout: Checkout, old: str, new: str) -> Iterator[tuple[str, str,
         added, removed, path = field.split("\t", 2)
         was, path = (path, path) if path else (next(fields), next(fields))
         yield was, path, None if added == "-" else int(added) + int(removed)
-
-
-def _is_plan(path: str) -> bool:
-    return path.startswith("plan/") and path.endswith(".md")
 
 
 def _is_exempt(path: str, limits: Limits) -> bool:

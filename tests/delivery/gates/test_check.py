@@ -119,6 +119,7 @@ def test_a_change_cannot_relax_its_gates(change, how):
     change.commit({"broken": ""})
     if how == "tag":
         change.git("tag", "main")
+        change.git("tag", "refs/remotes/main")
     if how == "replace":
         change.git("replace", "main:GATES.md", "HEAD:GATES.md")
     ran = judged()
@@ -169,7 +170,6 @@ def test_the_bases_later_gates_apply_and_its_later_work_does_not_count(change):
         ({"yarn.lock/a.py": LONG}, 11),
         ({"__snapshots__/a.py": LONG}, 11),
         ({".ratchet/a.py": LONG}, 11),
-        ({"plan/0001-a.md": LONG, "a.py": "x\n"}, 12),
         ({"a.py": LONG, "GATES.md": table("test ! -e broken", exclude="**")}, 13),
     ],
 )
@@ -195,8 +195,3 @@ def test_what_nobody_reviews_does_not_count(change):
     change.commit({"logo.png": b"\x89PNG\r\n\0\0" + b"\xff\n" * 50, "a.py": "x\n" * 10})
     ran = judged()
     assert (ran.code, ran.json["size"]["lines"], ran.json["size"]["files"]) == (0, 10, 3)
-
-
-def test_a_change_of_plans_alone_has_no_limit(change):
-    change.commit({f"plan/000{n}-a.md": LONG for n in range(5)})
-    assert judged().code == 0

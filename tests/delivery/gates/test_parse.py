@@ -110,6 +110,11 @@ def test_limits_are_read_however_they_are_styled(bullets):
     assert parse(SIZE + bullets)[1] == Limits(1200, 6, ("docs/**", "*.svg"))
 
 
+def test_the_heading_may_say_more():
+    source = f"{HEAD}{ROW}### 2. PR Size Limits (enforced)\n- max_changed_files: 2"
+    assert parse(source)[1].max_changed_files == 2
+
+
 def test_limits_have_defaults():
     assert parse(HEAD + ROW)[1] == parse(SIZE + "- exclude_paths: []")[1] == (400, 6, ())
 
