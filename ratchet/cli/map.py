@@ -5,7 +5,7 @@ import click
 from ratchet import text
 from ratchet.cli import output
 from ratchet.cli.base import Group, current_checkout, flag, json_option, text_argument
-from ratchet.repomap import files, freshness, notes, page
+from ratchet.repomap import architecture, files, freshness, notes, page
 from ratchet.repomap.survey import Survey
 
 
@@ -17,14 +17,17 @@ from ratchet.repomap.survey import Survey
 )
 @click.option("--wire", is_flag=True, help="Also ignore .ratchet/ and load the map in CLAUDE.md.")
 @click.option("--missing", is_flag=True, help="Only list source files with no header or note.")
+@click.option("--memory", is_flag=True, help="Write the coarse memory/ARCHITECTURE.md instead.")
 @json_option
 @click.pass_context
-def map(ctx: click.Context, wire: bool, missing: bool) -> None:
+def map(ctx: click.Context, wire: bool, missing: bool, memory: bool) -> None:
     """Write .ratchet/map.md: the gate, layout, tests and docs of this checkout, in 150 lines."""
-    if wire + missing + bool(ctx.invoked_subcommand) > 1:
-        ctx.fail("Give only one of --wire, --missing and a command.")
+    if wire + missing + memory + bool(ctx.invoked_subcommand) > 1:
+        ctx.fail("Give only one of --wire, --missing, --memory and a command.")
     if missing:
         _list_missing()
+    elif memory:
+        _write_memory()
     elif not ctx.invoked_subcommand:
         _write(wire)
 
@@ -65,6 +68,15 @@ def _write(wire: bool) -> None:
     if wire and not wires:
         lines.append("already wired")
     output.show(lines, {"path": path, "lines": length, "wired": [file.name for file in wires]})
+    _warn_of_gaps(survey)
+
+
+def _write_memory() -> None:
+    with output.busy("Mapping"):
+        survey = Survey(current_checkout())
+        path, changed = architecture.write(survey)
+    said = f"wrote {text.one_line(path)}" if changed else f"{text.one_line(path)} is current"
+    output.show(said, {"path": path, "changed": changed})
     _warn_of_gaps(survey)
 
 

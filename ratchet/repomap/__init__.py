@@ -3,3 +3,4 @@
 FOLDER = ".ratchet"
 MAP = f"{FOLDER}/map.md"
 NOTES = f"{FOLDER}/map.notes"
+ARCHITECTURE = "memory/ARCHITECTURE.md"
