@@ -23,7 +23,7 @@ _OTHER_WRITES = (
     "compile done", "artifact add", "artifact close", "retract", "defect add", "defect reopen",
     "defect waive", "defect supersede", "defect resolve", "ledger create", "ledger update",
     "score aperture", "evolve verify", "evolve log append", "deliver start", "deliver heartbeat",
-    "deliver requeue", "deliver submit", "deliver merge", "gates",
+    "deliver requeue", "deliver submit", "deliver merge", "gates", "deliver release",
 )  # fmt: skip
 _MAX_WRITES = 200
 

@@ -1,0 +1,63 @@
+"""How well the queue is flowing. It only reads."""
+
+import statistics
+from collections import Counter
+from typing import Any, NamedTuple
+
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.model import OPEN_STATES, State
+
+
+class Metrics(NamedTuple):
+    """A figure with no data behind it is None."""
+
+    open: dict[str, int]
+    """Of all the items. The other figures are of the newest few, the sample."""
+    total: int
+    sampled: int
+    completed: int
+    lead_times: list[float]
+    reworked: int
+    sweeps: int | None
+
+    @property
+    def median_seconds(self) -> float | None:
+        return statistics.median(self.lead_times) if self.lead_times else None
+
+    @property
+    def rework_share(self) -> float | None:
+        return self.reworked / self.completed if self.completed else None
+
+    def as_json(self) -> dict[str, Any]:
+        named = {key: getattr(self, key) for key in ("open", "total", "sampled", "completed")}
+        figures = {"medianSeconds": self.median_seconds, "reworkShare": self.rework_share}
+        return named | figures | {"sweeps": self.sweeps}
+
+
+def measure(backend: Backend, limit: int) -> Metrics:
+    items = backend.items(closed=True)
+    states: Counter[str] = Counter(dict.fromkeys(OPEN_STATES, 0))
+    states.update(item.state or "unlabelled" for item in items if item.state != "closed")
+    sample = items[-limit:]
+    closed = (backend.history(item.number) for item in sample if item.state == "closed")
+    completed = [history for history in closed if _times(history, "closed")]
+    records = [record for item in sample for record in backend.records(item.number)]
+    was_claimed = any(record.kind in ("claim", "attempt") for record in records)
+    sweeps = sum(record.kind == "attempt" and bool(record.data.get("swept")) for record in records)
+    return Metrics(
+        open=dict(states),
+        total=len(items),
+        sampled=len(sample),
+        completed=len(completed),
+        lead_times=[
+            max(_times(history, "closed")) - min(ready)
+            for history in completed
+            if (ready := _times(history, "ready"))
+        ],
+        reworked=sum(bool(_times(history, "changes-requested")) for history in completed),
+        sweeps=sweeps if was_claimed else None,
+    )
+
+
+def _times(history: list[tuple[float, State]], state: State) -> list[float]:
+    return [at for at, entered in history if entered == state]

@@ -1,0 +1,88 @@
+"""Tag what main has gained since the last version, and perhaps deploy it."""
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from ratchet import git, text
+from ratchet.delivery import commands
+from ratchet.delivery.backend import Backend, fresh_main
+from ratchet.errors import RatchetError
+from ratchet.proof import Proof
+
+BUMPS = ("major", "minor", "patch")
+
+_NUMBER = r"(0|[1-9][0-9]{0,17})"
+_VERSION = re.compile(rf"(v?){_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:\+[0-9A-Za-z.-]+)?")
+_DEPLOY_SECONDS = 3600
+
+
+class Release(NamedTuple):
+    result: str
+    """`released`, `nothing-new`, or `exists` if someone else made the tag first."""
+    previous: str | None
+    tag: str | None = None
+    notes: str = ""
+    url: str | None = None
+    deployment: Proof | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        named = {key: getattr(self, key) for key in ("result", "tag", "previous", "notes", "url")}
+        return named | {"deployed": self.deployment.passed if self.deployment else None}
+
+
+def release(backend: Backend, bump: str) -> Release:
+    previous, tag = next_version(backend.tags(), bump)
+    merged = backend.merged_since(previous)
+    if not merged:
+        return Release("nothing-new", previous)
+    notes = "".join(f"- {text.one_line(c.title).strip()} (#{c.number})\n" for c in merged)
+    deploy = _deploy_command(backend)
+    try:
+        url = backend.publish(tag, notes)
+    except RatchetError:
+        if tag not in backend.tags():
+            raise
+        return Release("exists", previous, tag)
+    done = Release("released", previous, tag, notes, url)
+    if deploy:
+        root = backend.caller.checkout.root
+        ran = commands.run(deploy, root, "", _DEPLOY_SECONDS, RATCHET_RELEASE_TAG=tag)
+        return done._replace(deployment=ran)
+    return done
+
+
+def next_version(tags: list[str], bump: str) -> tuple[str | None, str]:
+    """The highest version among the tags, and the one after it in the same style."""
+    versions = [
+        ([int(number) for number in found.groups()[1:]], found[1], found[0])
+        for found in map(_VERSION.fullmatch, tags)
+        if found
+    ]
+    numbers, prefix, previous = max(versions) if versions else ([0, 0, 0], "v", None)
+    at = BUMPS.index(bump)
+    raised = [*numbers[:at], numbers[at] + 1, 0, 0][:3]
+    return previous, prefix + ".".join(map(str, raised))
+
+
+def _deploy_command(backend: Backend) -> str | None:
+    """Checked before the tag is made, because a second run would find nothing new to deploy."""
+    if os.environ.get("RATCHET_DEPLOY", "").strip().lower() != "true":
+        return None
+    command = os.environ.get("RATCHET_DEPLOY_COMMAND", "").strip()
+    if not command:
+        raise RatchetError(
+            "Nothing was released: RATCHET_DEPLOY is true, but RATCHET_DEPLOY_COMMAND is empty. "
+            "Set it."
+        )
+    caller = backend.caller
+    root = caller.checkout.root
+    commands.vet(caller, command, root)
+    is_edited = not git.run(root, "diff", "--quiet", "--no-ext-diff", "HEAD", "--").ok
+    if is_edited or git.resolve(root, "HEAD") != fresh_main(backend):
+        main = caller.config.text("repo.default_branch")
+        raise RatchetError(
+            f"Nothing was released: this checkout, which would be deployed, differs from {main}. "
+            f"Run the command in a clean checkout of the latest {main}."
+        )
+    return command
