@@ -2,6 +2,7 @@ import sys
 
 from ratchet.delivery.model import PLANNING_BRANCH, Wording
 from tests.support.delivery import plan_text
+from tests.support.github import FakeGitHub
 from tests.support.plans import edit, items, move, sync, write
 from tests.support.run import ROOT, ok, spawn
 
@@ -110,3 +111,32 @@ def test_a_backend_that_cannot_be_read_leaves_the_rest_of_status(repo):
     repo.write("ratchet.toml", '[delivery]\nbackend = "jira"\n')
     assert "board: no tasks" in ok("status").out
     assert "no backend 'jira'" in queue()["error"]
+
+
+def test_the_planning_pull_request_counts_and_holds_no_plan(github):
+    github.repo.git("switch", "-qc", PLANNING_BRANCH)
+    github.repo.commit({"plan/1-a.md": plan_text("Add login")})
+    github.repo.git("push", "-q", "origin", PLANNING_BRANCH)
+    github.hub.open_pull(PLANNING_BRANCH, "Plan: add login")
+    assert queue()["action"] == "Review and merge #1."
+    sync(github)
+    assert queue()["counts"]["ready"] == 1
+
+
+def test_status_outlives_a_github_that_is_gone(github, scratch):
+    with FakeGitHub(scratch / "gone.git") as gone:
+        env = gone.env
+    out = ok("status", env=env).out
+    assert "\nboard: " in out
+    assert "\nqueue: not read. Cannot reach" in out
+
+
+def test_status_does_not_wait_out_a_rate_limit(github):
+    github.hub.fail("GET .*/issues", 429, headers={"Retry-After": "100"})
+    code = (
+        "from ratchet import cli; from ratchet.delivery import diagnosis; "
+        "diagnosis.PATIENCE_SECONDS = 0.2; cli.main()"
+    )
+    ran = spawn([sys.executable, "-c", code, "status"], env={"PYTHONPATH": ROOT})
+    assert (ran.code, ran.err) == (0, "")
+    assert "queue: not read. GitHub gave no answer" in ran.out

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from pathlib import Path
 from typing import NamedTuple
 
 from ratchet import git, text
@@ -39,7 +38,7 @@ def read(root: str) -> Folder:
         try:
             if slug in archived:
                 raise BadPlan(1, f"{ARCHIVE}/ has this slug too. Rename or remove this file.")
-            plans[slug], said = parse(slug, _content(Path(root, path_of(slug))))
+            plans[slug], said = parse(slug, _content(os.path.join(root, path_of(slug))))
             warnings += said
         except BadPlan as error:
             errors.append(located(slug, error.line, str(error)))
@@ -98,11 +97,12 @@ def _misnamed(root: str) -> list[str]:
     ]
 
 
-def _content(path: Path) -> bytes:
+def _content(path: str) -> bytes:
     # What a link points at was never reviewed.
-    if path.is_symlink() or not path.is_file():
+    if os.path.islink(path) or not os.path.isfile(path):
         raise BadPlan(1, "This is a link or a device. Put the plan itself here.")
     try:
-        return path.read_bytes()
+        with open(path, "rb") as file:
+            return file.read()
     except OSError as error:
         raise BadPlan(1, f"{error.strerror}. Make the file readable.") from None

@@ -16,7 +16,9 @@ MAX_LINES = 400
 _MAX_TITLE = 256
 _MAX_LABEL = 50
 _MAX_BODY = 60_000
-_OWN_LABELS = re.compile(rf"state:.*|priority:.*|rework|{CONFLICT}", re.I)
+_OWN_LABELS = re.compile(rf"(state|priority|ratchet):.*|rework|{CONFLICT}", re.I)
+_MARKUP = re.compile(r"^[\s#*+\[\]-]+")
+_ANY_BOX = re.compile(r"\s*(?:[^\w\s]|\d+[.)])\s*\[[ xX]?\](?!\()(.*)")
 
 
 class Plan(NamedTuple):
@@ -105,6 +107,8 @@ def _read(
 
 
 def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str:
+    # Pasted text brings no-break spaces, which would hide a heading or a box.
+    lines = [_MARKUP.sub(lambda found: found[0].replace("\xa0", " "), line) for line in lines]
     for at, line in enumerate(lines):
         if wording.OWN_LINE.fullmatch(line.strip()):
             lines[at] = line.replace(line.strip(), f"`{line.strip()}`")
@@ -113,7 +117,12 @@ def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str
     body = "\n".join(lines).strip()
     if len(body) > _MAX_BODY:
         raise BadPlan(before + 1, f"The body is over {_MAX_BODY:,} characters. Split the plan.")
-    if not criteria_in(body):
+    if criteria := criteria_in(body):
+        advice = "Write `- [ ] ` under `## Acceptance criteria`, and plain bullets elsewhere."
+        for number, line in enumerate(lines, before + 1):
+            if (box := _ANY_BOX.match(line)) and box[1].strip() not in criteria:
+                warnings.append((number, f"This box is no criterion. {advice}"))
+    else:
         advice = "Add `## Acceptance criteria` with a `- [ ]` item."
         warnings.append((before + 1, f"There are no criteria, so this is a draft. {advice}"))
     return body

@@ -105,12 +105,11 @@ class _Sync:
         return resting_state(item, lambda number: number not in self.closed)
 
     def _write(self, plan: Plan, words: Wording | None, state: State) -> str:
-        # A long sync gives a worker time to claim the item.
-        item = self.items[plan.slug] = self.backend.item(self.items[plan.slug].number)
-        if words and item.state in UNSTARTED:
+        item = self.items[plan.slug]
+        if words:
             item = self.items[plan.slug] = self.backend.rewrite(item, words)
         if item.state not in UNSTARTED:
-            return "skipped"
+            return "skipped"  # A worker has claimed it since the items were listed.
         if item.state != state and self.backend.set_state(item, state, "Its plan was synced."):
             self.items[plan.slug] = item._replace(state=state)
         return "updated"
@@ -120,9 +119,9 @@ class _Sync:
         known = {*plans, *self.folder.archived, *self.items}
         for plan in plans.values():
             item = self.items[plan.slug]
-            for slug in plan.blocked_by:
-                if slug not in known:
-                    yield plan.says("blocked_by", folder.no_such_plan(slug, known))
+            for blocker in plan.blocked_by:
+                if blocker not in known:
+                    yield plan.says("blocked_by", folder.no_such_plan(blocker, known))
             if item.state == "draft" and (match := wording.held_for(item)):
                 advice = "If the work is still to do, say so in `retroactive_ok:`."
                 yield plan.says("title", f"Held in draft, for it matches {match}. {advice}")

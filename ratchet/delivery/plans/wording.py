@@ -24,7 +24,7 @@ def of(
     """`items` are by slug, and a slug that has none gets no line. `behind` are lock holders."""
     blockers = {items[slug].number for slug in plan.blocked_by if slug in items} | set(behind)
     added = [f"Blocked by #{number}" for number in sorted(blockers)]
-    if plan.repaid_by in items:
+    if plan.repaid_by and plan.repaid_by in items:
         added.append(f"Repaid by #{items[plan.repaid_by].number}")
     if held_for:
         added.append(

@@ -65,6 +65,7 @@ def test_every_key_is_read():
     [
         *(FULL.replace("\n", "\r\n").encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
         FULL.replace("\n", "\r"),
+        FULL.replace("## ", "##\u00a0").replace("- [ ] ", "-\u00a0[\u00a0] "),
         "\n\n" + FULL.replace("---\n", "--- \n").rstrip(),
         FULL.replace("priority: high", "  Priority :\u00a0HIGH"),
         FULL.replace("blocked_by: [0001-a, 0002-b]", "blocked-by:\n- 0001-a # x\n- '0002-b.md'"),
@@ -123,6 +124,8 @@ def test_an_error_names_its_line(text, line, says):
         (plan_text("T", repaid_by="0009-z"), ":6: repaid_by is ignored"),
         (plan_text("Fix #12 at last"), ":2: '#12 at last' is read as a comment"),
         (plan_text("T", criteria=()), ":7: There are no criteria"),
+        (plan_text("T") + "- [] typed in haste\n", ":13: This box is no criterion"),
+        (plan_text("T") + "## Test notes\n- [ ] astray\n", ":14: This box is no criterion"),
         (plan_text("T") + "Blocked by #1\n", ":13: Only sync writes"),
     ],
     ids=lambda value: value[:20],

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from ratchet.delivery.model import PLANNING_BRANCH, Wording
@@ -5,7 +7,7 @@ from ratchet.delivery.plans.sync import sync as run_sync
 from ratchet.errors import RatchetError
 from tests.support.delivery import plan_text
 from tests.support.plans import edit, items, move, states, sync, write
-from tests.support.run import ok, ratchet
+from tests.support.run import ok, ratchet, ratchet_process
 
 
 def three_plans(desk):
@@ -130,13 +132,30 @@ def test_only_unstarted_items_follow_their_plans(desk):
     ]
 
 
-def test_an_item_claimed_during_a_sync_is_left_alone(local):
-    write(local, "1-a")
-    sync(local)
-    write(local, "1-a", "New")
-    report = run_sync(Watched(local.backend, lambda: move(local, "1-a", "in-progress")))
+def test_an_item_claimed_during_a_sync_is_left_alone(desk):
+    write(desk, "1-a")
+    sync(desk)
+    write(desk, "1-a", "New")
+    report = run_sync(Watched(desk.backend, lambda: move(desk, "1-a", "in-progress")))
     [outcome] = report.outcomes
-    assert (outcome.action, states(local)) == ("skipped", {"1-a": "in-progress"})
+    assert (outcome.action, states(desk)) == ("skipped", {"1-a": "in-progress"})
+
+
+def test_two_syncs_at_once_make_each_item_once(local):
+    for number in range(10):
+        write(local, f"{number}-step")
+    with ThreadPoolExecutor() as pool:
+        ran = list(pool.map(lambda _: ratchet_process("plan", "sync"), range(2)))
+    assert ([one.code for one in ran], len(local.backend.items())) == ([0, 0], 10)
+
+
+def test_on_github_a_label_may_be_spelt_otherwise_and_an_unlabelled_copy_is_not_adopted(github):
+    github.hub.open_issue("Copy", "<!-- plan-id: 1-a -->", by="outsider")
+    github.hub.open_issue("Ours", "<!-- plan-id: 1-a -->", labels=["state:draft", "Bug"])
+    write(github, "1-a", labels=["bug"])
+    assert "#1 has the slug of #2" in ok("plan", "sync").err
+    assert [item.state for item in github.backend.items()] == [None, "ready"]
+    assert sync(github) == {"1-a": "unchanged"}
 
 
 def test_a_dependency_can_be_turned_round(desk):
@@ -218,7 +237,6 @@ def test_copies_lost_plans_and_misnamed_files_are_pointed_out(local):
 
 def test_archived_plans_still_resolve(desk):
     desk.push({f"plan/{slug}.md": plan_text(slug) for slug in ("1-a", "2-b")})
-    desk.repo.git("pull", "-q", "--ff-only", check=False)
     write(desk, "3-c")
     sync(desk)
     move(desk, "1-a", "closed")

@@ -9,7 +9,6 @@ def merged(desk, plans):
     desk.push(
         {f"plan/{slug}.md": text.replace("\n", "\r\n").encode("utf-16") for slug, text in plans}
     )
-    desk.repo.git("pull", "-q", "--ff-only", check=False)
     sync(desk)
 
 
