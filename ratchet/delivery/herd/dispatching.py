@@ -58,9 +58,7 @@ class Dispatcher:
 
     def blame(self, name: str, item: Item, what: str) -> None:
         if self.router.failed(name):
-            said = (
-                f"The adapter {name} keeps failing to launch, and is dropped for this run: {what}"
-            )
+            said = f"The adapter {name} keeps failing, and is dropped for this run: {what}"
             action = f"Try its command from {FILE} by hand, then start the herd again."
             self.escalate(item, Trouble(f"adapter:{name}", said, action))
 

@@ -72,6 +72,11 @@ class Journal:
     def cost(self) -> float:
         return sum(track.usage.get("costUsd", 0) for track in self.tracks.values())
 
+    def prepare(self) -> None:
+        """Create the database now, or the first worker could claim before it was on record."""
+        with store.writing():
+            pass
+
     def add(self, kind: str, issue: int | None, /, **data: object) -> None:
         caller = self._caller
         if issue in self.tracks:

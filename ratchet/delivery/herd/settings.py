@@ -87,7 +87,7 @@ def load(repo: str) -> Settings:
     if not path.is_file():
         raise RatchetError(f"There is no {path}. Run `ratchet herd init`.")
     try:
-        return _settings(json.loads(text.decode(path.read_bytes()), object_pairs_hook=_unique))
+        return _settings(json.loads(text.decode(path.read_bytes()), object_pairs_hook=_entries))
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}: {error.msg.removesuffix(' at')} (column {error.colno})"
     except (ValueError, RecursionError) as error:
@@ -106,11 +106,14 @@ def warnings(settings: Settings) -> list[str]:
     return found
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _entries(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
             raise _Mistake(f"the key {key!r} is there twice")
+        words = [key, *(value if isinstance(value, list) else [value])]
+        if any(isinstance(word, str) and re.search("[\0\ud800-\udfff]", word) for word in words):
+            raise _Mistake(f"{key!r} holds a character that cannot be passed to a program")
         table[key] = value
     return table
 
@@ -147,9 +150,6 @@ def _adapter(raw: object, where: str) -> Adapter:
     _check_argv(adapter.resume or adapter.launch, f"{where}.resume")
     if any(not name or "=" in name for name in adapter.env):
         raise _Mistake(f"{where}.env has a name that is empty or holds `=`")
-    words = [*adapter.launch, *(adapter.resume or []), *adapter.env, *adapter.env.values()]
-    if re.search("[\0\ud800-\udfff]", "".join(words)):
-        raise _Mistake(f"{where} holds a character that cannot be passed to a program")
     if adapter.model is None and _uses_model(adapter):
         raise _Mistake(f"{where} uses {{model}} but has no model")
     return adapter

@@ -73,6 +73,7 @@ class _Herd:
             if orders.dry_run:
                 self._journal.presume_ended(lambda shift: not leftovers.is_alive(shift))
             else:
+                self._journal.prepare()
                 workers.recover()
             for number in orders.scope & self._journal.tracks.keys():
                 if self._journal.tracks[number].given_up:

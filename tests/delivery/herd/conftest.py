@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.herd import Herd
+
+
+@pytest.fixture
+def herd(local):
+    return Herd(local)
