@@ -51,6 +51,17 @@ def repo(scratch, monkeypatch):
     return made
 
 
+@pytest.fixture
+def hub(scratch, monkeypatch):
+    """The stand-in for GitHub, with no commit yet. The environment points at it."""
+    from tests.support.github import FakeGitHub
+
+    with FakeGitHub(scratch / "github.git") as fake:
+        for name, value in fake.env.items():
+            monkeypatch.setenv(name, value)
+        yield fake
+
+
 @pytest.fixture(scope="session")
 def _shared_world(tmp_path_factory):
     return {"root": tmp_path_factory.mktemp("world").resolve()}

@@ -2,8 +2,8 @@
 
 import functools
 import ssl
-import time
 from collections.abc import Callable, Iterator
+from time import sleep
 from typing import Any
 from urllib.parse import quote
 
@@ -145,7 +145,7 @@ class Client:
             wait = _wait_after(reply, tried)
             is_last = wait is None or wait > _LONGEST_WAIT or tried == _TRIES
             if wait and not is_last:
-                time.sleep(wait)
+                sleep(wait)
             # This also follows a refusal, which may be of a repeat of what landed late.
             if in_doubt and has_landed():
                 return reply

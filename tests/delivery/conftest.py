@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.delivery import LocalDesk
-from tests.support.github import FakeGitHub, GitHubDesk
+from tests.support.github import GitHubDesk
 
 
 @pytest.fixture
@@ -10,11 +10,8 @@ def local(repo):
 
 
 @pytest.fixture
-def github(repo, scratch, monkeypatch):
-    with FakeGitHub(scratch / "github.git") as hub:
-        for name, value in hub.env.items():
-            monkeypatch.setenv(name, value)
-        yield GitHubDesk.publish(repo, hub)
+def github(repo, hub):
+    return GitHubDesk.publish(repo, hub)
 
 
 @pytest.fixture(params=["local", "github"])

@@ -30,10 +30,10 @@ _VERDICTS: dict[str, Literal["approve", "reject", "comment", "dismissed"]] = {
     "DISMISSED": "dismissed",
 }
 _OBJECTIONS = {
-    "dirty": "it conflicts with its base",
-    "behind": "a branch rule wants it brought up to date",
-    "blocked": "a branch rule is not met",
-    "unstable": "a check or a commit status is not green",
+    "dirty": "It conflicts with main.",
+    "behind": "A branch rule wants it brought up to date. Submit it again.",
+    "blocked": "A branch rule on GitHub is not met.",
+    "unstable": "A check or a commit status is not green.",
 }
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
 

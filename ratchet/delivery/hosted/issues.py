@@ -75,7 +75,7 @@ class Issues:
         issue = self._issue(item.number)
         if _item(issue).state not in UNSTARTED:
             return _item(issue)
-        asked = _fields(wording, filter(_gives_state, labels_on(issue)))
+        asked = _fields(wording, _state_labels(issue))
         return _item(self.client.write("PATCH", f"/issues/{item.number}", asked))
 
     def set_state(self, item: Item, state: State, why: str = "") -> bool:
@@ -97,11 +97,18 @@ class Issues:
         def moved() -> list[Json] | None:
             """Sending the labels again would undo whatever has happened since they landed."""
             now = self._issue(item.number)
-            return None if labels_on(now) == labels_on(issue) else list(now["labels"])
+            return None if _state_labels(now) == _state_labels(issue) else list(now["labels"])
 
         if set(labels) != set(labels_on(issue)):
             self.client.write_once("PUT", f"{path}/labels", {"labels": labels}, look=moved)
         return True
+
+    def strip_closed(self) -> None:
+        """GitHub leaves the state label on an issue that a person closes or merges."""
+        for label in _STATES:
+            for issue in list(self.client.each("/issues", state="closed", labels=label)):
+                if "pull_request" not in issue:
+                    self.set_state(_item(issue), "closed")
 
     def record(self, number: int, kind: str, text: str, **data: Any) -> None:
         path = f"/issues/{number}/comments"
@@ -161,6 +168,10 @@ class Issues:
 
 def _gives_state(label: str) -> bool:
     return label.lower() in (*_STATES, PARKED)
+
+
+def _state_labels(issue: Json) -> list[str]:
+    return sorted(filter(_gives_state, labels_on(issue)))
 
 
 def _plain(labels: Iterable[str]) -> list[str]:

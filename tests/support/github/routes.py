@@ -79,6 +79,8 @@ def create_label(hub, call):
 def issues(hub, call):
     state = call.query.get("state", "open")
     listed = [issue for issue in hub.issues.values() if state in ("all", issue["state"])]
+    wanted = set(filter(None, call.query.get("labels", "").split(",")))
+    listed = [issue for issue in listed if wanted <= set(hub.label_names(issue["number"]))]
     return Paged(listed if call.query.get("direction") == "asc" else listed[::-1])
 
 

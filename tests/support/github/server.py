@@ -53,6 +53,7 @@ class FakeGitHub(Hub):
         self.lock = threading.RLock()
         """Held while a request is served. Hold it to change the hub while workers run."""
         self._faults, self._connections = [], []
+        self._gathering = None
         self._stopping = False
         self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Handler, False)
         self._server.fake, self._server.daemon_threads = self, True
@@ -69,6 +70,8 @@ class FakeGitHub(Hub):
         return self
 
     def __exit__(self, *_):
+        if self._stopping:
+            return
         self._stopping = True
         with contextlib.suppress(OSError):
             socket.create_connection(self._server.server_address).close()
@@ -96,6 +99,10 @@ class FakeGitHub(Hub):
         message = message or (limit if status in (403, 429) else "Server Error")
         self._faults.append(_Fault(call, status, times, after, headers, message, meanwhile))
 
+    def gather(self, call, count):
+        """Hold the calls that match until this many wait, so that a race is a real one."""
+        self._gathering = call, threading.Barrier(count, timeout=120)
+
     def calls(self, pattern):
         return [each for each in self.log if re.fullmatch(pattern, f"{each.method} {each.path}")]
 
@@ -105,6 +112,8 @@ class FakeGitHub(Hub):
 
     def answer(self, method, target, headers, body):
         path, query = unquote(urlsplit(target).path), dict(parse_qsl(urlsplit(target).query))
+        if self._gathering and re.fullmatch(self._gathering[0], f"{method} {path}"):
+            self._gathering[1].wait()
         with self.lock:
             due = (f for f in self._faults if f.times and re.fullmatch(f.call, f"{method} {path}"))
             fault = next(due, None)
