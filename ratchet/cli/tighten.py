@@ -11,7 +11,7 @@ from ratchet.loops.torque.tighten import finalise, open_pull_request
 
 
 @click.command(cls=Command, example="ratchet tighten --pr --draft")
-@click.option("--pr", is_flag=True, help="Push the run's branch, and open a pull request with gh.")
+@click.option("--pr", is_flag=True, help="Push the run's branch, and open a pull request.")
 @click.option("--draft", is_flag=True, help="Open it as a draft.")
 def tighten(pr: bool, draft: bool) -> None:
     """Finish the latest torque run, and commit its log. Exits 1 if no click landed."""
@@ -27,5 +27,5 @@ def tighten(pr: bool, draft: bool) -> None:
     )
     if pr:
         with output.busy("Opening the pull request"):
-            address = open_pull_request(checkout.root, run, draft=draft)
+            address = open_pull_request(checkout, run, draft=draft)
         output.show(f"pull request: {address}")

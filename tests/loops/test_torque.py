@@ -188,24 +188,24 @@ def test_harden_takes_only_tests_that_run_and_then_clicks_are_normal(repo, monke
     assert "stopped: there are still no tests" in torque("true", clicks=5).out
 
 
-def test_tighten_pushes_the_branch_and_opens_one_pull_request(repo, scratch, monkeypatch):
+@pytest.mark.parametrize(("pushed", "base"), [(["main", "topic"], "topic"), (["main"], "main")])
+def test_tighten_pushes_the_branch_and_opens_one_pull_request(repo, hub, pushed, base):
     furnish(repo)
-    repo.git("init", "-q", "--bare", str(scratch / "remote"))
-    repo.git("remote", "add", "origin", str(scratch / "remote"))
-    repo.git("push", "-q", "origin", "main")
-    gh = scratch / "bin" / "gh"
-    gh.parent.mkdir()
-    gh.write_text(f'#!/bin/sh\n(echo "$@"; cat) >> {scratch}/asked\necho opened-7\n')
-    gh.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{gh.parent}:{os.environ['PATH']}")
+    repo.git("switch", "-q", "-c", "topic")
+    repo.git("remote", "add", "origin", str(hub.bare.path))
+    repo.git("push", "-q", "origin", *pushed)
     torque(f"{HARMLESS}; echo 'a | <b>'")
     branch = run_branch(repo)
     repo.git("switch", "-q", branch)
+    assert "Renew the token" in ratchet("tighten", "--pr", env={"GITHUB_TOKEN": "expired"}).err
+    assert hub.bare.tip(branch) is None
+    hub.fail("POST .*/pulls", 502, after=True)
     for _ in range(2):
-        assert "pull request: opened-7" in ok("tighten", "--pr", "--draft").out
-    call, body = (scratch / "asked").read_text().split("\n", 1)
-    assert call.startswith(f"pr create --head {branch} --title Ratchet src: 1 click, score ")
-    assert call.endswith("--base main --draft")
+        assert "/acme/demo/pull/1" in ok("tighten", "--pr", "--draft").out
+    (pull,) = hub.find_pulls("all")
+    assert (pull["head"]["ref"], pull["base"]["ref"], pull["draft"]) == (branch, base, True)
+    assert pull["title"].startswith("Ratchet src: 1 click, score ")
+    body = pull["body"]
     assert body == (repo.path / "docs/src-ratchet.md").read_text()
     assert "finished, tightened" in body
     assert r"| a \| \<b\> |" in body

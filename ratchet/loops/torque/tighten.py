@@ -1,8 +1,6 @@
 """Finishing a run: its final log, and a pull request."""
 
-import shutil
-
-from ratchet import branches, git, process
+from ratchet import branches, git
 from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.loops import runs, scratch
@@ -10,8 +8,6 @@ from ratchet.loops.engine import INTERRUPTED
 from ratchet.loops.runs import Run
 from ratchet.loops.torque import destination, logbook, progress
 from ratchet.text import count
-
-_NETWORK_SECONDS = 300
 
 
 def finalise(checkout: Checkout, session: str) -> Run:
@@ -49,19 +45,16 @@ def finalise(checkout: Checkout, session: str) -> Run:
     return run
 
 
-def open_pull_request(root: str, run: Run, *, draft: bool) -> str:
+def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
     """Push the run's branch, never by force, and return the pull request's address."""
+    from ratchet.github import client, origin, pulls
+
     branch, started_on = run.settings["branch"], run.settings["started_on"]
-    if branch == git.default_branch(root):
+    if branch == git.default_branch(checkout.root):
         raise RatchetError(f"The clicks are on {branch} itself. Push it yourself, with no --pr.")
-    if not shutil.which("gh"):
-        raise RatchetError("--pr needs GitHub's `gh` command. Install it, and run `gh auth login`.")
-    remotes = git.run(root, "remote").text.split()
-    if "origin" not in remotes and len(remotes) != 1:
-        raise RatchetError("There is no remote `origin`. Add it with `git remote add origin URL`.")
-    remote = "origin" if "origin" in remotes else remotes[0]
-    refspec = f"refs/heads/{branch}:refs/heads/{branch}"
-    git.run(root, "push", "--quiet", "--", remote, refspec, timeout=_NETWORK_SECONDS).checked()
+    github = client.connect(checkout.main)
+    base = github.get("")["default_branch"]
+    origin.push(github.credentials, checkout.root, f"refs/heads/{branch}", branch)
     if opened := next((note for note in run.notes if note["kind"] == "pull_request"), None):
         return str(opened["url"])
     stand = progress.of(run)
@@ -69,13 +62,8 @@ def open_pull_request(root: str, run: Run, *, draft: bool) -> str:
         f"Ratchet {run.name}: {count(stand['landed'], 'click')}, "
         f"score {stand['score_before']:g} → {stand['score']:g}"
     )
-    argv = ["gh", "pr", "create", "--head", branch, "--title", title, "--body-file", "-"]
-    if started_on not in (None, branch) and git.refs(root, f"refs/remotes/{remote}/{started_on}"):
-        argv += ["--base", started_on]
-    body = logbook.as_markdown(run).encode()
-    made = process.run(
-        [*argv, *["--draft"] * draft], cwd=root, stdin=body, timeout=_NETWORK_SECONDS
-    )
-    url = made.checked().text.strip().rpartition("\n")[2]
-    run.note("pull_request", url=url)
-    return url
+    if started_on not in (None, branch) and github.find(f"/git/ref/heads/{started_on}"):
+        base = started_on
+    pull = pulls.offer(github, branch, base, title, logbook.as_markdown(run), draft=draft)
+    run.note("pull_request", url=pull["html_url"])
+    return str(pull["html_url"])
