@@ -31,7 +31,6 @@ SECTIONS = {
     "Insight": {
         "map": "Write a one-page map of the repo for newcomers.",
         "usage": "Show what each task, role and model cost in tokens.",
-        "statusline": "Print the context meter for Claude Code's status line.",
         "pdf": "Save a PDF's text to a file, with OCR if need be.",
     },
     "Evidence": {
@@ -56,9 +55,6 @@ SECTIONS = {
         "demo": "Watch it all work in a throwaway repo.",
         "install": "Wire ratchet into a host, or link it onto PATH.",
         "doctor": "Check the set-up, and say how to fix what is wrong.",
-        "config": "Write a repo's ratchet.toml.",
-        "db": "Look after the database.",
-        "completion": "Print a Tab completion script for bash, zsh or fish.",
     },
 }
 # Listed by name alone, so that the help fits one screen.
@@ -75,6 +71,7 @@ ALSO = {
         "export",
     ],
     "Loops": ["log", "tighten", "report", "simulate"],
+    "Set-up": ["config", "db", "completion", "statusline"],
 }
 # These answer at the top level too, unlisted.
 _LEVER_COMMANDS = ("start", "watch", "diff", "show", "checkout", "pause", "resume", "learnings")

@@ -149,7 +149,9 @@ def requeue_command(
 
 
 @click.command(
-    "submit", cls=_ItemCommand, example="ratchet deliver submit --issue 42 --body-file /tmp/pr.md"
+    "submit",
+    cls=_ItemCommand,
+    example="echo 'Closes #42' | ratchet deliver submit --issue 42 --body-file -",
 )
 @_issue_option
 @click.option(
