@@ -192,3 +192,17 @@ def test_a_config_that_no_line_can_change_is_left_to_the_user(repo):
     before = files(repo)
     ran = ratchet("deliver", "init", "--github", "--source", SOURCE)
     assert (ran.code, 'Set backend = "github"' in ran.err, files(repo)) == (1, True, before)
+
+
+def test_github_gets_its_labels_and_no_token_is_shown(github):
+    before = files(github.repo)
+    assert "would create" in ok("deliver", "init", "--github", "--dry-run").out
+    assert (files(github.repo), github.hub.calls("POST .*")) == (before, [])
+    ran = ok("deliver", "init", "--github")
+    assert "RATCHET_SOURCE" in ran.err
+    assert "secret FACTORY_PAT: " in ran.out
+    assert len(github.hub.calls("POST .*/labels")) == 10
+    assert ok("deliver", "init", "--github", "--source", SOURCE).err == ""
+    written = files(github.repo)
+    assert SOURCE.encode() in written[".github/workflows/auto-merge.yml"]
+    assert github.hub.env["GITHUB_TOKEN"] not in f"{ran}{written}"

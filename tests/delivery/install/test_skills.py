@@ -8,7 +8,7 @@ from ratchet.setup.skills import for_delivery
 from tests.support import install, skills
 from tests.support.delivery import plan_text
 from tests.support.repo import Repo
-from tests.support.run import ROOT, hook, ok, spawn
+from tests.support.run import ROOT, hook, ok, ratchet, spawn
 
 NAMES = [*skills.DELIVERY, "status", "init", "map"]
 
@@ -90,3 +90,34 @@ def test_the_plan_skill_rolls_one_branch_and_leaves_the_checkout_alone(desk):
         "plan/0002-b.md",
     ]
     assert desk.backend.items() == []
+
+
+def test_the_manuals_commands_take_an_item_through_rework_to_merged(desk):
+    ok("deliver", "init")
+    desk.push({})
+    number = desk.add()
+    manual = skills.commands((desk.repo.path / "AGENTS.md").read_text())
+
+    def run(start, where=desk.repo):
+        words = shlex.split(next(line for line in manual if line.startswith(f"ratchet {start}")))
+        ran = ratchet(*({"N": number, "ID": "ann"}.get(w, w) for w in words[1:]), cwd=where.path)
+        assert ran.code == 0, ran
+        return ran
+
+    run("deliver start")
+    run("deliver requeue")
+    for expected in ("ready", "rework"):
+        assert run("deliver next").json["result"] == expected
+        worktree = Repo(run("deliver start").json["worktree"])
+        run("deliver heartbeat", worktree)
+        worktree.commit({f"{expected}.txt": "done\n"})
+        run("gates", worktree)
+        desk.tick(number)
+        worktree.write(".ratchet/body.md", f"Closes #{number}\n")
+        run("deliver submit", worktree)
+        (desk.reject if expected == "ready" else desk.approve)(number)
+    desk.pass_checks(number)
+    run("deliver merge")
+    assert run("deliver next").json["result"] == "empty"
+    assert (desk.state(number), worktree.path.exists()) == ("closed", False)
+    assert desk.repo.git("status", "--porcelain") == ""

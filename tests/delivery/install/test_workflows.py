@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import shutil
 
 import pytest
@@ -7,8 +8,9 @@ import yaml
 
 from ratchet.errors import RatchetError
 from tests.support import install, mentions
+from tests.support.delivery import plan_text
 from tests.support.plugin import write_script
-from tests.support.run import ROOT, spawn
+from tests.support.run import ROOT, ok, spawn
 
 # Read on import, before each test's PATH is replaced.
 LINTERS = os.pathsep.join([str(ROOT / ".hosts/linters/bin"), os.environ.get("PATH", "")])
@@ -133,3 +135,41 @@ def test_the_default_branch_is_named_as_text_or_refused(repo):
     repo.write("ratchet.toml", '[repo]\ndefault_branch = "1.10"\n')
     workflow = yaml.safe_load(install.with_workflows(repo)["plan-sync"].read_text())
     assert checkouts(workflow) == [{"ref": "1.10"}]
+
+
+def scope_of(path):
+    """The permission that GitHub asks of a call. None for one that any token may make."""
+    rules = {
+        "check-runs": "checks",
+        r"/pulls/\d+/merge|/(git|commits|compare|branches|releases|tags)\b": "contents",
+        "/pulls": "pull-requests",
+        "/issues": "issues",
+    }
+    return next((scope for pattern, scope in rules.items() if re.search(pattern, path)), None)
+
+
+def test_their_commands_take_plans_to_a_release_within_their_permissions(github, workflows):
+    def run(name):
+        workflow, seen = workflows[name], len(github.hub.log)
+        ok(*shlex.split(scripts(workflow)[-1].replace("$BUMP", "minor"))[1:])
+        for call in github.hub.log[seen:]:
+            enough = ("read", "write") if call.method == "GET" else ("write",)
+            scope = scope_of(call.path)
+            assert not scope or workflow["permissions"].get(scope) in enough, (name, call.path)
+
+    second = plan_text("Second", blocked_by=["0001-first"])
+    github.push({"plan/0001-first.md": plan_text("First"), "plan/0002-second.md": second})
+    run("plan-sync")
+    worktree = github.submitted(1)
+    github.reject(1)
+    run("review-verdict")
+    run("sweep-stale-claims")
+    assert github.state(1) == "changes-requested"
+    worktree.commit({"more.txt": "more\n"})
+    github.submit(1)
+    github.approve(1)
+    github.pass_checks(1)
+    for name in ("auto-merge", "unblock-dependents", "release"):
+        run(name)
+    assert (github.state(1), github.state(2)) == ("closed", "ready")
+    assert github.backend.tags() == ["v0.1.0"]

@@ -32,6 +32,5 @@ jobs:
         env:
           BUMP: ${{ inputs.bump }}
           GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}
-          RATCHET_RELEASE: ${{ vars.RATCHET_RELEASE }}
           RATCHET_DEPLOY: ${{ vars.RATCHET_DEPLOY }}
           RATCHET_DEPLOY_COMMAND: ${{ vars.RATCHET_DEPLOY_COMMAND }}
