@@ -41,6 +41,9 @@ class Backend(Protocol):
         Closing strips the state; `ready` unassigns.
         """
 
+    def strip_closed(self) -> None:
+        """Take the state off the items that someone else closed."""
+
     def record(self, number: int, kind: str, text: str, **data: Any) -> None:
         """Leave a fact on an item. `text` says it to people."""
 
@@ -79,6 +82,9 @@ class Backend(Protocol):
 
     def last_commit_at(self, branch: str) -> float | None:
         """When the newest commit that main lacks was made."""
+
+    def share(self, branch: str, commit: str) -> None:
+        """Put a commit where the branch's next owner finds it, on whichever machine."""
 
     def drop_if_empty(self, branch: str) -> None:
         """Delete the remote branch, if there is one and it holds nothing that main lacks."""

@@ -138,7 +138,7 @@ def requeue(
     is_repeat = not held_by and bool(attempts) and attempts[-1].get("reason") == reason
     if item.state in HELD and not is_repeat:
         record_attempt(backend, number, len(attempts) + 1, held_by or owner, gate, reason, swept)
-    kept = worktrees.give_up(backend, item)
+    warnings = worktrees.give_up(backend, item)
     backend.drop_if_empty(item.branch)
     if item.state in HELD:
         state: model.State = "blocked" if _open_blockers(backend, item) else "ready"
@@ -147,7 +147,8 @@ def requeue(
         "result": "requeued",
         **backend.item(number).as_json(),
         "attempt": len(attempts) + (item.state in HELD and not is_repeat),
-        "worktree": kept,
+        "worktree": worktrees.of(backend.caller, number),
+        "warnings": warnings,
     }
 
 

@@ -75,11 +75,13 @@ class Item(NamedTuple):
     """Taken with `task claim`, so the board's rules hold for it and not delivery's."""
     unchecked: tuple[int, ...] = ()
     """The checklist's open items, which only the board asks to be ticked."""
+    unvouched: bool = False
+    """Anyone could have filed it, so it stands for no plan, whatever it says."""
 
     @property
     def slug(self) -> str | None:
         found = _PLAN_ID.findall(self.body)
-        return found[-1] if found else None
+        return found[-1] if found and not self.unvouched else None
 
     @property
     def branch(self) -> str:

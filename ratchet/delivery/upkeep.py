@@ -9,6 +9,7 @@ from ratchet.delivery.outcome import Outcome
 
 
 def unblock(backend: Backend) -> list[Outcome]:
+    backend.strip_closed()
     items = backend.items()
     still_open = {item.number for item in items}
     waiting = [

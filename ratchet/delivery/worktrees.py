@@ -83,14 +83,22 @@ def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
     return root
 
 
-def give_up(backend: Backend, item: Item) -> str | None:
-    """Take the mark off, and delete what holds no work. Returns the worktree if it is kept."""
-    if root := of(backend.caller, item.number):
+def give_up(backend: Backend, item: Item) -> list[str]:
+    """Take the mark off, share the commits, and delete what holds no work. Returns warnings."""
+    caller = backend.caller
+    if root := of(caller, item.number):
         Path(root, OWNER_MARK).unlink(missing_ok=True)
-    tip = branches.tip(backend.caller.repo, item.branch)
-    if tip and git.is_ancestor(backend.caller.repo, tip, fresh_main(backend)):
-        _remove(backend.caller, item, tip)
-    return of(backend.caller, item.number)
+    if not (tip := branches.tip(caller.repo, item.branch)):
+        return []
+    main = fresh_main(backend)
+    if git.is_ancestor(caller.repo, tip, main):
+        _remove(caller, item, tip)
+    elif not git.is_ancestor(caller.repo, tip, backend.fetch(item.branch) or main):
+        try:
+            backend.share(item.branch, tip)
+        except RatchetError as error:
+            return [f"The commits stay on this machine. {error}"]
+    return []
 
 
 def tidy(backend: Backend) -> Tidied:

@@ -27,6 +27,9 @@ class Branches:
         newest = self.client.get("/commits", sha=branch, per_page=1)[0]
         return clock.parse(newest["commit"]["committer"]["date"])
 
+    def share(self, branch: str, commit: str) -> None:
+        origin.push(self.client.credentials, self.caller.repo, commit, branch)
+
     def drop_if_empty(self, branch: str) -> None:
         if branch != self.main and self._ahead_by(branch) == 0:
             self._delete(branch)

@@ -19,7 +19,7 @@ from ratchet.delivery.model import (
     number_on,
 )
 from ratchet.errors import RatchetError
-from ratchet.github import origin, pulls
+from ratchet.github import pulls
 from ratchet.github.client import Json, Refused
 
 _CLOSES = re.compile(r"^Closes #(\d{1,18})\b", re.M | re.I)
@@ -35,6 +35,8 @@ _OBJECTIONS = {
     "blocked": "A branch rule on GitHub is not met.",
     "unstable": "A check or a commit status is not green.",
 }
+# A review starts this job on the pull request's commit. Its green says nothing of the code.
+_OWN_JOB = "review-verdict"
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
 
 
@@ -53,7 +55,7 @@ class Changes(Branches):
 
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
         """`gates` is not kept: on GitHub, the checks that count are those that it runs."""
-        origin.push(self.client.credentials, self.caller.repo, head, item.branch)
+        self.share(item.branch, head)
         pull = pulls.offer(self.client, item.branch, self.main, item.title, body)
         if HIGH_RISK in item.labels and HIGH_RISK not in labels_on(pull):
             pull["labels"] = self._label(pull["number"], HIGH_RISK)
@@ -176,6 +178,8 @@ def _review(written: Json, trusted: set[str]) -> Review:
 
 def _has_a_say(run: Json, runs: list[Json]) -> bool:
     """A skipped run is neither green nor red, nor is one that was cancelled for a newer."""
+    if run["name"] == _OWN_JOB:
+        return False
     if run["conclusion"] == "cancelled":
         return not any(other["name"] == run["name"] and other["id"] > run["id"] for other in runs)
     return run["conclusion"] not in ("skipped", "neutral")

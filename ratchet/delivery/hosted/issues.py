@@ -200,4 +200,5 @@ def _item(issue: Json) -> Item:
         state=state,
         blocked_by=blockers_in(body),
         parked=state == "blocked" and PARKED in lower,
+        unvouched=not lower & {*_STATES, *_PRIORITIES},  # An outsider cannot set a label.
     )

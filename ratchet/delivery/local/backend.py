@@ -68,6 +68,9 @@ class LocalBackend:
             writes.move(db, self.caller, task, state, why)
             return True
 
+    def strip_closed(self) -> None:
+        """A task has one status."""
+
     def record(self, number: int, kind: str, text: str, **data: Any) -> None:
         text = inputs.text(text, kind)
         with store.writing() as db:
@@ -129,6 +132,9 @@ class LocalBackend:
         newest = ("rev-list", "-1", "--timestamp", tip, f"^{fresh_main(self)}", "--")
         found = git.run(self._repo, *newest).checked().text
         return float(found.split()[0]) if found else None
+
+    def share(self, branch: str, commit: str) -> None:
+        """Every worker has this repo."""
 
     def drop_if_empty(self, branch: str) -> None:
         """There is no remote."""

@@ -153,7 +153,7 @@ def test_on_github_a_label_may_be_spelt_otherwise_and_an_unlabelled_copy_is_not_
     github.hub.open_issue("Copy", "<!-- plan-id: 1-a -->", by="outsider")
     github.hub.open_issue("Ours", "<!-- plan-id: 1-a -->", labels=["state:draft", "Bug"])
     write(github, "1-a", labels=["bug"])
-    assert "#1 has the slug of #2" in ok("plan", "sync").err
+    assert sync(github) == {"1-a": "updated"}
     assert [item.state for item in github.backend.items()] == [None, "ready"]
     assert sync(github) == {"1-a": "unchanged"}
 
