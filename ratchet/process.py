@@ -102,7 +102,11 @@ def alongside(
         try:
             yield child
         finally:
-            _end_group(child)
+            try:
+                _end_group(child)
+            except KeyboardInterrupt:  # A second Ctrl-C cuts the grace short, and no more.
+                _end_group(child, grace=0)
+                raise
 
 
 @contextmanager
@@ -173,14 +177,14 @@ def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
             watcher.kill()
 
 
-def _end_group(child: "subprocess.Popen[bytes]") -> None:
+def _end_group(child: "subprocess.Popen[bytes]", grace: float = _GRACE_SECONDS) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
     else:
         for ending in (signal.SIGTERM, signal.SIGKILL):
             try:
                 os.killpg(child.pid, ending)
-                child.wait(_GRACE_SECONDS)
+                child.wait(grace)
             except (ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
                 continue
     child.wait()

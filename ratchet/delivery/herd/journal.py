@@ -12,7 +12,7 @@ from ratchet.store.events import Event
 _SUBJECT = "herd"
 
 Launch = Literal["dispatch", "resume", "rework"]
-Ending = Literal["clean", "crash", "no-claim", "overtime", "interrupted"]
+Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupted"]
 """`interrupted` is the herd's own stop or death, and so is no fault of the item."""
 
 

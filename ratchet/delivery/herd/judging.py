@@ -47,6 +47,7 @@ def ending_of(track: Track) -> str:
         "crash": f"was killed by signal {-code}" if code < 0 else f"exited {code}",
         "no-claim": "made no claim in time",
         "overtime": "ran out of time",
+        "closed": "was stopped when the item was closed",
     }.get(track.shift.ending or "", "was stopped with the herd")
 
 

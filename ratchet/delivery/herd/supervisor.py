@@ -103,6 +103,10 @@ class _Herd:
             raise scope.NothingEligible(f"Nothing to do: {reasons}. See `ratchet status`.")
         if left_out:
             self._say(f"Left out: {reasons}.")
+        for number, track in self._journal.tracks.items():
+            if track.given_up and number in self._open and not self._orders.scope:
+                retry = f"`ratchet herd run --issue {number}` tries again"
+                self._say(f"skipped {track.ref}: it was given up. {retry}.")
         if not self._dispatcher.launches:
             self._say("Nothing to start now. `ratchet status` says why.")
 
@@ -128,11 +132,11 @@ class _Herd:
     def _poll(self, *, launching: bool) -> set[int]:
         """Returns the items that can still get on without a person."""
         orders, tracks = self._orders, self._journal.tracks
-        self._workers.reap()
         if not orders.dry_run:
             with self._surviving("The upkeep"):
                 self._keep_house()
         self._open = {item.number: item for item in self._backend.items()}
+        self._workers.stop_closed(self._open)
         items = [item for n, item in self._open.items() if n in orders.scope or not orders.scope]
         fresh = [item for item in queue.ready(items) if item.number not in tracks]
         wanted = {item.number: Start("dispatch") for item in fresh}

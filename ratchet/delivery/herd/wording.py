@@ -5,6 +5,7 @@ from ratchet.store.events import Event
 _ENDINGS = {
     "no-claim": "it made no claim in time",
     "overtime": "it ran out of time",
+    "closed": "its item was closed",
     "interrupted": "its herd stopped",
 }
 

@@ -3,7 +3,7 @@
 import os
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from ratchet.setup import wiring
 from ratchet.worker import program
 
 _GLANCE_SECONDS = 0.1
-_TOKENS = ("GITHUB_TOKEN", "GITHUB_PAT", "ANTHROPIC_API_KEY", "OPENAI_API_KEY")
+_TOKENS = ("GITHUB_TOKEN", "GITHUB_PAT", "ANTHROPIC_API_KEY", "CODEX_API_KEY", "OPENAI_API_KEY")
 
 
 class LaunchFailed(RatchetError):
@@ -103,10 +103,10 @@ class Workers:
     def wait(self, seconds: float) -> None:
         """Sleep, but no longer than until a worker ends or is stopped for overtime."""
         deadline = time.monotonic() + seconds
-        while not self.reap() and (left := deadline - time.monotonic()) > 0:
+        while not self._reap() and (left := deadline - time.monotonic()) > 0:
             time.sleep(min(left, _GLANCE_SECONDS))
 
-    def reap(self) -> bool:
+    def _reap(self) -> bool:
         before = len(self)
         for number, worker in list(self._live.items()):
             if (code := worker.poll()) is not None:
@@ -123,6 +123,10 @@ class Workers:
         self._journal.add("worker-kill", number, reason=reason)
         self._finish(number, reason)
 
+    def stop_closed(self, still_open: Container[int]) -> None:
+        for number in [number for number in self._live if number not in still_open]:
+            self.stop(number, "closed")
+
     def stop_all(self) -> None:
         """Each is ended even if another's record cannot be written."""
         with ExitStack() as stack:
@@ -130,10 +134,14 @@ class Workers:
                 stack.callback(self.stop, number, "interrupted")
 
     def _finish(self, number: int, ending: Ending) -> None:
-        worker = self._live.pop(number)
+        worker = self._live[number]
         worker.end()
-        self.just_ended.add(number)
-        self._record_exit(number, ending, worker.poll())
+        try:
+            self._record_exit(number, ending, worker.poll())
+        finally:
+            if not self._journal.tracks[number].is_running:
+                del self._live[number]
+                self.just_ended.add(number)
 
     def _record_exit(self, number: int, ending: Ending, code: int | None) -> None:
         shift, usage = self._journal.tracks[number].shift, {}

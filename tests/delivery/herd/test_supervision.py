@@ -41,7 +41,7 @@ def test_crashes_resume_up_to_the_cap_and_naming_the_item_starts_afresh(herd):
     assert herd.launches(key="log")[-1] in entry
     assert "ratchet herd run --issue 1" in entry
 
-    herd.run("--once")
+    assert "T-0001: it was given up" in herd.run("--once").out
     assert (len(herd.launches()), len(herd.escalations())) == (2, 1)
     assert herd.status()["items"][0]["givenUp"]
     herd.run("--once", "--issue", "T-0001")
@@ -130,6 +130,32 @@ def test_what_is_wrong_on_github_is_escalated_once(github):
     assert "does not begin with `Closes #1`" in body
     assert "is in-review but has no open pull request" in state
     assert (github.state(1), herd.launches()) == ("in-review", ["dispatch"])
+
+
+def test_a_lock_with_no_claim_and_two_states_are_escalated(github):
+    herd = Herd(github)
+    herd.plan("a", "b")
+    github.repo.git("push", "-q", "origin", "main:refs/heads/agent/issue-1")
+    herd.script(2, "exit 1")
+    herd.run("--issue", 1)
+    herd.run("--once", "--issue", 2)
+    github.hub.set_labels(2, ["state:ready", "state:in-review"])
+    herd.run("--once")
+    lock, state = herd.escalations()
+    assert "its lock is taken" in lock
+    assert "has no state label, or several" in state
+    assert herd.launches(key="issue") == [2]
+
+
+def test_closing_an_item_stops_its_worker(herd):
+    herd.plan("a")
+    herd.script(1, "hang")
+    with herd.running("--once") as process:
+        pids = herd.hanging(1)
+        herd.desk.backend.set_state(herd.desk.backend.item(1), "closed")
+        assert process.wait(120) == 0
+    assert not any(map(is_running, pids))
+    assert [event["reason"] for event in herd.events("worker-kill")] == ["closed"]
 
 
 def test_the_cost_cap_ends_the_run(herd):

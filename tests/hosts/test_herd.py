@@ -1,0 +1,159 @@
+"""An item goes through each real client, started by the adapter that `herd init` wrote."""
+
+import json
+import re
+
+import pytest
+
+from tests.hosts import offline
+from tests.hosts.claude import Run, bash, strings, tool
+from tests.hosts.codex import CodexRun, ScriptedResponses, patch, shell
+from tests.hosts.scripted_model import ScriptedModel
+from tests.support.delivery import GATES, LocalDesk, plan_text
+from tests.support.herd import is_running, until
+from tests.support.run import ROOT, ok
+
+pytestmark = pytest.mark.hosts
+
+_TOLD = {
+    "START": r"`(ratchet deliver start .*?)`",
+    "SUBMIT": r"`(ratchet deliver submit .*?)`",
+    "BODY_FILE": r"Describe the change in (.*?),",
+    "COMMAND": r"cannot find `ratchet`, it is (.*)",
+}
+
+
+class _Obedient:
+    """A model that takes its commands from the prompt, word for word."""
+
+    def next_turn(self, body, lane="main"):
+        turn, shown = json.dumps(super().next_turn(body, lane)), "\n".join(strings(body))
+        for name, pattern in _TOLD.items():
+            if name in turn:
+                turn = turn.replace(name, re.search(pattern, shown)[1])
+        return json.loads(turn)
+
+
+class ObedientMessages(_Obedient, ScriptedModel):
+    pass
+
+
+class ObedientResponses(_Obedient, ScriptedResponses):
+    pass
+
+
+@pytest.fixture
+def desk(repo):
+    made = LocalDesk(repo)
+    made.push({"plan/0001-greet.md": plan_text("Greet the world")})
+    ok("plan", "sync")
+    return made
+
+
+def herd(desk, host, model, scenario):
+    argv = [ROOT / "bin" / "ratchet", "herd", "run", "--once", "--max", "1"]
+    env = host.on_path()
+    report = offline.run(argv, cwd=desk.repo.path, env=env, model=model, scenario=scenario)
+    assert report["code"] == 0, report["out"] + report["err"]
+    return report
+
+
+def assert_merges(desk, adapter):
+    status = ok("herd", "status", "--json").json
+    (row,) = status["items"]
+    assert (row["state"], row["worker"], row["adapter"]) == ("in-review", "clean", adapter)
+    assert status["escalations"] == []
+    desk.approve(1)
+    ok("deliver", "merge")
+    assert (desk.state(1), desk.on_main("hello.txt")) == ("closed", "hello")
+    return row["usage"]
+
+
+def test_claude_code(claude, desk):
+    ok("herd", "init")
+    worktree = desk.repo.path / ".worktrees" / "issue-1"
+    scenario = [
+        bash("START"),
+        bash(f"cd {worktree}"),
+        tool("Write", file_path=str(worktree / "hello.txt"), content="hello\n"),
+        bash("git add -A && git commit -m Greet"),
+        bash("test ! -e broken"),
+        bash("ratchet gates"),
+        bash("ratchet task check T-0001 1"),
+        tool("Write", file_path="BODY_FILE", content="Closes #1\n"),
+        bash("SUBMIT"),
+        bash("ratchet deliver merge"),
+        bash("python3 -c 'print(6 * 7)'"),
+        "Submitted.",
+    ]
+    run = Run(**herd(desk, claude, ObedientMessages, scenario))
+    *worked, merged, unlisted = run.tool_results()
+    assert '"submitted"' in worked[-1], worked
+    assert "denied" in merged
+    assert "approval" in unlisted
+    assert "# Greet the world" in run.first_request()
+    usage = assert_merges(desk, "claude")
+    assert usage["costUsd"] > 0
+    assert (usage["tokensIn"], usage["tokensOut"]) == (10 * len(run.lane()), 50 * len(run.lane()))
+
+
+def test_claude_code_with_the_plugin_is_guarded_and_reworks(claude, desk, install_plugin):
+    install_plugin()
+    ok("herd", "init")
+    worktree = desk.repo.path / ".worktrees" / "issue-1"
+    for word in ("helo", "hello"):
+        if word == "hello":
+            desk.reject(1, "Check the spelling.")
+        scenario = [
+            bash("START"),
+            tool("Write", file_path=str(desk.repo.path / "stray.py"), content="In main."),
+            bash(f"cd {worktree}"),
+            bash(f"echo {word} > hello.txt"),
+            bash("git add -A && git commit -m Greet && ratchet task check T-0001 1"),
+            bash("echo 'Closes #1' > BODY_FILE"),
+            bash("SUBMIT"),
+            "Submitted.",
+        ]
+        started, in_main, *_ = Run(**herd(desk, claude, ObedientMessages, scenario)).tool_results()
+        assert ("Check the spelling." in started) == (word == "hello")
+        assert "main-tree" in in_main
+    assert_merges(desk, "claude")
+
+
+def test_killing_the_herd_ends_claude_and_its_command(claude, desk):
+    """The client runs each command in a group of its own, which only the client can end."""
+    hanging = "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 600"
+    desk.push({"GATES.md": GATES.replace("test ! -e broken", "sh hang.sh"), "hang.sh": hanging})
+    ok("herd", "init")
+    scenario = [bash("START"), bash("sh hang.sh")]
+    killer = '"$0" herd run & until [ -e pid ]; do sleep 0.1; done; kill -9 $!'
+    argv = ["sh", "-c", killer, ROOT / "bin" / "ratchet"]
+    options = {"env": claude.on_path(), "model": ObedientMessages, "scenario": scenario}
+    assert offline.run(argv, cwd=desk.repo.path, **options)["code"] == 0
+    until(lambda: not is_running(int((desk.repo.path / "pid").read_text())))
+
+
+@pytest.mark.parametrize("flags", [[], ["--unattended"]])
+def test_codex(codex, desk, flags):
+    ok("herd", "init", *flags)
+    # The sandbox opens /tmp, where all of a test's folders are, and would then prove nothing.
+    env = codex.on_path()
+    closed = "[sandbox_workspace_write]\nexclude_slash_tmp = true\n"
+    codex.on_path = lambda: env | {"SETTINGS": env["SETTINGS"] + closed}
+    worktree = desk.repo.path / ".worktrees" / "issue-1"
+    there = {"workdir": str(worktree), "yield_time_ms": 60000}
+    on_path = "PATH=$(dirname COMMAND):$PATH"
+    scenario = [
+        shell(f"{on_path}; START", yield_time_ms=60000),
+        patch(f"*** Add File: {worktree}/hello.txt", "+hello"),
+        shell("git add -A && git commit -m Greet", **there),
+        shell("COMMAND gates && COMMAND task check T-0001 1", **there),
+        patch("*** Add File: BODY_FILE", "+Closes #1"),
+        shell(f"{on_path}; SUBMIT", **there),
+        shell("touch ~/outside"),
+        "Submitted.",
+    ]
+    run = CodexRun(**herd(desk, codex, ObedientResponses, scenario))
+    assert "submitted" in run.tool_results()[-2], run.tool_results()
+    assert (desk.repo.path.parent / "outside").exists() == bool(flags)
+    assert assert_merges(desk, "codex") == {"tokensIn": 80, "tokensOut": 400}
