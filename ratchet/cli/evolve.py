@@ -26,14 +26,22 @@ _MUTATION = (
 )
 
 
+def _has_goal(args: list[str]) -> bool:
+    return any(word.partition("=")[0] == "--goal" for word in args)
+
+
 class _Evolve(Group):
     """A first word that names no step, but looks like a file, starts the whole loop."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ignore_unknown_options = _has_goal(args)  # The loop's flags may come before its file.
+        return super().parse_args(ctx, args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         word = args[0]
-        is_loop = os.path.exists(word) or not word.isalpha() or any("--goal" in a for a in args)
+        is_loop = os.path.exists(word) or not word.isalpha() or _has_goal(args)
         if word in self.commands or not is_loop:
             return super().resolve_command(ctx, args)
         from ratchet.cli.evolve_loop import evolve_loop

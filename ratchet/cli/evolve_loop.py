@@ -6,17 +6,17 @@ from typing import Any
 
 import click
 
-from ratchet import worker
 from ratchet.board import caller
-from ratchet.cli import output
-from ratchet.cli.base import current_repo, flag, json_option
-from ratchet.cli.loop_options import LoopCommand, limit_options, watching
-from ratchet.errors import CannotStart, RatchetError
+from ratchet.cli import output, run_text
+from ratchet.cli.base import current_repo, flag
+from ratchet.cli.loop_options import LoopCommand, run_options, watching
 from ratchet.evidence import evolving
-from ratchet.loops import evolve, settings
-from ratchet.loops.engine import Limits
+from ratchet.loops import settings
+from ratchet.loops.engine import Limits, starting
+from ratchet.loops.evolve import running
+from ratchet.loops.evolve.steps import Plan
 from ratchet.loops.runs import Record, Run
-from ratchet.text import count, one_line
+from ratchet.text import one_line
 
 
 class _Nameless(click.Context):
@@ -36,7 +36,9 @@ class _Command(LoopCommand):
 )
 @click.argument("target")
 @click.option("--goal", metavar="G", default="", help="What the file should do better.")
-@click.option("-n", "--iterations", type=click.IntRange(1), default=2, metavar="N", help="(2)")
+@click.option(
+    "-n", "--iterations", type=click.IntRange(1), default=2, metavar="N", help="Attempts (2)."
+)
 @click.option("--test", metavar="CMD", help="Must pass. Without a test, nothing is kept.")
 @click.option(
     "--mode",
@@ -45,52 +47,34 @@ class _Command(LoopCommand):
     help="By default, the file's own.",
 )
 @click.option("--write", is_flag=True, help="Change the file. Otherwise the result is a patch.")
-@click.option("--model", metavar="M", help="By default, the agent's own.")
-@limit_options
-@json_option
+@run_options
 def evolve_loop(
-    target: str,
-    iterations: int,
-    model: str | None,
-    agent: str | None,
-    agent_command: str | None,
-    *,
-    goal: str,
-    test: str | None,
-    mode: str,
-    write: bool,
-    **limits: Any,
+    target: str, goal: str, test: str | None, mode: str, write: bool, **flags: Any
 ) -> int:
     """Have an agent improve one file, and keep each step only on proof.
 
     Exits 0 if a step was kept, 1 if none was or it must ask you, and 3 if it could not start.
     """
-    try:
+    with starting():
         who = caller.of_command(current_repo(), "evolve", None, flag("session"))
-        chosen = settings.load(who.checkout.root)
+        chosen = settings.load(who.checkout.root).under(flags)
         asked: dict[str, Any] = {"goal": goal, "mode": mode, "write": write, "start": os.getcwd()}
-        plan = evolve.plan(who, target, test=test and test.strip(), **asked)
+        plan = running.plan(who, target, test=test and test.strip(), **asked)
         if not plan.goal:
-            verdict = evolve.ask_for_goal(who, plan)
-            output.show(f"ASK  What should {plan.target} do better? Say so with --goal.", verdict)
+            verdict = running.ask_for_goal(who, plan)
+            output.show(
+                f"ASK  What should {plan.target} do better? Say so with --goal.",
+                {"verdicts": [verdict]},
+            )
             return 1
-        proposer = worker.choose(
-            agent or ("shell" if agent_command else chosen.agent),
-            command=agent_command or chosen.agent_command,
-            model=model or chosen.model,
-            single_file=True,
-        )
-    except RatchetError as error:
-        raise CannotStart(str(error), detail=error.detail) from None
+        proposer = chosen.choose_worker(single_file=True)
     if not flag("json"):
-        heading = f"Evolving {plan.target} ({plan.mode}) with {proposer.name}: {plan.goal}"
+        heading = f"evolving {plan.target} ({plan.mode}) with {proposer.name}: {plan.goal}"
         output.show(one_line(heading, 300))
-    with watching(iterations, _describe) as watch:
-        run = evolve.run(who, plan, proposer, Limits(iterations, **limits), chosen.setup, watch)
-    data = {"run": run.id, "target": plan.target, "stop_reason": run.stop_reason}
-    output.show(
-        _ending(run, plan, who.checkout.root), data | run.result | {"attempts": run.attempts}
-    )
+    limits = Limits.of(flags["iterations"], flags)
+    with watching(limits.attempts, _describe) as watch:
+        run = running.run(who, plan, proposer, limits, chosen.setup, watch)
+    output.show(_ending(run, plan, who.checkout.root), run_text.as_json(run) | run.result)
     is_delivered = run.result["written"] if write else run.result["patch"]
     return 0 if is_delivered and not _is_asking(run) else 1
 
@@ -106,14 +90,13 @@ def _is_asking(run: Run) -> bool:
     return any(verdict["verdict"] == "ASK" for verdict in run.result["verdicts"])
 
 
-def _ending(run: Run, plan: evolve.Plan, root: str) -> list[str]:
-    cost = f", ${run.cost:.2f}" if run.cost else ""
-    kept = f"Kept {len(run.kept)} of {count(len(run.attempts), 'iteration')}{cost}"
-    lines = [f"{kept}. Stopped: {run.stop_reason}"]
+def _ending(run: Run, plan: Plan, root: str) -> list[str]:
+    cost = f" · ${run.cost:.2f}" if run.cost else ""
+    lines = [f"stopped: {run.stop_reason}", f"{run_text.totals(run)}{cost}"]
     # Below the root, `git apply` silently skips what lies outside the current folder.
     git = "git" if os.path.samefile(root, ".") else f"git -C {shlex.quote(root)}"
     if run.result["written"]:
-        lines.append(f"Wrote {plan.target}.")
+        lines.append(f"wrote {plan.target}")
     elif run.result["patch"] and not plan.write:
         patch = shlex.quote(run.result["patch"])
         lines.append(f"{plan.target} is unchanged. To take the result: {git} apply {patch}")
@@ -126,4 +109,4 @@ def _ending(run: Run, plan: evolve.Plan, root: str) -> list[str]:
             lines += ["Pass --test CMD, or check by hand:"]
             lines += [f"- {check}" for check in evolving.MANUAL_CHECKS[plan.mode]]
     edges = [verdict["nextEdge"] for verdict in run.result["verdicts"] if verdict["nextEdge"]]
-    return lines + [f"Next edge: {edge}" for edge in edges[-1:]]
+    return lines + [f"next edge: {edge}" for edge in edges[-1:]]

@@ -11,13 +11,13 @@ import click
 from ratchet import text
 from ratchet.board import caller
 from ratchet.checkout import find as find_checkout
-from ratchet.cli import lever_init, lever_text, output
+from ratchet.cli import lever_init, lever_text, output, run_text
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.lever_options import name_option, set_up_options
-from ratchet.cli.loop_options import LoopCommand, limit_options, watching
+from ratchet.cli.loop_options import LoopCommand, run_options, watching
 from ratchet.errors import UsageError
-from ratchet.loops.engine import PAUSED
 from ratchet.loops.lever import exports, history, model_scores, pairs, place, running, snapshots
+from ratchet.loops.runs import PAUSED
 from ratchet.process import terminable
 
 _REDRAW_SECONDS = 2
@@ -34,9 +34,9 @@ def set_up(name: str, flags: dict[str, Any], *, force: bool) -> None:
     lever_init.set_up(_place(name), flags, force=force)
 
 
-def show_log(name: str) -> None:
+def show_log(name: str, *, raw: bool = False) -> None:
     past = history.started(_place(name))
-    output.show(lever_text.log(past), [exports.progress(each) for each in past.iterations])
+    output.show(lever_text.log(past, raw), [exports.progress(each) for each in past.iterations])
 
 
 @click.group(cls=Group, example="ratchet lever init\nratchet lever start -n 10")
@@ -64,9 +64,8 @@ def init(name: str, force: bool, **flags: Any) -> None:
 @click.option(
     "--samples", type=click.IntRange(1), default=5, metavar="N", help="Scores for each mean (5)."
 )
-@click.option("--model", help="The agent's model.")
 @click.option("--rebaseline", is_flag=True, help="Score the lever afresh, as after a new scorer.")
-@limit_options
+@run_options
 def start(name: str, rebaseline: bool, **options: Any) -> None:
     """Run the loop. Exits 0 when it ends or is paused, and 3 if it could not start."""
     if not 0 <= options["min_delta"] < math.inf:
@@ -78,13 +77,14 @@ def _climb(where: place.Place, options: running.Options | None, rebaseline: bool
     with ExitStack() as held:
         with output.busy("scoring the lever as it stands"):
             climb = held.enter_context(running.prepared(where, options, rebaseline=rebaseline))
-        output.show(lever_text.settings(climb))
+        if not flag("json"):
+            output.show(lever_text.settings(climb))
         left = climb.engine.limits.attempts - len(climb.run.attempts)
         with watching(left, lever_text.iteration) as watch:
             running.drive(climb, watch)
-    output.show(lever_text.ending(climb))
-    if climb.run.stop_reason == PAUSED:
-        output.show(f"next: ratchet lever resume{where.flag}")
+    run = climb.run
+    step = [f"next: ratchet lever resume{where.flag}"] if run.stop_reason == PAUSED else []
+    output.show([*lever_text.ending(climb), *step], run_text.as_json(run) | run.result)
 
 
 @lever.command(example="ratchet lever watch")
@@ -164,6 +164,7 @@ def pause(name: str) -> None:
 
 @lever.command(cls=LoopCommand, example="ratchet lever resume")
 @name_option
+@json_option
 def resume(name: str) -> None:
     """Carry on a paused or crashed run. It keeps what is left of its count and its budget."""
     _climb(_place(name), None)
@@ -171,12 +172,15 @@ def resume(name: str) -> None:
 
 @lever.command(example="ratchet lever learnings")
 @name_option
+@json_option
 def learnings(name: str) -> None:
     """Print what the runs so far have taught."""
     where = _place(name)
     where.require_set_up()
     found = history.load(where).learnings.strip()
-    output.show(found or "No learnings yet. They are written when a run ends.")
+    output.show(
+        found or "No learnings yet. They are written when a run ends.", {"learnings": found}
+    )
 
 
 @lever.command(hidden=True, example="ratchet lever classify ratchet/default/labeled.json rules.md")

@@ -21,7 +21,7 @@ _OTHER_LINES = 11 + _RECENT
 
 
 def draw(name: str, past: History, width: int, height: int) -> Text:
-    state = past.runs[-1].stop_reason or "in progress"
+    state = past.runs[-1].state
     lines = [
         Text.assemble((name, "bold"), "  ", one_line(past.lever), "  ", (one_line(state), "dim")),
         Text(lever_text.watermark(past), "bold cyan"),

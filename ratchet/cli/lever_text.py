@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ratchet.cli import output
+from ratchet.loops import markdown
 from ratchet.loops.lever import keep_rule
 from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import History, delta
@@ -90,7 +91,7 @@ def _holdout(found: Record) -> str:
     return f"holdout: {scores}"
 
 
-def log(past: History) -> list[str]:
+def log(past: History, raw: bool) -> list[str]:
     rows = [
         [
             *(str(each["number"]), each["status"]),
@@ -100,4 +101,5 @@ def log(past: History) -> list[str]:
         for each in past.iterations
     ]
     header = ["#", "status", "score", "delta", "timestamp", "summary"]
-    return [*output.table([header, *rows]), "", totals(past.iterations), watermark(past)]
+    table = markdown.table(header, rows) if raw else output.table([header, *rows])
+    return [*table, "", totals(past.iterations), watermark(past)]

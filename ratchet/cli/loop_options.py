@@ -1,4 +1,4 @@
-"""What the loops' commands share: their limits, their exit code 3, and their progress."""
+"""What the loops' commands share: their options, their exit code 3, and their progress."""
 
 import math
 import sys
@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from ratchet.cli import output
-from ratchet.cli.base import Command, F, flag
+from ratchet.cli.base import Command, F, flag, json_option
 from ratchet.errors import CannotStart, UsageError
+from ratchet.lock import Busy
+from ratchet.loops.engine import Watch
 from ratchet.loops.runs import ERROR, Record
 from ratchet.loops.settings import AGENTS
 from ratchet.text import printable
-
-Watch = Callable[[int, str, Record | None], None]
 
 _STEPS = {"prepare": "making a worktree", "propose": "the agent is working"}
 
@@ -32,12 +32,13 @@ class _Amount(click.ParamType[float]):
         return number
 
 
-def limit_options(function: F) -> F:
-    """Adds max_spend, max_stale, agent_timeout, judge_timeout, agent and agent_command."""
+def run_options(function: F) -> F:
+    """Adds the agent's three options, the four limits and --json."""
     seconds: dict[str, Any] = {"type": _Amount(), "default": 600, "metavar": "SECONDS"}
     options = [
         click.option("--agent", type=click.Choice(AGENTS), help="Who proposes the changes."),
         click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt."),
+        click.option("-m", "--model", metavar="MODEL", help="By default, the agent's own."),
         click.option("--max-spend", type=_Amount(), metavar="USD", help="Stop at this cost."),
         click.option(
             "--max-stale",
@@ -48,6 +49,7 @@ def limit_options(function: F) -> F:
         ),
         click.option("--agent-timeout", **seconds, help="For each call of the agent (600)."),
         click.option("--judge-timeout", **seconds, help="For each test or scorer run (600)."),
+        json_option,
     ]
     for option in reversed(options):
         function = option(function)
@@ -55,25 +57,24 @@ def limit_options(function: F) -> F:
 
 
 class LoopCommand(Command):
-    """Bad usage exits 3, like every other failure to start: 2 says how a run went."""
+    """Bad usage and a held lock exit 3, like any failure to start: 2 says how a run went."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _usage_cannot_start(ctx):
+        with _exiting_3():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _usage_cannot_start(ctx):
+        with _exiting_3():
             return super().invoke(ctx)
 
 
 @contextmanager
-def _usage_cannot_start(ctx: click.Context) -> Iterator[None]:
+def _exiting_3() -> Iterator[None]:
     try:
         yield
-    except click.UsageError as error:
-        raise CannotStart(f"{error.format_message()} See `{ctx.command_path} --help`.") from None
-    except UsageError as error:
-        raise CannotStart(str(error), detail=error.detail) from None
+    except (click.UsageError, UsageError, Busy) as error:
+        error.exit_code = CannotStart.exit_code
+        raise
 
 
 @contextmanager
@@ -127,5 +128,5 @@ def _unpriced(event: Record) -> str:
     elif event["model"]:
         why = f"{event['model']} has no prices. Add them under [usage.weights]"
     else:
-        why = "the model is unknown. Name it in [loop] model, and price it under [usage.weights]"
+        why = "the model is unknown. Name it with --model, and price it under [usage.weights]"
     return f"ratchet: --max-spend cannot be enforced, because {why}."

@@ -7,7 +7,7 @@ import click
 
 from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
-from ratchet.cli.base import Command, current_checkout
+from ratchet.cli.base import Command, current_checkout, json_option
 from ratchet.errors import RatchetError
 from ratchet.loops import own_files, runs
 from ratchet.loops.report import page, summary
@@ -18,6 +18,7 @@ _NAME = "report"
 
 
 @click.command(cls=Command, example="ratchet report")
+@json_option
 def report() -> None:
     """Write the latest torque run's report into docs/, as Markdown and as a PDF."""
     here = current_checkout()
@@ -30,14 +31,21 @@ def report() -> None:
     own_files.require_ours(pdf_path, _NAME)
     summed_up = summary.of(run)
     own_files.write_markdown(markdown_path, _NAME, page.lines(summed_up))
-    output.show(f"markdown: {os.path.relpath(markdown_path)}")
+    written = {"markdown": markdown_path, "pdf": _write_pdf(pdf_path, summed_up)}
+    output.show(
+        [f"{kind}: {os.path.relpath(path)}" for kind, path in written.items() if path],
+        {kind: path and str(path) for kind, path in written.items()},
+    )
+
+
+def _write_pdf(path: Path, summed_up: summary.Summary) -> Path | None:
     try:
         extras.require("pdf", announce=output.warn)
     except RatchetError as error:
-        state = "The PDF there is an earlier one" if pdf_path.exists() else "No PDF was written"
+        state = "The PDF there is an earlier one" if path.exists() else "No PDF was written"
         output.warn(f"ratchet: {state}. {one_line(str(error))}")
-        return
+        return None
     from ratchet.loops.report import pdf
 
-    own_files.write(pdf_path, _NAME, pdf.render(summed_up, creator=own_files.signature(_NAME)))
-    output.show(f"pdf: {os.path.relpath(pdf_path)}")
+    own_files.write(path, _NAME, pdf.render(summed_up, creator=own_files.signature(_NAME)))
+    return path

@@ -26,8 +26,8 @@ def scan(folder: str) -> None:
     output.show([*_scores(report), *_findings(report.findings)], report.as_json())
     if not report.files:
         output.warn(
-            "Nothing was scored: git tracks no Python, JS/TS, Go, Rust, Java, Kotlin, C# or PHP "
-            "here. `git add` the code, or check .ratchetignore."
+            "ratchet: Nothing was scored: git tracks no Python, JS/TS, Go, Rust, Java, Kotlin, C# "
+            "or PHP here. `git add` the code, or check .ratchetignore."
         )
 
 

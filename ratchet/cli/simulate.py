@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from ratchet import git, worker
+from ratchet import git
 from ratchet.cli import output
-from ratchet.cli.base import current_checkout
+from ratchet.cli.base import current_checkout, json_option
 from ratchet.cli.loop_options import LoopCommand
-from ratchet.errors import CannotStart, RatchetError, UsageError
+from ratchet.errors import RatchetError, UsageError
 from ratchet.loops import markdown, own_files, settings
+from ratchet.loops.engine import starting
 from ratchet.loops.simulate import api, report, walks
 from ratchet.text import count, one_line
 
@@ -40,39 +41,32 @@ _A_DAY = 86_400_000
 )
 @click.option("--agent", type=click.Choice(("claude-code", "codex", "shell")), help="Who plays.")
 @click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt.")
+@json_option
 def simulate(
     scenario: str,
     personas: int,
     url: str | None,
     path: str | None,
-    model: str | None,
     timeout: int,
-    agent: str | None,
-    agent_command: str | None,
+    **agent: str | None,
 ) -> None:
     """Have simulated users walk a scenario through the repo, and merge what held them up.
 
     Each is one read-only agent call, in a scratch copy of the last commit.
     """
-    try:
+    with starting():
         if not scenario.strip():
             raise UsageError("The scenario is empty. Name one, or describe it in your own words.")
         base = None if url is None else api.base_address(url)
         here = current_checkout()
         commit = git.resolve(here.root, "HEAD")
         if commit is None:
-            raise RatchetError("The personas read the last commit, and there is none. Make one.")
+            raise RatchetError(
+                "The personas read the last commit, and there is none. Commit first."
+            )
         if path is not None:
             own_files.require_ours(Path(path), _NAME)
-    except RatchetError as error:
-        raise CannotStart(str(error)) from None
-    configured = settings.load(here.root)
-    player = worker.choose(
-        agent or ("shell" if agent_command else configured.agent),
-        command=agent_command or configured.agent_command,
-        model=model or configured.model,
-        single_file=False,
-    )
+    player = settings.load(here.root).under(agent).choose_worker(single_file=False)
     if git.edited_files(here.root, "."):
         output.warn("ratchet: The personas read the last commit, without your uncommitted edits.")
     if base and player.name == "codex":
@@ -86,16 +80,16 @@ def simulate(
     if not any(walk.reply for walk in taken):
         raise RatchetError("No persona answered. Check the agent, or raise --timeout.")
     quote = one_line if path is None and sys.stdout.isatty() else markdown.escape
-    lines = report.lines(simulation, taken, quote)
+    lines, data = report.lines(simulation, taken, quote), report.as_json(taken)
     if path is None:
-        output.show(lines)
+        output.show(lines, data)
         return
     try:
         own_files.write_markdown(Path(path), _NAME, lines)
     except (RatchetError, OSError):
-        output.show(lines)  # It has been paid for.
+        output.show(lines, data)  # It has been paid for.
         raise
-    output.show(f"report: {one_line(path)}")
+    output.show(f"report: {one_line(path)}", data)
 
 
 def _tell(walk: walks.Walk) -> None:

@@ -87,15 +87,11 @@ def _run(caller: Caller) -> Block:
     with store.reading() as db:
         if not events.about(db, caller.repo, "loops", last=1):
             return [], None
+    from ratchet.cli import run_text
     from ratchet.loops import runs
-    from ratchet.loops.torque import progress
 
-    run = runs.latest(caller.repo, caller.session, loop="torque")
-    if run is None:
-        return [], None
-    stand = progress.of(run)
-    facts = [stand["target"], stand["state"], *["dry run"] * stand["dry_run"], stand["branch"]]
-    return [one_line(" · ".join(filter(None, facts))), progress.totals(stand)], stand
+    run = runs.latest(caller.repo, caller.session)
+    return (run_text.status_lines(run), run_text.overview(run)) if run else ([], None)
 
 
 def _sessions(caller: Caller) -> Block:

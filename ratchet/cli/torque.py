@@ -5,17 +5,18 @@ from typing import Any
 
 import click
 
-from ratchet import git, worker
+from ratchet import branches, git
 from ratchet.board import caller
 from ratchet.checkout import Checkout
-from ratchet.cli import output
+from ratchet.cli import output, run_text
 from ratchet.cli.base import current_checkout, flag
-from ratchet.cli.loop_options import LoopCommand, limit_options, watching
-from ratchet.errors import CannotStart, RatchetError
+from ratchet.cli.loop_options import LoopCommand, run_options, watching
+from ratchet.errors import CannotStart
 from ratchet.loops import settings
-from ratchet.loops.engine import Limits
-from ratchet.loops.runs import Record, Run
-from ratchet.loops.torque import clicks, logbook, progress, running, targets
+from ratchet.loops.engine import Limits, starting
+from ratchet.loops.report.summary import duration
+from ratchet.loops.runs import NOT_STARTED, Record, Run
+from ratchet.loops.torque import clicks, logbook, running, targets
 from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
 from ratchet.process import terminable
 from ratchet.text import count, one_line
@@ -40,7 +41,7 @@ def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> l
 @click.option("--focus", metavar="A,B", callback=_focuses, help=f"Of {', '.join(FOCUSES)}.")
 @click.option("--adversarial", is_flag=True, help="Let a second agent look for a regression.")
 @click.option("--require-gain", is_flag=True, help="Demand a higher score, or fewer findings.")
-@limit_options
+@run_options
 def torque(verbose: bool, **flags: Any) -> int:
     """Improve the code click by click, and keep only what passes its tests and its scan.
 
@@ -48,7 +49,7 @@ def torque(verbose: bool, **flags: Any) -> int:
     Exits 0 if every click landed, 1 if some did, 2 if none did, and 3 if the run could not start.
     """
     with terminable(), ExitStack() as held:
-        try:
+        with starting():
             checkout = current_checkout()
             session = caller.of_command(checkout, "torque", None, flag("session")).session
             plan = _plan(checkout, flags)
@@ -56,9 +57,8 @@ def torque(verbose: bool, **flags: Any) -> int:
             with output.busy("Testing and scanning the last commit"):
                 baseline = running.measure(space, plan)
             run = running.start(checkout, session, plan, baseline)
-        except (RatchetError, OSError) as error:
-            raise CannotStart(str(error), detail=getattr(error, "detail", "")) from error
-        _introduce(run, clicks.aims(plan, baseline.report))
+        if not flag("json"):
+            _introduce(run, clicks.aims(plan, baseline.report))
         if git.uncommitted_files(checkout.root):
             output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
 
@@ -69,7 +69,8 @@ def torque(verbose: bool, **flags: Any) -> int:
             with watching(plan.limits.attempts, describe) as watch:
                 running.drive(run, space, plan, baseline, watch)
         finally:
-            if run.result:  # After Ctrl-C too, say where the landed clicks are.
+            # After Ctrl-C too, say where the landed clicks are.
+            if run.result and run.stop_reason != NOT_STARTED:
                 _conclude(run, checkout.root)
     return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
 
@@ -78,7 +79,7 @@ def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
     """Flags beat the config."""
     if not git.has_commits(checkout.root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
-    config = settings.load(checkout.root)
+    config = settings.load(checkout.root).under(flags)
     defaults = config.defaults
     is_swarm = flags["swarm"] or bool(flags["agents"]) or config.swarm.enabled
     agents = flags["agents"] or config.swarm.agent_count
@@ -90,19 +91,8 @@ def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
         destination = "branch" if defaults.auto_commit else "patch"
     return Plan(
         target=targets.choose(checkout, config.targets, flags["target"]),
-        worker=worker.choose(
-            flags["agent"] or ("shell" if flags["agent_command"] else config.agent),
-            command=flags["agent_command"] or config.agent_command,
-            model=config.model,
-            single_file=False,
-        ),
-        limits=Limits(
-            flags["clicks"] or defaults.clicks,
-            flags["max_spend"],
-            flags["max_stale"],
-            flags["agent_timeout"],
-            flags["judge_timeout"],
-        ),
+        worker=config.choose_worker(single_file=False),
+        limits=Limits.of(flags["clicks"] or defaults.clicks, flags),
         boundaries=config.boundaries,
         setup=config.setup,
         test_command=defaults.test_command,
@@ -136,16 +126,23 @@ def _introduce(run: Run, aims: list[str]) -> None:
 
 
 def _conclude(run: Run, root: str) -> None:
-    minutes, seconds = divmod(round(run.result["seconds"]), 60)
-    elapsed = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
     cost = f" · ${run.cost:.2f}" if run.cost else ""
     lines = [
         f"stopped: {run.stop_reason}",
-        f"{progress.totals(progress.of(run))} · {elapsed}{cost}",
+        f"{run_text.totals(run)} · {duration(run.result['seconds'])}{cost}",
     ]
     if patch := run.result["patch"]:
         lines.append(f"patch: {patch}. Use it with `git apply`.")
     elif run.kept and (branch := run.settings["branch"]):
+        lines.append(f"branch: {branch}.{_next_step(root, branch)}")
+    output.show(map(one_line, lines), run_text.as_json(run) | {"patch": patch})
+
+
+def _next_step(root: str, branch: str) -> str:
+    if git.run(root, "remote", "get-url", "origin").ok:
         step = "git push" if branch == git.default_branch(root) else "ratchet tighten --pr"
-        lines.append(f"branch: {branch}. Next: `{step}`.")
-    output.show(map(one_line, lines))
+    elif branches.checkout_of(root, branch):
+        return ""
+    else:
+        step = f"ratchet tighten && git merge {branch}"
+    return f" Next: `{step}`."

@@ -12,6 +12,8 @@ _INTERPRETER = re.compile(
 _PREFIX = re.compile(r"\w+=.*|-.*|[\d.]+[smh]?|env|exec|time|timeout|nice|command|then|do|else")
 _TAKES_VALUE = ("-W", "-X", "-o", "-euo", "-eo", "-r", "--require", "--import", "--with")
 _ONLY_READS = ("-m", "--check")
+# Their `-c` counts or prints, and loads nothing.
+_MEASURES = frozenset(("wc", "head", "tail", "cut", "grep", "stat", "du", "gzip", "xz", "zstd"))
 _LOADS = re.compile(r"-[cr]|--(?:\w*config[\w-]*|require|import|loader|bootstrap|preload|setup\w*)")
 
 
@@ -38,6 +40,8 @@ def _words_before(command: str, path: str) -> list[list[str]]:
 
 
 def _leads_to_code(words: list[str]) -> bool:
+    if words and posixpath.basename(words[0]) in _MEASURES:
+        return False
     if words and _LOADS.fullmatch(words[-1]):
         return True
     for at, word in reversed(list(enumerate(words))):

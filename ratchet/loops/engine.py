@@ -1,25 +1,38 @@
 """The one loop: propose in a scratch worktree, freeze, judge, keep or discard, record."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from ratchet import home, process
-from ratchet.errors import RatchetError
+from ratchet.errors import CannotStart, RatchetError
+from ratchet.loops import runs
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
 from ratchet.loops.scratch import Scratch, Workspace
 from ratchet.text import count, one_line
 from ratchet.worker import Job, Outcome, Worker
 
-FINISHED, PAUSED, INTERRUPTED = "finished", "paused", "interrupted"
+Watch = Callable[[int, str, Record | None], None]
 
 
 class Stop(Exception):
     """A loop ends its own run, for this reason."""
+
+
+@contextmanager
+def starting() -> Iterator[None]:
+    """Whatever fails in here has kept a run from starting."""
+    try:
+        yield
+    except RatchetError as error:
+        raise CannotStart(str(error), detail=error.detail) from None
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise CannotStart(f"{where}{error.strerror or error}. Fix that and start again.") from None
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,11 @@ class Limits:
     max_stale: int = 5
     agent_timeout: float = 600
     judge_timeout: float = 600
+
+    @classmethod
+    def of(cls, attempts: int, flags: Mapping[str, Any]) -> "Limits":
+        names = ("max_spend", "max_stale", "agent_timeout", "judge_timeout")
+        return cls(attempts, **{name: flags[name] for name in names})
 
 
 class Loop:
@@ -77,7 +95,7 @@ class Engine:
     worker: Worker
     limits: Limits
     base: str
-    watch: Callable[[int, str, Record | None], None] = lambda number, step, event: None
+    watch: Watch = lambda number, step, event: None
     first_number: int = 1
     _spent_this_round: list[float] = field(default_factory=list)
 
@@ -94,9 +112,11 @@ class Engine:
         except Stop as stop:
             return str(stop)
         except BaseException as error:
-            self.run.end(
-                INTERRUPTED if isinstance(error, KeyboardInterrupt) else f"failed: {error}"
-            )
+            if isinstance(error, RatchetError) and not self.run.attempts:
+                self.run.end(runs.NOT_STARTED)
+                raise CannotStart(str(error), detail=error.detail) from None
+            is_interrupted = isinstance(error, KeyboardInterrupt)
+            self.run.end(runs.INTERRUPTED if is_interrupted else f"failed: {error}")
             raise
 
     def ask(self, purpose: str, prompt: str, folder: str, **job: Any) -> Outcome:
@@ -110,9 +130,9 @@ class Engine:
     def _reason_to_stop(self) -> str | None:
         rounds, limits = self.run.rounds, self.limits
         if len(rounds) >= limits.attempts:
-            return FINISHED
+            return runs.FINISHED
         if self.run.is_asked_to_pause():
-            return PAUSED
+            return runs.PAUSED
         if self._is_spent():
             return f"spent ${self.run.cost:.2f} of --max-spend {limits.max_spend:g}"
         recent = rounds[-limits.max_stale :] if limits.max_stale else []
@@ -162,7 +182,7 @@ class Engine:
         try:
             tree = scratch.freeze()
             summary = one_line((outcome.text.strip().splitlines() or [""])[-1], 200)
-            changes, patch = scratch.changes(tree), scratch.patch(tree)
+            changes, patch = scratch.changes(tree), self.space.patch(scratch.base, tree)
             candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)
         except (RatchetError, OSError) as error:
             problem = problem or f"it left its worktree unreadable: {error}"

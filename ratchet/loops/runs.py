@@ -1,15 +1,23 @@
 """A loop's runs and attempts, as events. Every log, chart and report is read from these."""
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ratchet import store
+from ratchet import home, store
+from ratchet.board import host_process
 from ratchet.store import events
 
 Record = dict[str, Any]
 
 KEPT, DISCARDED, ERROR = "kept", "discarded", "error"
+FINISHED, PAUSED, INTERRUPTED, NOT_STARTED = "finished", "paused", "interrupted", "could not start"
 _INDEX = "loops"
+_PUBLIC_OF_ATTEMPT = (
+    "number", "status", "summary", "files", "judge", "reason", "score_before", "score_after",
+    "patch", "seconds", "cost",
+)  # fmt: skip
 
 
 @dataclass
@@ -46,6 +54,37 @@ class Run:
     def cost(self) -> float:
         return float(sum(each.get("cost") or 0 for each in (*self.attempts, *self.notes)))
 
+    @property
+    def state(self) -> str:
+        """`running`, `crashed`, or why it stopped."""
+        if self.stop_reason:
+            return self.stop_reason
+        process = self.settings.get("process")
+        return "crashed" if process and host_process.is_gone(process) else "running"
+
+    def overview(self) -> Record:
+        """What `--json` says of any loop's run."""
+        return {
+            "run": self.id,
+            "loop": self.loop,
+            "target": self.name,
+            "state": self.state,
+            "done": len(self.rounds),
+            "landed": len(self.kept),
+            "rolled_back": len(self.rounds) - len(self.kept),
+            "cost": self.cost,
+            "started_at": self.started_at,
+            "ended_at": self.ended_at,
+        }
+
+    def attempts_as_json(self) -> list[Record]:
+        return [{key: each[key] for key in _PUBLIC_OF_ATTEMPT} for each in self.attempts]
+
+    def save_result(self, name: str, data: bytes) -> str:
+        """Keep a file for the user to take, and return its path."""
+        folder = f"{self.started_at.replace(':', '')}-{self.id}"
+        return home.write("results", folder, name, data=data)
+
     def record_attempt(self, attempt: Record) -> Record:
         self.attempts.append(self._append(f"loop/{self.id}", "loop.attempt", attempt))
         return self.attempts[-1]
@@ -59,7 +98,8 @@ class Run:
         self.ended_at, self.stop_reason, self.result = ended["at"], stop_reason, result
 
     def resume(self) -> None:
-        self._append(_INDEX, "loop.resumed", {})
+        self.settings |= _this_process()
+        self._append(_INDEX, "loop.resumed", _this_process())
         self.note("resumed")
         self.ended_at = self.stop_reason = None
 
@@ -76,6 +116,7 @@ class Run:
 
 
 def start(repo: str, session: str, loop: str, name: str, settings: Record) -> Run:
+    settings = settings | _this_process()
     with store.writing() as db:
         number = sum(event.kind == "loop.started" for event in events.about(db, repo, _INDEX)) + 1
         data = {"run": f"R-{number:04d}", "loop": loop, "name": name, "settings": settings}
@@ -85,42 +126,58 @@ def start(repo: str, session: str, loop: str, name: str, settings: Record) -> Ru
     return _started(event, session)
 
 
-def find(
+def find(repo: str, session: str, *, loop: str | None = None, name: str | None = None) -> list[Run]:
+    """A repo's runs, oldest first. `session` writes what follows."""
+    if not store.exists():
+        return []
+    with store.reading() as db:
+        return [_filled(db, run) for run in _listed(db, repo, session, loop, name)]
+
+
+def latest(
     repo: str,
     session: str,
     *,
     loop: str | None = None,
-    name: str | None = None,
-    last: int | None = None,
-) -> list[Run]:
-    """A repo's runs, oldest first: all of them, or the last few. `session` writes what follows."""
-    if not store.exists():
-        return []
-    found: dict[str, Run] = {}
-    with store.reading() as db:
-        for event in events.about(db, repo, _INDEX):
-            if event.kind == "loop.started":
-                found[event.data["run"]] = _started(event, session)
-            else:
-                run = found[event.data["run"]]
-                run.ended_at = event.at if event.kind == "loop.ended" else None
-                run.stop_reason = event.data.get("stop_reason")
-                run.result = event.data.get("result", {})
-        wanted = [r for r in found.values() if loop in (None, r.loop) and name in (None, r.name)]
-        wanted = wanted[-last:] if last else wanted
-        for run in wanted:
-            for event in events.about(db, repo, f"loop/{run.id}"):
-                if event.kind == "loop.attempt":
-                    run.attempts.append(_record(event))
-                else:
-                    run.notes.append({"kind": event.kind.removeprefix("loop.")} | _record(event))
-    return wanted
-
-
-def latest(
-    repo: str, session: str, *, loop: str | None = None, name: str | None = None
+    where: Callable[[Run], bool] = lambda run: True,
 ) -> Run | None:
-    return next(iter(find(repo, session, loop=loop, name=name, last=1)), None)
+    """Of the runs that did start. `where` sees a run without its attempts and notes."""
+    if not store.exists():
+        return None
+    with store.reading() as db:
+        for run in reversed(_listed(db, repo, session, loop, None)):
+            if run.stop_reason != NOT_STARTED and where(run):
+                return _filled(db, run)
+    return None
+
+
+def _listed(db: store.Db, repo: str, session: str, loop: str | None, name: str | None) -> list[Run]:
+    found: dict[str, Run] = {}
+    for event in events.about(db, repo, _INDEX):
+        if event.kind == "loop.started":
+            found[event.data["run"]] = _started(event, session)
+            continue
+        run = found[event.data["run"]]
+        run.ended_at = event.at if event.kind == "loop.ended" else None
+        run.stop_reason = event.data.get("stop_reason")
+        run.result = event.data.get("result", {})
+        if event.kind == "loop.resumed":
+            run.settings["process"] = event.data.get("process")
+    return [run for run in found.values() if loop in (None, run.loop) and name in (None, run.name)]
+
+
+def _filled(db: store.Db, run: Run) -> Run:
+    for event in events.about(db, run.repo, f"loop/{run.id}"):
+        if event.kind == "loop.attempt":
+            run.attempts.append(_record(event))
+        else:
+            run.notes.append({"kind": event.kind.removeprefix("loop.")} | _record(event))
+    return run
+
+
+def _this_process() -> Record:
+    """By this a reader tells a run that is going from one that crashed."""
+    return {"process": host_process.identify(os.getpid())}
 
 
 def _started(event: events.Event, session: str) -> Run:

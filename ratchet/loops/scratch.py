@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -32,18 +32,15 @@ class Workspace:
     """Where one run makes its worktrees.
 
     `repo` is a git checkout. `source` is the folder whose dependencies are lent, unless `setup`
-    installs them afresh. `hidden` paths are left out of every worktree, and stay as they are.
+    installs them afresh.
     """
 
-    def __init__(
-        self, repo: str, folder: str, source: str, setup: str, hidden: Sequence[str]
-    ) -> None:
+    def __init__(self, repo: str, folder: str, source: str, setup: str) -> None:
         self.repo = repo
         self.folder = folder
         self.source = source
         self.copies = f"{folder}-dependencies"
         self.setup = setup
-        self.hidden = hidden
 
     @contextmanager
     def scratch(self, commit: str) -> Iterator["Scratch"]:
@@ -72,6 +69,11 @@ class Workspace:
         """A commit that no branch holds yet. No hook runs, and no checkout changes."""
         return commits.commit(self.repo, tree, parent, message)
 
+    def patch(self, old: str, new: str) -> bytes:
+        """What `git apply` needs to turn one commit or tree into another."""
+        diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", old, new)
+        return git.run(self.repo, *diff).checked().stdout
+
     def commit_files(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
         """A commit on top of another, with these files' content."""
         blobs = {path: commits.blob(self.repo, data, saved_as=path) for path, data in files.items()}
@@ -80,7 +82,7 @@ class Workspace:
 
 @contextmanager
 def workspace(
-    repo: str, name: str, *, source: str | None = None, setup: str = "", hidden: Sequence[str] = ()
+    repo: str, name: str, *, source: str | None = None, setup: str = ""
 ) -> Iterator[Workspace]:
     """Take the lock for a target or a lever's name, and clear away what a killed run left."""
     source = source or repo
@@ -91,7 +93,7 @@ def workspace(
         git.exclude(found.common_dir, ".ratchet.lock", ".ratchet-state.json")
     lock_file = os.path.join(source, ".ratchet.lock")
     with lock.held(lock_file, wait=0, doing=f"running a loop on {name}", slot=int(key[:6], 16)):
-        opened = Workspace(repo, folder, source, setup, hidden)
+        opened = Workspace(repo, folder, source, setup)
         for leftover in os.listdir(folder):
             opened.remove(os.path.realpath(os.path.join(folder, leftover)))
         yield opened
@@ -106,9 +108,6 @@ class Scratch:
         self._space = space
         # An agent may break the worktree's link to the repo, or stage and commit what it likes.
         self._git_env = {"GIT_DIR": checkout.git_dir_of(path) or "", "GIT_WORK_TREE": path}
-        for name in space.hidden:
-            if os.path.lexists(hidden := os.path.join(path, name)):
-                os.unlink(hidden)
         self.env = {} if space.setup else dependencies.lend(space.source, space.copies, path)
         if space.setup:
             ran = self.run(space.setup, timeout=_SETUP_SECONDS)
@@ -130,10 +129,9 @@ class Scratch:
         if not self._space.setup:
             dependencies.refresh(self._space.source, self._space.copies)
         self._git("read-tree", self.base)
-        ours = [*self._furnishings, *self._space.hidden]
         self._git("add", "--all")
-        if ours:
-            paths = b"\0".join(map(os.fsencode, ours))
+        if self._furnishings:
+            paths = b"\0".join(map(os.fsencode, self._furnishings))
             restore = ("reset", "-q", self.base, "--pathspec-from-file=-", "--pathspec-file-nul")
             self._git("--literal-pathspecs", *restore, stdin=paths)
         for name in self._untracked() - self._furnishings:
@@ -149,11 +147,6 @@ class Scratch:
             self._git("diff-tree", "-r", "-z", "--name-status", "--no-renames", self.base, tree)
         )
         return [Change(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
-
-    def patch(self, tree: str) -> bytes:
-        return self._git(
-            "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", self.base, tree
-        ).stdout
 
     def read(self, tree: str, path: str) -> bytes | None:
         """A file in a tree or a commit; None if it is not there."""

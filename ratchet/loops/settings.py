@@ -5,14 +5,14 @@ import glob
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct, field
 from msgspec import inspect as shapes
 
-from ratchet import checkout, config, home, text
+from ratchet import checkout, config, home, text, worker
 from ratchet.config.reader import loop_table
 from ratchet.errors import CannotStart
 
@@ -65,6 +65,17 @@ class Settings(Struct, frozen=True):
     swarm: Swarm = field(default_factory=Swarm)
     targets: tuple[Target, ...] = ()
     boundaries: tuple[Boundary, ...] = ()
+
+    def under(self, flags: Mapping[str, Any]) -> "Settings":
+        """With a command's `agent`, `agent_command` and `model`, where they are given."""
+        implied = {"agent": "shell"} if flags["agent_command"] else {}
+        given = {key: flags[key] for key in ("agent", "agent_command", "model") if flags[key]}
+        return msgspec.structs.replace(self, **implied | given)
+
+    def choose_worker(self, *, single_file: bool) -> worker.Worker:
+        return worker.choose(
+            self.agent, command=self.agent_command, model=self.model, single_file=single_file
+        )
 
 
 AGENTS: tuple[str, ...] = get_args(Agent)

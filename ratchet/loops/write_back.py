@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from ratchet import home
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
 from ratchet.setup import user_files
@@ -13,6 +12,5 @@ def write_back(run: Run, path: Path, *, as_read: bytes, result: bytes) -> None:
     if path.is_file() and path.read_bytes() in (as_read, result):
         user_files.replace(path, result)
         return
-    stamp = run.started_at.replace(":", "")
-    saved = home.write("results", f"{stamp}-{run.id}", path.name, data=result)
+    saved = run.save_result(path.name, result)
     raise Stop(f"{path} changed during the run, and was left as it is. The result is in {saved}")

@@ -110,10 +110,8 @@ def test_a_workspace_package_is_the_worktrees_own(repo):
     assert drive(repo, "touch src/new", test).kept
 
 
-def test_setup_furnishes_a_worktree_and_hidden_files_are_left_out(repo):
-    repo.commit({"holdout.sh": "secret"})
-    space = {"setup": "touch built", "hidden": ["holdout.sh"]}
-    run = drive(repo, "test ! -e holdout.sh && touch src/new", "test -e built", space=space)
+def test_what_setup_makes_is_there_for_the_judges_and_no_part_of_the_change(repo):
+    run = drive(repo, "touch src/new", "test -e built", space={"setup": "touch built"})
     assert [a["files"] for a in run.kept] == [["src/new"]]
 
 

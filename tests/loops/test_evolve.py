@@ -2,10 +2,11 @@
 
 import hashlib
 import subprocess
+import sys
 
 import pytest
 
-from tests.support.run import ok, ratchet
+from tests.support.run import ROOT, ok, ratchet
 
 GOOD = "echo 'value=2' > app.sh; echo 'Next edge: negative values'; echo 'Raise the value'"
 
@@ -31,6 +32,8 @@ def test_a_keep_is_a_patch_with_its_proof_in_the_ledger(repo):
     assert (keep["proof"], keep["runs"], revert["verdict"]) == ("executed", ["run-1"], "REVERT")
     assert keep["hash"] == hashlib.sha256(b"value=2\n").hexdigest()
     assert "exited 1 with app.sh emptied" in keep["seam"]["method"]
+    assert "run: evolve app.sh · finished" in ok("status").out
+    assert "| 1 | kept | Raise the value |" in ok("log", "--raw").out
     assert ok("evolve", "next").out == "negative values\n"
     subprocess.run(ran.out.partition("To take the result: ")[2].split("\n")[0], shell=True)
     assert (repo.path / "app.sh").read_text() == "value=2\n"
@@ -69,4 +72,14 @@ def test_a_missing_goal_is_asked_for_and_bad_usage_exits_3():
     assert evolve("true", target="gone.py").code == 3
     assert evolve("true", "--mode", "docs").code == 3
     assert evolve("true", "--max-spend", "nan").code == 3
+    assert "no file" in ratchet("evolve", "--goal", "Two", "-n", 1, "gone.py").err.lower()
     assert "Did you mean 'verify'" in ratchet("evolve", "verfy").err
+
+
+def test_a_held_lock_and_a_failing_setup_exit_3(repo):
+    again = f"cd '{repo.path}'; PYTHONPATH='{ROOT}' '{sys.executable}' -m ratchet evolve app.sh"
+    ran = evolve(f"{again} --goal Two --agent-command true; echo exit $?", "-n", 1, "--json")
+    assert ran.json["attempts"][0]["summary"] == "exit 3"
+    repo.write(".ratchet.yml", "setup: exit 7")
+    ran = evolve("true")
+    assert (ran.code, "setup exited 7" in ran.err) == (3, True)

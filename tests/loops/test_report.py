@@ -12,13 +12,28 @@ CONFIG = '[loop.defaults]\ntest_command = "! grep -rq brok[e]n ."\n'
 CODE = "def read():\n    try:\n        return open('a')\n    except OSError:\n        {}\n"
 
 
+@pytest.fixture(scope="module")
+def _recorded():
+    return {}
+
+
 @pytest.fixture
-def docs(repo):
-    """After a run whose first click lands and whose second is rolled back."""
+def docs(repo, _recorded):
+    """After a run whose first click lands and whose second is rolled back.
+
+    The first test makes the run, and the others get a copy of its events.
+    """
+    if real := _recorded.get("run"):
+        run = runs.start(str(repo.path), "terminal", "torque", real.name, real.settings)
+        for attempt in real.attempts:
+            run.record_attempt(attempt)
+        run.end(real.stop_reason, **real.result)
+        return repo.path / "docs"
     repo.commit({"ratchet.toml": CONFIG, "src/app.py": CODE.format("pass")})
     agent = f"""if grep -q pass src/app.py; then printf "{CODE.format("raise")}" > src/app.py
       else echo broken >> src/app.py; fi; echo '{HOSTILE}'"""
     assert ratchet("torque", "-t", "src", "-n2", "--agent-command", agent).code == 1
+    _recorded["run"] = runs.latest(str(repo.path), "terminal")
     return repo.path / "docs"
 
 
@@ -54,7 +69,8 @@ def test_a_long_run_that_never_ended_and_one_with_no_click(repo, docs):
     for number in range(1, 13):
         run.record_attempt(real.attempts[1] | wordy | {"number": number})
     ok("report")
-    assert all(fact in pdf_text(docs) for fact in ("0 of 12", "$3.00", "Page 3"))
+    printed = pdf_text(docs)
+    assert all(fact in printed for fact in ("0 of 12", "$3.00", "Page 3"))
 
 
 def test_it_replaces_only_its_own_files(docs):
@@ -70,7 +86,9 @@ def test_it_replaces_only_its_own_files(docs):
 
 def test_without_the_extra_there_is_markdown_and_one_line(docs, monkeypatch):
     monkeypatch.setitem(extras.PACKAGES, "pdf", ("not_installed",))
-    (line,) = ok("report").err.splitlines()
+    ran = ok("report", "--json")
+    assert ran.json == {"markdown": str(docs / "src-ratchet-report.md"), "pdf": None}
+    (line,) = ran.err.splitlines()
     assert "requirements/pdf.txt" in line
     assert [file.name for file in docs.glob("*-report.*")] == ["src-ratchet-report.md"]
 

@@ -65,6 +65,12 @@ def test_personas_cycle_and_those_without_an_answer_are_listed(repo):
     assert "- mobile: failed: the agent command exited 4: broke" in out
 
 
+def test_json_holds_the_merged_points(repo):
+    point = {"text": "No help", "personas": ["power-user"], "severity": "high", "where": []}
+    said = ok(*ANSWERING, "-p1", "--json").json
+    assert said == {"friction": [point], "suggestions": [], "unanswered": {}}
+
+
 def test_a_shell_agent_reaches_neither_the_checkout_nor_its_dependencies(repo):
     repo.commit({".gitignore": ".venv/\n"})
     mine = [repo.write("README.md", "mine"), repo.write(".venv/lib", "mine")]

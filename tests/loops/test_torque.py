@@ -46,6 +46,7 @@ def test_one_click_lands_and_one_is_rolled_back(repo):
         "click 2: rolled back (tests)",
         "proposal: Break it",
         "stopped: finished",
+        f"Next: `ratchet tighten && git merge {branch}`",
     ):
         assert said in ran.out
     assert repo.git("show", f"{branch}:src/app.py") == APP + "LIMIT = 1"
@@ -128,7 +129,9 @@ def test_a_dry_run_commits_nothing_and_without_auto_commit_there_is_one_patch(re
 def test_no_branch_fast_forwards_until_the_user_edits(repo):
     furnish(repo)
     app = repo.path / "src/app.py"
-    assert torque(HARMLESS, "--no-branch").code == 0
+    repo.git("remote", "add", "origin", "../elsewhere")
+    ran = torque(HARMLESS, "--no-branch")
+    assert (ran.code, "branch: main. Next: `git push`." in ran.out) == (0, True)
     assert (app.read_text(), repo.git("status", "--porcelain")) == (APP + "LIMIT = 1\n", "")
     assert (repo.path / "docs/src-ratchet.md").is_file()
     assert "main itself" in ratchet("tighten", "--pr").err
@@ -264,13 +267,14 @@ def test_the_log_never_replaces_a_file_of_the_users(repo, flags):
     assert "docs/src-ratchet.md was not written" in ran.err
 
 
-def test_no_pull_request_is_suggested_on_the_default_branch(repo):
+def test_an_agent_that_cannot_start_exits_3_and_hides_no_earlier_run(repo):
     furnish(repo)
-    assert "branch: main. Next: `git push`." in torque(HARMLESS, "--no-branch").out
-
-
-def test_an_agent_that_cannot_start_exits_3_and_uses_no_click(repo):
-    furnish(repo)
+    good = torque(HARMLESS, "--json", "--model", "m1").json
+    assert good == ok("log", "--json").json | {"patch": None}
+    assert [(a["status"], a["files"]) for a in good["attempts"]] == [("kept", ["src/app.py"])]
     ran = torque("nosuchagent --go", clicks=2)
-    assert (ran.code, attempts(repo)) == (3, [])
-    assert "nosuchagent" in ran.err
+    assert (ran.code, "stopped" in ran.out, "nosuchagent" in ran.err) == (3, False, True)
+    assert run_branch(repo) == good["branch"]
+    assert "agent: shell m1" in ok("log").out
+    tightened = ok("tighten", "--json").json
+    assert (tightened["run"], tightened["log"]) == (good["run"], "docs/src-ratchet.md")

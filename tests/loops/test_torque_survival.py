@@ -53,7 +53,6 @@ def test_an_ended_run_loses_nothing_and_the_next_one_clears_up(repo, scratch, en
             said = run.communicate()[0]
     child = int(child_file.read_text())
     if ending == signal.SIGKILL:
-        os.kill(child, signal.SIGKILL)  # Nothing was left to end it.
         assert len(repo.git("worktree", "list").splitlines()) == 2
     else:
         assert (run.returncode, "stopped: interrupted" in said) == (130, True)

@@ -8,10 +8,8 @@ from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.loops import runs
 from ratchet.loops.lever.place import Place
-from ratchet.loops.runs import KEPT, Record, Run
+from ratchet.loops.runs import KEPT, NOT_STARTED, Record, Run
 from ratchet.text import some
-
-NOT_STARTED = "could not start"
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
 """Starting, pausing and resuming a lever's run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 
-from ratchet import worker
-from ratchet.errors import CannotStart, RatchetError
+from ratchet.errors import RatchetError
 from ratchet.loops import runs, settings
-from ratchet.loops.engine import FINISHED, INTERRUPTED, Engine, Limits, Stop
+from ratchet.loops.engine import Engine, Limits, Stop, Watch, starting
 from ratchet.loops.lever import brief, exports, history, project_copy, scorer
 from ratchet.loops.lever.climb import Climb
-from ratchet.loops.lever.history import NOT_STARTED, History
+from ratchet.loops.lever.history import History
 from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, Record, Run
 from ratchet.process import terminable
 from ratchet.setup import user_files
 
@@ -31,25 +30,17 @@ class Options:
     agent_timeout: float
     judge_timeout: float
 
-    @property
-    def limits(self) -> Limits:
-        return Limits(
-            self.iterations, self.max_spend, self.max_stale, self.agent_timeout, self.judge_timeout
-        )
-
 
 @contextmanager
 def prepared(place: Place, options: Options | None, *, rebaseline: bool = False) -> Iterator[Climb]:
     """A run that holds its lock and has a watermark. With no options, it is the last, resumed."""
     with ExitStack() as held, terminable():
-        try:
+        with starting():
             climb = _prepare(held, place, options, rebaseline)
-        except RatchetError as error:
-            raise CannotStart(str(error), detail=error.detail) from None
         yield climb
 
 
-def drive(climb: Climb, watch: Callable[[int, str, Record | None], None]) -> None:
+def drive(climb: Climb, watch: Watch) -> None:
     """Make the iterations that remain, then consult the holdout, learn, and end the run."""
 
     def export_and_watch(number: int, step: str, event: Record | None) -> None:
@@ -72,7 +63,7 @@ def drive(climb: Climb, watch: Callable[[int, str, Record | None], None]) -> Non
 
 def pause(place: Place) -> None:
     run = history.load(place).last_run
-    if not run or run.stop_reason:
+    if not run or run.state != "running":
         place.require_set_up()
         raise RatchetError(f"{place.name} is not running, so there is nothing to pause.")
     run.note("pause")
@@ -87,13 +78,11 @@ def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline:
     if resumed:
         options = Options(**{each.name: resumed.settings[each.name] for each in fields(Options)})
     assert options
-    agent = options.agent or ("shell" if options.agent_command else configured.agent)
-    command = options.agent_command or configured.agent_command
-    model = options.model or configured.model
-    chosen = worker.choose(agent, command=command, model=model, single_file=True)
+    configured = configured.under(asdict(options))
+    chosen = configured.choose_worker(single_file=True)
     facts = asdict(options) | {
         "agent": chosen.name,
-        "agent_command": command,
+        "agent_command": configured.agent_command,
         "model": chosen.model,
     }
     scorer_files = scorer.files(place, wanted.lever)
@@ -110,7 +99,7 @@ def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline:
     run = resumed or runs.start(place.repo, place.session, "lever", place.name, facts)
     if resumed:
         run.resume()
-    engine = Engine(run, space, chosen, options.limits, base)
+    engine = Engine(run, space, chosen, Limits.of(options.iterations, facts), base)
     engine.first_number = run.settings["first_number"]
     earlier = [each for each in past.runs if each is not run]
     try:
@@ -127,7 +116,7 @@ def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline:
 
 def _resumable(place: Place, past: History) -> Run:
     run = past.last_run
-    if not run or run.stop_reason == FINISHED:
+    if not run or run.stop_reason in (FINISHED, NOT_STARTED):
         raise RatchetError(f"There is no run to resume. Run `ratchet lever start{place.flag}`.")
     return run
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ratchet import clock
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
-from ratchet.loops.torque import progress
 from ratchet.text import count, one_line, some
 
 CAVEAT = "The score is the Production Readiness Score of ratchet scan: a heuristic, out of 100."
@@ -61,7 +60,7 @@ def of(run: Run) -> Summary:
     headlines = {
         "Score": f"{first['score']} to {last['score']} ({gain})",
         f"Clicks {_result(run, KEPT)}": f"{len(run.kept)} of {len(clicks)}",
-        "Time": _duration(_seconds(run)),
+        "Time": duration(_seconds(run)),
         "Cost": _cost([*run.attempts, *run.notes]),
     }
     return Summary(run.name, first["score"], categories, clicks, headlines, _facts(run, last))
@@ -92,7 +91,7 @@ def _click(run: Run, attempt: Record, before: int) -> Click:
         after - before,
         attempt["summary"] or "(no summary)",
         [f"{label}: {said}" for label, said in details.items() if said],
-        _duration(sum(each["seconds"] for each in agents)),
+        duration(sum(each["seconds"] for each in agents)),
         _cost(agents).replace(_UNKNOWN, "n/a"),
     )
 
@@ -123,7 +122,7 @@ def _facts(run: Run, last_scan: Record) -> dict[str, str]:
         "Dry run": "nothing was committed" if settings["dry_run"] else "",
         "Branch": settings["branch"] if run.kept else "",
         "Patch": os.path.basename(run.result.get("patch") or ""),
-        "State": progress.of(run)["state"],
+        "State": run.state,
     }
     return {name: one_line(value, 400) for name, value in facts.items() if value}
 
@@ -133,7 +132,7 @@ def _seconds(run: Run) -> float:
     return float(run.result.get("seconds") or clock.parse(until) - clock.parse(run.started_at))
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60}h {minutes % 60:02d}m"

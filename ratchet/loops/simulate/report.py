@@ -15,8 +15,7 @@ _LABEL = (
 def lines(simulation: Simulation, walks: list[Walk], quote: Callable[[str], str]) -> list[str]:
     """Markdown that also reads well as it is. All that users and agents wrote passes `quote`."""
     answered = [(walk.persona, walk.reply) for walk in walks if walk.reply]
-    friction = merge(Remark(who, *point) for who, reply in answered for point in reply.friction)
-    ideas = merge(Remark(who, idea) for who, reply in answered for idea in reply.suggestions)
+    friction, ideas = _merged(walks)
 
     def listed(point: Point, lead: str) -> list[str]:
         first, *others = map(quote, point.wordings)
@@ -38,6 +37,27 @@ def lines(simulation: Simulation, walks: list[Walk], quote: Callable[[str], str]
     for heading, body in sections.items():
         report += ["", f"## {heading}", "", *body] if body else []
     return report
+
+
+def as_json(walks: list[Walk]) -> dict[str, object]:
+    def said(point: Point) -> dict[str, object]:
+        return {"text": point.wordings[0], "personas": point.personas}
+
+    friction, ideas = _merged(walks)
+    return {
+        "friction": [said(p) | {"severity": p.severity, "where": p.places} for p in friction],
+        "suggestions": list(map(said, ideas)),
+        "unanswered": {walk.persona: walk.problem for walk in walks if walk.problem},
+    }
+
+
+def _merged(walks: list[Walk]) -> tuple[list[Point], list[Point]]:
+    """The friction points, and the suggestions."""
+    answered = [(walk.persona, walk.reply) for walk in walks if walk.reply]
+    return (
+        merge(Remark(who, *point) for who, reply in answered for point in reply.friction),
+        merge(Remark(who, idea) for who, reply in answered for idea in reply.suggestions),
+    )
 
 
 def _facts(simulation: Simulation, walks: list[Walk]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from ratchet import branches, git, home, text
+from ratchet import branches, git, text
 from ratchet.errors import RatchetError
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
@@ -30,7 +30,7 @@ class Destination:
         last = run.kept[-1]["commit"] if run.kept else run.settings["base"]
         if self._kind == "patch" and run.kept:
             self._save_patch(last)
-        elif self._kind == "branch":
+        elif self._kind == "branch" and run.attempts:
             # The log is one commit on top, made anew each time: the clicks keep their hashes.
             self._move(commit_log(self._space, run, last), last)
         elif self._kind == "checkout" and run.kept:
@@ -53,10 +53,8 @@ class Destination:
 
     def _save_patch(self, commit: str) -> str:
         run = self._run
-        diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", run.settings["base"])
-        data = git.run(self._space.repo, *diff, commit).checked().stdout
-        folder = f"{run.started_at.replace(':', '')}-{run.id}"
-        self.patch = home.write("results", folder, f"{run.name}.patch", data=data)
+        patch = self._space.patch(run.settings["base"], commit)
+        self.patch = run.save_result(f"{run.name}.patch", patch)
         return self.patch
 
 

@@ -1,19 +1,17 @@
 """A run from start to end: the lock, the baseline, the clicks and where they go."""
 
 import itertools
-import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from ratchet import clock, git, scan
-from ratchet.board import host_process
 from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.loops import runs, scratch
-from ratchet.loops.engine import INTERRUPTED, Engine, Stop
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.engine import Engine, Stop, Watch
+from ratchet.loops.runs import INTERRUPTED, Record, Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks, harden
 from ratchet.loops.torque.destination import Destination, require_own_log
@@ -90,18 +88,11 @@ def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> R
         "base": baseline.commit,
         "score": baseline.report.score,
         "scan": clicks.brief(baseline.report),
-        "process": host_process.identify(os.getpid()),
     }
     return runs.start(checkout.main, session, "torque", plan.target.name, settings)
 
 
-def drive(
-    run: Run,
-    space: Workspace,
-    plan: Plan,
-    baseline: Baseline,
-    watch: Callable[[int, str, Record | None], None],
-) -> None:
+def drive(run: Run, space: Workspace, plan: Plan, baseline: Baseline, watch: Watch) -> None:
     started = time.monotonic()
     destination = Destination(run, space)
 

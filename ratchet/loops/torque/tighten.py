@@ -4,19 +4,19 @@ from ratchet import branches, git
 from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.loops import runs, scratch
-from ratchet.loops.engine import INTERRUPTED
-from ratchet.loops.runs import Run
+from ratchet.loops.runs import INTERRUPTED, Run
 from ratchet.loops.torque import destination, logbook, progress
 from ratchet.text import count
 
 
 def finalise(checkout: Checkout, session: str) -> Run:
     """Commit the final log of the latest run. Doing it again changes nothing."""
-    found = runs.find(checkout.main, session, loop="torque")
-    run = next((each for each in reversed(found) if not each.settings["dry_run"]), None)
+    run = runs.latest(
+        checkout.main, session, loop="torque", where=lambda each: not each.settings["dry_run"]
+    )
     if run is None:
         raise RatchetError("There is no run to tighten. Start one with `ratchet torque`.")
-    if progress.of(run)["state"] == "running":
+    if run.state == "running":
         raise RatchetError(f"The run on {run.name} is still going. Try again when it has finished.")
     if not run.kept:
         raise RatchetError(f"No click landed on {run.name}. See why with `ratchet log`.")

@@ -65,6 +65,9 @@ def test_a_climb_its_snapshots_and_a_second_run():
     assert "Go upward" in prompt
     assert "## What Works" in prompt
     assert "4 iterations: 3 kept" in ok("log", "--name", "default").out
+    assert "| 4 | kept | 4.0000 |" in ok("log", "--raw").out
+    assert [each["number"] for each in ok("log", "--json").json["attempts"]] == [4]
+    assert ok("learnings", "--json").json == {"learnings": ok("learnings").out.strip()}
 
 
 def test_what_is_not_kept():
@@ -103,7 +106,10 @@ def test_resume_after_a_pause_and_after_a_kill():
     assert "stopped: paused" in ok("start", *flags, "-n", 3).out  # Its second call is to learn.
     assert subprocess.run(f"{RATCHET} resume", shell=True, capture_output=True).returncode
     assert LEVER.read_text() == "2\n"
-    assert "stopped: finished" in ok("resume").out
+    assert "crashed" in ok("watch", "--once").out
+    assert "not running" in ratchet("pause").err
+    resumed = ok("resume", "--json").json
+    assert (resumed["state"], resumed["landed"], resumed["watermark"]) == ("finished", 3, 4)
     assert (statuses(), LEVER.read_text()) == (["kept"] * 3, "4\n")
     assert ratchet("resume").code == 3
 
@@ -117,6 +123,7 @@ def test_an_edit_during_a_run_is_left_alone_and_then_rescored(repo):
     ran = ok("start", *agent("echo 5 > lever.txt", r"printf '8\r\n' > lever.txt"))
     assert "7.0000 (rescored, as the lever was edited by hand)" in ran.out
     assert (statuses(), LEVER.read_bytes()) == (["kept", "discarded", "kept"], b"8\r\n")
+    assert "run: lever default · finished\n  2 iterations · 1 kept" in ok("status").out
     assert repo.git("status", "--porcelain").split() == ["M", "lever.txt", "??", "ratchet/"]
 
 
@@ -165,12 +172,19 @@ def test_the_agent_classifies_and_rates():
 
 @pytest.mark.parametrize(
     ("scorer", "warns"),
-    [("sh lever.txt", True), ("lever.txt", True), ('sh "$LEVER"', True), ("wc lever.txt", False)],
+    [
+        ("sh lever.txt", True),
+        ("lever.txt", True),
+        ('sh "$LEVER"', True),
+        ("wc lever.txt", False),
+        ("echo -$(wc -c < lever.txt)", False),
+    ],
 )
 def test_init_warns_when_the_lever_prints_its_own_score(scorer, warns):
     assert ("its own score" in set_up(scorer=scorer).err) is warns
 
 
-def test_an_agent_that_cannot_start_exits_3():
+def test_an_agent_that_cannot_start_exits_3_and_leaves_no_run_to_resume():
     set_up()
     assert ratchet("lever", "start", "--agent-command", "nosuchagent").code == 3
+    assert "no run to resume" in ratchet("lever", "resume").err

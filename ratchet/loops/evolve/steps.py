@@ -1,29 +1,21 @@
-"""The evolve loop: one file, changed a step at a time under evidence's own gates."""
+"""What makes the engine's attempts evolve's: their prompts, their gates and their verdicts."""
 
-import os
 import re
-import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ratchet import checkout, git, home
-from ratchet.board import proofs
+from ratchet import checkout
 from ratchet.board.caller import Caller
-from ratchet.errors import CannotStart
-from ratchet.evidence import evolving, ledger, targets, verdicts
+from ratchet.evidence import evolving, ledger, verdicts
 from ratchet.evidence.runs import ending, witness
 from ratchet.loops import judges, prompts, runs
-from ratchet.loops.engine import Engine, Limits, Loop, Stop
+from ratchet.loops.engine import Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record, Run
-from ratchet.loops.scratch import Workspace, workspace
 from ratchet.loops.write_back import write_back
 from ratchet.scan import is_test
 from ratchet.text import one_line
 from ratchet.worker import Job, Outcome, Worker
-
-Watch = Callable[[int, str, Record | None], None]
 
 _NEXT_EDGE = re.compile(r"^\W*next edge\W*:\W*(.+)$", re.IGNORECASE | re.MULTILINE)
 _METHOD = (
@@ -44,75 +36,7 @@ class Plan:
     write: bool
 
 
-def plan(
-    caller: Caller, name: str, *, goal: str, mode: str, test: str | None, write: bool, start: str
-) -> Plan:
-    """`name` is a path, looked for from `start`, or the id of an artifact that has a file."""
-    ledger.require_writer(caller)
-    root = caller.checkout.root
-    with ledger.reading(caller) as opened:
-        target = targets.resolve(opened, name, None, start)
-    target.require_content()
-    if not os.path.isfile(os.path.join(root, target.name)):
-        raise CannotStart(f"{target.name} has no file to change. Name a file.")
-    if os.path.basename(target.name) in judges.OFF_LIMITS:
-        raise CannotStart(f"No loop may change {target.name}. Edit it yourself.")
-    if not git.has_commits(root):
-        raise CannotStart("This repo has no commit yet. Make one, then try again.")
-    if test:
-        proofs.vet(caller, test, root, to_run=True)
-    return Plan(target.name, goal.strip(), target.mode(mode), test, write)
-
-
-def ask_for_goal(caller: Caller, plan: Plan) -> Record:
-    item = {"target": plan.target, "mode": plan.mode, "verdict": "ASK"}
-    return _append(caller, item | {"verification": {"result": "no goal was given"}})
-
-
-def run(
-    caller: Caller, plan: Plan, worker: Worker, limits: Limits, setup: str, watch: Watch
-) -> Run:
-    """Each event that `watch` hears also has its `verdict`, unless the agent failed."""
-    root = caller.checkout.root
-    with workspace(root, plan.target, setup=setup) as space:
-        as_read = Path(root, plan.target).read_bytes()
-        base = space.commit_files(_as_it_stands(space, caller), {plan.target: as_read}, "Target")
-        settings = vars(plan) | vars(limits) | {"agent": worker.name, "model": worker.model}
-        started = runs.start(caller.repo, caller.session, "evolve", plan.target, settings)
-        loop = _Evolve(caller, plan, started, limits, as_read)
-
-        def hear(number: int, step: str, event: Record | None) -> None:
-            watch(number, step, event and event | {"verdict": loop.conclude(event)})
-
-        engine = Engine(started, space, loop.listening_to(worker), limits, base, hear)
-        reason = engine.drive(loop)
-        diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", base, engine.base)
-        patch = git.run(root, *diff).checked().stdout
-        name = f"{started.started_at.replace(':', '')}-{started.id}.patch"
-        started.end(
-            loop.question or reason,
-            patch=home.write("results", name, data=patch) if patch else None,
-            written=loop.as_read != as_read,
-            verdicts=loop.recorded,
-        )
-    return started
-
-
-def _as_it_stands(space: Workspace, caller: Caller) -> str:
-    """A commit with the uncommitted work too: the test that a goal is about is often new."""
-    root, index = space.repo, os.path.join(space.folder, "index")
-    env = {"GIT_INDEX_FILE": index}
-    try:
-        if os.path.exists(theirs := os.path.join(caller.checkout.git_dir, "index")):
-            shutil.copy2(theirs, index)
-        git.run(root, "add", "--all", "--ignore-errors", env=env)
-        tree = git.run(root, "write-tree", env=env).checked().text
-    finally:
-        Path(index).unlink(missing_ok=True)
-    return space.commit(tree, "HEAD", "Uncommitted work")
-
-
-def _append(caller: Caller, item: Record) -> Record:
+def record_verdict(caller: Caller, item: Record) -> Record:
     with ledger.writing(caller) as opened:
         verdict = verdicts.append(opened, item)
     try:
@@ -122,7 +46,7 @@ def _append(caller: Caller, item: Record) -> Record:
     return verdict
 
 
-class _Evolve(Loop):
+class Steps(Loop):
     def __init__(
         self, caller: Caller, plan: Plan, run: Run, limits: Limits, as_read: bytes
     ) -> None:
@@ -179,7 +103,7 @@ class _Evolve(Loop):
         """The attempt's verdict in the ledger. The gates have recorded a KEEP already."""
         if event["status"] == runs.ERROR:
             return None
-        verdict = self._kept or _append(
+        verdict = self._kept or record_verdict(
             self.caller,
             self._verdict(event["number"], event["summary"], event["files"], event["reason"])
             | {"verdict": "ASK" if self._must_ask else "REVERT"},
@@ -269,7 +193,9 @@ class _Evolve(Loop):
         """Put a KEEP to the gates, which record it or refuse it."""
         item = self._verdict(attempt.number, attempt.summary, [self.plan.target], "pass")
         try:
-            self._kept = _append(self._caller_in(attempt), item | {"verdict": "KEEP", "seam": seam})
+            self._kept = record_verdict(
+                self._caller_in(attempt), item | {"verdict": "KEEP", "seam": seam}
+            )
         except ledger.Refusal as refusal:
             return refusal
         return None

@@ -1,0 +1,1 @@
+"""The evolve loop: one file, changed a step at a time under evidence's own gates."""

@@ -1,0 +1,83 @@
+"""An evolve run from start to end."""
+
+import os
+import shutil
+from pathlib import Path
+
+from ratchet import git
+from ratchet.board import proofs
+from ratchet.board.caller import Caller
+from ratchet.errors import CannotStart
+from ratchet.evidence import ledger, targets
+from ratchet.loops import judges, runs
+from ratchet.loops.engine import Engine, Limits, Watch
+from ratchet.loops.evolve.steps import Plan, Steps, record_verdict
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.scratch import Workspace, workspace
+from ratchet.worker import Worker
+
+
+def plan(
+    caller: Caller, name: str, *, goal: str, mode: str, test: str | None, write: bool, start: str
+) -> Plan:
+    """`name` is a path, looked for from `start`, or the id of an artifact that has a file."""
+    ledger.require_writer(caller)
+    root = caller.checkout.root
+    with ledger.reading(caller) as opened:
+        target = targets.resolve(opened, name, None, start)
+    target.require_content()
+    if not os.path.isfile(os.path.join(root, target.name)):
+        raise CannotStart(f"{target.name} has no file to change. Name a file.")
+    if os.path.basename(target.name) in judges.OFF_LIMITS:
+        raise CannotStart(f"No loop may change {target.name}. Edit it yourself.")
+    if not git.has_commits(root):
+        raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
+    if test:
+        proofs.vet(caller, test, root, to_run=True)
+    return Plan(target.name, goal.strip(), target.mode(mode), test, write)
+
+
+def ask_for_goal(caller: Caller, plan: Plan) -> Record:
+    item = {"target": plan.target, "mode": plan.mode, "verdict": "ASK"}
+    return record_verdict(caller, item | {"verification": {"result": "no goal was given"}})
+
+
+def run(
+    caller: Caller, plan: Plan, worker: Worker, limits: Limits, setup: str, watch: Watch
+) -> Run:
+    """Each event that `watch` hears also has its `verdict`, unless the agent failed."""
+    root = caller.checkout.root
+    with workspace(root, plan.target, setup=setup) as space:
+        as_read = Path(root, plan.target).read_bytes()
+        base = space.commit_files(_as_it_stands(space, caller), {plan.target: as_read}, "Target")
+        settings = vars(plan) | vars(limits) | {"agent": worker.name, "model": worker.model}
+        started = runs.start(caller.repo, caller.session, "evolve", plan.target, settings)
+        loop = Steps(caller, plan, started, limits, as_read)
+
+        def hear(number: int, step: str, event: Record | None) -> None:
+            watch(number, step, event and event | {"verdict": loop.conclude(event)})
+
+        engine = Engine(started, space, loop.listening_to(worker), limits, base, hear)
+        reason = engine.drive(loop)
+        patch = space.patch(base, engine.base)
+        started.end(
+            loop.question or reason,
+            patch=started.save_result("evolve.patch", patch) if patch else None,
+            written=loop.as_read != as_read,
+            verdicts=loop.recorded,
+        )
+    return started
+
+
+def _as_it_stands(space: Workspace, caller: Caller) -> str:
+    """A commit with the uncommitted work too: the test that a goal is about is often new."""
+    root, index = space.repo, os.path.join(space.folder, "index")
+    env = {"GIT_INDEX_FILE": index}
+    try:
+        if os.path.exists(theirs := os.path.join(caller.checkout.git_dir, "index")):
+            shutil.copy2(theirs, index)
+        git.run(root, "add", "--all", "--ignore-errors", env=env)
+        tree = git.run(root, "write-tree", env=env).checked().text
+    finally:
+        Path(index).unlink(missing_ok=True)
+    return space.commit(tree, "HEAD", "Uncommitted work")
