@@ -16,7 +16,7 @@ def line(record: Record) -> str:
     """Its id, what it is called, and how it stands."""
     name = next((record[key] for key in _NAMES if record.get(key)), "")
     facts = [record[key] for key in ("severity", "kind", "status", "proof") if record.get(key)]
-    facts += [f"rev {record['rev']}"] if "rev" in record else []
+    facts += [f"rev {record['rev']}"] if record.get("rev") else []
     facts += [f"on {record['artifact']}"] if record.get("artifact") else []
     standing = f"  ({', '.join(facts)})" if facts else ""
     asides = [f"{key}: {one_line(value(record[key]), 120)}" for key in _ASIDES if record.get(key)]

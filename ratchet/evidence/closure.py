@@ -28,11 +28,10 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
     verdict = current_verdict(ledger, artifact)
     if verdict is None or verdict["verdict"] != "KEEP":
         problem = f"{name} has no KEEP for its present content (rev {artifact['rev']})"
-        verify = f"evolve verify {name} --test COMMAND"
-        found.append(_blocker("no-keep", problem, verify))
+        found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
     elif red := cancellation(ledger, verdict):
         problem = f"{name}'s KEEP is cancelled: `{red['command'][:80]}` failed later ({red['id']})"
-        found.append(_blocker("no-keep", problem, f"evolve verify {name} --test COMMAND"))
+        found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
     owners = _lineage(ledger, artifact)
     if defects := [
         d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)
@@ -45,6 +44,17 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
         waive = f"artifact close {name} --waive-holes --owner OWNER --reason REASON"
         found.append(_blocker("holes", problem, waive))
     return found
+
+
+def _toward_keep(ledger: "Ledger", artifact: "Record", verdict: "Record | None") -> str:
+    """Verify it; or, once a run has passed that no verdict has weighed, record the verdict."""
+    name, binding = artifact["id"], targets.of_artifact(ledger.caller, artifact).binding()
+    run = ledger.newest("runs", **binding) if binding["hash"] else None
+    is_green = run and run["status"] == "pass" and not queries.later_failure(ledger, run)
+    if not (run and is_green) or (verdict and verdict["at"] >= run["at"]):
+        return f"evolve verify {name} --test COMMAND"
+    proof = f'"verification": {{"runs": ["{run["id"]}"]}}'
+    return f"""evolve log append '{{"target": "{name}", "verdict": "KEEP", {proof}}}'"""
 
 
 def cancellation(ledger: "Ledger", keep: "Record") -> "Record | None":

@@ -1,6 +1,7 @@
 """No proof, no keep."""
 
 import json
+import shlex
 
 import pytest
 
@@ -22,6 +23,27 @@ def test_a_recorded_run_of_this_content_is_kept_and_exported(repo):
     assert (kept["proof"], kept["runs"], kept["mode"]) == ("executed", ["run-1"], "code")
     assert json.loads((repo.path / ".ratchet/evolve-log.jsonl").read_text()) == kept
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_the_step_that_a_refusal_names_leads_on_to_closing(work):
+    def step():
+        return shlex.split(refused("artifact", "close", "art-1").split("`")[1])[1:]
+
+    work.write("notes.md", "Notes\n")
+    artifact("notes.md")
+    verifying = step()
+    assert verifying == ["evolve", "verify", "art-1", "--test", "COMMAND"]
+    verify("art-1")
+    record("evolve", "log", "append", target="art-1", verdict="REVERT")
+    assert step() == verifying
+    verify("art-1")
+    assert "KEEP" in ok(*step()).out
+    ok("artifact", "close", "art-1")
+
+
+def test_a_run_of_a_file_that_is_no_artifact_shows_no_revision():
+    verify()
+    assert "run-1  true  (pass)" in ok("state", "get").out
 
 
 def test_typed_proof_counts_only_if_ratchet_ran_it():
