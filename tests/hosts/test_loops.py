@@ -82,3 +82,32 @@ def test_the_lever_climbs_through_the_api(repo):
     assert float((folder / "watermark.txt").read_text()) == 3
     assert (repo.path / "prompt.md").read_text() == "good\n" * 3
     assert model.requests[0]["body"]["model"] == "claude-haiku-4-5-20251001"
+
+
+@pytest.mark.parametrize(
+    ("agent", "model", "edit"),
+    [("claude-code", ScriptedModel, claude_edit), ("codex", ScriptedResponses, codex_edit)],
+    ids=["claude", "codex"],
+)
+def test_the_lever_climbs_through_a_host_in_a_folder_without_git(
+    agent, model, edit, request, scratch
+):
+    host = request.getfixturevalue(agent.removesuffix("-code"))
+    lever = scratch / "my project" / "src" / "app.py"
+    lever.parent.mkdir(parents=True)
+    lever.write_text(APP)
+    project, scorer = lever.parents[1], "echo -$(wc -c < src/app.py)"
+    ok("lever", "init", "--goal", "Shorten", "--lever", lever, "--scorer", scorer, cwd=project)
+    steps = [step for step in edit("number + number", "2 * number") if step != bash(TEST_COMMAND)]
+    run = offline.run(
+        [ROOT / "bin" / "ratchet", "lever", "start", "-n", "1", "--agent", agent, "--json"],
+        cwd=project,
+        env=host.on_path() | {"RATCHET_PYTHON": sys.executable},
+        model=model,
+        scenario=[*steps, "Multiply by two", "## What Works\n- Multiplying (1)"],
+    )
+    assert run["code"] == 0, run["out"] + run["err"]
+    (attempt,) = json.loads(run["out"])["attempts"]
+    assert (attempt["status"], attempt["summary"]) == ("kept", "Multiply by two")
+    assert lever.read_text().endswith("return 2 * number\n")
+    assert "- Multiplying (1)" in ok("lever", "learnings", cwd=project).out
