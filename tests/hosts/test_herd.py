@@ -120,6 +120,14 @@ def test_claude_code_with_the_plugin_is_guarded_and_reworks(claude, desk, instal
     assert_merges(desk, "claude")
 
 
+def test_a_session_that_ends_without_submitting_is_escalated(claude, desk, install_plugin):
+    install_plugin()
+    ok("herd", "init")
+    report = herd(desk, claude, ObedientMessages, [bash("START"), "I would rather not."])
+    assert "escalation T-0001: Its worker exited cleanly without submitting." in report["out"]
+    assert desk.state(1) == "ready"
+
+
 def test_killing_the_herd_ends_claude_and_its_command(claude, desk):
     """The client runs each command in a group of its own, which only the client can end."""
     hanging = "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 600"

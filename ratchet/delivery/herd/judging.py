@@ -61,6 +61,7 @@ class Judge:
         self._cap = cap
         self._claims = claims_by(track.owner, records)
         self._holder = model.holder(records)
+        self._attempts = model.attempts_in(records)
         self._retry = f"run `ratchet herd run --issue {item.number}`"
 
     @property
@@ -74,7 +75,7 @@ class Judge:
             return self._contradiction("has no state label, or several", "Leave it just one.")
         if state == "ready":
             return self._in_the_queue(just_ended)
-        if state in model.UNSTARTED:
+        if state not in model.HELD:
             return Step()
         if self.is_taken:
             return self._anothers() if just_ended else Step()
@@ -86,7 +87,9 @@ class Judge:
         shift = self._track.shift
         if shift.ending != "clean":
             return self._again("resume" if self._track.worked_by else "dispatch")
-        if just_ended and not shift.claimed:
+        # The board takes back the task of a session that ends, which is not a worker's requeue.
+        reason = str(self._attempts[-1].get("reason")) if self._attempts else ""
+        if just_ended and (not shift.claimed or reason.startswith(f"session {self._track.owner} ")):
             return self._unfinished(requeue=False)
         return self._again("dispatch")
 

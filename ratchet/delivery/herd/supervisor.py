@@ -163,9 +163,8 @@ class _Herd:
         places = (self._orders.max_workers or self._settings.max_workers) - running
         full = self._dispatcher.launches + places
         stuck = set()
-        for number in sorted(
-            wanted, key=lambda n: (wanted[n].kind == "dispatch", self._open[n].rank)
-        ):
+        by_rank = sorted(wanted, key=lambda number: self._open[number].rank)
+        for number in sorted(by_rank, key=lambda number: wanted[number].kind == "dispatch"):
             if self._dispatcher.launches >= full or self._is_spent():
                 break
             item = self._open[number]

@@ -8,7 +8,7 @@ from ratchet.delivery.herd.journal import Journal, Track
 from ratchet.delivery.herd.judging import Judge, Step
 from ratchet.delivery.herd.settings import Orders, Settings
 from ratchet.delivery.herd.workers import Workers
-from ratchet.delivery.model import Item, Record
+from ratchet.delivery.model import AT_WORK, Item, Record
 
 
 class Tender:
@@ -30,12 +30,12 @@ class Tender:
 
     def tend(self, item: Item, track: Track) -> Step:
         """Do all that the item needs but start a worker."""
-        if track.is_running:
-            if not self._stop_if_idle(track):
-                return Step()
-            item = self._backend.item(item.number)
-        records = self._read_records(track)
+        if track.is_running and not self._stop_if_idle(track):
+            return Step()
         just_ended = item.number in self._workers.just_ended
+        if just_ended or item.state in AT_WORK:
+            item = self._backend.item(item.number)  # A list can lag behind a submission.
+        records = self._read_records(track)
         judge = Judge(self._backend, item, track, records, self._settings.rework_cap)
         step = judge.step(just_ended=just_ended)
         if not self._orders.dry_run:

@@ -125,7 +125,9 @@ class Workers:
 
     def stop_closed(self, still_open: Container[int]) -> None:
         for number in [number for number in self._live if number not in still_open]:
-            self.stop(number, "closed")
+            # A list that is read in pages can miss an item.
+            if self._backend.item(number).state == "closed":
+                self.stop(number, "closed")
 
     def stop_all(self) -> None:
         """Each is ended even if another's record cannot be written."""
