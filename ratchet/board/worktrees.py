@@ -66,6 +66,28 @@ def add(caller: "Caller", root: str, branch: str, start: str) -> None:
         git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")
 
 
+def loose_end(caller: "Caller", task: "Task") -> str | None:
+    """What is still to be done with a closed task's worktree. Done itself asks for no merge."""
+    import shlex
+
+    from ratchet import git
+
+    found = checkout_of(task)
+    if found is None or not found.is_linked:
+        return None
+    into = caller.config.text("repo.default_branch")
+    branch = found.branch() or "its HEAD"
+    if git.uncommitted_files(found.root):
+        return f"{task.id} has uncommitted work in {found.root}. Commit it, then merge {branch}."
+    targets = (f"refs/heads/{into}", f"refs/remotes/origin/{into}")
+    if not any(git.is_ancestor(found.root, "HEAD", target) for target in targets):
+        return f"{task.id} has commits that {into} lacks, so new worktrees do too. Merge {branch}."
+    if found.root != place(caller, task.id):
+        return None  # Someone else made it, and may have more use for it.
+    removal = f"git worktree remove {shlex.quote(found.root)}"
+    return f"{task.id} is all in {into}. To tidy up, run `{removal}` in the main checkout."
+
+
 def _is_taken(path: str) -> bool:
     return os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path))
 

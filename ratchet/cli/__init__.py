@@ -15,6 +15,7 @@ from ratchet.text import one_line
 
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130
+_LONGEST_ERROR = 2000
 
 # Each command is the attribute of its own name, in the module of its own name. The summaries
 # stand here so that `--help` imports none of them.
@@ -146,7 +147,9 @@ def run(args: list[str]) -> int:
         return 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "ratchet"
-        return _fail(f"{error.format_message()} See `{command} --help`.", error.exit_code)
+        return _fail(
+            f"{_sentence(error.format_message())} See `{command} --help`.", error.exit_code
+        )
     except RatchetError as error:
         for line in error.detail.splitlines():
             click.echo(f"  | {one_line(line, 500)}", err=True)
@@ -154,6 +157,8 @@ def run(args: list[str]) -> int:
     except (KeyboardInterrupt, click.Abort):
         return _fail("Interrupted.", EXIT_INTERRUPTED)
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and _folder_is_gone():
+            return _fail("The current folder has been removed. Go to one that exists.", 1)
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}. Fix that and run the command again.", 1)
     except Exception as error:
@@ -163,6 +168,25 @@ def run(args: list[str]) -> int:
         return _fail(f"A bug in ratchet: {error!r}. Report it with {errorlog.path()}.", EXIT_BUG)
 
 
+def _sentence(message: str) -> str:
+    """One of click's messages, which may span lines and lack a full stop."""
+    line = " ".join(message.split())
+    if line.startswith("Got unexpected extra argument"):
+        return f"{line}. Put text that has spaces in quotes."
+    return line if line.rstrip(")").endswith((".", "?")) else f"{line}."
+
+
+def _folder_is_gone() -> bool:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        return True
+    return False
+
+
 def _fail(message: str, code: int) -> int:
-    click.echo(f"ratchet: {one_line(message, 2000)}", err=True)
+    line = one_line(message)
+    if len(line) > _LONGEST_ERROR:  # The next step is at the end, so the middle goes.
+        line = f"{line[: _LONGEST_ERROR // 2]}…{line[1 - _LONGEST_ERROR // 2 :]}"
+    click.echo(f"ratchet: {line}", err=True)
     return code

@@ -79,9 +79,17 @@ class Group(Command, click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            guess = text.nearest(args[0], self.list_commands(ctx))
-            ctx.fail(f"No such command {args[0]!r}. Did you mean {guess!r}?")
+            ctx.fail(f"No such command {args[0]!r}. {self.advice(ctx, args[0])}")
         return super().resolve_command(ctx, args)
+
+    def advice(self, ctx: click.Context, typed: str) -> str:
+        """What to say of a word that is no command. A wild guess is worse than none."""
+        import difflib
+
+        names = self.list_commands(ctx)
+        like = difflib.get_close_matches(typed, names, n=1, cutoff=0.75)
+        like += [name for name in names if typed and name.startswith(typed)]
+        return f"Did you mean {like[0]!r}?" if like else ""
 
 
 def current_checkout(folder: str = ".") -> checkout.Checkout:
@@ -101,3 +109,13 @@ def current_repo() -> checkout.Checkout:
 def text_argument(value: str) -> str:
     """A TEXT argument, where `-` stands for standard input."""
     return text.decode(sys.stdin.buffer.read()).strip("\n") if value == "-" else value
+
+
+def text_arguments(*values: str) -> list[str]:
+    require_one_stdin(*values)
+    return [text_argument(value) for value in values]
+
+
+def require_one_stdin(*values: str | None) -> None:
+    if values.count("-") > 1:
+        raise click.UsageError("Only one text can be -.")

@@ -4,12 +4,14 @@ from importlib import import_module
 
 import click
 
-from ratchet.board import inputs, moves, proofs, tasks
+from ratchet.board import inputs, moves, proofs, tasks, worktrees
+from ratchet.board.caller import Caller
 from ratchet.cli import output, task_text
-from ratchet.cli.base import Group, flag, json_option, text_argument
+from ratchet.cli.base import Group, flag, json_option, text_argument, text_arguments
 from ratchet.cli.caller import current_caller
 from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
+from ratchet.store.tasks import Task
 from ratchet.text import one_line, some
 
 _EVENTS_SHOWN = 10
@@ -26,9 +28,27 @@ _ELSEWHERE = {
     "search": ("task_search", "search"),
     "import": ("task_import", "import_tasks"),
 }
+# What other trackers call things.
+_OTHER_WORDS = {
+    ("add", "create"): "Run `ratchet task new TITLE`.",
+    ("start", "take"): "Run `ratchet task claim ID`.",
+    ("done", "close", "finish", "complete"): "Run `ratchet task status ID done`.",
+    ("move", "block", "reopen", "release"): "Run `ratchet task status ID STATUS`.",
+    ("approve", "reject"): "Run `ratchet task review ID approve|changes TEXT`.",
+    (
+        "delete",
+        "remove",
+        "rm",
+        "cancel",
+    ): "Tasks are never deleted: edit it, or archive it if done.",
+}
 
 
 class _TaskGroup(Group):
+    def advice(self, ctx: click.Context, typed: str) -> str:
+        known = (advice for words, advice in _OTHER_WORDS.items() if typed in words)
+        return next(known, None) or super().advice(ctx, typed)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.commands, *_ELSEWHERE]
 
@@ -87,7 +107,7 @@ def new(
 ) -> None:
     """Put a task on the board. -c, --tag, --after and --proof can be repeated."""
     caller = current_caller()
-    title, body, *checklist = _texts(title, body, *items)
+    title, body, *checklist = text_arguments(title, body, *items)
     draft = tasks.Draft(
         title,
         body=body,
@@ -201,7 +221,7 @@ def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
 @json_option
 def note(task_id: str, texts: tuple[str, ...]) -> None:
     """Record findings or decisions, one note for each TEXT."""
-    noted = tasks.note(current_caller(), task_id, _texts(*texts))
+    noted = tasks.note(current_caller(), task_id, text_arguments(*texts))
     what = "note" if len(texts) == 1 else f"{len(texts)} notes"
     output.show(f"{noted.id} {what} recorded", noted.as_json())
 
@@ -222,7 +242,7 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
         raise click.UsageError("--why needs --status.", click.get_current_context())
     _require_done(to, unreviewed)
     caller = current_caller()
-    text, reason = _texts(text, why or "")
+    text, reason = text_arguments(text, why or "")
     latest = tasks.hand_off(caller, task_id, text)
     lines = [f"{latest.id} handoff recorded"]
     if to:
@@ -235,6 +255,8 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
         latest = move.task
         lines += task_text.moved(move)
     output.show(lines, latest.as_json())
+    if to:
+        _warn_of_loose_end(caller, latest)
 
 
 @task.command(example="ratchet task status T-0001 blocked --why 'Waiting for the API key'")
@@ -249,9 +271,10 @@ def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
     STATUS is backlog, ready, in_progress, blocked, review or done.
     """
     _require_done(to, unreviewed)
-    why = why and text_argument(why)
-    move = moves.move(current_caller(), task_id, to, why=why, unreviewed=unreviewed)
+    caller, why = current_caller(), why and text_argument(why)
+    move = moves.move(caller, task_id, to, why=why, unreviewed=unreviewed)
     output.show(task_text.moved(move), move.task.as_json())
+    _warn_of_loose_end(caller, move.task)
 
 
 @task.command(
@@ -311,7 +334,6 @@ def _require_done(to: str | None, unreviewed: bool) -> None:
         raise click.UsageError("--unreviewed is for a move to done.", click.get_current_context())
 
 
-def _texts(*typed: str) -> list[str]:
-    if typed.count("-") > 1:
-        raise click.UsageError("Only one text can be -.", click.get_current_context())
-    return [text_argument(each) for each in typed]
+def _warn_of_loose_end(caller: Caller, moved: Task) -> None:
+    if moved.status == "done" and (line := worktrees.loose_end(caller, moved)):
+        output.warn(f"ratchet: {one_line(line)}")

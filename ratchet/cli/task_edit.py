@@ -5,7 +5,7 @@ import click
 from ratchet.board import edits
 from ratchet.board.checklist_edit import ChecklistEdit
 from ratchet.cli import output
-from ratchet.cli.base import Command, json_option, text_argument
+from ratchet.cli.base import Command, json_option, require_one_stdin, text_argument
 from ratchet.cli.caller import current_caller
 from ratchet.text import one_line
 
@@ -62,8 +62,7 @@ def edit(
         raise click.UsageError("Say what to change.", context)
     caller = current_caller()
     rewordings = [each.partition("=") for each in reword]
-    if [title, body, why, *items, *(text for _, _, text in rewordings)].count("-") > 1:
-        raise click.UsageError("Only one text can be -.", context)
+    require_one_stdin(title, body, why, *items, *(text for _, _, text in rewordings))
     checklist = ChecklistEdit(
         add=[text_argument(item) for item in items],
         remove=remove_item,

@@ -215,3 +215,24 @@ def test_reopening_voids_the_approval(approved):
 def test_another_session_cannot_let_go_of_live_work(work, scratch):
     ran = Agent.start("other", scratch).run("task", "status", 1, "ready")
     assert (ran.code, task()["session"]) == (1, "lead")
+
+
+def test_done_says_that_the_work_is_uncommitted(approved):
+    assert "uncommitted work" in ok(*DONE).err
+
+
+def test_done_says_that_the_work_is_unmerged(approved):
+    approved.commit()
+    assert "Merge task/T-0001." in ok("task", "handoff", 1, "Over", "--status", "done").err
+
+
+def test_done_says_that_a_merged_worktree_can_go(approved, repo):
+    approved.commit()
+    repo.git("merge", "task/T-0001")
+    assert "`git worktree remove " in ok(*DONE).err
+
+
+def test_done_leaves_a_worktree_that_it_did_not_make_alone(repo):
+    new("T")
+    ok("task", "claim", 1, cwd=repo.worktree("mine").path)
+    assert ok(*DONE, "--why", "Nothing to do", "--unreviewed").err == ""

@@ -32,6 +32,13 @@ def command(monkeypatch):
         (["instal"], "Did you mean 'install'?"),
         (["install", "lnk"], "Did you mean 'link'?"),
         ([""], "No such command"),
+        (["help"], "No such command 'help'. See `ratchet --help`."),
+        (["guard"], "Did you mean 'guardrails'?"),
+        (["task", "lsit"], "Did you mean 'list'?"),
+        (["task", "done", "1"], "Run `ratchet task status ID done`."),
+        (["task", "new", "Port", "it"], "(it). Put text that has spaces in quotes. See"),
+        (["completion"], "bash, zsh, fish. See"),
+        (["task", "list", "--limit", "x" * 5000], "See `ratchet task list --help`."),
         (["init", "--forse"], "See `ratchet init --help`."),
         (["init", ".", "a\nb"], "See `ratchet init --help`."),
     ],
@@ -40,6 +47,15 @@ def test_bad_usage_is_one_line_and_exit_2(args, advice):
     ran = ratchet(*args)
     assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert advice in ran.err
+
+
+@pytest.mark.parametrize("args", [["task", "list"], ["doctor"], ["map"], ["init"], ["usage"]])
+def test_a_removed_folder_is_named_as_the_cause(scratch, args, monkeypatch, capsys):
+    (scratch / "gone").mkdir()
+    monkeypatch.chdir(scratch / "gone")
+    (scratch / "gone").rmdir()
+    assert cli.run(args) != 0
+    assert "The current folder has been removed" in capsys.readouterr().err
 
 
 def test_a_bare_group_prints_its_help():
