@@ -1,5 +1,7 @@
 """Checklist proofs: an item with a command is ticked only by ratchet's own passing run of it."""
 
+import os
+
 from ratchet import store
 from ratchet.board import inputs, worktrees
 from ratchet.errors import RatchetError, UsageError
@@ -10,12 +12,15 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ratchet.board.caller import Caller
+    from ratchet.checkout import Checkout
     from ratchet.store.events import Event
     from ratchet.store.tasks import Item, Task
 
 PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
 # Whether these object depends on the checkout, which a new task does not have yet.
 _RULES_OF_PLACE = ("main-tree", "big-read")
+_NOT_FOUND = 127
+_INSTALLED_FOLDERS = (".venv", "venv", "node_modules")
 
 
 def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
@@ -42,7 +47,10 @@ def vet(caller: "Caller", command: str, folder: str, *, to_run: bool = False) ->
     call = Call("Bash", {"command": command}, folder, caller.checkout, caller.config)
     for verdict in guard.verdicts(call):
         if verdict.action in (BLOCK, ASK) and (to_run or verdict.rule not in _RULES_OF_PLACE):
-            raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}")
+            advice = ""
+            if verdict.rule == "python-venv" and not to_run:
+                advice = " Prefer `uv run` for a proof: a task's worktree starts with no .venv."
+            raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}{advice}")
     if not call.runs:
         raise RatchetError(f"`{command[:200]}` runs nothing, so it proves nothing. Give a command.")
 
@@ -106,10 +114,19 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
         with store.writing() as db:
             caller.record(db, "proof.run", task, n=item.n, **run.as_json())
         if not run.passed:
+            cause = _not_installed(found) if run.exit_code == _NOT_FOUND else ""
             raise RatchetError(
                 f"{task.id} item {item.n} is not proven: `{command[:200]}` {run.ending} in "
-                f"{found.root}. Fix that, then run `ratchet task check {task.id} {item.n}`.",
+                f"{found.root}.{cause} Fix that, then run `ratchet task check {task.id} {item.n}`.",
                 detail=run.tail,
             )
         seen = content.of(found)
     return content.changed_files(found, first, seen) if seen != first else []
+
+
+def _not_installed(found: "Checkout") -> str:
+    """Why a program that the main checkout has may be missing here."""
+    for name in _INSTALLED_FOLDERS:
+        if os.path.isdir(f"{found.main}/{name}") and not os.path.isdir(f"{found.root}/{name}"):
+            return f" This worktree has no {name} of its own, so nothing is installed in it."
+    return ""

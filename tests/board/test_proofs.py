@@ -73,3 +73,11 @@ def test_what_the_guard_would_block_is_no_proof(repo):
 @pytest.mark.parametrize("proof", ["true", "2=true", "0=true", "x=true"])
 def test_a_proof_names_an_item(repo, proof):
     assert "--proof" in refused("task", "new", "T", "-c", "x", "--proof", proof, code=2)
+
+
+def test_a_proof_that_needs_the_main_checkouts_venv_says_so(repo):
+    (repo.path / ".venv").mkdir()
+    assert "Prefer `uv run`" in refused("task", "new", "T", "-c", "green", "--proof", "1=pytest")
+    new("T", "-c", "green", "--proof", "1=.venv/bin/pytest")
+    ok("task", "claim", 1, "--worktree")
+    assert "This worktree has no .venv of its own" in ratchet("task", "check", 1, 1).err

@@ -126,6 +126,14 @@ def test_the_venv_message_depends_on_the_checkout(world):
     assert ".venv/bin/pytest" in message("main")
 
 
+def test_a_worktree_can_get_a_venv_of_its_own(own_world):
+    assert own_world.judge("python3 -m venv .venv && .venv/bin/pip install -e .") == "allow"
+    assert own_world.judge("python3 -m venv .venv", cwd="main") == "python-venv"
+    (own_world.worktree / ".venv").mkdir()
+    call = own_world.call("Bash", {"command": "pytest"}, "worktree")
+    assert "`.venv/bin/pytest`" in guard.judge(call).message
+
+
 def test_the_reader_and_images_may_be_read_whole(own_world):
     own_world.repo.write("shot.PNG", "\n" * 1000)
     assert own_world.judge({"file_path": "{main}/shot.PNG"}, tool="Read") == "allow"

@@ -24,15 +24,17 @@ def objections(call: Call) -> "Objections":
         if run.name.rstrip("0123456789.-") not in _TOOLS or _is_managed(run):
             continue
         here = call.repo if UNKNOWN in run.cwd else checkout.find(run.cwd)
-        holders = [here.root, here.main] if here else []
-        if not any(os.path.isdir(os.path.join(holder, ".venv")) for holder in holders):
-            continue
         problem = f"`{run.name}` here is the global one, but this project has a .venv."
-        if here and here.is_linked:
-            why = "the main checkout's venv may import the main checkout's code"
-            yield BLOCK, f"{problem} Use `uv run {run.name}` instead: {why}."
-        else:
+        if here and _has_venv(here.root):
             yield BLOCK, f"{problem} Use `.venv/bin/{run.name}` or `uv run {run.name}` instead."
+        elif here and _has_venv(here.main) and run.argv[1:3] != ["-m", "venv"]:
+            why = "the main checkout's venv may import the main checkout's code"
+            without = "Without uv, give this worktree its own with `python3 -m venv .venv`."
+            yield BLOCK, f"{problem} Use `uv run {run.name}` instead: {why}. {without}"
+
+
+def _has_venv(folder: str) -> bool:
+    return os.path.isdir(os.path.join(folder, ".venv"))
 
 
 def _is_managed(run: "Run") -> bool:
