@@ -9,7 +9,7 @@ import click
 
 from ratchet import checkout, clock, config, guard, transcripts
 from ratchet.cli import output
-from ratchet.cli.base import Group, current_repo, json_option, text_argument
+from ratchet.cli.base import Group, current_repo, flag, json_option, text_argument
 from ratchet.errors import UsageError
 from ratchet.guard import blocks, inspection
 from ratchet.guard.call import ASK, BLOCK, Call, Verdict
@@ -20,7 +20,7 @@ EXIT_BLOCKED = 2
 _EXAMPLES_PER_RULE = 5
 
 _agent_option = click.option(
-    "--agent", default="", metavar="TYPE", help="Judge it as this agent's call."
+    "--agent", default="", metavar="TYPE", help="Judge it as a call by, say, ratchet:reviewer."
 )
 
 
@@ -40,11 +40,13 @@ def test(tool: str, tool_input: str, agent: str) -> int:
         fields = json.loads(text_argument(tool_input))
         if not isinstance(fields, dict):
             raise ValueError("it is not an object")
-        verdict = guard.judge(_call(tool, fields, agent))
+        call = _call(tool, fields, agent)
+        verdict = guard.judge(call)
     except (ValueError, RecursionError) as error:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
         raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
     output.show(verdict.line if verdict else "", _verdict_json(verdict))
+    _warn_of_slips(call)
     return EXIT_BLOCKED if verdict and verdict.action in (BLOCK, ASK) else 0
 
 
@@ -69,6 +71,7 @@ def explain(command: str, powershell: bool, agent: str) -> None:
     said = [f"{verdict.action}: {verdict.line}" for verdict in verdicts]
     lines += said or ["allow: no rule objects"]
     output.show(lines, {"commands": runs, "verdicts": [_verdict_json(v) for v in verdicts]})
+    _warn_of_slips(call)
 
 
 @guardrails.command("list", example="ratchet guardrails list")
@@ -111,28 +114,35 @@ def check() -> int:
 
 
 @guardrails.command(example="ratchet guardrails log --limit 5")
-@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, metavar="N")
+@click.option(
+    "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="The last N. Default: 20."
+)
 @json_option
 def log(limit: int) -> None:
     """List this repo's recent blocks, numbered for `allow`. Secrets are hidden."""
-    entries = blocks.recent(_repo().main)[-limit:]
+    logged = blocks.recent(_repo().main)
+    entries = logged[-limit:] if limit else []
     rows = [[str(e["n"]), e["at"][:19] + "Z", e["rule"], e["tool"], e["call"]] for e in entries]
-    output.show(
-        output.table([one_line(cell, 120) for cell in row] for row in rows) or "No blocks yet.",
-        [{key: value for key, value in entry.items() if key != "key"} for entry in entries],
-    )
+    lines = output.table([one_line(cell, 120) for cell in row] for row in rows)
+    output.show(lines, [_block_json(entry) for entry in entries])
+    if not entries and not flag("json"):
+        output.warn("No blocks to list.")
 
 
 @guardrails.command(example="ratchet guardrails allow 12")
 @click.argument("number", metavar="N", type=int)
+@json_option
 def allow(number: int) -> None:
     """Let exactly that blocked call through once, within ten minutes. For the owner."""
     entry = blocks.allow(number)
-    output.show(one_line(f"allowed once, for ten minutes: {entry['tool']} {entry['call']}"))
+    line = f"allowed once, for ten minutes: {entry['tool']} {entry['call']}"
+    output.show(one_line(line), _block_json(entry))
 
 
 @guardrails.command(example="ratchet guardrails replay --since 7d")
-@click.option("--since", default="30d", show_default=True, help="A window such as 7d, or a date.")
+@click.option(
+    "--since", default="30d", metavar="WINDOW", help="Such as 7d, or a date. Default: 30d."
+)
 @json_option
 def replay(since: str) -> None:
     """Judge this repo's past tool calls by today's rules."""
@@ -162,6 +172,15 @@ def _repo() -> checkout.Checkout:
 def _call(tool: str, fields: dict[str, Any], agent: str) -> Call:
     repo = _repo()
     return Call(tool, fields, os.getcwd(), repo, config.load(repo.main), agent)
+
+
+def _warn_of_slips(call: Call) -> None:
+    for slip in inspection.slips(call):
+        output.warn(f"ratchet: {one_line(slip, 300)}")
+
+
+def _block_json(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key != "key"}
 
 
 def _verdict_json(verdict: Verdict | None) -> dict[str, str | None]:

@@ -7,8 +7,11 @@ from ratchet import clock, guard, transcripts
 from ratchet.checkout import Checkout
 from ratchet.config import Config
 from ratchet.guard import blocks, custom
-from ratchet.guard.call import ASK, BLOCK, SHELL_TOOLS, Call
+from ratchet.guard.call import ASK, BLOCK, SHELL_TOOLS, WRITING_TOOLS, Call
+from ratchet.guard.rules.roles import ROLES
 from ratchet.shell import TooComplex, paths
+
+_JUDGED_TOOLS = (*SHELL_TOOLS, *WRITING_TOOLS, "Read", "Grep", "apply_patch")
 
 
 class Listed(NamedTuple):
@@ -36,6 +39,17 @@ def listed_rules(config: Config) -> list[Listed]:
         Listed(name, kind, source, "off" if name in off else "on", action)
         for name, (kind, source, action) in (built_in | own).items()
     ]
+
+
+def slips(call: Call) -> Iterator[str]:
+    """Mistakes in a call typed by hand that would make it pass for the wrong reason."""
+    is_watched = any(custom.applies_to(rule, call.tool) for rule in call.config.rules)
+    if call.tool not in _JUDGED_TOOLS and not is_watched:
+        yield f"No rule judges `{call.tool}`. The built-in ones know {', '.join(_JUDGED_TOOLS)}."
+    if call.tool in SHELL_TOOLS and "command" not in call.input:
+        yield 'That input has no command. Write it as {"command": "ls"}.'
+    if call.agent in ROLES:
+        yield f"`{call.agent}` is not ratchet's agent. For that one, write ratchet:{call.agent}."
 
 
 def failed_examples(repo: Checkout, config: Config) -> list[str]:

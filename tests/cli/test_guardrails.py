@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.run import ok, ratchet
+from tests.support.run import hook, ok, ratchet
 
 RULE = """[[guardrails.rules]]
 name = "no-curl"
@@ -25,6 +25,35 @@ def test_test_explains_bad_input(repo, bad):
     ran = ratchet("guardrails", "test", "Bash", bad)
     assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert '{"command": "ls"}' in ran.err
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["test", "bash", '{"command": "git clean -fd"}'], "No rule judges `bash`"),
+        (["test", "Bash", '{"cmd": "git clean -fd"}'], "has no command"),
+        (["explain", "git commit", "--agent", "reviewer"], "write ratchet:reviewer"),
+    ],
+)
+def test_a_pass_for_the_wrong_reason_is_pointed_out(repo, args, said):
+    assert said in ok("guardrails", *args).err
+
+
+def test_a_tool_that_a_rule_names_is_no_slip(repo):
+    repo.write("ratchet.toml", RULE + 'tools = ["mcp__db__*"]')
+    assert ok("guardrails", "test", "mcp__db__query", "{}").err == ""
+
+
+@pytest.mark.parametrize("args", [["guardrails", "log"], ["task", "list"], ["task", "search", "x"]])
+def test_an_empty_list_leaves_standard_output_empty(repo, args):
+    ran = ok(*args, "--limit", 0)
+    assert (ran.out, ran.err.count("\n")) == ("", 1)
+    assert ok(*args, "--json").json == []
+
+
+def test_allow_prints_the_block_as_json(repo):
+    hook("PreToolUse.Bash", tool_input={"command": "git clean -fd"})
+    assert [ok("guardrails", "allow", 1, "--json").json] == ok("guardrails", "log", "--json").json
 
 
 def test_explain_shows_commands_folders_paths_and_verdicts(repo):
