@@ -41,7 +41,7 @@ def build_or_exit() -> None:
             raise RatchetError(f"The runtime is damaged. Delete {runtime.folder()}.")
     except (RatchetError, OSError) as error:
         retry = bundle.path("hooks", "bootstrap.sh")
-        message = one_line(f'Set-up failed: {error} Then run: sh "{retry}"')
+        message = one_line(f'Set-up failed: {_cause(error)} Then run: sh "{retry}"')
         try:
             home.write(*_FAILURE, data=message.encode())
         finally:
@@ -79,6 +79,15 @@ def main() -> None:
     if not runtime.activate():
         build_or_exit()
     print("ratchet: the runtime is ready.")
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
+    return (
+        f"{error.filename or home.path()}: {error.strerror}. "
+        "Fix that, or set RATCHET_HOME to a folder that can be written."
+    )
 
 
 def _install(requirements: str, target: str, scratch: str) -> None:

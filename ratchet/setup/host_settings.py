@@ -29,7 +29,7 @@ def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
 
 def encode(path: Path, settings: dict[str, Any]) -> bytes:
     """The settings as the file's new content."""
-    if path.exists() and _without_comments(source := text.decode(path.read_bytes())) != source:
+    if _without_comments(source := source_of(path)) != source:
         refuse(path, "holds comments, which rewriting it would lose")
     content = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
     return content.encode(errors="backslashreplace")  # A lone surrogate goes back to its escape.
@@ -59,12 +59,8 @@ def our_hooks(settings: dict[str, Any]) -> wiring.Hooks:
 
 
 def read(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    if not path.is_file():
-        refuse(path, "is not a regular file")
     try:
-        settings = json.loads(_without_comments(text.decode(path.read_bytes())).strip() or "{}")
+        settings = json.loads(_without_comments(source_of(path)).strip() or "{}")
     except (ValueError, RecursionError) as error:
         refuse(path, f"is not valid JSON ({error})")
     if not isinstance(settings, dict):
@@ -73,6 +69,15 @@ def read(path: Path) -> dict[str, Any]:
     if not isinstance(hooks, dict) or not all(isinstance(v, list) for v in hooks.values()):
         refuse(path, 'has a "hooks" that is not an object of lists')
     return settings
+
+
+def source_of(path: Path) -> str:
+    """A settings file's text; none if there is no such file."""
+    if not path.exists():
+        return ""
+    if not path.is_file():
+        refuse(path, "is not a regular file")
+    return text.decode(path.read_bytes())
 
 
 def _without_comments(source: str) -> str:

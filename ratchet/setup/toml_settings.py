@@ -8,16 +8,12 @@ from typing import Any
 import tomli_w
 
 from ratchet import text
-from ratchet.setup.host_settings import refuse
+from ratchet.setup.host_settings import refuse, source_of
 
 
 def read(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    if not path.is_file():
-        refuse(path, "is not a regular file")
     try:
-        return tomllib.loads(text.decode(path.read_bytes()))
+        return tomllib.loads(source_of(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         refuse(path, f"is not valid TOML ({error})")
 

@@ -49,6 +49,13 @@ def test_uv_is_preferred_and_its_failure_is_one_line(plugin, scratch):
     assert "Traceback" not in ran.err
 
 
+def test_a_state_folder_that_cannot_be_made_is_named(plugin, scratch):
+    (scratch / "a file").touch()
+    ran = spawn([plugin / "bin" / "ratchet", "--version"], env={"RATCHET_HOME": scratch / "a file"})
+    assert ran.code == 1
+    assert "a file: File exists. Fix that, or set RATCHET_HOME" in ran.err
+
+
 def test_with_no_network_a_hook_says_so_once_and_bootstrap_retries(repo, plugin, scratch, state):
     wheel = pin_small_wheel(plugin, scratch / "wheels")
     away = wheel.rename(scratch / wheel.name)

@@ -144,3 +144,7 @@ def test_where_codex_cannot_be_asked_its_config_is_read(scratch, state):
         f'[sandbox_workspace_write]\nwritable_roots = ["{state}"]\n'
     )
     assert findings("warn", env=env).keys() == {"approval", "path"}
+
+
+def test_a_relative_state_folder_fails():
+    assert "absolute path" in findings("fail", env={"RATCHET_HOME": "state"})["database"]

@@ -1,5 +1,6 @@
 """`ratchet doctor`: checks of the set-up, which change nothing in it."""
 
+import os
 from collections.abc import Callable, Iterator
 
 from ratchet.errors import RatchetError
@@ -23,6 +24,7 @@ _OTHERS: dict[str, Check] = {
 
 
 def examine() -> list[Finding]:
+    os.getcwd()  # A removed folder is one error, not a failure of each check that looks there.
     own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
     unwired = warned(
         "hooks",

@@ -53,6 +53,10 @@ def configuration() -> Iterator[Finding]:
 
 
 def database() -> Iterator[Finding]:
+    if (chosen := os.environ.get("RATCHET_HOME")) and not os.path.isabs(os.path.expanduser(chosen)):
+        problem = f"RATCHET_HOME is {chosen}, so every folder gets a board of its own."
+        yield failed("database", problem, "Set it to an absolute path.")
+        return
     folder = Path(home.path())
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     is_read_only = store.exists() and not os.access(store.path(), os.W_OK)
