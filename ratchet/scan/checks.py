@@ -25,8 +25,10 @@ class _Code:
     def __init__(self, files: list[Facts], checkers: Checkers) -> None:
         self.files = files
         self.checkers = checkers
-        self.sources = [file for file in files if file.code_lines]
-        """Everything but tests and empty files."""
+        self.stubs = {file.path[:-1]: file for file in files if file.path.endswith(".pyi")}
+        """By the path of the module that each declares the types of. A stub never runs."""
+        self.sources = [f for f in files if f.code_lines and not f.path.endswith(".pyi")]
+        """Everything but tests, stubs and empty files."""
         product = [file for file in self.sources if selection.is_product(file.path)]
         self.product = product or self.sources
         """The sources without examples, docs and tools' settings."""
@@ -239,10 +241,11 @@ def _strict_config(code: _Code) -> _Result:
 
 def _any_count(code: _Code) -> _Result:
     with_functions = [file for file in code.product if file.functions] or code.product
-    typed = sum(file.code_lines for file in with_functions if file.is_typed)
+    typed = sum(f.code_lines for f in with_functions if f.is_typed or f.path in code.stubs)
     if 2 * typed < sum(file.code_lines for file in with_functions):
         return _Result(0, "untyped code", code.overall("most of the project has no types"))
-    spots = _spots(code.product, lambda file: file.anys, "a type that allows anything")
+    stubs = [code.stubs[file.path] for file in code.product if file.path in code.stubs]
+    spots = _spots([*code.product, *stubs], lambda file: file.anys, "a type that allows anything")
     rate = 1000 * len(spots) / sum(file.code_lines for file in code.product)
     return _Result(
         scale.below(scale.ANYS_PER_1000_LINES, rate), f"{rate:.1f} per 1000 lines", spots

@@ -27,6 +27,17 @@ def places(report, check):
     return [(each.path, each.line) for each in report.findings if each.check == check]
 
 
+def test_a_stub_types_its_module_and_is_no_code_of_its_own(repo):
+    repo.commit({"lib.py": "def double(n):\n    return n * 2\n"})
+    assert points(scan.run("."))["any count"] == 0
+    repo.commit({"lib.pyi": "from types import *\ndef double(n: int) -> int: ...\n"})
+    report = scan.run(".")
+    assert points(report)["any count"] == 5
+    assert {finding.path for finding in report.findings} == {"lib.py"}
+    repo.commit({"lib.pyi": "def double(n: Any) -> int: ...\n"})
+    assert places(scan.run("."), "any count") == [("lib.pyi", 1)]
+
+
 def test_a_small_app_scores_by_the_tables(repo):
     repo.commit({"app.py": APP})
     report = scan.run(".")
