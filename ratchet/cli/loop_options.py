@@ -68,13 +68,18 @@ class LoopCommand(Command):
             return super().invoke(ctx)
 
 
+class _BadUsage(click.UsageError):
+    exit_code = CannotStart.exit_code
+
+
 @contextmanager
 def _exiting_3() -> Iterator[None]:
     try:
         yield
-    except (click.UsageError, UsageError, Busy) as error:
-        error.exit_code = CannotStart.exit_code
-        raise
+    except click.UsageError as error:
+        raise _BadUsage(error.format_message(), error.ctx) from None
+    except (UsageError, Busy) as error:
+        raise CannotStart(str(error), detail=error.detail) from None
 
 
 @contextmanager

@@ -64,6 +64,7 @@ class Run:
 
     def overview(self) -> Record:
         """What `--json` says of any loop's run."""
+        is_priced = any(each.get("cost") is not None for each in (*self.attempts, *self.notes))
         return {
             "run": self.id,
             "loop": self.loop,
@@ -72,7 +73,7 @@ class Run:
             "done": len(self.rounds),
             "landed": len(self.kept),
             "rolled_back": len(self.rounds) - len(self.kept),
-            "cost": self.cost,
+            "cost": self.cost if is_priced else None,
             "started_at": self.started_at,
             "ended_at": self.ended_at,
         }

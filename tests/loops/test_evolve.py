@@ -73,6 +73,7 @@ def test_a_missing_goal_is_asked_for_and_bad_usage_exits_3():
     assert evolve("true", "--mode", "docs").code == 3
     assert evolve("true", "--max-spend", "nan").code == 3
     assert "no file" in ratchet("evolve", "--goal", "Two", "-n", 1, "gone.py").err.lower()
+    assert "The goal" in evolve("true", "--goal", "caf\udce9").err
     assert "Did you mean 'verify'" in ratchet("evolve", "verfy").err
 
 

@@ -270,7 +270,7 @@ def test_the_log_never_replaces_a_file_of_the_users(repo, flags):
 def test_an_agent_that_cannot_start_exits_3_and_hides_no_earlier_run(repo):
     furnish(repo)
     good = torque(HARMLESS, "--json", "--model", "m1").json
-    assert good == ok("log", "--json").json | {"patch": None}
+    assert good == ok("log", "--json").json | {"patch": None, "cost": None}
     assert [(a["status"], a["files"]) for a in good["attempts"]] == [("kept", ["src/app.py"])]
     ran = torque("nosuchagent --go", clicks=2)
     assert (ran.code, "stopped" in ran.out, "nosuchagent" in ran.err) == (3, False, True)

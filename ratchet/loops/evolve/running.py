@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from ratchet import git
-from ratchet.board import proofs
+from ratchet.board import inputs, proofs
 from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
 from ratchet.evidence import ledger, targets
@@ -22,6 +22,7 @@ def plan(
 ) -> Plan:
     """`name` is a path, looked for from `start`, or the id of an artifact that has a file."""
     ledger.require_writer(caller)
+    inputs.text(goal, "goal", may_be_blank=True)  # Or the first verdict would be refused.
     root = caller.checkout.root
     with ledger.reading(caller) as opened:
         target = targets.resolve(opened, name, None, start)
