@@ -5,6 +5,7 @@ import pytest
 from ratchet import store
 from ratchet.store import events, fold, schema
 from tests.support.board import live_a_day, new, sql
+from tests.support.run import ok
 
 PROJECTIONS = sorted(set(schema.metadata.tables) - {"events"})
 
@@ -40,6 +41,7 @@ def test_a_replay_gives_the_same_rows(repo, monkeypatch):
     live_a_day(repo)
     kinds = {kind for (kind,) in sql("SELECT kind FROM events")}
     assert kinds == {*fold._TASK_STEPS, *fold._SESSION_STEPS}
+    ok("state", "set", "title", "Evidence has projections too")
     before = projections()
     assert all(before.values())
 

@@ -59,7 +59,7 @@ def ratchet(*args, cwd=".", env=None, stdin=b""):
 def ok(*args, **options):
     """A command that must succeed."""
     ran = ratchet(*args, **options)
-    assert ran.code == 0, ran.err
+    assert ran.code == 0, ran.err or ran.out
     return ran
 
 
