@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ratchet import home, process
 from ratchet.errors import CannotStart, RatchetError
-from ratchet.loops import runs
+from ratchet.loops import runs, threads
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
 from ratchet.loops.scratch import Scratch, Workspace
@@ -160,8 +160,10 @@ class Engine:
             self.watch(number, "prepare", None)
             scratches = [worktrees.enter_context(self.space.scratch(self.base)) for _ in prompts]
             self.watch(number, "propose", None)
-            jobs = [(loop, number, *pair) for pair in zip(prompts, scratches, strict=True)]
-            candidates = _each(self._propose, jobs, parallel=loop.parallel)
+            pairs = zip(prompts, scratches, strict=True)
+            jobs = [partial(self._propose, loop, number, *pair) for pair in pairs]
+            is_parallel = loop.parallel and len(jobs) > 1
+            candidates = threads.run_all(jobs, len(jobs)) if is_parallel else [j() for j in jobs]
             # One at a time: test suites that run side by side collide, and disturb timings.
             for candidate in candidates:
                 self._judge(candidate, judges)
@@ -248,16 +250,3 @@ class Engine:
     def _save(self, name: str, patch: bytes) -> str:
         repo = home.key(self.run.repo)
         return home.write("patches", repo, self.run.id, f"{name}.patch", data=patch)
-
-
-def _each(
-    work: Callable[..., _Candidate], jobs: Sequence[tuple[Any, ...]], *, parallel: bool
-) -> list[_Candidate]:
-    if len(jobs) == 1 or not parallel:
-        return [work(*job) for job in jobs]
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        try:
-            return [future.result() for future in [pool.submit(work, *job) for job in jobs]]
-        except BaseException:
-            process.end_all()  # Ctrl-C reaches only this thread.
-            raise

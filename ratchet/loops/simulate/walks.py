@@ -3,11 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from ratchet import process
+from ratchet.loops import threads
 from ratchet.loops.scratch import workspace
 from ratchet.loops.simulate import api, personas, replies
 from ratchet.process import terminable
@@ -40,11 +40,7 @@ class Walk(NamedTuple):
 def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
     """Every persona's walk, in the cast's order. `watch` hears of each as it ends."""
     stopping = threading.Event()
-    with (
-        terminable(),
-        workspace(simulation.repo, "the simulation") as space,
-        ThreadPoolExecutor(_AT_ONCE) as pool,
-    ):
+    with terminable(), workspace(simulation.repo, "the simulation") as space:
 
         def walk(persona: personas.Persona) -> Walk:
             # Lent dependencies are links into the checkout, and a shell agent could write there.
@@ -53,18 +49,8 @@ def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
                     return Walk(persona.name, Outcome(), problem="interrupted")
                 return _ask(simulation, persona, folder)
 
-        futures = [pool.submit(walk, persona) for persona in personas.cast(simulation.size)]
-        try:
-            for future in as_completed(futures):
-                watch(future.result())
-        except BaseException:
-            stopping.set()
-            running = [future for future in futures if not future.cancel()]
-            process.end_all()  # Ctrl-C reaches only this thread.
-            while wait(running, timeout=2).not_done:
-                process.end_all()
-            raise
-    return [future.result() for future in futures]
+        jobs = [partial(walk, persona) for persona in personas.cast(simulation.size)]
+        return threads.run_all(jobs, _AT_ONCE, watch, stopping)
 
 
 def _ask(simulation: Simulation, persona: personas.Persona, folder: str) -> Walk:
