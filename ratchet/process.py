@@ -1,19 +1,21 @@
 """The one place that starts programs."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, NamedTuple
 
 from ratchet.errors import RatchetError
 from ratchet.text import one_line
 
 _GRACE_SECONDS = 2.0
+_QUICK_SECONDS = 5.0
 _KILL_GROUP = 'kill -s KILL -- "-$0"'
 # Asked first, a host ends the commands that it runs in groups of their own. The loop stops as soon
 # as the group is empty, for then its number may go to another.
@@ -81,7 +83,7 @@ def run(
         try:
             _running.add(child)
             with _watched(child, _KILL_GROUP) if end_children else nullcontext():
-                child.wait(timeout)
+                _wait(child, timeout)
         except subprocess.TimeoutExpired:
             timed_out = True
         finally:
@@ -175,6 +177,17 @@ def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
             yield
         finally:
             watcher.kill()
+
+
+def _wait(child: "subprocess.Popen[bytes]", timeout: float) -> None:
+    """With a timeout, `Popen.wait` sleeps between looks, which adds half to a quick program."""
+    deadline = time.monotonic() + timeout
+    if sys.platform == "linux":
+        with suppress(AttributeError, OSError), open(os.pidfd_open(child.pid), "rb", 0) as handle:
+            ended = select.poll()
+            ended.register(handle)
+            ended.poll(1000 * max(0, min(timeout, _QUICK_SECONDS)))
+    child.wait(max(0, deadline - time.monotonic()))
 
 
 def _end_group(child: "subprocess.Popen[bytes]", grace: float = _GRACE_SECONDS) -> None:
