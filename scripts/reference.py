@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from ratchet import cli
+from ratchet.cli.evolve_loop import evolve_loop
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 _HEAD = """\
@@ -40,6 +41,8 @@ def _entries(parent: click.Context, group: click.Group, name: str) -> Iterator[s
     context = click.Context(command, parent, info_name=name)
     if not isinstance(command, click.Group) or command.invoke_without_command:
         yield from _entry(context, command)
+    if name == "evolve":  # Its loop has no name of its own.
+        yield from _entry(click.Context(evolve_loop, parent, info_name=name), evolve_loop)
     if isinstance(command, click.Group):
         for child in command.list_commands(context):
             yield from _entries(context, command, child)

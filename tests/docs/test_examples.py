@@ -26,6 +26,8 @@ ELSEWHERE = {
     "pipx install": "tests/hosts installs the wheel",
     "bin/ratchet demo": "tests/setup runs it",
     "ratchet tighten --pr": "tests/loops runs it against the fake GitHub",
+    "ratchet deliver init --github": "tests/delivery runs it against the fake GitHub",
+    "ratchet herd run  ": "it runs until Ctrl-C, which tests/delivery sends it",
     "scripts/check": "it is what runs this",
     "npm install": "it needs the network",
     ".venv/bin/python -m benchmarks": "no test is timed",
@@ -44,7 +46,12 @@ def project(repo, scratch, monkeypatch):
     """Its `make`, `pytest` and agent are shell scripts."""
     tools = scratch / "tools"
     tools.mkdir()
-    for name, script in {"make": "true", "pytest": "grep CRLF parser.py", "agent": AGENT}.items():
+    for name, script in {
+        "make": "true",
+        "pytest": "grep CRLF parser.py",
+        "agent": AGENT,
+        "claude": "false",
+    }.items():
         (tools / name).write_text(f"#!/bin/sh\n{script}\n")
         (tools / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tools}:{ROOT / 'bin'}", prepend=":")
