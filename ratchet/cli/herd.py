@@ -8,8 +8,8 @@ import click
 from ratchet.cli import output
 from ratchet.cli.base import Group, json_option
 from ratchet.cli.caller import current_caller
-from ratchet.cli.deliver.items import item_number
 from ratchet.delivery import backends
+from ratchet.delivery.arguments import item_number
 from ratchet.delivery.herd import escalations, overview, settings, starter, supervisor
 from ratchet.text import count, one_line
 

@@ -135,3 +135,8 @@ def fresh_main(backend: Backend) -> str:
     raise RatchetError(
         f"There is no commit on {branch}. Make one, or set [repo] default_branch in ratchet.toml."
     )
+
+
+def item_changes(backend: Backend) -> list[tuple[int, Change]]:
+    """The open changes that could land, each with its item's number."""
+    return [(each.item, each) for each in backend.open_changes() if each.item and not each.foreign]

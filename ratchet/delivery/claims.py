@@ -3,16 +3,12 @@
 from contextlib import suppress
 from typing import Any
 
-from ratchet.board import inputs
 from ratchet.delivery import feedback, model, worktrees
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import HELD, Item, holder
 from ratchet.delivery.refusal import Refusal
-from ratchet.errors import RatchetError, UsageError
-from ratchet.text import one_line
+from ratchet.errors import RatchetError
 
-_MAX_NAME_LENGTH = 200
-_MAX_REASON_LENGTH = 4000
 _WHY_NOT_READY = {
     "draft": "is a draft. Give its plan acceptance criteria, and run `ratchet plan sync`",
     "blocked": "is blocked. See why with `ratchet status`",
@@ -20,23 +16,6 @@ _WHY_NOT_READY = {
     "closed": "is closed. Take another with `ratchet deliver next`",
     None: "needs exactly one state label. Give it one",
 }
-
-
-def name(typed: str, what: str) -> str:
-    """An owner's or a gate's name."""
-    if not typed.strip() or not typed.isprintable() or len(typed) > _MAX_NAME_LENGTH:
-        raise UsageError(f"The {what} {one_line(typed, 40)!r} is no name. Give one short line.")
-    return typed.strip()
-
-
-def reason_of(typed: str) -> str:
-    try:
-        reason = inputs.text(typed, "reason").strip()
-    except RatchetError as error:
-        raise UsageError(str(error)) from None
-    if len(reason) > _MAX_REASON_LENGTH:
-        raise UsageError(f"The reason is over {_MAX_REASON_LENGTH:,} characters. Shorten it.")
-    return reason
 
 
 def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:

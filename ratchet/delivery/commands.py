@@ -1,12 +1,14 @@
-"""The project's own shell commands: its gates, and its deployment."""
+"""The project's own shell commands: its gates, its deployment and its event handler."""
 
 import os
+from collections.abc import Container, Mapping
 
 from ratchet import proof
 from ratchet.board import proofs
 from ratchet.board.caller import TERMINAL, Caller
 
 _SECRET_NAMES = ("_TOKEN", "_PAT", "_API_KEY", "_SECRET", "_PASSWORD")
+# A shorter value is a switch, and hiding each `1` would ruin the output.
 _SHORTEST_SECRET = 8
 
 
@@ -21,7 +23,12 @@ def run(command: str, folder: str, content: str, timeout: float, **variables: st
     ran = proof.run(command, folder=folder, content=content, timeout=timeout, env=env)
     # A failing test may print its environment, and its output is stored and passed on.
     tail = ran.tail
-    for name, value in env.items():
-        if name.endswith(_SECRET_NAMES) and len(value) >= _SHORTEST_SECRET:
-            tail = tail.replace(value, "***")
+    for secret in secrets_in(env):
+        tail = tail.replace(secret, "***")
     return ran._replace(tail=tail)
+
+
+def secrets_in(env: Mapping[str, str], also: Container[str] = ()) -> list[str]:
+    """The values to hide in a program's output, the longest first. `also` names more variables."""
+    values = (value for name, value in env.items() if name in also or name.endswith(_SECRET_NAMES))
+    return sorted((v for v in values if len(v) >= _SHORTEST_SECRET), key=len, reverse=True)

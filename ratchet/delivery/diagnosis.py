@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ratchet import git
-from ratchet.delivery import queue
+from ratchet.delivery import feedback, queue
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import (
     AT_WORK,
     HIGH_RISK,
     OPEN_STATES,
     PLANNING_BRANCH,
-    Change,
     Item,
 )
 from ratchet.delivery.plans import folder, graph, wording
@@ -111,6 +110,8 @@ class Diagnosis(NamedTuple):
 def diagnose(backend: Backend) -> Diagnosis:
     root = backend.caller.checkout.root
     items, found = backend.items(), folder.read(root)
+    if backend.name == "local":
+        items = [_with_verdict(backend, item) for item in items]
     refs = {item.number: item.ref for item in items}
     rings = graph.cycles({item.number: item.blocked_by for item in items if item.blocked_by})
     return Diagnosis(
@@ -164,13 +165,16 @@ def _waits_for_a_person(backend: Backend, item: Item) -> bool:
     if item.state != "in-review" or HIGH_RISK not in item.labels:
         return False
     change = backend.latest_change(item.number)
-    return bool(change and change.status == "open" and not _a_person_approves(backend, change))
+    if change is None or change.status != "open":
+        return False
+    return not any(review.human for review in feedback.approvals(backend.reviews(change), change))
 
 
-def _a_person_approves(backend: Backend, change: Change) -> bool:
-    verdicts = (review for review in backend.reviews(change) if review.verdict != "comment")
-    latest = {review.author: review for review in verdicts if review.trusted and review.human}
-    return any((one.verdict, one.commit) == ("approve", change.head) for one in latest.values())
+def _with_verdict(backend: Backend, item: Item) -> Item:
+    """On the board no workflow sends a rejected item back; the next `deliver next` will."""
+    change = backend.latest_change(item.number) if item.state == "in-review" else None
+    is_rejected = change and feedback.unheeded(backend, item.number, change)
+    return item._replace(state="changes-requested") if is_rejected else item
 
 
 def _planning(backend: Backend, archived: set[str]) -> str | None:

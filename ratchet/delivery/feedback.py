@@ -19,11 +19,29 @@ def standing(reviews: list[Review]) -> list[Review]:
 
 
 def rejections(backend: Backend, change: Change) -> list[Review]:
-    """The verdicts that ask for changes to the change as it now is."""
+    """Of whichever commit: each holds up the merge until its author relents."""
+    return [review for review in standing(backend.reviews(change)) if review.verdict == "reject"]
+
+
+def unheeded(backend: Backend, number: int, change: Change) -> list[Review]:
+    """The rejections that have neither sent the item back nor been answered by a submission."""
+    if not (found := rejections(backend, change)):
+        return []
+    heeded = (record for record in backend.records(number) if record.kind == "rework")
+    known = {each for record in heeded for each in record.data.get("reviews", ())}
+    return [review for review in found if review.id not in known]
+
+
+def heed(backend: Backend, number: int, reviews: list[Review], said: str) -> None:
+    backend.record(number, "rework", said, reviews=[review.id for review in reviews])
+
+
+def approvals(reviews: list[Review], change: Change) -> list[Review]:
+    """Those that stand, and are of the change as it now is."""
     return [
         review
-        for review in standing(backend.reviews(change))
-        if review.verdict == "reject" and review.commit == change.head
+        for review in standing(reviews)
+        if review.verdict == "approve" and review.commit == change.head
     ]
 
 

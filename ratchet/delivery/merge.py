@@ -1,8 +1,10 @@
 """Merging the commit that was approved, and no other."""
 
+from functools import partial
+
 from ratchet import clock
 from ratchet.delivery import feedback, model, outcome, upkeep
-from ratchet.delivery.backend import Backend, MergeRefused
+from ratchet.delivery.backend import Backend, MergeRefused, item_changes
 from ratchet.delivery.model import Change, Check, Item, Review
 from ratchet.delivery.outcome import Outcome
 from ratchet.text import some
@@ -11,26 +13,18 @@ _HIGH_RISK_MINUTES = 15
 
 
 def merge(backend: Backend, *, dry_run: bool = False) -> list[Outcome]:
-    changes = [
-        (change.item, (change.item, change))
-        for change in backend.open_changes()
-        if change.item and not change.foreign
-    ]
-    outcomes = outcome.of_each(changes, lambda pair: _consider(backend, *pair, dry_run=dry_run))
+    consider = partial(_consider, backend, dry_run=dry_run)
+    outcomes = outcome.of_changes(item_changes(backend), consider)
     if any(each.result == "merged" for each in outcomes):
         outcomes += upkeep.unblock(backend)  # A workflow's own token starts no other workflow.
     return outcomes
 
 
-def is_high_risk(item: Item, change: Change) -> bool:
-    return model.HIGH_RISK in (*item.labels, *change.labels)
-
-
 def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> Outcome:
     item, checks = backend.item(number), backend.checks(change)
     verdicts = feedback.standing(backend.reviews(change))
-    approvals = [v for v in verdicts if v.verdict == "approve" and v.commit == change.head]
-    is_high = is_high_risk(item, change)
+    approvals = feedback.approvals(verdicts, change)
+    is_high = model.HIGH_RISK in (*item.labels, *change.labels)
     if reason := (
         _not_offered(backend, item, change)
         or _not_green(checks)

@@ -17,6 +17,8 @@ HIGH_RISK = "risk:high"
 CONFLICT = "conflict"
 PLANNING_BRANCH = "ratchet/planning"
 BRANCH_PREFIX = "agent/issue-"
+HERD_PREFIX = "herd-"
+"""Of a herd worker's owner id, which is also its session's."""
 
 _PLAN_ID = re.compile(r"^<!-- plan-id: ([a-z0-9-]+) -->\s*$", re.M)
 _BLOCKER = re.compile(r"^Blocked by #(\d{1,18})\s*$", re.M)

@@ -1,11 +1,12 @@
 """What the automation reports: one outcome for each item that it moved, or could not."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import NamedTuple
 
+from ratchet.delivery.model import Change, Item
 from ratchet.errors import RatchetError
 
-T = TypeVar("T")
 SKIPPED = "skipped"
 
 
@@ -15,12 +16,22 @@ class Outcome(NamedTuple):
     reason: str
 
 
-def of_each(things: Iterable[tuple[int, T]], step: Callable[[T], Outcome | None]) -> list[Outcome]:
+def of_items(items: Iterable[Item], step: Callable[[Item], Outcome | None]) -> list[Outcome]:
+    return _of_each((item.number, partial(step, item)) for item in items)
+
+
+def of_changes(
+    changes: Iterable[tuple[int, Change]], step: Callable[[int, Change], Outcome | None]
+) -> list[Outcome]:
+    return _of_each((number, partial(step, number, change)) for number, change in changes)
+
+
+def _of_each(steps: Iterable[tuple[int, Callable[[], Outcome | None]]]) -> list[Outcome]:
     """An item that cannot be read or written is skipped, and holds up no other."""
     outcomes = []
-    for number, thing in things:
+    for number, step in steps:
         try:
-            if outcome := step(thing):
+            if outcome := step():
                 outcomes.append(outcome)
         except RatchetError as error:
             outcomes.append(Outcome(number, SKIPPED, str(error)))

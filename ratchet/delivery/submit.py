@@ -3,27 +3,22 @@
 from typing import Any
 
 from ratchet import git
-from ratchet.board import inputs
-from ratchet.delivery import claims, feedback, gates, worktrees
+from ratchet.delivery import arguments, claims, feedback, gates, worktrees
 from ratchet.delivery.backend import Backend, fresh_main
-from ratchet.delivery.model import Item
+from ratchet.delivery.model import Item, Review
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError, UsageError
 from ratchet.text import some
 
 
-def require_closing_line(body: str, number: int, backend_name: str) -> None:
-    try:
-        inputs.text(body, "description")
-    except RatchetError as error:
-        raise UsageError(str(error)) from None
+def _require_closing_line(body: str, number: int, backend_name: str) -> None:
     is_task_id = body.startswith("Closes #T")
     if not feedback.closes(body, number) or (is_task_id and backend_name != "local"):
         raise UsageError(f"The description must begin with the line `Closes #{number}`. Add it.")
 
 
 def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
-    require_closing_line(body, number, backend.name)
+    _require_closing_line(arguments.description(body), number, backend.name)
     item, owner = claims.require_held(backend, number)
     root = worktrees.of(backend.caller, number)
     if not root:
@@ -41,6 +36,7 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
     if git.is_ancestor(root, head, main):
         raise Refusal("empty", f"{item.branch} holds nothing new. Commit the work in {root}.")
 
+    answered = _answered(backend, item)
     report = gates.check(backend.caller, root, main)
     judged = {name: report.as_json()[name] for name in ("gates", "size")}
     if report.failure:
@@ -53,6 +49,8 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
     # The gates may have outlasted the claim.
     item, _ = claims.require_held(backend, number, owner=owner)
     change = backend.submit(item, head, body, report.as_json())
+    if answered:
+        feedback.heed(backend, number, answered, "Submitted in answer to the review.")
     if item.state != "in-review" and not backend.set_state(item, "in-review", "submitted"):
         raise RatchetError(f"{item.ref} changed as it was submitted. Run the command again.")
     return {
@@ -64,6 +62,17 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         **judged,
         "warnings": [*report.notes, *_unchecked(item)],
     }
+
+
+def _answered(backend: Backend, item: Item) -> list[Review]:
+    """The rejections that this submission answers. Any other sends the item back again."""
+    change = backend.latest_change(item.number)
+    waiting = feedback.unheeded(backend, item.number, change) if change else []
+    if item.state == "in-review" or not waiting:
+        return waiting
+    # One that came after `start` printed the feedback has not been read.
+    started = max(record.at for record in backend.records(item.number) if record.kind == "claim")
+    return [review for review in waiting if review.at <= started]
 
 
 def _require_committed(root: str, files: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Freeing the items that nobody is working on any more."""
 
 from collections.abc import Container
+from functools import partial
 
 from ratchet import clock
 from ratchet.delivery import claims, feedback, model, outcome
@@ -37,11 +38,9 @@ def sweep(
         claims.requeue(backend, item.number, reason=reason, swept=True)
         return Outcome(item.number, "requeued", reason)
 
-    held = [(item.number, item) for item in items if item.state in model.HELD]
+    held = [item for item in items if item.state in model.HELD]
     locked = backend.locked([item for item in items if item.state == "ready"])
-    return outcome.of_each(held, free) + outcome.of_each(
-        ((item.number, item) for item in locked), lambda item: _unlock(backend, item)
-    )
+    return outcome.of_items(held, free) + outcome.of_items(locked, partial(_unlock, backend))
 
 
 def _reason(backend: Backend, item: Item, stale_hours: float, grace_hours: float) -> str | None:

@@ -1,9 +1,10 @@
 """States that follow from other facts: finished blockers, and reviewers' verdicts."""
 
 from collections.abc import Container
+from functools import partial
 
 from ratchet.delivery import feedback, model, outcome, queue
-from ratchet.delivery.backend import Backend
+from ratchet.delivery.backend import Backend, item_changes
 from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import Outcome
 
@@ -13,11 +14,11 @@ def unblock(backend: Backend) -> list[Outcome]:
     items = backend.items()
     still_open = {item.number for item in items}
     waiting = [
-        (item.number, item)
+        item
         for item in items
         if item.state == "blocked" and not item.parked and not still_open & {*item.blocked_by}
     ]
-    return outcome.of_each(waiting, lambda item: _unblock(backend, item))
+    return outcome.of_items(waiting, partial(_unblock, backend))
 
 
 def _unblock(backend: Backend, item: Item) -> Outcome | None:
@@ -36,28 +37,20 @@ def _unblock(backend: Backend, item: Item) -> Outcome | None:
 
 
 def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[Outcome]:
-    changes = [
-        (change.item, (change.item, change))
-        for change in backend.open_changes()
-        if change.item and not change.foreign and (only is None or change.item in only)
-    ]
-    rejected = outcome.of_each(changes, lambda pair: _send_back(backend, *pair))
-    return rejected + outcome.of_each(changes, lambda pair: _label_conflict(backend, *pair))
+    changes = [pair for pair in item_changes(backend) if only is None or pair[0] in only]
+    rejected = outcome.of_changes(changes, partial(_send_back, backend))
+    return rejected + outcome.of_changes(changes, partial(_label_conflict, backend))
 
 
 def _send_back(backend: Backend, number: int, change: Change) -> Outcome | None:
     """Each rejection does so once: an answer needs no new commit, and must not bounce."""
-    rejections = feedback.rejections(backend, change)
-    if not rejections or (item := backend.item(number)).state != "in-review":
-        return None
-    records = backend.records(number)
-    known = {each for r in records if r.kind == "rework" for each in r.data.get("reviews", ())}
-    if not (fresh := [review for review in rejections if review.id not in known]):
+    fresh = feedback.unheeded(backend, number, change)
+    if not fresh or (item := backend.item(number)).state != "in-review":
         return None
     reason = f"{', '.join(review.author for review in fresh)} asked for changes."
     if not backend.set_state(item, "changes-requested", reason):
         return None
-    backend.record(number, "rework", reason, reviews=[review.id for review in fresh])
+    feedback.heed(backend, number, fresh, reason)
     return Outcome(number, "changes-requested", reason)
 
 

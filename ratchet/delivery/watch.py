@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from ratchet import clock, git, home, lean, proof
-from ratchet.delivery import worktrees
+import msgspec
+
+from ratchet import clock, home, lean
+from ratchet.delivery import commands, machine, worktrees
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.model import Change
 from ratchet.setup import user_files
@@ -22,13 +23,17 @@ class Watcher:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._file = ("watch", home.key(backend.caller.repo))
-        self._told: dict[str, list[str]] = {}
-        if saved := home.read(*self._file):
-            self._told = lean.loads(saved.decode())
+        try:
+            self._told = msgspec.json.decode(home.read(*self._file), type=dict[int, list[str]])
+        except (msgspec.DecodeError, ValueError):
+            self._told = {}
+        self._handler = os.environ.get("RATCHET_ON_EVENT", "").strip()
+        if self._handler:
+            commands.vet(backend.caller, self._handler, backend.caller.repo)
 
     def poll(self) -> Iterator[dict[str, Any]]:
         # An item stays watched when `next` removes its worktree between two polls.
-        for number in sorted({*worktrees.here(self._backend.caller), *map(int, self._told)}):
+        for number in sorted({*worktrees.here(self._backend.caller), *self._told}):
             try:
                 change = self._backend.latest_change(number)
             except NoSuchItem:
@@ -37,15 +42,15 @@ class Watcher:
                 yield from self._news(number, change)
 
     def _news(self, number: int, change: Change) -> Iterator[dict[str, Any]]:
-        told = self._told.setdefault(str(number), [])
+        told = self._told.setdefault(number, [])
         for key, event, reason in self._happenings(change):
             if key not in told:
                 told.append(key)
                 facts = {"issue": number, "pr": change.number, "reason": reason}
                 yield self._emit({"result": event, "event": event, **facts, "at": clock.stamp()})
         if change.status != "open" and not worktrees.of(self._backend.caller, number):
-            del self._told[str(number)]
-        home.write(*self._file, data=lean.dumps(self._told).encode())
+            del self._told[number]
+        home.write(*self._file, data=msgspec.json.encode(self._told))
 
     def _happenings(self, change: Change) -> list[tuple[str, str, str]]:
         if change.status == "merged":
@@ -63,13 +68,9 @@ class Watcher:
         caller = self._backend.caller
         if event["event"] == "advance":
             worktrees.tidy(self._backend)
-        path = Path(caller.repo, EVENT_FILE)
-        git.exclude(caller.checkout.common_dir, f"/{EVENT_FILE}")
-        user_files.replace(path, lean.dumps(event).encode() + b"\n")
-        if not (command := os.environ.get("RATCHET_ON_EVENT")):
+        user_files.replace(machine.file(caller, EVENT_FILE), lean.dumps(event).encode() + b"\n")
+        if not self._handler:
             return event
         told = {"RATCHET_EVENT": event["event"], "RATCHET_ISSUE": str(event["issue"])}
-        ran = proof.run(
-            command, folder=caller.repo, content="", timeout=_HANDLER_SECONDS, env=os.environ | told
-        )
+        ran = commands.run(self._handler, caller.repo, "", _HANDLER_SECONDS, **told)
         return event if ran.passed else event | {"warning": f"RATCHET_ON_EVENT {ran.ending}."}

@@ -1,13 +1,14 @@
 """An item's worktree on this machine, and the mark that says whose it is."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ratchet import branches, git, text
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
-from ratchet.delivery import model
+from ratchet.delivery import machine, model
 from ratchet.delivery.backend import Backend, NoSuchItem, fresh_main
 from ratchet.delivery.model import Item
 from ratchet.delivery.refusal import Refusal
@@ -79,17 +80,22 @@ def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
         branches.catch_up(caller.repo, item.branch, start)
     git.exclude(caller.checkout.common_dir, f"/{OWNER_MARK}")
     Path(root, OWNER_MARK).write_text(f"{owner}\n", encoding="utf-8")
+    machine.hide_folder(caller)
+    with suppress(OSError):  # The manual has the change's description written there.
+        Path(root, machine.FOLDER).mkdir()
     backend.bind(item, root)
     return root
 
 
 def give_up(backend: Backend, item: Item) -> list[str]:
     """Take the mark off, share the commits, and delete what holds no work. Returns warnings."""
-    caller = backend.caller
+    caller, warnings = backend.caller, []
     if root := of(caller, item.number):
         Path(root, OWNER_MARK).unlink(missing_ok=True)
+        if backend.name != "local" and (left := _left_uncommitted(root)):
+            warnings.append(f"Uncommitted files stay on this machine: {text.some(left)}.")
     if not (tip := branches.tip(caller.repo, item.branch)):
-        return []
+        return warnings
     main = fresh_main(backend)
     if git.is_ancestor(caller.repo, tip, main):
         _remove(caller, item, tip)
@@ -97,8 +103,16 @@ def give_up(backend: Backend, item: Item) -> list[str]:
         try:
             backend.share(item.branch, tip)
         except RatchetError as error:
-            return [f"The commits stay on this machine. {error}"]
-    return []
+            warnings.append(f"The commits stay on this machine. {error}")
+    return warnings
+
+
+def _left_uncommitted(root: str) -> list[str]:
+    """On a runner, where they would be lost, they are committed first."""
+    if machine.is_thrown_away() and git.uncommitted_files(root):
+        git.run(root, "add", "--all")
+        git.run(root, "commit", "--quiet", "-m", "Keep the unfinished work of a requeued item")
+    return git.uncommitted_files(root)
 
 
 def tidy(backend: Backend) -> Tidied:
@@ -117,7 +131,11 @@ def tidy(backend: Backend) -> Tidied:
         if item.state != "closed":
             continue
         tip = branches.tip(caller.repo, item.branch)
-        if tip and _is_merged(backend, item, tip, main) and _remove(caller, item, tip):
+        # The caller's shell would be left in a folder that is gone.
+        if root == os.path.realpath(caller.checkout.root):
+            advice = "To remove its worktree, run `ratchet deliver next` from another folder."
+            tidied.warnings.append(f"{item.ref} is closed. {advice}")
+        elif tip and _is_merged(backend, item, tip, main) and _remove(caller, item, tip):
             tidied.removed.append(root)
         else:
             tidied.warnings.append(f"{item.ref} is closed, but {root} holds work that main lacks.")

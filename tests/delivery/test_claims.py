@@ -172,3 +172,16 @@ def test_any_task_is_an_item(local):
     assert "- [ ] it works" in take(local, "T-0001")["body"]
     assert "delivery.claim" in ok("task", "show", 1).out
     ok("db", "verify")
+
+
+def test_the_manuals_place_for_the_description_is_there_and_ignored(local):
+    worktree = local.start(local.add())
+    (worktree.path / ".ratchet" / "body.md").write_text("Closes #1\n")
+    assert worktree.git("status", "--porcelain") == ""
+
+
+def test_uncommitted_files_that_other_machines_will_lack_are_named(github):
+    number = github.add()
+    github.start(number).write("notes.txt", "half\n")
+    assert "notes.txt" in give_back(github, number)["warnings"][0]
+    assert github.backend.fetch(f"agent/issue-{number}") is None

@@ -1,7 +1,9 @@
 from unittest import mock
 
+import pytest
+
 from ratchet import clock
-from tests.support.board import held
+from tests.support.board import held, start
 from tests.support.run import ok, ratchet
 
 
@@ -100,6 +102,16 @@ def test_the_session_that_did_the_work_cannot_approve_it(local):
     local.submit(number)
     local.approve(number, by="bot")
     assert "no approval" in waits(local)
+
+
+@pytest.mark.parametrize("flags", [[], ["--as-owner"]])
+def test_no_approval_of_a_herds_worker_counts(local, flags):
+    number = local.add()
+    local.submitted(number)
+    worker = {"RATCHET_SESSION_ID": "herd-0a1b2c3d-7"}
+    start(*worker.values())
+    ok("task", "review", number, "approve", "Fine by me.", *flags, env=worker)
+    assert "no approval that counts" in ok("deliver", "merge").out
 
 
 def test_uncommitted_work_stops_a_merge_only_if_it_would_be_overwritten(local):

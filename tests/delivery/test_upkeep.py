@@ -3,7 +3,9 @@
 import json
 import subprocess
 
-from ratchet import clock
+import pytest
+
+from ratchet import clock, home
 from ratchet.delivery.watch import Watcher
 from tests.support.board import claimed, fire, held, start
 from tests.support.run import ROOT, ok
@@ -26,6 +28,44 @@ def test_a_rejection_sends_an_item_back_once(desk):
     assert [each["text"] for each in resumed["feedback"]] == ["Why not a list?"]
     desk.submit(number)  # An answer, with no new commit.
     assert (run(desk, "verdict"), desk.state(number)) == ([], "in-review")
+
+
+def test_a_rejection_counts_though_the_branch_has_moved_since(github):
+    number = github.add()
+    worktree = github.submitted(number)
+    github.reject(number)
+    worktree.commit({"more.txt": "more\n"})
+    worktree.git("push", "-q", "origin", "HEAD")
+    assert run(github, "verdict") == [(number, "changes-requested")]
+
+
+def test_a_rejection_of_commits_that_were_never_submitted_counts(local):
+    number = local.add()
+    local.submitted(number).commit({"more.txt": "more\n"})
+    local.reject(number)
+    assert ok("status", "--json").json["queue"]["action"].startswith("Rework T-0001.")
+    assert local.deliver("next")["result"] == "rework"
+
+
+def test_a_submission_answers_a_rejection_that_no_verdict_has_seen(desk):
+    number = desk.add()
+    desk.submitted(number)
+    desk.reject(number)
+    desk.submit(number)
+    assert (run(desk, "verdict"), desk.state(number)) == ([], "in-review")
+
+
+def test_a_rejection_that_came_during_the_rework_is_not_taken_for_answered(local, monkeypatch):
+    number = local.add()
+    worktree = local.submitted(number)
+    local.reject(number)
+    run(local, "verdict")
+    local.start(number)
+    monkeypatch.setenv("RATCHET_NOW", clock.stamp(clock.now() + 60))
+    local.reject(number, "And another thing.", by="bot")
+    worktree.commit({"more.txt": "more\n"})
+    local.submit(number)
+    assert run(local, "verdict") == [(number, "changes-requested")]
 
 
 def test_the_conflict_label_is_kept_current(desk):
@@ -118,6 +158,30 @@ def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
     assert notes.exists()
     assert "holds work" in picked["warnings"][0]
     assert (desk.repo.path / f"item-{dirty}.txt").exists()
+
+
+def test_next_keeps_the_worktree_that_it_runs_in(local):
+    number = local.add()
+    local.finish(number)
+    worktree = local.repo.path / ".worktrees" / f"issue-{number}"
+    picked = local.deliver("next", cwd=worktree)
+    assert (picked["removed"], "from another folder" in picked["warnings"][0]) == ([], True)
+    assert local.deliver("next")["removed"] == [str(worktree)]
+
+
+@pytest.mark.parametrize("saved", [b"\xff", b"{", b"[]", b'{"x": []}', b'{"1": 5}'])
+def test_the_watcher_starts_afresh_from_a_damaged_file(local, saved):
+    number = local.add()
+    local.submitted(number)
+    local.reject(number)
+    home.write("watch", home.key(str(local.repo.path)), data=saved)
+    assert [event["event"] for event in Watcher(local.backend).poll()] == ["rework"]
+
+
+def test_an_agents_event_command_is_no_way_round_the_guard(local):
+    env = {"RATCHET_ON_EVENT": "cat .env", "RATCHET_SESSION_ID": "agent"}
+    refused = local.deliver("next", "--watch", code=1, env=env)
+    assert "env-files" in refused["error"]
 
 
 def test_the_watcher_tells_each_thing_once_across_restarts(desk, monkeypatch, scratch):

@@ -5,6 +5,9 @@ from importlib import import_module
 import click
 
 from ratchet.cli.base import Group
+from ratchet.cli.caller import current_caller
+from ratchet.delivery import backends
+from ratchet.delivery.backend import Backend
 
 _VERBS = {
     "next": "items",
@@ -24,6 +27,10 @@ _VERBS = {
     "uninstall": "install",
     "skills": "install",
 }
+
+
+def current_backend() -> Backend:
+    return backends.of(current_caller())
 
 
 class _Verbs(Group):

@@ -41,6 +41,11 @@ def init_command(
     output.show(
         lines + _told(done.plan, dry_run) + ([] if done.plan.steps else ["nothing to write"])
     )
+    if done.lacks_venv:
+        output.warn(
+            "ratchet: A new worktree has no .venv, so the gates fail there. "
+            "Fill in the first row of GATES.md."
+        )
     if github:
         from ratchet.delivery.hosted.prepare import prepare
 

@@ -10,15 +10,13 @@ from typing import Any
 import click
 
 from ratchet import lean, text
-from ratchet.board import inputs
 from ratchet.cli import output
 from ratchet.cli.base import Command, text_argument
-from ratchet.cli.caller import current_caller
-from ratchet.delivery import backends, claims
+from ratchet.cli.deliver import current_backend
+from ratchet.delivery import arguments, claims
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError, UsageError
-from ratchet.store import tasks
 
 
 class _ItemCommand(Command):
@@ -59,27 +57,12 @@ def _print(result: object) -> None:
     click.echo(lean.dumps(result))
 
 
-def item_number(typed: str) -> int:
-    """From `42`, `#42` or `T-0042`."""
-    try:
-        number = tasks.number(inputs.task_id(typed.strip().removeprefix("#")))
-    except UsageError:
-        number = 0
-    if not number:
-        raise UsageError(f"{text.one_line(typed, 40)!r} names no item. Write 42, or T-0042.")
-    return number
-
-
-def current_backend() -> Backend:
-    return backends.of(current_caller())
-
-
 _issue_option = click.option(
     "--issue",
     "number",
     required=True,
     metavar="N",
-    callback=lambda ctx, param, typed: item_number(typed),
+    callback=lambda ctx, param, typed: arguments.item_number(typed),
     help="An issue's number, or a task's id.",
 )
 
@@ -94,9 +77,9 @@ def next_command(owner: str | None, watch: bool, interval: float) -> dict[str, A
 
     if not (math.isfinite(interval) and 0 < interval <= 86400):
         raise UsageError("--interval is out of range. Give seconds, above 0 and up to a day.")
+    owner = None if owner is None else arguments.name(owner, "owner")
     if watch:
         _watch(current_backend(), interval)
-    owner = None if owner is None else claims.name(owner, "owner")
     return pick.next_item(current_backend(), owner)
 
 
@@ -118,7 +101,7 @@ def _watch(backend: Backend, interval: float) -> None:
 @click.option("--owner", required=True, metavar="ID", help="A name of your own. Keep it to resume.")
 def start_command(number: int, owner: str) -> dict[str, Any]:
     """Claim a ready item, or resume your own, in its worktree."""
-    owner = claims.name(owner, "owner")
+    owner = arguments.name(owner, "owner")
     return claims.start(current_backend(), number, owner)
 
 
@@ -142,9 +125,9 @@ def requeue_command(
     number: int, reason: str, gate: str | None, owner: str | None
 ) -> dict[str, Any]:
     """Give an item back, with the reason. Its work is kept."""
-    reason = claims.reason_of(text_argument(reason))
-    gate = None if gate is None else claims.name(gate, "gate")
-    owner = None if owner is None else claims.name(owner, "owner")
+    reason = arguments.reason(text_argument(reason))
+    gate = None if gate is None else arguments.name(gate, "gate")
+    owner = None if owner is None else arguments.name(owner, "owner")
     return claims.requeue(current_backend(), number, reason=reason, gate=gate, owner=owner)
 
 

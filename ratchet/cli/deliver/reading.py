@@ -4,8 +4,8 @@ import click
 
 from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
-from ratchet.cli.caller import current_caller
-from ratchet.delivery import backends, memory, metrics
+from ratchet.cli.deliver import current_backend
+from ratchet.delivery import memory, metrics
 from ratchet.text import count, one_line
 
 _UNITS = ((86400, "days"), (3600, "hours"), (60, "minutes"))
@@ -23,7 +23,7 @@ _UNITS = ((86400, "days"), (3600, "hours"), (60, "minutes"))
 def metrics_command(limit: int) -> None:
     """Show how fast items get done, and how often they come back."""
     with output.busy("Reading the items"):
-        found = metrics.measure(backends.of(current_caller()), limit)
+        found = metrics.measure(current_backend(), limit)
     nothing = "No data: there are no items yet. Write a plan, and run `ratchet plan sync`."
     output.show(output.table(_figures(found)) if found.total else nothing, found.as_json())
 
@@ -32,7 +32,7 @@ def metrics_command(limit: int) -> None:
 @json_option
 def memory_command() -> None:
     """List duplicates, long entries and dead references in memory/MEMORY.md."""
-    total, findings = memory.audit(backends.of(current_caller()))
+    total, findings = memory.audit(current_backend())
     lines = [
         f"{memory.FILE}:{line}: {kind}: {one_line(said, 200)}" for line, kind, said in findings
     ]

@@ -4,8 +4,8 @@ import click
 
 from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
-from ratchet.cli.caller import current_caller
-from ratchet.delivery import backends, release
+from ratchet.cli.deliver import current_backend
+from ratchet.delivery import release
 from ratchet.errors import RatchetError
 
 
@@ -21,7 +21,7 @@ from ratchet.errors import RatchetError
 def release_command(bump: str) -> None:
     """Tag the next version, with a list of what was merged."""
     with output.busy("Releasing"):
-        done = release.release(backends.of(current_caller()), bump)
+        done = release.release(current_backend(), bump)
     output.show(_lines(done), done.as_json())
     if done.deployment and not done.deployment.passed:
         raise RatchetError(

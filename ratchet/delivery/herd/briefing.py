@@ -33,7 +33,7 @@ You are an unattended worker, and your one item is {ref}. {opening}
    `Closes #{number}`, then run `ratchet deliver submit --issue {number} --body-file {quoted_file}`
 6. Stop. Do not review, merge or push, and take no other item.
 
-If the gates are still red after two fixes, or the work is too large, give it back and stop:
+If the gates are still red after two fixes, or the work is too large, commit, give it back and stop:
 `ratchet deliver requeue --issue {number} --owner {owner} --reason "WHY"`
 If your shell cannot find `ratchet`, it is {command}
 

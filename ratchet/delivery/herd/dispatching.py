@@ -67,7 +67,7 @@ class Dispatcher:
         number, ref = (item.number, item.ref) if item else (None, "the herd")
         self.say_once(f"escalation {ref}: {trouble.what} {trouble.action}")
         if not self._dry_run:
-            escalations.write(self._backend.caller.repo, self._journal, number, ref, trouble)
+            escalations.write(self._backend.caller, self._journal, number, ref, trouble)
 
     def say_once(self, line: str) -> None:
         if line not in self._said:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ratchet import clock
+from ratchet.board.caller import Caller
+from ratchet.delivery import machine
 from ratchet.delivery.herd.journal import Journal
-from ratchet.repomap.files import own
 from ratchet.setup import user_files
 from ratchet.text import one_line
 
@@ -20,10 +21,9 @@ class Trouble(NamedTuple):
     """No further worker is started on the item until a run names it."""
 
 
-def write(repo: str, journal: Journal, number: int | None, ref: str, trouble: Trouble) -> bool:
-    """False if it has been written before."""
+def write(caller: Caller, journal: Journal, number: int | None, ref: str, trouble: Trouble) -> None:
     if (number, trouble.key) in journal.escalations:
-        return False
+        return
     track = journal.tracks.get(number) if number else None
     log = track.shift.log if track else None
     entry = (
@@ -33,7 +33,6 @@ def write(repo: str, journal: Journal, number: int | None, ref: str, trouble: Tr
         f"- Suggested action: {one_line(trouble.action)}\n"
     )
     # The file first: after a crash between the two, twice is better than never.
-    user_files.append(own(repo, FILE), entry, blank_lines=1)
+    user_files.append(machine.file(caller, FILE), entry, blank_lines=1)
     facts = {"key": trouble.key, "what": trouble.what, "action": trouble.action}
     journal.add("escalation", number, ref=ref, log=log, givesUp=trouble.gives_up, **facts)
-    return True

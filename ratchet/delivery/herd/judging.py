@@ -9,8 +9,6 @@ from ratchet.delivery.herd.journal import Launch, Track
 from ratchet.delivery.model import Change, Item, Record
 from ratchet.text import count
 
-OWNER_PREFIX = "herd-"
-
 
 class Start(NamedTuple):
     kind: Launch
@@ -95,7 +93,7 @@ class Judge:
 
     def _anothers(self) -> Step:
         """Losing a race to another herd needs no explaining."""
-        if (self._holder or "").startswith(OWNER_PREFIX):
+        if (self._holder or "").startswith(model.HERD_PREFIX):
             return Step()
         who = self._holder or "someone who left no claim"
         what = f"It is held by {who}, not by the herd's worker, {self._track.owner}."
@@ -113,7 +111,8 @@ class Judge:
         conflicted = bool(self._backend.is_conflicted(change))
         reasons = [f"conflict:{change.head}"] if conflicted else []
         if is_rejected:
-            reviews = [review.id for review in feedback.rejections(self._backend, change)]
+            rejections = feedback.rejections(self._backend, change)
+            reviews = [review.id for review in rejections if review.commit == change.head]
             # A push since the review, or a label set by hand, leaves no rejection of this head.
             reasons += [f"review:{each}" for each in reviews or [change.head]]
         if new := tuple(reason for reason in reasons if reason not in self._track.answered):

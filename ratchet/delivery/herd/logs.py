@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,9 +16,8 @@ from ratchet.delivery.herd.settings import Settings, Usage
 
 # The folder may be one that holds other things too.
 _OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.log")
-_USAGE_BYTES = 4 * 1024 * 1024
-# A shorter value is a switch, and hiding each `1` would ruin the log.
-_SHORTEST_SECRET = 8
+_TAIL_BYTES = 4 * 1024 * 1024
+_LINES_SHOWN = 5
 
 
 def folder_of(repo: str, settings: Settings) -> Path:
@@ -37,13 +36,7 @@ def create(folder: Path, number: int) -> Path:
 
 def usage_in(log: str, patterns: Usage) -> dict[str, float]:
     """Hosts print running totals, so each pattern's last match counts."""
-    try:
-        with open(log, "rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - _USAGE_BYTES))
-            tail = file.read().decode(errors="replace")
-    except OSError:
-        return {}
-    found = {}
+    tail, found = _tail(log), {}
     for name, pattern in msgspec.to_builtins(patterns).items():
         with suppress(IndexError, ValueError, TimeoutError):
             matches = regex.findall(pattern, tail, regex.MULTILINE, timeout=5) if pattern else []
@@ -53,14 +46,26 @@ def usage_in(log: str, patterns: Usage) -> dict[str, float]:
     return found
 
 
-def hide(log: str, secrets: Iterable[str]) -> None:
+def last_lines(log: str) -> str:
+    return "\n".join(_tail(log).splitlines()[-_LINES_SHOWN:])
+
+
+def _tail(log: str) -> str:
+    try:
+        with open(log, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            return file.read().decode(errors="replace")
+    except OSError:
+        return ""
+
+
+def hide(log: str, secrets: Collection[str]) -> None:
     """Star out, in place, any of these that a finished worker has printed."""
-    hidden = [os.fsencode(secret) for secret in secrets if len(secret) >= _SHORTEST_SECRET]
-    if not hidden:
+    if not secrets:
         return
     with suppress(OSError), open(log, "r+b") as file:
         data = file.read()
-        for secret in sorted(hidden, key=len, reverse=True):
+        for secret in map(os.fsencode, secrets):
             data = data.replace(secret, b"*" * len(secret))
         file.seek(0)
         file.write(data)

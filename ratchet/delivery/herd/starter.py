@@ -8,13 +8,12 @@ from typing import Any
 
 import msgspec
 
-from ratchet import git, home, text
+from ratchet import home, text
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
-from ratchet.delivery import gates
+from ratchet.delivery import gates, machine
 from ratchet.delivery.gates.lines import Malformed
 from ratchet.delivery.herd.settings import FILE, Limits
-from ratchet.repomap.files import own
 from ratchet.worker import claude
 
 _NUMBER = r"([0-9.eE+-]+)"
@@ -24,13 +23,13 @@ _NOT_FOR_WORKERS = ("git push", "ratchet deliver merge", "ratchet task review")
 
 def write(caller: Caller, *, unattended: bool) -> tuple[Path, bool]:
     """The file, and whether it is new. One that exists is left as it is."""
-    git.exclude(caller.checkout.common_dir, "/.ratchet/")
+    machine.hide_folder(caller)
     if os.path.lexists(path := Path(caller.repo, FILE)):
         return path, False
     adapters = {"claude": _claude(caller, unattended), "codex": _codex(caller, unattended)}
     routing = {"default": list(adapters), "labels": {}}
     content = msgspec.to_builtins(Limits()) | {"adapters": adapters, "routing": routing}
-    own(caller.repo, FILE).parent.mkdir(exist_ok=True)
+    path = machine.file(caller, FILE)
     os.makedirs(_worktrees(caller), exist_ok=True)  # A host opens only folders that exist.
     path.touch(0o600, exist_ok=False)  # Its `env` may come to hold keys.
     path.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
@@ -58,9 +57,11 @@ def _claude(caller: Caller, unattended: bool) -> dict[str, Any]:
 def _codex(caller: Caller, unattended: bool) -> dict[str, Any]:
     writable = [home.path(), caller.checkout.common_dir, _worktrees(caller)]
     needs_network = caller.config.text("delivery.backend") == "github"
+    # Codex skips hooks that nobody has approved, the guard among them, and nobody is there to.
+    bypass = ["--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust"]
     launch = [
         *("codex", "exec", "--json"),
-        "--dangerously-bypass-approvals-and-sandbox" if unattended else "--sandbox=workspace-write",
+        *(bypass if unattended else ["--sandbox=workspace-write"]),
         *(["-c", "sandbox_workspace_write.network_access=true"] if needs_network else []),
         *(word for folder in writable for word in ("--add-dir", folder)),
         "{prompt}",

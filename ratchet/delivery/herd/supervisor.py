@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ratchet import clock, git, lock, process
+from ratchet import clock, lock, process
 from ratchet.checkout import Checkout
-from ratchet.delivery import queue, sweep, upkeep, worktrees
+from ratchet.delivery import machine, queue, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import leftovers, logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
@@ -35,7 +35,7 @@ def run(backend: Backend, settings: Settings, orders: Orders, say: Callable[[str
         return
     # The wait is for a `herd status` that is trying the lock.
     with process.terminable(), alone(backend.caller.checkout, wait=0.5):
-        git.exclude(backend.caller.checkout.common_dir, "/.ratchet/")
+        machine.hide_folder(backend.caller)
         _Herd(backend, settings, orders, say).run()
 
 
@@ -93,6 +93,8 @@ class _Herd:
         self._require_an_adapter()
         if self._failure and (orders.once or orders.dry_run) and not self._dispatcher.launches:
             raise self._failure
+        if orders.once:
+            self._require_a_claim()
 
     def _report_start(self, unfinished: set[int]) -> None:
         if not len(self._workers):
@@ -113,6 +115,15 @@ class _Herd:
     def _require_an_adapter(self) -> None:
         if obstacles := self._dispatcher.router.exhausted():
             raise RatchetError(f"No adapter can run: {obstacles}. Fix that, or edit {FILE}.")
+
+    def _require_a_claim(self) -> None:
+        """One round is too short to drop an adapter, and a wrong key must not look like success."""
+        shifts = [self._journal.tracks[number].shift for number in self._workers.launched]
+        if shifts and all(not s.claimed and s.ending in ("crash", "no-claim") for s in shifts):
+            raise RatchetError(
+                f"No worker got as far as a claim. Try the command in {FILE} by hand.",
+                detail=logs.last_lines(shifts[0].log),
+            )
 
     def _has_more(self, unfinished: set[int]) -> bool:
         orders = self._orders

@@ -74,5 +74,5 @@ class Tender:
         is_last_word = self._orders.once and just_ended and step.start is not None
         if step.requeue or (is_last_word and item.state == "in-progress"):
             reason = f"The herd's worker {judging.ending_of(track)}."
-            claims.requeue(self._backend, item.number, reason=reason, owner=track.owner)
-            self._dispatcher.say(f"requeued {item.ref}: {reason}")
+            done = claims.requeue(self._backend, item.number, reason=reason, owner=track.owner)
+            self._dispatcher.say(" ".join([f"requeued {item.ref}: {reason}", *done["warnings"]]))

@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 from ratchet import home, process
 from ratchet.board import host_process
+from ratchet.delivery import commands, machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, leftovers, logs
 from ratchet.delivery.herd.journal import Ending, Journal
-from ratchet.delivery.herd.judging import OWNER_PREFIX, Start
+from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.settings import Settings
-from ratchet.delivery.model import Item
+from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.setup import wiring
 from ratchet.worker import program
 
 _GLANCE_SECONDS = 0.1
-_TOKENS = ("GITHUB_TOKEN", "GITHUB_PAT", "ANTHROPIC_API_KEY", "CODEX_API_KEY", "OPENAI_API_KEY")
 
 
 class LaunchFailed(RatchetError):
@@ -41,6 +41,7 @@ class Workers:
         self._settings = settings
         self._journal = journal
         self._live: dict[int, _Worker] = {}
+        self.launched: set[int] = set()
         self.just_ended: set[int] = set()
         """Items whose worker has ended, and which have not been judged since."""
 
@@ -60,7 +61,7 @@ class Workers:
     def launch(self, item: Item, start: Start, name: str) -> None:
         track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
         # Not from the machine's name or the repo's path, which CI runners share.
-        owner = track.owner if track else f"{OWNER_PREFIX}{secrets.token_hex(4)}-{item.number}"
+        owner = track.owner if track else f"{HERD_PREFIX}{secrets.token_hex(4)}-{item.number}"
         command = _own_command()
         main = self._backend.caller.config.text("repo.default_branch")
         told = briefing.compose(
@@ -68,7 +69,7 @@ class Workers:
             start.kind,
             owner=owner,
             command=command,
-            body_file=os.path.join(self._repo, ".ratchet", f"change-{item.number}.md"),
+            body_file=os.path.join(self._repo, machine.FOLDER, f"change-{item.number}.md"),
             conflicts_with=main if start.conflicted else None,
             has_checklist=self._backend.name == "local",
         )
@@ -99,6 +100,7 @@ class Workers:
                 answers=start.answers,
             )
             self._live[item.number] = _Worker(child.poll, stack.pop_all().close, time.monotonic())
+        self.launched.add(item.number)
 
     def wait(self, seconds: float) -> None:
         """Sleep, but no longer than until a worker ends or is stopped for overtime."""
@@ -149,8 +151,8 @@ class Workers:
         shift, usage = self._journal.tracks[number].shift, {}
         if adapter := self._settings.adapters.get(shift.adapter):
             usage = logs.usage_in(shift.log, adapter.usage)
-            inherited = [os.environ.get(name, "") for name in (*adapter.requires_env, *_TOKENS)]
-            logs.hide(shift.log, [*adapter.env.values(), *inherited])
+            named = {*adapter.env, *adapter.requires_env}
+            logs.hide(shift.log, commands.secrets_in(os.environ | adapter.env, named))
         self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
 
 

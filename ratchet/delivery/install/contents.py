@@ -11,6 +11,7 @@ from ratchet.delivery.install.places import Obstructed, Place
 from ratchet.project.tree import Tree
 from ratchet.setup import skills
 
+NO_VENV = "TODO: the command that makes .venv, where there is none"
 _TO_DO = {"lint": "the linter", "types": "the type checker", "test": "the tests"}
 
 
@@ -89,6 +90,8 @@ def _gate_rows(repo: Checkout) -> str:
         cells = [f"`{line}`" for line in commands if line.isprintable() and "`" not in line]
         for at, cell in enumerate(cells or [f"TODO: the command that runs {_TO_DO[kind]}"], 1):
             rows.append((f"{kind}-{at}" if len(cells) > 1 else kind, cell))
+    if any(".venv/" in cell for _, cell in rows):
+        rows.insert(0, ("install", NO_VENV))
     return "\n".join(
         f"| {n} | {name} | {cell} | exit 0 |" for n, (name, cell) in enumerate(rows, 1)
     )

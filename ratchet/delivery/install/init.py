@@ -21,6 +21,11 @@ class Installed(NamedTuple):
     opted_in: bool
     backups: list[Path]
 
+    @property
+    def lacks_venv(self) -> bool:
+        """Whether the new gates would pass here, and in no worktree."""
+        return any(contents.NO_VENV.encode() in (step.data or b"") for step in self.plan.steps)
+
 
 def install(
     repo: Checkout,

@@ -1,16 +1,15 @@
 """Merging on the board: the done gate, then a merge commit, then done."""
 
-from ratchet import branches, git, home, lock, store
+from ratchet import branches, git, store
 from ratchet.board import done, worktrees
 from ratchet.board.caller import Caller
+from ratchet.delivery import machine
 from ratchet.delivery.backend import MergeRefused
 from ratchet.delivery.local import views, writes
 from ratchet.delivery.model import Change
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
 from ratchet.text import one_line
-
-_LOCK_SECONDS = 120
 
 
 def check(caller: Caller, change: Change) -> done.Passed:
@@ -26,9 +25,7 @@ def check(caller: Caller, change: Change) -> done.Passed:
 
 def merge(caller: Caller, change: Change) -> str:
     """A crash after main has moved leaves the task in review, and the next merge closes it."""
-    home.make_folder("locks")
-    path = home.path("locks", f"merge-{home.key(caller.repo)}")
-    with lock.held(path, wait=_LOCK_SECONDS, doing="merging"):
+    with machine.alone(caller, "merge", "merging"):
         passed = check(caller, change)
         task = passed.task
         with store.reading() as db:

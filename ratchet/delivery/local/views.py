@@ -3,7 +3,7 @@
 from ratchet import clock
 from ratchet.board import reviews
 from ratchet.delivery import model
-from ratchet.delivery.model import Change, Item, Record, Review, State
+from ratchet.delivery.model import HERD_PREFIX, Change, Item, Record, Review, State
 from ratchet.store import Db, events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -156,7 +156,9 @@ def verdicts(log: list[Event]) -> list[Review]:
             submitted = event.data["head"]
         if event.kind != "task.review":
             continue
-        review = _review(event, submitted, counts=not reviews.why_void(event, log))
+        # With no hooks in its host, nothing stops a worker from passing --as-owner.
+        is_workers = event.data["verdict"] == "approve" and event.session.startswith(HERD_PREFIX)
+        review = _review(event, submitted, counts=not (is_workers or reviews.why_void(event, log)))
         if review.trusted:
             found = [
                 old if old.verdict == review.verdict else old._replace(verdict="dismissed")

@@ -7,7 +7,7 @@ backend holds. So a sync that is cut off is finished by the next.
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet import home, lock
+from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import UNSTARTED, Item, State, Wording, blockers_in
 from ratchet.delivery.plans import FOLDER, folder, graph, wording
@@ -15,7 +15,6 @@ from ratchet.delivery.plans.plan import Plan, path_of
 from ratchet.delivery.plans.retroactive import ExistingWork
 from ratchet.delivery.queue import resting_state
 
-_WAIT_SECONDS = 120
 _STAND_INS = 10**17  # A dry run numbers its items from here, above any real one.
 
 
@@ -40,8 +39,7 @@ def sync(backend: Backend, *, dry_run: bool = False) -> Report:
     found.require_valid()
     if dry_run:
         return _Sync(backend, found, dry_run=True).run()
-    lock_file = f"{home.make_folder('locks')}/sync-{home.key(backend.caller.repo)}"
-    with lock.held(lock_file, wait=_WAIT_SECONDS, doing="syncing the plans"):
+    with machine.alone(backend.caller, "sync", "syncing the plans"):
         return _Sync(backend, found, dry_run=False).run()
 
 

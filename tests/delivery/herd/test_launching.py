@@ -25,7 +25,7 @@ def test_an_item_that_differs_from_its_plan_gets_one_comment_and_no_worker(desk)
     herd.script("any", "exit 1")
     item = desk.backend.item(1)
     desk.backend.rewrite(item, Wording(item.title, f"Also do this.\n{item.body}", item.priority))
-    assert "differs from plan/0001-a.md" in herd.run("--once", "--max", 1).out
+    assert "differs from plan/0001-a.md" in herd.run("--once", "--max", 1, code=1).out
     herd.run("--issue", 1, code=3)
     assert [record.kind for record in desk.backend.records(1)] == ["skipped"]
     assert herd.launches(key="issue") == [2]
@@ -38,7 +38,7 @@ def test_the_checked_text_arrives_whole_in_one_argument(herd):
     herd.plan(a={"title": title})
     herd.desk.backend.record(1, "note", "A comment.")
     herd.script("any", 'echo "$RATCHET_SESSION_ID/$CLAUDECODE/$PWD"; exit 1')
-    herd.run("--once", env={"CLAUDECODE": "1", "RATCHET_SESSION_ID": "outer"})
+    herd.run("--once", code=1, env={"CLAUDECODE": "1", "RATCHET_SESSION_ID": "outer"})
     prompt, *rest = herd.arguments(1)
     (owner,), (log,) = herd.launches(key="owner"), herd.launches(key="log")
     assert rest == ["--model=m1", "1", "{other}"]
@@ -76,9 +76,9 @@ def test_labels_choose_the_route_and_round_robin_outlasts_a_run(herd):
     herd.configure(adapters=adapters(herd, "x", "y", "z"), routing=routing)
     herd.plan("a", "b", "c", "d", e={"labels": ["ui", "docs"]}, f={"labels": ["ui"]})
     herd.script("any", "exit 1")
-    herd.run("--once", "--issues", "1,2,3")
+    herd.run("--once", "--issues", "1,2,3", code=1)
     for number in (4, 5, 6):
-        herd.run("--once", "--issue", number)
+        herd.run("--once", "--issue", number, code=1)
     assert herd.launches(key="adapter") == ["x", "y", "x", "y", "z", "y"]
 
 
@@ -110,6 +110,6 @@ def test_a_missing_adapter_is_escalated_once_and_holds_up_no_other_item(herd):
     herd.plan("b", a={"labels": ["ml"]})
     herd.script("any", "exit 1")
     for _ in range(2):
-        assert "gpu needs GPU_KEY to be set" in herd.run("--once", "--max", 1).out
+        assert "gpu needs GPU_KEY to be set" in herd.run("--once", "--max", 1, code=1).out
     assert herd.launches(key="issue") == [2, 2]
     assert len(herd.escalations()) == 1

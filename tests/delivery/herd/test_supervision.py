@@ -138,7 +138,7 @@ def test_a_lock_with_no_claim_and_two_states_are_escalated(github):
     github.repo.git("push", "-q", "origin", "main:refs/heads/agent/issue-1")
     herd.script(2, "exit 1")
     herd.run("--issue", 1)
-    herd.run("--once", "--issue", 2)
+    herd.run("--once", "--issue", 2, code=1)
     github.hub.set_labels(2, ["state:ready", "state:in-review"])
     herd.run("--once")
     lock, state = herd.escalations()
@@ -203,7 +203,7 @@ def test_it_sweeps_the_board_and_prunes_only_its_own_old_logs(herd):
     for path in (old, theirs):
         os.utime(path, (0, 0))
     os.utime(recent, (2e9, 2e9))
-    herd.run("--once", env=at(180))
+    herd.run("--once", code=1, env=at(180))
     assert [each.get("swept") for each in herd.attempts(1)] == [True]
     assert herd.launches() == ["dispatch"]
     assert [path.exists() for path in (old, theirs, recent)] == [False, True, True]

@@ -72,7 +72,7 @@ def test_a_restart_ends_a_worker_that_lost_its_watcher_and_nothing_else(herd, fo
             retries=0,
             answers=[],
         )
-        herd.run("--once")
+        herd.run("--once", code=1)
         assert sleeper.poll() == (-signal.SIGTERM if found == "the worker" else None)
         assert herd.launches(key="owner") == ["herd-0-1"] * 2
     finally:

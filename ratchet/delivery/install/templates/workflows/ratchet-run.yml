@@ -40,6 +40,10 @@ jobs:
           npm install --global "$AGENT"
           git config --global user.name "github-actions[bot]"
           git config --global user.email "41898282+github-actions[bot]@users.noreply.github.com"
+      - name: Put the agent under the guard
+        run: |
+          ratchet install claude
+          ratchet install codex
       - run: ratchet herd init --unattended
       - run: ratchet herd run --once --max 1
         env:

@@ -1,0 +1,36 @@
+"""What delivery keeps on this machine, outside git and the queue."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from ratchet import git, home, lock
+from ratchet.board.caller import Caller
+from ratchet.repomap.files import own
+
+FOLDER = ".ratchet"
+_LOCK_SECONDS = 120
+
+
+def hide_folder(caller: Caller) -> None:
+    """Keep the folder out of git, in every worktree."""
+    git.exclude(caller.checkout.common_dir, f"/{FOLDER}/")
+
+
+def file(caller: Caller, name: str) -> Path:
+    """A path in the main checkout's folder, ready to be written. It leads through no link."""
+    hide_folder(caller)
+    path = own(caller.repo, name)
+    path.parent.mkdir(exist_ok=True)
+    return path
+
+
+def alone(caller: Caller, name: str, doing: str) -> AbstractContextManager[None]:
+    """Wait for whichever other process does this job on the repo."""
+    path = os.path.join(home.make_folder("locks"), f"{name}-{home.key(caller.repo)}")
+    return lock.held(path, wait=_LOCK_SECONDS, doing=doing)
+
+
+def is_thrown_away() -> bool:
+    """Whether all that is not pushed will be lost."""
+    return os.environ.get("GITHUB_ACTIONS") == "true"
