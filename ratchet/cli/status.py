@@ -27,6 +27,8 @@ def _board(caller: Caller) -> Block:
     columns, upcoming = overview.summary(caller, _SHOWN)
     counts = [f"{column.total:,} {column.status}" for column in columns if column.total]
     lines = [" · ".join(counts) or "no tasks. Add one with `ratchet task new TITLE`."]
+    if not counts and caller.config.text("delivery.backend") == "github":
+        lines = []  # The work is in the queue's block.
     for column in columns:
         if column.cards:
             lines += board_text.card_lines(column)

@@ -67,7 +67,9 @@ def _reason_in_review(backend: Backend, item: Item, grace_hours: float) -> str |
         return _MERGED if change.status == "merged" else None
     if not feedback.remarks(backend, change):
         return "Its change was closed without a word."
-    if clock.now() - (change.closed_at or 0) < grace_hours * _HOUR:
+    # The item stays in review while its worker prepares a new change.
+    quiet_since = max(change.closed_at or 0, _last_activity(backend, item))
+    if clock.now() - quiet_since < grace_hours * _HOUR:
         return None
     return f"Its change was closed with feedback, and not reworked for {grace_hours:g} h."
 

@@ -124,6 +124,7 @@ def test_the_planning_pull_request_counts_and_holds_no_plan(github):
 
 
 def test_status_outlives_a_github_that_is_gone(github, scratch):
+    ok("task", "new", "A chore")
     with FakeGitHub(scratch / "gone.git") as gone:
         env = gone.env
     out = ok("status", env=env).out
@@ -140,3 +141,10 @@ def test_status_does_not_wait_out_a_rate_limit(github):
     ran = spawn([sys.executable, "-c", code, "status"], env={"PYTHONPATH": ROOT})
     assert (ran.code, ran.err) == (0, "")
     assert "queue: not read. GitHub gave no answer" in ran.out
+
+
+def test_an_empty_board_is_not_offered_beside_githubs_queue(github):
+    github.add()
+    assert "board:" not in ok("status").out
+    ok("task", "new", "A chore")
+    assert "board: 1 backlog" in ok("status").out

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.delivery import GATES
+from tests.support.run import ok
 
 
 def test_submit_merges_main_and_reuses_its_one_change(desk):
@@ -85,3 +86,11 @@ def test_the_description_begins_by_closing_the_item(local, scratch, body, code):
     (scratch / "body").write_bytes(body)
     local.deliver("submit", "--issue", number, "--body-file", scratch / "body", code=code)
     assert local.state(number) == ("in-progress" if code else "in-review")
+
+
+def test_a_submission_on_the_board_names_its_gates_runs(local):
+    number = local.add()
+    local.submitted(number)
+    [offered] = [each for each in local.backend.records(number) if each.kind == "submission"]
+    [run] = offered.data["runs"]
+    assert run in ok("state", "get", "runs").out

@@ -112,6 +112,18 @@ def test_an_open_change_stays_in_review_and_a_missing_one_does_not(desk):
     assert run(desk, "sweep", hours=100) == [(empty, "requeued")]
 
 
+def test_rework_of_a_closed_change_is_not_swept_from_under_its_worker(github):
+    number = github.add()
+    github.submitted(number)
+    github.reject(number)
+    pull = github.pull_of(number)
+    github.hub.close(pull)
+    github.hub.issues[pull]["closed_at"] = "2020-01-01T00:00:00Z"
+    github.start(number)
+    assert run(github, "sweep") == []
+    assert run(github, "sweep", hours=3) == [(number, "requeued")]
+
+
 def test_the_sweep_leaves_work_taken_by_hand_unless_its_session_is_dead(local):
     at_work, in_review = claimed("terminal"), claimed("terminal")
     ok("task", "status", in_review, "review")

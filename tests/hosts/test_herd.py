@@ -165,3 +165,16 @@ def test_codex(codex, desk, flags):
     assert "submitted" in run.tool_results()[-2], run.tool_results()
     assert (desk.repo.path.parent / "outside").exists() == bool(flags)
     assert assert_merges(desk, "codex") == {"tokensIn": 80, "tokensOut": 400}
+
+
+def test_an_unattended_codex_is_guarded_with_no_hook_approved(codex, desk):
+    ok("install", "codex", env={"CODEX_HOME": str(codex.config)})
+    ok("herd", "init", "--unattended")
+    scenario = [
+        shell("PATH=$(dirname COMMAND):$PATH; START", yield_time_ms=60000),
+        shell("touch stray.py"),
+        "Stopped.",
+    ]
+    started, in_main = CodexRun(**herd(desk, codex, ObedientResponses, scenario)).tool_results()
+    assert "claimed" in started
+    assert "main-tree" in in_main

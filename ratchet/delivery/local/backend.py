@@ -160,6 +160,7 @@ class LocalBackend:
             "head": head,
             "body": inputs.text(body, "description"),
             "gates": gates.get("gates", []),
+            "runs": gates.get("runs", []),
         }
         with store.writing() as db:
             task = self._task(db, item.number)

@@ -2,7 +2,7 @@
 
 from ratchet import git, text
 from ratchet.delivery.backend import Backend, fresh_main
-from ratchet.delivery.model import Item, blockers_in
+from ratchet.delivery.model import UNSTARTED, Item, blockers_in
 from ratchet.delivery.plans import wording
 from ratchet.delivery.plans.front_matter import BadPlan
 from ratchet.delivery.plans.plan import located, parse, path_of
@@ -30,8 +30,10 @@ def objection(backend: Backend, item: Item) -> str | None:
     behind = blockers_in(item.body) if plan.locks else ()
     words = wording.of(plan, wording.by_slug(everything), behind=behind)
     if changed := [part for part in wording.differences(item, words) if part in ("title", "body")]:
+        # A sync edits no item that has been started.
+        first = "Run" if item.state in UNSTARTED else "Requeue it and run"
         return (
             f"{item.ref} differs from {path} on {main} in its {' and '.join(changed)}. "
-            f"Run `ratchet plan sync` on {main}, or have the change merged into the plan."
+            f"{first} `ratchet plan sync` on {main}, or have the change merged into the plan."
         )
     return None

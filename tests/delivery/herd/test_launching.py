@@ -9,6 +9,7 @@ from ratchet.delivery.herd import briefing
 from ratchet.delivery.herd.settings import Adapter
 from ratchet.delivery.model import Wording
 from tests.support.board import sql
+from tests.support.delivery import plan_text
 from tests.support.herd import Herd
 from tests.support.run import ok
 
@@ -113,3 +114,16 @@ def test_a_missing_adapter_is_escalated_once_and_holds_up_no_other_item(herd):
         assert "gpu needs GPU_KEY to be set" in herd.run("--once", "--max", 1, code=1).out
     assert herd.launches(key="issue") == [2, 2]
     assert len(herd.escalations()) == 1
+
+
+def test_a_plan_that_changed_after_the_start_gets_advice_that_works(herd):
+    herd.plan("a")
+    herd.run("--once")
+    herd.desk.reject(1)
+    herd.desk.push({"plan/0001-a.md": plan_text("Build it otherwise")})
+    assert "Requeue it and run `ratchet plan sync`" in herd.run("--once").out
+    herd.desk.deliver("requeue", "--issue", 1, "--reason", "The plan changed.")
+    ok("plan", "sync")
+    herd.run("--once")
+    assert "# Build it otherwise" in herd.arguments(1, 2)[0]
+    assert herd.desk.state(1) == "in-review"
