@@ -53,7 +53,8 @@ class Caller:
 
     def require_owner(self, flag: str) -> None:
         """The owner's terminal and `!` commands pass no hook, and so leave no pending call."""
-        if self.pending:
+        # A launcher's agent may run in a host that has no hooks.
+        if self.pending or os.environ.get("RATCHET_LAUNCHED_BY") == "platform":
             raise RatchetError(
                 f"Only the owner may pass {flag}, and an agent has just asked for this command. "
                 "The owner can now run it in their own terminal."

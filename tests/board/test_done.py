@@ -180,6 +180,7 @@ def test_an_agent_is_not_the_owner(work, lead, args, flag):
     assert "guardrail:owner-only" in lead.announce(*args, flag).reason
     lead.announce(*args)  # As when the flag comes from something that the guard cannot read.
     assert "Only the owner" in ratchet(*args, flag).err
+    assert "Only the owner" in ratchet(*args, flag, env={"RATCHET_LAUNCHED_BY": "platform"}).err
     ok(*args, flag)
 
 

@@ -74,6 +74,7 @@ def test_high_risk_needs_a_person(desk):
     desk.approve(number, by="bot")
     assert "no person" in waits(desk, env=later)
     desk.approve(number)
+    assert "15 minutes" in waits(desk, env={"RATCHET_NOW": clock.stamp(clock.now() + 13 * 60)})
     assert merge(desk, env=later)[0][0] == "merged"
 
 

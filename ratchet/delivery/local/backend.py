@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ratchet import branches, git, store
+from ratchet import branches, clock, git, store
 from ratchet.board import holding, inputs
 from ratchet.board.caller import Caller
 from ratchet.board.tasks import create as create_tasks
@@ -174,10 +174,11 @@ class LocalBackend:
 
     def checks(self, change: Change) -> list[Check]:
         submitted = views.submission(self._log(change.number))
-        ran = submitted.data["gates"] if submitted and submitted.data["head"] == change.head else []
+        if not submitted or submitted.data["head"] != change.head:
+            return []
         return [
-            Check(gate["name"], gate["status"] == "passed")
-            for gate in ran
+            Check(gate["name"], gate["status"] == "passed", clock.parse(submitted.at))
+            for gate in submitted.data["gates"]
             if gate["status"] != "skipped"
         ]
 

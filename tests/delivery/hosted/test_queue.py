@@ -1,6 +1,5 @@
 """The rules that only GitHub gives occasion for: other machines, closed changes, checks."""
 
-from ratchet import clock
 from tests.delivery.test_merge import green, merge, waits
 from tests.delivery.test_upkeep import run
 from tests.support.delivery import plan_text
@@ -71,12 +70,6 @@ def test_a_merge_needs_green_checks_and_no_draft(github, hub):
     assert "failed: lint" in waits(github)
     hub.pulls[pull]["draft"] = True
     assert "draft" in waits(github)
-
-
-def test_high_risk_waits_a_quarter_of_an_hour(github):
-    number, _ = green(github, labels=["risk:high"])
-    github.approve(number)
-    assert "15 minutes" in waits(github, env={"RATCHET_NOW": clock.stamp(clock.now() + 14 * 60)})
 
 
 def test_a_refused_commit_is_not_tried_again(github, hub):
