@@ -21,15 +21,14 @@ ROUNDS = 25
 BUDGET = 12.0
 
 
-def status_job(path, *, plans: int, finished: bool) -> Job:
+def status_job(path, *, plans: int, left_open: int = TASKS) -> Job:
     repo = Repo.create(path)
     caller = Caller(checkout.find(str(path)), TERMINAL)
     os.environ["RATCHET_HOME"] = state = f"{path}-state"
     grow_board(repo, range(1, TASKS + 1))
-    if finished:
-        with store.writing() as db:
-            for task in tasks.matching(db, caller.repo, statuses=("backlog", "ready")):
-                holding.set_status(db, caller, task, "done")
+    with store.writing() as db:
+        for task in tasks.matching(db, caller.repo, statuses=("backlog", "ready"))[left_open:]:
+            holding.set_status(db, caller, task, "done")
     if plans:
         files = {
             f"plan/{n:04}-step.md": plan_text(
@@ -45,11 +44,11 @@ def status_job(path, *, plans: int, finished: bool) -> Job:
 def main() -> int:
     with scratch() as root:
         jobs = {
-            "no delivery": status_job(root / "plain", plans=0, finished=False),
-            "delivery, most tasks open": status_job(root / "open", plans=PLANS, finished=False),
-            "delivery, most tasks done": status_job(root / "done", plans=PLANS, finished=True),
+            "no delivery": status_job(root / "plain", plans=0),
+            "delivery, most tasks open": status_job(root / "open", plans=PLANS),
+            "delivery, 900 open": status_job(root / "some", plans=PLANS, left_open=900),
         }
-        if b"\nqueue: 20 blocked" not in jobs["delivery, most tasks done"].run().stdout:
+        if b" blocked" not in jobs["delivery, 900 open"].run().stdout.partition(b"\nqueue: ")[2]:
             raise SystemExit("The queue was not explained")
         os.sync()
         ratios = floors(jobs, ROUNDS)

@@ -10,7 +10,7 @@ from ratchet.board import overview
 from ratchet.board.caller import Caller
 from ratchet.board.reminders import excerpt
 from ratchet.cli import board_text, output, task_text
-from ratchet.cli.base import Command, json_option
+from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.store import events, records, tasks
 from ratchet.text import count, one_line
@@ -19,8 +19,8 @@ from ratchet.text import count, one_line
 Block = tuple[list[str], object]
 
 _SHOWN = 5
-# Past this many open tasks, reading them all is slow, so only an empty queue is explained.
-_CROWD = 300
+# Explaining the queue means reading every open task, which past this many is over the budget.
+_CROWD = 1000
 
 
 def _board(caller: Caller) -> Block:
@@ -45,26 +45,24 @@ def _board(caller: Caller) -> Block:
 
 
 def _queue(caller: Caller) -> Block:
-    if caller.config.text("delivery.backend") == "local" and not _has_local_queue(caller):
-        return [], None
+    if caller.config.text("delivery.backend") == "local":
+        if not _uses_delivery(caller.checkout.root):
+            return [], None
+        with store.reading() as db:
+            totals = tasks.counts(db, caller.repo)
+        if sum(totals.values()) - totals.get("done", 0) > _CROWD and not flag("full"):
+            return ["too long to explain at a glance. Pass --full."], None
     from ratchet.cli import queue_text
 
     return queue_text.block(caller)
 
 
-def _has_local_queue(caller: Caller) -> bool:
-    """Whether the repo uses delivery, and its board can be explained at a glance."""
-    root = caller.checkout.root
+def _uses_delivery(root: str) -> bool:
     try:
         has_plans = any(name[0].isdigit() for name in os.listdir(os.path.join(root, "plan")))
     except OSError:
         has_plans = False
-    if not has_plans and not os.path.exists(os.path.join(root, "GATES.md")):
-        return False
-    with store.reading() as db:
-        totals = tasks.counts(db, caller.repo)
-        is_crowded = sum(totals.values()) - totals.get("done", 0) > _CROWD
-        return not (is_crowded and tasks.matching(db, caller.repo, ready=True, limit=1))
+    return has_plans or os.path.exists(os.path.join(root, "GATES.md"))
 
 
 def _evidence(caller: Caller) -> Block:

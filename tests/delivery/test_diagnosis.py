@@ -98,13 +98,12 @@ def test_the_planning_branch_counts_until_main_has_its_plans(local):
     assert queue()["planning"] is None
 
 
-def test_a_crowded_board_is_explained_only_when_nothing_is_ready(local, monkeypatch):
+def test_a_crowded_board_is_explained_only_on_request(local, monkeypatch):
     monkeypatch.setattr("ratchet.cli.status._CROWD", 1)
     for title in ("A", "B"):
         local.backend.create(Wording(title, "", "low"))
-    assert queue()["counts"]["draft"] == 2
-    local.add()
     assert queue() is None
+    assert ok("status", "--json", "--full").json["queue"]["counts"]["draft"] == 2
 
 
 def test_a_backend_that_cannot_be_read_leaves_the_rest_of_status(repo):
