@@ -6,7 +6,7 @@ from ratchet.board.caller import Caller
 from ratchet.delivery.backend import NoSuchItem
 from ratchet.delivery.hosted.changes import Changes
 from ratchet.delivery.hosted.locks import Locks
-from ratchet.delivery.model import Change, Item, State
+from ratchet.delivery.model import Change, Item, Review, State, number_on
 from ratchet.github import client
 
 
@@ -22,6 +22,15 @@ class GitHubBackend(Locks, Changes):
         if moved and state == "closed":
             self._drop_locks(item.number)
         return moved
+
+    def reviews(self, change: Change) -> list[Review]:
+        """Whoever takes an item over works in the first pull request, and is its author too."""
+        found = super().reviews(change)
+        number = number_on(change.branch)
+        if number is None or not any(r.trusted and r.verdict == "approve" for r in found):
+            return found
+        claimants = [author for author, record in self._signed(number) if record.kind == "claim"]
+        return [r._replace(trusted=False) if r.author in claimants[-1:] else r for r in found]
 
     def merge(self, change: Change) -> str:
         commit = self._merge(change)

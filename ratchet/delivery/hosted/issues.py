@@ -138,7 +138,10 @@ class Issues:
         return entered
 
     def _marked(self, number: int) -> list[Record]:
-        """The marked comments that count, as they were written."""
+        return [record for _, record in self._signed(number)]
+
+    def _signed(self, number: int) -> list[tuple[str, Record]]:
+        """The marked comments that count, as they were written, each after its author."""
         marked = [
             (
                 people.login_of(comment),
@@ -149,7 +152,7 @@ class Issues:
         ]
         authors = {author for author, _ in marked} - {people.WORKFLOW_BOT}
         trusted = people.writers(self.client, authors) | {people.WORKFLOW_BOT}
-        return [record for author, record in marked if author in trusted]
+        return [(author, record) for author, record in marked if author in trusted]
 
     def _issue(self, number: int) -> Json:
         issue: Json | None = self.client.find(f"/issues/{number}")

@@ -85,3 +85,16 @@ def test_an_outsiders_issue_cannot_stand_for_a_plan(github, hub):
     github.push({"plan/0001-port.md": plan_text("Port")})
     ok("plan", "sync")
     assert [item.slug for item in github.backend.items()] == ["0001-port"]
+
+
+def test_whoever_takes_an_item_over_cannot_approve_it(github, hub):
+    number, _ = green(github)
+    github.deliver("requeue", "--issue", number, "--reason", "Someone else will finish it")
+    as_maintainer = hub.env_of("maintainer")
+    github.start(number, "bob", env=as_maintainer).commit({"mine.txt": "1\n"})
+    github.submit(number, env=as_maintainer)
+    github.pass_checks(number)
+    github.approve(number)
+    assert "no approval" in waits(github)
+    github.approve(number, by="bot")
+    assert merge(github)[0][0] == "merged"
