@@ -4,16 +4,17 @@ from tests.support.board import new
 from tests.support.run import ROOT, ok, ratchet_process, spawn
 
 _TAB = """
-eval "$("$0" completion bash)"
-COMP_WORDS=("$0" "$@") COMP_CWORD=$#
-_ratchet_completion "$0"
+PATH=$0:$PATH
+eval "$(ratchet completion bash)"
+COMP_WORDS=(ratchet "$@") COMP_CWORD=$#
+_ratchet_completion ratchet
 echo "${COMPREPLY[@]}"
 """
 
 
 def tab(*words, **options):
     """What a real bash offers for the last word."""
-    ran = spawn(["bash", "-c", _TAB, ROOT / "bin" / "ratchet", *words], **options)
+    ran = spawn(["bash", "-c", _TAB, ROOT / "bin", *words], **options)
     if "older than 4.4" in ran.err:
         pytest.skip("this bash is too old for click's script")
     assert ran.err == ""

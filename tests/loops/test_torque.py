@@ -248,7 +248,7 @@ def test_the_tests_as_they_were_must_pass_on_the_new_code(repo):
 def test_a_test_class_that_no_longer_runs_hides_nothing(repo):
     case = "class {}:\n    def test_it(self):\n        self.assertEqual(app.double({}), {})\n"
     head = "import unittest\nfrom src import app\n"
-    command = f"{sys.executable} -m unittest discover -s tests"
+    command = f'"{sys.executable}" -m unittest discover -s tests'
     files = {
         "tests/test_app.py": head + case.format("A(unittest.TestCase)", 2, 4),
         "new.txt": head + case.format("A", 2, 4) + case.format("B(unittest.TestCase)", 0, 0),

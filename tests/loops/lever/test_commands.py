@@ -12,7 +12,7 @@ from tests.support.run import ROOT, ok, ratchet
 
 FOLDER = Path("ratchet/default")
 LEVER = Path("lever.txt")
-RATCHET = f"PYTHONPATH={ROOT} {sys.executable} -m ratchet"
+RATCHET = f"PYTHONPATH='{ROOT}' '{sys.executable}' -m ratchet"
 
 
 @pytest.fixture(autouse=True)
