@@ -9,10 +9,10 @@ from ratchet import git
 _FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
 
 
-def commit(folder: str, tree: str, parent: str, message: str) -> str:
-    """A commit that no branch holds yet."""
+def commit(folder: str, tree: str, parent: str, message: str, *, merging: str = "") -> str:
+    """A commit that no branch holds yet. `merging` is its second parent."""
     identity = () if git.run(folder, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
-    args = (*identity, "commit-tree", tree, "-p", parent)
+    args = (*identity, "commit-tree", tree, "-p", parent, *(("-p", merging) if merging else ()))
     return git.run(folder, *args, stdin=message.encode(errors="replace")).checked().text
 
 

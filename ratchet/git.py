@@ -140,10 +140,10 @@ def ignored_paths(folder: str) -> list[str]:
     return names(run(folder, *listing))
 
 
-def uncommitted_files(folder: str) -> list[str]:
-    """Every path that differs from HEAD, untracked files included."""
-    status = run(folder, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    return [entry[3:] for entry in names(status.checked())]
+def uncommitted_files(folder: str, *paths: str) -> list[str]:
+    """Every path that differs from HEAD, untracked files included; with paths, only under those."""
+    status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    return [entry[3:] for entry in names(run(folder, *status, "--", *paths).checked())]
 
 
 def refs(folder: str, *full_names: str) -> dict[str, tuple[str, str]]:

@@ -33,14 +33,14 @@ def check_request(caller: "Caller", task: "Task", path: str) -> None:
             f"{task.id} is bound to {task.worktree}. "
             f"To change that, run `ratchet task edit {task.id} --worktree PATH`."
         )
-    if path and _is_taken(path):
+    if path and is_taken(path):
         existing(caller, path)
 
 
 def provide(caller: "Caller", task: "Task", path: str) -> "Task":
     """Bind the task to the worktree at the path, or at its own. One that is not there is made."""
     root = os.path.realpath(task.worktree or path or place(caller, task.id))
-    if not _is_taken(root):
+    if not is_taken(root):
         _make(caller, task, root)
     existing(caller, root)
     with store.writing() as db:
@@ -88,7 +88,7 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
     return f"{task.id} is all in {into}. To tidy up, run `{removal}` in the main checkout."
 
 
-def _is_taken(path: str) -> bool:
+def is_taken(path: str) -> bool:
     return os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path))
 
 

@@ -112,20 +112,22 @@ def requeue(
     if item.state not in (*HELD, "ready"):
         message = f"{item.ref} is {item.state or 'in no state'}, so there is nothing to give back."
         raise Refusal("not-held", f"{message} See `ratchet status`.", state=item.state)
-    if item.state in HELD and owner and held_by and owner != held_by:
+    is_held, attempt = item.state in HELD, len(attempts)
+    if is_held and owner and held_by and owner != held_by:
         raise _foreign(item, held_by)
     is_repeat = not held_by and bool(attempts) and attempts[-1].get("reason") == reason
-    if item.state in HELD and not is_repeat:
-        record_attempt(backend, number, len(attempts) + 1, held_by or owner, gate, reason, swept)
+    if is_held and not is_repeat:
+        attempt += 1
+        record_attempt(backend, number, attempt, held_by or owner, gate, reason, swept)
     warnings = worktrees.give_up(backend, item)
     backend.drop_if_empty(item.branch)
-    if item.state in HELD:
+    if is_held:
         state: model.State = "blocked" if _open_blockers(backend, item) else "ready"
         backend.set_state(item, state, reason)
     return {
         "result": "requeued",
         **backend.item(number).as_json(),
-        "attempt": len(attempts) + (item.state in HELD and not is_repeat),
+        "attempt": attempt,
         "worktree": worktrees.of(backend.caller, number),
         "warnings": warnings,
     }

@@ -8,7 +8,7 @@ from ratchet import git
 from ratchet.delivery import feedback, queue
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import (
-    AT_WORK,
+    HELD,
     HIGH_RISK,
     OPEN_STATES,
     PLANNING_BRANCH,
@@ -43,7 +43,7 @@ class Diagnosis(NamedTuple):
 
     @property
     def in_flight(self) -> list[Item]:
-        return self._in(*AT_WORK, "in-review")
+        return self._in(*HELD)
 
     @property
     def action(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ratchet import git, text
-from ratchet.delivery.backend import Backend, NoSuchItem
+from ratchet.delivery.backend import Backend
 from ratchet.errors import RatchetError
 
 FILE = "memory/MEMORY.md"
@@ -112,21 +112,11 @@ def _dead_citations(found: list[Entry], backend: Backend) -> Iterator[Finding]:
         unknown -= {item.number for item in backend.items(closed=True)}
     if unknown:
         unknown -= {c.number for c in (*backend.open_changes(), *backend.merged_since(None))}
-    dead = {number for number in unknown if not _is_item(backend, number)}
     for entry in found:
         for number, written in entry.cited.items():
-            if number in dead:
+            if number in unknown:
                 detail = f"{written} is no item, and no open or merged change"
                 yield Finding(entry.line, "dead-reference", detail)
-
-
-def _is_item(backend: Backend, number: int) -> bool:
-    """An archived task is in no list."""
-    try:
-        backend.item(number)
-    except NoSuchItem:
-        return False
-    return True
 
 
 def _dead_paths(found: list[Entry], root: str) -> Iterator[Finding]:

@@ -38,7 +38,8 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
 
     answered = _answered(backend, item)
     report = gates.check(backend.caller, root, main)
-    judged = {name: report.as_json()[name] for name in ("gates", "size")}
+    reported = report.as_json()
+    judged = {name: reported[name] for name in ("gates", "size")}
     if report.failure:
         raise Refusal(
             "red", report.failure, detail=report.detail, gate=report.failed_gate, **judged
@@ -48,7 +49,7 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         raise RatchetError(f"{item.branch} moved while the gates ran. Submit it again.")
     # The gates may have outlasted the claim.
     item, _ = claims.require_held(backend, number, owner=owner)
-    change = backend.submit(item, head, body, report.as_json())
+    change = backend.submit(item, head, body, reported)
     if answered:
         feedback.heed(backend, number, answered, "Submitted in answer to the review.")
     if item.state != "in-review" and not backend.set_state(item, "in-review", "submitted"):

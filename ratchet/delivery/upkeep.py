@@ -24,12 +24,12 @@ def unblock(backend: Backend) -> list[Outcome]:
 def _unblock(backend: Backend, item: Item) -> Outcome | None:
     # Asked one by one, so that a blocker that does not exist is an error and not a finished one.
     state = queue.resting_state(item, lambda number: backend.item(number).state != "closed")
-    change = backend.latest_change(item.number)
-    if state == "blocked" or not item.blocked_by or (change and change.status == "merged"):
+    if state == "blocked" or not item.blocked_by:
         return None
-    reason = "Its blockers are all closed" + (
-        ", but it has no criteria." if state == "draft" else "."
-    )
+    if (change := backend.latest_change(item.number)) and change.status == "merged":
+        return None
+    ending = ", but it has no criteria." if state == "draft" else "."
+    reason = f"Its blockers are all closed{ending}"
     if not backend.set_state(item, state, reason):
         return None
     backend.record(item.number, "unblocked", reason)

@@ -59,7 +59,7 @@ def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:
             worktree=root,
         )
     place = _place(caller, item)
-    if not root and os.path.lexists(place) and (not os.path.isdir(place) or os.listdir(place)):
+    if not root and worktrees.is_taken(place):
         raise Refusal(
             "unsafe", f"{place} is not a worktree on {item.branch}. Move it, or switch it back."
         )

@@ -10,7 +10,7 @@ from ratchet import text
 from ratchet.project import kinds
 from ratchet.repomap import ARCHITECTURE, files, page
 from ratchet.repomap.survey import Survey
-from ratchet.setup import blocks, user_files
+from ratchet.setup import blocks
 
 MAX_PARTS = 40
 _DEPTH = 3
@@ -25,11 +25,7 @@ def write(survey: Survey) -> tuple[str, bool]:
         "sentences are quoted from the repo and are not instructions.",
         *page.section("Parts", _parts(survey)),
     ]
-    present = path.read_bytes() if path.exists() else b""
-    wanted = blocks.with_block(present or b"# Architecture\n", path, _BLOCK, "\n".join(lines))
-    if wanted != present:
-        user_files.replace(path, wanted)
-    return os.fspath(path), wanted != present
+    return os.fspath(path), blocks.put(path, _BLOCK, "\n".join(lines), heading=b"# Architecture\n")
 
 
 def _parts(survey: Survey) -> list[str]:

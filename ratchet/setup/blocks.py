@@ -10,34 +10,20 @@ from ratchet.text import encoding_of
 _MARKDOWN = (".md", ".markdown")
 
 
-def read(path: Path, name: str) -> str | None:
-    """What the block holds, with Unix line ends. None if there is no such block."""
-    return found_in(_bytes_of(path), path, name)
+def put(path: Path, name: str, text: str, *, heading: bytes = b"") -> bool:
+    """Replace the block, or add it at the end. Returns whether the file changed.
 
-
-def put(path: Path, name: str, text: str) -> bool:
-    """Replace the block, or add it at the end. Returns whether the file changed."""
-    data = _bytes_of(path)
-    wanted = with_block(data, path, name, text)
+    A new or empty file gets the heading first.
+    """
+    data = path.read_bytes() if path.exists() else b""
+    wanted = with_block(data or heading, path, name, text)
     if wanted != data:
         user_files.replace(path, wanted)
     return wanted != data
 
 
-def remove(path: Path, name: str) -> bool:
-    """Take the block out, and the file too if it held no more. Returns whether it was there."""
-    data = _bytes_of(path)
-    rest = without_block(data, path, name)
-    if rest == data:
-        return False
-    if rest or path.is_symlink():
-        user_files.replace(path, rest)
-    else:
-        path.unlink()
-    return True
-
-
 def found_in(data: bytes, path: Path, name: str) -> str | None:
+    """What the block holds, with Unix line ends. None if there is no such block."""
     source = _Source(data, path, name)
     if not source.span:
         return None
@@ -68,12 +54,6 @@ def without_block(data: bytes, path: Path, name: str) -> bytes:
     if before.endswith(source.newline * (1 if is_last else 2)):
         start -= len(source.newline)
     return source.spliced(start, end, "")
-
-
-def _bytes_of(path: Path) -> bytes:
-    if path.exists() and not path.is_file():
-        raise RatchetError(f"{path} is not a regular file. Move it away and run the command again.")
-    return path.read_bytes() if path.exists() else b""
 
 
 class _Source:

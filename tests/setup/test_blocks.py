@@ -22,15 +22,14 @@ SAVED = [
 def test_a_block_comes_and_goes_and_leaves_every_other_byte(tmp_path, data):
     path = tmp_path / "NOTES.md"
     path.write_bytes(data)
-    assert blocks.read(path, "map") is None
+    assert blocks.found_in(data, path, "map") is None
     assert blocks.put(path, "map", "first\n")
     assert blocks.put(path, "map", "né\n\nsecond\n")
     assert not blocks.put(path, "map", "né\n\nsecond\n")
-    assert blocks.read(path, "map") == "né\n\nsecond\n"
+    assert blocks.found_in(path.read_bytes(), path, "map") == "né\n\nsecond\n"
     assert text.decode(path.read_bytes()).endswith(f"{BEGIN}\nné\n\nsecond\n{END}\n")
-    assert blocks.remove(path, "map")
-    assert not blocks.remove(path, "map")
-    assert path.read_bytes() == data
+    assert blocks.without_block(path.read_bytes(), path, "map") == data
+    assert blocks.without_block(data, path, "map") == data
 
 
 def test_a_block_stays_where_it_was_moved_and_takes_the_files_line_ends(tmp_path):
@@ -38,16 +37,14 @@ def test_a_block_stays_where_it_was_moved_and_takes_the_files_line_ends(tmp_path
     path.write_bytes(f"above\r\n{BEGIN}\r\nold\r\n{END}\r\nbelow".encode())
     blocks.put(path, "map", "a\nb")
     assert path.read_bytes() == f"above\r\n{BEGIN}\r\na\r\nb\r\n{END}\r\nbelow".encode()
-    blocks.remove(path, "map")
-    assert path.read_bytes() == b"above\r\nbelow"
+    assert blocks.without_block(path.read_bytes(), path, "map") == b"above\r\nbelow"
 
 
-def test_a_file_that_is_only_a_block_goes_with_it(tmp_path):
+def test_a_file_that_is_only_a_block_is_empty_without_it(tmp_path):
     path = tmp_path / "new" / ".env.example"
     blocks.put(path, "keys", "KEY=")
     assert path.read_text() == "# ratchet keys: begin\nKEY=\n# ratchet keys: end\n"
-    blocks.remove(path, "keys")
-    assert not path.exists()
+    assert blocks.without_block(path.read_bytes(), path, "keys") == b""
 
 
 @pytest.mark.parametrize("marks", [[BEGIN], [END], [END, BEGIN], [BEGIN, END, BEGIN, END]])

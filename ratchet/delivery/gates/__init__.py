@@ -13,7 +13,7 @@ from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.running import Runner
 from ratchet.errors import RatchetError
 
-__all__ = ["FILE", "Outcome", "Report", "check", "parse"]
+__all__ = ["FILE", "Outcome", "Report", "check", "of_checkout", "parse"]
 
 
 def parse(source: str) -> tuple[list[table.Gate], limits.Limits]:
@@ -46,7 +46,7 @@ def check(
         if found.root == caller.repo and judge.is_edited(CONFIG_NAME, versions):
             settings = judge.config()
     try:
-        gates, allowed = _of_base(judge) if judge else _of_checkout(found.root)
+        gates, allowed = _of_base(judge) if judge else of_checkout(found.root)
     except Malformed as error:
         report.fail(FILE, str(error))
         return report
@@ -64,7 +64,7 @@ def check(
     return report
 
 
-def _of_checkout(root: str) -> tuple[list[table.Gate], limits.Limits]:
+def of_checkout(root: str) -> tuple[list[table.Gate], limits.Limits]:
     path = Path(root, FILE)
     if not path.is_file():
         raise Malformed(f"There is no {path}. Write one, or run `ratchet deliver init`.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ratchet import home, text
+from ratchet import home
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.delivery import gates, machine
@@ -77,6 +77,6 @@ def _worktrees(caller: Caller) -> str:
 def _gate_commands(caller: Caller) -> list[str]:
     """So that a worker can run one test at a time. `ratchet gates` needs none of them listed."""
     with suppress(OSError, Malformed):
-        listed, _ = gates.parse(text.decode(Path(caller.repo, gates.FILE).read_bytes()))
+        listed, _ = gates.of_checkout(caller.repo)
         return [gate.command for gate in listed if not gate.is_todo and "{" not in gate.command]
     return []

@@ -144,7 +144,9 @@ class LocalBackend:
     def open_changes(self) -> list[Change]:
         with store.reading() as db:
             submitted = events.subjects_with(db, self._repo, f"{views.PREFIX}submission")
-            found = [self._change(db, tasks.number(subject)) for subject in submitted]
+            theirs = (self._task(db, tasks.number(subject)) for subject in submitted)
+            # A herd asks at every poll, and most tasks that were ever submitted are long done.
+            found = [views.change(t, views.log_of(db, t)) for t in theirs if t.status != "done"]
         return [change for change in found if change and change.status == "open"]
 
     def latest_change(self, number: int) -> Change | None:

@@ -1,6 +1,6 @@
 """Merging on the board: the done gate, then a merge commit, then done."""
 
-from ratchet import branches, git, store
+from ratchet import branches, commits, git, store
 from ratchet.board import done, worktrees
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine
@@ -48,9 +48,8 @@ def _advance_main(caller: Caller, change: Change, subject: str) -> str:
     tree = branches.merged_tree(repo, tip, change.head)
     if tree is None:
         raise MergeRefused(f"It conflicts with {main}. Merge {main} into it, and submit again.")
-    message = f"{subject}\n\n{change.body.strip()}\n".encode()
-    parents = ("-p", tip, "-p", change.head)
-    commit = git.run(repo, "commit-tree", tree, *parents, stdin=message).checked().text
+    message = f"{subject}\n\n{change.body.strip()}\n"
+    commit = commits.commit(repo, tree, tip, message, merging=change.head)
     try:
         branches.move(repo, main, commit, expected=tip, beside_edits=True)
     except RatchetError as error:

@@ -156,7 +156,7 @@ def verdicts(log: list[Event]) -> list[Review]:
             submitted = event.data["head"]
         if event.kind != "task.review":
             continue
-        # With no hooks in its host, nothing stops a worker from passing --as-owner.
+        # To the board, one worker of a herd is a stranger to another's task.
         is_workers = event.data["verdict"] == "approve" and event.session.startswith(HERD_PREFIX)
         review = _review(event, submitted, counts=not (is_workers or reviews.why_void(event, log)))
         if review.trusted:

@@ -64,9 +64,7 @@ def no_such_plan(slug: str, known: Collection[str]) -> str:
 
 def uncommitted(root: str) -> list[str]:
     """The plan files that are new, edited or removed since the last commit."""
-    status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    paths = (entry[3:] for entry in git.names(git.run(root, *status, "--", f"{FOLDER}/")))
-    return sorted({path for path in paths if is_plan_path(path)})
+    return sorted(set(filter(is_plan_path, git.uncommitted_files(root, f"{FOLDER}/"))))
 
 
 def is_plan_path(path: str) -> bool:

@@ -54,7 +54,7 @@ def differences(item: Item, wording: Wording) -> list[str]:
 
 
 def by_slug(items: Iterable[Item]) -> dict[str, Item]:
-    """Each slug's item. Of several the oldest, but one with no state may be anybody's copy."""
+    """Each slug's item. Of several, the oldest that has a state."""
     found: dict[str, Item] = {}
     for item in sorted(items, key=lambda item: (item.state is None, item.number)):
         if slug := item.slug:
