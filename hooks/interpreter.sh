@@ -1,6 +1,8 @@
 # Shared by the hook launcher and bin/ratchet, which set $root to the plugin folder first.
 # With a remembered interpreter, nothing here forks.
 
+case ${ZSH_VERSION-} in ?*) emulate sh ;; esac
+
 state=${RATCHET_HOME:-${RATCHET_DATA_DIR:-$HOME/.ratchet}}
 case $state in "~/"*) state=$HOME/${state#"~/"} ;; esac
 
@@ -31,14 +33,41 @@ recall_python() {
 
 # Sets $python to the first Python 3.11+ that really runs.
 search_python() {
-  probe='import sys; sys.version_info >= (3, 11) and sys.stdout.write("ok:" + sys.executable)'
-  off_path="/usr/bin/python3 /opt/homebrew/bin/python3 /usr/local/bin/python3"
-  for candidate in "$environment" python3 python python3.14 python3.13 python3.12 python3.11 py \
-    $off_path; do
-    python=$("$candidate" -IS -c "$probe" 2>/dev/null </dev/null) || continue
-    case $python in ok:?*) python=${python#ok:} && return 0 ;; esac
+  # The entries for Codex and Gemini CLI turn word splitting and patterns off.
+  unset IFS
+  set +f
+  off_path="/usr/bin /opt/homebrew/bin /usr/local/bin"
+  for candidate in "$environment" python3 python py; do
+    try_python "$candidate" && return 0
+  done
+  folders=$PATH:$HOME/.local/bin:
+  while [ -n "$folders" ]; do
+    search_folder "${folders%%:*}" && return 0
+    folders=${folders#*:}
+  done
+  for folder in $off_path; do
+    search_folder "$folder" && return 0
+  done
+  for uv in uv "$HOME/.local/bin/uv"; do
+    # The flags keep the current repo from choosing the interpreter, and uv from writing anything.
+    candidate=$("$uv" python find --system --no-project --no-config --no-cache '>=3.11' \
+      2>/dev/null </dev/null) && try_python "$candidate" && return 0
   done
   return 1
+}
+
+search_folder() {
+  case $1 in /*) ;; *) return 1 ;; esac
+  for candidate in "$1/python3" "$1"/python3.[1-9][0-9]; do
+    [ -x "$candidate" ] && try_python "$candidate" && return 0
+  done
+  return 1
+}
+
+try_python() {
+  probe='import sys; sys.version_info >= (3, 11) and sys.stdout.write("ok:" + sys.executable)'
+  python=$("$1" -IS -c "$probe" 2>/dev/null </dev/null) || return 1
+  case $python in ok:?*) python=${python#ok:} ;; *) return 1 ;; esac
 }
 
 # Becomes Python, calling main() in the module $1. The rest are its arguments.

@@ -1,9 +1,10 @@
-# The launcher of every hook: launch.sh HOST EVENT, with the payload on standard input.
+# The launcher of every hook, with HOST and EVENT as its arguments and the payload on standard input.
 #
-# hooks.json sources this file under `trap 'exit 0' EXIT`. A shell exits 2 when a script is missing
-# or torn, and the host would then block every call.
+# A hook entry sources this file under a trap that exits 0. A shell exits 2 when a script is missing
+# or torn, and the host would then block every call. The entry either sets $ratchet_root to the
+# plugin folder, or gives this file's path as $0.
 
-root=${0%[/\\]*}/..
+root=${ratchet_root:-${0%[/\\]*}/..}
 claude=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 [ -f "$claude/skills/ratchet/.launcher" ] && . "$root/hooks/stand-down.sh"
 . "$root/hooks/interpreter.sh"

@@ -15,6 +15,26 @@ def path(*parts: str) -> str:
     return os.path.join(os.path.abspath(os.path.expanduser(folder)), *parts)
 
 
+def sandbox_advice() -> str:
+    """Say how to let commands in Claude Code's sandbox write the state folder."""
+    folder = path()
+    user = os.path.expanduser("~")
+    if folder.startswith(user + os.sep):
+        folder = "~" + folder.removeprefix(user)
+    return (
+        f'In Claude Code\'s sandbox, add "{folder}" to `sandbox.filesystem.allowWrite` '
+        "in its settings."
+    )
+
+
+def is_refusal(error: OSError) -> bool:
+    """Return whether an error is what a sandbox gives for a write to the state folder."""
+    import errno
+
+    is_denied = error.errno in (errno.EROFS, errno.EACCES, errno.EPERM)
+    return is_denied and str(error.filename).startswith(path())
+
+
 def key(*names: str) -> str:
     """A short, stable file name that stands for these paths or names."""
     import hashlib

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from ratchet import __version__
+from ratchet import __version__, home
 from ratchet.cli.base import Group
 from ratchet.errors import RatchetError
 from ratchet.text import one_line
@@ -160,7 +160,10 @@ def run(args: list[str]) -> int:
         if isinstance(error, FileNotFoundError) and _folder_is_gone():
             return _fail("The current folder has been removed. Go to one that exists.", 1)
         where = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{where}{error.strerror or error}. Fix that and run the command again.", 1)
+        message = f"{where}{error.strerror or error}. Fix that and run the command again."
+        if home.is_refusal(error):
+            message += f" {home.sandbox_advice()}"
+        return _fail(message, 1)
     except Exception as error:
         from ratchet import errorlog
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
+from ratchet import home
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout
 from ratchet.cli.lever_options import set_up_options
-from ratchet.errors import UsageError
+from ratchet.errors import RatchetError, UsageError
+from ratchet.setup import claude
 from ratchet.setup.opt_in import opt_in
 
 force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
@@ -38,3 +40,7 @@ def init(folder: str, force: bool, name: str | None, **lever_flags: Any) -> None
     output.show(f"wrote {written.config}")
     if written.instructions:
         output.warn(f"added a note on subagents to {written.instructions}")
+    # The repo has opted in by now, and `doctor` reports settings that cannot be read.
+    with contextlib.suppress(RatchetError, OSError):
+        if claude.sandbox_blocks_board(folder):
+            output.warn(f"The agent cannot write the board yet. {home.sandbox_advice()}")

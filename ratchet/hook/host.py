@@ -43,8 +43,12 @@ class Host:
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         """The tool and its input, under Claude Code's names."""
         tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
+        if tool == "Edit" and isinstance(tool_input, str):
+            return "apply_patch", {"command": tool_input}  # Copilot CLI sends a patch as bare text.
         if not isinstance(tool, str) or not isinstance(tool_input, dict):
             raise ValueError("the payload has no tool_name and tool_input")
+        if "path" in tool_input and tool in ("Read", "Write", "Edit"):
+            return tool, _from_copilot(tool_input)
         return tool, tool_input
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
@@ -92,6 +96,23 @@ class Host:
         if record["type"] != "user" or record.get("isMeta") or record.get("isCompactSummary"):
             return False
         return all(self.is_from_person(block.get("text", "")) for block in _blocks(record))
+
+
+def _from_copilot(tool_input: "dict[str, Any]") -> "dict[str, Any]":
+    """Rename the fields of Copilot CLI, which loads the plugin and borrows only the tool names."""
+    names = {
+        "path": "file_path",
+        "file_text": "content",
+        "old_str": "old_string",
+        "new_str": "new_string",
+    }
+    renamed = {names.get(key, key): value for key, value in tool_input.items()}
+    match tool_input.get("view_range"):
+        case [int(first), int(last)]:
+            renamed["offset"] = first
+            if last >= first:  # -1 stands for the end of the file.
+                renamed["limit"] = last - first + 1
+    return renamed | tool_input
 
 
 def _blocks(record: "Any") -> "list[dict[str, Any]]":

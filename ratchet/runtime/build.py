@@ -84,10 +84,13 @@ def main() -> None:
 def _cause(error: Exception) -> str:
     if not isinstance(error, OSError):
         return str(error)
-    return (
+    cause = (
         f"{error.filename or home.path()}: {error.strerror}. "
         "Fix that, or set RATCHET_HOME to a folder that can be written."
     )
+    if home.is_refusal(error):
+        return f"{cause} {home.sandbox_advice()}"
+    return cause
 
 
 def _install(requirements: str, target: str, scratch: str) -> None:

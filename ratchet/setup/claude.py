@@ -7,8 +7,9 @@ which the host loads as a plugin named `ratchet`, and passes over if the real pl
 import json
 import os
 from pathlib import Path
+from typing import Any
 
-from ratchet import bundle
+from ratchet import bundle, checkout
 from ratchet.setup import host_settings, own_folders, wiring
 from ratchet.setup.change import Change
 
@@ -34,6 +35,28 @@ def servers_file() -> Path:
     """Where the user's MCP servers are: beside the default config folder, inside any other."""
     folder = config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
     return folder / ".claude.json"
+
+
+def settings_in_force(folder: str = ".") -> list[tuple[Path, dict[str, Any]]]:
+    """Return the settings files that apply in a folder. A later one overrides an earlier one."""
+    paths = [settings_file()]
+    repo = checkout.find(folder)
+    if repo:
+        paths += [Path(repo.root, ".claude", f"settings{kind}.json") for kind in ("", ".local")]
+    return [(path, host_settings.read(path)) for path in paths]
+
+
+def sandbox_blocks_board(folder: str = ".") -> bool:
+    """Return whether the settings turn the sandbox on and leave the state folder read-only."""
+    is_on = False
+    opened = []
+    for _, settings in settings_in_force(folder):
+        sandbox = host_settings.table(settings, "sandbox")
+        is_on = bool(sandbox.get("enabled", is_on))
+        allowed = host_settings.table(sandbox, "filesystem").get("allowWrite")
+        if isinstance(allowed, list):
+            opened += [str(path).removesuffix("/**") for path in allowed]
+    return is_on and not host_settings.opens_state_folder(opened)
 
 
 def plan_install() -> list[Change]:

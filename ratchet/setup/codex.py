@@ -41,7 +41,9 @@ def plugin_hooks(root: Path) -> wiring.Hooks:
 def settings_hooks() -> wiring.Hooks:
     hooks = plugin_hooks(Path(bundle.path()))
     for event, (group,) in hooks.items():
-        group["hooks"][0]["command"] = wiring.shell_command("codex", event)
+        (entry,) = group["hooks"]
+        entry["command"] = wiring.shell_command("codex", event)
+        entry["commandWindows"] = wiring.powershell_command("codex", event)
     return hooks
 
 

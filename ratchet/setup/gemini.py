@@ -1,6 +1,7 @@
 """Wire an installed package into Gemini CLI."""
 
 import os
+import platform
 from pathlib import Path
 
 from ratchet.setup import host_settings, own_folders, wiring
@@ -27,10 +28,14 @@ def settings_file() -> Path:
 
 
 def settings_hooks() -> wiring.Hooks:
+    # An entry has one command, which Gemini gives to PowerShell on Windows and to bash elsewhere.
+    command = wiring.shell_command
+    if platform.system() == "Windows":
+        command = wiring.powershell_command
     hooks: wiring.Hooks = {}
     for name, (event, timeout) in _EVENTS.items():
         entry = {"name": "ratchet", "type": "command", "timeout": timeout}
-        hooks[name] = [{"hooks": [entry | {"command": wiring.shell_command("gemini", event)}]}]
+        hooks[name] = [{"hooks": [entry | {"command": command("gemini", event)}]}]
     return hooks
 
 

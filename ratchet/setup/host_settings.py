@@ -1,11 +1,12 @@
 """Merge ratchet's hooks into a host's JSON settings, leaving all else as it is."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
-from ratchet import text
+from ratchet import home, text
 from ratchet.errors import RatchetError
 from ratchet.setup import user_files, wiring
 from ratchet.setup.change import Change
@@ -69,6 +70,18 @@ def read(path: Path) -> dict[str, Any]:
     if not isinstance(hooks, dict) or not all(isinstance(v, list) for v in hooks.values()):
         refuse(path, 'has a "hooks" that is not an object of lists')
     return settings
+
+
+def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
+    """A table in a host's settings; an empty one if something else stands there."""
+    value = settings.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def opens_state_folder(writable: list[str]) -> bool:
+    """Return whether the state folder is inside one of a sandbox's writable folders."""
+    state = Path(home.path()).resolve()
+    return any(state.is_relative_to(os.path.realpath(os.path.expanduser(at))) for at in writable)
 
 
 def source_of(path: Path) -> str:

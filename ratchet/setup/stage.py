@@ -40,7 +40,7 @@ class Stage:
         """Start a hook as `hooks.json` does, and return its answer with the nesting removed."""
         entry = self._hooks[event][0]["hooks"][0]
         payload = {"session_id": session, "cwd": str(self.repo), "hook_event_name": event, **fields}
-        argv = [entry["command"], *entry["args"]]
+        argv = wiring.entry_argv(entry)
         printed = self._run(argv, session, json.dumps(payload).encode()).checked().text
         answer: dict[str, Any] = json.loads(printed or "{}")
         answer.update(answer.pop("hookSpecificOutput", {}))

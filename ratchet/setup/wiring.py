@@ -1,7 +1,9 @@
 """How a host's settings, or a script outside the package, start this copy of ratchet."""
 
 import json
+import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,18 @@ Hooks = dict[str, list[dict[str, Any]]]
 
 # A shell assignment. It marks our entries in a settings file, and hooks/stand-down.sh reads it.
 MARK = "ratchet_install=1"
-_ROOT = "${CLAUDE_PLUGIN_ROOT}"
+_ROOT = '"${CLAUDE_PLUGIN_ROOT}"'
+
+# Codex and Gemini CLI hand a command to the user's shell, which may be PowerShell. Version 5.1
+# drops the double quotes inside an argument, so these scripts have none. They turn word splitting
+# and patterns off instead.
+_NEVER_FAIL = "leave() { exit 0; }; trap leave EXIT; IFS=; set -f"
+# Git for Windows puts git on PATH, but not its sh.
+_FIND_SH = "$env:PATH += [IO.Path]::PathSeparator + (git --exec-path) + '/../../../bin'"
+
+# The events at which an entry says that its launcher is gone. A tool call would say it too often.
+_TELLING_EVENTS = ("SessionStart", "UserPromptSubmit")
+_EXIT_UNLESS_OPTED_IN = "until [ -e ratchet.toml ]; do [ . -ef .. ] && exit; cd .. || exit; done"
 
 
 def launcher() -> str:
@@ -23,26 +36,75 @@ def launcher() -> str:
 
 def plugin_hooks(root: Path | None = None) -> Hooks:
     """The entries of a copy's `hooks.json`, with its folder filled in. By default, this copy's."""
-    root = root or Path(bundle.path())
-    hooks: Hooks = json.loads((root / "hooks" / "hooks.json").read_bytes())["hooks"]
+    folder = (root or Path(bundle.path())).as_posix()
+    hooks: Hooks = json.loads(Path(folder, "hooks", "hooks.json").read_bytes())["hooks"]
     for entry in entries(hooks):
-        entry["args"] = [arg.replace(_ROOT, root.as_posix()) for arg in entry["args"]]
+        entry["command"] = entry["command"].replace(_ROOT, shlex.quote(folder))
+        if "args" in entry:  # The copy is an older release.
+            entry["args"] = [arg.replace(_ROOT.strip('"'), folder) for arg in entry["args"]]
     return hooks
 
 
 def settings_hooks() -> Hooks:
     """The plugin's entries, marked as ours and tied to the Python that has the dependencies."""
     hooks = plugin_hooks()
-    for entry in entries(hooks):
-        script = entry["args"].index("-c") + 1
-        entry["args"][script] = f"{MARK}; {_pinned_python()}{entry['args'][script]}"
+    for event, (group,) in hooks.items():
+        (entry,) = group["hooks"]
+        before, _, script = entry["command"].rpartition("; . ")
+        notice = _notice_if_gone(script, "claude", event)
+        entry["command"] = f"{before}; {MARK}; {_pinned_python()}{notice}. {script}"
     return hooks
 
 
+def entry_argv(entry: dict[str, Any]) -> list[str]:
+    """Return the process that a host starts for a hook entry."""
+    command = str(entry.get("command"))
+    if "args" in entry:
+        return [command, *map(str, entry["args"])]
+    if command.startswith(_FIND_SH):
+        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command", command]
+    return ["sh", "-c", command]
+
+
 def shell_command(host: str, event: str) -> str:
-    """A hook as one command line, for a host that takes no argument list."""
-    script = f'{MARK}; {_pinned_python()}trap "exit 0" EXIT; . "$0"'
-    return shlex.join(["sh", "-c", script, launcher(), host, event])
+    """A hook as one command line, for whichever shell the user has."""
+    return shlex.join(["sh", "-c", *_sh_arguments(host, event)])
+
+
+def powershell_command(host: str, event: str) -> str:
+    """A hook as one command line for PowerShell on Windows."""
+    # PowerShell also takes typographic apostrophes for quotes.
+    escaped = [re.sub("(['\u2018-\u201b])", r"\1\1", word) for word in _sh_arguments(host, event)]
+    words = " ".join(f"'{word}'" for word in escaped)
+    return f"{_FIND_SH}; sh -c {words}; exit 0"
+
+
+def _sh_arguments(host: str, event: str) -> list[str]:
+    """Return a script for `sh -c` and its arguments. Paths are arguments, so it needs no quotes."""
+    script = f"{MARK}; {_NEVER_FAIL}; "
+    arguments = [launcher(), host, event]
+    python = _own_python()
+    if python:
+        script += "export RATCHET_PYTHON=${RATCHET_PYTHON:-$3}; "
+        arguments.append(python)
+    return [f"{script}{_notice_if_gone('$0', host, event)}. $0", *arguments]
+
+
+def _notice_if_gone(launcher_word: str, host: str, event: str) -> str:
+    """Return shell code that tells the person if the launcher is no longer where it was.
+
+    A package's path holds its Python version, so rebuilding its venv on another one moves it.
+    """
+    if event not in _TELLING_EVENTS:
+        return ""
+    message = (
+        "[ratchet] The guard and the board are off: ratchet was removed, or moved to another "
+        f"Python. To turn them on again, run: ratchet install {host}"
+    )
+    # The script may hold no quotes, so backslashes make this one word, and printf writes \042 as ".
+    answer = json.dumps({"systemMessage": message}).replace('"', r"\042")
+    word = re.sub(r"([\\ \[{}])", r"\\\1", answer)
+    return f"[ -f {launcher_word} ] || {{ {_EXIT_UNLESS_OPTED_IN}; printf {word}; exit; }}; "
 
 
 def cached_plugin() -> Path | None:
@@ -70,12 +132,18 @@ def this_command() -> str:
     return shlex.quote(Path(bundle.path("bin", "ratchet")).as_posix())
 
 
-def _pinned_python() -> str:
+def _own_python() -> str:
     """Nothing if the dependencies came from the built runtime, which the launchers find alone."""
     if runtime.folder() in sys.path:
         return ""
-    python = shlex.quote(Path(sys.executable).as_posix())
-    return f'[ -n "$RATCHET_PYTHON" ] || export RATCHET_PYTHON={python}; '
+    return Path(sys.executable).as_posix()
+
+
+def _pinned_python() -> str:
+    python = _own_python()
+    if not python:
+        return ""
+    return f'[ -n "$RATCHET_PYTHON" ] || export RATCHET_PYTHON={shlex.quote(python)}; '
 
 
 def entries(hooks: Hooks) -> list[dict[str, Any]]:

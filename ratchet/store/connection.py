@@ -108,7 +108,10 @@ def damaged() -> StoreError:
 def trouble(error: BaseException) -> str | None:
     """What a driver's error says of the file or the disk. None if the statement was at fault."""
     code = getattr(error, "sqlite_errorname", None) or ""
-    return _TROUBLES.get(code.removeprefix("SQLITE_").partition("_")[0])
+    primary = code.removeprefix("SQLITE_").partition("_")[0]
+    if primary in ("READONLY", "CANTOPEN"):
+        return f"{_TROUBLES[primary]} {home.sandbox_advice()}"
+    return _TROUBLES.get(primary)
 
 
 def translated(error: BaseException) -> BaseException:

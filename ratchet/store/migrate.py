@@ -34,9 +34,10 @@ def to_head() -> Migration:
         raise connection.translated(error) from None
     except OSError as error:
         where = error.filename or home.path()
-        raise StoreError(
-            f"{where}: {error.strerror}. Fix that, or point RATCHET_HOME at another folder."
-        ) from None
+        message = f"{where}: {error.strerror}. Fix that, or point RATCHET_HOME at another folder."
+        if home.is_refusal(error):
+            message += f" {home.sandbox_advice()}"
+        raise StoreError(message) from None
 
 
 @contextmanager

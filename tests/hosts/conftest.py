@@ -8,6 +8,7 @@ import pytest
 from tests.hosts import offline
 from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
+from tests.hosts.copilot import Copilot
 from tests.support import plugin
 from tests.support.repo import Repo
 from tests.support.run import ROOT, spawn
@@ -45,10 +46,21 @@ def codex(machine, _no_network):
     return Codex(found[0], dict(os.environ))
 
 
+def _npm_platform():
+    processor = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    return f"{sys.platform}-{processor}"
+
+
+@pytest.fixture
+def copilot(_no_network):
+    executable = DOWNLOADS / "node_modules" / "@github" / f"copilot-{_npm_platform()}" / "copilot"
+    assert executable.is_file(), "run `scripts/check --hosts`"
+    return Copilot(executable, dict(os.environ))
+
+
 @pytest.fixture
 def claude(machine, _no_network):
-    processor = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
-    package = f"claude-code-{sys.platform}-{processor}"
+    package = f"claude-code-{_npm_platform()}"
     executable = DOWNLOADS / "node_modules" / "@anthropic-ai" / package / "claude"
     assert executable.is_file(), "run `scripts/check --hosts`"
     # The scratch fixture has emptied the environment; what is in it now, the tests put there.

@@ -122,4 +122,6 @@ def _events(message):
 
 
 def _frame(event):
+    if "type" not in event:  # Chat completions have no named events.
+        return f"data: {json.dumps(event)}\n\n"
     return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"

@@ -127,6 +127,24 @@ def test_with_no_python_it_says_so_once_an_hour(repo, plugin, no_python, state):
     assert "RATCHET_PYTHON" in said()
 
 
+@pytest.mark.parametrize("folder", ["tools", "home/.local/bin"])
+def test_a_python_newer_than_any_known_is_found(repo, plugin, no_python, scratch, folder):
+    write_script(scratch / folder / "python3.10", "exit 0")
+    (scratch / folder / "python3.27").symlink_to(os.path.realpath(sys.executable))
+    assert guards(plugin)
+
+
+@pytest.mark.parametrize("folder", ["tools", "home/.local/bin"])
+def test_uv_is_asked_last_and_only_once(repo, plugin, no_python, scratch, folder):
+    asked = scratch / "asked"
+    python = os.path.realpath(sys.executable)
+    write_script(scratch / folder / "uv", f'echo "$*" >>"{asked}"; echo "{python}"')
+    assert guards(plugin)
+    assert guards(plugin)
+    (question,) = asked.read_text().splitlines()
+    assert question.startswith("python find --system")
+
+
 def test_with_no_python_other_repos_hear_nothing(plugin, no_python, state):
     assert hook("SessionStart.startup", plugin=plugin).out == ""
     assert not state.exists()

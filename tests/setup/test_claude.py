@@ -28,7 +28,7 @@ def hooks_in(settings):
 def call_wired_guard(settings, **env):
     entry = hooks_in(settings)["PreToolUse"][-1]["hooks"][0]
     sent = json.dumps(payload("PreToolUse.Bash", **SECRET))
-    return spawn([entry["command"], *entry["args"]], env=env, stdin=sent)
+    return spawn(["sh", "-c", entry["command"]], env=env, stdin=sent)
 
 
 def test_it_wires_every_hook_of_the_plugin_beside_the_users_own(settings):

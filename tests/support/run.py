@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,10 +82,10 @@ def ratchet_process(*args, **options):
 
 
 def hook_argv(event, plugin=ROOT):
+    """What Claude Code starts. The plugin's folder, which it passes in a variable, is filled in."""
     wiring = json.loads((ROOT / "hooks" / "hooks.json").read_text())
-    entry = wiring["hooks"][event][0]["hooks"][0]
-    args = [arg.replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)) for arg in entry["args"]]
-    return [entry["command"], *args]
+    command = wiring["hooks"][event][0]["hooks"][0]["command"]
+    return ["/bin/sh", "-c", command.replace('"${CLAUDE_PLUGIN_ROOT}"', shlex.quote(str(plugin)))]
 
 
 def payload(name, /, cwd=".", **fields):

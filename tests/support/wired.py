@@ -5,7 +5,11 @@ from pathlib import Path
 
 from tests.support.run import payload, spawn
 
-_FILES = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
+_FILES = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+}
 
 
 def settings_file(host):

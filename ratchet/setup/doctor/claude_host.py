@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ratchet import checkout
+from ratchet import home
 from ratchet.setup import claude, host_settings, wiring
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed, passed, table
+from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.setup.host_settings import table
 
 
 def hooks() -> Iterator[Finding]:
@@ -21,10 +22,14 @@ def hooks() -> Iterator[Finding]:
             yield probe.plugin("claude", root, wiring.plugin_hooks, fix)
         else:
             yield failed("claude", f"The plugin {name} is enabled but not installed.", fix)
-    switches = [(at, s["disableAllHooks"]) for at, s in _settings() if "disableAllHooks" in s]
+    in_force = claude.settings_in_force()
+    switches = [(at, s["disableAllHooks"]) for at, s in in_force if "disableAllHooks" in s]
     if (wired or plugins) and switches and switches[-1][1]:
         fix = f'Take "disableAllHooks" out of {switches[-1][0]}.'
         yield failed("claude", "All hooks are turned off.", fix)
+    if claude.sandbox_blocks_board():
+        problem = "Claude Code's shell cannot write the board."
+        yield warned("sandbox", problem, home.sandbox_advice())
 
 
 def openspec() -> Iterator[Finding]:
@@ -37,17 +42,9 @@ def openspec() -> Iterator[Finding]:
         yield passed("openspec", "no separate OpenSpec plugin")
 
 
-def _settings() -> list[tuple[Path, dict[str, Any]]]:
-    """The files that apply here. A later one overrides an earlier one."""
-    paths = [claude.settings_file()]
-    if repo := checkout.find("."):
-        paths += [Path(repo.root, ".claude", f"settings{kind}.json") for kind in ("", ".local")]
-    return [(path, host_settings.read(path)) for path in paths]
-
-
 def _enabled_plugins() -> list[str]:
     switches: dict[str, Any] = {}
-    for _, settings in _settings():
+    for _, settings in claude.settings_in_force():
         switches |= table(settings, "enabledPlugins")
     return [name for name, is_on in switches.items() if is_on]
 

@@ -6,14 +6,14 @@ import shutil
 import tempfile
 import tomllib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from ratchet import __version__, home, process, text
+from ratchet import __version__, process, text
 from ratchet.errors import RatchetError
 from ratchet.setup import codex, host_settings, wiring
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed, passed, table, warned
+from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.setup.host_settings import table
 
 _SECONDS = 30
 _ANSWER = '{"id":2,'
@@ -102,10 +102,8 @@ def _will_run(hook: dict[str, Any]) -> bool:
 
 def _sandbox(config: dict[str, Any]) -> Finding:
     roots = table(config, "sandbox_workspace_write").get("writable_roots")
-    opened = [Path(str(root)) for root in roots] if isinstance(roots, list) else []
-    state = Path(home.path()).resolve()
-    if config.get("sandbox_mode") == "danger-full-access" or any(
-        state.is_relative_to(os.path.realpath(os.path.expanduser(root))) for root in opened
-    ):
+    opened = [str(root) for root in roots] if isinstance(roots, list) else []
+    is_unconfined = config.get("sandbox_mode") == "danger-full-access"
+    if is_unconfined or host_settings.opens_state_folder(opened):
         return passed("sandbox", "Codex's shell may write the board")
     return warned("sandbox", "Codex's shell cannot write the board.", codex.how_to_open_sandbox())

@@ -1,6 +1,6 @@
 """What a check found. A warning is worth knowing, but may well be what the user wants."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Finding(NamedTuple):
@@ -20,9 +20,3 @@ def warned(check: str, detail: str, fix: str) -> Finding:
 
 def failed(check: str, detail: str, fix: str) -> Finding:
     return Finding(check, "fail", detail, fix)
-
-
-def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
-    """A table in a host's settings; an empty one if something else stands there."""
-    value = settings.get(key)
-    return value if isinstance(value, dict) else {}

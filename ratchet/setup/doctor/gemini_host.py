@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ratchet.setup import gemini, host_settings
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed, table
+from ratchet.setup.doctor.finding import Finding, failed
+from ratchet.setup.host_settings import table
 
 
 def hooks() -> Iterator[Finding]:

@@ -61,7 +61,7 @@ def database() -> Iterator[Finding]:
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     is_read_only = store.exists() and not os.access(store.path(), os.W_OK)
     if is_read_only or not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        fix = "Make it and its folder writable, also in any sandbox, or set RATCHET_HOME."
+        fix = f"Make it and its folder writable, or set RATCHET_HOME. {home.sandbox_advice()}"
         yield failed("database", f"{store.path()} cannot be written.", fix)
     elif store.exists():
         with store.reading() as db:

@@ -53,8 +53,7 @@ def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Finding:
 
 def _send(entry: dict[str, Any], event: str, tool: str, source: Path) -> process.Result:
     """In a repo and a state folder of its own, no user's rule applies and no user's log grows."""
-    command = str(entry.get("command"))
-    argv = [command, *map(str, entry["args"])] if "args" in entry else ["sh", "-c", command]
+    argv = wiring.entry_argv(entry)
     with tempfile.TemporaryDirectory(prefix="ratchet-doctor-") as scratch:
         repo, state = Path(scratch, "repo"), Path(scratch, "state")
         for path, data in {
