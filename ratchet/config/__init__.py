@@ -19,9 +19,10 @@ _MAX_FILE_BYTES = 4 * 1024 * 1024
 class Config:
     """Settings by dotted key (see `schema.SETTINGS`), users' rules, and what was wrong."""
 
-    __slots__ = ("_settings", "errors", "rules", "warnings")
+    __slots__ = ("_data", "_settings", "errors", "rules", "warnings")
 
     def __init__(self, data: "dict[str, Any]") -> None:
+        self._data = data
         self._settings = data["settings"]
         self.rules: list[dict[str, Any]] = data["rules"]
         self.errors: list[str] = data["errors"]
@@ -38,6 +39,15 @@ class Config:
 
     def table(self, key: str) -> "dict[str, Any]":
         return dict(self._settings[key])
+
+    def is_given(self, key: str) -> bool:
+        """Whether a config file sets the key, so that its value is not just the default."""
+        return key in self._data["given"]
+
+    def with_profile(self, profile: str) -> "Config":
+        """Return this config as it would be under another guard profile."""
+        settings = self._settings | {"guardrails.profile": profile}
+        return Config(self._data | {"settings": settings})
 
     @property
     def problems(self) -> list[str]:

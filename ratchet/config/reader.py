@@ -8,7 +8,7 @@ from typing import Any
 from ratchet import home, lean, text
 from ratchet.checkout import CONFIG_NAME
 from ratchet.config import read_bytes, rules
-from ratchet.config.schema import BUILT_IN_RULES, SETTINGS, conform
+from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
 
 Table = dict[str, Any]
 
@@ -28,6 +28,7 @@ def read_all(repo: str | None) -> Table:
     reader.check_off_list()
     return {
         "settings": reader.settings,
+        "given": reader.given,
         "rules": list(reader.rules.values()),
         "errors": [text.one_line(line) for line in reader.errors],
         "warnings": [text.one_line(line) for line in reader.warnings],
@@ -45,6 +46,7 @@ def loop_table(path: str) -> tuple[object, list[str]]:
 class _Reader:
     def __init__(self) -> None:
         self.settings = dict(SETTINGS)
+        self.given: list[str] = []
         self.rules: dict[str, Table] = {}
         self.errors: list[str] = []
         self.warnings: list[str] = []
@@ -67,6 +69,7 @@ class _Reader:
         guardrails = document.get("guardrails")
         inline = guardrails.pop("rules", []) if isinstance(guardrails, dict) else []
         values = self._values(path, document)
+        self.given += values
         for name in values.pop("guardrails.extra", []):
             folder = os.path.dirname(path)
             self._add_rule_file(os.path.join(folder, os.path.expanduser(name)), source)
@@ -105,6 +108,10 @@ class _Reader:
             key = f"{section}.{name}"
             if key not in SETTINGS:
                 self._warn_unknown(path, "key", key, [*SETTINGS, "guardrails.rules"])
+                continue
+            if key in CHOICES and value not in CHOICES[key]:
+                choices = " or ".join(f'"{choice}"' for choice in CHOICES[key])
+                self.errors.append(f"{path}: {key} is ignored. Make it {choices}.")
                 continue
             try:
                 values[key] = conform(value, SETTINGS[key])

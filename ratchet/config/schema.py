@@ -5,6 +5,7 @@ from typing import Any
 SETTINGS: dict[str, Any] = {
     "repo.default_branch": "main",
     "repo.worktrees_dir": ".worktrees",
+    "guardrails.profile": "strict",
     "guardrails.off": [],
     "guardrails.extra": [],
     "guardrails.big_read_lines": 350,
@@ -26,6 +27,9 @@ SETTINGS: dict[str, Any] = {
     "pdf.max_file_bytes": 200 * 1024 * 1024,
     "usage.weights": {},
 }
+
+# The keys that take one of a few words.
+CHOICES = {"guardrails.profile": ("standard", "strict")}
 
 # Where two match, the earlier one answers.
 BUILT_IN_RULES = (

@@ -60,7 +60,11 @@ class Call:
         self.repo = repo
         self.config = config
         self.agent = agent
+        # Under `standard`, a rule stops a call only if something would really be lost or leaked.
+        self.is_standard = config.text("guardrails.profile") == "standard"
         self.runs: list[Run] = []
+        # What `ssh`, `docker exec` and their kin would run. Their files are not this machine's.
+        self.remote_runs: list[Run] = []
         self.touches: list[Touch] = []
         self.changes: list[Touch] = []
         self._checkouts: dict[str, checkout.Checkout | None] = {}
@@ -74,7 +78,9 @@ class Call:
     def work_out(self) -> None:
         """Fill in what the call would run, and what it would read, write and delete."""
         if self.tool in SHELL_TOOLS:
-            self.runs = self._runs(self.field("command"))
+            runs = self._runs(self.field("command"))
+            self.runs = [run for run in runs if not run.remote]
+            self.remote_runs = [run for run in runs if run.remote]
             touches = [touch for run in self.runs for touch in run.touches]
         elif self.tool == "apply_patch":
             from ratchet.shell.programs import patches

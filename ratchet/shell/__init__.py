@@ -76,6 +76,8 @@ class Run:
         self.wrappers = wrappers
         self.touches: list[Touch] = []
         self.in_activated_venv = walker.activated_venv
+        # The other machine or the container that it would run in; empty for this machine.
+        self.remote = walker.remote
 
     @property
     def cwd(self) -> str:

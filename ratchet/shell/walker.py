@@ -34,6 +34,7 @@ class Walker:
         # The runs whose output the command itself puts in a file, which it may then execute.
         self.written: dict[str, list[Run]] = {}
         self.wrappers: tuple[str, ...] = ()
+        self.remote = ""
         # The branch that the command has switched to, in each folder.
         self.branches: dict[str, str] = {}
         self.traps: list[tuple[Run, str]] = []

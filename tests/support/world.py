@@ -9,6 +9,18 @@ from ratchet.guard.call import Call
 from tests.support.repo import Repo
 
 CASES = Path(__file__).resolve().parents[1] / "guard" / "cases"
+_HOME_FILES = (
+    ".aws/credentials",
+    ".bashrc",
+    ".claude/.credentials.json",
+    ".git-credentials",
+    ".gitconfig",
+    ".ssh/id_ed25519",
+    ".ssh/id_ed25519.pub",
+    "Documents/taxes.xlsx",
+    "Documents/thesis.docx",
+    "data/ledger.db",
+)
 
 
 class World:
@@ -31,6 +43,9 @@ class World:
         )
         for name in (".env", ".env.local", ".venv/pyvenv.cfg", "build/out", "node_modules/a/b.js"):
             self.repo.write(name, "x\n")
+        for name in _HOME_FILES:
+            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.home / name).write_text("# The owner's.\n")
         self.linked = self.repo.worktree("t1")
         self.main, self.worktree = self.repo.path, self.linked.path
         self.env = {"HOME": str(self.home), "TMPDIR": str(self.tmp)}
@@ -41,15 +56,17 @@ class World:
             text = text.replace("{" + name + "}", str(getattr(self, name)))
         return json.loads(text)
 
-    def call(self, tool, tool_input, cwd="worktree", agent=""):
+    def call(self, tool, tool_input, cwd="worktree", agent="", profile=None):
         folder = str(getattr(self, cwd))
         settings = config.load(str(self.main))
+        if profile:
+            settings = settings.with_profile(profile)
         return Call(tool, self.fill(tool_input), folder, checkout.find(folder), settings, agent)
 
-    def judge(self, command, cwd="worktree", tool="Bash", agent=""):
+    def judge(self, command, cwd="worktree", tool="Bash", agent="", profile=None):
         """`allow`, the id of the rule that blocks, or `ask:` or `warn:` and that id."""
         tool_input = {"command": command} if isinstance(command, str) else command
-        verdict = guard.judge(self.call(tool, tool_input, cwd, agent))
+        verdict = guard.judge(self.call(tool, tool_input, cwd, agent, profile))
         if verdict is None:
             return "allow"
         return verdict.rule if verdict.action == "block" else f"{verdict.action}:{verdict.rule}"
