@@ -88,7 +88,9 @@ class Call:
             touches = patches.codex_touches(self.field("command"), self.cwd)
         else:
             touches = self._file_tool_touches()
-        distinct = {(t.verb, t.named, t.recursive, t.match, str(t.lines)): t for t in touches}
+        distinct = {
+            (t.verb, t.named, t.recursive, t.replaces, t.match, str(t.lines)): t for t in touches
+        }
         self.touches = list(distinct.values())
         self.changes = [touch for touch in self.touches if touch.verb != READ]
 

@@ -38,9 +38,10 @@ class Touch:
 
     `path` is absolute and has its links resolved, `named` is the same path as the command spells
     it, and either may hold UNKNOWN. `lines` says how much of a read reaches the agent.
+    `replaces` marks a write that loses the file's whole content, as `>` does and `>>` does not.
     """
 
-    __slots__ = ("lines", "match", "named", "path", "recursive", "verb")
+    __slots__ = ("lines", "match", "named", "path", "recursive", "replaces", "verb")
 
     def __init__(
         self, verb: str, cwd: str, name: str, *, recursive: bool = False, follow: bool = True
@@ -53,6 +54,7 @@ class Touch:
         self.recursive = recursive
         self.match = name if isinstance(name, Match) else None
         self.lines: slice | None = None
+        self.replaces = False
 
 
 class Run:
@@ -90,6 +92,13 @@ class Run:
             for name in names
             if name not in ("", "-")
         ]
+
+    def write(self, *names: str, replaces: bool, follow: bool = True) -> None:
+        """Record writes to these files, and whether each loses what the file held."""
+        earlier = len(self.touches)
+        self.touch(WRITE, *names, follow=follow)
+        for touch in self.touches[earlier:]:
+            touch.replaces = replaces
 
     def prints_nothing(self) -> None:
         """Leave the output to the commands that it starts."""

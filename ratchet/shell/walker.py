@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ratchet.shell.syntax import Command, Pipeline, Script, Substitution
 
 _COMMAND_COST = 20
+_REPLACING = (">", ">|", ">&", "&>")
 _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
@@ -229,6 +230,7 @@ class Walker:
                 if name in ("", "-", *_SCREEN):
                     continue
                 opener.touch(READ if operator in ("<", "<&") else WRITE, name)
+                opener.touches[-1].replaces = operator in _REPLACING
                 path = opener.touches[-1].path
                 if operator == "<" and is_standard:
                     stdin = self.written.get(path, [opener])

@@ -110,13 +110,14 @@ class _Parser(Scanner):
             self._skip()
             start = self.at
             descriptor = self.span("0123456789*")
-            if self.take_any((">>", ">")):
+            operator = self.take_any((">>", ">"))
+            if operator:
                 self._skip()
                 is_merge = self.take("&")
                 target = self._word()
                 if not is_merge:
                     target = cmdlets.as_path(target)
-                    command.redirects.append(Redirect(descriptor.strip("*"), ">", target))
+                    command.redirects.append(Redirect(descriptor.strip("*"), operator, target))
                 continue
             self.at = start
             if self.take_any(("{", "@{")):

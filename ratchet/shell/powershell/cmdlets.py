@@ -14,6 +14,7 @@ COMMA: "Word" = [Text(",", quoted=False)]
 _SWITCHES = (
     "recurse", "force", "whatif", "confirm", "raw", "append", "nonewline", "passthru", "verbose",
     "wait", "file", "directory", "hidden", "simplematch", "quiet", "casesensitive", "notmatch",
+    "noclobber",
 )  # fmt: skip
 _VALUED = (
     "path", "literalpath", "filepath", "destination", "value", "filter", "include", "exclude",
@@ -165,14 +166,22 @@ def _get_content(arguments: _Arguments) -> Command:
 
 def _write(arguments: _Arguments) -> Command:
     command = simple("echo", *arguments.get("value", []))
-    command.redirects = [Redirect("", ">", path) for path in arguments.paths()]
+    operator = ">>" if arguments.keys() & {"append", "noclobber"} else ">"
+    command.redirects = [Redirect("", operator, path) for path in arguments.paths()]
     return command
+
+
+def _append(arguments: _Arguments) -> Command:
+    arguments["append"] = []
+    return _write(arguments)
 
 
 def _new_item(arguments: _Arguments) -> Command:
     kind = "".join(p.value for w in arguments.get("itemtype", []) for p in w if isinstance(p, Text))
     pieces = [*arguments.paths()[:1], *arguments.paths("name")[:1]]
-    return simple("mkdir" if kind.lower().startswith("d") else "touch", "--", _joined(pieces))
+    if kind.lower().startswith("d"):
+        return simple("mkdir", "--", _joined(pieces))
+    return simple("truncate" if "force" in arguments else "touch", "--", _joined(pieces))
 
 
 def _transfer(program: str) -> "Callable[[_Arguments], Command]":
@@ -206,7 +215,8 @@ CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
     "remove-item rm ri del erase rd rmdir": (_remove, "path"),
     "get-childitem gci ls dir": (_list, "path filter"),
     "get-content gc cat type more import-csv": (_get_content, "path"),
-    "set-content add-content ac clear-content clc out-file tee-object tee export-csv": (
+    "add-content ac": (_append, "path value"),
+    "set-content clear-content clc out-file tee-object tee export-csv": (
         _write,
         "path value",
     ),
@@ -232,7 +242,7 @@ CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
     "invoke-expression iex": (_evaluate, "command"),
     "start-process saps start": (_start_process, "path argumentlist"),
     "invoke-webrequest iwr invoke-restmethod irm": (
-        lambda a: simple("touch", *a.paths("outfile")),
+        lambda a: simple("truncate", *a.paths("outfile")),
         "",
     ),
     "format-volume clear-disk format": (lambda _: simple("mkfs", "/dev/disk"), ""),

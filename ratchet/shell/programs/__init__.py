@@ -4,13 +4,14 @@ A row is `"names": ("module.handler", "option spec")`; `options` explains the sp
 first spelling is a plain word has the same meaning in every row:
 
     reads, writes    its value is a file
+    keeps            with it, a file that is written keeps its old content, or a backup does
     inert            with it, the program changes and starts nothing
     chdir, script    for a wrapper: where the command runs; text for a shell
     pattern          with it, the first operand is a file and not a pattern
     in-place         with it, the operands are rewritten
 """
 
-from ratchet.shell import READ, WRITE, options
+from ratchet.shell import READ, options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,10 @@ _RIPGREP = (
     "-C|--context= -m|--max-count= -t|--type= -T|--type-not= -r|--replace= -j= -M= -E= --sort= "
     "-d|--max-depth= --color= --ignore= --ignore-file= --type-add= -l|--files-with-matches"
 )
-_COPY = "into|-t|--target-directory= -T|--no-target-directory -S|--suffix="
+_COPY = (
+    "into|-t|--target-directory= -T|--no-target-directory -S|--suffix= -f|--force "
+    "keeps|-i|--interactive|-b --backup=? -n|--no-clobber --update=?"
+)
 _WINDOW = "-n|--lines= -c|--bytes= -s|--sleep-interval= --pid="
 _UV = (
     "+ chdir|--directory= --project= --with|-w= --with-editable= --with-requirements= --from= "
@@ -83,7 +87,7 @@ PROGRAMS = {
         "+ -u|--unset= -i|--ignore-environment chdir|-C|--chdir= -S|--split-string=",
     ),
     "nice ionice": ("wrappers.wrap", "+ -n|--adjustment|--classdata= -c|--class="),
-    "time gtime": ("wrappers.wrap", "+ -f|--format= writes|-o|--output="),
+    "time gtime": ("wrappers.wrap", "+ -f|--format= writes|-o|--output= keeps|-a|--append"),
     "stdbuf": ("wrappers.wrap", "+ -i|--input= -o|--output= -e|--error="),
     "caffeinate": ("wrappers.wrap", "+ -t= -w="),
     "strace ltrace": ("wrappers.wrap", "+ -e= -p= -s= writes|-o="),
@@ -138,9 +142,11 @@ PROGRAMS = {
     "sqlite3": ("readers.sqlite", "inert|-readonly|--readonly -cmd= -init= -separator= -json -csv"),
     "sd": ("readers.sd", "inert|-p|--preview -f|--flags= -n="),
     # Writers.
-    "tee sponge ed ex vi vim nvim nano dos2unix unix2dos": ("writers.write", "-c= --cmd="),
+    "tee sponge": ("writers.tee", "keeps|-a|--append"),
+    "ed ex vi vim nvim nano dos2unix unix2dos": ("writers.write", "-c= --cmd="),
     "touch": ("writers.write", "-r|--reference= -d|--date= -t="),
-    "truncate fallocate": ("writers.write", "-s|--size= -r|--reference= -l|--length= -o="),
+    "truncate": ("writers.truncate", "-s|--size= -r|--reference="),
+    "fallocate": ("writers.write", "-l|--length= -o|--offset="),
     "mkdir mktemp": ("writers.nothing", ""),
     "rm grm": ("writers.remove", "-r|-R|--recursive"),
     "unlink": ("writers.remove", ""),
@@ -158,7 +164,7 @@ PROGRAMS = {
         "inert|-n|--dry-run|--list-only -e|--rsh= --exclude= --include= -f|--filter= --chmod= "
         "--exclude-from= --include-from= --files-from= --link-dest= --remove-source-files "
         "--delete|--del|--delete-before|--delete-during|--delete-after|--delete-delay"
-        "|--delete-excluded",
+        "|--delete-excluded keeps|-b|--backup|--ignore-existing|--append|--append-verify",
     ),
     "chmod chown chgrp": ("writers.chmod", ""),
     "dd": ("writers.dd", ""),
@@ -185,11 +191,13 @@ PROGRAMS = {
         "network.curl",
         "writes|-o|--output|-D|--dump-header|-c|--cookie-jar= reads|-T|--upload-file|-K|--config= "
         "data|-d|--data|--data-binary|--data-urlencode|--json|-F|--form= -O|--remote-name "
-        "--output-dir= -H|--header= -X|--request= -u= -A= -e= -b= -w= -m= -x= --data-raw=",
+        "--output-dir= -H|--header= -X|--request= -u= -A= -e= -b= -w= -m= -x= --data-raw= "
+        "keeps|-C|--continue-at= --no-clobber",
     ),
     "wget": (
         "network.wget",
-        "writes|-O|--output-document= -P|--directory-prefix= inert|--spider reads|--post-file=",
+        "writes|-O|--output-document= -P|--directory-prefix= inert|--spider reads|--post-file= "
+        "keeps|-c|--continue|-nc|--no-clobber",
     ),
     # Formatters and fixers.
     "black isort rustfmt": ("writers.write", "inert|--check|--check-only|--diff -l= --config="),
@@ -225,7 +233,7 @@ def follow(run: "Run") -> "Outcome | None":
         given = options_of(run)
         run.touch(READ, *given.values("reads", "pattern-file"))
         if not given.has("inert", "--help", "--version"):
-            run.touch(WRITE, *given.values("writes"))
+            run.write(*given.values("writes"), replaces=not given.has("keeps"))
             loaded = __import__(f"{__name__}.{module}", fromlist=[function])
             outcome = getattr(loaded, function)(run, given)
     run.walker.may_have_made_folders |= module not in _NO_FOLDERS_MADE

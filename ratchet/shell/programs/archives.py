@@ -24,7 +24,10 @@ def tar(run: "Run", _: "Options") -> None:
     options = parse(args, _TAR)
     folder = options.last("-C") or "."
     members = [os.path.join(folder, name) for name in options.operands]
-    run.touch(WRITE if options.has("-c") else READ, *options.values("-f"))
+    if options.has("-c"):
+        run.write(*options.values("-f"), replaces=True)
+    else:
+        run.touch(READ, *options.values("-f"))
     if options.has("-c"):
         run.touch(READ, *members)
         if options.has("--remove-files"):

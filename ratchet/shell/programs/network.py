@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet.shell import READ, UNKNOWN, WRITE
+from ratchet.shell import READ, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,17 +16,19 @@ def curl(run: "Run", options: "Options") -> None:
         if at and before[-1:] in ("", "="):
             run.touch(READ, name.partition(";")[0])
     if options.has("-O"):
-        _download(run, options, options.last("--output-dir"))
+        _download(run, options, options.last("--output-dir"), replaces=not options.has("keeps"))
+    if options.has("--no-clobber"):
+        for touch in run.touches:
+            touch.replaces = False
 
 
 def wget(run: "Run", options: "Options") -> None:
     if not options.has("writes"):
-        _download(run, options, options.last("-P"))
+        _download(run, options, options.last("-P"), replaces=False)
 
 
-def _download(run: "Run", options: "Options", folder: str) -> None:
+def _download(run: "Run", options: "Options", folder: str, *, replaces: bool) -> None:
     for url in options.operands:
         if "://" in url:
-            run.touch(
-                WRITE, os.path.join(folder, url.partition("?")[0].rpartition("/")[2] or UNKNOWN)
-            )
+            name = url.partition("?")[0].rpartition("/")[2] or UNKNOWN
+            run.write(os.path.join(folder, name), replaces=replaces)

@@ -22,9 +22,18 @@ def nothing(run: "Run", options: "Options") -> None:
 
 def write(run: "Run", options: "Options") -> None:
     run.touch(WRITE, *options.operands)
-    if run.name == "tee" and not options.has("-a", "--append"):
+
+
+def tee(run: "Run", options: "Options") -> None:
+    run.write(*options.operands, replaces=not options.has("keeps"))
+    if run.name == "tee" and not options.has("keeps"):
         for touch in run.touches:
             run.walker.written[touch.path] = [run]
+
+
+def truncate(run: "Run", options: "Options") -> None:
+    only_grows = options.last("-s").startswith(("+", ">", "%"))
+    run.write(*options.operands, replaces=not only_grows)
 
 
 def remove(run: "Run", options: "Options") -> None:
@@ -40,7 +49,7 @@ def move_away(run: "Run", options: "Options") -> None:
 
 
 def shred(run: "Run", options: "Options") -> None:
-    run.touch(WRITE, *options.operands)
+    run.write(*options.operands, replaces=True)
     if options.has("-u"):
         run.touch(DELETE, *options.operands)
 
@@ -48,26 +57,45 @@ def shred(run: "Run", options: "Options") -> None:
 def copy(run: "Run", options: "Options") -> None:
     for source, target in _pairs(run, options):
         run.touch(READ, *_local(source))
-        run.touch(WRITE, *_local(target))
+        if not _is_skipped(run, options, target):
+            run.write(*_local(target), replaces=_clobbers(run, options))
 
 
 def move(run: "Run", options: "Options") -> None:
     for source, target in _pairs(run, options):
-        run.touch(MOVE, source, recursive=True)
-        run.touch(WRITE, target, follow=False)
+        if not _is_skipped(run, options, target):
+            run.touch(MOVE, source, recursive=True)
+            run.write(target, replaces=_clobbers(run, options), follow=False)
+
+
+def _is_no_clobber(run: "Run", options: "Options") -> bool:
+    """Whether `-n` is in force. For `mv`, a later `-f` cancels it."""
+    choices = [name for name in options.given if name in ("-n", "-f")]
+    if run.name == "mv" and choices[-1:] == ["-f"]:
+        return False
+    return options.has("-n") or options.last("--update").startswith("none")
+
+
+def _is_skipped(run: "Run", options: "Options", target: str) -> bool:
+    return _is_no_clobber(run, options) and os.path.isfile(paths.absolute(run.cwd, target))
+
+
+def _clobbers(run: "Run", options: "Options") -> bool:
+    return not (options.has("keeps", "--backup") or _is_no_clobber(run, options))
 
 
 def link(run: "Run", options: "Options") -> None:
     if len(options.operands) == 1 and not options.has("into"):
         options.operands.append(".")
+    replaces = options.has("-f") and not options.has("keeps", "--backup")
     for _, target in _pairs(run, options):
-        run.touch(WRITE, target, follow=False)
+        run.write(target, replaces=replaces, follow=False)
 
 
 def rsync(run: "Run", options: "Options") -> None:
     for source, target in _pairs(run, options, contents="/"):
         run.touch(MOVE if options.has("--remove-source-files") else READ, *_local(source))
-        run.touch(WRITE, *_local(target))
+        run.write(*_local(target), replaces=not options.has("keeps"))
         if options.has("--delete"):
             run.touch(DELETE, *(f"{name}/" for name in _local(target)), recursive=True)
 
@@ -106,10 +134,13 @@ def chmod(run: "Run", options: "Options") -> None:
 
 
 def dd(run: "Run", options: "Options") -> None:
+    keeps = any(arg.startswith("conv=") and "notrunc" in arg for arg in options.operands)
     for operand in options.operands:
         key, _, name = operand.partition("=")
-        if key in ("if", "of"):
-            run.touch(READ if key == "if" else WRITE, name)
+        if key == "if":
+            run.touch(READ, name)
+        elif key == "of":
+            run.write(name, replaces=not keeps)
 
 
 def format_device(run: "Run", options: "Options") -> None:
