@@ -31,6 +31,8 @@ class Match(str):
 
     # The folder whose whole content the pattern takes, as `*` does.
     sweeps: str | None = None
+    # Whether it also stands for every file below, as in what `find .` lists.
+    is_deep = False
 
 
 class Touch:
@@ -53,6 +55,8 @@ class Touch:
         self.path = paths.real(self.named, follow=follow and verb not in (DELETE, MOVE))
         self.recursive = recursive
         self.match = name if isinstance(name, Match) else None
+        if self.match and self.match.is_deep and verb == DELETE:
+            self.recursive = True
         self.lines: slice | None = None
         self.replaces = False
 

@@ -9,6 +9,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell.walker import Walker
 
+# In a listing, the files at every depth of a folder, where their names cannot be told.
+EVERY_FILE = UNKNOWN + "**"
+
 _MAX_MATCHES = 500
 _MAX_PATTERN_LENGTH = 512
 
@@ -17,17 +20,42 @@ def expand(pattern: str, cwd: str, walker: "Walker") -> list[str]:
     """The matches; with none, the pattern itself, as in Bash."""
     text = wildcard.unescape(pattern)
     is_known = UNKNOWN not in paths.absolute(cwd, text) and len(pattern) < _MAX_PATTERN_LENGTH
-    found = _search(pattern, cwd, walker) if is_known else []
-    folder, _, last = pattern.rstrip("/").rpartition("/")
-    takes_all = last in ("*", "**") and not wildcard.is_pattern(folder)
-    swept = paths.absolute(cwd, text.rstrip("/").rstrip("*")) if takes_all else None
-    return [bulk(name, swept) for name in found or [text]]
+    found = _search(pattern, cwd, walker) if is_known and not walker.remote else []
+    swept, is_deep = _sweep(pattern, cwd, walker)
+    return [_match(name, swept, is_deep) for name in found or [text]]
 
 
-def bulk(name: str, swept: str | None = None) -> Match:
+def listed(line: str, cwd: str, walker: "Walker") -> Match:
+    """Return one line of a listing, which may stand for all that a folder holds."""
+    if not line.endswith("**"):
+        return Match(line)
+    return _match(line, *_sweep(line, cwd, walker))
+
+
+def _sweep(pattern: str, cwd: str, walker: "Walker") -> tuple[str | None, bool]:
+    """Return the folder whose whole content the pattern takes, and whether at every depth."""
+    segments = pattern.rstrip("/").split("/")
+    is_deep = segments[-1] in ("**", EVERY_FILE) or segments[-2:] == ["**", "*"]
+    if not is_deep and segments[-1] != "*":
+        return None, False
+    del segments[-2 if segments[-2:] == ["**", "*"] else -1 :]
+    folder = "".join(f"{segment}/" for segment in segments)
+    if wildcard.is_pattern(folder):
+        return None, False
+    return walker.real(paths.absolute(cwd, wildcard.unescape(folder))), is_deep
+
+
+def _match(name: str, swept: str | None, is_deep: bool) -> Match:
     match = Match(name)
-    match.sweeps = swept and paths.real(swept)
+    match.sweeps = swept
+    match.is_deep = is_deep
     return match
+
+
+def whole(folder: str, cwd: str, walker: "Walker", *, is_deep: bool) -> Match:
+    """Return a name that stands for all that the folder holds."""
+    name = folder.rstrip("/") + ("/**" if is_deep else "/*")
+    return _match(name, walker.real(paths.absolute(cwd, folder)), is_deep)
 
 
 def _search(pattern: str, cwd: str, walker: "Walker") -> list[str]:

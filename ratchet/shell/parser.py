@@ -113,6 +113,7 @@ class Parser(Scanner):
         while (token := self.token()) in ("!", "time", "coproc") and not self._is_time_program():
             self.keyword(token)
             self.keyword("-p")
+            self.keyword("--")
             pipeline.negated ^= token == "!"
         pipeline.commands.append(self.command())
         while self.peek(2) != "||" and self.take_any(("|&", "|")):
@@ -123,7 +124,7 @@ class Parser(Scanner):
         return pipeline
 
     def _is_time_program(self) -> bool:
-        return self.peek(6) == "time -" and self.peek(8) != "time -p "
+        return self.peek(6) == "time -" and self.peek(8) not in ("time -p ", "time -- ")
 
     def _simple(self) -> Command:
         command = Command("simple")

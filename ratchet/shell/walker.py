@@ -6,7 +6,7 @@ states. A branch that cannot be reached is still judged, but leaves no state beh
 
 import os
 
-from ratchet.shell import MAX_DEPTH, READ, UNKNOWN, WRITE, Run, TooComplex, parser, programs
+from ratchet.shell import MAX_DEPTH, READ, UNKNOWN, WRITE, Run, TooComplex, parser, paths, programs
 from ratchet.shell.expand import Expander
 from ratchet.shell.state import State, Streams, join
 
@@ -60,6 +60,10 @@ class Walker:
     def has_time(self) -> bool:
         """Whether there is time for what only adds precision, such as a loop's every turn."""
         return self._left > self._budget * 0.7
+
+    def real(self, path: str) -> str:
+        """Return the path with its links resolved, unless it is another machine's."""
+        return path if self.remote else paths.real(path)
 
     def list_folder(self, folder: str) -> list[str]:
         if folder not in self._listings:

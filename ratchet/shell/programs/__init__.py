@@ -36,11 +36,14 @@ _WINDOW = "-n|--lines= -c|--bytes= -s|--sleep-interval= --pid="
 _UV = (
     "+ chdir|--directory= --project= --with|-w= --with-editable= --with-requirements= --from= "
     "-p|--python= --extra= --group= --no-group= --only-group= --package= reads|--env-file= "
-    "--index= --cache-dir= --config-file= --color= --spec="
+    "--index= --cache-dir= --config-file= --color= --spec= --index-url|-i= --default-index= "
+    "--extra-index-url= --find-links|-f= --exclude-newer= --python-preference= --link-mode= "
+    "--resolution= --prerelease= --refresh --refresh-package= --reinstall --reinstall-package= "
+    "--upgrade --upgrade-package|-P= --no-extra= --constraints|-c= --pip-args="
 )
-_NODE_RUNNER = (
-    "+ script|-c|--call= -p|--package= chdir|-C|--dir|--prefix|--cwd= -w|--workspace= -F|--filter="
-)
+_NODE_RUNNER = "+ chdir|-C|--dir|--prefix|--cwd= --registry= --loglevel= --cache= --userconfig="
+_NPM = f"{_NODE_RUNNER} script|-c|--call= -p|--package= -w|--workspace= --workspaces --shell="
+_PNPM = f"{_NODE_RUNNER} shell-mode|-c|--shell-mode -p|--package= -F|--filter= --reporter="
 
 PROGRAMS = {
     # They neither open the files that they name, nor start anything.
@@ -72,47 +75,80 @@ PROGRAMS = {
     "eval": ("shells.evaluate", "+"),
     "trap": ("shells.trap", "+"),
     "source .": ("shells.source", "+"),
-    "watch": ("shells.joined", "+ -n|--interval= -q|--equexit="),
+    "watch": ("shells.joined", "+ -n|--interval= -q|--equexit= -s|--shotsdir= -d=? -x|--exec"),
     # Wrappers.
     "command builtin": ("wrappers.in_this_shell", "+ inert|-v|-V"),
-    "nohup setsid unbuffer busybox winpty chronic noglob nocorrect wsl": ("wrappers.wrap", "+"),
+    "nohup setsid unbuffer busybox winpty chronic noglob nocorrect": ("wrappers.wrap", "+"),
+    "wsl": ("wrappers.wrap", "+ -d|--distribution= -u|--user= --shell-type= chdir|--cd="),
     "exec": ("wrappers.wrap", "+ -a="),
     "sudo doas": (
         "wrappers.wrap",
         "+ -u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -r|--role= -t|--type= "
-        "-T= -U= -R= chdir|-D|--chdir= inert|-l|--list",
+        "-T|--command-timeout= -U|--other-user= -R|--chroot= -a|--auth-type= -c|--login-class= "
+        "--login chdir|-D|--chdir= inert|-l|--list",
     ),
     "env": (
         "wrappers.env",
-        "+ -u|--unset= -i|--ignore-environment chdir|-C|--chdir= -S|--split-string=",
+        "+ -u|--unset= -i|--ignore-environment chdir|-C|--chdir= -S|--split-string= "
+        "-a|--argv0= -P= -L= -U=",
     ),
     "nice ionice": ("wrappers.wrap", "+ -n|--adjustment|--classdata= -c|--class="),
     "time gtime": ("wrappers.wrap", "+ -f|--format= writes|-o|--output= keeps|-a|--append"),
     "stdbuf": ("wrappers.wrap", "+ -i|--input= -o|--output= -e|--error="),
     "caffeinate": ("wrappers.wrap", "+ -t= -w="),
-    "strace ltrace": ("wrappers.wrap", "+ -e= -p= -s= writes|-o="),
-    "xvfb-run": ("wrappers.wrap", "+ -n|--server-num= -s|--server-args="),
+    "strace ltrace": (
+        "wrappers.wrap",
+        "+ -e|--trace= -p|--attach= -s|--string-limit= -a= -b= -E|--env= -I= -O= -P|--trace-path= "
+        "-u|--user= -U= -X= -l= writes|-o|--output= keeps|-A",
+    ),
+    "xvfb-run": (
+        "wrappers.wrap",
+        "+ -n|--server-num= -s|--server-args= -e|--error-file= -f|--auth-file= -p= -w|--wait=",
+    ),
     "cross-env": ("wrappers.wrap", "+"),
-    "dotenv": ("wrappers.wrap", "+ reads|-e|-f= -v="),
+    "dotenv": ("wrappers.dotenv", "+ reads|-e|-f|--file= -v= -c="),
     "timeout gtimeout": ("wrappers.after_one", "+ -s|--signal= -k|--kill-after="),
-    "flock": ("wrappers.after_one", "+ -w|--wait|--timeout= -E= script|-c|--command="),
-    "taskset chrt": ("wrappers.after_one", "+"),
-    "su runuser script": ("wrappers.script_only", "script|-c|--command="),
+    "flock": (
+        "wrappers.after_one",
+        "+ -w|--wait|--timeout= -E|--conflict-exit-code= script|-c|--command=",
+    ),
+    "taskset chrt": (
+        "wrappers.after_one",
+        "+ -T|--sched-runtime= -P|--sched-period= -D|--sched-deadline=",
+    ),
+    "su runuser": (
+        "wrappers.switch_user",
+        "script|-c|--command|--session-command= -u|--user= -s|--shell= -g|--group= -G= -w=",
+    ),
+    "script": (
+        "wrappers.script",
+        "+ script|-c|--command= -E|--echo= -I|--log-in= -O|--log-out= -B|--log-io= "
+        "-T|--log-timing= -m|--logging-format= -o|--output-limit=",
+    ),
     "uv pipx": ("wrappers.after_run", _UV),
-    "uvx": ("wrappers.wrap", _UV),
-    "poetry pipenv pdm hatch rye pixi": ("wrappers.after_run", "+ chdir|-C|--directory= -e= -P="),
+    "uvx": ("packages.npx", _UV),
+    "poetry pipenv pdm hatch rye pixi": (
+        "wrappers.after_run",
+        "+ chdir|-C|--directory= -e|--env|--environment= -P|-p|--project= --manifest-path= --venv=",
+    ),
     "conda mamba micromamba": ("wrappers.after_run", "+ -n|--name= -p|--prefix= chdir|--cwd="),
-    "npx bunx pnpx": ("wrappers.wrap", _NODE_RUNNER),
-    "npm pnpm yarn bun bundle mise": ("wrappers.after_exec", _NODE_RUNNER),
+    "npx bunx pnpx": ("packages.npx", _NPM),
+    "npm": ("packages.manager", _NPM),
+    "pnpm yarn": ("packages.manager", _PNPM),
+    "bun": ("packages.manager", f"{_NODE_RUNNER} code|-e|--eval|-p|--print= --package= --filter="),
+    "bundle mise": (
+        "wrappers.after_exec",
+        "+ script|-c|--command= chdir|-C|--cd= --gemfile= -E|--env= -j|--jobs=",
+    ),
     "python py": ("wrappers.python", "+ -W= -X="),
     "xargs": (
         "wrappers.xargs",
-        "+ -I|-J= -i|--replace=? -n|--max-args= -L= -P|--max-procs= -d|--delimiter= -s= -E= "
-        "reads|-a|--arg-file= -0|--null",
+        "+ -I|-J= -i|--replace=? -n|--max-args= -L= -l=? -P|--max-procs= -d|--delimiter= "
+        "-s|--max-chars= -E= -e=? -R= -S= --process-slot-var= reads|-a|--arg-file= -0|--null",
     ),
-    "parallel": ("wrappers.parallel", "+ -j|--jobs= -n= -I= inert|--dry-run"),
+    "parallel": ("parallel.parallel", "+"),
     "find gfind": ("find.find", ""),
-    "fd fdfind": ("find.fd", "-e|--extension= -t|--type= -d|--max-depth= -E|--exclude= -g|--glob"),
+    "fd fdfind": ("find.fd", ""),
     "ratchet-evolve": ("wrappers.ratchet_alias", "+"),
     "git": ("git.follow", "+"),
     # Readers.
@@ -150,7 +186,7 @@ PROGRAMS = {
     "mkdir mktemp": ("writers.nothing", ""),
     "rm grm": ("writers.remove", "-r|-R|--recursive"),
     "unlink": ("writers.remove", ""),
-    "rimraf": ("writers.remove_trees", ""),
+    "rimraf del-cli": ("writers.remove_trees", ""),
     "rmdir": ("writers.nothing", ""),
     "trash trash-put": ("writers.move_away", ""),
     "shred": ("writers.shred", "-n|--iterations= -s|--size= -u|--remove=?"),
@@ -207,6 +243,21 @@ PROGRAMS = {
     "clang-format autopep8 yapf": ("writers.fix", "in-place|-i|--in-place --style="),
 }
 
+# Programs of which one use is followed. In all else they are unknown, and so have no row. Each has
+# a handler that is given only the run, and the words of which the command must hold one, if any.
+PARTLY_KNOWN = {
+    "arch xcrun sandbox-exec corepack shx env-cmd fakeroot firejail valgrind torsocks proxychains "
+    "proxychains4 rlwrap sshpass pkexec run0 gosu su-exec envchain envdir cpulimit prlimit numactl "
+    "unshare setpriv systemd-run systemd-inhibit perf direnv asdf rbenv pyenv nodenv nvm fnm volta "
+    "composer devbox nix-shell doppler op infisical dotenvx aws-vault chamber railway": (
+        "launchers.launch",
+        "",
+    ),
+    "nix": ("launchers.nix", "-c --command"),
+    "concurrently hyperfine": ("launchers.each_operand", ""),
+    "robocopy": ("writers.robocopy", ""),
+}
+
 _ROWS = {name: row for names, row in PROGRAMS.items() for name in names.split()}
 _NO_FOLDERS_MADE = ("", "builtins", "readers")
 
@@ -236,5 +287,16 @@ def follow(run: "Run") -> "Outcome | None":
             run.write(*given.values("writes"), replaces=not given.has("keeps"))
             loaded = __import__(f"{__name__}.{module}", fromlist=[function])
             outcome = getattr(loaded, function)(run, given)
+    elif module == "unknown":
+        _follow_partly_known(run)
     run.walker.may_have_made_folders |= module not in _NO_FOLDERS_MADE
     return outcome
+
+
+def _follow_partly_known(run: "Run") -> None:
+    for names, (handler, words) in PARTLY_KNOWN.items():
+        if run.name not in names or run.name not in names.split():
+            continue
+        if not words or any(word in run.argv for word in words.split()):
+            module, _, function = handler.partition(".")
+            getattr(__import__(f"{__name__}.{module}", fromlist=[function]), function)(run)

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet.shell import UNKNOWN, Match, paths
+from ratchet.shell import UNKNOWN, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,15 +84,21 @@ def shift(run: "Run", options: "Options") -> "Outcome":
 
 
 def read(run: "Run", options: "Options") -> "Outcome":
+    from ratchet.shell import globs
+
     names = options.operands or ["REPLY"]
-    fields = map(Match, _input_lines(run)[0].split(maxsplit=len(names) - 1))
+    words = _input_lines(run)[0].split(maxsplit=len(names) - 1)
+    fields = [globs.listed(word, run.cwd, run.walker) for word in words]
     values: dict[str, Value] = dict.fromkeys([*names, *options.values("-a")], UNKNOWN)
     after = run.state.assign(values | dict(zip(names, fields, strict=False)))
     return [after], [after]
 
 
 def mapfile(run: "Run", options: "Options") -> "Outcome":
-    return [run.state.assign({(options.operands or ["MAPFILE"])[0]: _input_lines(run)})], []
+    from ratchet.shell import globs
+
+    lines: list[str] = [globs.listed(line, run.cwd, run.walker) for line in _input_lines(run)]
+    return [run.state.assign({(options.operands or ["MAPFILE"])[0]: lines})], []
 
 
 def _input_lines(run: "Run") -> list[str]:

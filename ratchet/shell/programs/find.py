@@ -20,6 +20,14 @@ _ACTIONS = ("-delete", *_STARTERS, *_PRINTERS)
 _NAME_TESTS = ("-name", "-iname")
 _PATH_TESTS = ("-path", "-ipath", "-wholename")
 _ALWAYS_TRUE = ("-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-true", "-follow", "-ls")
+_FD = (
+    "-e|--extension= -t|--type= -d|--max-depth|--maxdepth= -E|--exclude= -g|--glob -j|--threads= "
+    "-c|--color= --min-depth= --ignore-file= --batch-size= --search-path|--base-directory= "
+    "selects|-S|--size|--changed-within|--changed-before|--newer|--older|-o|--owner|--and"
+    "|--max-results|--exact-depth="
+)
+_FD_STARTERS = ("-x", "-X", "--exec", "--exec-batch")
+_FD_EVERYDAY_TYPES = ("f", "file", "d", "dir", "directory")
 _NO_ARGUMENT = (
     *("-delete", "-print", "-print0", "-prune", "-depth", "-xdev", "-mount", "-true", "-false"),
     *("-follow", "-ls", "-empty", "-quit", "-readable", "-writable", "-executable", "-nouser"),
@@ -65,12 +73,17 @@ class _Search:
             if self._selects:
                 self._visit(start)
                 # It stands for files that are not there yet, or that the look did not reach.
-                stand_in = globs.bulk(f"{start.rstrip('/')}/{paths.FOUND}")
+                stand_in = Match(f"{start.rstrip('/')}/{paths.FOUND}")
             else:
-                swept = paths.absolute(self._run.cwd, start)
-                stand_in = globs.bulk(f"{start.rstrip('/')}/*", swept)
+                stand_in = self._everything_in(start)
             for action in actions:
                 action.picked.append(stand_in)
+
+    def _everything_in(self, start: str) -> Match:
+        is_deep = self._limit("-maxdepth", MAX_DEPTH) > 1
+        if is_deep and isinstance(start, Match) and start.sweeps:  # `find *`
+            start = os.path.dirname(start.rstrip("/")) or "."
+        return globs.whole(start, self._run.cwd, self._run.walker, is_deep=is_deep)
 
     def _either(self, depth: int) -> _Node:
         if depth > MAX_DEPTH:
@@ -106,7 +119,7 @@ class _Search:
             return any(self._is_selective(operand) for operand in node.operands)
         if node.name == "-type":
             return node.args[0] not in ("f", "d")
-        return node.name not in (*_ACTIONS, *_ALWAYS_TRUE, "-prune") and node.args != ["*"]
+        return node.name not in (*_ACTIONS, *_ALWAYS_TRUE, "-prune") and not _takes_any(node)
 
     def _visit(self, start: str) -> None:
         walker = self._run.walker
@@ -115,7 +128,7 @@ class _Search:
         queue = [(start, 0)]
         for visits, (name, depth) in enumerate(queue):
             path = paths.absolute(self._run.cwd, name)
-            if visits > _MAX_VISITS or not walker.has_time or UNKNOWN in path:
+            if visits > _MAX_VISITS or not walker.has_time or UNKNOWN in path or self._run.remote:
                 return
             walker.spend(len(self.leaves))
             is_folder = os.path.isdir(path) and not (depth and os.path.islink(path))
@@ -164,6 +177,10 @@ class _Search:
         return True
 
 
+def _takes_any(test: _Node) -> bool:
+    return test.args == ["*"] or (test.name, test.args) in (("-name", ["*.*"]), ("-regex", [".*"]))
+
+
 def find(run: "Run", _: "Options") -> None:
     _act(run, _Search(run, run.argv[1:]))
 
@@ -195,19 +212,24 @@ def _act(run: "Run", search: _Search) -> None:
 
 def _as_find(run: "Run") -> list[str]:
     """An `fd` command line, in `find`'s words."""
-    from ratchet.shell import programs
     from ratchet.shell.options import parse
 
     args = run.argv[1:]
-    executing = [at for at, arg in enumerate(args) if arg in ("-x", "-X", "--exec", "--exec-batch")]
+    executing = [at for at, arg in enumerate(args) if arg in _FD_STARTERS]
     end = executing[0] if executing else len(args)
-    options = parse(args[:end], (programs.row_of("fd") or ("", ""))[1])
+    options = parse(args[:end], _FD)
     pattern, *folders = options.operands or ["."]
     plain = pattern.replace("\\", "").strip("^$")
-    name = pattern if options.has("-g") else "*" if plain == "." else f"*{plain}*"
-    words = [*folders, "-name", name]
+    name = "*" if plain in ("", ".", ".*", ".+") else f"*{plain}*"
+    if options.has("-g") and options.operands:
+        name = pattern
+    words = [*folders, *options.values("--search-path"), "-name", name]
     if options.has("-e"):
         words += ["-name", f"*.{options.last('-e')}"]
+    if options.has("-d"):
+        words += ["-maxdepth", options.last("-d")]
+    if options.has("selects") or not set(options.values("-t")).issubset(_FD_EVERYDAY_TYPES):
+        words += ["-size", UNKNOWN]
     if command := args[end + 1 :]:
         words += ["-exec", *command, *([] if "{}" in " ".join(command) else ["{}"]), ";"]
     return words

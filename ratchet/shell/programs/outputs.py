@@ -121,6 +121,8 @@ def _git(run: "Run") -> str:
     from ratchet.shell.programs.git import Invocation
 
     git = Invocation(run)
+    if _lists_every_file(git.verb, git.args):
+        return os.path.join(git.folder, globs.EVERY_FILE) + "\n"
     if (
         git.verb == "ls-files"
         or "--name-only" in git.args
@@ -139,6 +141,21 @@ def _git(run: "Run") -> str:
     return _lines([answers[arg] for arg in git.args if arg in answers]) or UNKNOWN
 
 
+def _lists_every_file(verb: str, args: list[str]) -> bool:
+    if verb == "ls-tree":
+        return "-r" in args and "--name-only" in args and len(parse(args, "").operands) == 1
+    if verb != "ls-files":
+        return False
+    options = parse(args, "-c|--cached some|-o|--others|-d|--deleted|-m|--modified|-u|--unmerged")
+    is_narrowed = options.has("-i", "--ignored") or (options.has("some") and not options.has("-c"))
+    return not is_narrowed and options.operands in ([], ["."])
+
+
+def _some_lines(run: "Run", stage: int) -> str:
+    """Part of a listing no longer stands for every file."""
+    return _pass_on(run, stage).replace(globs.EVERY_FILE, UNKNOWN).replace("/**\n", "/*\n")
+
+
 def _pass_on(run: "Run", stage: int) -> str:
     """Its input, or some of it: taking all of it errs on the side of judging more."""
     names = [] if run.name == "tee" else [name for name in _operands(run) if name != "-"]
@@ -146,6 +163,13 @@ def _pass_on(run: "Run", stage: int) -> str:
         return text_of(run.streams.stdin, stage)
     written = [run.walker.written.get(paths.real(paths.absolute(run.cwd, name))) for name in names]
     return "".join(printed(runs, stage) if runs else UNKNOWN for runs in written)
+
+
+def _separated(run: "Run", stage: int) -> str:
+    """`tr` that only turns lines into NUL-ended items leaves a listing as it is."""
+    if run.argv[1:] in (["\\n", "\\0"], ["\\n", "\\000"]):
+        return text_of(run.streams.stdin, stage)
+    return UNKNOWN
 
 
 def _base64(run: "Run", stage: int) -> str:
@@ -167,6 +191,8 @@ def _grep(run: "Run", stage: int) -> str:
     from ratchet.shell.programs.readers import files_of
 
     options = programs.options_of(run)
+    if run.name == "rg" and "--files" in run.argv and not options.has("selects", "-t"):
+        return _lines([f"{name}/{globs.EVERY_FILE}" for name in options.operands or ["."]])
     if options.has("-l"):
         names = files_of(options) or ["."]
         is_folder = [os.path.isdir(paths.absolute(run.cwd, name)) for name in names]
@@ -179,6 +205,9 @@ def _grep(run: "Run", stage: int) -> str:
         return UNKNOWN
     lines: list[str] = []
     for line in text_of(run.streams.stdin, stage).splitlines():
+        if line.endswith("**") and options.has("-v"):  # All but the exceptions is still a sweep.
+            return line + "\n"
+        line = line.replace(globs.EVERY_FILE, UNKNOWN)
         lines += globs.expand(line, run.cwd, run.walker) if line.endswith("*") else [line]
     is_plain = set("|()[]*+?\\").isdisjoint(plain)
     kept = [
@@ -209,6 +238,8 @@ _PRINTERS: "dict[str, Callable[[Run], str]]" = {
 }
 _FILTERS = {
     "base64": _base64,
-    **dict.fromkeys(("cat", "tee", "sort", "uniq", "head", "tail"), _pass_on),
+    **dict.fromkeys(("cat", "tee", "sort", "uniq"), _pass_on),
+    **dict.fromkeys(("head", "tail"), _some_lines),
+    "tr": _separated,
     **dict.fromkeys(("grep", "egrep", "rg"), _grep),
 }

@@ -58,7 +58,10 @@ def evaluate(run: "Run", options: "Options") -> "Outcome":
 
 
 def joined(run: "Run", options: "Options") -> None:
-    _new_shell(run, " ".join(options.operands), run.state.for_child([]))
+    if options.has("-x"):
+        run.walker.start(run, options.operands)
+    else:
+        _new_shell(run, " ".join(options.operands), run.state.for_child([]))
 
 
 def trap(run: "Run", options: "Options") -> None:

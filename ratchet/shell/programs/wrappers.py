@@ -20,26 +20,58 @@ def in_this_shell(run: "Run", options: "Options") -> "Outcome | None":
 
 def after_one(run: "Run", options: "Options") -> None:
     """The command follows one operand, such as a time limit."""
-    _start(run, _read_on(run, options, 1), run.state)
+    _start(run, read_on(run, options, 1), run.state)
 
 
 def after_run(run: "Run", options: "Options") -> None:
     if options.operands[:2] == ["tool", "run"]:
-        _start(run, _read_on(run, options, 2), run.state)
+        _start_package(run, read_on(run, options, 2))
+    elif options.operands[:1] == ["run"] and run.name == "pipx":
+        _start_package(run, read_on(run, options, 1))
     elif options.operands[:1] == ["run"]:
-        _start(run, _read_on(run, options, 1), run.state)
+        options = read_on(run, options, 1)
+        if options.operands[:1] == ["-"]:  # `uv run -` reads a Python script.
+            options.operands.insert(0, "python")
+        _start(run, options, run.state)
     elif options.operands[:1] == ["activate"]:
         run.walker.activated_venv = True
 
 
+def _start_package(run: "Run", options: "Options") -> None:
+    from ratchet.shell.programs import packages
+
+    packages.npx(run, options)
+
+
 def after_exec(run: "Run", options: "Options") -> None:
-    if options.operands[:1] in (["exec"], ["dlx"], ["x"]):
-        _start(run, _read_on(run, options, 1), run.state)
-
-
-def script_only(run: "Run", options: "Options") -> None:
-    options.operands = []
+    if options.operands[:1] not in (["exec"], ["e"], ["x"]):
+        return
+    options = read_on(run, options, 1)
+    if run.name == "mise" and "--" in run.argv:  # The tools to use come first.
+        options.operands = run.argv[run.argv.index("--") + 1 :]
     _start(run, options, run.state)
+
+
+def dotenv(run: "Run", options: "Options") -> None:
+    """Node's takes the command at once, and Python's after `run`."""
+    if options.operands[:1] == ["run"]:
+        options = read_on(run, options, 1)
+    _start(run, options, run.state)
+
+
+def switch_user(run: "Run", options: "Options") -> None:
+    """Only `runuser -u` takes a command as its operands."""
+    if not options.has("-u"):
+        options.operands = []
+    _start(run, options, run.state)
+
+
+def script(run: "Run", options: "Options") -> None:
+    """Linux's takes the command with `-c`, and BSD's after the name of the log."""
+    has_interval = options.has("-t") and "".join(options.operands[:1]).isdecimal()
+    if has_interval:
+        options = read_on(run, options, 1)
+    _start(run, read_on(run, options, 1), run.state)
 
 
 def env(run: "Run", options: "Options") -> None:
@@ -64,7 +96,7 @@ def ratchet_alias(run: "Run", options: "Options") -> None:
 
 def xargs(run: "Run", options: "Options") -> None:
     placeholder = options.last("-I", "-i") or ("{}" if options.has("-i") else "")
-    items = _items(run, whole_lines=bool(placeholder) or options.has("-0", "-d"))
+    items = input_items(run, whole_lines=bool(placeholder) or options.has("-0", "-d"))
     if options.has("reads"):
         items = [UNKNOWN]
     if not options.operands:
@@ -77,14 +109,6 @@ def xargs(run: "Run", options: "Options") -> None:
         run.walker.start(run, options.operands + items)
 
 
-def parallel(run: "Run", options: "Options") -> None:
-    operands = options.operands
-    end = operands.index(":::") if ":::" in operands else len(operands)
-    line = " ".join(operands[:end])
-    argv = ["sh", "-c", line if "{}" in line else f"{line} {{}}"]
-    start_for_each(run, argv, "{}", operands[end + 1 :] or _items(run, whole_lines=True))
-
-
 def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[str]) -> None:
     """Start the command once for each item, while there is time, and always for the first."""
     for item in items:
@@ -95,7 +119,8 @@ def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[st
             return
 
 
-def _items(run: "Run", *, whole_lines: bool) -> list[str]:
+def input_items(run: "Run", *, whole_lines: bool) -> list[str]:
+    """Return the items on the run's standard input."""
     from ratchet.shell import globs
     from ratchet.shell.programs import outputs
 
@@ -108,7 +133,7 @@ def _items(run: "Run", *, whole_lines: bool) -> list[str]:
     return items or [UNKNOWN]
 
 
-def _read_on(run: "Run", options: "Options", skipped: int) -> "Options":
+def read_on(run: "Run", options: "Options", skipped: int) -> "Options":
     """The options, with those that follow the first operands."""
     _, spec = programs.row_of(run.name) or ("", "")
     later = parse(options.operands[skipped:], spec)

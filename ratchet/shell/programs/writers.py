@@ -100,6 +100,13 @@ def rsync(run: "Run", options: "Options") -> None:
             run.touch(DELETE, *(f"{name}/" for name in _local(target)), recursive=True)
 
 
+def robocopy(run: "Run") -> None:
+    """With `/MIR` or `/PURGE`, it deletes from the target what the source lacks."""
+    switches = {arg.lower().replace("//", "/") for arg in run.argv[3:]}
+    if switches & {"/mir", "/purge"} and "/l" not in switches:
+        run.touch(DELETE, run.argv[2], recursive=True)
+
+
 def _pairs(run: "Run", options: "Options", contents: str = "/.") -> list[tuple[str, str]]:
     """Each source, with where it lands. A source that ends in `contents` brings no folder."""
     *sources, target = [*options.operands, *options.values("into")[-1:]] or [""]
