@@ -44,9 +44,11 @@ def key(*names: str) -> str:
 
 def make_folder(*parts: str) -> str:
     """A folder in the state folder, created private to the user."""
-    os.makedirs(path(), mode=0o700, exist_ok=True)
-    os.makedirs(path(*parts), mode=0o700, exist_ok=True)
-    return path(*parts)
+    folder = path(*parts)
+    if not os.path.isdir(folder):
+        os.makedirs(path(), mode=0o700, exist_ok=True)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return folder
 
 
 def read(*parts: str) -> bytes:

@@ -5,15 +5,12 @@ A hook is a fresh process on every tool call, so imports are its whole cost: `js
 """
 
 import marshal
-import os
 import sys
 
 # Type checkers treat this name as true; importing the real one from `typing` doubles a hook's time.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
-
-_BINARY = getattr(os, "O_BINARY", 0)
 
 
 class _DecoderSettings:
@@ -100,56 +97,124 @@ def hurry() -> None:
     import gc
 
     gc.disable()
-    if sys.implementation.name == "cpython":
-        sys.meta_path.insert(0, _OwnBytecode())
+    bootstrap = sys.modules.get("_frozen_importlib")
+    if hasattr(bootstrap, "_find_and_load") and "posix" in sys.modules:
+        _FastImports(bootstrap).start()
 
 
-class _OwnBytecode:
-    """Imports ratchet's modules straight from their `.pyc` files, in half the usual time.
+class _FastImports:
+    """Makes imports cheap for as long as a process needs only ratchet's modules and C ones.
 
-    It spares the search along `sys.path` and a listing of each package's folder. Whatever is not
-    compiled and fresh is left to the usual importer, which also compiles it.
+    Ratchet's modules come straight from their `.pyc` files, with no search, spec or lock. `os` is a
+    stand-in with the C functions and `os.path`: the real one spends a tenth of a Python start on
+    the abstract classes behind `os.environ`. At the first import of any other Python module, or
+    the first use of a name that the stand-in lacks, all goes back to normal. So the standard
+    library never meets the stand-in.
     """
 
-    def __init__(self) -> None:
-        self._spec_type = type(__spec__)
+    def __init__(self, bootstrap: "Any") -> None:
+        self._bootstrap = bootstrap
+        self._usual_import = bootstrap._find_and_load
+        self._posix = sys.modules["posix"]
         self._magic = sys.modules["_frozen_importlib_external"].MAGIC_NUMBER + bytes(4)
         self._suffix = f".{sys.implementation.cache_tag}.pyc"
+        self._os: Any = None
 
-    def find_spec(self, name: str, path: "Any", target: object = None) -> "Any":
-        if not name.startswith("ratchet."):
+    def start(self) -> None:
+        if "os" not in sys.modules:
+            self._stand_in_for_os()
+        self._bootstrap._find_and_load = self._import
+
+    def stop(self) -> None:
+        self._bootstrap._find_and_load = self._usual_import
+        if self._os is None:
+            return
+        stand_in, self._os = self._os, None
+        del sys.modules["os"], stand_in.__getattr__
+        import os
+
+        vars(stand_in).update(vars(os))
+
+    def _stand_in_for_os(self) -> None:
+        encoding = sys.getfilesystemencoding()
+
+        def fsdecode(name: str | bytes) -> str:
+            return name if isinstance(name, str) else name.decode(encoding, "surrogateescape")
+
+        def fsencode(name: str | bytes) -> bytes:
+            return name if isinstance(name, bytes) else name.encode(encoding, "surrogateescape")
+
+        def from_real_os(name: str) -> object:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            self.stop()
+            return getattr(sys.modules["os"], name)
+
+        variables = {fsdecode(name): fsdecode(text) for name, text in self._posix.environ.items()}
+        read_only = type(vars(type))
+        self._os = sys.modules["os"] = type(sys)("os")
+        names = vars(self._os)
+        names.update(vars(self._posix), __name__="os", __getattr__=from_real_os)
+        names.update(name="posix", sep="/", pathsep=":", environ=read_only(variables))
+        names.update(fsdecode=fsdecode, fsencode=fsencode)
+        names.update(path=__import__("posixpath"))
+
+    def _import(self, name: str, import_: object) -> object:
+        if name.startswith("ratchet."):
+            module = self._load_own(name)
+            if module is not None:
+                return module
+        elif not name.startswith("_") and name not in sys.builtin_module_names:
+            self.stop()
+        return self._usual_import(name, import_)
+
+    def _load_own(self, name: str) -> object:
+        """Load one of ratchet's modules. Returns None unless it is compiled and fresh."""
+        parent_name, _, leaf = name.rpartition(".")
+        if parent_name not in sys.modules:
+            __import__(parent_name)
+        if name in sys.modules:
+            return sys.modules[name]
+        parent = sys.modules[parent_name]
+        folder = parent.__path__[0]
+        module = type(sys)(name)
+        code = self._bytecode(folder, leaf)
+        if code is None:
+            module.__path__ = [f"{folder}/{leaf}"]
+            code = self._bytecode(module.__path__[0], "__init__")
+        if code is None:
             return None
-        folder, leaf = path[0], name.rpartition(".")[2]
-        is_package = not os.access(f"{folder}/{leaf}.py", os.F_OK)
-        if is_package:
-            folder, leaf = f"{folder}/{leaf}", "__init__"
-        source = f"{folder}/{leaf}.py"
+        is_package = hasattr(module, "__path__")
+        module.__file__ = f"{folder}/{leaf}/__init__.py" if is_package else f"{folder}/{leaf}.py"
+        sys.modules[name] = module
+        try:
+            exec(code, vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        setattr(parent, leaf, module)
+        return module
+
+    def _bytecode(self, folder: str, leaf: str) -> "Any":
+        posix = self._posix
         cache = f"{sys.pycache_prefix}{folder}" if sys.pycache_prefix else f"{folder}/__pycache__"
         try:
-            stat = os.stat(source)
-            descriptor = os.open(f"{cache}/{leaf}{self._suffix}", os.O_RDONLY | _BINARY)
-            data = os.read(descriptor, 1 << 16)
-            os.close(descriptor)
-            stamp = (int(stat.st_mtime) | stat.st_size << 32).to_bytes(8, "little")
+            source = posix.stat(f"{folder}/{leaf}.py")
+            descriptor = posix.open(f"{cache}/{leaf}{self._suffix}", posix.O_RDONLY)
+            data = posix.read(descriptor, 1 << 16)
+            posix.close(descriptor)
+            stamp = (int(source.st_mtime) | source.st_size << 32).to_bytes(8, "little")
             if data[:16] != self._magic + stamp:
                 return None
-            code = marshal.loads(data[16:])
+            return marshal.loads(memoryview(data)[16:])
         except (OSError, ValueError, EOFError, TypeError, OverflowError):
             return None
-        spec = self._spec_type(name, self, origin=source, loader_state=code)  # type: ignore[arg-type]
-        spec.submodule_search_locations = [folder] if is_package else None
-        return spec
-
-    def create_module(self, spec: object) -> None:
-        return None
-
-    def exec_module(self, module: "Any") -> None:
-        module.__file__ = module.__spec__.origin
-        exec(module.__spec__.loader_state, module.__dict__)
 
 
 def leave() -> "NoReturn":
     """Exit 0 without tearing the interpreter down, which takes a tenth of a hook's time."""
+    import os
+
     try:
         sys.stdout.flush()
         sys.stderr.flush()
