@@ -1,0 +1,85 @@
+"""Where a program's output ends up: in front of the agent, in a file, or in another program."""
+
+from ratchet.guard import filters
+from ratchet.shell import READ
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from ratchet.shell import Run
+    from ratchet.shell.walker import Walker
+
+    # Whether a program passes on the part of its input that is being followed.
+    Passes = Callable[[Run], bool]
+
+_MAX_FOLLOWED = 200
+_connections: "_Connections | None" = None
+
+
+def shows_output(run: "Run", passes: "Passes" = filters.prints_input) -> bool:
+    """Whether what the run prints reaches the agent, through any pipes and substitutions."""
+    return any(_prints_to_agent(carrier) for carrier in carriers(run, passes))
+
+
+def carriers(run: "Run", passes: "Passes") -> "list[Run]":
+    """Return the run, and every later one whose output would hold what this one printed."""
+    found = [run]
+    for carrier in found:
+        if len(found) > _MAX_FOLLOWED:
+            break
+        for reader in readers(carrier):
+            if reader not in found and passes(reader):
+                found.append(reader)
+    return found
+
+
+def readers(run: "Run") -> "Iterator[Run]":
+    """Yield the runs that read this one's output, from a pipe or from a file that it wrote."""
+    connections = _connections_of(run.walker)
+    if not run.argv:  # The shell itself has opened a file for a command's standard input.
+        yield from connections.by_first_feeder.get(id(run), [])
+        return
+    yield from connections.by_pipe.get(id(run.streams.stdout), [])
+    for path in files_written(run):
+        yield from connections.by_file.get(path, [])
+
+
+def files_written(run: "Run") -> list[str]:
+    """Return the files that the run's output is redirected to."""
+    return _connections_of(run.walker).files.get(id(run.streams.stdout), [])
+
+
+def _prints_to_agent(run: "Run") -> bool:
+    return bool(run.argv) and run.streams.stdout is None
+
+
+def _connections_of(walker: "Walker") -> "_Connections":
+    global _connections
+    if _connections is None or _connections.walker is not walker:
+        _connections = _Connections(walker)
+    return _connections
+
+
+class _Connections:
+    """An index of who reads what in one command, so that following a pipe takes no search.
+
+    A pipe is the list of the runs that feed it, and is known here by that list's identity.
+    """
+
+    def __init__(self, walker: "Walker") -> None:
+        self.walker = walker
+        self.by_pipe: dict[int, list[Run]] = {}
+        self.by_first_feeder: dict[int, list[Run]] = {}
+        self.by_file: dict[str, list[Run]] = {}
+        self.files: dict[int, list[str]] = {}
+        for path, pipe in walker.written.items():
+            self.files.setdefault(id(pipe), []).append(path)
+        for run in walker.runs:
+            stdin = run.streams.stdin
+            if run.argv and isinstance(stdin, list) and stdin:
+                self.by_pipe.setdefault(id(stdin), []).append(run)
+                self.by_first_feeder.setdefault(id(stdin[0]), []).append(run)
+            for touch in run.touches:
+                if touch.verb == READ and touch.path in walker.written:
+                    self.by_file.setdefault(touch.path, []).append(run)
