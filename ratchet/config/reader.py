@@ -20,7 +20,7 @@ def read_all(repo: str | None) -> Table:
     """All that `Config` needs, as plain data. The repo beats the machine."""
     reader = _Reader()
     # An upgrade may add keys or read them differently, so the cache also depends on this code.
-    for module in ("schema.py", "rules.py"):
+    for module in ("schema.py", "rules.py", "programs.py"):
         reader.read(os.path.join(os.path.dirname(__file__), module))
     reader.add_config(home.path("config.toml"), "machine")
     if repo is not None:
@@ -29,7 +29,7 @@ def read_all(repo: str | None) -> Table:
     return {
         "settings": reader.settings,
         "given": reader.given,
-        "rules": list(reader.rules.values()),
+        "rules": [entry for rule in reader.rules.values() for entry in _entries(rule)],
         "errors": [text.one_line(line) for line in reader.errors],
         "warnings": [text.one_line(line) for line in reader.warnings],
         "files": reader.files,
@@ -139,6 +139,10 @@ class _Reader:
             except rules.BadRule as error:
                 self.errors.append(f"{label} is off: {error}")
                 continue
+            if rule["id"] in seen and rule["kind"] == self.rules[rule["id"]]["kind"] == "program":
+                further = self.rules[rule["id"]].setdefault("further", [])
+                further.append(rule | {"source": source, "file": path})
+                continue
             if rule["id"] in seen:
                 self.warnings.append(f"{label} replaces one above it. Give each its own id.")
             seen.add(rule["id"])
@@ -166,6 +170,11 @@ class _Reader:
         self.warnings.append(
             f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"
         )
+
+
+def _entries(rule: Table) -> list[Table]:
+    """Return a rule, and the further program rules that share its id in its file."""
+    return [rule, *rule.pop("further", [])]
 
 
 def _salvage_rules(source: str) -> Table:

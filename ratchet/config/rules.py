@@ -3,11 +3,18 @@
 import re
 from typing import Any
 
-from ratchet.config import patterns
+from ratchet.config import patterns, programs
 from ratchet.config.schema import BUILT_IN_RULES, conform
 
 SHELL_TOOLS = ["Bash", "PowerShell"]
-_DEFAULT_TOOLS = {"command": SHELL_TOOLS, "file_path": ["*"], "content": ["*"]}
+_DEFAULT_TOOLS = {
+    "command": SHELL_TOOLS,
+    "program": SHELL_TOOLS,
+    "file_path": ["*"],
+    "content": ["*"],
+}
+# Inline rules could have these names before they were built in, so they still may.
+_SHARED_NAMES = ("secrets", "data-destructive", "infra-destructive", "publish", "machine")
 _ACTIONS = ("block", "ask", "warn")
 _OPTIONAL_KEYS = ["tools", "alternative", "exempt", "action", "examples"]
 _FILE_KEYS = ["id", "kind", "pattern", "message", *_OPTIONAL_KEYS]
@@ -27,8 +34,12 @@ def label(table: object, number: int) -> str:
 
 def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
     """Each key that means nothing here, with the keys that do."""
+    if not isinstance(table, dict):
+        return []
     known = _INLINE_KEYS if inline else _FILE_KEYS
-    return [(key, known) for key in table if key not in known] if isinstance(table, dict) else []
+    if _is_program_rule(table, inline=inline):
+        known = [*known, "kind", *programs.KEYS]
+    return [(key, known) for key in table if key not in known]
 
 
 def build(table: object, *, inline: bool) -> dict[str, Any]:
@@ -36,32 +47,62 @@ def build(table: object, *, inline: bool) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise BadRule(f"it is not a table. Begin it with [[{'guardrails.' * inline}rules]].")
     rule_id = _field(table, "name" if inline else "id", "")
-    kind = "command" if inline else _choice(table, "kind", tuple(_DEFAULT_TOOLS))
-    pattern = _field(table, "match" if inline else "pattern", "")
-    exempt = _optional(table, "exempt")
+    if _is_program_rule(table, inline=inline):
+        kind = "program"
+        matching = _program_fields(table)
+    else:
+        kind = "command" if inline else _choice(table, "kind", tuple(_DEFAULT_TOOLS))
+        matching = _pattern_fields(table, "match" if inline else "pattern")
     message = f"{_field(table, 'message', '')} {_optional(table, 'alternative')}".strip()
     tools = _field(table, "tools", []) if "tools" in table else _DEFAULT_TOOLS[kind]
 
     if not tools:
         raise BadRule("`tools = []` matches no call. Name a tool, or remove the line.")
-    if inline and rule_id in BUILT_IN_RULES:
+    if inline and rule_id in BUILT_IN_RULES and rule_id not in _SHARED_NAMES:
         raise BadRule("that name is a built-in rule's. Choose another name.")
     if inline and "alternative" not in table and not _OFFERS_ALTERNATIVE.search(message):
         raise BadRule('its message offers no alternative. Add one: "Use X instead."')
+    return {
+        "id": rule_id,
+        "kind": kind,
+        "tools": tools,
+        "message": message,
+        "action": _choice(table, "action", _ACTIONS) if "action" in table else "block",
+        "examples": _examples(table.get("examples", {})),
+        **matching,
+    }
+
+
+def _is_program_rule(table: dict[str, Any], *, inline: bool) -> bool:
+    """Whether the rule says that it is one, or names a program and no other kind."""
+    if inline and "match" in table:
+        return False
+    if "kind" in table:
+        return bool(table["kind"] == "program")
+    return "program" in table
+
+
+def _program_fields(table: dict[str, Any]) -> dict[str, Any]:
+    for key, instead in (("pattern", "operands"), ("exempt", "unless_operands")):
+        if key in table:
+            raise BadRule(f"a program rule takes no `{key}`. Use `{instead}`, with wildcards.")
+    try:
+        return {"conditions": programs.conditions(table), "checked": True}
+    except ValueError as error:
+        raise BadRule(str(error)) from None
+
+
+def _pattern_fields(table: dict[str, Any], key: str) -> dict[str, Any]:
+    pattern = _field(table, key, "")
+    exempt = _optional(table, "exempt")
     try:
         checked = all([patterns.check(pattern), patterns.check(exempt)])
     except ValueError as error:
         raise BadRule(f"its pattern is invalid ({error}). Fix the regular expression.") from None
     return {
-        "id": rule_id,
-        "kind": kind,
-        "tools": tools,
         "pattern": pattern,
         "literals": patterns.required_literals(pattern),
         "exempt": exempt,
-        "message": message,
-        "action": _choice(table, "action", _ACTIONS) if "action" in table else "block",
-        "examples": _examples(table.get("examples", {})),
         "checked": checked,
     }
 

@@ -41,6 +41,11 @@ BUILT_IN_RULES = (
     "main-tree",
     "python-venv",
     "big-read",
+    "secrets",
+    "data-destructive",
+    "infra-destructive",
+    "publish",
+    "machine",
 )
 
 

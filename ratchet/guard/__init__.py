@@ -1,14 +1,22 @@
 """Judges a tool call against the rules. It never opens the database, and never runs the call."""
 
 from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
-from ratchet.shell import DELETE, MOVE, TooComplex
+from ratchet.shell import DELETE, MOVE, TooComplex, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from ratchet.shell import Run
+
 _STRICTNESS = (UNJUDGED, WARN, ASK, BLOCK)
 _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
+_INTERPRETERS = ("python", "py", "php", "ruby", "node")
+
+
+def _only_in_packs(call: Call) -> bool:
+    return False
+
 
 # Each built-in rule, with a quick test of whether a call concerns it. Only then is its module,
 # in `rules`, loaded. Where two rules are as strict, the earlier one answers.
@@ -28,6 +36,74 @@ BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
     "main-tree": lambda call: any(call.is_in_main(touch.path) for touch in call.changes),
     "python-venv": lambda call: any(run.name.startswith(_PYTHON_TOOLS) for run in call.runs),
     "big-read": lambda call: any(touch.lines for touch in call.touches),
+    "secrets": _only_in_packs,
+    "data-destructive": _only_in_packs,
+    "infra-destructive": _only_in_packs,
+    "publish": _only_in_packs,
+    "machine": _only_in_packs,
+}
+
+# The programs of each file in `packs`. The index is here so that a call that runs none of them
+# loads nothing more. A test keeps it true.
+PACKS = {
+    "sql": (
+        " artisan aws beeline bq clickhouse clickhouse-client cockroach console couchbase-cli "
+        "cqlsh crash db2 django django-admin dolt dropdb drush duckdb etcdctl flask fly flyctl "
+        "gcloud heroku hive impala-shell influx invoke-sqlcmd iredis isql kafka-topics "
+        "kafka-topics.sh keydb-cli litecli manage.py mariadb mariadb-admin mongo mongoimport "
+        "mongorestore mongosh mssql-cli mycli mysql mysqladmin mysqlsh neo4j-admin nodetool osql "
+        "pg_dropcluster pg_resetwal pg_restore pgcli presto prisma pscale psql rabbitmqctl rails "
+        "railway redis-cli singlestore snow snowsql spark-sql sqlcl sqlcmd sqlite sqlite-utils "
+        "sqlite3 sqlplus supabase surreal trino tsql turso usql valkey-cli vsql wp wrangler "
+        "ycqlsh ysqlsh "
+    ),
+    "migrations": (
+        " ace alembic artisan atlas buffalo cargo console dbmate ddev diesel django django-admin "
+        "doctrine doctrine-migrations dotnet dotnet-ef drizzle-kit edgedb flask flyway gel goose "
+        "gradle gradlew graphile-migrate hanami knex lando liquibase manage.py migrate mikro-orm "
+        "mikro-orm-esm mix mvn mvnw payload prisma rails rake sail sea-orm-cli sequelize "
+        "sequelize-cli soda sqlx supabase symfony typeorm typeorm-ts-node-commonjs "
+        "typeorm-ts-node-esm "
+    ),
+    "containers": (
+        " colima ddev docker docker-compose finch lando limactl multipass nerdctl orb orbctl "
+        "podman podman-compose sail vagrant "
+    ),
+    "provisioning": (
+        " amplify ampx aws-cdk azd cdk cdktf cdktf-cli copilot eb opentofu pulumi sam serverless "
+        "sls sst terraform terragrunt tofu "
+    ),
+    "kubernetes": (
+        " argocd eksctl flux helm helmfile istioctl k k3s kops kubeadm kubecolor kubectl microk8s "
+        "minikube oc skaffold talosctl velero "
+    ),
+    "cloud": (
+        " atlas aws az azcopy b2 bq cbt civo cloudflared databricks doctl exo firebase "
+        "firebase-tools flarectl fly flyctl gcloud gsutil hcloud heroku ibmcloud linode-cli mc "
+        "mcli neon neonctl netlify netlify-cli ntl oci openstack pscale railway rclone render "
+        "s3cmd s5cmd scw supabase turso vc vercel vultr-cli wrangler "
+    ),
+    "forges": (" gh glab "),
+    "publishing": (
+        " anaconda bun cabal cargo changeset changesets choco conan dart deno dotnet flit flutter "
+        "gem goreleaser gradle gradlew hatch helm jsr lein lerna luarocks maturin melos mix mvn "
+        "mvnw np npm nuget ovsx pdm pnpm pod poetry pub publish-module publish-psresource "
+        "publish-script rake release-it rush rye sbt semantic-release setup.py stack swift twine "
+        "uv vsce wasm-pack yarn "
+    ),
+    "tokens": (
+        " aws az bao bw databricks docker-credential-desktop docker-credential-osxkeychain "
+        "docker-credential-pass docker-credential-secretservice doppler fly flyctl gcloud gh "
+        "git-credential git-credential-manager git-credential-osxkeychain git-credential-store "
+        "glab gopass gpg gpg2 heroku hub infisical k keyring kubecolor kubectl lpass netlify npm "
+        "oc op pass pnpm pscale pulumi railway secret-tool security turso vault wrangler yarn "
+    ),
+    "machine": (
+        " adb chgrp chmod chown crontab curl emulator fastboot fetch halt http https init kill "
+        "killall killall5 launchctl loginctl pkill pm poweroff powershell pwsh reboot "
+        "restart-computer setfacl shutdown simctl spps stop-computer stop-process systemctl "
+        "taskkill telinit wget wget2 wmic xcrun xh "
+    ),
 }
 
 
@@ -61,12 +137,52 @@ def verdicts(call: Call) -> "Iterator[Verdict]":
                 yield Verdict(rule_id, action, message)
         except Exception as error:
             fault = error
+    try:
+        yield from _pack_verdicts(call, [*off, *replaced])
+    except Exception as error:
+        fault = error
     if call.config.rules:
         from ratchet.guard import custom
 
         yield from custom.verdicts(call, [r for r in call.config.rules if r["id"] not in off])
     if fault:
         raise fault
+
+
+def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
+    for program, args, run in call_programs(call):
+        word = f" {program} "
+        for pack, programs in PACKS.items():
+            if word in programs:
+                from ratchet.guard import matching, packs
+
+                rules = [rule for rule in packs.load(pack, program) if rule["id"] not in skipped]
+                yield from matching.verdicts(call, run, program, args, rules)
+
+
+def call_programs(call: Call) -> "Iterator[tuple[str, list[str], Run]]":
+    """Yield each program that the call runs, here or elsewhere, with its arguments and its run.
+
+    An interpreter's script is a program too: `php artisan migrate` runs `artisan`.
+    """
+    for run in call.runs + call.remote_runs:
+        if not run.argv:
+            continue
+        yield run.name, run.argv[1:], run
+        # Git is run too often to load a pack for. It would start this program.
+        if run.name == "git" and "credential" in run.argv[1:-1]:
+            yield "git-credential", run.argv[run.argv.index("credential") + 1 :], run
+        interpreter = run.name.rstrip("0123456789.")
+        if interpreter not in _INTERPRETERS:
+            continue
+        if interpreter != run.name:
+            yield interpreter, run.argv[1:], run
+        for at, arg in enumerate(run.argv[1:], 1):
+            if arg in ("-", "-c", "-e", "-m"):
+                break
+            if not arg.startswith("-") and run.argv[at - 1] not in ("-d", "-r", "-W", "-X"):
+                yield program_name(arg), run.argv[at + 1 :], run
+                break
 
 
 def too_large(problem: str) -> Verdict:

@@ -3,6 +3,7 @@
 import os
 import time
 
+from ratchet.guard import call_programs
 from ratchet.guard.call import BLOCK, SHELL_TOOLS, UNJUDGED, Call, Verdict
 from ratchet.shell import UNKNOWN, paths
 
@@ -10,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    import regex
 
     Rule = dict[str, Any]
     # The things that a rule looks at, each in all its spellings.
@@ -28,12 +31,23 @@ def verdicts(call: Call, rules: "list[Rule]") -> "Iterator[Verdict]":
         if not applies_to(rule, call.tool):
             continue
         kind = rule["kind"]
+        if kind == "program":
+            yield from _program_verdicts(call, rule)
+            continue
         if kind not in known:
             subjects = _SUBJECTS[kind](call)
             known[kind] = subjects, fold("\n".join(text for texts in subjects for text in texts))
         subjects, folded = known[kind]
         if subjects and may_match(rule, folded) and (verdict := run_pattern(rule, subjects)):
             yield verdict
+
+
+def _program_verdicts(call: Call, rule: "Rule") -> "Iterator[Verdict]":
+    for program, args, run in call_programs(call):
+        if program in rule["conditions"]["program"]:
+            from ratchet.guard import matching
+
+            yield from matching.verdicts(call, run, program, args, [rule])
 
 
 def applies_to(rule: "Rule", tool: str) -> bool:
@@ -63,15 +77,13 @@ def may_match(rule: "Rule", folded: str) -> bool:
 
 
 def run_pattern(rule: "Rule", subjects: "Subjects") -> Verdict | None:
-    from ratchet import runtime
+    from ratchet.guard import regexes
 
-    if not runtime.activate():
+    pattern = regexes.compiled(rule["pattern"])
+    exempt = regexes.compiled(rule["exempt"])
+    if pattern is None or exempt is None:
         message = "This rule could not be judged: ratchet's set-up has not finished."
         return Verdict(rule["id"], UNJUDGED, f"{message} Run `ratchet doctor`.")
-    import regex
-
-    flags = regex.IGNORECASE | regex.MULTILINE
-    pattern, exempt = regex.compile(rule["pattern"], flags), regex.compile(rule["exempt"], flags)
     left = TIMEOUT_SECONDS
 
     def found(compiled: "regex.Pattern[str]", texts: list[str]) -> bool:
@@ -97,7 +109,7 @@ def run_pattern(rule: "Rule", subjects: "Subjects") -> Verdict | None:
 def _commands(call: Call) -> "Subjects":
     """Each simple command: as typed, and as each of its wrappers and its program would get it."""
     spellings: dict[str, dict[str, None]] = {}
-    for run in call.runs:
+    for run in call.runs + call.remote_runs:
         if run.argv:
             args = " ".join(run.argv[1:]).replace(UNKNOWN, "$_")
             forms = (f"{run.argv[0]} {args}".strip(), f"{run.name} {args}".strip())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ratchet import clock, guard, transcripts
 from ratchet.checkout import Checkout
 from ratchet.config import Config
-from ratchet.guard import blocks, custom
+from ratchet.guard import blocks, custom, packs
 from ratchet.guard.call import ASK, BLOCK, SHELL_TOOLS, WRITING_TOOLS, Call
 from ratchet.guard.rules.roles import ROLES
 from ratchet.shell import TooComplex, paths
@@ -33,7 +33,12 @@ class Replayed(NamedTuple):
 def listed_rules(config: Config) -> list[Listed]:
     """Every rule, in the order of judging. One that a user's rule replaces is left out."""
     own = {rule["id"]: (rule["kind"], rule["source"], rule["action"]) for rule in config.rules}
-    built_in = {name: ("built-in", "built-in", BLOCK) for name in guard.BUILT_IN if name not in own}
+    actions = dict.fromkeys(guard.BUILT_IN, BLOCK)
+    for pack in guard.PACKS:
+        actions |= {rule["id"]: rule["action"] for rule in packs.read(pack)}
+    built_in = {
+        name: ("built-in", "built-in", actions[name]) for name in actions if name not in own
+    }
     off = config.strings("guardrails.off")
     return [
         Listed(name, kind, source, "off" if name in off else "on", action)
@@ -59,9 +64,10 @@ def failed_examples(repo: Checkout, config: Config) -> list[str]:
         for expected, examples in rule["examples"].items():
             for example in examples:
                 if _matches(rule, example, repo, config) != (expected == "block"):
+                    fault = "rule" if rule["kind"] == "program" else "pattern"
                     failures.append(
                         f"{rule['file']}: rule `{rule['id']}` should {expected} `{example}` but "
-                        "does not. Fix the pattern or the example."
+                        f"does not. Fix the {fault} or the example."
                     )
     return failures
 

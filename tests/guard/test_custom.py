@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import regex
@@ -6,7 +9,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from ratchet.config import patterns
-from ratchet.guard import custom
+from ratchet.guard import custom, regexes
 
 
 def rule(rule_id="mine", kind="command", pattern=r"^\s*curl\b", **fields):
@@ -123,3 +126,55 @@ def test_the_literal_filter_does_filter():
         ["--insecure"],
         ["curl", "wget"],
     ]
+
+
+# Runs without `site`, so the `regex` package cannot be imported.
+SEARCH_FROM_CACHE = """
+import json, sys
+sys.path.insert(0, sys.argv[1])
+from ratchet.guard import regexes
+
+def search(pattern, text):
+    try:
+        match = regexes.from_cache(pattern).search(text, timeout=0.25)
+    except TimeoutError:
+        return "timeout"
+    return match and match.span()
+
+print(json.dumps([search(*pair) for pair in json.load(sys.stdin)]))
+assert "regex" not in sys.modules
+"""
+
+
+def search_from_cache(pairs):
+    root = str(Path(regexes.__file__).parents[2])
+    command = [sys.executable, "-IS", "-c", SEARCH_FROM_CACHE, root]
+    done = subprocess.run(command, input=json.dumps(pairs), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_cached_pattern_finds_what_the_public_one_finds():
+    sources = [
+        "", r"^\s*curl\b", r"(?P<word>\w+) (?P=word)", r"\p{Greek}+", "(?f)strasse", "cat{e<=1}",
+        r"(?<!no )sudo$", r"\((?:[^()]|(?R))*\)", "(?-i:Ab)", r"(?r)\d+", r"\N{DIGIT ONE}",
+    ]  # fmt: skip
+    texts = ["", "a\n CURL x", "go go", "λογος", "Straße", "cut", "no sudo", "(a(b))", "ab Ab 1 2"]
+    pairs = [(source, text) for source in sources for text in texts]
+    matches = [regexes.compiled(source).search(text) for source, text in pairs]
+    assert search_from_cache(pairs) == [match and list(match.span()) for match in matches]
+
+
+def test_a_cached_pattern_still_times_out():
+    regexes.compiled("(a|aa)+$")
+    assert search_from_cache([("(a|aa)+$", "a" * 80 + "b")]) == ["timeout"]
+
+
+def test_patterns_cached_by_another_version_are_compiled_again(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(regexes, "_identity", lambda name, path: (name, path, 1, 1))
+        regexes.compiled("a+")
+    with pytest.raises(LookupError):
+        regexes.from_cache("a+")
+    regexes.compiled("a+")
+    assert regexes.from_cache("a+").search("bAa").span() == (1, 3)

@@ -1,0 +1,1 @@
+"""Conditions that a `program` rule names in `check`. Each module has `holds(command)`."""

@@ -1,0 +1,112 @@
+"""Traces where a run's input and its unknown arguments come from."""
+
+from ratchet.shell import UNKNOWN, paths
+from ratchet.shell.programs import outputs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.guard.call import Call
+    from ratchet.shell import Run
+
+# Only so many runs are looked at, so that time stays linear in the command's size.
+_REACH = 32
+_positions: "dict[Run, int]" = {}
+
+
+def of_input(call: "Call", run: "Run") -> "list[Run]":
+    """Return the runs of every stage that is piped into this one."""
+    if isinstance(run.streams.stdin, list):
+        return with_earlier_stages(run.streams.stdin)
+    # A shell has used up its input by now, so only the text still shows the pipe.
+    text = call.field("command")
+    at = text.find(run.source)
+    is_piped = f"| {run.source}" in text or text[:at].rstrip(" \t\n\\(&").endswith("|")
+    before = [other for other in _earlier(run) if other.argv and other.source != run.source]
+    if is_piped and before:
+        return with_earlier_stages(before[-1].streams.stdout or [])
+    return []
+
+
+def of_arguments(call: "Call", run: "Run") -> "list[Run]":
+    """Return the runs whose output becomes arguments, by substitution, variable or `xargs`."""
+    if not any(UNKNOWN in arg for arg in run.argv):
+        return []
+    texts = [run.source, *_assignments(call.field("command"), variables_in(run.source))]
+    found = [
+        other
+        for other in _earlier(run)
+        if other.streams.stdout is not None
+        and other.source != run.source
+        and any(other.source in text for text in texts)
+    ]
+    if isinstance(run.streams.stdin, list):
+        found += with_earlier_stages(run.streams.stdin)
+    return found
+
+
+def of_file(run: "Run", name: str) -> "list[Run]":
+    """Return the runs whose output the command itself has put in a file."""
+    return run.walker.written.get(paths.real(paths.absolute(run.cwd, name)), [])
+
+
+def with_earlier_stages(runs: "list[Run]") -> "list[Run]":
+    found = runs[:_REACH]
+    for run in found:
+        if isinstance(run.streams.stdin, list) and len(found) < _REACH:
+            found += [other for other in run.streams.stdin[:_REACH] if other not in found]
+    return found
+
+
+def scripts(run: "Run", args: list[str]) -> list[str]:
+    """Return each text that a client may take for a script: arguments, input and new files."""
+    texts = [outputs.text_of(run.streams.stdin)]
+    for arg in args:
+        if arg.startswith("--") and "=" in arg.partition(" ")[0]:
+            arg = arg.partition("=")[2]
+        elif arg.startswith("-") and not arg.startswith("--"):
+            arg = arg[2:]
+        texts.append(arg)
+        if run.walker.written and arg:
+            texts.append(outputs.printed(of_file(run, arg)))
+    return texts
+
+
+def variables_in(source: str) -> list[str]:
+    """Return the names of the variables that a command's text uses."""
+    names = []
+    for piece in source.split("$")[1:_REACH]:
+        piece = piece.lstrip("{").removeprefix("env:")
+        length = 0
+        while length < len(piece) and (piece[length].isalnum() or piece[length] == "_"):
+            length += 1
+        if length:
+            names.append(piece[:length])
+    return names
+
+
+def _assignments(text: str, names: list[str]) -> list[str]:
+    """Return the text that each variable is set from."""
+    found = []
+    for name in names:
+        for start in (f"{name}=", f"{name} = ", f"for {name} in "):
+            value = text.partition(start)[2]
+            found.append(value.partition("\n")[0].partition(";")[0].partition("&&")[0])
+    return found
+
+
+def _earlier(run: "Run") -> "list[Run]":
+    at = _position(run)
+    return run.walker.runs[max(0, at - _REACH) : at]
+
+
+def following(run: "Run") -> "list[Run]":
+    """Return the next runs of the command."""
+    at = _position(run) + 1
+    return run.walker.runs[at : at + _REACH]
+
+
+def _position(run: "Run") -> int:
+    if run not in _positions:
+        _positions.clear()
+        _positions.update((other, at) for at, other in enumerate(run.walker.runs))
+    return _positions[run]

@@ -1,0 +1,94 @@
+"""The built-in packs: their examples, their index and their cache."""
+
+import os
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from ratchet import guard
+from ratchet.config import programs, rules
+from ratchet.config.schema import BUILT_IN_RULES
+from ratchet.guard import checks, matching, packs
+
+FOLDER = Path(packs.__file__).parent
+ENTRIES = [
+    pytest.param(rule, id=f"{pack}:{number}")
+    for pack in guard.PACKS
+    for number, rule in enumerate(packs.read(pack), 1)
+]
+
+
+@pytest.mark.parametrize("rule", ENTRIES)
+def test_examples_get_their_verdict_from_the_whole_guard(world, rule):
+    stop = rule["id"] if rule["action"] == "block" else f"ask:{rule['id']}"
+    examples = rule["examples"]
+    assert len(examples["allow"]) >= len(examples["block"]) > 0
+    for profile in ("standard", "strict"):
+        for example in examples["block"]:
+            assert world.judge(example, profile=profile) == stop, example
+        for example in examples["allow"]:
+            assert world.judge(example, profile=profile) == "allow", example
+
+
+@pytest.mark.parametrize("rule", ENTRIES)
+def test_an_entry_stops_its_own_examples(world, rule):
+    for example in rule["examples"]["block"]:
+        call = world.call("Bash", {"command": example})
+        call.work_out()
+        assert any(
+            list(matching.verdicts(call, run, program, args, [rule]))
+            for program, args, run in guard.call_programs(call)
+            if program in rule["conditions"]["program"]
+        ), example
+
+
+def test_the_index_lists_each_pack_and_its_programs():
+    assert sorted(guard.PACKS) == sorted(path.stem for path in FOLDER.glob("*.toml"))
+    for pack, listed in guard.PACKS.items():
+        named = {name for rule in packs.read(pack) for name in rule["conditions"]["program"]}
+        assert listed == f" {' '.join(sorted(named))} "
+
+
+def test_packs_use_only_known_keys_and_ids():
+    for path in FOLDER.glob("*.toml"):
+        for table in tomllib.loads(path.read_text())["rules"]:
+            assert rules.unknown_keys(table, inline=False) == []
+            assert table["id"] in BUILT_IN_RULES
+
+
+def test_config_knows_every_check():
+    modules = Path(checks.__file__).parent.glob("[a-z]*.py")
+    assert sorted(path.stem.replace("_", "-") for path in modules) == list(programs.CHECKS)
+
+
+@pytest.fixture
+def fresh_load(monkeypatch, scratch):
+    """Load from a copy of the packs, as a new process would."""
+    shutil.copytree(FOLDER, scratch / "packs")
+    monkeypatch.setattr(packs, "_FOLDER", str(scratch / "packs"))
+
+    def load():
+        monkeypatch.setattr(packs, "_loaded", {})
+        return packs.load("machine", "crontab")
+
+    return load
+
+
+def test_a_pack_is_parsed_again_only_when_it_changes(fresh_load, monkeypatch):
+    first = fresh_load()
+    with monkeypatch.context() as patched:
+        patched.delattr(packs, "read")
+        assert fresh_load() == first
+    path = Path(packs.path("machine"))
+    path.write_text(path.read_text().replace('action = "ask"', 'action = "warn"'))
+    assert [rule["action"] for rule in fresh_load()] == ["warn"]
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(fresh_load, state, monkeypatch):
+    first = fresh_load()
+    (state / "cache" / "packs" / "machine").write_bytes(b"torn")
+    assert fresh_load() == first
+    monkeypatch.setenv("RATCHET_HOME", os.path.join(__file__, "state"))
+    assert fresh_load() == first
