@@ -96,7 +96,7 @@ def load_extension(name: str, path: str) -> "Any":
     """Load a C module from its file, without importing the package that it lies in."""
     import _imp
 
-    spec = type(sys.__spec__)(name, None, origin=path)  # type: ignore[arg-type, misc]
+    spec = type(sys.__spec__)(name, None, origin=path)
     module = _imp.create_dynamic(spec)
     _imp.exec_dynamic(module)
     return module

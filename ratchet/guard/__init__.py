@@ -99,10 +99,10 @@ PACKS = {
         "oc op pass pnpm pscale pulumi railway secret-tool security turso vault wrangler yarn "
     ),
     "machine": (
-        " adb chgrp chmod chown crontab curl emulator fastboot fetch halt http https init kill "
-        "killall killall5 launchctl loginctl pkill pm poweroff powershell pwsh reboot "
-        "restart-computer setfacl shutdown simctl spps stop-computer stop-process systemctl "
-        "taskkill telinit wget wget2 wmic xcrun xh "
+        " adb chgrp chmod chown crontab curl emulator fastboot fetch halt http https init "
+        "invoke-restmethod invoke-webrequest irm iwr kill killall killall5 launchctl loginctl "
+        "pkill pm poweroff powershell pwsh reboot restart-computer setfacl shutdown simctl spps "
+        "stop-computer stop-process systemctl taskkill telinit wget wget2 wmic xcrun xh "
     ),
 }
 
@@ -169,6 +169,11 @@ def call_programs(call: Call) -> "Iterator[tuple[str, list[str], Run]]":
         if not run.argv:
             continue
         yield run.name, run.argv[1:], run
+        if call.tool == "PowerShell" and not run.wrappers:
+            # The parser has put a Unix program in the place of a cmdlet that it knows.
+            typed = run.source.partition(" ")[0].lower()
+            if typed != run.name:
+                yield typed, run.argv[1:], run
         # Git is run too often to load a pack for. It would start this program.
         if run.name == "git" and "credential" in run.argv[1:-1]:
             yield "git-credential", run.argv[run.argv.index("credential") + 1 :], run

@@ -164,11 +164,12 @@ def _names(spelling: str, value_options: list[str]) -> list[str]:
         return [name]
     names = [name.lower()]
     is_long = spelling.startswith("--") or names[0] in value_options
-    if is_long or len(name) > _MAX_CLUSTER or not name.isalnum():
+    is_parameter = len(name) > 3 and name.istitle()  # PowerShell's, such as `-Force`.
+    if is_long or is_parameter or len(name) > _MAX_CLUSTER or not name.isalnum():
         return names
     for letter in name[:-1]:
         if letter in value_options:  # The rest is its value.
-            return [*names[1:], names[0]]
+            return [*names[1:], letter, names[0]]
         names.append(letter)
     return [*names, name[-1]]
 

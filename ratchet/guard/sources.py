@@ -20,10 +20,8 @@ def of_input(call: "Call", run: "Run") -> "list[Run]":
     # A shell has used up its input by now, so only the text still shows the pipe.
     text = call.field("command")
     at = text.find(run.source)
-    is_piped = f"| {run.source}" in text or text[:at].rstrip(" \t\n\\(&").endswith("|")
-    before = [other for other in _earlier(run) if other.argv and other.source != run.source]
-    if is_piped and before:
-        return with_earlier_stages(before[-1].streams.stdout or [])
+    if f"| {run.source}" in text or f"|{run.source}" in text or _ends_in_pipe(text[:at]):
+        return _piped_from_previous(run)
     return []
 
 
@@ -31,7 +29,8 @@ def of_arguments(call: "Call", run: "Run") -> "list[Run]":
     """Return the runs whose output becomes arguments, by substitution, variable or `xargs`."""
     if not any(UNKNOWN in arg for arg in run.argv):
         return []
-    texts = [run.source, *_assignments(call.field("command"), variables_in(run.source))]
+    names = variables_in(run.source)
+    texts = [run.source, *_assignments(call.field("command"), names)]
     found = [
         other
         for other in _earlier(run)
@@ -41,7 +40,21 @@ def of_arguments(call: "Call", run: "Run") -> "list[Run]":
     ]
     if isinstance(run.streams.stdin, list):
         found += with_earlier_stages(run.streams.stdin)
+    for other in _earlier(run):
+        if other.name == "read" and not set(names).isdisjoint(other.argv):
+            found += _piped_from_previous(other)
     return found
+
+
+def _piped_from_previous(run: "Run") -> "list[Run]":
+    before = [other for other in _earlier(run) if other.argv and other.source != run.source]
+    if not before:
+        return []
+    return with_earlier_stages(before[-1].streams.stdout or [])
+
+
+def _ends_in_pipe(text: str) -> bool:
+    return text.rstrip(" \t\n\\(&").endswith("|")
 
 
 def of_file(run: "Run", name: str) -> "list[Run]":

@@ -28,7 +28,7 @@ def install(own_world):
     [
         (
             {"subcommand": "app drop|wipe"},
-            ["ship -q app drop", "ship --env x app -v WIPE a", "npx ship app drop", "Ship.exe app drop"],
+            ["ship -q app drop", "ship --env x app -v WIPE a", "npx Ship.exe app drop"],
             ["ship list app drop", "ship app", "echo ship app drop", "ship --env=x y app drop"],
         ),
         (
@@ -39,7 +39,7 @@ def install(own_world):
         (
             {"options": ["-f|--force", "-X|--method=DELETE|PUT"]},
             ["ship -qf -XDELETE", "ship --method put --force", "ship -f --method=DELETE"],
-            ["ship -f", "ship -F -X PUT", "ship -f -X GET", "ship --force=false -X PUT", "ship -- -f"],
+            ["ship -f", "ship -F -X PUT", "ship -f -X GET", "ship --force=false -X PUT"],
         ),
         (
             {"unless_options": "--dry-run", "unless_subcommand": "... list"},

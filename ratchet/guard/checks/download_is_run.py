@@ -30,6 +30,10 @@ def holds(command: "Command") -> bool:
     run = command.run
     if run.name in _POWERSHELL:
         return _evaluates_download(command)
+    if command.program in _POWERSHELL_DOWNLOADS:
+        text = command.call.field("command").lower().replace(" ", "").replace("(", "")
+        if f"&[scriptblock]::create{command.program}" in text:
+            return True
     return any(_runs(command, later) for later in sources.following(run) if later.argv)
 
 
