@@ -1,8 +1,13 @@
 """Which checkout a path is in, read from git's files: hooks have no time to start git."""
 
 import os
+import sys
 
 CONFIG_NAME = "ratchet.toml"
+# Windows ignores case too, but there `os.path` already allows for it.
+DISK_MAY_IGNORE_CASE = sys.platform == "darwin"
+# What the file HEAD holds in a repo that keeps its refs in a reftable.
+_REFTABLE_HEAD = "ref: refs/heads/.invalid"
 
 
 class Checkout:
@@ -14,7 +19,7 @@ class Checkout:
         self.root = root
         self.git_dir = git_dir
         shared = _first_line(os.path.join(git_dir, "commondir"))
-        self.common_dir = os.path.realpath(os.path.join(git_dir, shared)) if shared else git_dir
+        self.common_dir = real_path(os.path.join(git_dir, shared)) if shared else git_dir
         parent, name = os.path.split(self.common_dir)
         # A worktree of a bare repo has no main checkout, so it stands for itself.
         self.main = parent if shared and name == ".git" else root
@@ -30,16 +35,17 @@ class Checkout:
 
     def branch(self) -> str | None:
         """The branch checked out; None on a detached HEAD."""
-        _, found, name = _first_line(os.path.join(self.git_dir, "HEAD")).partition("refs/heads/")
+        _, found, name = self._head_ref().partition("refs/heads/")
         return name if found else None
 
     def head(self) -> str | None:
         """The commit checked out; None before the first, or if only git can read the refs."""
-        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        head = self._head_ref()
         if not head.startswith("ref: "):
             return head or None
         ref = head.removeprefix("ref: ")
-        if loose := _first_line(os.path.join(self.common_dir, ref)):
+        loose = _first_line(os.path.join(self.common_dir, ref)) or _table_ref(self.common_dir, ref)
+        if loose:
             return None if loose.startswith("ref: ") else loose
         try:
             with open(os.path.join(self.common_dir, "packed-refs"), "rb", buffering=0) as file:
@@ -56,13 +62,31 @@ class Checkout:
             record = os.path.join(records, name)
             dot_git = os.path.join(record, _first_line(os.path.join(record, "gitdir")))
             if os.path.isfile(dot_git):
-                roots.append(os.path.realpath(os.path.dirname(dot_git)))
+                roots.append(real_path(os.path.dirname(dot_git)))
         return roots
+
+    def _head_ref(self) -> str:
+        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        return _table_ref(self.git_dir, "HEAD") if head == _REFTABLE_HEAD else head
+
+
+def real_path(path: str) -> str:
+    """Return the one spelling of a path: links resolved, and in the case that the disk has."""
+    return in_disk_case(os.path.realpath(path))
+
+
+def in_disk_case(path: str) -> str:
+    """Return an absolute path in the case that the disk has."""
+    if not DISK_MAY_IGNORE_CASE:
+        return path
+    from ratchet import letter_case
+
+    return letter_case.as_on_disk(path)
 
 
 def find(path: str) -> Checkout | None:
     """The innermost checkout that holds a path, which need not exist."""
-    return enclosing(os.path.realpath(path))
+    return enclosing(real_path(path))
 
 
 def governing(path: str) -> Checkout | None:
@@ -94,7 +118,15 @@ def git_dir_of(folder: str) -> str | None:
     if os.path.isdir(dot_git):
         return dot_git if os.path.exists(os.path.join(dot_git, "HEAD")) else None
     _, found, target = _first_line(dot_git).partition("gitdir: ")
-    return os.path.realpath(os.path.join(folder, target)) if found else None
+    return real_path(os.path.join(folder, target)) if found else None
+
+
+def _table_ref(git_dir: str, name: str) -> str:
+    if not os.path.isdir(os.path.join(git_dir, "reftable")):
+        return ""
+    from ratchet import reftable
+
+    return reftable.read_ref(git_dir, name)
 
 
 def _first_line(path: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 
+from ratchet import checkout
 from ratchet.shell import UNKNOWN
 
 MAX_LENGTH = 4096
@@ -36,13 +37,13 @@ def real(path: str, *, follow: bool = True) -> str:
     if UNKNOWN in path:
         folder = known_folder(path)
         rest = path[len(folder) :].lstrip("/\\")
-        return os.path.join(os.path.realpath(folder), rest) if folder else path
+        return os.path.join(checkout.real_path(folder), rest) if folder else path
     if path.startswith("/dev/") and ".." not in path:
         return path  # /dev/stdout is a link to wherever the hook's own output goes.
     folder, name = os.path.split(path)
     if follow or name in ("", ".", ".."):
-        return os.path.realpath(path)
-    return os.path.join(os.path.realpath(folder), name)
+        return checkout.real_path(path)
+    return checkout.in_disk_case(os.path.join(os.path.realpath(folder), name))
 
 
 def known_folder(path: str) -> str:
@@ -53,6 +54,8 @@ def known_folder(path: str) -> str:
 def within(path: str, folder: str) -> bool:
     """Whether the path is the folder, or lies in it."""
     path, folder = os.path.normcase(path), os.path.normcase(folder)
+    if checkout.DISK_MAY_IGNORE_CASE:  # Names that do not exist yet are still in any case.
+        path, folder = path.lower(), folder.lower()
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
