@@ -1,6 +1,9 @@
 """Small named questions and verbs for git."""
 
 import os
+import tempfile
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ratchet import process
 
@@ -13,6 +16,26 @@ _REPO_VARIABLES = (
     "GIT_PREFIX",
     "GIT_OBJECT_DIRECTORY",
 )
+# A host lets a call through when its hook takes too long, so the guard's questions give up first.
+_GUARD_TIMEOUT = 5
+_MAX_TRIAL_MERGES = 20
+
+
+class FileStatus(NamedTuple):
+    """A line of `git status`: its two letters, and the path from the checkout's root."""
+
+    staged: str
+    unstaged: str
+    path: str
+
+    @property
+    def is_untracked(self) -> bool:
+        return self.staged in "?!"
+
+    @property
+    def is_conflicted(self) -> bool:
+        letters = self.staged + self.unstaged
+        return "U" in letters or letters in ("AA", "DD")
 
 
 def run(
@@ -83,10 +106,45 @@ def is_ignored(folder: str, path: str) -> bool:
     return run(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
 
 
+def matches_ignore_rule(folder: str, path: str) -> bool:
+    """Whether git would ignore the path if it did not track it. This does not read the index."""
+    return run(folder, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").ok
+
+
+def file_statuses(folder: str, *pathspecs: str, ignored: bool = False) -> list[FileStatus]:
+    """Return the status of each uncommitted file, and with `ignored` of each ignored one too."""
+    options = ["--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"]
+    if ignored:
+        options.append("--ignored=matching")
+    listed = run(folder, "status", *options, "--", *pathspecs, timeout=_GUARD_TIMEOUT).checked()
+    return [FileStatus(entry[0], entry[1], entry[3:]) for entry in names(listed)]
+
+
+def assumed_unchanged(folder: str, *pathspecs: str) -> list[str]:
+    """Return the files whose edits `git status` has been told not to look for."""
+    listing = ("ls-files", "-z", "-v", "--full-name", "--", *pathspecs)
+    entries = names(run(folder, *listing, timeout=_GUARD_TIMEOUT).checked())
+    return [entry[2:] for entry in entries if entry[0] == "h"]
+
+
+def files_only_in(folder: str, commit: str, *pathspecs: str) -> list[str]:
+    """Return the files that a commit has and the index does not."""
+    diff = ("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", commit)
+    return names(run(folder, *diff, "--", *pathspecs, timeout=_GUARD_TIMEOUT).checked())
+
+
+def would_clean(folder: str, options: list[str], pathspecs: list[str]) -> list[str]:
+    """Return what `git clean` would remove, as paths from the folder."""
+    dry_run = ("-c", "core.quotePath=false", "clean", *options, "--dry-run", "--", *pathspecs)
+    lines = run(folder, *dry_run, env={"LC_ALL": "C"}, timeout=_GUARD_TIMEOUT).checked().text
+    prefix = "Would remove "
+    return [line.removeprefix(prefix) for line in lines.split("\n") if line.startswith(prefix)]
+
+
 def edited_files(folder: str, *paths: str) -> list[str]:
     """The tracked files at or under these paths that hold uncommitted edits."""
     status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
-    entries = names(run(folder, "--literal-pathspecs", *status, "--", *paths))
+    entries = names(run(folder, "--literal-pathspecs", *status, "--", *paths).checked())
     return [entry[3:] for entry in entries if "D" not in entry[:2]]
 
 
@@ -96,6 +154,71 @@ def conflicted_files(folder: str) -> list[str]:
 
 def is_ancestor(folder: str, older: str, newer: str) -> bool:
     return run(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok
+
+
+def is_merged(folder: str, branch: str, into: str) -> bool:
+    """Whether a branch was merged, squash-merged or rebase-merged into another.
+
+    The last two leave a commit to which merging the branch would add nothing. Finding it needs
+    git 2.38; an older git sees only true merges. Nothing is written to the repo.
+    """
+    if is_ancestor(folder, branch, into):
+        return True
+    base = merge_base(folder, branch, into)
+    if base is None:
+        return False
+    candidates = _commits_after_same_files(folder, base, branch, into)
+    if not candidates:
+        return False
+    objects = run(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects").text
+    with tempfile.TemporaryDirectory(prefix="ratchet-merge-") as scratch:
+        os.mkdir(os.path.join(scratch, "info"))
+        with open(os.path.join(scratch, "info", "alternates"), "wb") as alternates:
+            alternates.write(os.fsencode(objects))
+        aside = {"GIT_OBJECT_DIRECTORY": scratch}
+        for commit in [into, *candidates[:_MAX_TRIAL_MERGES]]:
+            merged = run(folder, "merge-tree", "--write-tree", commit, branch, env=aside)
+            if merged.ok and merged.text == resolve(folder, f"{commit}^{{tree}}"):
+                return True
+    return False
+
+
+def _commits_after_same_files(folder: str, base: str, branch: str, into: str) -> list[str]:
+    """Return the commits of `into` by which it had changed every file that the branch changes.
+
+    Only commits that change one of those files are listed, the oldest first.
+    """
+    changed = set(names(run(folder, "diff-tree", "-r", "-z", "--name-only", base, branch)))
+    history = run(folder, "rev-list", "--reverse", "--topo-order", f"{base}..{into}", "--")
+    changes = run(folder, "diff-tree", "--stdin", "-r", "-z", "--name-only", stdin=history.stdout)
+    commits = set(history.text.split())
+    unseen = set(changed)
+    found = []
+    commit = base
+    for name in names(changes):  # Each commit's id is followed by its files.
+        if name in commits:
+            commit = name
+        elif name in changed:
+            unseen.discard(name)
+            if not unseen:
+                found.append(commit)
+    return list(dict.fromkeys(found))
+
+
+def ref_tips(folder: str) -> dict[str, str]:
+    """Return the id of each branch, remote branch and tag by full name, less symbolic refs."""
+    fields = "--format=%(refname) %(objectname) %(symref)"
+    listed = run(folder, "for-each-ref", fields, "refs/heads", "refs/remotes", "refs/tags")
+    rows = [line.split(" ") for line in os.fsdecode(listed.checked().stdout).split("\n") if line]
+    return {name: tip for name, tip, target in rows if not target}
+
+
+def commits_not_in(folder: str, tip: str, others: Iterable[str]) -> list[str]:
+    """Return the short id and subject of each commit of a tip that none of the others holds."""
+    revisions = "".join(f"^{other}\n" for other in others).encode()
+    listing = ("rev-list", "--oneline", "--stdin", tip, "--")
+    listed = run(folder, *listing, stdin=revisions, timeout=_GUARD_TIMEOUT).checked()
+    return [line for line in listed.text.split("\n") if line]
 
 
 def resolve(folder: str, name: str) -> str | None:
