@@ -1,5 +1,7 @@
 """Judges a tool call against the rules. It never opens the database, and never runs the call."""
 
+import os
+
 from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
 from ratchet.shell import DELETE, MOVE, TooComplex, program_name
 
@@ -22,7 +24,13 @@ def _only_in_packs(call: Call) -> bool:
 # in `rules`, loaded. Where two rules are as strict, the earlier one answers.
 BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
     "fs-destructive": lambda call: any(
-        touch.verb in (DELETE, MOVE) or touch.path.startswith("/dev/") for touch in call.changes
+        touch.verb in (DELETE, MOVE)
+        or touch.path.startswith("/dev/")
+        or (
+            (touch.replaces or call.tool == "Write")
+            and not touch.path.startswith(call.repo.root + os.sep)
+        )
+        for touch in call.changes
     ),
     "git-destructive": lambda call: any(run.name == "git" for run in call.runs),
     "env-files": lambda call: (

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MAX_LOOKED_AT = 2000
-_UNUSUAL_SETTINGS = (b"excludesfile", b"[include", b"ignorecase = true", b"[extensions", b"sparse")
+# A search or a question to git takes time in proportion to the index. After this many, one
+# listing answers all the rest.
+_MAX_SINGLE_QUESTIONS = 16
+_UNUSUAL_SETTINGS = (b"excludesfile", b"[include", b"worktreeconfig", b"sparse")
 _OPERATIONS = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -25,17 +28,27 @@ class Tracking:
         self._checkout = checkout
         self._patterns: dict[str, list[str]] = {}
         self._answers: dict[str, bool] = {}
-        self._unusual: bool | None = None
-        self._index = _read(checkout.git_dir, "index")
+        self._config: tuple[bool, bool] | None = None
+        self._index: bytes | None = None
+        self._searches = 0
+        self._questions = 0
+        self._tracked: set[str] | None = None
+        self._ignored: set[str] | None = None
+        self._conflicted: set[str] | None = None
         self._user_folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
 
     def may_track(self, path: str) -> bool:
         """False only if git is sure to track nothing at or under the path."""
-        # Index versions 2 and 3 hold each path whole. A split index holds only some.
-        if self._index[4:8] not in (b"\0\0\0\2", b"\0\0\0\3") or b"link\0\0" in self._index:
+        if not path:
             return True
-        name = os.fsencode(path)
-        return not name or self._lists(name) or name + b"/" in self._index
+        self._searches += 1
+        if self._searches == _MAX_SINGLE_QUESTIONS:
+            self._tracked = self._list_tracked()
+        if self._tracked is not None:
+            return self._folded(path) in self._tracked
+        if self._searches > _MAX_SINGLE_QUESTIONS:
+            return True
+        return self._may_be_in_index(os.fsencode(path))
 
     def ignores(self, path: str) -> bool:
         if path not in self._answers:
@@ -62,8 +75,7 @@ class Tracking:
                 yield path
 
     def has_commits(self) -> bool:
-        branch = self._checkout.branch()
-        if branch is None or _read(self._checkout.common_dir, "refs", "heads", branch):
+        if self._checkout.branch() is None or self._checkout.head():
             return True
         if b" refs/heads/" in _read(self._checkout.common_dir, "packed-refs"):
             return True
@@ -78,16 +90,43 @@ class Tracking:
     def in_conflict(self, path: str) -> bool:
         if not self.is_mid_operation():
             return False
+        if self._conflicted is None:
+            from ratchet import git
+
+            self._conflicted = set(git.conflicted_files(self._checkout.root))
+        return path in self._conflicted
+
+    def _may_be_in_index(self, name: bytes) -> bool:
+        if self._index is None:
+            self._index = _read(self._checkout.git_dir, "index")
+        index = self._index
+        # Index versions 2 and 3 hold each path whole. A split index holds only some.
+        if index[4:8] not in (b"\0\0\0\2", b"\0\0\0\3") or b"link\0\0" in index:
+            return True
+        # An entry ends with the path's length, the path and a NUL.
+        length = bytes([len(name) & 0xFF])
+        endings = [length + extended + name + b"\0" for extended in (b"", b"\x20\0", b"\x40\0")]
+        wanted = [*endings, name + b"/"]
+        if self._ignores_case():
+            index = index.lower()
+            wanted = [text.lower() for text in wanted]
+        return any(text in index for text in wanted)
+
+    def _list_tracked(self) -> set[str] | None:
+        """Return the tracked files and the folders that hold them; None if git cannot answer."""
         from ratchet import git
+        from ratchet.errors import RatchetError
 
-        return path in git.conflicted_files(self._checkout.root)
-
-    def _lists(self, name: bytes) -> bool:
-        """An index entry ends with the path's length, the path and a NUL."""
-        return any(
-            bytes([len(name) & 0xFF]) + extended + name + b"\0" in self._index
-            for extended in (b"", b"\x20\0", b"\x40\0")
-        )
+        try:
+            files = git.tracked_files(self._checkout.root)
+        except RatchetError:
+            return None
+        tracked = set()
+        for path in map(self._folded, files):
+            while path and path not in tracked:
+                tracked.add(path)
+                path = path.rpartition("/")[0]
+        return tracked
 
     def _ignores(self, path: str) -> bool:
         if not self._is_unusual():
@@ -95,23 +134,51 @@ class Tracking:
                 return False
             if not self.may_track(path):
                 return True
+            if self._tracked is not None:
+                return False
+        return self._git_ignores(path)
+
+    def _git_ignores(self, path: str) -> bool:
         from ratchet import git
 
-        return git.is_ignored(self._checkout.root, path)
+        root = self._checkout.root
+        self._questions += 1
+        if self._questions < _MAX_SINGLE_QUESTIONS:
+            return git.is_ignored(root, path)
+        if not os.path.isfile(os.path.join(root, path)):  # Git's listing has only what exists.
+            return not self.may_track(path) and git.matches_ignore_rule(root, path)
+        if self._ignored is None:
+            self._ignored = {name.rstrip("/") for name in git.ignored_paths(root)}
+        while path and path not in self._ignored:
+            path = path.rpartition("/")[0]
+        return bool(path)
 
     def _is_unusual(self) -> bool:
-        if self._unusual is None:
+        return self._read_config()[0]
+
+    def _ignores_case(self) -> bool:
+        return self._read_config()[1]
+
+    def _folded(self, text: str) -> str:
+        """Return the text as git compares it. With `core.ignorecase`, git folds only ASCII."""
+        return os.fsdecode(os.fsencode(text).lower()) if self._ignores_case() else text
+
+    def _read_config(self) -> tuple[bool, bool]:
+        """Return whether git's settings are out of the ordinary, and whether git ignores case."""
+        if self._config is None:
             files = (
-                (self._checkout.common_dir, "config"),
-                (os.path.expanduser("~"), ".gitconfig"),
-                (self._user_folder, "git", "config"),
                 ("/etc", "gitconfig"),
+                (self._user_folder, "git", "config"),
+                (os.path.expanduser("~"), ".gitconfig"),
+                (self._checkout.common_dir, "config"),
             )
-            settings = b"".join(_read(*parts) for parts in files).lower()
-            self._unusual = "GIT_CONFIG_GLOBAL" in os.environ or any(
+            settings = b"\n".join(_read(*parts) for parts in files).lower()
+            is_unusual = "GIT_CONFIG_GLOBAL" in os.environ or any(
                 setting in settings for setting in _UNUSUAL_SETTINGS
             )
-        return self._unusual
+            last_value = settings.rpartition(b"ignorecase = ")[2]
+            self._config = (is_unusual, last_value.startswith(b"true"))
+        return self._config
 
     def _excluded(self, path: str) -> bool:
         """By the rules of gitignore(5): what an ignored folder holds cannot be taken back."""
@@ -124,7 +191,7 @@ class Tracking:
 
     def _last_match(self, names: list[str], is_folder: bool) -> bool:
         for start in reversed(range(len(names))):
-            inside = "/".join(names[start:])
+            inside = self._folded("/".join(names[start:]))
             for line in reversed(self._patterns_in("/".join(names[:start]))):
                 pattern = line.removeprefix("!")
                 if pattern.endswith("/") and not is_folder:
@@ -133,7 +200,7 @@ class Tracking:
                 if (
                     wildcard.matches_path(pattern.removeprefix("/"), inside)
                     if "/" in pattern
-                    else wildcard.matches(pattern, names[-1])
+                    else wildcard.matches(pattern, inside.rpartition("/")[2])
                 ):
                     return not line.startswith("!")
         return False
@@ -145,6 +212,7 @@ class Tracking:
                 shared = (self._checkout.common_dir, "info", "exclude")
                 files = [(self._user_folder, "git", "ignore"), shared, *files]
             text = "\n".join(os.fsdecode(_read(*parts)).lstrip("\ufeff") for parts in files)
+            text = self._folded(text)
             lines = [line for line in text.splitlines() if line and not line.startswith("#")]
             self._patterns[folder] = [
                 line if line.endswith("\\ ") else line.rstrip(" ") for line in lines

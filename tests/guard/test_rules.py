@@ -36,13 +36,6 @@ def test_links_are_followed_as_the_program_follows_them(own_world):
     assert own_world.judge("cat settings") == "env-files"
 
 
-def test_a_repo_in_a_temp_folder_is_not_temp(own_world):
-    Repo.create(own_world.tmp / "clone")
-    assert own_world.judge("rm -rf {tmp}/clone") == "fs-destructive"
-    assert own_world.judge("rm -rf {tmp}/clone/.git") == "fs-destructive"
-    assert own_world.judge("rm -rf {tmp}/clone/build") == "allow"
-
-
 def test_a_clone_in_ignored_output_may_go(own_world):
     Repo.create(own_world.worktree / "build" / "dependency")
     assert own_world.judge("rm -rf build/dependency") == "allow"

@@ -6,6 +6,7 @@ from ratchet.shell.programs.git import Invocation
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
+    from ratchet.guard.rules.git_inspection import Inspection
     from ratchet.shell import Run
 
 _RUN_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
@@ -14,15 +15,30 @@ _ONLY_LOOK = ("", "status", "log", "diff", "show", "add", "rev-parse", "ls-files
 
 
 def objections(call: Call) -> "Objections":
-    for run in call.runs:
+    inspection: Inspection | None = None
+    for position, run in enumerate(call.runs):
         git = Invocation(run) if run.name == "git" else None
         if git is None or git.verb in _ONLY_LOOK:
             continue
         from ratchet.guard.rules import git_verbs
+        from ratchet.guard.rules.git_assumed import AssumedLosses
 
-        if git.verb in _RUN_HOOKS and _turns_hooks_off(run, git):
-            yield BLOCK, f"This `git {git.verb}` {git_verbs.SKIPS_HOOKS}"
-        elif harm := git_verbs.harm(git, call.config.text("repo.default_branch")):
+        skips_hooks = git.verb in _RUN_HOOKS and _turns_hooks_off(run, git)
+        if skips_hooks:
+            harm: str | None = git_verbs.SKIPS_HOOKS
+        else:
+            harm = git_verbs.harm(git, AssumedLosses(git, call.config.text("repo.default_branch")))
+        if harm is None:
+            continue
+        # Only now, for the rare call that looks harmful, is it worth a look at the repo.
+        from ratchet.guard.rules import git_inspection
+
+        inspection = inspection or git_inspection.Inspection(call)
+        if inspection.is_in_scratch(position, git):
+            continue
+        if not skips_hooks:
+            harm = inspection.confirmed_harm(position, git, harm)
+        if harm:
             yield BLOCK, f"This `git {git.verb}` {harm}"
 
 

@@ -6,6 +6,13 @@ A check returns the rest of "This `git VERB` …": the harm, and what to do inst
 import os
 
 from ratchet import checkout
+from ratchet.guard.rules.git_assumed import (
+    DELETES_FROM_REMOTE,
+    DISCARDS,
+    WHOLE_TREE,
+    AssumedLosses,
+    is_branch,
+)
 from ratchet.shell import UNKNOWN, paths
 from ratchet.shell.options import Options, parse
 from ratchet.shell.programs.git import Invocation
@@ -15,21 +22,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 SKIPS_HOOKS = "skips the repo's hooks. Fix what they report instead."
-_DISCARDS = "discards uncommitted work. Commit it or `git stash` it instead, or ask the owner."
-_DROPS_COMMITS = "can drop commits that no other branch holds. Use a new branch name instead."
 _ERASES_RECOVERY = "erases what git needs to recover lost commits. Leave that to git's own expiry."
 _REWRITES = "rewrites shared history. Add a new commit instead, such as a `git revert`."
 _OFF_PATHS = ("", "/dev/null", "nul", "/dev/null/")
 
 
 class _Command:
-    def __init__(self, git: Invocation, options: Options, default_branch: str) -> None:
+    def __init__(self, git: Invocation, options: Options, losses: AssumedLosses) -> None:
         self.git = git
         self.options = options
         self.has = options.has
         self.operands = options.operands
         self.subcommand = "".join(options.operands[:1])
-        self.default_branch = default_branch
+        self.losses = losses
 
     def checkout(self) -> checkout.Checkout | None:
         return None if UNKNOWN in self.git.folder else checkout.find(self.git.folder)
@@ -38,70 +43,96 @@ class _Command:
         found = self.checkout()
         return self.git.switched_to or (found.branch() if found else None)
 
-    def is_branch(self, name: str) -> bool:
-        from ratchet import git
-
-        return os.path.isdir(self.git.folder) and git.has_branch(self.git.folder, name)
-
-    def moving_drops_commits(self, branch: str, target: str) -> bool:
-        from ratchet import git
-
-        exists = branch == self.default_branch or self.is_branch(branch)
-        return exists and not (
-            os.path.isdir(self.git.folder) and git.is_ancestor(self.git.folder, branch, target)
-        )
+    def pathspecs(self, names: list[str]) -> list[str]:
+        """Return the paths that the command is for: all, if a file or a prompt will say which."""
+        return [WHOLE_TREE] if self.has("from-file") or (self.has("-p") and not names) else names
 
 
-def harm(git: Invocation, default_branch: str) -> str | None:
+def options_of(git: Invocation) -> Options:
+    """Parse the arguments of a git command."""
+    spec = _VERBS[git.verb][1] if git.verb in _VERBS else ""
+    return parse(git.args, f"{spec} -h")
+
+
+def harm(git: Invocation, losses: AssumedLosses) -> str | None:
+    """Return the harm that a git command does, where `losses` says what each act would lose."""
     if git.verb not in _VERBS:
         return None
-    check, spec = _VERBS[git.verb]
-    options = parse(git.args, f"{spec} -h")
+    options = options_of(git)
     if options.has("dry-run", "--help", "-h"):
         return None
-    return (
-        SKIPS_HOOKS if options.has("no-verify") else check(_Command(git, options, default_branch))
-    )
+    if options.has("no-verify"):
+        return SKIPS_HOOKS
+    check, _ = _VERBS[git.verb]
+    return check(_Command(git, options, losses))
 
 
-def _when(message: str, *flags: str) -> "Callable[[_Command], str | None]":
-    return lambda command: message if command.has(*flags) else None
+def checkout_names_files(git: Invocation, options: Options) -> bool:
+    """Whether a `git checkout` is for files, and does not switch branch."""
+    if options.has("-p", "from-file", "side"):
+        return True
+    operands = options.operands
+    if options.dashes is not None:
+        return len(operands) > options.dashes
+    if options.has("-b", "reset-branch", "--detach", "-t") or not operands:
+        return False
+    name = operands[0]
+    if len(operands) > 1 or name.startswith((":", "./", "../")) or "*" in name:
+        return True
+    is_path = os.path.lexists(paths.absolute(git.folder, name))
+    return is_path and (name == "." or not is_branch(git.folder, name))
+
+
+def _no_harm(command: _Command) -> None:
+    """The verb does harm only by skipping hooks."""
+
+
+def _reset(command: _Command) -> str | None:
+    if not command.has("--hard", "--merge"):
+        return None
+    dashes = command.options.dashes
+    revisions = command.operands[:dashes]
+    if len(command.operands) > 1 or revisions != command.operands:
+        return command.losses.of_refused(DISCARDS)  # These modes take no paths.
+    return command.losses.of_reset(command.subcommand or "HEAD")
 
 
 def _switch(command: _Command) -> str | None:
+    target = command.subcommand or "HEAD"
     if command.has("force"):
-        return _DISCARDS
+        loss = command.losses.of_forced_switch(target)
+        if loss:
+            return loss
     reset = command.options.last("reset-branch")
-    if reset and command.moving_drops_commits(reset, command.subcommand or "HEAD"):
-        return _DROPS_COMMITS
-    return None
+    return command.losses.of_moving(reset, target) if reset else None
 
 
 def _checkout(command: _Command) -> str | None:
     if command.has("side", "-m") and _is_resolving_conflicts(command):
         return None
-    if command.has("paths", "side") or _names_files(command):
-        return _DISCARDS
-    return _switch(command)
-
-
-def _names_files(command: _Command) -> bool:
-    operands, dashes = command.operands, command.options.dashes
-    if dashes is not None:
-        return len(operands) > dashes
-    if command.has("-b", "reset-branch", "--detach", "-t") or not operands:
-        return False
-    name = operands[0]
-    if len(operands) > 1 or name.startswith((":", "./", "../")) or "*" in name:
-        return True
-    is_path = os.path.lexists(paths.absolute(command.git.folder, name))
-    return is_path and (name == "." or not command.is_branch(name))
+    if not checkout_names_files(command.git, command.options):
+        return _switch(command)
+    source_count = command.options.dashes
+    if source_count is None:
+        source_count = int(command.losses.is_revision(command.subcommand))
+    source = "".join(command.operands[:source_count][:1])
+    names = command.pathspecs(command.operands[source_count:])
+    return command.losses.of_restoring(
+        names, source, staged=bool(source), resolving=command.has("side", "-m")
+    )
 
 
 def _restore(command: _Command) -> str | None:
-    if command.has("--staged") and not command.has("--worktree"):
+    staged = command.has("--staged")
+    if staged and not command.has("--worktree"):
         return None
-    return None if command.has("side") and _is_resolving_conflicts(command) else _DISCARDS
+    if command.has("side") and _is_resolving_conflicts(command):
+        return None
+    source = command.options.last("-s")
+    if staged and not source:
+        source = "HEAD"
+    names = command.pathspecs(command.operands)
+    return command.losses.of_restoring(names, source, staged=staged, resolving=command.has("side"))
 
 
 def _is_resolving_conflicts(command: _Command) -> bool:
@@ -112,9 +143,14 @@ def _is_resolving_conflicts(command: _Command) -> bool:
 
 
 def _clean(command: _Command) -> str | None:
-    if command.has("-f", "-i") or "clean.requireforce" in command.git.settings:
-        return "deletes untracked files for good. See them with -n, and remove yours by name."
-    return None
+    if not (command.has("-f", "-i") or "clean.requireforce" in command.git.settings):
+        return None
+    selection = [flag for flag in ("-d", "-x", "-X") if command.has(flag)]
+    selection += [f"--exclude={pattern}" for pattern in command.options.values("-e")]
+    flags = [arg for arg in command.git.args if arg.startswith("-")]
+    if "".join(flags).count("f") > 1:  # A second -f takes nested repos too.
+        selection.append("-ff")
+    return command.losses.of_cleaning(selection, command.operands)
 
 
 def _stash(command: _Command) -> str | None:
@@ -126,21 +162,28 @@ def _stash(command: _Command) -> str | None:
 def _branch(command: _Command) -> str | None:
     forced = command.has("-f")
     if (command.has("-D") or (forced and command.has("-d"))) and not command.has("-r"):
-        return "deletes a branch even if it is not merged. Use `git branch -d` instead."
+        return command.losses.of_deleting(command.operands)
     if command.has("-M") or (forced and command.has("-m")):
         source, replaced = ["HEAD", "", *command.operands][-2:]
-        return _DROPS_COMMITS if command.moving_drops_commits(replaced, source or "HEAD") else None
+        return command.losses.of_moving(replaced, source or "HEAD")
     if forced and command.operands:
         branch, target = [*command.operands, "HEAD"][:2]
-        return _DROPS_COMMITS if command.moving_drops_commits(branch, target) else None
+        return command.losses.of_moving(branch, target)
     return None
 
 
 def _push(command: _Command) -> str | None:
+    remote = command.options.last("--repo") or command.subcommand
     refspecs = command.operands[0 if command.has("--repo") else 1 :]
-    deletes = any(refspec.lstrip("+").startswith(":") and refspec != ":" for refspec in refspecs)
-    if deletes or command.has("-d", "--prune"):
-        return "deletes from the remote. Ask the owner to do that instead."
+    if command.has("--prune"):
+        return DELETES_FROM_REMOTE
+    deleted = [spec for spec in refspecs if spec.lstrip("+").startswith(":") and spec != ":"]
+    if command.has("-d"):
+        deleted = refspecs
+    if deleted or command.has("-d"):
+        loss = command.losses.of_deleting_remote(remote, [spec.lstrip("+:") for spec in deleted])
+        if loss or deleted == refspecs:
+            return loss
     if command.has("-f", "--mirror") or any(refspec.startswith("+") for refspec in refspecs):
         return "overwrites the remote's history. On a topic branch, use --force-with-lease instead."
     if not command.has("--force-with-lease"):
@@ -150,19 +193,18 @@ def _push(command: _Command) -> str | None:
         command.current_branch() if name in ("HEAD", "@") else name.removeprefix("refs/heads/")
         for name in targets
     ]
-    if command.has("--all") or {command.default_branch, "*"} & set(branches):
-        return (
-            f"rewrites {command.default_branch}, the default branch. Push a topic branch instead."
-        )
+    default_branch = command.losses.default_branch
+    if command.has("--all") or {default_branch, "*"} & set(branches):
+        return f"rewrites {default_branch}, the default branch. Push a topic branch instead."
     return None
 
 
 def _worktree(command: _Command) -> str | None:
     if command.subcommand == "remove" and command.has("-f"):
-        return "removes a worktree with its uncommitted work. Commit there, and drop --force."
+        return command.losses.of_removing_worktree("".join(command.operands[1:2]))
     reset = command.options.last("-B")
-    if reset and command.moving_drops_commits(reset, [*command.operands[2:], "HEAD"][0]):
-        return _DROPS_COMMITS
+    if reset:
+        return command.losses.of_moving(reset, [*command.operands[2:], "HEAD"][0])
     return None
 
 
@@ -178,24 +220,36 @@ def _gc(command: _Command) -> str | None:
 
 def _update_ref(command: _Command) -> str | None:
     name, target = [*command.operands, "", ""][:2]
+    if command.has("-d") and name.startswith("refs/heads/"):
+        return command.losses.of_deleting([name.removeprefix("refs/heads/")])
     if command.has("-d"):
         return "deletes a ref even if it is not merged. Use `git branch -d` instead."
     branch = command.current_branch() if name == "HEAD" else name.partition("refs/heads/")[2]
-    return _DROPS_COMMITS if branch and command.moving_drops_commits(branch, target) else None
+    return command.losses.of_moving(branch, target) if branch else None
 
 
 def _remove(command: _Command) -> str | None:
     if command.has("-f") and not command.has("--cached"):
-        return "removes files with their uncommitted edits. Run it without -f instead."
+        return command.losses.of_removing(command.pathspecs(command.operands))
     return None
 
 
 def _read_tree(command: _Command) -> str | None:
-    return _DISCARDS if command.has("--reset") and command.has("-u") else None
+    if command.has("--reset") and command.has("-u"):
+        return command.losses.of_forced_switch(command.subcommand or "HEAD")
+    return None
+
+
+def _checkout_index(command: _Command) -> str | None:
+    if not command.has("-f") or command.has("--prefix"):
+        return None
+    return command.losses.of_restoring(command.operands or [WHOLE_TREE], "")
 
 
 def _submodule(command: _Command) -> str | None:
-    return _DISCARDS if command.subcommand in ("deinit", "update") and command.has("-f") else None
+    if command.subcommand in ("deinit", "update") and command.has("-f"):
+        return command.losses.of_restoring(command.operands[1:] or [WHOLE_TREE], "")
+    return None
 
 
 def _config(command: _Command) -> str | None:
@@ -206,21 +260,26 @@ def _config(command: _Command) -> str | None:
 
 _DRY = "dry-run|-n|--dry-run"
 _MERGE = "no-verify|--no-verify --no-verify-signatures -s|--strategy= -X|--strategy-option="
+_FROM_FILE = "from-file|--pathspec-from-file="
 _SIDES = "side|--ours|--theirs"
 
 # An option that is harmless is listed only if it takes a value, or shares a prefix with another.
 _VERBS: "dict[str, tuple[Callable[[_Command], str | None], str]]" = {
-    "reset": (_when(_DISCARDS, "--hard", "--merge"), "--hard --merge --mixed"),
+    "reset": (_reset, "--hard --merge --mixed"),
     "checkout": (
         _checkout,
         f"force|-f|--force reset-branch|-B= -b|--orphan= --detach|-d -t|--track=? {_SIDES} "
-        "paths|-p|--patch|--pathspec-from-file -m|--merge --conflict=",
+        f"-p|--patch {_FROM_FILE} -m|--merge --conflict=",
     ),
     "switch": (
         _switch,
-        "force|-f|--force|--discard-changes reset-branch|-C|--force-create= -c|--create|--orphan=",
+        "force|-f|--force|--discard-changes reset-branch|-C|--force-create= "
+        "-b|-c|--create|--orphan= --detach|-d -t|--track=?",
     ),
-    "restore": (_restore, f"--staged|-S --worktree|-W -s|--source= {_SIDES}|-m|--merge"),
+    "restore": (
+        _restore,
+        f"--staged|-S --worktree|-W -s|--source= {_SIDES}|-m|--merge -p|--patch {_FROM_FILE}",
+    ),
     "clean": (_clean, f"{_DRY} -f|--force -i|--interactive -e|--exclude="),
     "stash": (_stash, "-m|--message="),
     "branch": (
@@ -235,14 +294,14 @@ _VERBS: "dict[str, tuple[Callable[[_Command], str | None], str]]" = {
         "-o|--push-option= --receive-pack|--exec=",
     ),
     "commit": (
-        _when(SKIPS_HOOKS),
+        _no_harm,
         "dry-run|--dry-run no-verify|-n|--no-verify --no-verbose -m|--message= -F|--file= -C= -c= "
         "-t|--template= -S=? -u=? --author= --date= --fixup= --squash= --trailer= --cleanup=",
     ),
-    "merge": (_when(SKIPS_HOOKS), f"{_MERGE} -m|--message= -F|--file="),
-    "pull": (_when(SKIPS_HOOKS), f"{_MERGE} dry-run|--dry-run"),
-    "rebase": (_when(SKIPS_HOOKS), f"{_MERGE} -x|--exec= --onto="),
-    "am": (_when(SKIPS_HOOKS), "no-verify|-n|--no-verify"),
+    "merge": (_no_harm, f"{_MERGE} -m|--message= -F|--file="),
+    "pull": (_no_harm, f"{_MERGE} dry-run|--dry-run"),
+    "rebase": (_no_harm, f"{_MERGE} -x|--exec= --onto="),
+    "am": (_no_harm, "no-verify|-n|--no-verify"),
     "worktree": (_worktree, "-f|--force -b= -B= --reason="),
     "reflog": (_reflog, _DRY),
     "gc": (_gc, "--prune=?"),
@@ -250,12 +309,9 @@ _VERBS: "dict[str, tuple[Callable[[_Command], str | None], str]]" = {
     "filter-branch": (lambda _: _REWRITES, ""),
     "filter-repo": (lambda _: _REWRITES, "dry-run|--dry-run|--analyze|--version"),
     "update-ref": (_update_ref, "-d -m="),
-    "rm": (_remove, f"{_DRY} -f|--force --cached"),
+    "rm": (_remove, f"{_DRY} -f|--force --cached {_FROM_FILE}"),
     "read-tree": (_read_tree, f"{_DRY} --reset -u"),
-    "checkout-index": (
-        lambda command: _DISCARDS if command.has("-f") and not command.has("--prefix") else None,
-        "-f|--force --prefix=",
-    ),
-    "submodule": (_submodule, "-f|--force"),
+    "checkout-index": (_checkout_index, "-f|--force --prefix="),
+    "submodule": (_submodule, "-f|--force -j|--jobs= --depth= --reference="),
     "config": (_config, "-f|--file="),
 }

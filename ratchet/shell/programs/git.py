@@ -23,18 +23,28 @@ _VERBS = (
     "status submodule switch symbolic-ref tag update-index update-ref version worktree"
 )
 _NO_CONTENT = ("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "--oneline")
+_REPO_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 _ALIAS_LOOKUP_COST = 20_000
 
 
 class Invocation:
-    """A git command line, taken apart at its verb. `settings` are those of `-c`."""
+    """A git command line, taken apart at its verb. `settings` are those of `-c`.
 
-    __slots__ = ("args", "folder", "settings", "switched_to", "verb")
+    `other_paths` is empty unless an option or a variable tells git where the repo's parts are.
+    """
+
+    __slots__ = ("args", "folder", "other_paths", "settings", "switched_to", "verb")
 
     def __init__(self, run: "Run") -> None:
         options = parse(run.argv[1:], _GLOBAL)
         self.folder = run.cwd
-        for folder in options.values("-C", "--work-tree"):
+        for folder in options.values("-C"):
+            self.folder = paths.absolute(self.folder, folder)
+        named = options.values("--git-dir", "--work-tree")
+        named += [run.state.text(name) for name in _REPO_VARIABLES if name in run.state.variables]
+        self.other_paths = [paths.absolute(self.folder, name) for name in named if name]
+        for folder in options.values("--work-tree"):
+            self.other_paths.append(self.folder)  # The repo is still looked for from here.
             self.folder = paths.absolute(self.folder, folder)
         pairs = [setting.partition("=") for setting in options.values("-c", "--config-env")]
         self.settings = {key.lower(): value for key, _, value in pairs}
