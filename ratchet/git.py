@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -160,13 +161,15 @@ def is_merged(folder: str, branch: str, into: str) -> bool:
     """Whether a branch was merged, squash-merged or rebase-merged into another.
 
     The last two leave a commit to which merging the branch would add nothing. Finding it needs
-    git 2.38; an older git sees only true merges. Nothing is written to the repo.
+    git 2.38, and is given up after a few seconds; the answer is then no. Nothing is written to
+    the repo.
     """
     if is_ancestor(folder, branch, into):
         return True
     base = merge_base(folder, branch, into)
     if base is None:
         return False
+    deadline = time.monotonic() + _GUARD_TIMEOUT
     candidates = _commits_after_same_files(folder, base, branch, into)
     if not candidates:
         return False
@@ -177,7 +180,8 @@ def is_merged(folder: str, branch: str, into: str) -> bool:
             alternates.write(os.fsencode(objects))
         aside = {"GIT_OBJECT_DIRECTORY": scratch}
         for commit in [into, *candidates[:_MAX_TRIAL_MERGES]]:
-            merged = run(folder, "merge-tree", "--write-tree", commit, branch, env=aside)
+            merge = ("merge-tree", "--write-tree", commit, branch)
+            merged = run(folder, *merge, env=aside, timeout=max(0, deadline - time.monotonic()))
             if merged.ok and merged.text == resolve(folder, f"{commit}^{{tree}}"):
                 return True
     return False
@@ -190,7 +194,8 @@ def _commits_after_same_files(folder: str, base: str, branch: str, into: str) ->
     """
     changed = set(names(run(folder, "diff-tree", "-r", "-z", "--name-only", base, branch)))
     history = run(folder, "rev-list", "--reverse", "--topo-order", f"{base}..{into}", "--")
-    changes = run(folder, "diff-tree", "--stdin", "-r", "-z", "--name-only", stdin=history.stdout)
+    listing = ("diff-tree", "--stdin", "-r", "-z", "--name-only")
+    changes = run(folder, *listing, stdin=history.stdout, timeout=_GUARD_TIMEOUT)
     commits = set(history.text.split())
     unseen = set(changed)
     found = []

@@ -43,6 +43,7 @@ class EarlierSteps:
     def __init__(self, here: checkout.Checkout, runs: list[Run]) -> None:
         self._here = here
         self._tracking = Tracking(here)
+        self._added: list[str] = []  # The roots of the worktrees that the steps add.
         self.changes_files: Run | None = None
         self.changes_refs: Run | None = None
         self.changes_remote: Run | None = None
@@ -95,7 +96,8 @@ class EarlierSteps:
     def _git(self, run: Run, git: Invocation) -> None:
         if not git.verb or git.verb in _GIT_LOOKERS.split():
             return
-        if UNKNOWN in git.folder or git.other_paths:
+        is_in_new_worktree = any(paths.within(paths.real(git.folder), root) for root in self._added)
+        if UNKNOWN in git.folder or git.other_paths or is_in_new_worktree:
             self._anything(run)
             return
         there = checkout.find(git.folder)
@@ -142,7 +144,8 @@ class EarlierSteps:
             if options.has("-B") or names[:1] == ["move"]:
                 self._anything(run)
             elif names[:1] == ["add"] and len(names) > 1:
-                self._write(run, paths.real(paths.absolute(git.folder, names[1])))
+                self._added.append(paths.real(paths.absolute(git.folder, names[1])))
+                self._write(run, self._added[-1])
                 self._create(run, "refs/heads/", options.last("-b"), "".join(names[2:3]))
             return
         prefix = "refs/tags/" if git.verb == "tag" else "refs/heads/"
