@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ratchet.shell import Run
+    from ratchet.shell import Run, Touch
 
 _STRICTNESS = (UNJUDGED, WARN, ASK, BLOCK)
 _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
@@ -23,15 +23,7 @@ def _only_in_packs(call: Call) -> bool:
 # Each built-in rule, with a quick test of whether a call concerns it. Only then is its module,
 # in `rules`, loaded. Where two rules are as strict, the earlier one answers.
 BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
-    "fs-destructive": lambda call: any(
-        touch.verb in (DELETE, MOVE)
-        or touch.path.startswith("/dev/")
-        or (
-            (touch.replaces or call.tool == "Write")
-            and not touch.path.startswith(call.repo.root + os.sep)
-        )
-        for touch in call.changes
-    ),
+    "fs-destructive": lambda call: any(_may_destroy(call, touch) for touch in call.changes),
     "git-destructive": lambda call: any(run.name == "git" for run in call.runs),
     "env-files": lambda call: (
         any(".env" in (touch.named + touch.path).lower() for touch in call.touches)
@@ -200,3 +192,14 @@ def call_programs(call: Call) -> "Iterator[tuple[str, list[str], Run]]":
 
 def too_large(problem: str) -> Verdict:
     return Verdict("input-limit", BLOCK, f"{problem} Split it into smaller calls.")
+
+
+def _may_destroy(call: Call, touch: "Touch") -> bool:
+    """Whether a change removes a path, writes to a device, or replaces a file elsewhere."""
+    if touch.verb in (DELETE, MOVE):
+        return True
+    if touch.path.startswith("/dev/"):
+        return touch.path != "/dev/null"
+    if touch.path.startswith(call.repo.root + os.sep):
+        return False
+    return (touch.replaces or call.tool == "Write") and os.path.isfile(touch.path)

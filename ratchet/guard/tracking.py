@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MAX_LOOKED_AT = 2000
-# A search or a question to git takes time in proportion to the index. After this many, one
+# A search or a question to git takes time in proportion to the index. Past these limits, one
 # listing answers all the rest.
+_MAX_BYTES_SEARCHED = 20_000_000
 _MAX_SINGLE_QUESTIONS = 16
 _UNUSUAL_SETTINGS = (b"excludesfile", b"[include", b"worktreeconfig", b"sparse")
 _OPERATIONS = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
@@ -32,6 +33,7 @@ class Tracking:
         self._index: bytes | None = None
         self._searches = 0
         self._questions = 0
+        self._has_listed = False
         self._tracked: set[str] | None = None
         self._ignored: set[str] | None = None
         self._conflicted: set[str] | None = None
@@ -41,14 +43,20 @@ class Tracking:
         """False only if git is sure to track nothing at or under the path."""
         if not path:
             return True
+        index = self._searchable_index()
         self._searches += 1
-        if self._searches == _MAX_SINGLE_QUESTIONS:
+        if index is None:
+            is_worth_listing = self._searches >= _MAX_SINGLE_QUESTIONS
+        else:
+            is_worth_listing = self._searches * len(index) > _MAX_BYTES_SEARCHED
+        if is_worth_listing and not self._has_listed:
+            self._has_listed = True
             self._tracked = self._list_tracked()
         if self._tracked is not None:
             return self._folded(path) in self._tracked
-        if self._searches > _MAX_SINGLE_QUESTIONS:
+        if index is None or is_worth_listing:
             return True
-        return self._may_be_in_index(os.fsencode(path))
+        return self._is_in(index, os.fsencode(path))
 
     def ignores(self, path: str) -> bool:
         if path not in self._answers:
@@ -96,19 +104,21 @@ class Tracking:
             self._conflicted = set(git.conflicted_files(self._checkout.root))
         return path in self._conflicted
 
-    def _may_be_in_index(self, name: bytes) -> bool:
-        if self._index is None:
-            self._index = _read(self._checkout.git_dir, "index")
-        index = self._index
-        # Index versions 2 and 3 hold each path whole. A split index holds only some.
-        if index[4:8] not in (b"\0\0\0\2", b"\0\0\0\3") or b"link\0\0" in index:
-            return True
+    def _searchable_index(self) -> bytes | None:
+        """Return the index, in lower case if git ignores case; None if only git can read it."""
+        if self._searches == 0:
+            index = _read(self._checkout.git_dir, "index")
+            # Index versions 2 and 3 hold each path whole. A split index holds only some.
+            if index[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and b"link\0\0" not in index:
+                self._index = index.lower() if self._ignores_case() else index
+        return self._index
+
+    def _is_in(self, index: bytes, name: bytes) -> bool:
         # An entry ends with the path's length, the path and a NUL.
         length = bytes([len(name) & 0xFF])
         endings = [length + extended + name + b"\0" for extended in (b"", b"\x20\0", b"\x40\0")]
         wanted = [*endings, name + b"/"]
         if self._ignores_case():
-            index = index.lower()
             wanted = [text.lower() for text in wanted]
         return any(text in index for text in wanted)
 
