@@ -24,6 +24,7 @@ ORDINARY = {
     "Bash: activate, log": ("Bash", {"command": ". .venv/bin/activate && pytest > build/log"}),
     "Bash: board write": ("Bash", {"command": "ratchet task note T-0001 'The lexer is done'"}),
     "Bash: rm -rf build": ("Bash", {"command": "rm -rf build && npm run build"}),
+    "Bash: gh pr view": ("Bash", {"command": "gh pr view 7 --json title"}),
     "Edit in a worktree": ("Edit", {"file_path": "{worktree}/src/app.py", **_EDIT}),
     "Edit, ignored in main": ("Edit", {"file_path": "{main}/build/out", **_EDIT}),
     "Read": ("Read", {"file_path": "{main}/src/small.py"}),

@@ -41,6 +41,17 @@ def conditions(table: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
+def required_starts(conditions: dict[str, Any]) -> tuple[str, ...]:
+    """Return texts, one of which begins an argument of any command that the rule matches."""
+    patterns = conditions.get("operands", ["*"])
+    if "subcommand" in conditions:
+        patterns = []
+        for words in conditions["subcommand"]:
+            named = [word for word in words if word not in (["..."], ["*"])]
+            patterns += named[-1] if named else ["*"]
+    return tuple(sorted({pattern.partition("*")[0] for pattern in patterns}))
+
+
 def _programs(key: str, text: str) -> list[str]:
     if len(text.split()) > 1:
         raise ValueError(f"`{text}` is not one program. Put the later words in `subcommand`.")

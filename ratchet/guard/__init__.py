@@ -92,17 +92,19 @@ PACKS = {
         "uv vsce wasm-pack yarn "
     ),
     "tokens": (
-        " aws az bao bw databricks docker-credential-desktop docker-credential-osxkeychain "
-        "docker-credential-pass docker-credential-secretservice doppler fly flyctl gcloud gh "
-        "git-credential git-credential-manager git-credential-osxkeychain git-credential-store "
-        "glab gopass gpg gpg2 heroku hub infisical k keyring kubecolor kubectl lpass netlify npm "
-        "oc op pass pnpm pscale pulumi railway secret-tool security turso vault wrangler yarn "
+        " aws aws-vault az bao bw databricks docker-credential-desktop "
+        "docker-credential-osxkeychain docker-credential-pass docker-credential-secretservice "
+        "doppler fly flyctl gcloud gh git-credential git-credential-manager "
+        "git-credential-osxkeychain git-credential-store glab gopass gpg gpg2 heroku hub "
+        "infisical k keyring kubecolor kubectl lpass netlify npm oc op pass pnpm pscale pulumi "
+        "railway secret-tool security turso vault wrangler yarn "
     ),
     "machine": (
         " adb chgrp chmod chown crontab curl emulator fastboot fetch halt http https init "
         "invoke-restmethod invoke-webrequest irm iwr kill killall killall5 launchctl loginctl "
-        "pkill pm poweroff powershell pwsh reboot restart-computer setfacl shutdown simctl spps "
-        "stop-computer stop-process systemctl taskkill telinit wget wget2 wmic xcrun xh "
+        "osascript pkill pm poweroff powershell pwsh reboot restart-computer setfacl shutdown "
+        "simctl spps stop-computer stop-process systemctl taskkill telinit wget wget2 wmic xcrun "
+        "xh "
     ),
 }
 
@@ -139,6 +141,8 @@ def verdicts(call: Call) -> "Iterator[Verdict]":
             fault = error
     try:
         yield from _pack_verdicts(call, [*off, *replaced])
+    except TooComplex:
+        yield too_large("The command is too long to judge.")
     except Exception as error:
         fault = error
     if call.config.rules:
@@ -154,10 +158,9 @@ def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
         word = f" {program} "
         for pack, programs in PACKS.items():
             if word in programs:
-                from ratchet.guard import matching, packs
+                from ratchet.guard import packs
 
-                rules = [rule for rule in packs.load(pack, program) if rule["id"] not in skipped]
-                yield from matching.verdicts(call, run, program, args, rules)
+                yield from packs.verdicts(pack, call, run, program, args, skipped)
 
 
 def call_programs(call: Call) -> "Iterator[tuple[str, list[str], Run]]":

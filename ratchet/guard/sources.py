@@ -1,7 +1,6 @@
 """Traces where a run's input and its unknown arguments come from."""
 
 from ratchet.shell import UNKNOWN, paths
-from ratchet.shell.programs import outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ def of_input(call: "Call", run: "Run") -> "list[Run]":
     if isinstance(run.streams.stdin, list):
         return with_earlier_stages(run.streams.stdin)
     # A shell has used up its input by now, so only the text still shows the pipe.
-    text = call.field("command")
+    text = command_text(call, run)
     at = text.find(run.source)
     if f"| {run.source}" in text or f"|{run.source}" in text or _ends_in_pipe(text[:at]):
         return _piped_from_previous(run)
@@ -30,7 +29,9 @@ def of_arguments(call: "Call", run: "Run") -> "list[Run]":
     if not any(UNKNOWN in arg for arg in run.argv):
         return []
     names = variables_in(run.source)
-    texts = [run.source, *_assignments(call.field("command"), names)]
+    texts = [run.source]
+    if names:
+        texts += _assignments(command_text(call, run), names)
     found = [
         other
         for other in _earlier(run)
@@ -53,6 +54,13 @@ def _piped_from_previous(run: "Run") -> "list[Run]":
     return with_earlier_stages(before[-1].streams.stdout or [])
 
 
+def command_text(call: "Call", run: "Run") -> str:
+    """Return the whole command. Searching it counts as work, so that time stays linear."""
+    text = call.field("command")
+    run.walker.spend(len(text) // 32)
+    return text
+
+
 def _ends_in_pipe(text: str) -> bool:
     return text.rstrip(" \t\n\\(&").endswith("|")
 
@@ -72,6 +80,8 @@ def with_earlier_stages(runs: "list[Run]") -> "list[Run]":
 
 def scripts(run: "Run", args: list[str]) -> list[str]:
     """Return each text that a client may take for a script: arguments, input and new files."""
+    from ratchet.shell.programs import outputs
+
     texts = [outputs.text_of(run.streams.stdin)]
     for arg in args:
         if arg.startswith("--") and "=" in arg.partition(" ")[0]:

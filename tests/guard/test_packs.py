@@ -51,6 +51,11 @@ def test_the_index_lists_each_pack_and_its_programs():
         assert listed == f" {' '.join(sorted(named))} "
 
 
+def test_a_rule_is_not_unpacked_for_a_command_without_its_words():
+    assert packs.load("publishing", "npm", ["test"]) == []
+    assert packs.load("publishing", "npm", ["PUBLISH"]) != []
+
+
 def test_packs_use_only_known_keys_and_ids():
     for path in FOLDER.glob("*.toml"):
         for table in tomllib.loads(path.read_text())["rules"]:
@@ -71,7 +76,7 @@ def fresh_load(monkeypatch, scratch):
 
     def load():
         monkeypatch.setattr(packs, "_loaded", {})
-        return packs.load("machine", "crontab")
+        return packs.load("machine", "crontab", ["-r"])
 
     return load
 

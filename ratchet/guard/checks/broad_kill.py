@@ -45,7 +45,7 @@ def holds(command: "Command") -> bool:
         return _taskkill_is_broad([arg.lower() for arg in args])
     if run.name == "wmic":
         return any(_is_broad(arg.partition("=")[2]) for arg in args if "name=" in arg.lower())
-    if "-1" in args[1:]:
+    if "-1" in args[1:] or (run.name == "kill" and args[-1:] == ["1"]):
         return True
     names = command.values("name", "processname")
     if names:

@@ -31,7 +31,7 @@ def holds(command: "Command") -> bool:
     if run.name in _POWERSHELL:
         return _evaluates_download(command)
     if command.program in _POWERSHELL_DOWNLOADS:
-        text = command.call.field("command").lower().replace(" ", "").replace("(", "")
+        text = sources.command_text(command.call, run).lower().replace(" ", "").replace("(", "")
         if f"&[scriptblock]::create{command.program}" in text:
             return True
     return any(_runs(command, later) for later in sources.following(run) if later.argv)
@@ -43,7 +43,8 @@ def _runs(command: "Command", later: "Run") -> bool:
     if later.name == "eval":
         return _is_code(command, later, later.argv[1:])
     if later.name in _POWERSHELL:
-        return later.argv[1:] in ([], ["-"]) and download in sources.of_input(command.call, later)
+        reads_input = later.argv[1:] == [] or later.argv[-1] == "-"
+        return reads_input and download in sources.of_input(command.call, later)
     spec = _INTERPRETERS.get(later.name) or _INTERPRETERS.get(later.name.rstrip("0123456789."))
     if later.name in ("deno", "bun", "uv") and later.argv[1:2] == ["run"]:
         return "-" in later.argv and download in sources.of_input(command.call, later)

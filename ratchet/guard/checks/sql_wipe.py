@@ -54,7 +54,7 @@ def _statements(sql: str) -> list[list[str]]:
     for line in sql.split("\n"):
         is_own = line.lstrip().startswith(("\\", ".")) or line.strip().lower() in ("go", "/")
         lines.append(";" if is_own else line)
-    text = "\n".join(lines)
+    text = _without_dollar_tags("\n".join(lines))
     # What dollar signs quote is a string, unless it is the body of a `DO`, which runs at once.
     pieces = text.split("$$")
     for at in range(1, len(pieces), 2):
@@ -64,6 +64,8 @@ def _statements(sql: str) -> list[list[str]]:
     for token in tokens.split(" ".join(pieces), comments=("--", "# "), quoted_names='"`'):
         if token == ";":
             statements.append([])
+        elif token in _VERBS and statements[-1][:1] == ["use"]:  # T-SQL needs no semicolon.
+            statements.append([token])
         elif token in _VERBS and statements[-1] and statements[-1][-1] in _BLOCK_STARTS:
             is_data = statements[-1][0] in ("create", "merge", "select", "insert")
             if not is_data:
@@ -74,9 +76,18 @@ def _statements(sql: str) -> list[list[str]]:
     return [statement for statement in statements if statement]
 
 
+def _without_dollar_tags(sql: str) -> str:
+    """Return the SQL with `$$` for each `$tag$`."""
+    pieces = sql.split("$")
+    for at in range(1, len(pieces) - 1):
+        if pieces[at].isidentifier():
+            pieces[at] = ""
+    return "$".join(pieces)
+
+
 def _destroys(statement: list[str]) -> bool:
     verb = statement[0]
-    if verb == "explain" and "analyze" not in statement[:4]:
+    if verb == "explain" and ("analyze" not in statement[:4] or "false" in statement[:4]):
         return False
     if verb in ("with", "explain"):
         starts = [at for at, token in enumerate(statement) if token in ("delete", "update")]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _SYSTEM = (
     "bin", "boot", "dev", "etc", "lib", "lib64", "proc", "sbin", "sys", "usr", "system", "library",
 )  # fmt: skip
+_SYSTEM_DEPTH = 5
 # Projects live deeper in these, so only the folder and those just inside it count.
 _SHARED = ("home", "users", "var", "private", "applications", "volumes", "c")
 _IN_HOME = (".ssh", ".gnupg", ".config", ".local", "library", "documents", "desktop", "downloads")
@@ -39,5 +40,5 @@ def _is_vital(command: "Command", operand: str) -> bool:
     parts = os.path.splitdrive(os.path.normpath(path))[1].replace(os.sep, "/").lower().split("/")
     top = "".join(parts[1:2])
     if top in _SYSTEM:
-        return "src" not in parts
+        return "src" not in parts and len(parts) <= _SYSTEM_DEPTH
     return len(parts) <= 2 or (top in _SHARED and len(parts) == 3)
