@@ -47,9 +47,13 @@ def required_starts(conditions: dict[str, Any]) -> tuple[str, ...]:
     if "subcommand" in conditions:
         patterns = []
         for words in conditions["subcommand"]:
-            named = [word for word in words if word not in (["..."], ["*"])]
+            named = [word for word in words if not _may_start_anyhow(word)]
             patterns += named[-1] if named else ["*"]
     return tuple(sorted({pattern.partition("*")[0] for pattern in patterns}))
+
+
+def _may_start_anyhow(patterns: list[str]) -> bool:
+    return patterns == ["..."] or any(pattern.startswith("*") for pattern in patterns)
 
 
 def _programs(key: str, text: str) -> list[str]:

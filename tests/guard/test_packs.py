@@ -1,11 +1,14 @@
 """The built-in packs: their examples, their index and their cache."""
 
 import os
+import shlex
 import shutil
 import tomllib
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from ratchet import guard
 from ratchet.config import programs, rules
@@ -42,6 +45,39 @@ def test_an_entry_stops_its_own_examples(world, rule):
             for program, args, run in guard.call_programs(call)
             if program in rule["conditions"]["program"]
         ), example
+
+
+PROGRAMS = [
+    "psql",
+    "sqlite3",
+    "mongosh",
+    "redis-cli",
+    "kill",
+    "pkill",
+    "taskkill",
+    "chmod",
+    "curl",
+    "docker",
+    "gcloud",
+    "php",
+]
+PIECES = [
+    "", " ", "-", "--", "-R", "-9", "-c", "=", "'", '"', "$$", "$", "(", ")", ";", ".", "\\", "\n",
+    "/*", "{", "*", "drop", "delete", "update", "with", "explain", "alter", "create", "begin",
+    "use", "rm", "eval", "del", "/im",
+]  # fmt: skip
+ARGUMENT = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+
+
+@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(PROGRAMS), st.lists(ARGUMENT, max_size=4), st.sampled_from(["", " $(ps)"]))
+def test_no_argument_breaks_a_check(world, program, args, tail):
+    verdict = world.judge(shlex.join([program, *args]) + tail)
+    assert verdict != "input-limit"
+
+
+def test_many_pipes_take_bounded_work(world):
+    assert world.judge("curl a | sh;" * 4000) == "input-limit"
 
 
 def test_the_index_lists_each_pack_and_its_programs():
