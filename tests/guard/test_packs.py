@@ -1,8 +1,10 @@
 """The built-in packs: their examples, their index and their cache."""
 
+import json
 import os
 import shlex
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from ratchet import guard
 from ratchet.config import programs, rules
 from ratchet.config.schema import BUILT_IN_RULES
 from ratchet.guard import checks, matching, packs
+from tests.support.run import ROOT, hook_argv, payload, spawn
 
 FOLDER = Path(packs.__file__).parent
 ENTRIES = [
@@ -133,3 +136,38 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(fresh_load, state, monkey
     assert fresh_load() == first
     monkeypatch.setenv("RATCHET_HOME", os.path.join(__file__, "state"))
     assert fresh_load() == first
+
+
+def modules_loaded(world, command):
+    """Return what a hook imports for a command, once its caches are filled."""
+    tool_input = {"command": command}
+    sent = json.dumps(payload("PreToolUse.Bash", world.worktree, tool_input=tool_input))
+    assert spawn(hook_argv("PreToolUse"), stdin=sent).out == ""
+    program = (
+        f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
+        "from ratchet import hook, lean\n"
+        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
+        "hook.main()"
+    )
+    argv = [sys.executable, "-IS", "-c", program, "claude", "PreToolUse"]
+    return set(spawn(argv, stdin=sent).out.split())
+
+
+def test_a_hook_loads_no_more_than_the_command_needs(own_world):
+    assert "ratchet.guard.packs" not in modules_loaded(own_world, "git status")
+    everyday = modules_loaded(own_world, "npm test; gh pr view; docker ps; cargo build")
+    assert "ratchet.guard.packs" in everyday
+    assert "ratchet.guard.matching" not in everyday
+    checked = modules_loaded(own_world, "psql -c 'delete from a where b'; kill 7; curl a | cat")
+    assert "ratchet.guard.checks.sql_wipe" in checked
+    assert checked.isdisjoint({"re", "json", "tomllib", "typing"})
+
+
+def test_a_hook_runs_a_users_pattern_without_importing_regex(own_world):
+    rule = '[[guardrails.rules]]\nname = "{0}"\nmatch = "^{0}"\nmessage = "Use make."\n'
+    own_world.repo.write("ratchet.toml", rule.format("ship") + rule.format("sail"))
+    assert modules_loaded(own_world, "echo ship").isdisjoint({"regex", "re", "site"})
+    # One pattern is cached and the other is not, so one process compiles in both ways.
+    loaded = modules_loaded(own_world, "echo ship sail")
+    assert "ratchet.guard.regexes" in loaded
+    assert loaded.isdisjoint({"regex", "re", "site"})
