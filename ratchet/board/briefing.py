@@ -15,6 +15,7 @@ MAX_CHARACTERS = 6000
 _PROBLEMS_SHOWN = 4
 _HANDOFF_WIDTHS = (1500, 500, 160)
 _RECEIPT = "run `ratchet receipt` for where it stands"
+_WORKTREE = "edits belong in a worktree, not here (ratchet task claim ID --worktree)"
 _GUIDE = "guide: the ratchet-tasks skill, or `ratchet task --help`"
 
 
@@ -25,6 +26,7 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
     head = [f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"]
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
+    head += _guard_lines(caller)
     problems = _problems(caller.config.problems)
     pointer = [f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}'] if objective else []
     if not (pending.mine or pending.abandoned or pending.stranded or pending.ready or problems):
@@ -46,6 +48,19 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
             if len(text) <= MAX_CHARACTERS:
                 return text
     return text[:MAX_CHARACTERS]
+
+
+def _guard_lines(caller: "Caller") -> list[str]:
+    """Return what the agent should know of the guard before it is stopped by it."""
+    config = caller.config
+    lines = []
+    not_built_in = config.strings("guardrails.off") + [rule["id"] for rule in config.rules]
+    is_strict = config.text("guardrails.profile") == "strict"
+    if is_strict and "main-tree" not in not_built_in and not caller.checkout.is_linked:
+        lines.append(_WORKTREE)
+    if config.override_notice():
+        lines.append(config.override_notice())
+    return lines
 
 
 def _sections(pending: "Pending", shown: int, width: int) -> list[str]:

@@ -13,7 +13,8 @@ def config() -> None:
 
 @config.command("init", cls=Command, example="ratchet config init --force")
 @init.force_option
+@init.profile_option
 @click.pass_context
-def init_here(ctx: click.Context, force: bool) -> None:
+def init_here(ctx: click.Context, force: bool, profile: str | None) -> None:
     """Opt this repo in, as `ratchet init` does."""
-    ctx.invoke(init.init, force=force)
+    ctx.invoke(init.init, force=force, profile=profile)

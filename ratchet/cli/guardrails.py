@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections import Counter
 from typing import Any
 
 import click
@@ -10,8 +9,10 @@ import click
 from ratchet import checkout, clock, config, guard, transcripts
 from ratchet.cli import output
 from ratchet.cli.base import Group, current_repo, flag, json_option, text_argument
+from ratchet.config.schema import CHOICES
 from ratchet.errors import UsageError
 from ratchet.guard import blocks, inspection
+from ratchet.guard import replay as replaying
 from ratchet.guard.call import ASK, BLOCK, Call, Verdict
 from ratchet.shell import UNKNOWN, Run, paths
 from ratchet.text import count, one_line
@@ -22,25 +23,30 @@ _EXAMPLES_PER_RULE = 5
 _agent_option = click.option(
     "--agent", default="", metavar="TYPE", help="Judge it as a call by, say, ratchet:reviewer."
 )
+_PROFILES = click.Choice(CHOICES["guardrails.profile"])
+_profile_option = click.option(
+    "--profile", type=_PROFILES, help="Judge by this profile instead of the repo's."
+)
 
 
 @click.group(cls=Group, example="ratchet guardrails explain 'cd .. && rm -rf build'")
 def guardrails() -> None:
-    """Try, list and check the rules that judge every tool call."""
+    """Try, list, check and switch the rules that judge every tool call."""
 
 
 @guardrails.command(example="""ratchet guardrails test Bash '{"command": "git reset --hard"}'""")
 @click.argument("tool")
 @click.argument("tool_input", metavar="JSON")
 @_agent_option
+@_profile_option
 @json_option
-def test(tool: str, tool_input: str, agent: str) -> int:
+def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
     """Give the hook's verdict on a tool's input. Exits 2 if the call would be stopped."""
     try:
         fields = json.loads(text_argument(tool_input))
         if not isinstance(fields, dict):
             raise ValueError("it is not an object")
-        call = _call(tool, fields, agent)
+        call = _call(tool, fields, agent, profile)
         verdict = guard.judge(call)
     except (ValueError, RecursionError) as error:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
@@ -54,10 +60,12 @@ def test(tool: str, tool_input: str, agent: str) -> int:
 @click.argument("command")
 @click.option("--powershell", is_flag=True, help="Read it as PowerShell.")
 @_agent_option
+@_profile_option
 @json_option
-def explain(command: str, powershell: bool, agent: str) -> None:
+def explain(command: str, powershell: bool, agent: str, profile: str | None) -> None:
     """Show what a command would run and touch, and what each rule says. Nothing is run."""
-    call = _call("PowerShell" if powershell else "Bash", {"command": text_argument(command)}, agent)
+    tool = "PowerShell" if powershell else "Bash"
+    call = _call(tool, {"command": text_argument(command)}, agent, profile)
     verdicts = list({verdict.line: verdict for verdict in guard.verdicts(call)}.values())
     runs = [_run_json(run) for run in call.runs]
     lines = []
@@ -99,6 +107,8 @@ def check() -> int:
     errors = settings.errors + inspection.failed_examples(repo, settings)
     errors += [error for error in loop_errors if one_line(error) not in errors]
     warnings = settings.warnings + loop_warnings
+    if settings.override_notice():
+        warnings.append(settings.override_notice())
     active = sum(rule.state == "on" for rule in inspection.listed_rules(settings))
     examples = sum(len(texts) for rule in settings.rules for texts in rule["examples"].values())
     output.show(
@@ -139,27 +149,80 @@ def allow(number: int) -> None:
     output.show(one_line(line), _block_json(entry))
 
 
-@guardrails.command(example="ratchet guardrails replay --since 7d")
+@guardrails.command("profile", example="ratchet guardrails profile standard")
+@click.argument("profile", type=_PROFILES, required=False)
+@json_option
+def show_or_set_profile(profile: str | None) -> None:
+    """Show the repo's profile, or set it in ratchet.toml. Setting it is for the owner."""
+    from ratchet.setup import guard_settings, opt_in
+
+    if profile is None:
+        profile = config.load(_repo().main).text("guardrails.profile")
+        output.show(profile, {"profile": profile, "changed": False})
+        return
+    changed = guard_settings.set_profile(current_repo(), profile)
+    output.show(opt_in.ENFORCED[profile], {"profile": profile, "changed": changed})
+
+
+@guardrails.command(example="ratchet guardrails off big-read")
+@click.argument("rule", metavar="ID")
+@json_option
+def off(rule: str) -> None:
+    """Turn a rule off in ratchet.toml. For the owner."""
+    from ratchet.setup import guard_settings
+
+    _show_switch(rule, "off", changed=guard_settings.turn_off(current_repo(), rule))
+
+
+@guardrails.command(example="ratchet guardrails on big-read")
+@click.argument("rule", metavar="ID")
+@json_option
+def on(rule: str) -> None:
+    """Turn a rule back on in ratchet.toml. For the owner."""
+    from ratchet.setup import guard_settings
+
+    _show_switch(rule, "on", changed=guard_settings.turn_on(current_repo(), rule))
+
+
+@guardrails.command(example="ratchet guardrails replay --since 7d --profile standard")
 @click.option(
     "--since", default="30d", metavar="WINDOW", help="Such as 7d, or a date. Default: 30d."
 )
+@_profile_option
 @json_option
-def replay(since: str) -> None:
-    """Judge this repo's past tool calls by today's rules."""
+def replay(since: str, profile: str | None) -> None:
+    """Judge this repo's past tool calls by today's rules, with the files as they are now."""
     repo, start = _repo(), clock.since(since)
-    settings = config.load(repo.main)
+    settings = _settings(repo, profile)
     files = transcripts.files([repo.main, *repo.linked_roots()], start)
-    past = inspection.past_calls(repo, output.progress(files, "Reading transcripts"), start)
-    judged = [inspection.replay(call, repo, settings) for call in past]
-    stopped = [entry for entry in judged if entry]
-    by_rule = dict(Counter(entry.rule for entry in stopped).most_common())
-    lines = [f"{count(len(judged), 'call')} judged, {len(stopped):,} would be stopped"]
+    reading = output.progress(files, "Reading transcripts")
+    found = replaying.summarize(repo, settings, reading, start)
+    profile = settings.text("guardrails.profile")
+    by_rule, sessions_by_rule = found.calls_by_rule(), found.sessions_by_rule()
+    lines = [
+        f"{count(found.calls, 'call')} judged, {len(found.stopped):,} would be stopped",
+        f"{found.sessions_stopped():,} of {count(found.sessions, 'session')} would be stopped "
+        f"at least once under the {profile} profile",
+    ]
     for rule, number in by_rule.items():
-        calls = dict.fromkeys(f"{e.tool}: {e.call}" for e in stopped if e.rule == rule)
-        lines.append(one_line(f"{rule}  {number:,}"))
+        calls = dict.fromkeys(f"{e.tool}: {e.call}" for e in found.stopped if e.rule == rule)
+        lines.append(one_line(f"{rule}  {number:,} in {count(sessions_by_rule[rule], 'session')}"))
         lines += [f"    {one_line(call, 120)}" for call in list(calls)[:_EXAMPLES_PER_RULE]]
-    blocked = [entry._asdict() for entry in stopped]
-    output.show(lines, {"calls": len(judged), "by_rule": by_rule, "blocked": blocked})
+    data = {
+        "calls": found.calls,
+        "by_rule": by_rule,
+        "blocked": [entry._asdict() for entry in found.stopped],
+        "profile": profile,
+        "sessions": found.sessions,
+        "sessions_stopped": found.sessions_stopped(),
+        "sessions_by_rule": sessions_by_rule,
+    }
+    output.show(lines, data)
+
+
+def _show_switch(rule: str, state: str, *, changed: bool) -> None:
+    line = f"{rule} is now {state}" if changed else f"{rule} was already {state}"
+    output.show(one_line(line), {"id": rule, "state": state, "changed": changed})
 
 
 def _repo() -> checkout.Checkout:
@@ -169,9 +232,16 @@ def _repo() -> checkout.Checkout:
     return repo
 
 
-def _call(tool: str, fields: dict[str, Any], agent: str) -> Call:
+def _call(tool: str, fields: dict[str, Any], agent: str, profile: str | None) -> Call:
     repo = _repo()
-    return Call(tool, fields, os.getcwd(), repo, config.load(repo.main), agent)
+    return Call(tool, fields, os.getcwd(), repo, _settings(repo, profile), agent)
+
+
+def _settings(repo: checkout.Checkout, profile: str | None) -> config.Config:
+    settings = config.load(repo.main)
+    if profile:
+        return settings.with_profile(profile)
+    return settings
 
 
 def _warn_of_slips(call: Call) -> None:

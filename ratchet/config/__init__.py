@@ -49,6 +49,16 @@ class Config:
         settings = self._settings | {"guardrails.profile": profile}
         return Config(self._data | {"settings": settings})
 
+    def override_notice(self) -> str:
+        """Return a sentence that names the machine-wide rules which the repo overrides, if any."""
+        names = self._data["overridden"]
+        if not names:
+            return ""
+        from ratchet.text import one_line
+
+        listed = one_line(", ".join(names), 1000)
+        return f"This repo turns off or replaces these machine-wide rules: {listed}."
+
     @property
     def problems(self) -> list[str]:
         return self.errors + self.warnings

@@ -23,13 +23,17 @@ def read_all(repo: str | None) -> Table:
     for module in ("schema.py", "rules.py", "programs.py"):
         reader.read(os.path.join(os.path.dirname(__file__), module))
     reader.add_config(home.path("config.toml"), "machine")
+    machine_rules = reader.rules_in_force()
     if repo is not None:
         reader.add_config(os.path.join(repo, CONFIG_NAME), "repo")
     reader.check_off_list()
+    in_force = reader.rules_in_force()
+    overridden = [name for name, rule in machine_rules.items() if rule != in_force.get(name)]
     return {
         "settings": reader.settings,
         "given": reader.given,
         "rules": [entry for rule in reader.rules.values() for entry in _entries(rule)],
+        "overridden": overridden,
         "errors": [text.one_line(line) for line in reader.errors],
         "warnings": [text.one_line(line) for line in reader.warnings],
         "files": reader.files,
@@ -78,6 +82,15 @@ class _Reader:
         self.settings |= values | {
             "guardrails.off": list(self._turned_off),
             "guardrails.extra": self._rule_files,
+        }
+
+    def rules_in_force(self) -> dict[str, list[Table]]:
+        """Return what each rule that is on says, leaving out where it was written."""
+        origin = {"source": "", "file": ""}
+        return {
+            name: [entry | origin for entry in _entries(dict(rule))]
+            for name, rule in self.rules.items()
+            if name not in self._turned_off
         }
 
     def check_off_list(self) -> None:

@@ -10,6 +10,8 @@ SETTINGS: dict[str, Any] = {
     "guardrails.extra": [],
     "guardrails.big_read_lines": 350,
     "guardrails.main_tree_allow": [],
+    "review.strict": False,
+    "undo.enabled": False,
     "roles.spec_tests": ["tests/spec/**"],
     "proofs.timeout_s": 600,
     "map.exclude": [],
@@ -51,6 +53,10 @@ BUILT_IN_RULES = (
 
 def conform(value: object, like: object) -> Any:
     """The value in the type of `like`. The ValueError says what was expected."""
+    if isinstance(like, bool):
+        if isinstance(value, bool):
+            return value
+        raise ValueError("true or false, without quotes")
     if isinstance(like, dict):
         return _weights(value)
     if isinstance(like, list):

@@ -18,9 +18,11 @@ _MAX_BYTES = 512 * 1024
 _INCIDENTAL = ("description", "timeout", "timeout_ms")
 
 
-def record(call: Call, verdict: Verdict) -> None:
+def record(call: Call, verdict: Verdict) -> int:
+    """Log a block, and return the number by which the owner can allow it."""
+    number = _next_number()
     entry = {
-        "n": _next_number(),
+        "n": number,
         "at": clock.stamp(),
         "repo": call.repo.main,
         "cwd": call.cwd,
@@ -31,6 +33,7 @@ def record(call: Call, verdict: Verdict) -> None:
         "key": _key(call),
     }
     home.append_record(*_LOG, record=entry, max_bytes=_MAX_BYTES)
+    return number
 
 
 def summary(call: Call) -> str:

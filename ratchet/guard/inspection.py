@@ -1,15 +1,15 @@
-"""For people who tune the guard: which rules are on, do they work, and what would they block?"""
+"""For people who tune the guard: which rules are on, and do they work?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet import clock, guard, transcripts
+from ratchet import guard
 from ratchet.checkout import Checkout
 from ratchet.config import Config
-from ratchet.guard import blocks, custom, packs
-from ratchet.guard.call import ASK, BLOCK, SHELL_TOOLS, WRITING_TOOLS, Call
+from ratchet.guard import custom, packs
+from ratchet.guard.call import BLOCK, SHELL_TOOLS, WRITING_TOOLS, Call
 from ratchet.guard.rules.roles import ROLES
-from ratchet.shell import TooComplex, paths
+from ratchet.shell import TooComplex
 
 _JUDGED_TOOLS = (*SHELL_TOOLS, *WRITING_TOOLS, "Read", "Grep", "apply_patch")
 
@@ -20,14 +20,6 @@ class Listed(NamedTuple):
     source: str
     state: str
     action: str
-
-
-class Replayed(NamedTuple):
-    at: str
-    rule: str
-    action: str
-    tool: str
-    call: str
 
 
 def listed_rules(config: Config) -> list[Listed]:
@@ -87,30 +79,3 @@ def _matches(rule: dict[str, Any], example: str, repo: Checkout, config: Config)
     except (TooComplex, ValueError):
         return False
     return any(custom.verdicts(call, [rule | {"tools": [tool]}]))
-
-
-def past_calls(
-    repo: Checkout, files: Iterable[str], since: float
-) -> Iterator[transcripts.ToolCall]:
-    """Each call made in this repo, once: a forked session repeats its parent's."""
-    roots = [repo.main, *repo.linked_roots()]
-    seen = set()
-    for path in files:
-        for past in transcripts.tool_calls(path):
-            is_here = any(paths.within(past.cwd, root) for root in roots)
-            if is_here and past.at >= since and past.id not in seen:
-                seen.add(past.id)
-                yield past
-
-
-def replay(past: transcripts.ToolCall, repo: Checkout, config: Config) -> Replayed | None:
-    """What today's rules say of a past call, with the files as they are now."""
-    call = Call(past.tool, past.input, past.cwd, repo, config, past.agent)
-    try:
-        verdict = guard.judge(call)
-    except ValueError:  # The tool itself rejected this input.
-        return None
-    if verdict is None or verdict.action not in (BLOCK, ASK):
-        return None
-    shown = blocks.summary(call)
-    return Replayed(clock.stamp(past.at), verdict.rule, verdict.action, past.tool, shown)

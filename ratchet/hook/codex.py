@@ -15,8 +15,11 @@ class Codex(Host):
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
         """Codex runs the call on an `ask`, and on a deny beside a key that it does not know."""
-        refusal = reply.deny or reply.ask
-        return super().answer(event, Reply(deny=refusal) if refusal else reply)
+        # Codex shows the reason to the person too, so the notice goes there and needs no key.
+        refusal = reply.stop_with_notice()
+        if refusal:
+            reply = Reply(deny=refusal)
+        return super().answer(event, reply)
 
     def pid(self) -> int | None:
         from ratchet.hook import environment

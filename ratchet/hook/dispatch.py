@@ -51,9 +51,16 @@ def _handle(
         from ratchet.hook.guarding import repeat_warning
 
         return None if oversized else repeat_warning(host, payload, repo, config.load(repo.main))
+    from ratchet.hook import config_change
+
+    if event == "ConfigChange":
+        return config_change.judge(payload, repo)
     from ratchet.hook.sessions import handle
 
-    return handle(host, event, payload, repo, config.load(repo.main))
+    reply = handle(host, event, payload, repo, config.load(repo.main))
+    if event in ("UserPromptSubmit", "Stop", "SessionEnd"):
+        return config_change.with_waiting_notice(reply, payload)
+    return reply
 
 
 def read_payload() -> bytes:

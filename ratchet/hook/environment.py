@@ -42,12 +42,12 @@ def shell_advice(session: str, host_session: str | None) -> list[str]:
     if not any(os.path.isfile(os.path.join(at, "ratchet")) for at in os.get_exec_path()):
         beside_python = os.path.join(os.path.dirname(sys.executable), "ratchet")
         command = beside_python if bundle.is_wheel() else bundle.path("bin", "ratchet")
-        advice.append(f"run `ratchet` as `{_quoted(command)}`")
+        advice.append(f"run `ratchet` as `{quoted(command)}`")
     # An id that the host inherited from an outer session reaches its shell too, and comes first.
     inherited = os.environ.get("RATCHET_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
     # With no id at all, a command learns its session from the pending call.
     if (inherited or host_session or session) != session:
-        advice.append(f"add `--session {_quoted(session)}` to every `ratchet task` command")
+        advice.append(f"add `--session {quoted(session)}` to every `ratchet task` command")
     return advice
 
 
@@ -56,7 +56,7 @@ def export(session_id: str) -> None:
     path = os.environ.get("CLAUDE_ENV_FILE")
     if not path:
         return
-    lines = [f"export {name}={_quoted(session_id)}" for name in ("RATCHET_SESSION_ID", _EXPORTED)]
+    lines = [f"export {name}={quoted(session_id)}" for name in ("RATCHET_SESSION_ID", _EXPORTED)]
     # These describe this session, not one that is started from its shell.
     lines += [f"unset {name}" for name in _LAUNCHER_SETTINGS if name in os.environ]
     block = "".join(f"{line}\n" for line in lines).encode()
@@ -70,7 +70,7 @@ def export(session_id: str) -> None:
         pass  # Commands fall back on the host's own variable.
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     """`shlex.quote`, which would import `re`."""
     if word.isascii() and word.translate(dict.fromkeys(b"-_./")).isalnum():
         return word

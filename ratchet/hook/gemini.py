@@ -58,8 +58,12 @@ class Gemini(Host):
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
         answer: dict[str, Any] = {}
         # Gemini's own `ask` would override a policy that denies the call, so an ask blocks.
-        if reason := reply.deny or reply.ask or reply.keep_working:
-            answer |= {"decision": "block", "reason": reason}
+        # It shows the reason to the person too.
+        refusal = reply.stop_with_notice()
+        if refusal:
+            return {"decision": "block", "reason": refusal}
+        if reply.keep_working:
+            answer |= {"decision": "block", "reason": reply.keep_working}
         if reply.context and event in _HEARD:
             specific = {"hookEventName": _HEARD[event], "additionalContext": reply.context}
             answer["hookSpecificOutput"] = specific

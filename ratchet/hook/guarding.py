@@ -17,18 +17,23 @@ def judge(
 ) -> Reply | None:
     call = _call(host, payload, repo, config)
     verdict = guard.judge(call)
+    remedies = ""
     if verdict and verdict.action in (BLOCK, ASK):
-        if _is_allowed_once(call, verdict):
+        if _is_allowed_once(call):
             verdict = None
-        elif verdict.action == BLOCK:
-            return Reply(deny=verdict.line)
+        else:
+            remedies = _remedies(verdict, _log_block(call, verdict))
+    if verdict and verdict.action == BLOCK:
+        return Reply(deny=verdict.line, notice=remedies)
     if any(run.name == "ratchet" for run in call.runs):
         _leave_pending(call, payload)
     if verdict is None:
         return None
     if verdict.action == WARN:
         return Reply(context=verdict.line)
-    return Reply(ask=verdict.line) if verdict.action == ASK else Reply(notice=verdict.line)
+    if verdict.action == ASK:
+        return Reply(ask=verdict.line, notice=remedies)
+    return Reply(notice=verdict.line)
 
 
 def repeat_warning(
@@ -71,16 +76,42 @@ def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:
             pass  # The command will report the state folder, and a verdict must still be given.
 
 
-def _is_allowed_once(call: Call, verdict: Verdict) -> bool:
-    """Use up the owner's leave, or else log the block. A failure here never lifts a block."""
+def _is_allowed_once(call: Call) -> bool:
+    """Use up the owner's leave for this call, if there is one. A failure never lifts a block."""
     try:
         from ratchet.guard import blocks
 
-        if blocks.use_allowance(call):
-            return True
-        blocks.record(call, verdict)
+        return blocks.use_allowance(call)
+    except Exception as error:
+        from ratchet import errorlog
+
+        errorlog.record("looking for an allowance", error)
+        return False
+
+
+def _log_block(call: Call, verdict: Verdict) -> int | None:
+    """Log the block and return its number. If it cannot be logged, the call is still stopped."""
+    try:
+        from ratchet.guard import blocks
+
+        return blocks.record(call, verdict)
     except Exception as error:
         from ratchet import errorlog
 
         errorlog.record("logging a block", error)
-    return False
+        return None
+
+
+def _remedies(verdict: Verdict, number: int | None) -> str:
+    """Return the line that tells the person how to overrule a stop."""
+    from ratchet.hook.environment import quoted
+    from ratchet.text import one_line
+
+    offers = []
+    if number is not None:
+        offers.append(f"`ratchet guardrails allow {number}` allows the stopped call once")
+    if verdict.rule != "input-limit":  # That limit is not a rule that can be turned off.
+        offers.append(f"`ratchet guardrails off {quoted(verdict.rule)}` turns the rule off")
+    if not offers:
+        return ""
+    return one_line(f"[ratchet] For the owner: {', and '.join(offers)}.")

@@ -27,6 +27,13 @@ class Reply:
         self.ask = ask
         self.keep_working = keep_working
 
+    def stop_with_notice(self) -> str:
+        """Return why a call is stopped and what the person can do about it, or nothing."""
+        reason = self.deny or self.ask
+        if not reason:
+            return ""
+        return f"{reason} {self.notice}".rstrip()
+
 
 class Host:
     """Maps payloads in and answers out. Another host overrides what it does differently."""
@@ -52,11 +59,17 @@ class Host:
         return tool, tool_input
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
+        if event == "ConfigChange" and reply.deny:
+            return {"decision": "block", "reason": reply.deny, "systemMessage": reply.deny}
         answer: dict[str, Any] = {}
         specific = {}
-        if reply.deny or reply.ask:
-            specific["permissionDecision"] = "deny" if reply.deny else "ask"
-            specific["permissionDecisionReason"] = reply.deny or reply.ask
+        if reply.deny:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = reply.deny
+        elif reply.ask:
+            # The person reads this in the dialog, so the notice belongs there too.
+            specific["permissionDecision"] = "ask"
+            specific["permissionDecisionReason"] = reply.stop_with_notice()
         if reply.context:
             specific["additionalContext"] = reply.context
         if specific:

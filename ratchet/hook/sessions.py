@@ -109,6 +109,9 @@ def _start(call: _Call) -> Reply | None:
         return Reply(notice=notice) if notice else None
     finally:
         advice = call.host.prepare_shell(call.caller.session, call.seen.host_session)
+    overrides = call.caller.config.override_notice()
+    if overrides:
+        notice = f"{notice}\n[ratchet] {overrides}".lstrip()
     head, newline, rest = text.partition("\n")
     text = " · ".join([head, *advice]) + newline + rest
     return Reply(context=text[: briefing.MAX_CHARACTERS], notice=notice)

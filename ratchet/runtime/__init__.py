@@ -22,6 +22,7 @@ PACKAGES = (
     "rich",
     "sqlalchemy",
     "tomli_w",
+    "tomlkit",
     "yaml",
 )
 _REMEMBERED = 8

@@ -37,12 +37,25 @@ def servers_file() -> Path:
     return folder / ".claude.json"
 
 
+def plugins_file() -> Path:
+    return config_folder() / "plugins" / "installed_plugins.json"
+
+
+def is_installed() -> bool:
+    """Return whether `ratchet install claude` has been run, and not undone."""
+    return own_folders.is_ours(_plugin_folder())
+
+
+def settings_files(project: str) -> list[Path]:
+    """Return the user's, the project's and the local settings file, in that order."""
+    folder = Path(project, ".claude")
+    return [settings_file(), folder / "settings.json", folder / "settings.local.json"]
+
+
 def settings_in_force(folder: str = ".") -> list[tuple[Path, dict[str, Any]]]:
     """Return the settings files that apply in a folder. A later one overrides an earlier one."""
-    paths = [settings_file()]
     repo = checkout.find(folder)
-    if repo:
-        paths += [Path(repo.root, ".claude", f"settings{kind}.json") for kind in ("", ".local")]
+    paths = settings_files(repo.root) if repo else [settings_file()]
     return [(path, host_settings.read(path)) for path in paths]
 
 

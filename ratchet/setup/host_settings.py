@@ -53,7 +53,7 @@ def plan_replacement(
 def our_hooks(settings: dict[str, Any]) -> wiring.Hooks:
     """Ratchet's entries alone, in one group for each event that has any."""
     found = {
-        event: [entry for group in groups for entry in _our_entries(group)]
+        event: [entry for group in groups for entry in our_entries(group)]
         for event, groups in settings.get("hooks", {}).items()
     }
     return {event: [{"hooks": ours}] for event, ours in found.items() if ours}
@@ -106,7 +106,7 @@ def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
     merged = {}
     for event in present | wanted:
         groups, ours = present.get(event, []), wanted.get(event, [])
-        if [group for group in groups if _our_entries(group)] == ours:
+        if [group for group in groups if our_entries(group)] == ours:
             merged[event] = groups
         elif changed := _without_ours(groups) + ours:
             merged[event] = changed
@@ -116,14 +116,14 @@ def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
 def _without_ours(groups: list[Any]) -> list[Any]:
     kept = []
     for group in groups:
-        if not (ours := _our_entries(group)):
+        if not (ours := our_entries(group)):
             kept.append(group)
         elif theirs := [entry for entry in group["hooks"] if entry not in ours]:
             kept.append(group | {"hooks": theirs})
     return kept
 
 
-def _our_entries(group: object) -> list[object]:
+def our_entries(group: object) -> list[object]:
     entries = group.get("hooks") if isinstance(group, dict) else None
     if not isinstance(entries, list):
         return []

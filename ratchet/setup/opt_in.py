@@ -27,8 +27,8 @@ _CONFIG = """\
 # {test_command}
 # targets = [{targets}]
 
-[guardrails]
-# Ids of rules to turn off; `ratchet guardrails list` shows them all.
+{reserved}[guardrails]
+{profile}# Ids of rules to turn off; `ratchet guardrails list` shows them all.
 off = []
 
 # A rule of your own:
@@ -38,6 +38,38 @@ off = []
 # message = "Releases go through CI. Open a pull request instead."
 """
 
+_PROFILE = """\
+# "standard" stops a call only if something would be lost, leaked or written in the wrong place.
+# "strict" also keeps agents' edits out of the main checkout, and gives no benefit of the doubt.
+profile = "{}"
+"""
+
+_RESERVED = """\
+[review]
+# Reserved for stricter review of an agent's changes. It has no effect yet.
+strict = true
+
+[undo]
+# Reserved for checkpoints of the checkout. It has no effect yet.
+enabled = true
+
+"""
+
+_ASKED = "You are asked before it wipes a database, destroys infrastructure or publishes a package."
+ENFORCED = {
+    "standard": (
+        "Profile standard: an agent is stopped before it loses work or shows a secret.",
+        _ASKED,
+        "It may edit the main checkout, unless its session works in a worktree.",
+    ),
+    "strict": (
+        "Profile strict: an agent is stopped whenever it could lose work or show a secret.",
+        _ASKED,
+        "It must edit in a worktree, read long files in parts, and run Python from the venv.",
+    ),
+}
+
+_WORKTREES = SETTINGS["repo.worktrees_dir"]
 _TARGETS_SHOWN = 8
 _AGENTS_MARK = "<!-- ratchet agents:"
 _AGENTS_NOTE = f"""\
@@ -54,28 +86,45 @@ class OptedIn(NamedTuple):
     """`CLAUDE.md`, if the note was added to it."""
 
 
-def opt_in(repo: Checkout, *, force: bool) -> OptedIn:
-    """Write at the main checkout, whose config governs every worktree."""
+def require_room(repo: Checkout, *, force: bool) -> None:
+    """Refuse if the config cannot be written, or would replace one without `force`."""
     config = Path(repo.main, CONFIG_NAME)
     if config.is_dir():
         raise RatchetError(f"{config} is a folder. Move it away and run the command again.")
     if os.path.lexists(config) and not force:
         raise RatchetError(f"{config} already exists. Edit it, or pass --force to start afresh.")
-    worktrees = SETTINGS["repo.worktrees_dir"]
-    found = project.detect(Tree(checkout.find(repo.main) or repo))
-    content = _CONFIG.format(
-        default_branch=_assignment("default_branch", git.default_branch(repo.main)),
-        worktrees_dir=_assignment("worktrees_dir", worktrees),
-        test_command=f"defaults.{_assignment('test_command', ' && '.join(found.tests))}",
-        targets=", ".join(map(_target, found.source_paths[:_TARGETS_SHOWN])),
-    )
-    git.exclude(repo.common_dir, f"/{worktrees}/", "/.ratchet/")
+
+
+def is_untouched(repo: Checkout, profile: str) -> bool:
+    """Return whether the config is exactly what `opt_in` writes for a profile."""
+    config = Path(repo.main, CONFIG_NAME)
+    return config.is_file() and config.read_bytes() == _content(repo, profile).encode()
+
+
+def opt_in(repo: Checkout, *, force: bool, profile: str | None = None) -> OptedIn:
+    """Write at the main checkout, whose config governs every worktree."""
+    require_room(repo, force=force)
+    config = Path(repo.main, CONFIG_NAME)
+    content = _content(repo, profile)
+    git.exclude(repo.common_dir, f"/{_WORKTREES}/", "/.ratchet/")
     instructions = _add_agents_note(Path(repo.main, "CLAUDE.md"))
     # The config comes last, so that a failed attempt can be repeated without --force.
     if config.is_symlink():
         config.unlink()  # A cloned repo's link may point at any file of the user's.
     user_files.replace(config, content.encode())
     return OptedIn(config, instructions)
+
+
+def _content(repo: Checkout, profile: str | None) -> str:
+    found = project.detect(Tree(checkout.find(repo.main) or repo))
+    return _CONFIG.format(
+        default_branch=_assignment("default_branch", git.default_branch(repo.main)),
+        worktrees_dir=_assignment("worktrees_dir", _WORKTREES),
+        test_command=f"defaults.{_assignment('test_command', ' && '.join(found.tests))}",
+        targets=", ".join(map(_target, found.source_paths[:_TARGETS_SHOWN])),
+        reserved=_RESERVED if profile else "",
+        profile=_PROFILE.format(profile) if profile else "",
+    )
 
 
 def _assignment(key: str, value: str) -> str:

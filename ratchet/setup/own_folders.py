@@ -22,7 +22,7 @@ def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[Change]:
 
 
 def plan_removal(folder: Path) -> list[Change]:
-    if not (folder / _RECEIPT).is_file():
+    if not is_ours(folder):
         return []
     return [Change("remove", str(folder), lambda: shutil.rmtree(folder))]
 
@@ -57,8 +57,12 @@ def read(folder: Path, *patterns: str) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
 
 
+def is_ours(folder: Path) -> bool:
+    return (folder / _RECEIPT).is_file()
+
+
 def _is_anothers(folder: Path) -> bool:
-    return os.path.lexists(folder) and not (folder / _RECEIPT).is_file()
+    return os.path.lexists(folder) and not is_ours(folder)
 
 
 def _sorted(parent: Path | str, name: str) -> list[Path]:

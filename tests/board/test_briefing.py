@@ -1,12 +1,15 @@
 import pytest
 
 from tests.support.board import at, claimed, fire, held, new, start
-from tests.support.run import ok
+from tests.support.run import hook, ok, ratchet
 
 pytestmark = pytest.mark.usefixtures("repo")
 
+STANDARD = '[guardrails]\nprofile = "standard"\n'
+
 
 def test_with_nothing_pending_it_is_one_line(repo):
+    repo.write("ratchet.toml", STANDARD)
     new()
     assert start("a").context == "[ratchet] repo demo · session a · branch main · nothing pending"
     repo.write("AGENTS.md", "")
@@ -21,7 +24,7 @@ def test_it_gives_own_work_then_abandoned_work_then_the_queue(repo):
     claimed("other", title="Not mine", env=at(90))
     new("Next", "--ready", "-p", 1)
     new("Waits", "--ready", "--after", 4)
-    repo.write("ratchet.toml", "[thresholds]\nlive_minute = 1\n")
+    repo.write("ratchet.toml", STANDARD + "[thresholds]\nlive_minute = 1\n")
     *lines, problem, guide = fire("SessionStart.compact", "a", env=at(91)).context.splitlines()
     assert lines == [
         "[ratchet] repo demo · session a · branch main",
@@ -65,3 +68,41 @@ def test_a_dead_sessions_task_in_review_is_shown_with_its_handoff(repo):
     briefing = start("c").context
     assert "T-0001  review" in briefing
     assert "Please review" in briefing
+
+
+@pytest.mark.parametrize(
+    ("config", "is_told"),
+    [
+        ("", True),
+        ('[guardrails]\nprofile = "strict"', True),
+        (STANDARD, False),
+        ('[guardrails]\noff = ["main-tree"]', False),
+    ],
+)
+def test_under_strict_it_says_that_edits_belong_in_a_worktree(repo, config, is_told):
+    repo.write("ratchet.toml", config)
+    assert ("edits belong in a worktree" in start("a").context) == is_told
+    assert "belong" not in hook("SessionStart.startup", cwd=repo.worktree("t1").path).context
+
+
+def rule(name, match="^curl"):
+    return f'[[guardrails.rules]]\nname = "{name}"\nmatch = "{match}"\nmessage = "Use X."\n'
+
+
+def test_it_names_the_machine_wide_rules_that_the_repo_overrides(repo, state):
+    state.mkdir(exist_ok=True)
+    names = ("dropped", "replaced", "copied", "kept", "retired")
+    machine = '[guardrails]\noff = ["retired"]\n' + "".join(map(rule, names))
+    (state / "config.toml").write_text(machine)
+    assert "machine-wide" not in start("a").out
+
+    off = '[guardrails]\noff = ["dropped", "retired", "big-read"]\n'
+    repo.write("ratchet.toml", off + rule("replaced", "^wget") + rule("copied"))
+    started = start("b")
+    for text in (
+        started.context,
+        started.json["systemMessage"],
+        ok("guardrails", "check").out,
+        ratchet("doctor").out,
+    ):
+        assert "machine-wide rules: dropped, replaced." in text

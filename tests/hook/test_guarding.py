@@ -1,10 +1,13 @@
 """PreToolUse, launched as the host launches it."""
 
 import json
+import re
+import shlex
 import sys
 
 import pytest
 
+from tests.support import wired
 from tests.support.repo import Repo
 from tests.support.run import PAYLOADS, ROOT, hook, hook_argv, ok, payload, ratchet, spawn
 
@@ -91,6 +94,31 @@ def test_the_owner_lets_exactly_that_call_through_once(repo):
     assert bash("git reset --hard", cwd=repo.worktree("t1").path).decision == "deny"
     assert hook("PreToolUse.Bash", tool_input=RESET | {"description": "again"}).out == ""
     assert bash("git reset --hard").decision == "deny"
+
+
+def test_a_stop_shows_the_person_commands_that_overrule_it(repo):
+    repo.write("ratchet.toml", inline_rule("block").replace('"r"', '"no curl"'))
+    denied = bash("curl x")
+    assert "guardrails allow" not in denied.reason
+    allow, off = re.findall("`ratchet (.*?)`", denied.json["systemMessage"])
+    ok(*shlex.split(allow))
+    assert [bash("curl x").decision, bash("curl x").decision] == ["", "deny"]
+    ok(*shlex.split(off))
+    assert bash("curl x").decision == ""
+
+
+def test_an_ask_has_those_commands_in_its_dialog(repo):
+    repo.write("ratchet.toml", inline_rule("ask"))
+    commands = re.findall("`ratchet (.*?)`", bash("curl x").reason)
+    assert commands == ["guardrails allow 1", "guardrails off r"]
+
+
+@pytest.mark.parametrize("name", ["codex-pre-tool-use-bash", "gemini-before-tool-shell"])
+def test_other_hosts_have_them_in_the_reason(repo, name):
+    ok("install", name.partition("-")[0])
+    denied = wired.send(name, tool_input={"command": "cat .env"})
+    assert "`ratchet guardrails allow 1`" in denied.out
+    assert "systemMessage" not in denied.json
 
 
 def test_leave_lapses_after_ten_minutes(repo):

@@ -23,6 +23,7 @@ EVERY_EVENT = [
     "SubagentStop",
     "PreCompact.auto",
     "SessionEnd.other",
+    "ConfigChange",
 ]
 
 

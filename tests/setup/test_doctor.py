@@ -82,6 +82,15 @@ def test_a_missing_hook_and_hooks_that_are_turned_off(repo):
     assert "AfterAgent" in findings("fail")["gemini"]
 
 
+def test_an_older_install_without_the_config_change_hook_passes():
+    ok("install", "claude")
+    path = wired.settings_file("claude")
+    settings = json.loads(path.read_text())
+    del settings["hooks"]["ConfigChange"]
+    write_json(path, settings)
+    assert "claude" in findings("ok")
+
+
 def test_an_unreadable_file_fails_its_own_check_only(scratch):
     write_json(wired.settings_file("gemini"), [])
     write_script(scratch / "home" / ".codex" / "config.toml", "[oops")

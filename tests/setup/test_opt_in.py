@@ -1,5 +1,7 @@
 import codecs
+import os
 import re
+import subprocess
 import tomllib
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from ratchet import config
 from tests.support.plugin import files_under
 from tests.support.repo import Repo
-from tests.support.run import ok, ratchet
+from tests.support.run import ROOT, ok, ratchet
 
 MARK = "<!-- ratchet agents:"
 
@@ -36,6 +38,46 @@ def test_it_writes_the_config_and_the_note_and_nothing_else(fresh, state, comman
     fresh.write(".ratchet/generated", "")
     assert fresh.git("status", "--porcelain").splitlines() == ["?? CLAUDE.md", "?? ratchet.toml"]
     assert config.load(str(fresh.path)).problems == []
+
+
+@pytest.mark.parametrize("command", [["init"], ["config", "init"]])
+@pytest.mark.parametrize("profile", ["standard", "strict"])
+def test_a_profile_adds_its_keys_each_with_a_comment(fresh, command, profile):
+    _, *enforced = ok(*command, "--profile", profile).out.splitlines()
+    assert len(enforced) == 3
+    assert profile in enforced[0]
+    written = settings(fresh)
+    assert written["guardrails"] == {"profile": profile, "off": []}
+    assert (written["review"], written["undo"]) == ({"strict": True}, {"enabled": True})
+    source = (fresh.path / "ratchet.toml").read_text()
+    assert len(re.findall(r"(?m)^#.*\n(profile|strict|enabled) = ", source)) == 3
+    assert config.load(str(fresh.path)).problems == []
+
+
+@pytest.mark.parametrize(("typed", "profile"), [(b"\n", "standard"), (b"lax\nstrict\n", "strict")])
+def test_a_terminal_is_asked_and_offered_standard(fresh, typed, profile):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed)
+    argv = [ROOT / "bin" / "ratchet", "init"]
+    subprocess.run(argv, stdin=terminal, stdout=terminal, check=True, timeout=60)
+    os.close(terminal)
+    os.close(keyboard)
+    assert settings(fresh)["guardrails"]["profile"] == profile
+
+
+def test_only_an_untouched_standard_config_is_tightened(fresh):
+    ok("init", "--profile", "standard")
+    assert "Profile strict" in ok("init", "--tighten").out
+    assert settings(fresh)["guardrails"]["profile"] == "strict"
+    fresh.write("ratchet.toml", '[guardrails]\nprofile = "standard"\n')
+    assert "guardrails profile strict" in ratchet("init", "--tighten").err
+    assert settings(fresh) == {"guardrails": {"profile": "standard"}}
+
+
+def test_a_switch_must_be_a_boolean(fresh):
+    fresh.write("ratchet.toml", '[undo]\nenabled = "yes"\n')
+    (error,) = config.load(str(fresh.path)).errors
+    assert "true or false" in error
 
 
 def test_the_commented_rule_is_valid(fresh):

@@ -96,7 +96,8 @@ def test_codex_users_are_told_of_approval_and_the_sandbox(state):
 def test_codexs_manifest_has_every_hook_and_none_blocks_without_its_launcher(scratch):
     manifest = json.loads((ROOT / ".codex-plugin" / "plugin.json").read_text())
     hooks = json.loads((ROOT / manifest["hooks"]).read_text())["hooks"]
-    assert hooks.keys() == json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"].keys()
+    claudes = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
+    assert hooks.keys() == claudes.keys() - {"ConfigChange"}
     for event, (group,) in hooks.items():
         command = group["hooks"][0]["command"]
         assert command.endswith(f" codex {event}")

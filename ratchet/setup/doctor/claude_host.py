@@ -50,7 +50,7 @@ def _enabled_plugins() -> list[str]:
 
 
 def _installed_folder(name: str) -> Path | None:
-    listing = host_settings.read(claude.config_folder() / "plugins" / "installed_plugins.json")
+    listing = host_settings.read(claude.plugins_file())
     try:
         return Path(listing["plugins"][name][-1]["installPath"])
     except (LookupError, TypeError):

@@ -45,10 +45,13 @@ def configuration() -> Iterator[Finding]:
     fix = "Mend the file, then run `ratchet guardrails check`."
     yield from (failed("config", problem, fix) for problem in loaded.errors)
     yield from (warned("config", problem, fix) for problem in loaded.warnings)
+    if loaded.override_notice():
+        advice = "To keep one, run `ratchet guardrails on ID`, or give your rule another id."
+        yield warned("config", loaded.override_notice(), advice)
     if repo is None:
         problem = "This folder is in no repo that has opted in, so the hooks do nothing here."
         yield warned("config", problem, "Run `ratchet init` in the repo.")
-    elif not loaded.problems:
+    elif not loaded.problems and not loaded.override_notice():
         yield passed("config", os.path.join(repo.main, checkout.CONFIG_NAME))
 
 

@@ -13,6 +13,8 @@ from ratchet.setup.doctor.finding import Finding, failed, passed
 from ratchet.text import one_line
 
 _SECONDS = 30
+# An install by an older release lacks these events, and is still sound.
+_ADDED_LATER = ("ConfigChange",)
 # Each host's event before a tool, and its name for the shell.
 _NAMES = {
     "claude": ("PreToolUse", "Bash"),
@@ -36,7 +38,8 @@ def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str
 
 def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -> Finding:
     fix = f"Run `ratchet install {host}`."
-    if missing := [event for event in wanted if event not in found]:
+    missing = [event for event in wanted if event not in (*found, *_ADDED_LATER)]
+    if missing:
         return failed(host, f"{path} lacks ratchet's hooks for {', '.join(missing)}.", fix)
     return _tried(host, found, path, fix)
 
