@@ -141,6 +141,8 @@ def verdicts(call: Call) -> "Iterator[Verdict]":
             fault = error
     try:
         yield from _pack_verdicts(call, [*off, *replaced])
+        if call.remote_runs:
+            yield from _remote_verdicts(call, [*off, *replaced])
     except TooComplex:
         yield too_large("The command is too long to judge.")
     except Exception as error:
@@ -151,6 +153,14 @@ def verdicts(call: Call) -> "Iterator[Verdict]":
         yield from custom.verdicts(call, [r for r in call.config.rules if r["id"] not in off])
     if fault:
         raise fault
+
+
+def _remote_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
+    from ratchet.guard.rules import remote
+
+    for rule_id, action, message in remote.objections(call):
+        if rule_id not in skipped:
+            yield Verdict(rule_id, action, message)
 
 
 def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":

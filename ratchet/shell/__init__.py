@@ -46,13 +46,23 @@ class Touch:
     __slots__ = ("lines", "match", "named", "path", "recursive", "replaces", "verb")
 
     def __init__(
-        self, verb: str, cwd: str, name: str, *, recursive: bool = False, follow: bool = True
+        self,
+        verb: str,
+        cwd: str,
+        name: str,
+        *,
+        recursive: bool = False,
+        follow: bool = True,
+        is_remote: bool = False,
     ) -> None:
         from ratchet.shell import paths
 
         self.verb = verb
         self.named = paths.absolute(cwd, name)
-        self.path = paths.real(self.named, follow=follow and verb not in (DELETE, MOVE))
+        if is_remote:
+            self.path = remote_path(self.named)
+        else:
+            self.path = paths.real(self.named, follow=follow and verb not in (DELETE, MOVE))
         self.recursive = recursive
         self.match = name if isinstance(name, Match) else None
         if self.match and self.match.is_deep and verb == DELETE:
@@ -91,8 +101,9 @@ class Run:
 
     def touch(self, verb: str, *names: str, recursive: bool = False, follow: bool = True) -> None:
         """Record what it does to these files. `-` is a standard stream, and no file."""
+        is_remote = bool(self.remote)
         self.touches += [
-            Touch(verb, self.cwd, name, recursive=recursive, follow=follow)
+            Touch(verb, self.cwd, name, recursive=recursive, follow=follow, is_remote=is_remote)
             for name in names
             if name not in ("", "-")
         ]
@@ -104,15 +115,34 @@ class Run:
         for touch in self.touches[earlier:]:
             touch.replaces = replaces
 
+    def sees_folder(self, name: str) -> bool:
+        """Whether a folder of that name is known to exist where this runs."""
+        from ratchet.shell import paths
+
+        return not self.remote and os.path.isdir(paths.absolute(self.cwd, name))
+
     def prints_nothing(self) -> None:
         """Leave the output to the commands that it starts."""
         if self.streams.stdout and self.streams.stdout[-1] is self:
             self.streams.stdout.pop()
 
 
+def remote_path(path: str) -> str:
+    """Tidy another machine's path without a look at this one's files."""
+    first, slash, rest = path.replace("\\", "/").partition("/")
+    names: list[str] = []
+    for name in rest.split("/"):
+        if name == ".." and names:
+            names.pop()
+        elif name not in ("", "."):
+            names.append(name)
+    return first + slash + "/".join(names)
+
+
 def program_name(word: str) -> str:
     """`git`, for `/usr/bin/git` and `Git.exe` alike: Windows and macOS ignore case."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
+    name = name.removeprefix("=") or name  # In zsh, `=rm` is the path of `rm`.
     stem, extension = os.path.splitext(name)
     return stem if extension in (".exe", ".cmd", ".bat") else name
 

@@ -1,7 +1,5 @@
 """Turns words into arguments: braces, `~`, variables, substitutions, splitting and globs."""
 
-import os
-
 from ratchet.shell import UNKNOWN, Match
 from ratchet.shell.syntax import Parameter, Text, literal
 
@@ -52,7 +50,11 @@ class Expander:
     def _values(self, part: "Parameter | Substitution") -> list[str]:
         if not isinstance(part, Parameter):
             values = [self.walker.substitute(part, self.state, self.streams)]
-        elif part.operator or not part.name.isidentifier():
+        elif (
+            part.operator
+            or not part.name.isidentifier()
+            or isinstance(self.state.variables.get(part.name), list)
+        ):
             from ratchet.shell import parameters
 
             values = parameters.values(part, self)
@@ -80,9 +82,9 @@ class Expander:
         if (before and not is_assignment) or not (slash or len(word) == 1):
             return word
         variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user)
-        folder = self.state.text(variable) if variable else os.path.expanduser(f"~{user}")
+        folder = self.state.text(variable) if variable else self.state.home_of(user)
         if not user and folder == UNKNOWN:
-            folder = os.path.expanduser("~")
+            folder = self.state.home_of("")
         return [Text(before + folder, quoted=True), Text(slash + rest, quoted=False), *word[1:]]
 
     def _fields(self, word: "Word") -> "list[Field]":

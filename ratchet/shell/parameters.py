@@ -2,6 +2,7 @@
 
 from ratchet import wildcard
 from ratchet.shell import UNKNOWN, paths
+from ratchet.shell.syntax import BARE_MODIFIERS, MODIFIERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,17 @@ def values(parameter: "Parameter", expander: "Expander") -> list[str]:
     """One string, or one for each element of an array."""
     operand = expander.text(parameter.operand)
     found = _look_up(parameter.name, expander.state)
+    as_in_zsh = _look_up_in_zsh(parameter, expander.state)
+    if as_in_zsh not in (None, found) or parameter.operator == BARE_MODIFIERS:
+        expander.walker.differs_in_zsh = True
+    if expander.walker.is_zsh and as_in_zsh is not None:
+        found = as_in_zsh
+    if parameter.operator == BARE_MODIFIERS and not expander.walker.is_zsh:
+        return ["".join(found[:1]) + operand]
+    if parameter.operator in (MODIFIERS, BARE_MODIFIERS):
+        from ratchet.shell import zsh
+
+        return [zsh.modified(value, operand, expander) for value in found]
     operator = parameter.operator.removeprefix(":")
     # The guard's environment is the shell's, as far as can be told, so what it lacks is unset.
     is_unset = not found or (found == [UNKNOWN] and parameter.name not in expander.state.variables)
@@ -44,6 +56,19 @@ def _look_up(name: str, state: "State") -> list[str]:
     if subscript in ("@", "*"):
         return state.items(array)
     return state.items(array)[int(subscript) if subscript in ("1", "2") else 0 :][:1]
+
+
+def _look_up_in_zsh(parameter: "Parameter", state: "State") -> list[str] | None:
+    """Return an array's elements as zsh gives them: all for the bare name, and counted from 1."""
+    name, _, subscript = parameter.name.removesuffix("]").partition("[")
+    array = state.variables.get(name)
+    if not (isinstance(array, list) and name.isidentifier()):
+        return None
+    if subscript in ("1", "2"):
+        return array[int(subscript) - 1 :][:1]
+    if subscript:
+        return None
+    return [" ".join(array)] if parameter.quoted and array else array
 
 
 def _edited(value: str, operator: str, operand: str) -> str:

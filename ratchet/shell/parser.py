@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from ratchet.shell.syntax import Assignment, Script, Word
 
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
+# In zsh, `!` or `|` after one of these overrides `noclobber`.
+_FORCEABLE = (">", ">>", ">&", "&>", "&>>")
 _ARM_ENDS = (";;&", ";;", ";&")
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}", ")", *_ARM_ENDS)
 _COMPOUND_OPENERS = ("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function")
@@ -184,8 +186,14 @@ class Parser(Scanner):
         if not operator:
             self.at = start
             return False
+        if self.peek() in ("!", "|") and operator in _FORCEABLE:
+            operator += self.advance()
+        is_spaced = self.peek() == " "
         self.skip_blanks()
         target = self.word()
+        # To Bash, zsh's `>! file` writes to `!`, and the file is an argument.
+        if operator[-1] == "!" and is_spaced and target and command.kind == "simple":
+            command.words += [target] if command.words else []
         self.well_formed &= bool(target)
         redirect = Redirect(descriptor, "<<" if operator.startswith("<<") else operator, target)
         if operator in ("<<", "<<-"):

@@ -1,7 +1,7 @@
 """Reads Bash's words: quotes, escapes and expansions. `parser` adds the grammar."""
 
 from ratchet.shell import MAX_DEPTH, TooComplex
-from ratchet.shell.syntax import Parameter, Substitution, Text
+from ratchet.shell.syntax import BARE_MODIFIERS, MODIFIERS, Parameter, Substitution, Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 WORD_ENDS = " \t\r\n;&|<>()"
 NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 _SPECIAL_PARAMETERS = "@*#?-$!0123456789"
+_MODIFIERS = (":h", ":t", ":r", ":e", ":a", ":A", ":P", ":l", ":u")
+_QUALIFIERS = NAME_CHARACTERS + "./@*^-+,[]"
 _OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "-", "=", "?", "+", "#", "%", "/")
 
 
@@ -80,6 +82,8 @@ class Scanner:
             if plain := self.until(stops):
                 _add_text(parts, plain, quoted=False)
             character = self.peek()
+            if character == "(" and parts and self._glob_qualifiers(plain):
+                continue
             if character == "(" and plain[-1:] in ("?", "*", "+", "@", "!"):
                 self._extended_glob(parts)
             elif ends is WORD_ENDS and self.take_any(("<(", ">(")):
@@ -153,20 +157,51 @@ class Scanner:
         elif self.peek() and self.peek() in _SPECIAL_PARAMETERS:
             parts.append(Parameter(self.advance(), quoted))
         elif name := self.span(NAME_CHARACTERS):
-            parts.append(Parameter(name, quoted))
+            parts.append(self._modified(name, quoted, BARE_MODIFIERS) or Parameter(name, quoted))
         else:
             _add_text(parts, "$", quoted)
 
     def _braced_parameter(self, quoted: bool) -> Parameter:
         self.deeper()
+        self.take_any(("=", "~", "^"))  # With these, zsh splits and globs as Bash always does.
         name = self.span(NAME_CHARACTERS) or self.take_any(("@", "*"))
         name += self.take_any(("[@]", "[*]", "[0]", "[1]", "[2]"))
+        start = self.at
+        modified = self._modified(name, quoted, MODIFIERS)
+        if modified and self.take("}"):
+            self.depth -= 1
+            return modified
+        self.at = start
         operator = self.take_any(_OPERATORS)
         operand = self.word("}")
         self.expect("}")
         self.depth -= 1
         # A form that is not understood has no name, and so no known value.
         return Parameter(name if operator or not operand else "", quoted, operator, operand)
+
+    def _modified(self, name: str, quoted: bool, operator: str) -> Parameter | None:
+        """Read zsh's modifiers after a name, as in `$PWD:h`. `$image:test` has none."""
+        start = self.at
+        while self.text.startswith(_MODIFIERS, self.at) and not self.peek(3)[2:].isalnum():
+            self.at += 2
+        if self.at == start:
+            return None
+        return Parameter(name, quoted, operator, [Text(self.text[start : self.at], quoted=True)])
+
+    def _glob_qualifiers(self, pattern: str) -> bool:
+        """Skip zsh's qualifiers at the end of a glob, as in `*(N)`. They only narrow it."""
+        inside, closer, after = self.peek(24)[1:].partition(")")
+        if not (inside and closer) or after[:1] not in WORD_ENDS:
+            return False
+        is_plain = not inside.strip("ND./-")
+        is_glob = (
+            "*" in pattern[:-1] and pattern[-1] not in "?*+@!" and not inside.strip(_QUALIFIERS)
+        )
+        if not (is_plain or is_glob) or pattern.endswith(("!", "=")):
+            return False
+        self.at += len(inside) + 2
+        self.well_formed &= pattern.endswith(("*", "?", "+", "@"))  # Else Bash refuses it.
+        return True
 
     def _backticks(self, quoted: bool) -> str:
         pieces = [self.until("\\`")]

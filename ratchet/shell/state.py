@@ -50,15 +50,18 @@ class State:
         value = self.get(name)
         return value if isinstance(value, list) else [] if value is None else [value]
 
+    def home_of(self, user: str) -> str:
+        return os.path.expanduser(f"~{user}")
+
     def assign(self, values: "dict[str, Value]", *, export: bool = False) -> "State":
         variables = self.variables | values
         while len(variables) > _MAX_VARIABLES:  # Copying must stay cheap. The oldest go unknown.
             del variables[next(iter(variables))]
         exported = self.exported.union(values).intersection(variables) if export else self.exported
-        return State(self.cwd, variables, exported)
+        return type(self)(self.cwd, variables, exported)
 
     def moved(self, cwd: str) -> "State":
-        return State(cwd, self.variables | {"OLDPWD": self.cwd}, self.exported)
+        return type(self)(cwd, self.variables | {"OLDPWD": self.cwd}, self.exported)
 
     def for_child(self, arguments: list[str]) -> "State":
         """What a new shell starts with. Its arguments begin at `$0`."""
@@ -68,7 +71,7 @@ class State:
             if value is None or name in self.exported or name in os.environ
         }
         own: dict[str, Value] = {"0": arguments[0] if arguments else UNKNOWN, "@": arguments[1:]}
-        return State(self.cwd, inherited | own, self.exported)
+        return type(self)(self.cwd, inherited | own, self.exported)
 
 
 class Streams:
@@ -99,7 +102,7 @@ def join(*groups: list[State]) -> list[State]:
     for state in states[1:]:
         shared |= dict.fromkeys(_differing(first.variables, state.variables), UNKNOWN)
     cwd = first.cwd if all(state.cwd == first.cwd for state in states) else UNKNOWN
-    return [State(cwd, {}, first.exported).assign(shared)]
+    return [type(first)(cwd, {}, first.exported).assign(shared)]
 
 
 def _differing(one: "dict[str, Value]", other: "dict[str, Value]") -> list[str]:

@@ -2,6 +2,10 @@
 
 TYPE_CHECKING = False
 
+# The operators of a Parameter for zsh's `${name:h}`, and for `$name:h`, which is text to Bash.
+MODIFIERS = "{:}"
+BARE_MODIFIERS = ":"
+
 
 class Text:
     __slots__ = ("quoted", "value")

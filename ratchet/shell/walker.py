@@ -6,7 +6,18 @@ states. A branch that cannot be reached is still judged, but leaves no state beh
 
 import os
 
-from ratchet.shell import MAX_DEPTH, READ, UNKNOWN, WRITE, Run, TooComplex, parser, paths, programs
+from ratchet.shell import (
+    MAX_DEPTH,
+    READ,
+    UNKNOWN,
+    WRITE,
+    Run,
+    TooComplex,
+    parser,
+    paths,
+    programs,
+    remote_path,
+)
 from ratchet.shell.expand import Expander
 from ratchet.shell.state import State, Streams, join
 
@@ -16,7 +27,7 @@ if TYPE_CHECKING:
     from ratchet.shell.syntax import Command, Pipeline, Script, Substitution
 
 _COMMAND_COST = 20
-_REPLACING = (">", ">|", ">&", "&>")
+_REPLACING = (">", ">&", "&>")
 _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
@@ -24,7 +35,14 @@ def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[Run]:
     """Every program that the text might run. Raises TooComplex rather than take long."""
     walker = Walker(len(text))
     walker.shell(text, State(cwd, {}), Streams(UNKNOWN, None), powershell=powershell)
-    return walker.runs
+    if powershell or not walker.differs_in_zsh:
+        return walker.runs
+    from ratchet.shell import zsh
+
+    second = Walker(len(text))
+    second.is_zsh = True
+    second.shell(text, State(cwd, {}), Streams(UNKNOWN, None), powershell=False)
+    return zsh.further_runs(second.runs, walker.runs) + walker.runs
 
 
 class Walker:
@@ -36,6 +54,8 @@ class Walker:
         self.written: dict[str, list[Run]] = {}
         self.wrappers: tuple[str, ...] = ()
         self.remote = ""
+        # A command that zsh would read otherwise than Bash is walked again, in zsh's way.
+        self.differs_in_zsh = self.is_zsh = False
         # The branch that the command has switched to, in each folder.
         self.branches: dict[str, str] = {}
         self.traps: list[tuple[Run, str]] = []
@@ -63,7 +83,7 @@ class Walker:
 
     def real(self, path: str) -> str:
         """Return the path with its links resolved, unless it is another machine's."""
-        return path if self.remote else paths.real(path)
+        return remote_path(path) if self.remote else paths.real(path)
 
     def list_folder(self, folder: str) -> list[str]:
         if folder not in self._listings:
@@ -183,7 +203,12 @@ class Walker:
         return join(*(passed for passed, _ in outcomes)), join(*(broke for _, broke in outcomes))
 
     def _simple(self, command: "Command", state: State, streams: Streams) -> "Outcome":
-        argv = Expander(self, state, streams).arguments(command.words)
+        own_words = command.words
+        if self.is_zsh:
+            from ratchet.shell import zsh
+
+            own_words = zsh.words_of(command)
+        argv = Expander(self, state, streams).arguments(own_words)
         is_declaration = bool(argv) and argv[0] in parser.DECLARERS
         exports = bool(argv) and (not is_declaration or argv[0] == "export" or "-x" in argv)
         inner = state
@@ -224,7 +249,9 @@ class Walker:
         opener = Run(self, [], state, streams, command.source, self.wrappers)
         stdin, stdout = streams.stdin, streams.stdout
         for redirect in command.redirects:
-            operator, is_standard = redirect.operator, redirect.descriptor in ("", "0", "1")
+            operator = redirect.operator.rstrip("!|")
+            is_standard = redirect.descriptor in ("", "0", "1")
+            self.differs_in_zsh |= redirect.operator[-1] == "!"
             if operator == "<<":
                 stdin = expander.text(redirect.target)
                 continue

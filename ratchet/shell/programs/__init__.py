@@ -80,6 +80,7 @@ PROGRAMS = {
     "command builtin": ("wrappers.in_this_shell", "+ inert|-v|-V"),
     "nohup setsid unbuffer busybox winpty chronic noglob nocorrect": ("wrappers.wrap", "+"),
     "wsl": ("wrappers.wrap", "+ -d|--distribution= -u|--user= --shell-type= chdir|--cd="),
+    "repeat": ("wrappers.repeat", "+"),
     "exec": ("wrappers.wrap", "+ -a="),
     "sudo doas": (
         "wrappers.wrap",
@@ -253,6 +254,14 @@ PARTLY_KNOWN = {
         "launchers.launch",
         "",
     ),
+    "ssh autossh": ("logins.ssh", ""),
+    "vagrant fly flyctl aws az gcloud heroku railway dokku kamal ddev adb minikube colima "
+    "tailscale tsh": (
+        "logins.log_in",
+        "ssh console execute-command exec run run:detached ps:exec shell exec-out",
+    ),
+    "docker podman nerdctl finch docker-compose podman-compose": ("containers.docker", "exec run"),
+    "kubectl oc lxc incus multipass": ("containers.kubectl", "exec rsh run debug"),
     "nix": ("launchers.nix", "-c --command"),
     "concurrently hyperfine": ("launchers.each_operand", ""),
     "robocopy": ("writers.robocopy", ""),
@@ -280,7 +289,8 @@ def follow(run: "Run") -> "Outcome | None":
     handler, _ = row_of(run.name) or ("shells.own_script" if may_be_own_script else "unknown", "")
     module, _, function = handler.partition(".")
     outcome: Outcome | None = None
-    if function:
+    # Git's handler asks this machine's repos for their aliases.
+    if function and not (run.remote and module == "git"):
         given = options_of(run)
         run.touch(READ, *given.values("reads", "pattern-file"))
         if not given.has("inert", "--help", "--version"):

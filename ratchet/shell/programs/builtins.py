@@ -34,6 +34,8 @@ def _enter(run: "Run", state: "State", name: str, *, physical: bool = False) -> 
     folder = paths.absolute(run.cwd, name)
     if UNKNOWN in folder:
         return [state.moved(folder)], []
+    if run.remote:
+        return [state.moved(run.walker.real(folder))], []
     folder = os.path.realpath(folder) if physical else os.path.normpath(folder)
     # After a `cd` that fails, the rest of the command runs where it was not meant to.
     will_fail = not (run.walker.may_have_made_folders or os.path.isdir(folder))
@@ -111,6 +113,8 @@ def _input_lines(run: "Run") -> list[str]:
 
 def test(run: "Run", options: "Options") -> "Outcome | None":
     """A file that is there now is taken to be there then; no other test is decided."""
+    if run.remote:
+        return None
     check = _FILE_TESTS.get(run.argv[1]) if len(run.argv) == 3 + (run.name == "[") else None
     return ([run.state], []) if check and check(paths.absolute(run.cwd, run.argv[2])) else None
 

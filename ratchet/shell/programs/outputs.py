@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ratchet.shell import Run
 
 _MAX_STAGES = 16
+_KNOWN_ANYWHERE = ("echo", "printf", "cat", "tee", "base64")
 _SILENT = ("cd", "pushd", "popd", "set", "export", "unset", "true", ":", "test", "[", "mkdir")
 
 
@@ -30,13 +31,20 @@ def printed(runs: "list[Run]", stage: int = 0) -> str:
     for run in runs:
         if run.name in _SILENT:
             continue
-        if run.name in _FILTERS and stage < _MAX_STAGES:
+        if run.remote and run.name not in _KNOWN_ANYWHERE and not _is_remote_listing(run):
+            piece = UNKNOWN
+        elif run.name in _FILTERS and stage < _MAX_STAGES:
             piece = _FILTERS[run.name](run, stage + 1)
         else:
             piece = _PRINTERS[run.name](run) if run.name in _PRINTERS else UNKNOWN
         run.walker.spend_copying([piece])
         pieces.append(piece)
     return "".join(pieces)
+
+
+def _is_remote_listing(run: "Run") -> bool:
+    """Whether it lists files for a command in the same place. Here, the names would mislead."""
+    return run.remote == run.walker.remote and run.name in ("find", "ls", "pwd", "mktemp")
 
 
 def _lines(lines: list[str]) -> str:
@@ -102,11 +110,7 @@ def _ls(run: "Run") -> str:
     names = options.operands
     if options.has("-l"):
         return UNKNOWN
-    if (
-        len(names) == 1
-        and not options.has("-d")
-        and os.path.isdir(paths.absolute(run.cwd, names[0]))
-    ):
+    if len(names) == 1 and not options.has("-d") and run.sees_folder(names[0]):
         return _lines(run.walker.list_folder(paths.absolute(run.cwd, names[0])))
     return _lines(names or ["*"])
 
@@ -161,7 +165,9 @@ def _pass_on(run: "Run", stage: int) -> str:
     names = [] if run.name == "tee" else [name for name in _operands(run) if name != "-"]
     if not names:
         return text_of(run.streams.stdin, stage)
-    written = [run.walker.written.get(paths.real(paths.absolute(run.cwd, name))) for name in names]
+    written = [
+        run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name))) for name in names
+    ]
     return "".join(printed(runs, stage) if runs else UNKNOWN for runs in written)
 
 

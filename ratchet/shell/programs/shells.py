@@ -123,4 +123,6 @@ def _script_file(run: "Run", name: str) -> str:
 
 def _written_text(run: "Run", name: str) -> str:
     """What the command itself put in a file. Scripts that are already on disk are not read."""
-    return outputs.printed(run.walker.written.get(paths.real(paths.absolute(run.cwd, name)), []))
+    return outputs.printed(
+        run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name)), [])
+    )

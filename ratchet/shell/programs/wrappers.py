@@ -23,6 +23,14 @@ def after_one(run: "Run", options: "Options") -> None:
     _start(run, read_on(run, options, 1), run.state)
 
 
+def repeat(run: "Run", options: "Options") -> "Outcome | None":
+    """Follow zsh's `repeat 3 COMMAND`, whose command may open with `do` or `{`."""
+    argv = options.operands[1:]
+    if argv[:1] in (["do"], ["{"]):
+        argv = [word for word in argv[1:] if word != "}"]
+    return run.walker.start(run, argv)
+
+
 def after_run(run: "Run", options: "Options") -> None:
     if options.operands[:2] == ["tool", "run"]:
         _start_package(run, read_on(run, options, 2))

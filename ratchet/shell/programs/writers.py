@@ -77,6 +77,8 @@ def _is_no_clobber(run: "Run", options: "Options") -> bool:
 
 
 def _is_skipped(run: "Run", options: "Options", target: str) -> bool:
+    if run.remote:
+        return False
     return _is_no_clobber(run, options) and os.path.isfile(paths.absolute(run.cwd, target))
 
 
@@ -111,10 +113,7 @@ def _pairs(run: "Run", options: "Options", contents: str = "/.") -> list[tuple[s
     """Each source, with where it lands. A source that ends in `contents` brings no folder."""
     *sources, target = [*options.operands, *options.values("into")[-1:]] or [""]
     is_folder = not options.has("-T") and (
-        options.has("into")
-        or len(sources) > 1
-        or target.endswith("/")
-        or os.path.isdir(paths.absolute(run.cwd, target))
+        options.has("into") or len(sources) > 1 or target.endswith("/") or run.sees_folder(target)
     )
     if not is_folder:
         return [(source, target) for source in sources]
