@@ -26,6 +26,25 @@ _INTERPRETERS = {
     "perl": ("perl", "+ code|-e|-E= -I= -M=? -m=? -i=? -F=? -C=? inert|-c"),
     "php": ("php", "+ code|-r= -d= -c= inert|-l|-f|-S"),
 }
+# A program that holds none of these can do nothing that a rule looks at, and is not read.
+_CLUES = {
+    "python": (
+        "open", "read_", "write_", "rm", "remove", "unlink", "rename", "os.replace", "move", "copy",
+        "truncate", "system", "subprocess", "environ", "getenv", "os.exec", "from os",
+    ),
+    "javascript": ("fs", "child_process", "env", "Deno", "Bun", "bun", "rimraf", "execa"),
+    "ruby": (
+        "File", "IO", "Dir", "Pathname", "ENV", "open", "Open3", "system", "exec", "spawn", "`",
+        "%x",
+    ),
+    "perl": (
+        "unlink", "rmtree", "remove_tree", "rename", "open", "truncate", "copy", "move", "system",
+        "exec", "`", "qx", "ENV", "_file",
+    ),
+    "php": (
+        "unlink", "rename", "copy", "file", "open", "system", "exec", "passthru", "`", "env", "ENV",
+    ),
+}  # fmt: skip
 
 
 def code_of(run: "Run") -> str | None:
@@ -40,6 +59,19 @@ def code_of(run: "Run") -> str | None:
     if options.operands[:1] in ([], ["-"], ["/dev/stdin"]):
         return _input(run)
     return None
+
+
+def follow(run: "Run") -> None:
+    """Record what the run's inline program would do to files, and the commands that it starts."""
+    code = code_of(run)
+    options = _options(run)
+    if not code or options is None:
+        return
+    language = _INTERPRETERS[_family(run)][0]
+    if any(clue in code for clue in _CLUES[language]):
+        from ratchet.shell.inline import evaluator
+
+        evaluator.follow(run, language, code, options)
 
 
 def _family(run: "Run") -> str:

@@ -175,7 +175,10 @@ PROGRAMS = {
         "pattern|-e|--expression= pattern-file|-f|--file= in-place|-i|-I|--in-place=? -l=",
     ),
     "awk gawk mawk": ("readers.awk", "+ pattern|-e= pattern-file|-f|--file= -F= -v= -i|--include="),
-    "perl ruby": ("readers.one_liner", "+ pattern|-e|-E= in-place|-i=? -I= -M=? -m=? -F=? -r="),
+    "perl ruby": (
+        "interpreters.one_liner",
+        "+ pattern|-e|-E= in-place|-i=? -I= -M=? -m=? -F=? -r=",
+    ),
     "sqlite3": ("readers.sqlite", "inert|-readonly|--readonly -cmd= -init= -separator= -json -csv"),
     "sd": ("readers.sd", "inert|-p|--preview -f|--flags= -n="),
     # Writers.
@@ -262,6 +265,7 @@ PARTLY_KNOWN = {
     ),
     "docker podman nerdctl finch docker-compose podman-compose": ("containers.docker", "exec run"),
     "kubectl oc lxc incus multipass": ("containers.kubectl", "exec rsh run debug"),
+    "node nodejs tsx ts-node deno php pypy pypy3": ("interpreters.interpreter", ""),
     "nix": ("launchers.nix", "-c --command"),
     "concurrently hyperfine": ("launchers.each_operand", ""),
     "robocopy": ("writers.robocopy", ""),

@@ -47,9 +47,13 @@ def manager(run: "Run", options: "Options") -> None:
     if options.operands[:1] == ["workspace"]:
         options = wrappers.read_on(run, options, 2)
     word = "".join(options.operands[:1])
-    if run.name == "bun" and (options.has("code") or word in ("", "-")):
-        return
-    if word in ("exec", "dlx", "x"):
+    if run.name == "bun" and (
+        options.has("code") or word in ("", "-") or run.argv[1:] == ["run", "-"]
+    ):
+        from ratchet.shell import inline
+
+        inline.follow(run)
+    elif word in ("exec", "dlx", "x"):
         options = wrappers.read_on(run, options, 1)
         if word == "exec" and run.name in ("yarn", "bun") and len(options.operands) == 1:
             options.given["shell-mode"] = []

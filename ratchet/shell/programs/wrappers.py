@@ -96,6 +96,10 @@ def python(run: "Run", options: "Options") -> None:
     """`python -m black` does what `black` does."""
     if options.has("-m") and not options.has("-c"):
         run.walker.start(run, options.operands)
+    elif options.has("-c") or run.streams.stdin != UNKNOWN:
+        from ratchet.shell import inline
+
+        inline.follow(run)
 
 
 def ratchet_alias(run: "Run", options: "Options") -> None:

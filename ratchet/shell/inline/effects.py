@@ -1,0 +1,109 @@
+"""Records what an inline program does, as the touches and runs that a shell command would have."""
+
+import os
+
+from ratchet.shell import MOVE, READ, UNKNOWN, paths
+from ratchet.shell.inline.values import NOTHING, Value
+from ratchet.shell.state import Streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.state import State
+
+_TOUCH_COST = 10
+
+
+class Effects:
+    """A path that cannot be worked out is passed over."""
+
+    def __init__(self, run: "Run") -> None:
+        self.run = run
+        self.state = run.state
+        self._read: dict[str, None] = {}
+        self._printed: dict[tuple[str, ...], None] = {}
+
+    def path(self, value: Value) -> str:
+        """Return the absolute path that a value names, or nothing if it is not known."""
+        self.run.walker.spend(_TOUCH_COST + len(value.string) // 8)
+        path = paths.absolute(self.state.cwd, value.string)
+        is_known = UNKNOWN not in (value.string if self.run.remote else path)
+        return path if value.string and is_known else ""
+
+    def variable(self, name: str) -> Value:
+        """Return the value of an environment variable."""
+        if UNKNOWN in name or not name:
+            return NOTHING
+        return Value(self.state.text(name), sources=(("printenv", name),))
+
+    def content(self, file: Value) -> Value:
+        """Read a file, and return what it holds."""
+        path = self.path(file)
+        if not path:
+            return NOTHING
+        self._read[path] = None
+        return Value(sources=(("cat", path),))
+
+    def touch(self, verb: str, file: Value, *, recursive: bool = False) -> None:
+        self.run.touch(verb, self.path(file), recursive=recursive)
+
+    def write(self, file: Value, *, replaces: bool) -> None:
+        self.run.write(self.path(file), replaces=replaces)
+
+    def transfer(self, source: Value, target: Value, *, moves: bool) -> None:
+        if moves:
+            self.touch(MOVE, source, recursive=True)
+        else:
+            self.content(source)
+        path = self.path(target)
+        if path and self.run.sees_folder(path):
+            target = Value(os.path.join(path, os.path.basename(source.string)))
+        self.write(target, replaces=True)
+
+    def enter(self, folder: Value) -> None:
+        self.state = self.state.moved(self.path(folder) or UNKNOWN)
+
+    def show(self, value: Value) -> None:
+        self._printed.update(dict.fromkeys(value.sources))
+
+    def start(self, argv: list[str], options: Value, *, captures: bool) -> Value:
+        """Follow a command, and return its output. The options may give its folder and input."""
+        if not argv or argv[0] == UNKNOWN:
+            return NOTHING
+        state = self.state
+        if options.option("cwd") is not NOTHING:
+            state = state.moved(self.path(options.option("cwd")) or UNKNOWN)
+        settings = options.option("env").named
+        state = state.assign({name: settings[name].string for name in settings}, export=True)
+        run = self.run
+        outer = run.streams
+        earlier = len(run.walker.runs)
+        run.streams = Streams(options.option("input").string, [] if captures else outer.stdout)
+        self._start(argv, state)
+        run.streams = outer
+        if any(UNKNOWN in arg for arg in argv):
+            for started in run.walker.runs[earlier:]:
+                started.touches = [t for t in started.touches if UNKNOWN not in t.named]
+            return NOTHING
+        can_repeat = captures and state.cwd == run.cwd
+        return Value(sources=(tuple(argv),)) if can_repeat else NOTHING
+
+    def finish(self) -> None:
+        """Record the reads, and start a command in place of each value that is printed."""
+        runs = self.run.walker.runs
+        unprinted = [path for path in self._read if ("cat", path) not in self._printed]
+        self.run.touch(READ, *unprinted)
+        earlier = len(runs)
+        for argv in self._printed:
+            self._start(list(argv), self.run.state)
+        for started in runs[earlier:]:
+            for touch in started.touches:
+                touch.lines = None  # How much of the file is printed is not known.
+
+    def _start(self, argv: list[str], state: "State") -> None:
+        run = self.run
+        run.walker.spend_copying(argv)
+        stdout = run.streams.stdout
+        if stdout and stdout[-1] is run:  # Unlike a wrapper, it may print something of its own.
+            stdout.append(run)
+        run.walker.start(run, argv, state)

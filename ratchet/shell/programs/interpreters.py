@@ -1,0 +1,20 @@
+"""Interpreters that may be given their program in the command itself."""
+
+from ratchet.shell import inline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+    from ratchet.shell.options import Options
+
+
+def interpreter(run: "Run") -> None:
+    inline.follow(run)
+
+
+def one_liner(run: "Run", options: "Options") -> None:
+    """Perl and Ruby may also read or rewrite their operands."""
+    from ratchet.shell.programs import readers
+
+    readers.one_liner(run, options)
+    inline.follow(run)
