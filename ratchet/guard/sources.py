@@ -21,6 +21,9 @@ def of_input(call: "Call", run: "Run") -> "list[Run]":
     at = text.find(run.source)
     if f"| {run.source}" in text or f"|{run.source}" in text or _ends_in_pipe(text[:at]):
         return _piped_from_previous(run)
+    for other in reversed(_earlier(run)):
+        if other.name in run.wrappers and isinstance(other.streams.stdin, list):
+            return with_earlier_stages(other.streams.stdin)
     return []
 
 
