@@ -3,7 +3,7 @@
 import os
 
 from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
-from ratchet.shell import DELETE, MOVE, TooComplex, program_name
+from ratchet.shell import DELETE, MOVE, READ, TooComplex, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,26 @@ if TYPE_CHECKING:
 _STRICTNESS = (UNJUDGED, WARN, ASK, BLOCK)
 _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
 _INTERPRETERS = ("python", "py", "php", "ruby", "node")
+_HOSTS_AND_RATCHET = ("ratchet", "claude", "codex", "gemini", "copilot")
+_LIST_VARIABLES = ("env", "printenv", "export", "declare", "typeset", "ps")
+# A file of secrets is hidden, lies in a hidden folder, or has one of these in its path.
+_SECRET_HINTS = (
+    "/.", "key", ".pem", ".p8", ".ppk", "id_", "environ", "secret", "shadow", "token", "netrc",
+    "auth",
+)  # fmt: skip
+
+
+def _may_print_a_secret(call: Call) -> bool:
+    runs = call.runs + call.remote_runs
+    if any(run.name in _LIST_VARIABLES or run.argv == ["set"] or run.origins for run in runs):
+        return True
+    remote_touches = [touch for run in call.remote_runs for touch in run.touches]
+    for touch in call.touches + remote_touches:
+        for path in (touch.named, touch.path):
+            spelt = path.removeprefix(call.repo.root).lower()
+            if touch.verb == READ and any(hint in spelt for hint in _SECRET_HINTS):
+                return True
+    return False
 
 
 def _only_in_packs(call: Call) -> bool:
@@ -30,13 +50,15 @@ BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
         or any(".env" in arg for run in call.runs for arg in run.argv)
     ),
     "owner-only": lambda call: (
-        bool(call.changes) or any(run.name == "ratchet" or "stash" in run.argv for run in call.runs)
+        bool(call.changes)
+        or any(run.name.startswith(_HOSTS_AND_RATCHET) for run in call.runs)
+        or any("stash" in run.argv or "uninstall" in run.argv for run in call.runs)
     ),
     "roles": lambda call: call.agent.startswith("ratchet:"),
     "main-tree": lambda call: any(call.is_in_main(touch.path) for touch in call.changes),
     "python-venv": lambda call: any(run.name.startswith(_PYTHON_TOOLS) for run in call.runs),
     "big-read": lambda call: any(touch.lines for touch in call.touches),
-    "secrets": _only_in_packs,
+    "secrets": _may_print_a_secret,
     "data-destructive": _only_in_packs,
     "infra-destructive": _only_in_packs,
     "publish": _only_in_packs,

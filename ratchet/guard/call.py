@@ -53,6 +53,7 @@ class Call:
         repo: checkout.Checkout,
         config: "Config",
         agent: str = "",
+        session: str = "",
     ) -> None:
         self.tool = tool
         self.input = tool_input
@@ -60,6 +61,7 @@ class Call:
         self.repo = repo
         self.config = config
         self.agent = agent
+        self.session = session
         # Under `standard`, a rule stops a call only if something would really be lost or leaked.
         self.is_standard = config.text("guardrails.profile") == "standard"
         self.runs: list[Run] = []
@@ -107,6 +109,20 @@ class Call:
     def is_in_main(self, path: str) -> bool:
         found = paths.within(path, self.repo.main) and self.checkout_of(path)
         return bool(found and not found.is_linked)
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether git tracks the file at a real path, in whichever repo it lies."""
+        holder = checkout.enclosing(path) if os.path.isfile(path) else None
+        if holder is None:
+            return False
+        from ratchet.guard.tracking import Tracking
+
+        name = paths.relative(path, holder.root)
+        if not Tracking(holder).may_track(name):
+            return False
+        from ratchet import git
+
+        return git.file_state(holder.root, name) in ("clean", "modified")
 
     def _runs(self, command: str) -> "list[Run]":
         if len(command.encode()) > MAX_COMMAND_BYTES:

@@ -7,7 +7,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ratchet.shell import Run
+    from ratchet.guard.call import Call
+    from ratchet.shell import Run, Touch
     from ratchet.shell.walker import Walker
 
     # Whether a program passes on the part of its input that is being followed.
@@ -22,6 +23,23 @@ def shows_output(run: "Run", passes: "Passes" = filters.prints_input) -> bool:
     return any(_prints_to_agent(carrier) for carrier in carriers(run, passes))
 
 
+def shown_by_tool(call: "Call") -> "list[Touch]":
+    """Return the files whose content a Read or Grep call would show."""
+    if call.tool == "Grep" and call.input.get("output_mode") in ("count", "files_with_matches"):
+        return []
+    return call.touches if call.tool in ("Read", "Grep") else []
+
+
+def variables_printed(run: "Run") -> list[str]:
+    """Return the names of the environment variables whose values the run itself would print."""
+    listed = filters.variables_listed(run)
+    if listed is not None:
+        return [name for name in listed if name != "*"]
+    if not _prints_its_words(run):
+        return []
+    return [origin for origin in run.origins if isinstance(origin, str)]
+
+
 def carriers(run: "Run", passes: "Passes") -> "list[Run]":
     """Return the run, and every later one whose output would hold what this one printed."""
     found = [run]
@@ -31,6 +49,9 @@ def carriers(run: "Run", passes: "Passes") -> "list[Run]":
         for reader in readers(carrier):
             if reader not in found and passes(reader):
                 found.append(reader)
+        for quoter in _quoters(carrier):
+            if quoter not in found and _prints_its_words(quoter):
+                found.append(quoter)
     return found
 
 
@@ -48,6 +69,23 @@ def readers(run: "Run") -> "Iterator[Run]":
 def files_written(run: "Run") -> list[str]:
     """Return the files that the run's output is redirected to."""
     return _connections_of(run.walker).files.get(id(run.streams.stdout), [])
+
+
+def _quoters(run: "Run") -> "list[Run]":
+    """Return the runs that get this one's output in their words, through `$(…)` or `read`."""
+    by_origin = _connections_of(run.walker).by_origin
+    if run.argv or run.source.startswith("<"):  # `$(<file)` prints the file.
+        return by_origin.get(id(run.streams.stdout), [])
+    return by_origin.get(id(run), [])
+
+
+def _prints_its_words(run: "Run") -> bool:
+    """Whether the run prints what the shell expanded for it, in arguments or in a heredoc."""
+    if run.name in ("echo", "print") or (run.name == "printf" and "-v" not in run.argv[:2]):
+        return True
+    stdin = run.streams.stdin
+    has_heredoc = isinstance(stdin, str) and "<<" in run.source
+    return has_heredoc and filters.prints_input(run)
 
 
 def _prints_to_agent(run: "Run") -> bool:
@@ -72,6 +110,7 @@ class _Connections:
         self.by_pipe: dict[int, list[Run]] = {}
         self.by_first_feeder: dict[int, list[Run]] = {}
         self.by_file: dict[str, list[Run]] = {}
+        self.by_origin: dict[int, list[Run]] = {}
         self.files: dict[int, list[str]] = {}
         for path, pipe in walker.written.items():
             self.files.setdefault(id(pipe), []).append(path)
@@ -80,6 +119,10 @@ class _Connections:
             if run.argv and isinstance(stdin, list) and stdin:
                 self.by_pipe.setdefault(id(stdin), []).append(run)
                 self.by_first_feeder.setdefault(id(stdin[0]), []).append(run)
+            for origin in run.origins:
+                self.by_origin.setdefault(id(origin), []).append(run)
+                if isinstance(origin, list) and origin and not origin[0].argv:
+                    self.by_origin.setdefault(id(origin[0]), []).append(run)
             for touch in run.touches:
                 if touch.verb == READ and touch.path in walker.written:
                     self.by_file.setdefault(touch.path, []).append(run)

@@ -16,18 +16,12 @@ _PRINT_THEIR_INPUT = (
     "column", "zcat", "diff", "sdiff", "colordiff", "cut", "sort", "shuf", "uniq", "iconv", "tr",
     "jq", "yq", "json.tool", "dd", "pr", "envsubst", *SEARCHERS, *_SEDS, *_AWKS,
 )  # fmt: skip
-_SUMMARISERS = ("wc", "cmp", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum")
 _SEARCH_SUMMARIES = (
     "-c", "--count", "--count-matches", "-q", "--quiet", "--silent", "-l", "--files-without-match",
 )  # fmt: skip
 # So few characters tell which kind of key it is, and are of no use to anyone who sees them.
 _HARMLESS_PREFIX = 12
 _NAME_ESCAPES = ("\\w", "\\s", "\\b", "\\d")
-
-
-def is_filter(run: "Run") -> bool:
-    """Whether the program does nothing with its input but print it, or something about it."""
-    return run.name in _PRINT_THEIR_INPUT or run.name in _SUMMARISERS or _is_line_loop(run)
 
 
 def prints_input(run: "Run") -> bool:
@@ -58,12 +52,12 @@ def prints_values(run: "Run") -> bool:
     options = programs.options_of(run)
     script = "\n".join(options.values("pattern") or options.operands[:1])
     if run.name == "cut":
-        is_first_field = options.last("-d") == "=" and options.last("-f") == "1"
+        is_first_field = _splits_at_equals(run, "-d") and options.last("-f") == "1"
         return not is_first_field or options.has("--complement")
     if run.name in SEARCHERS:
         return not (options.has("-o", "--only-matching") and _matches_only_names(script))
     if run.name in _AWKS:
-        return _awk_prints_values(script, options.last("-F"))
+        return _awk_prints_values(script, _splits_at_equals(run, "-F"))
     if run.name in _SEDS or run.name == "perl":
         is_narrowed = options.has("-n") or _follows_a_search(run)
         return not _replaces_values(script, is_narrowed)
@@ -84,6 +78,10 @@ def search_patterns(run: "Run") -> list[str]:
 
 def _is_line_loop(run: "Run") -> bool:
     return run.name in ("perl", "ruby") and programs.options_of(run).has("-n", "-p")
+
+
+def _splits_at_equals(run: "Run", option: str) -> bool:
+    return f"{option}=" in run.argv or programs.options_of(run).last(option) in ("=", "[=]")
 
 
 def _is_short_prefix(amount: str) -> bool:
@@ -107,9 +105,9 @@ def _matches_only_names(pattern: str) -> bool:
     return not any(wide in name for wide in ("=", ".", "[^", "\\S", "[:print:]", "[:graph:]"))
 
 
-def _awk_prints_values(program: str, separator: str) -> bool:
+def _awk_prints_values(program: str, splits_at_equals: bool) -> bool:
     text = "".join(program.split())
-    if separator != "=" and 'FS="="' not in text:
+    if not splits_at_equals and 'FS="="' not in text:
         return not text.startswith("END{")
     for measured in ("length($2)", '$2==""', '$2!=""', "$2?"):
         text = text.replace(measured, "")

@@ -94,6 +94,8 @@ class Run:
         self.in_activated_venv = walker.activated_venv
         # The other machine or the container that it would run in; empty for this machine.
         self.remote = walker.remote
+        # Where the text that the shell put in its words came from.
+        self.origins = walker.origins
 
     @property
     def cwd(self) -> str:

@@ -80,6 +80,7 @@ def _while(walker: "Walker", command: "Command", state: State, streams: Streams)
     ends = [state]
     for turn in _turns(walker, _lines_read(condition, streams)):
         own = Streams(turn, streams.stdout) if turn else streams
+        own.source = streams.source
         entering = join(*walker.script(condition, [state], own)) or [state]
         last = join(*walker.script(body, entering, own))
         ends = join([state], last)

@@ -61,6 +61,8 @@ class Expander:
         else:
             value = self.state.text(part.name)
             values = [value if len(value) < _MAX_VARIABLE_LENGTH else UNKNOWN]
+        if isinstance(part, Parameter) and part.name and not part.operator.endswith("+"):
+            self.walker.note_origin(part.name, self.state)
         self.walker.spend_copying(values)
         return values
 

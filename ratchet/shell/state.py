@@ -81,10 +81,12 @@ class Streams:
     output something captures; it is None while the output reaches the agent.
     """
 
-    __slots__ = ("stdin", "stdout")
+    __slots__ = ("source", "stdin", "stdout")
 
     def __init__(self, stdin: "str | list[Run]", stdout: "list[Run] | None") -> None:
         self.stdin = stdin
+        # Where `stdin` is one line that a loop has taken from a pipe, this is still the pipe.
+        self.source = stdin
         self.stdout = stdout
 
 

@@ -26,8 +26,12 @@ if TYPE_CHECKING:
     from ratchet.shell.state import Outcome, Value
     from ratchet.shell.syntax import Command, Pipeline, Script, Substitution
 
+    # The name of an environment variable, or the runs whose output was captured.
+    Origin = str | list[Run]
+
 _COMMAND_COST = 20
 _REPLACING = (">", ">&", "&>")
+_MAX_ORIGINS = 16
 _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
@@ -56,6 +60,10 @@ class Walker:
         self.remote = ""
         # A command that zsh would read otherwise than Bash is walked again, in zsh's way.
         self.differs_in_zsh = self.is_zsh = False
+        # What the present command's expansions took their text from, and the same for each
+        # variable that has been set.
+        self.origins: list[Origin] = []
+        self.variable_origins: dict[str, list[Origin]] = {}
         # The branch that the command has switched to, in each folder.
         self.branches: dict[str, str] = {}
         self.traps: list[tuple[Run, str]] = []
@@ -156,10 +164,18 @@ class Walker:
         captured: list[Run] = []
         self.script(part.script, [state], Streams(streams.stdin, captured))
         if not part.as_file:
+            self.origins.append(captured)
             return outputs.printed(captured).rstrip("\n")
         name = f"/dev/fd/{len(self.written) + 63}"
         self.written[name] = captured
         return name
+
+    def note_origin(self, name: str, state: State) -> None:
+        """Record that the present command uses this variable's value."""
+        if name not in state.variables:
+            self.origins.append(name)
+        elif len(self.origins) < _MAX_ORIGINS:
+            self.origins += self.variable_origins.get(name, [])[:_MAX_ORIGINS]
 
     def start(self, wrapper: Run, argv: list[str], state: State | None = None) -> "Outcome | None":
         """Follow the command that a wrapper starts."""
@@ -189,6 +205,7 @@ class Walker:
         if len(states) > 1 and not self.has_time:
             states = states[:1]
         outcomes = []
+        outer_origins, self.origins = self.origins, []
         for state in states:
             self.spend(_COMMAND_COST)
             own = self._redirect(command, state, streams) if command.redirects else streams
@@ -198,6 +215,7 @@ class Walker:
                 from ratchet.shell import control
 
                 outcomes.append(control.follow(self, command, state, own))
+        self.origins = outer_origins
         if len(outcomes) == 1:
             return outcomes[0]
         return join(*(passed for passed, _ in outcomes)), join(*(broke for _, broke in outcomes))
@@ -224,6 +242,7 @@ class Walker:
                 )
                 self.spend(len(value))
             inner = inner.assign({name: value}, export=exports)
+            self.variable_origins[name] = self.origins
         if not argv:
             return [inner], []
         if argv[0] in self.functions and argv[0] not in self.calling:

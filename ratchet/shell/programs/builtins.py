@@ -92,6 +92,9 @@ def read(run: "Run", options: "Options") -> "Outcome":
     words = _input_lines(run)[0].split(maxsplit=len(names) - 1)
     fields = [globs.listed(word, run.cwd, run.walker) for word in words]
     values: dict[str, Value] = dict.fromkeys([*names, *options.values("-a")], UNKNOWN)
+    if isinstance(run.streams.source, list):
+        # With `IFS==`, the first variable gets a line's name, and only the last one its value.
+        run.walker.variable_origins[names[-1]] = [run.streams.source]
     after = run.state.assign(values | dict(zip(names, fields, strict=False)))
     return [after], [after]
 
