@@ -5,6 +5,11 @@ import os
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 
 
+def installed() -> str:
+    """Return the folder that holds this copy of ratchet and nothing else."""
+    return _PACKAGE if is_wheel() else os.path.dirname(_PACKAGE)
+
+
 def is_wheel() -> bool:
     return os.path.isdir(os.path.join(_PACKAGE, "bundled"))
 

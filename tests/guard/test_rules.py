@@ -73,7 +73,7 @@ def test_packed_refs_are_commits(own_world):
         ("ratchet/speed/other.py", "main-tree"),
         ("GATES.md", "allow"),
         (".claude/worktrees/agent-1/a.py", "allow"),
-        (".claude/settings.json", "main-tree"),
+        (".claude/commands/ship.md", "main-tree"),
         ("src/plan/a.py", "main-tree"),
     ],
 )

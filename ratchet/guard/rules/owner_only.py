@@ -1,11 +1,11 @@
-"""What only the owner may do: change the rules or the records, or use the owner's authority."""
+"""What only the owner may do: change the rules, the records or the hooks, or act as the owner."""
 
 import os
 
-from ratchet import home
+from ratchet import bundle, home
 from ratchet.checkout import CONFIG_NAME, Checkout
 from ratchet.guard.call import BLOCK, Call
-from ratchet.shell import Touch, paths
+from ratchet.shell import DELETE, Touch, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,10 +16,15 @@ _INSTEAD = "Ask the owner to do it, in their own terminal or as a `!` command."
 _OWNER_FLAGS = ("--unreviewed", "--as-owner")
 _OWNER_COMMANDS = (
     (["guardrails", "allow"], ""),
+    (["guardrails", "off"], ""),
+    (["guardrails", "on"], ""),
     (["init"], "--force"),
     (["config", "init"], "--force"),
     (["install"], "--remove"),
 )
+# Every path and program that `host_switches` knows holds one of these.
+_HOST_HINTS = ("claude", "codex", "gemini", "copilot", "github")
+_SETTINGS_HINTS = ("settings", "hooks", "config.", "plugins", "skills/ratchet")
 _IDENTITY_VARIABLES = (
     "RATCHET_SESSION_ID",
     "RATCHET_EXPORTED_ID",
@@ -34,20 +39,7 @@ _IDENTITY_VARIABLES = (
 
 def objections(call: Call) -> "Objections":
     if call.changes:
-        state = os.path.realpath(home.path())
-        rules = [
-            os.path.join(call.repo.main, CONFIG_NAME),
-            *call.config.strings("guardrails.extra"),
-        ]
-    for touch in call.changes:
-        if paths.within(touch.path, state) or _covers(touch, state):
-            yield (
-                BLOCK,
-                f"This would change ratchet's state folder. Use a ratchet command. {_INSTEAD}",
-            )
-        for path in rules:
-            if any(_covers(touch, copy) for copy in _copies(call, touch, path)):
-                yield BLOCK, f"This would change the rules in {os.path.basename(path)}. {_INSTEAD}"
+        yield from _file_objections(call)
     for run in call.runs:
         if run.name == "ratchet" and (what := _owner_privilege(run)):
             yield BLOCK, f"Only the owner may {what}. {_INSTEAD}"
@@ -56,6 +48,59 @@ def objections(call: Call) -> "Objections":
                 f"This would stash {CONFIG_NAME}, which is not committed, and turn ratchet off."
             )
             yield BLOCK, f"{problem} Commit that file first, or stash without -u."
+        elif _switches_hooks_off(run):
+            yield BLOCK, f"This would turn ratchet's hooks off. {_INSTEAD}"
+
+
+def _file_objections(call: Call) -> "Objections":
+    state = os.path.realpath(home.path())
+    rules = [os.path.join(call.repo.main, CONFIG_NAME), *call.config.strings("guardrails.extra")]
+    installed = os.path.realpath(bundle.installed())
+    for touch in call.changes:
+        if paths.within(touch.path, state) or _covers(touch, state):
+            problem = "This would change ratchet's state folder."
+            yield BLOCK, f"{problem} Use a ratchet command. {_INSTEAD}"
+        for path in rules:
+            if any(_covers(touch, copy) for copy in _copies(call, touch, path)):
+                yield BLOCK, f"This would change the rules in {os.path.basename(path)}. {_INSTEAD}"
+        if _changes_ratchet(call, touch, installed):
+            yield BLOCK, f"This would change ratchet's own files in {installed}. {_INSTEAD}"
+        elif settings := _host_settings(call, touch):
+            problem = f"This would change {paths.shown(settings)}, which decides what hooks run."
+            yield BLOCK, f"{problem} {_INSTEAD}"
+
+
+def _changes_ratchet(call: Call, touch: Touch, installed: str) -> bool:
+    if not (paths.within(touch.path, installed) or _covers(touch, installed)):
+        return False
+    # Whoever works on ratchet itself may be running it from the very checkout that they edit.
+    is_in_development = installed in (call.repo.main, call.repo.root)
+    is_bytecode = touch.verb == DELETE and (
+        "__pycache__" in touch.path or paths.FOUND in touch.path
+    )
+    return not (is_in_development or is_bytecode)
+
+
+def _host_settings(call: Call, touch: Touch) -> str | None:
+    spelt = (touch.named + touch.path).lower()
+    if touch.recursive:
+        hints = (*_SETTINGS_HINTS, *_HOST_HINTS)
+        is_suspect = any(hint in spelt for hint in hints) or not call.checkout_of(touch.path)
+    else:
+        is_suspect = any(hint in spelt for hint in _SETTINGS_HINTS)
+    if not is_suspect:
+        return None  # Spares ordinary edits the import.
+    from ratchet.guard.rules import host_switches
+
+    return host_switches.settings_changed(call, touch)
+
+
+def _switches_hooks_off(run: "Run") -> bool:
+    if not run.name.startswith(_HOST_HINTS) and "uninstall" not in run.argv:
+        return False
+    from ratchet.guard.rules import host_switches
+
+    return host_switches.switches_hooks_off(run)
 
 
 def _stashes_config(call: Call, run: "Run") -> bool:
@@ -94,6 +139,8 @@ def _owner_privilege(run: "Run") -> str | None:
     for words, flag in _OWNER_COMMANDS:
         if options.operands[: len(words)] == words and (not flag or options.has(flag)):
             return f"run `{' '.join(['ratchet', *words, flag]).strip()}`"
+    if options.operands[:2] == ["guardrails", "profile"] and options.operands[2:]:
+        return "change the guard's profile"
     for name in _IDENTITY_VARIABLES:
         if name in run.state.variables:
             return f"set or clear {'the environment' if name == '*' else name} for ratchet"

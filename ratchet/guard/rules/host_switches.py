@@ -1,0 +1,84 @@
+"""For `owner-only`: the files and commands through which a host's hooks can be switched off."""
+
+import os
+
+from ratchet.guard import places
+from ratchet.guard.call import Call
+from ratchet.shell import UNKNOWN, WRITE, Touch, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.shell import Run
+
+# Each host's folder, the variable that moves it, and the paths in it that decide which hooks run.
+# A project's folder of the same name counts too.
+_HOSTS = (
+    (".claude", "CLAUDE_CONFIG_DIR", (
+        "settings.json", "settings.local.json", "plugins/installed_plugins.json",
+        "plugins/known_marketplaces.json", "plugins/cache/ratchet", "plugins/marketplaces/ratchet",
+        "skills/ratchet",
+    )),
+    (".codex", "CODEX_HOME", ("hooks.json", "config.toml", "plugins/cache/ratchet")),
+    (".gemini", "", ("settings.json",)),
+    (".copilot", "COPILOT_HOME", ("config.json", "settings.json", "hooks", "installed-plugins")),
+    (".github", "", ("hooks", "copilot/settings.json", "copilot/settings.local.json")),
+)  # fmt: skip
+_MANAGED_SETTINGS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+_REMOVING = {"disable", "uninstall", "remove", "rm"}
+_HOST_PROGRAMS = ("claude", "claude-code", "codex", "gemini", "copilot")
+
+
+def settings_changed(call: Call, touch: Touch) -> str | None:
+    """Return the host's settings or hooks file that the touch would change, if any."""
+    if touch.verb != WRITE and not os.path.lexists(touch.path):
+        return None
+    for path in _guarded_paths(call):
+        if paths.within(touch.path, path):
+            return touch.path
+        if touch.recursive and paths.within(path, touch.path) and os.path.lexists(path):
+            return path
+    if places.is_scratch(call, touch.path):
+        return None  # The agent may try settings out in a project of its own.
+    for path in (os.path.normpath(touch.named), touch.path):
+        if _is_named_like_settings(path):
+            return path
+    return None
+
+
+def switches_hooks_off(run: "Run") -> bool:
+    """Whether the run would disable or uninstall ratchet, or a host's hooks altogether."""
+    words = [arg.lower() for arg in run.argv[1:]]
+    if "--help" in words or "-h" in words:
+        return False
+    names_ratchet = any(word.partition("@")[0] in ("ratchet", "ratchet-board") for word in words)
+    if run.name not in _HOST_PROGRAMS:
+        return "uninstall" in words and "ratchet-board" in words
+    if {"plugin", "plugins", "extensions"} & set(words) and _REMOVING & set(words):
+        takes_any = "--all" in words or "-a" in words or UNKNOWN in words
+        return names_ratchet or takes_any or words[-1] in _REMOVING
+    if words[:2] == ["config", "set"]:
+        return "disableallhooks" in words
+    if words[:2] == ["features", "disable"]:
+        return any("hooks" in word or "plugins" in word for word in words)
+    return words[:1] == ["hooks"] and "".join(words[1:2]).startswith("disable")
+
+
+def _is_named_like_settings(path: str) -> bool:
+    spelt = path.replace(os.sep, "/").lower() + "/"
+    return any(
+        f"/{folder}/{name}/" in spelt
+        for folder, _, names in _HOSTS
+        if f"/{folder}/" in spelt
+        for name in names
+    )
+
+
+def _guarded_paths(call: Call) -> list[str]:
+    """Return the real paths of the user's and this checkout's settings, wherever links lead."""
+    guarded = list(_MANAGED_SETTINGS)
+    for folder, variable, names in _HOSTS:
+        users = os.environ.get(variable) or os.path.expanduser(f"~/{folder}")
+        for holder in (users, os.path.join(call.repo.root, folder)):
+            if os.path.isdir(holder):
+                guarded += [os.path.realpath(os.path.join(holder, name)) for name in names]
+    return guarded
