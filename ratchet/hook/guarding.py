@@ -1,5 +1,7 @@
 """PreToolUse: ask the guard, and word its verdict as a reply."""
 
+import os
+
 from ratchet import guard
 from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
 from ratchet.hook.host import Host, Reply
@@ -53,18 +55,28 @@ def refuse_oversized() -> Reply:
 def _call(host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config") -> Call:
     tool, tool_input = host.tool_call(payload)
     cwd = host.folder(payload) or repo.root
-    return Call(tool, tool_input, cwd, repo, config, agent=str(payload.get("agent_type") or ""))
+    agent = str(payload.get("agent_type") or "")
+    return Call(tool, tool_input, cwd, repo, config, agent, _session(payload))
+
+
+def _session(payload: "dict[str, Any]") -> str:
+    """Return the id under which the board knows the session."""
+    if "RATCHET_SESSION_ID" in os.environ:  # Spares most calls the import.
+        from ratchet.hook import environment
+
+        if chosen := environment.chosen_id():
+            return chosen
+    return str(payload.get("session_id") or "")
 
 
 def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:
     from ratchet import pending
     from ratchet.guard import own_commands
-    from ratchet.hook import environment
 
     if writes := own_commands.writes(call.runs):
         left = pending.PendingCall(
             repo=call.repo.main,
-            session=environment.chosen_id() or str(payload.get("session_id") or ""),
+            session=call.session,
             agent=str(payload.get("agent_id") or ""),
             agent_type=call.agent,
             transcript=str(payload.get("transcript_path") or ""),

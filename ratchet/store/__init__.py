@@ -47,6 +47,7 @@ class _Transaction:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         try:
             if error is None:
+                self._publish_worktrees()
                 self._db.run("COMMIT")
         except Exception as failure:
             raise connection.translated(failure) from None
@@ -54,6 +55,14 @@ class _Transaction:
             self._db.close()
         if error and (plain := connection.translated(error)) is not error:
             raise plain from error
+
+    def _publish_worktrees(self) -> None:
+        """Tell the guard who holds which worktree. The write lock keeps the files in order."""
+        for session in self._db.changed_holders:
+            from ratchet import session_worktrees
+            from ratchet.store import tasks
+
+            session_worktrees.write(session, tasks.worktrees_held_by(self._db, session))
 
     def _open(self) -> bool:
         """Begin, unless the file must first be created or upgraded."""

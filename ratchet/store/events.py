@@ -1,12 +1,16 @@
 """The append-only log. Any feature may add kinds and subjects of its own."""
 
 from ratchet import clock, lean
-from ratchet.store import fold
+from ratchet.store import fold, tasks
 from ratchet.store.connection import Db
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+# The kinds that can change which worktrees a session holds. A prompt changes none, but it mends a
+# file that an upgrade, an import or a failed commit left out of date.
+_HANDOVERS = ("task.claimed", "task.status", "task.bound", "task.edited", "session.prompt")
 
 
 class Event:
@@ -47,6 +51,8 @@ def append(
     )
     # The fold sees the event as a replay would read it, not the caller's objects.
     event = Event((position, *row))
+    if kind in _HANDOVERS:
+        db.changed_holders.update(tasks.holder_of(db, subject), [session])
     fold.apply(db, event)
     return event
 

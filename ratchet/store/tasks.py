@@ -156,6 +156,19 @@ def held_by(db: Db, session: str) -> list[Task]:
     return _select(db, f"session = ? AND {_HELD} ORDER BY {order}", [session])
 
 
+def holder_of(db: Db, subject: str) -> list[str]:
+    """Return the session that holds the task with this id, as a list of one or none."""
+    if not subject.startswith("T-"):
+        return []
+    query = "SELECT session FROM tasks WHERE id = ? AND session IS NOT NULL"
+    return db.column(query, [number(subject)])
+
+
+def worktrees_held_by(db: Db, session: str) -> dict[str, str]:
+    """Return the worktree of each of a session's unfinished tasks that has one."""
+    return {task.id: task.worktree for task in held_by(db, session) if task.worktree}
+
+
 def returned_from(db: Db, session: str) -> list[Task]:
     """What went back to ready when a session ended or died, and has not moved since."""
     return _select(db, "returned_from = ? ORDER BY id", [session])

@@ -16,13 +16,14 @@ _INSTEAD = (
     "Read a window (offset and limit, or `sed -n '1,80p'`), `grep` for what you need, "
     "or ask the reader agent."
 )
+_STANDARD_LINES = 2000
 _MAX_BYTES = 16 * 1024 * 1024
 
 
 def objections(call: Call) -> "Objections":
     if call.agent == "ratchet:reader":
         return
-    limit = int(call.config.number("guardrails.big_read_lines"))
+    limit = _limit(call)
     counts: dict[str, int] = {}
     for touch in call.touches:
         path = touch.path
@@ -32,9 +33,21 @@ def objections(call: Call) -> "Objections":
             holder = checkout.enclosing(path)
             counts[path] = 0 if holder and holder.is_linked else _count_lines(path)
         shown = len(range(counts[path])[touch.lines])
-        if shown > limit:
+        if shown > limit and not (call.is_standard and _is_hosts_own(path)):
             problem = f"This would print {shown:,} lines of {paths.shown(path)}, over {limit}."
             yield BLOCK, f"{problem} {_INSTEAD}"
+
+
+def _limit(call: Call) -> int:
+    if call.is_standard and not call.config.is_given("guardrails.big_read_lines"):
+        return _STANDARD_LINES
+    return int(call.config.number("guardrails.big_read_lines"))
+
+
+def _is_hosts_own(path: str) -> bool:
+    from ratchet.guard import places
+
+    return places.is_hosts_own(path)
 
 
 def _count_lines(path: str) -> int:

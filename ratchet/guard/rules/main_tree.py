@@ -1,10 +1,12 @@
-"""Changes to the main checkout. Agents work in linked worktrees, where they cannot collide."""
+"""Changes to the main checkout by an agent that should be working in a linked worktree.
+
+Under `strict` that is every agent. Under `standard` it is one that has a worktree already.
+"""
 
 import os
 
-from ratchet import checkout, wildcard
+from ratchet import checkout, session_worktrees
 from ratchet.guard.call import BLOCK, Call
-from ratchet.guard.tracking import Tracking
 from ratchet.shell import paths
 
 TYPE_CHECKING = False
@@ -17,33 +19,54 @@ _LEVER_FILES = ("RATCHET.md", "scorer.sh")
 
 
 def objections(call: Call) -> "Objections":
-    main = checkout.Checkout(call.repo.main, call.repo.common_dir)
-    tracking = Tracking(main)
-    worktrees = call.config.text("repo.worktrees_dir").removeprefix("./").rstrip("/")
+    folder = call.config.text("repo.worktrees_dir").removeprefix("./").rstrip("/")
+    instead = _own_worktree(call)
+    if not instead and call.is_standard:
+        return
+    name = _first_changed_file(call, folder)
+    if name is None:
+        return
+    if not instead:
+        instead = (
+            "Work in a worktree instead: `ratchet task claim ID --worktree`, or "
+            f"`git worktree add {folder}/NAME -b NAME`."
+        )
+    yield BLOCK, f"This would change {paths.shown(name) or 'files'} in the main checkout. {instead}"
+
+
+def _own_worktree(call: Call) -> str | None:
+    """Say which worktree the session works in, or return None if it has none."""
+    here = call.checkout_of(paths.real(call.cwd))
+    if here and here.is_linked:
+        return f"You work in the worktree {here.root}. Make the change there instead."
+    for task, root in session_worktrees.read(call.session).items():
+        bound = call.checkout_of(root)
+        if bound and bound.is_linked:
+            return f"You hold {task}, whose worktree is {root}. Make the change there instead."
+    return None
+
+
+def _first_changed_file(call: Call, worktrees_folder: str) -> str | None:
+    from ratchet.guard.tracking import Tracking
+
+    tracking = Tracking(checkout.Checkout(call.repo.main, call.repo.common_dir))
     for touch in call.changes:
         if not call.is_in_main(touch.path):
             continue
         for name in tracking.files_changed_by(touch):
-            if _is_open(call, name, worktrees) or tracking.in_conflict(name):
-                continue
-            if tracking.has_commits():
-                yield (
-                    BLOCK,
-                    (
-                        f"This would change {paths.shown(name) or 'files'} in the main checkout. "
-                        "Work in a worktree instead: `ratchet task claim ID --worktree`, or "
-                        f"`git worktree add {worktrees}/NAME -b NAME`."
-                    ),
-                )
-            return
+            if not (_is_open(call, name, worktrees_folder) or tracking.in_conflict(name)):
+                return name if tracking.has_commits() else None
+    return None
 
 
-def _is_open(call: Call, name: str, worktrees: str) -> bool:
+def _is_open(call: Call, name: str, worktrees_folder: str) -> bool:
+    from ratchet import wildcard
+
     names = name.split("/")
     if names[0] in _WORKFLOW_FOLDERS:
         return name != "memory/USER.md"
     return (
-        f"{name}/".startswith((f"{worktrees}/", ".claude/worktrees/"))
+        f"{name}/".startswith((f"{worktrees_folder}/", ".claude/worktrees/"))
         or (len(names) == 3 and names[0] == "ratchet" and names[2] in _LEVER_FILES)
         or (name == "GATES.md" and not os.path.exists(os.path.join(call.repo.main, name)))
         or any(

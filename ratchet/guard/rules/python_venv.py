@@ -24,13 +24,23 @@ def objections(call: Call) -> "Objections":
         if run.name.rstrip("0123456789.-") not in _TOOLS or _is_managed(run):
             continue
         here = call.repo if UNKNOWN in run.cwd else checkout.find(run.cwd)
+        if not here or not (_has_venv(here.root) or _has_venv(here.main)):
+            continue
+        if call.is_standard and _needs_no_environment(call, run):
+            continue
         problem = f"`{run.name}` here is the global one, but this project has a .venv."
-        if here and _has_venv(here.root):
+        if _has_venv(here.root):
             yield BLOCK, f"{problem} Use `.venv/bin/{run.name}` or `uv run {run.name}` instead."
-        elif here and _has_venv(here.main) and run.argv[1:3] != ["-m", "venv"]:
+        elif run.argv[1:3] != ["-m", "venv"]:
             why = "the main checkout's venv may import the main checkout's code"
             without = "Without uv, give this worktree its own with `python3 -m venv .venv`."
             yield BLOCK, f"{problem} Use `uv run {run.name}` instead: {why}. {without}"
+
+
+def _needs_no_environment(call: Call, run: "Run") -> bool:
+    from ratchet.guard.rules import python_stdlib
+
+    return python_stdlib.needs_no_environment(call, run)
 
 
 def _has_venv(folder: str) -> bool:
