@@ -12,7 +12,7 @@ import benchmarks
 NAMES = [
     module.name
     for module in pkgutil.iter_modules(benchmarks.__path__)
-    if module.name not in ("__main__", "harness")
+    if module.name not in ("__main__", "harness", "guard_sessions")  # That one needs a file.
 ]
 
 

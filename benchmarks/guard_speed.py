@@ -36,7 +36,7 @@ OTHERS = {
 }
 
 
-def add_user_rules(world: World) -> None:
+def add_user_rules(world: World, profile: str = "strict") -> None:
     rules = [
         *(("command", ["Bash"], rf"^\s*{name}\b") for name in _PROGRAMS),
         *(("file_path", ["Read", "Edit", "Bash"], rf"(^|/){name}/") for name in _FOLDERS),
@@ -48,7 +48,7 @@ def add_user_rules(world: World) -> None:
         for number, (kind, tools, pattern) in enumerate(rules)
     ]
     world.repo.write("rules.toml", "\n".join(tables))
-    world.repo.write("ratchet.toml", '[guardrails]\nextra = "rules.toml"\n')
+    world.repo.write("ratchet.toml", f'[guardrails]\nprofile = "{profile}"\nextra = "rules.toml"\n')
 
 
 def hook_job(world: World, tool: str, tool_input: dict[str, str], cwd: str = "worktree") -> Job:

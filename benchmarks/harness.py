@@ -66,7 +66,9 @@ def scratch() -> Iterator[Path]:
 
 def floors(jobs: Mapping[str, Job | Callable[[], Job]], rounds: int) -> dict[str, float]:
     """Each job's median time over the floor's. A callable makes a fresh job for every round."""
-    everything = {"floor": FLOOR, **jobs}
+    # With many jobs, one floor a round would be the noisiest figure of all.
+    spares = {f"floor {number}": FLOOR for number in range(len(jobs) // 20)}
+    everything = {"floor": FLOOR, **spares, **jobs}
     times: dict[str, list[float]] = {name: [] for name in everything}
     shuffler = random.Random(0)
     warm_up = 3
@@ -75,7 +77,7 @@ def floors(jobs: Mapping[str, Job | Callable[[], Job]], rounds: int) -> dict[str
             job = everything[name]
             times[name].append((job if isinstance(job, Job) else job()).seconds())
     medians = {name: statistics.median(samples[warm_up:]) for name, samples in times.items()}
-    floor = medians.pop("floor")
+    floor = statistics.median(medians.pop(name) for name in ["floor", *spares])
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"floor {floor * 1000:.1f} ms; Python {platform.python_version()}; {machine}")
     return {name: median / floor for name, median in medians.items()}
