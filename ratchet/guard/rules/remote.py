@@ -59,6 +59,8 @@ def _is_tree_deletion(touch: "Touch") -> bool:
         return False
     path = touch.path
     names = path.split("/")
+    if names[:2] in (["", "home"], ["", "Users"]):
+        del names[1:3]  # A user may be called `build`.
     is_relative = names[0] == UNKNOWN
     if path.endswith((paths.FOUND, *_DISPOSABLE_ENDINGS)) or path.startswith(_PACKAGE_LISTS):
         return False

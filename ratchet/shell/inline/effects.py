@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet.shell import MOVE, READ, UNKNOWN, paths
+from ratchet.shell import MOVE, READ, UNKNOWN, Match, paths
 from ratchet.shell.inline.values import NOTHING, Value
 from ratchet.shell.state import Streams
 
@@ -20,6 +20,8 @@ class Effects:
     def __init__(self, run: "Run") -> None:
         self.run = run
         self.state = run.state
+        # With a condition anywhere, it is not known what a loop over files or variables picks.
+        self.has_conditions = False
         self._read: dict[str, None] = {}
         self._printed: dict[tuple[str, ...], None] = {}
 
@@ -45,7 +47,20 @@ class Effects:
         return Value(sources=(("cat", path),))
 
     def touch(self, verb: str, file: Value, *, recursive: bool = False) -> None:
-        self.run.touch(verb, self.path(file), recursive=recursive)
+        path = self.path(file)
+        if path and isinstance(file.text, Match):
+            path = match = Match(path)
+            match.sweeps, match.is_deep = file.text.sweeps, file.text.is_deep
+        self.run.touch(verb, path, recursive=recursive)
+
+    def glob(self, pattern: str) -> list[str]:
+        """Return the files that a pattern picks, if the program takes them all."""
+        from ratchet.shell import globs
+
+        if self.has_conditions:
+            return []
+        found = globs.expand(pattern, self.state.cwd, self.run.walker)
+        return [name for name in found if "*" not in name]
 
     def write(self, file: Value, *, replaces: bool) -> None:
         self.run.write(self.path(file), replaces=replaces)

@@ -5,7 +5,7 @@ passes over the rest. Every statement is taken to run once, whatever branch or f
 """
 
 from ratchet.shell import UNKNOWN
-from ratchet.shell.inline import imports, library, tokens, values
+from ratchet.shell.inline import imports, library, methods, tokens, values
 from ratchet.shell.inline.effects import Effects
 from ratchet.shell.inline.program import Program
 from ratchet.shell.inline.tokens import COMMAND, NAME, OTHER, STRING, WORDS, Token
@@ -26,6 +26,7 @@ _KEYWORDS = {
 }  # fmt: skip
 _PREFIXES = {"await", "new", "async", "const", "let", "var", "my", "our", "local"}
 _PERL_UNARY = ("defined", "exists", "keys", "length", "scalar")
+_CONDITIONS = ("if", "unless", "filter", "select", "reject", "grep")
 _ALTERNATIVES = ("or", "||", "??")
 _TESTS = (
     "==", "!=", "===", "!==", "<", ">", "<=", ">=", "=~", "!~", "in", "not", "is", "eq", "ne", "-",
@@ -56,7 +57,7 @@ def _evaluate(program: Program, code: str) -> list[Value]:
         found = tokens.tokenize(code, program.language)
     except tokens.Malformed:
         return []
-    program.has_conditions |= any(token.text in ("if", "filter") for token in found)
+    program.effects.has_conditions |= any(token.text in _CONDITIONS for token in found)
     program.nested_strings += 1
     results = _Reader(program, found).until(len(found), is_block=True).items
     program.nested_strings -= 1
@@ -312,6 +313,8 @@ class _Reader:
                 value = self._after_dot(value, self._peek(-1).text, function)
             elif self._language == "perl" and value.kind == SYMBOL and value.text == "open":
                 value = self._open_in_perl()
+            elif kind == STRING and function and self._language == "javascript":
+                value = self._call(function, values.listed([self._primary()]))
             elif kind == "(" and value.kind == SYMBOL:
                 value = self._call(function, self._arguments(value))
             elif function and self._language in ("ruby", "perl", "php"):
@@ -333,6 +336,9 @@ class _Reader:
     def _after_dot(self, value: Value, name: str, function: "library.Function | None") -> Value:
         if function and self._language == "ruby" and value.text != "Pathname":
             value = self._call(function, values.listed([]))
+        if value.kind == SYMBOL and name == "then" and self._peek().kind == "(":
+            self._subject = value  # `import("fs").then(fs => …)`
+            return values.derived(self._arguments(NOTHING))
         if value.kind == SYMBOL or self._peek().kind != "(":
             keeps_items = value.kind == LIST and name in ("each", "map")
             return value if keeps_items else self._member(value, name)
@@ -352,7 +358,7 @@ class _Reader:
         effects = self._program.effects
         effects.run.walker.spend(len(receiver.items) // 8 + len(receiver.text) // 64)
         return self._program.for_each_turn(
-            [receiver], lambda turn: library.call_method(effects, turn[0], name, arguments)
+            [receiver], lambda turn: methods.call_method(effects, turn[0], name, arguments)
         )
 
     def _arguments(self, callee: Value) -> Value:
@@ -400,6 +406,8 @@ class _Reader:
     def _subscript(self, value: Value) -> Value:
         is_single = self._peek().end == self._at + 2
         key = self._bracketed(is_block=False).item(0)
+        if value.kind == SYMBOL and value.text == "Dir":
+            return self._call(self._program.functions.get("Dir.glob"), values.listed([key]))
         if value.kind == ENVIRONMENT:
             is_bare_word = self._language in ("perl", "php") and key.text.isidentifier()
             return self._program.effects.variable(key.text if is_bare_word else key.string)

@@ -1,4 +1,4 @@
-"""What the usual functions and methods of each language do to files and processes."""
+"""What the usual functions of each language do to files and processes."""
 
 import os
 
@@ -15,14 +15,8 @@ if TYPE_CHECKING:
     # It is given the arguments as one LIST, and returns the result if there is one.
     Function = Callable[[Effects, Value], Value | None]
 
-_SCREEN = ("sys.stdout", "sys.stderr", "process.stdout", "process.stderr")
+SCREEN = ("sys.stdout", "sys.stderr", "process.stdout", "process.stderr")
 _MODULE_ALIASES = {"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs"}
-# Methods whose result still shows what the receiver holds.
-_KEEPING = (
-    " read readline readlines read_text decode encode strip rstrip lstrip splitlines trim trimEnd"
-    " toString text json stdout to_s to_json inspect chomp lines each_line gets replace filter"
-    " slice sort then catch upper lower get items values each forEach map getline "
-)
 
 
 def _files(arguments: Value) -> list[Value]:
@@ -30,19 +24,19 @@ def _files(arguments: Value) -> list[Value]:
     return first.items if first.kind == LIST else [first]
 
 
-def _remove(effects: "Effects", arguments: Value) -> None:
+def remove(effects: "Effects", arguments: Value) -> None:
     for file in _files(arguments):
         effects.touch(DELETE, file, recursive=arguments.is_on("recursive"))
 
 
-def _remove_trees(effects: "Effects", arguments: Value) -> None:
+def remove_trees(effects: "Effects", arguments: Value) -> None:
     for file in _files(arguments):
         effects.touch(DELETE, file, recursive=True)
 
 
 def _remove_folder(effects: "Effects", arguments: Value) -> None:
     if arguments.is_on("recursive"):
-        _remove_trees(effects, arguments)
+        remove_trees(effects, arguments)
 
 
 def _for_each_argument(function: "Function") -> "Function":
@@ -53,7 +47,7 @@ def _for_each_argument(function: "Function") -> "Function":
     return apply
 
 
-def _open(effects: "Effects", arguments: Value) -> Value | None:
+def open_file(effects: "Effects", arguments: Value) -> Value | None:
     file = arguments.item(0, "file")
     given = arguments.item(1, "mode")
     mode = given.string.partition(":")[0]
@@ -80,11 +74,11 @@ def open_in_perl(effects: "Effects", arguments: list[Value]) -> Value:
     return NOTHING
 
 
-def _read(effects: "Effects", arguments: Value) -> Value:
+def read(effects: "Effects", arguments: Value) -> Value:
     return effects.content(arguments.item(0))
 
 
-def _write(effects: "Effects", arguments: Value) -> None:
+def write(effects: "Effects", arguments: Value) -> None:
     modes = arguments.option("flag").string + arguments.option("flags").string
     modes += arguments.option("mode").string
     appends = "a" in modes or "x" in modes or arguments.is_on("append")
@@ -92,11 +86,11 @@ def _write(effects: "Effects", arguments: Value) -> None:
     effects.write(arguments.item(0), replaces=not appends)
 
 
-def _append(effects: "Effects", arguments: Value) -> None:
+def append(effects: "Effects", arguments: Value) -> None:
     effects.write(arguments.item(0), replaces=False)
 
 
-def _move(effects: "Effects", arguments: Value) -> None:
+def move(effects: "Effects", arguments: Value) -> None:
     effects.transfer(arguments.item(0, "src"), arguments.item(1, "dst"), moves=True)
 
 
@@ -136,13 +130,13 @@ def _exec_vector(effects: "Effects", arguments: Value) -> None:
 
 
 def _print(effects: "Effects", arguments: Value) -> None:
-    if "file" not in arguments.named or arguments.named["file"].text in _SCREEN:
+    if "file" not in arguments.named or arguments.named["file"].text in SCREEN:
         effects.show(arguments)
 
 
 def _send(effects: "Effects", arguments: Value) -> None:
     """Follow a call such as `json.dump(value, sys.stdout)`."""
-    if arguments.item(1).text.startswith(_SCREEN):
+    if arguments.item(1).text.startswith(SCREEN):
         effects.show(arguments.item(0))
 
 
@@ -155,7 +149,7 @@ def _temp(effects: "Effects", arguments: Value) -> Value:
     return Value(effects.state.text("TMPDIR").strip(UNKNOWN) or "/tmp")
 
 
-def _expand_user(effects: "Effects", arguments: Value) -> Value:
+def expand_user(effects: "Effects", arguments: Value) -> Value:
     path = arguments.item(0)
     if path.string.partition("/")[0] != "~":
         return path
@@ -169,28 +163,48 @@ def _expand_variables(effects: "Effects", arguments: Value) -> Value:
 
 
 def _expand_path(effects: "Effects", arguments: Value) -> Value:
-    parts = [_expand_user(effects, values.listed([part])) for part in arguments.items[::-1]]
-    return _resolve(effects, values.listed(parts))
+    parts = [expand_user(effects, values.listed([part])) for part in arguments.items[::-1]]
+    return resolve(effects, values.listed(parts))
 
 
-def _resolve(effects: "Effects", arguments: Value) -> Value:
+def resolve(effects: "Effects", arguments: Value) -> Value:
     path = effects.path(values.path_of(arguments.items))
     return Value(os.path.normpath(path), PATH) if path else NOTHING
 
 
-def _parent(effects: "Effects", arguments: Value) -> Value:
+def parent(effects: "Effects", arguments: Value) -> Value:
     path = arguments.item(0)
     if UNKNOWN in path.string:
         return NOTHING
     return Value(os.path.dirname(path.string.rstrip("/")) or ".", path.kind)
 
 
-def _glob(effects: "Effects", arguments: Value) -> Value:
-    from ratchet.shell import globs
+def glob(effects: "Effects", arguments: Value) -> Value:
+    pattern = expand_user(effects, values.listed([values.path_of(arguments.items[:2])])).string
+    return values.listed([Value(name, PATH) for name in effects.glob(pattern)])
 
-    pattern = _expand_user(effects, values.listed([values.path_of(arguments.items[:2])])).string
-    found = globs.expand(pattern, effects.state.cwd, effects.run.walker)
-    return values.listed([Value(str(name), PATH) for name in found if "*" not in name])
+
+def children(effects: "Effects", arguments: Value) -> Value:
+    return glob(effects, values.listed([arguments.item(0), Value("*")]))
+
+
+def descendants(effects: "Effects", arguments: Value) -> Value:
+    if arguments.item(1).string != "*":
+        return NOTHING
+    return glob(effects, values.listed([arguments.item(0), Value("**")]))
+
+
+def _names(effects: "Effects", arguments: Value) -> Value:
+    folder = arguments.item(0).string if arguments.items else "."
+    found = effects.glob("*" if folder == "." else f"{folder}/*")
+    return values.listed(
+        [Value(name if folder == "." else os.path.basename(name)) for name in found]
+    )
+
+
+def _deno_command(effects: "Effects", arguments: Value) -> Value:
+    argv = [word.string for word in (arguments.item(0), *arguments.option("args").items)]
+    return effects.start(argv, arguments, captures=True)
 
 
 def _variable(effects: "Effects", arguments: Value) -> Value:
@@ -208,7 +222,7 @@ def module(name: str) -> Value:
     return Value(_MODULE_ALIASES.get(name, name), SYMBOL)
 
 
-def _same(effects: "Effects", arguments: Value) -> Value:
+def same(effects: "Effects", arguments: Value) -> Value:
     return arguments.item(0)
 
 
@@ -218,11 +232,11 @@ def _split_line(effects: "Effects", arguments: Value) -> Value:
 
 _FUNCTIONS: "dict[str, dict[str, Function]]" = {
     "python": {
-        "os.remove os.unlink": _remove,
-        "shutil.rmtree": _remove_trees,
-        "open io.open codecs.open": _open,
-        "os.truncate": _write,
-        "os.rename os.renames os.replace shutil.move": _move,
+        "os.remove os.unlink": remove,
+        "shutil.rmtree": remove_trees,
+        "open io.open codecs.open": open_file,
+        "os.truncate": write,
+        "os.rename os.renames os.replace shutil.move": move,
         "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree": _copy,
         "os.chmod": lambda effects, arguments: effects.touch(CHMOD, arguments.item(0)),
         "os.system": _system,
@@ -238,57 +252,60 @@ _FUNCTIONS: "dict[str, dict[str, Function]]" = {
         "json.dump shutil.copyfileobj": _send,
         "pathlib.Path pathlib.PosixPath os.path.join": lambda _, given: values.path_of(given.items),
         "pathlib.Path.home": _home,
-        "os.getcwd pathlib.Path.cwd os.path.abspath os.path.realpath": _resolve,
-        "os.path.expanduser": _expand_user,
+        "os.getcwd pathlib.Path.cwd os.path.abspath os.path.realpath": resolve,
+        "os.path.expanduser": expand_user,
         "os.path.expandvars": _expand_variables,
-        "os.path.dirname": _parent,
+        "os.path.dirname": parent,
         "tempfile.gettempdir": _temp,
-        "glob.glob glob.iglob": _glob,
+        "glob.glob glob.iglob": glob,
+        "os.listdir": _names,
         "os.getenv": _variable,
         "os.chdir": lambda effects, arguments: effects.enter(arguments.item(0)),
         "__import__ importlib.import_module": lambda _, given: module(given.item(0).string),
         "str repr dict os.fspath os.path.normpath json.load json.loads json.dumps yaml.safe_load "
-        "base64.b64encode": _same,
+        "base64.b64encode": same,
         "list sorted": lambda _, given: (
             NOTHING if given.item(0).kind == ENVIRONMENT else given.item(0)
         ),
     },
     "javascript": {
-        "fs.rm fs.unlink Deno.remove": _remove,
+        "fs.rm fs.unlink Deno.remove": remove,
         "fs.rmdir": _remove_folder,
-        "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf": _remove_trees,
-        "fs.open": _open,
-        "fs.readFile fs.createReadStream Deno.readTextFile Deno.readFile Bun.file": _read,
+        "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf": remove_trees,
+        "fs.open": open_file,
+        "fs.readFile fs.createReadStream Deno.readTextFile Deno.readFile Bun.file": read,
         "fs.writeFile fs.outputFile fs.createWriteStream fs.truncate Deno.writeTextFile "
-        "Deno.writeFile Deno.truncate Bun.write": _write,
-        "fs.appendFile": _append,
-        "fs.rename fs.move Deno.rename": _move,
+        "Deno.writeFile Deno.truncate Bun.write": write,
+        "fs.appendFile": append,
+        "fs.rename fs.move Deno.rename": move,
         "fs.copyFile fs.cp fs.copy Deno.copyFile": _copy,
-        "child_process.exec": run_line,
+        "child_process.exec bun.$ Bun.$": run_line,
         "child_process.spawn child_process.execFile Bun.spawn execa.execa": _start(captures=True),
         "console.log console.error console.info console.warn console.dir console.table "
         "console.debug process.stdout.write process.stderr.write": _print,
         "path.join": lambda _, arguments: values.joined(arguments.items, "/"),
-        "path.resolve process.cwd Deno.cwd": _resolve,
-        "path.dirname": _parent,
+        "path.resolve process.cwd Deno.cwd": resolve,
+        "path.dirname": parent,
+        "fs.readdir": _names,
+        "Deno.Command": _deno_command,
         "os.homedir": _home,
         "os.tmpdir": _temp,
         "Deno.env.get Deno.env.toObject": _variable,
         "process.chdir Deno.chdir": lambda effects, arguments: effects.enter(arguments.item(0)),
         "require import": lambda _, arguments: module(arguments.item(0).string),
-        "String JSON.stringify JSON.parse util.inspect": _same,
+        "String JSON.stringify JSON.parse util.inspect": same,
         "Object.entries Object.values": lambda _, arguments: values.derived(arguments),
     },
     "ruby": {
-        "File.delete File.unlink": _for_each_argument(_remove),
-        "FileUtils.rm FileUtils.rm_f FileUtils.remove FileUtils.remove_file": _remove,
+        "File.delete File.unlink": _for_each_argument(remove),
+        "FileUtils.rm FileUtils.rm_f FileUtils.remove FileUtils.remove_file": remove,
         "FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir "
-        "FileUtils.remove_entry FileUtils.remove_entry_secure": _remove_trees,
-        "open File.open File.new": _open,
-        "File.read File.binread File.readlines File.foreach IO.read IO.readlines IO.foreach": _read,
-        "File.write File.binwrite File.truncate IO.write": _write,
-        "FileUtils.touch": _append,
-        "File.rename FileUtils.mv FileUtils.move": _move,
+        "FileUtils.remove_entry FileUtils.remove_entry_secure": remove_trees,
+        "open File.open File.new": open_file,
+        "File.read File.binread File.readlines File.foreach IO.read IO.readlines IO.foreach": read,
+        "File.write File.binwrite File.truncate IO.write": write,
+        "FileUtils.touch": append,
+        "File.rename FileUtils.mv FileUtils.move": move,
         "FileUtils.cp FileUtils.cp_r FileUtils.copy": _copy,
         "system exec spawn Kernel.system Process.spawn": _start(captures=False),
         "IO.popen Open3.capture2 Open3.capture2e Open3.capture3": _start(captures=True),
@@ -296,98 +313,44 @@ _FUNCTIONS: "dict[str, dict[str, Function]]" = {
         "File.join": lambda _, arguments: values.joined(arguments.items, "/"),
         "Pathname Pathname.new": lambda _, arguments: values.path_of(arguments.items),
         "File.expand_path Dir.pwd Dir.getwd": _expand_path,
-        "File.dirname": _parent,
+        "File.dirname": parent,
         "Dir.home": _home,
         "Dir.tmpdir": _temp,
-        "Dir.glob": _glob,
+        "Dir.glob": glob,
         "Dir.chdir": lambda effects, arguments: effects.enter(arguments.item(0)),
-        "JSON.parse JSON.generate JSON.pretty_generate": _same,
+        "JSON.parse JSON.generate JSON.pretty_generate": same,
     },
     "perl": {
-        "unlink": _for_each_argument(_remove),
-        "rmtree remove_tree": _for_each_argument(_remove_trees),
-        "read_file": _read,
-        "truncate write_file": _write,
-        "rename move": _move,
+        "unlink": _for_each_argument(remove),
+        "rmtree remove_tree": _for_each_argument(remove_trees),
+        "read_file": read,
+        "truncate write_file": write,
+        "rename move": move,
         "copy": _copy,
         "system exec": _start(captures=False),
         "print say printf": _print,
-        "glob": _glob,
+        "glob": glob,
         "chdir": lambda effects, arguments: effects.enter(arguments.item(0)),
         "join Dumper": lambda _, arguments: values.derived(arguments),
     },
     "php": {
-        "unlink": _remove,
-        "fopen": _open,
-        "file file_get_contents": _read,
-        "readfile": lambda effects, arguments: effects.show(_read(effects, arguments)),
-        "file_put_contents": _write,
-        "rename": _move,
+        "unlink": remove,
+        "fopen": open_file,
+        "file file_get_contents": read,
+        "readfile": lambda effects, arguments: effects.show(read(effects, arguments)),
+        "file_put_contents": write,
+        "rename": move,
         "copy": _copy,
         "system passthru": _system,
         "exec shell_exec popen": run_line,
         "echo print print_r var_dump var_export printf": _print,
         "getenv": _variable,
         "chdir": lambda effects, arguments: effects.enter(arguments.item(0)),
-        "trim json_encode fread fgets stream_get_contents": _same,
+        "trim json_encode fread fgets stream_get_contents": same,
     },
-}
-# The methods of `pathlib.Path` and `Pathname`. The path is the first argument.
-_PATH_METHODS: "dict[str, Function]" = {
-    "unlink delete": _remove,
-    "rmtree": _remove_trees,
-    "open": _open,
-    "read_text read_bytes read readlines": _read,
-    "write_text write_bytes write": _write,
-    "touch": _append,
-    "rename": _move,
-    "joinpath join": lambda _, arguments: values.path_of(arguments.items),
-    "expanduser expand_path": _expand_user,
-    "resolve absolute": _resolve,
-    "parent": _parent,
-    "glob": _glob,
-    "as_posix to_s": _same,
 }
 
 
 def functions_of(language: str) -> "dict[str, Function]":
     table = _FUNCTIONS[language]
     return {name: function for names, function in table.items() for name in names.split()}
-
-
-def call_method(effects: "Effects", receiver: Value, name: str, arguments: Value) -> Value:
-    """Follow a method, or a property, of a value that is not a module."""
-    if receiver.kind == PATH:
-        is_move = name == "replace" and len(arguments.items) == 1
-        for names, function in _PATH_METHODS.items():
-            if ("rename" if is_move else name) in names.split():
-                given = values.listed([receiver, *arguments.items], arguments.named)
-                return function(effects, given) or NOTHING
-    if receiver.kind == ENVIRONMENT:
-        return _of_environment(effects, name, arguments)
-    if name == "format":
-        return values.formatted(receiver, "{}", arguments.items)
-    if name == "join":
-        items, separator = receiver, arguments.item(0)
-        if receiver.kind != LIST:
-            items, separator = separator, receiver
-        if items.kind == LIST:
-            return values.joined(items.items, separator.string)
-        return values.derived(items, separator)
-    if name == "split" and not arguments.items and not receiver.sources:
-        return values.listed([Value(word) for word in receiver.string.split()[:200]])
-    if name == "pipe" and arguments.item(0).text in _SCREEN:
-        effects.show(receiver)
-    is_into_lines = name == "split" and arguments.item(0).string == "\n"
-    return values.derived(receiver) if is_into_lines or f" {name} " in _KEEPING else NOTHING
-
-
-def _of_environment(effects: "Effects", name: str, arguments: Value) -> Value:
-    if name in ("get", "fetch"):
-        return effects.variable(arguments.item(0).string)
-    if name in ("copy", "to_h", "to_hash"):
-        return environment()
-    if name in ("items", "values", "inspect", "to_a", "each", "each_pair"):
-        return values.derived(environment())
-    is_variable = not arguments.items and not name.islower()  # As in `process.env.NAME`.
-    return effects.variable(name) if is_variable else NOTHING

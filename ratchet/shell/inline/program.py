@@ -19,13 +19,11 @@ class Program:
         self.language = language
         self.functions = library.functions_of(language)
         self.variables: dict[str, Value] = {}
-        # With a condition anywhere, a loop over the environment is taken to pick harmless names.
-        self.has_conditions = False
         self.nested_strings = 0
 
     def bind(self, names: list[str], value: Value) -> None:
         """Give a loop's or a block's variables their value. Of a pair, the second shows it."""
-        if ("printenv",) in value.sources and self.has_conditions:
+        if ("printenv",) in value.sources and self.effects.has_conditions:
             value = NOTHING
         self.variables.update(dict.fromkeys(names, NOTHING))
         if names:

@@ -148,7 +148,9 @@ class _Tokenizer(Scanner):
         is_hash = self._language == "perl" and ahead == "%EN"
         if character in "$@" or is_hash:
             self.at += 1
-            name = self.span(NAME_CHARACTERS) or self.take_any(("#", "'", '"', "`", "/", "!"))
+            name = self.span(NAME_CHARACTERS)
+            if not name and self._language != "javascript":
+                name = self.take_any(("#", "'", '"', "`", "/", "!"))
             self._tokens.append(Token(NAME, f"${name}"))
         elif character == "/" and self._expects_value() and self._language != "php":
             self._regex()

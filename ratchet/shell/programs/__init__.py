@@ -264,7 +264,7 @@ PARTLY_KNOWN = {
         "ssh console execute-command exec run run:detached ps:exec shell exec-out",
     ),
     "docker podman nerdctl finch docker-compose podman-compose": ("containers.docker", "exec run"),
-    "kubectl oc lxc incus multipass": ("containers.kubectl", "exec rsh run debug"),
+    "kubectl k oc lxc incus multipass": ("containers.kubectl", "exec rsh run debug"),
     "node nodejs tsx ts-node deno php pypy pypy3": ("interpreters.interpreter", ""),
     "nix": ("launchers.nix", "-c --command"),
     "concurrently hyperfine": ("launchers.each_operand", ""),

@@ -210,11 +210,20 @@ def _act(run: "Run", search: _Search) -> None:
             start_for_each(run, action.args, "{}", action.picked)
 
 
+def _with_starter_apart(arg: str) -> list[str]:
+    """Split `--exec=rm` and `-Hx`, so that the option that starts a command is a word."""
+    if arg.startswith(("--exec=", "--exec-batch=")):
+        return arg.split("=", 1)
+    if len(arg) > 2 and arg[0] == "-" and arg[-1] in "xX" and not arg[1:-1].strip("HIuaLsi0"):
+        return [arg[:-1], "-x"]
+    return [arg]
+
+
 def _as_find(run: "Run") -> list[str]:
     """An `fd` command line, in `find`'s words."""
     from ratchet.shell.options import parse
 
-    args = run.argv[1:]
+    args = [word for arg in run.argv[1:] for word in _with_starter_apart(arg)]
     executing = [at for at, arg in enumerate(args) if arg in _FD_STARTERS]
     end = executing[0] if executing else len(args)
     options = parse(args[:end], _FD)

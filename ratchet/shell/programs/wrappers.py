@@ -86,9 +86,9 @@ def env(run: "Run", options: "Options") -> None:
     removed: dict[str, Value] = dict.fromkeys(options.values("-u"))
     if options.has("-i") or options.operands[:1] == ["-"]:
         removed["*"] = None
-    options.operands = (
-        options.last("-S").split() + options.operands[options.operands[:1] == ["-"] :]
-    )
+    options.operands = options.operands[options.operands[:1] == ["-"] :]
+    if options.has("-S"):  # It splits the string much as a shell would, and options may be in it.
+        options.operands = ["sh", "-c", f'env {options.last("-S")} "$@"', "sh", *options.operands]
     _start(run, options, run.state.assign(removed))
 
 
