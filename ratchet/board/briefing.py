@@ -23,10 +23,10 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
     """To fit, it drops the map's line, then shortens handoffs, then lists fewer tasks in full."""
     branch = excerpt(caller.checkout.branch() or "(detached)", 80)
     repo = excerpt(os.path.basename(caller.repo), 80)
-    head = [f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"]
+    where = f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"
+    head = [" · ".join([where, *_guard_notes(caller)])]
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
-    head += _guard_lines(caller)
     problems = _problems(caller.config.problems)
     pointer = [f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}'] if objective else []
     if not (pending.mine or pending.abandoned or pending.stranded or pending.ready or problems):
@@ -50,17 +50,17 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
     return text[:MAX_CHARACTERS]
 
 
-def _guard_lines(caller: "Caller") -> list[str]:
+def _guard_notes(caller: "Caller") -> list[str]:
     """Return what the agent should know of the guard before it is stopped by it."""
     config = caller.config
-    lines = []
+    notes = []
     not_built_in = config.strings("guardrails.off") + [rule["id"] for rule in config.rules]
     is_strict = config.text("guardrails.profile") == "strict"
     if is_strict and "main-tree" not in not_built_in and not caller.checkout.is_linked:
-        lines.append(_WORKTREE)
+        notes.append(_WORKTREE)
     if config.override_notice():
-        lines.append(config.override_notice())
-    return lines
+        notes.append(config.override_notice())
+    return notes
 
 
 def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
