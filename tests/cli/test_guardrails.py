@@ -112,3 +112,34 @@ def test_replay_judges_each_past_call_of_this_repo_once(repo, scratch):
     assert (found["calls"], found["by_rule"]) == (3, {"git-destructive": 1, "env-files": 1})
     assert "Bash: git reset --hard" in ok("guardrails", "replay", "--since", "2026-01-01").out
     assert ratchet("guardrails", "replay", "--since", "soon").code == 2
+
+
+def test_another_profile_can_be_tried_without_changing_the_repo(repo, scratch):
+    edit = {"file_path": str(repo.path / "new.py"), "content": ""}
+    assert ratchet("guardrails", "test", "Write", json.dumps(edit)).code == 2
+    assert ok("guardrails", "test", "Write", json.dumps(edit), "--profile", "standard").out == ""
+    assert "main-tree" in ok("guardrails", "explain", "touch new.py").out
+    assert "allow" in ok("guardrails", "explain", "touch new.py", "--profile", "standard").out
+
+    folder = scratch / "home/.claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(repo.path))
+    folder.mkdir(parents=True)
+    sessions = {"a": ["touch x.py", "touch y.py"], "b": ["touch x.py", "cat .env"], "c": ["ls"]}
+    repo.write(".env", "KEY=1\n")
+    for session, commands in sessions.items():
+        uses = [
+            {"type": "tool_use", "id": session + line, "name": "Bash", "input": {"command": line}}
+            for line in commands
+        ]
+        record = {"timestamp": "2026-03-01T09:00:00Z", "cwd": str(repo.path)}
+        (folder / f"{session}.jsonl").write_text(
+            json.dumps(record | {"message": {"content": uses}})
+        )
+    replay = ["guardrails", "replay", "--since", "2026-01-01"]
+    strict = ok(*replay, "--json").json
+    assert (strict["profile"], strict["sessions"], strict["sessions_stopped"]) == ("strict", 3, 2)
+    assert (strict["by_rule"]["main-tree"], strict["sessions_by_rule"]["main-tree"]) == (3, 2)
+    assert ok(*replay, "--profile", "standard").out.splitlines()[:3] == [
+        "5 calls judged, 1 would be stopped",
+        "1 of 3 sessions would be stopped at least once under the standard profile",
+        "env-files  1 in 1 session",
+    ]
