@@ -58,9 +58,12 @@ def count_stops(world: World, calls: list[Recorded], profile: str) -> tuple[floa
     stops = [(call, rule) for call, rule in stops if rule]
     sessions = {call["session"] for call in calls}
     stopped = {call["session"] for call, _ in stops}
-    by_rule = ", ".join(f"{rule} {n}" for rule, n in Counter(r for _, r in stops).most_common())
-    print(f"{profile}: {len(stops)} of {len(calls)} calls and {len(stopped)} of {len(sessions)}")
-    print(f"    sessions stopped ({by_rule})")
+    rows = []
+    for name, number in Counter(rule for _, rule in stops).most_common():
+        affected = {call["session"] for call, rule in stops if rule == name}
+        rows.append([name, str(number), str(len(affected))])
+    rows.append(["all", f"{len(stops)} of {len(calls)}", f"{len(stopped)} of {len(sessions)}"])
+    report([profile, "calls stopped", "sessions stopped"], rows)
     if "--stops" in sys.argv and profile == "standard":
         for call, rule in stops:
             print(f"    {call['session']} {rule}: {json.dumps(call['input'])[:200]}")
@@ -86,6 +89,7 @@ def main() -> int:
     with scratch() as root:
         world = World(root)
         world.repo.git("branch", "topic")
+        world.repo.git("update-ref", "refs/remotes/origin/main", "main")
         calls = [world.fill(json.loads(line)) for line in lines]
         calls = [call for call in calls if call.get("sample", "random") == "random"]
         count_stops(world, calls, "strict")
