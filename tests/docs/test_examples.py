@@ -65,7 +65,7 @@ def worktree(repo, name):
 
 def blocked_calls(repo):
     for _ in range(12):
-        hook("PreToolUse.Bash", tool_input={"command": "git reset --hard"})
+        hook("PreToolUse.Bash", tool_input={"command": "git push --force"})
 
 
 def small_board(repo):
