@@ -10,9 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import Job, floors, report, scratch
-from ratchet import checkout, store
+from ratchet import store
 from ratchet.board import holding, tasks
 from ratchet.board.caller import Caller
+from ratchet.vcs import checkout
 from tests.support.repo import Repo
 from tests.support.run import ROOT, hook_argv, payload
 

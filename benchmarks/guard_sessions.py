@@ -17,8 +17,9 @@ from typing import Any
 
 from benchmarks.guard_speed import BUDGET_FLOORS, add_user_rules
 from benchmarks.harness import Job, floors, report, scratch
-from ratchet import checkout, config, guard
+from ratchet import config, guard
 from ratchet.guard.call import ASK, BLOCK, Call
+from ratchet.vcs import checkout
 from tests.support.run import hook_argv, payload
 from tests.support.world import World
 

@@ -5,12 +5,13 @@ import sys
 
 from benchmarks.board_speed import grow_board
 from benchmarks.harness import Job, floors, report, scratch
-from ratchet import checkout, store
+from ratchet import store
 from ratchet.board import holding
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.delivery import backends
 from ratchet.delivery.plans.sync import sync
 from ratchet.store import tasks
+from ratchet.vcs import checkout
 from tests.support.delivery import GATES, plan_text
 from tests.support.repo import Repo
 from tests.support.run import ROOT

@@ -5,10 +5,11 @@ import shutil
 import sys
 
 from benchmarks.harness import Job, floors, report, scratch
-from ratchet import checkout, content, store
+from ratchet import store
 from ratchet.board.caller import Caller
 from ratchet.evidence import artifacts, defects, qa, state, targets, verdicts
 from ratchet.evidence import ledger as ledgers
+from ratchet.vcs import checkout, content
 from tests.support.evidence import EXACT
 from tests.support.repo import Repo
 from tests.support.run import ROOT

@@ -2,8 +2,9 @@
 
 import mmap
 
-from ratchet import checkout, lean, store
+from ratchet import lean, store
 from ratchet.store import tasks
+from ratchet.vcs import checkout
 
 _PROMPT_KEY = b'"promptId":"'
 _INPUT_SIDE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")

@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, NamedTuple
 
 from ratchet.errors import RatchetError
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 _GRACE_SECONDS = 2.0
 _QUICK_SECONDS = 5.0

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ratchet import cli
-from ratchet.cli.evolve_loop import evolve_loop
+from ratchet.cli.loops.evolve_loop import evolve_loop
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 _HEAD = """\

@@ -1,4 +1,4 @@
-from ratchet import checkout, content
+from ratchet.vcs import checkout, content
 from tests.support.repo import Repo
 
 

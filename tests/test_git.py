@@ -1,4 +1,4 @@
-from ratchet import git
+from ratchet.vcs import git
 from tests.support.repo import Repo
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ratchet import lock
+from ratchet.files import lock
 
 
 def test_a_lock_has_one_holder_at_a_time():

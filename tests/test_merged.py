@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchet import git
+from ratchet.vcs import git
 
 LINES = [f"line {number}\n" for number in range(20)]
 MERGES = {

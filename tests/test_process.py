@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from ratchet import lock, process
+from ratchet import process
 from ratchet.errors import RatchetError
+from ratchet.files import lock
 from tests.support.run import ROOT
 
 # The grandchild holds a lock, which is free again only once it is dead.

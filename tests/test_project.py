@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from ratchet import checkout, project
+from ratchet import project
 from ratchet.project.tree import Tree
+from ratchet.vcs import checkout
 from tests.support.repo import Repo
 
 PYTHON = {"pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\n"}

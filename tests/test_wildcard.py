@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 
 
 @given(

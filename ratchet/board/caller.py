@@ -9,9 +9,9 @@ from ratchet.store import events, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.checkout import Checkout
     from ratchet.store import Db
     from ratchet.store.tasks import Task
+    from ratchet.vcs.checkout import Checkout
 
 # The writer outside any session. Its claims never expire, and it has no special authority.
 TERMINAL = "terminal"

@@ -1,8 +1,8 @@
 """What users type, checked before anything is stored."""
 
 from ratchet.errors import RatchetError, UsageError
+from ratchet.files.text import one_line
 from ratchet.store.tasks import label
-from ratchet.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

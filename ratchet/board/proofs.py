@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ratchet.board.caller import Caller
-    from ratchet.checkout import Checkout
     from ratchet.store.events import Event
     from ratchet.store.tasks import Item, Task
+    from ratchet.vcs.checkout import Checkout
 
 PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
 # Whether these object depends on the checkout, which a new task does not have yet.
@@ -58,7 +58,7 @@ def vet(caller: "Caller", command: str, folder: str, *, to_run: bool = False) ->
 def current_content(task: "Task", history: "list[Event]") -> str | None:
     """The hash of the task's checkout or, if that is gone, the last one recorded."""
     if found := worktrees.checkout_of(task):
-        from ratchet import content
+        from ratchet.vcs import content
 
         return content.of(found)
     return last_content(history)
@@ -96,7 +96,8 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
 
     Returns the files that the runs themselves changed, which leave them stale.
     """
-    from ratchet import content, proof
+    from ratchet import proof
+    from ratchet.vcs import content
 
     found = worktrees.checkout_of(task)
     if found is None:

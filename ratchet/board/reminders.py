@@ -1,6 +1,6 @@
 """The short things that a session is told as it works."""
 
-from ratchet.text import one_line, some
+from ratchet.files.text import one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,13 +1,15 @@
 """Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
 
-from ratchet import content, git, store, transcripts
+from ratchet import store
 from ratchet.board import inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.errors import RatchetError
+from ratchet.files.text import some
+from ratchet.hosts import transcripts
 from ratchet.store import events, sessions
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.text import some
+from ratchet.vcs import content, git
 
 _REVIEWER = "ratchet:reviewer"
 _SESSION_WORK = ("task.claimed", "checklist.done")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ratchet.board.tasks import DEFAULT_PRIORITY, Draft
 from ratchet.errors import RatchetError
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 _FIELDS = {
     "title": (str, "text"),

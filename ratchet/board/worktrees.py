@@ -2,8 +2,9 @@
 
 import os
 
-from ratchet import checkout, store
+from ratchet import store
 from ratchet.errors import RatchetError
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +58,8 @@ def place(caller: "Caller", name: str) -> str:
 
 def add(caller: "Caller", root: str, branch: str, start: str) -> None:
     """Check a branch out at a new path, which stays out of the main checkout's `git status`."""
-    from ratchet import git, wildcard
+    from ratchet.files import wildcard
+    from ratchet.vcs import git
 
     git.forget_worktree(caller.repo, root)
     git.add_worktree(caller.repo, root, branch, start)
@@ -70,7 +72,7 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
     """What is still to be done with a closed task's worktree. Done itself asks for no merge."""
     import shlex
 
-    from ratchet import git
+    from ratchet.vcs import git
 
     found = checkout_of(task)
     if found is None or not found.is_linked:
@@ -93,7 +95,7 @@ def is_taken(path: str) -> bool:
 
 
 def _make(caller: "Caller", task: "Task", root: str) -> None:
-    from ratchet import git
+    from ratchet.vcs import git
 
     retry = f"{task.id} is yours; run `ratchet task claim {task.id} --worktree` again"
     if not git.has_commits(caller.repo):

@@ -11,14 +11,14 @@ import click
 from ratchet import __version__, home
 from ratchet.cli.base import Group
 from ratchet.errors import RatchetError
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130
 _LONGEST_ERROR = 2000
 
-# Each command is the attribute of its own name, in the module of its own name. The summaries
-# stand here so that `--help` imports none of them.
+# Each command is the attribute of its own name, in the module of its own name, in its section's
+# package. The summaries stand here so that `--help` imports none of them.
 SECTIONS = {
     "Guard": {
         "guardrails": "Try, list and check the rules for tool calls.",
@@ -84,13 +84,16 @@ class _Root(Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _LEVER_COMMANDS:
-            from ratchet.cli.lever import lever
+            from ratchet.cli.loops.lever import lever
 
             return lever.commands[cmd_name]
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
-        return command
+        for title, commands in SECTIONS.items():
+            if cmd_name in commands or cmd_name in ALSO.get(title, []):
+                package = title.lower().replace("-", "")
+                module = import_module(f"{__name__}.{package}.{cmd_name}")
+                command: click.Command = getattr(module, cmd_name)
+                return command
+        return None
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ratchet import checkout, text
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import checkout
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -41,7 +42,7 @@ class _TaskId(click.types.StringParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> "list[CompletionItem]":
-        from ratchet.cli.completion import task_ids
+        from ratchet.cli.setup.completion import task_ids
 
         return task_ids(incomplete, archived=ctx.command.name == "restore")
 

@@ -10,7 +10,7 @@ import click
 
 from ratchet import clock, home, lean
 from ratchet.cli.base import flag
-from ratchet.text import printable
+from ratchet.files.text import printable
 
 T = TypeVar("T")
 

@@ -54,7 +54,7 @@ class Config:
         names = self._data["overridden"]
         if not names:
             return ""
-        from ratchet.text import one_line
+        from ratchet.files.text import one_line
 
         listed = one_line(", ".join(names), 1000)
         return f"This repo turns off or replaces these machine-wide rules: {listed}."

@@ -5,10 +5,11 @@ import re
 import tomllib
 from typing import Any
 
-from ratchet import home, lean, text
-from ratchet.checkout import CONFIG_NAME
+from ratchet import home, lean
 from ratchet.config import read_bytes, rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
+from ratchet.files import text
+from ratchet.vcs.checkout import CONFIG_NAME
 
 Table = dict[str, Any]
 

@@ -2,8 +2,8 @@
 
 from ratchet.board import inputs
 from ratchet.errors import RatchetError, UsageError
+from ratchet.files.text import one_line
 from ratchet.store import tasks
-from ratchet.text import one_line
 
 _LONGEST_NAME = 200
 _LONGEST_REASON = 4000

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet import git
 from ratchet.delivery import feedback, queue
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import (
@@ -17,6 +16,7 @@ from ratchet.delivery.model import (
 from ratchet.delivery.plans import folder, graph, wording
 from ratchet.delivery.plans.plan import path_of
 from ratchet.errors import RatchetError
+from ratchet.vcs import git
 
 PATIENCE_SECONDS = 10.0
 

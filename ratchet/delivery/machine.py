@@ -4,9 +4,11 @@ import os
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from ratchet import git, home, lock
+from ratchet import home
 from ratchet.board.caller import Caller
+from ratchet.files import lock
 from ratchet.repomap.files import own
+from ratchet.vcs import git
 
 FOLDER = ".ratchet"
 _LOCK_SECONDS = 120

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ratchet import git, text
 from ratchet.delivery.backend import Backend
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import git
 
 FILE = "memory/MEMORY.md"
 MAX_LINES = 2

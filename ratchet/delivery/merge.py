@@ -7,7 +7,7 @@ from ratchet.delivery import feedback, model, outcome, upkeep
 from ratchet.delivery.backend import Backend, MergeRefused, item_changes
 from ratchet.delivery.model import Change, Check, Item, Review
 from ratchet.delivery.outcome import Outcome
-from ratchet.text import some
+from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
 

@@ -4,11 +4,12 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ratchet import git, text
 from ratchet.delivery import commands
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.proof import Proof
+from ratchet.vcs import git
 
 BUMPS = ("major", "minor", "patch")
 

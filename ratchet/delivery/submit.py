@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ratchet import git
 from ratchet.delivery import arguments, claims, feedback, gates, worktrees
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import Item, Review
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError, UsageError
-from ratchet.text import some
+from ratchet.files.text import some
+from ratchet.vcs import git
 
 
 def _require_closing_line(body: str, number: int, backend_name: str) -> None:

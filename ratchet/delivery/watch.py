@@ -10,7 +10,7 @@ from ratchet import clock, home, lean
 from ratchet.delivery import commands, machine, worktrees
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.model import Change
-from ratchet.setup import user_files
+from ratchet.files import user_files
 
 EVENT_FILE = ".ratchet/last-event.json"
 _HANDLER_SECONDS = 3600

@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ratchet import branches, git, text
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine, model
@@ -13,6 +12,8 @@ from ratchet.delivery.backend import Backend, NoSuchItem, fresh_main
 from ratchet.delivery.model import Item
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import branches, git
 
 OWNER_MARK = ".ratchet-owner"
 

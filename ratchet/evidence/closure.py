@@ -2,7 +2,7 @@
 
 from ratchet.evidence import queries, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
-from ratchet.text import count, some
+from ratchet.files.text import count, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

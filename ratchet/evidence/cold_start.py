@@ -6,8 +6,8 @@ import re
 from ratchet.evidence import queries
 from ratchet.evidence.dead_work import DeadWork
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
+from ratchet.files.text import one_line, some
 from ratchet.store import records
-from ratchet.text import one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from ratchet.evidence import closure, queries, seams
 from ratchet.evidence.ledger import OPEN_DEFECT, UNCLOSED_LOOP
-from ratchet.text import count
+from ratchet.files.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from ratchet.evidence import inputs, runs, state
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Refusal
 from ratchet.evidence.state import Record
-from ratchet.text import some
+from ratchet.files.text import some
 
 
 def add(ledger: Ledger, item: object) -> Record:

@@ -2,12 +2,13 @@
 
 import os
 
-from ratchet import git, lean
+from ratchet import lean
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.state import Record
+from ratchet.vcs import git
 
 LOG_FILE = ".ratchet/evolve-log.jsonl"
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)

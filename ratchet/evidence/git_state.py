@@ -2,12 +2,12 @@
 
 import os
 
-from ratchet import git
+from ratchet.vcs import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.checkout import Checkout
     from ratchet.store.records import Record
+    from ratchet.vcs.checkout import Checkout
 
 _BASES = (
     "refs/heads/main",

@@ -6,7 +6,6 @@ A list in it is `{"total": N, "shown": [the first few]}`, and long text is cut.
 import threading
 from typing import Any
 
-from ratchet import content, git
 from ratchet.board.caller import Caller
 from ratchet.evidence import closure, cold_start, git_state, queries, seams, targets
 from ratchet.evidence import ledger as ledgers
@@ -14,6 +13,7 @@ from ratchet.evidence.confidence import confidence
 from ratchet.evidence.glance import first_step, glance
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger
 from ratchet.store import records
+from ratchet.vcs import content, git
 
 Record = dict[str, Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 from ratchet.board.reminders import excerpt
 from ratchet.evidence import git_state
 from ratchet.evidence.receipt import SECTIONS, Record
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 # A label and what it says. A row that says nothing is left out.
 Rows = Iterator[tuple[str, str | None]]

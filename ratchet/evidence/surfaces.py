@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ratchet import lean, text, wildcard
+from ratchet import lean
 from ratchet.evidence.dead_work import DeadWork, names
+from ratchet.files import text, wildcard
 
 # A check's name, how grave a problem is, and the problem if there is one.
 Finding = tuple[str, str, str]

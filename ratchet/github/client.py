@@ -11,9 +11,9 @@ import httpx
 
 from ratchet import __version__, clock
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.github import credentials
 from ratchet.github.credentials import Credentials
-from ratchet.text import one_line
 
 Json = dict[str, Any]
 

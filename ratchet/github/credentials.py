@@ -6,8 +6,10 @@ import shutil
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from ratchet import git, process, text
+from ratchet import process
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import git
 
 PUBLIC_API = "https://api.github.com"
 

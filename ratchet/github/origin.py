@@ -1,9 +1,10 @@
 """Fetching from `origin` and pushing to it. Git logs in by its own means, never with our token."""
 
-from ratchet import git, process
+from ratchet import process
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.github.credentials import Credentials
-from ratchet.text import one_line
+from ratchet.vcs import git
 
 _NETWORK_SECONDS = 300
 

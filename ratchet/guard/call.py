@@ -3,8 +3,8 @@
 import os
 import sys
 
-from ratchet import checkout
 from ratchet.shell import READ, WRITE, TooComplex, Touch, clean, paths
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Verdict:
 
     @property
     def line(self) -> str:
-        from ratchet.text import one_line
+        from ratchet.files.text import one_line
 
         return one_line(f"[ratchet guardrail:{self.rule}] {self.message}", 2000)
 
@@ -120,7 +120,7 @@ class Call:
         name = paths.relative(path, holder.root)
         if not Tracking(holder).may_track(name):
             return False
-        from ratchet import git
+        from ratchet.vcs import git
 
         return git.file_state(holder.root, name) in ("clean", "modified")
 

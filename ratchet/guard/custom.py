@@ -60,7 +60,7 @@ def applies_to(rule: "Rule", tool: str) -> bool:
         if wanted == "*" or wanted in names:
             return True
         if "*" in wanted or "?" in wanted or "[" in wanted:
-            from ratchet import wildcard
+            from ratchet.files import wildcard
 
             if any(wildcard.matches(wanted, name) for name in names):
                 return True

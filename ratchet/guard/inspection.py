@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ratchet import guard
-from ratchet.checkout import Checkout
 from ratchet.config import Config
 from ratchet.guard import custom, packs
 from ratchet.guard.call import BLOCK, SHELL_TOOLS, WRITING_TOOLS, Call
 from ratchet.guard.rules.roles import ROLES
 from ratchet.shell import TooComplex
+from ratchet.vcs.checkout import Checkout
 
 _JUDGED_TOOLS = (*SHELL_TOOLS, *WRITING_TOOLS, "Read", "Grep", "apply_patch")
 

@@ -150,7 +150,7 @@ def fits(word: str, patterns: "list[str] | tuple[str, ...]") -> bool:
         if word == pattern:
             return True
         if star and word.startswith(start):
-            from ratchet import wildcard
+            from ratchet.files import wildcard
 
             if wildcard.matches("*".join(map(wildcard.escape, pattern.split("*"))), word):
                 return True

@@ -2,8 +2,8 @@
 
 import os
 
-from ratchet import checkout
 from ratchet.shell import paths
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

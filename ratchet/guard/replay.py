@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ratchet import checkout, clock, guard, transcripts
-from ratchet.checkout import Checkout
+from ratchet import clock, guard
 from ratchet.config import Config
 from ratchet.guard import blocks
 from ratchet.guard.call import ASK, BLOCK, Call
+from ratchet.hosts import transcripts
 from ratchet.shell import paths
+from ratchet.vcs import checkout
+from ratchet.vcs.checkout import Checkout
 
 
 class Replayed(NamedTuple):

@@ -5,9 +5,9 @@ Wherever the set-up is out of the ordinary, git itself is asked.
 
 import os
 
-from ratchet import wildcard
-from ratchet.checkout import Checkout
+from ratchet.files import wildcard
 from ratchet.shell import UNKNOWN, WRITE, Touch, paths
+from ratchet.vcs.checkout import Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Tracking:
             return True
         if b" refs/heads/" in _read(self._checkout.common_dir, "packed-refs"):
             return True
-        from ratchet import git
+        from ratchet.vcs import git
 
         return git.has_commits(self._checkout.root)
 
@@ -99,7 +99,7 @@ class Tracking:
         if not self.is_mid_operation():
             return False
         if self._conflicted is None:
-            from ratchet import git
+            from ratchet.vcs import git
 
             self._conflicted = set(git.conflicted_files(self._checkout.root))
         return path in self._conflicted
@@ -124,8 +124,8 @@ class Tracking:
 
     def _list_tracked(self) -> set[str] | None:
         """Return the tracked files and the folders that hold them; None if git cannot answer."""
-        from ratchet import git
         from ratchet.errors import RatchetError
+        from ratchet.vcs import git
 
         try:
             files = git.tracked_files(self._checkout.root)
@@ -149,7 +149,7 @@ class Tracking:
         return self._git_ignores(path)
 
     def _git_ignores(self, path: str) -> bool:
-        from ratchet import git
+        from ratchet.vcs import git
 
         root = self._checkout.root
         self._questions += 1

@@ -5,15 +5,15 @@ Git is asked once for the whole checkout, so the time does not grow with the num
 
 import os
 
-from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.guard import places
 from ratchet.guard.tracking import Tracking
 from ratchet.shell import paths
+from ratchet.vcs.checkout import Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.git import FileStatus
+    from ratchet.vcs.git import FileStatus
 
 
 class Uncommitted:
@@ -71,7 +71,7 @@ class Uncommitted:
         if self._failure:
             raise self._failure
         if ignored not in self._work:
-            from ratchet import git
+            from ratchet.vcs import git
 
             try:
                 self._work[ignored] = _by_path(git.file_statuses(self._root, ignored=ignored))

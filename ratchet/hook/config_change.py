@@ -7,21 +7,21 @@ folder until the session's next prompt or stop.
 import os
 
 from ratchet import home, lean
-from ratchet.hook.host import Reply
+from ratchet.hosts.host import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ratchet.checkout import Checkout
+    from ratchet.vcs.checkout import Checkout
 
 _FOLDER = "notices"
 _KEPT_NOTICES = 50
 
 
 def judge(payload: "dict[str, Any]", repo: "Checkout") -> Reply | None:
+    from ratchet.files.text import one_line
     from ratchet.setup import off_switches
-    from ratchet.text import one_line
 
     source, path = str(payload.get("source")), payload.get("file_path")
     if source not in off_switches.SCOPES or not isinstance(path, str):

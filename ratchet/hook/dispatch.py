@@ -3,8 +3,9 @@
 import os
 import sys
 
-from ratchet import checkout, config, lean
-from ratchet.hook.host import Host, Reply, named
+from ratchet import config, lean
+from ratchet.hosts.host import Host, Reply, named
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def _opted_in_checkout(host: Host, payload: "dict[str, Any]") -> checkout.Checko
 def _failed(event: str, error: Exception) -> Reply | None:
     from ratchet import errorlog
     from ratchet.errors import RatchetError
-    from ratchet.text import one_line
+    from ratchet.files.text import one_line
 
     errorlog.record(event, error)
     if event == "PreToolUse":

@@ -4,14 +4,14 @@ import os
 
 from ratchet import guard
 from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
-from ratchet.hook.host import Host, Reply
+from ratchet.hosts.host import Host, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ratchet.checkout import Checkout
     from ratchet.config import Config
+    from ratchet.vcs.checkout import Checkout
 
 
 def judge(
@@ -62,7 +62,7 @@ def _call(host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Conf
 def _session(payload: "dict[str, Any]") -> str:
     """Return the id under which the board knows the session."""
     if "RATCHET_SESSION_ID" in os.environ:  # Spares most calls the import.
-        from ratchet.hook import environment
+        from ratchet.hosts import environment
 
         if chosen := environment.chosen_id():
             return chosen
@@ -116,8 +116,8 @@ def _log_block(call: Call, verdict: Verdict) -> int | None:
 
 def _remedies(verdict: Verdict, number: int | None) -> str:
     """Return the line that tells the person how to overrule a stop."""
-    from ratchet.hook.environment import quoted
-    from ratchet.text import one_line
+    from ratchet.files.text import one_line
+    from ratchet.hosts.environment import quoted
 
     offers = []
     if number is not None:

@@ -5,8 +5,8 @@ import os
 from ratchet import store
 from ratchet.board import inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.hook import environment, transcript
-from ratchet.hook.host import Reply
+from ratchet.hosts import environment, transcript
+from ratchet.hosts.host import Reply
 from ratchet.store import records
 
 TYPE_CHECKING = False
@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from ratchet.checkout import Checkout
     from ratchet.config import Config
-    from ratchet.hook.host import Host
+    from ratchet.hosts.host import Host
+    from ratchet.vcs.checkout import Checkout
 
 _RUNTIME_WAIT_SECONDS = 20
 _LOCK_WAIT_SECONDS = 5.0

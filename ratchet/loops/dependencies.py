@@ -6,7 +6,7 @@ import shutil
 import threading
 from pathlib import Path
 
-from ratchet import git
+from ratchet.vcs import git
 
 _LENT = (".venv", "venv", "node_modules")
 _MAX_SCRIPT_BYTES = 64 * 1024

@@ -9,11 +9,11 @@ from typing import Any
 
 from ratchet import home, process
 from ratchet.errors import CannotStart, RatchetError
+from ratchet.files.text import count, one_line
 from ratchet.loops import runs, threads
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
 from ratchet.loops.scratch import Scratch, Workspace
-from ratchet.text import count, one_line
 from ratchet.worker import Job, Outcome, Worker
 
 Watch = Callable[[int, str, Record | None], None]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ratchet import wildcard
+from ratchet.files import wildcard
+from ratchet.files.text import some
 from ratchet.loops.scratch import Change, Scratch
-from ratchet.text import some
 
 # Whatever steers or scores a loop, at any depth.
 OFF_LIMITS = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|~$#]

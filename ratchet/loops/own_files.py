@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from ratchet import text
 from ratchet.errors import RatchetError
-from ratchet.setup import user_files
+from ratchet.files import text, user_files
 
 
 def signature(command: str) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from ratchet.files.text import one_line
 from ratchet.loops.runs import Record
-from ratchet.text import one_line
 
 _RECENT = 8
 _ASK = (

@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ratchet import checkout, commits, git, home, lock, process, proof
+from ratchet import home, process, proof
 from ratchet.errors import RatchetError
+from ratchet.files import lock
 from ratchet.loops import dependencies
+from ratchet.vcs import checkout, commits, git
 
 _SETUP_SECONDS = 1800
 _NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")

@@ -12,9 +12,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 from msgspec import inspect as shapes
 
-from ratchet import checkout, config, home, text, worker
+from ratchet import config, home, worker
 from ratchet.config.reader import loop_table
 from ratchet.errors import CannotStart
+from ratchet.files import text
+from ratchet.vcs import checkout
 
 YAML_NAME = ".ratchet.yml"
 

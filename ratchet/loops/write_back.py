@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from ratchet.files import user_files
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
-from ratchet.setup import user_files
 
 
 def write_back(run: Run, path: Path, *, as_read: bytes, result: bytes) -> None:

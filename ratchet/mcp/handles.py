@@ -3,8 +3,8 @@
 import os
 import secrets
 
-from ratchet import checkout
-from ratchet.checkout import Checkout
+from ratchet.vcs import checkout
+from ratchet.vcs.checkout import Checkout
 
 
 class InvalidRequest(Exception):

@@ -5,8 +5,8 @@ import secrets
 
 from ratchet import store
 from ratchet.board import caller, host_process, inputs
-from ratchet.checkout import Checkout
 from ratchet.store import sessions
+from ratchet.vcs.checkout import Checkout
 
 # For a client that names no session. It is not the terminal, whose claims never expire.
 _OWN_SESSION = f"mcp-{secrets.token_hex(6)}"

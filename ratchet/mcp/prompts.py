@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ratchet import bundle, text
+from ratchet import bundle
+from ratchet.files import text
 from ratchet.mcp.handles import InvalidRequest
 
 ARGUMENT = "arguments"

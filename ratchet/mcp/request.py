@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ratchet.board.caller import Caller
-from ratchet.checkout import Checkout
 from ratchet.mcp import identity
 from ratchet.mcp.handles import Handles
+from ratchet.vcs.checkout import Checkout
 
 
 class Request(NamedTuple):

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ratchet import checkout
 from ratchet.errors import UsageError
 from ratchet.evidence.ledger import Refusal
+from ratchet.vcs import checkout
 
 
 def chosen(named: Sequence[str], *, project_root: bool, warn: Callable[[str], None]) -> list[str]:

@@ -16,11 +16,11 @@ from ratchet import __version__, errorlog, lean
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs
 from ratchet.evidence.ledger import Refusal
+from ratchet.files.text import one_line
 from ratchet.mcp import board_tools, prompts, read_tools, resources, tool, write_tools
 from ratchet.mcp.handles import Handles, InvalidRequest
 from ratchet.mcp.operations import Stale
 from ratchet.mcp.request import Request
-from ratchet.text import one_line
 
 Context = ServerRequestContext[Any]
 

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from ratchet import content
 from ratchet.evidence import artifacts, defects, inputs, qa, receipt, scores, state
 from ratchet.evidence.ledger import Ledger
 from ratchet.mcp.operations import LedgerOperation, StateOperation
 from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, Tool, keys
+from ratchet.vcs import content
 
 Item = dict[str, Any]
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from ratchet import process
 from ratchet.config import Config
 from ratchet.errors import RatchetError
+from ratchet.files.text import count, one_line
 from ratchet.pdf import ocr_data, ranges, worker
-from ratchet.text import count, one_line
 
 _HEADER_WITHIN = 1024
 _WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()"

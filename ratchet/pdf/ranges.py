@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ratchet.errors import UsageError
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 Ranges = list[tuple[int, int]]
 

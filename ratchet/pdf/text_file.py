@@ -4,10 +4,11 @@ import hashlib
 import os
 import re
 
-from ratchet import home, lock
+from ratchet import home
+from ratchet.files import lock
+from ratchet.files.text import one_line, printable
 from ratchet.pdf import ranges
 from ratchet.pdf.extract import Document, Page
-from ratchet.text import one_line, printable
 
 _FOLDER = ("out", "pdf")
 _STEM_BYTES, _PAGES_BYTES = 120, 60

@@ -7,8 +7,9 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from ratchet import git, text
-from ratchet.checkout import Checkout
+from ratchet.files import text
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 _MANIFEST_BYTES = 1024 * 1024
 

@@ -6,11 +6,10 @@ It is committed, so it holds no count, commit or list of files, which most chang
 import os
 from collections import defaultdict
 
-from ratchet import text
+from ratchet.files import blocks, text
 from ratchet.project import kinds
 from ratchet.repomap import ARCHITECTURE, files, page
 from ratchet.repomap.survey import Survey
-from ratchet.setup import blocks
 
 MAX_PARTS = 40
 _DEPTH = 3

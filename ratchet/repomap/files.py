@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text, user_files
 from ratchet.repomap import FOLDER, MAP
-from ratchet.setup import user_files
 
 # For each file, the line to add and then its other spellings.
 _WIRES = {

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ratchet import git
-from ratchet.checkout import Checkout
 from ratchet.repomap import stamp
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 
 class Freshness(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ratchet import text
+from ratchet.files import text
 from ratchet.project import kinds
 from ratchet.repomap import comments
 

@@ -5,12 +5,12 @@ They are kept in the main checkout, so that they serve every worktree and outliv
 
 from pathlib import Path
 
-from ratchet import home, lock, text
-from ratchet.checkout import Checkout
+from ratchet import home
 from ratchet.errors import RatchetError
+from ratchet.files import lock, text, user_files
 from ratchet.repomap import NOTES, files
 from ratchet.repomap.headers import MAX_SENTENCE
-from ratchet.setup import user_files
+from ratchet.vcs.checkout import Checkout
 
 
 def load(checkout: Checkout) -> dict[str, str]:

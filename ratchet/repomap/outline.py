@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ratchet import text
+from ratchet.files import text
 from ratchet.project import kinds
 
 WIDTH = 200

@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from ratchet import git, project, text
+from ratchet import project
+from ratchet.files import text, user_files
 from ratchet.project import kinds
 from ratchet.repomap import MAP, files, outline, stamp
 from ratchet.repomap.survey import Survey
-from ratchet.setup import user_files
+from ratchet.vcs import git
 
 MAX_LINES = 150
 _GATE_LINES = 12

@@ -6,7 +6,7 @@ from ratchet.repomap import MAP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.checkout import Checkout
+    from ratchet.vcs.checkout import Checkout
 
 NO_COMMIT = "none"
 _LEAD = "Commit: "
@@ -21,7 +21,7 @@ def described(checkout: "Checkout") -> str | None:
     path = os.path.join(checkout.root, MAP)
     if not os.path.isfile(path) or os.path.islink(path):
         return None
-    from ratchet import text
+    from ratchet.files import text
 
     try:
         with open(path, "rb", buffering=0) as file:

@@ -3,12 +3,13 @@
 import os
 import re
 
-from ratchet import config, text, wildcard
-from ratchet.checkout import Checkout
+from ratchet import config
 from ratchet.errors import RatchetError
+from ratchet.files import text, wildcard
 from ratchet.project import kinds
 from ratchet.project.tree import Tree
 from ratchet.repomap import FOLDER, headers, notes
+from ratchet.vcs.checkout import Checkout
 
 _HEADER_BYTES = 8192
 _MANIFESTS = (("package.json",), ("Cargo.toml", "package"), ("pyproject.toml", "project"))

@@ -8,9 +8,10 @@ import sys
 import tempfile
 import time
 
-from ratchet import bundle, home, lock, process, runtime
+from ratchet import bundle, home, process, runtime
 from ratchet.errors import RatchetError
-from ratchet.text import one_line
+from ratchet.files import lock
+from ratchet.files.text import one_line
 
 _BUILD_SECONDS = 600
 _QUIET_SECONDS = 3600

@@ -9,7 +9,6 @@ import os
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 
-from ratchet import checkout
 from ratchet.errors import RatchetError
 from ratchet.project.tree import Tree
 from ratchet.scan import checks, facts, selection, strictness
@@ -17,6 +16,7 @@ from ratchet.scan.cases import test_facts
 from ratchet.scan.exits import at_top_level as top_level_exits
 from ratchet.scan.report import Finding, Report
 from ratchet.scan.selection import is_test
+from ratchet.vcs import checkout
 
 __all__ = ["Finding", "Report", "is_test", "run", "test_facts", "top_level_exits"]
 

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ratchet.files.text import count
 from ratchet.scan import languages, scale, selection
 from ratchet.scan.facts import MAX_WIDTH, Facts
 from ratchet.scan.report import Category, Check, Finding, Report
 from ratchet.scan.strictness import Checkers
-from ratchet.text import count
 
 Spot = tuple[str, int, str]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.project import kinds
 from ratchet.project.tree import Tree
 from ratchet.scan import languages

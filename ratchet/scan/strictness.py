@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import Literal, NamedTuple
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.project import kinds
 from ratchet.project.tree import Tree
 from ratchet.scan.languages import Language

@@ -9,9 +9,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, checkout
+from ratchet import bundle
 from ratchet.setup import host_settings, own_folders, wiring
 from ratchet.setup.change import Change
+from ratchet.vcs import checkout
 
 _PARTS = (
     ".claude-plugin/plugin.json",

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.setup.stage import Stage
-from ratchet.text import one_line
 
 _FIRST, _SECOND = "monday", "tuesday"
 _TITLE = "Round prices to cents"

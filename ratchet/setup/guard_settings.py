@@ -7,12 +7,13 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from ratchet import config, home, text
-from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet import config, home
 from ratchet.config.schema import BUILT_IN_RULES, conform
 from ratchet.errors import RatchetError, UsageError
-from ratchet.setup import toml_settings, user_files
+from ratchet.files import text, user_files
+from ratchet.setup import toml_settings
 from ratchet.setup.host_settings import refuse
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 
 def set_profile(repo: Checkout, profile: str) -> bool:

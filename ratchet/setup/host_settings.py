@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
-from ratchet import home, text
+from ratchet import home
 from ratchet.errors import RatchetError
-from ratchet.setup import user_files, wiring
+from ratchet.files import text, user_files
+from ratchet.setup import wiring
 from ratchet.setup.change import Change
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)

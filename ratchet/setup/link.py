@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.setup import user_files, wiring
+from ratchet.files import user_files
+from ratchet.setup import wiring
 from ratchet.setup.change import Change
 
 _MARK = "# Written by `ratchet install link`."

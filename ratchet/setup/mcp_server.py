@@ -10,10 +10,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ratchet import checkout
 from ratchet.errors import RatchetError, UsageError
-from ratchet.setup import claude, codex, gemini, host_settings, link, toml_settings, user_files
+from ratchet.files import user_files
+from ratchet.setup import claude, codex, gemini, host_settings, link, toml_settings
 from ratchet.setup.change import Change
+from ratchet.vcs import checkout
 
 NAME = "torque"
 _LAUNCHER = "ratchet-launcher"

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import tomli_w
 
-from ratchet import checkout, git, project, text
-from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet import project
 from ratchet.config.schema import SETTINGS
 from ratchet.errors import RatchetError
+from ratchet.files import text, user_files
 from ratchet.project.tree import Tree
-from ratchet.setup import user_files
+from ratchet.vcs import checkout, git
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 _CONFIG = """\
 # Ratchet is on in this repo, and in its worktrees, while this file exists.

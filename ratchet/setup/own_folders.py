@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.setup import skills, user_files, wiring
+from ratchet.files import user_files
+from ratchet.setup import skills, wiring
 from ratchet.setup.change import Change
 
 # Marks a folder as ours, and tells hooks/stand-down.sh which launcher the settings run.

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from ratchet import bundle, text
+from ratchet import bundle
+from ratchet.files import text
 
 # Without the plugin's `ratchet:` before them, these names would mean something else.
 _PREFIXED = ("plan", "sync", "next", "metrics", "memory", "herd", "update", "uninstall")

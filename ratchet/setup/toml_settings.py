@@ -7,7 +7,7 @@ from typing import Any
 
 import tomli_w
 
-from ratchet import text
+from ratchet.files import text
 from ratchet.setup.host_settings import refuse, source_of
 
 

@@ -110,7 +110,7 @@ class Expander:
         bare = "".join(piece for piece, quoted in field if not quoted)
         if "*" not in bare and "?" not in bare and not ("[" in bare and "]" in bare):
             return [text]
-        from ratchet import wildcard
+        from ratchet.files import wildcard
         from ratchet.shell import globs
 
         pattern = "".join(wildcard.escape(piece) if quoted else piece for piece, quoted in field)

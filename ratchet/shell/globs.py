@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.shell import UNKNOWN, Match, paths
 
 TYPE_CHECKING = False

@@ -1,6 +1,6 @@
 """The value of `$1`, `"$@"`, `${array[@]}`, `${name:-default}`, `${name%suffix}` and their kin."""
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.shell import UNKNOWN, paths
 from ratchet.shell.syntax import BARE_MODIFIERS, MODIFIERS
 

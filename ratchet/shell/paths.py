@@ -2,8 +2,8 @@
 
 import os
 
-from ratchet import checkout
 from ratchet.shell import UNKNOWN
+from ratchet.vcs import checkout
 
 MAX_LENGTH = 4096
 # The name of a file that a search would pick, where none can be seen yet.

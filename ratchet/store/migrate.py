@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from ratchet import clock, home, lock, runtime
+from ratchet import clock, home, runtime
+from ratchet.files import lock
 from ratchet.store import connection, copies
 from ratchet.store.connection import Db, NeedsRuntime, StoreError
 

@@ -11,8 +11,9 @@ from typing import IO, Any
 
 from sqlalchemy import func, insert, select
 
-from ratchet import clock, lean, store, text
+from ratchet import clock, lean, store
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.store import alchemy, connection, migrate, replay, schema, tasks
 from ratchet.store.connection import Db
 from ratchet.store.replay import Track

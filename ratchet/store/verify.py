@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, column, select, table
 
-from ratchet import store, text
+from ratchet import store
+from ratchet.files import text
 from ratchet.store import alchemy, connection, copies, migrate, replay
 from ratchet.store.connection import Db, StoreError
 from ratchet.store.replay import Part, Track

@@ -8,14 +8,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ratchet import clock, store, transcripts
-from ratchet.checkout import Checkout
+from ratchet import clock, store
+from ratchet.hosts import transcripts
 from ratchet.shell import paths
 from ratchet.store import usage as queries
 from ratchet.usage import workers
 from ratchet.usage.tally import Damage, Made, Tally
 from ratchet.usage.timeline import Timeline
 from ratchet.usage.tokens import Tokens
+from ratchet.vcs.checkout import Checkout
 
 UNASSIGNED = "unassigned"
 ORCHESTRATOR = "orchestrator"

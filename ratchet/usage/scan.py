@@ -6,7 +6,8 @@ from datetime import datetime
 
 import msgspec
 
-from ratchet import clock, transcripts
+from ratchet import clock
+from ratchet.hosts import transcripts
 from ratchet.usage import records
 from ratchet.usage.records import Message, Record, Usage
 from ratchet.usage.tokens import Tokens

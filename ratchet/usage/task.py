@@ -3,9 +3,9 @@
 from ratchet import store
 from ratchet.board import inputs
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
+from ratchet.vcs.checkout import Checkout
 
 
 def find(typed_id: str, repo: Checkout | None) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from ratchet import text
 from ratchet.errors import CannotStart
+from ratchet.files import text
 from ratchet.usage.records import Usage
 from ratchet.worker import Job, Outcome, Worker, prices, program
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from ratchet import checkout
 from ratchet.setup import wiring
 from ratchet.setup.doctor.codex_host import listed_hooks
 from ratchet.usage.tokens import Tokens
+from ratchet.vcs import checkout
 from ratchet.worker import Job, Outcome, Worker, prices, program
 
 

@@ -1,7 +1,8 @@
 """What tokens cost, for the agents that do not say."""
 
-from ratchet import checkout, config
+from ratchet import config
 from ratchet.usage import tokens
+from ratchet.vcs import checkout
 
 
 def cost(model: str | None, used: tokens.Tokens) -> float | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from ratchet import process
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 from ratchet.worker import Job
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.

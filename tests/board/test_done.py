@@ -65,7 +65,7 @@ def test_self_review_does_not_count(work, lead, agent, role, why):
 
 
 def test_a_reviewer_whose_transcript_lacks_the_call_does_not_count(work, lead, monkeypatch):
-    monkeypatch.setattr("ratchet.transcripts._LAG_SECONDS", 0)
+    monkeypatch.setattr("ratchet.hosts.transcripts._LAG_SECONDS", 0)
     lead.subagent("rev", "ratchet:reviewer").ok(*APPROVE, on_record=False)
     assert "transcript" in refused(*DONE)
 

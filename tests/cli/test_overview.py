@@ -7,10 +7,10 @@ import subprocess
 import pytest
 from rich.cells import cell_len
 
-from ratchet import checkout
 from ratchet.board import overview
 from ratchet.board.caller import Caller
-from ratchet.cli import board_picture
+from ratchet.cli.board import board_picture
+from ratchet.vcs import checkout
 from tests.support.board import at, claimed, new, start
 from tests.support.run import ROOT, ok
 

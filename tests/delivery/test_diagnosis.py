@@ -15,7 +15,7 @@ def test_a_repo_without_delivery_loads_none_of_it(repo):
     repo.write("plan/roadmap.md", "Some day.\n")
     code = "import sys; from ratchet import cli; cli.run(['status']); print(*sys.modules)"
     ran = spawn([sys.executable, "-c", code], env={"PYTHONPATH": ROOT})
-    assert ("ratchet.cli.status" in ran.out, "ratchet.delivery" in ran.out) == (True, False)
+    assert ("ratchet.cli.board.status" in ran.out, "ratchet.delivery" in ran.out) == (True, False)
     assert queue() is None
 
 
@@ -99,7 +99,7 @@ def test_the_planning_branch_counts_until_main_has_its_plans(local):
 
 
 def test_a_crowded_board_is_explained_only_on_request(local, monkeypatch):
-    monkeypatch.setattr("ratchet.cli.status._CROWD", 1)
+    monkeypatch.setattr("ratchet.cli.board.status._CROWD", 1)
     for title in ("A", "B"):
         local.backend.create(Wording(title, "", "low"))
     assert queue() is None

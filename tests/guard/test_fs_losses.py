@@ -4,9 +4,10 @@ import os
 
 import pytest
 
-from ratchet import checkout, git, guard
+from ratchet import guard
 from ratchet.guard import places
 from ratchet.guard.tracking import Tracking
+from ratchet.vcs import checkout, git
 from tests.support.repo import Repo
 
 ASK = "ask:fs-destructive"
@@ -37,7 +38,7 @@ def mac_disk(scratch, monkeypatch):
         folder, name = os.path.split(path)
         return os.path.isdir(folder) and name.lower() in map(str.lower, os.listdir(folder))
 
-    monkeypatch.setattr("ratchet.letter_case.lexists", lexists)
+    monkeypatch.setattr("ratchet.files.letter_case.lexists", lexists)
 
 
 def test_a_folder_of_new_files_is_asked_about(own_world):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from ratchet import checkout, config
+from ratchet import config
 from ratchet.guard import inspection
+from ratchet.vcs import checkout
 
 
 def table(header="rules", **fields):

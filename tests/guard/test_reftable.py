@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ratchet import checkout
+from ratchet.vcs import checkout
 from tests.support.repo import Repo
 from tests.support.world import World
 

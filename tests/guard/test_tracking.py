@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from ratchet import checkout
 from ratchet.guard.tracking import Tracking
+from ratchet.vcs import checkout
 
 PATTERNS = ["*.log", "out/", "/a", "a/b", "**/b", "a/**", "a/**/x.log", "!x.log", "!out/", "b", "*",
             "!*/", "[ab]/", "x.???", "# a", "out  ", "a/*", "!a/b", "\\#c"]  # fmt: skip

@@ -3,7 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from ratchet import lock
+from ratchet.files import lock
 from tests.support.plugin import pin_small_wheel, write_script
 from tests.support.run import hook, spawn
 

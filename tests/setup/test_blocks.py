@@ -1,8 +1,7 @@
 import pytest
 
-from ratchet import text
 from ratchet.errors import RatchetError
-from ratchet.setup import blocks
+from ratchet.files import blocks, text
 
 BEGIN, END = "<!-- ratchet map: begin -->", "<!-- ratchet map: end -->"
 SAVED = [

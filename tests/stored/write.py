@@ -33,7 +33,7 @@ def deliver(repo):
         desk.reject(1)
         until(lambda: len(herd.events("pr-detected")) == 2)
     desk.approve(1)
-    with mock.patch("ratchet.branches.merged_tree", side_effect=["no conflict yet", None]):
+    with mock.patch("ratchet.vcs.branches.merged_tree", side_effect=["no conflict yet", None]):
         assert ratchet("deliver", "merge").code == 1
     desk.deliver("requeue", "--issue", 1, "--reason", "Die Datei ist größer als 1 GB 🙂")
     desk.finish(1, {"again.txt": "1\n"})

@@ -2,10 +2,10 @@
 
 import json
 
-from ratchet import checkout
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.delivery import backends
 from ratchet.delivery.model import Wording
+from ratchet.vcs import checkout
 from tests.support.board import start
 from tests.support.repo import Repo
 from tests.support.run import ok, ratchet

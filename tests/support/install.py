@@ -3,8 +3,8 @@
 import hashlib
 import json
 
-from ratchet import checkout
 from ratchet.delivery.install.init import install
+from ratchet.vcs import checkout
 from tests.support.plugin import files_under
 
 MANIFEST = ".ratchet-install.json"

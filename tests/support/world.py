@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet import checkout, config, guard
+from ratchet import config, guard
 from ratchet.guard.call import Call
+from ratchet.vcs import checkout
 from tests.support.repo import Repo
 
 CASES = Path(__file__).resolve().parents[1] / "guard" / "cases"

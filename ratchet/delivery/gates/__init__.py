@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ratchet import checkout, content, text
 from ratchet.board.caller import Caller
-from ratchet.checkout import CONFIG_NAME
 from ratchet.delivery.gates import limits, lines, size, table
 from ratchet.delivery.gates.base import Base
 from ratchet.delivery.gates.lines import FILE, Malformed
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.running import Runner
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import checkout, content
+from ratchet.vcs.checkout import CONFIG_NAME
 
 __all__ = ["FILE", "Outcome", "Report", "check", "of_checkout", "parse"]
 

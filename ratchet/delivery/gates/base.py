@@ -4,9 +4,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from ratchet import config, content, git, text
-from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet import config
 from ratchet.errors import RatchetError, UsageError
+from ratchet.files import text
+from ratchet.vcs import content, git
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40,64}")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet import text, wildcard
 from ratchet.delivery.gates.lines import Line, heading, plain
+from ratchet.files import text, wildcard
 
 _TITLE = "pr size limit"
 _BULLET = r"(?:[-*+\u2022\u2013]|\d+[.)])\s+"

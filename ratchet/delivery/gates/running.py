@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from ratchet import content, proof, store, text
+from ratchet import proof, store
 from ratchet.board.caller import Caller
 from ratchet.board.journal import Journal
-from ratchet.checkout import Checkout
 from ratchet.delivery import commands
 from ratchet.delivery.gates.lines import FILE
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.table import Gate
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import content
+from ratchet.vcs.checkout import Checkout
 
 
 class Runner:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ratchet import content, git, text
-from ratchet.checkout import Checkout
 from ratchet.delivery.gates.limits import Limits
 from ratchet.delivery.gates.lines import FILE
+from ratchet.files import text
 from ratchet.project import kinds
+from ratchet.vcs import content, git
+from ratchet.vcs.checkout import Checkout
 
 _LOCKFILES = (
     "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock",

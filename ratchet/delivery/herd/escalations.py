@@ -6,8 +6,8 @@ from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine
 from ratchet.delivery.herd.journal import Journal
-from ratchet.setup import user_files
-from ratchet.text import one_line
+from ratchet.files import user_files
+from ratchet.files.text import one_line
 
 FILE = ".ratchet/herd-escalations.md"
 

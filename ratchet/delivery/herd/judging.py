@@ -7,7 +7,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd.escalations import Trouble
 from ratchet.delivery.herd.journal import Launch, Track
 from ratchet.delivery.model import Change, Item, Record
-from ratchet.text import count
+from ratchet.files.text import count
 
 
 class Start(NamedTuple):

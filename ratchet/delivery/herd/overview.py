@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from ratchet import clock, lock
+from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
 from ratchet.delivery.herd import leftovers, supervisor
 from ratchet.delivery.herd.journal import Journal, Track
 from ratchet.errors import RatchetError
+from ratchet.files import lock
 
 
 def of(caller: Caller) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import msgspec
 import regex
 from msgspec import Meta, Struct, field
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text
 
 FILE = ".ratchet/herd.json"
 

@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ratchet import clock, lock, process
-from ratchet.checkout import Checkout
+from ratchet import clock, process
 from ratchet.delivery import machine, queue, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import leftovers, logs, scope, wording
@@ -18,7 +17,9 @@ from ratchet.delivery.herd.tending import Tender
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
+from ratchet.files import lock
 from ratchet.store.events import Event
+from ratchet.vcs.checkout import Checkout
 
 
 @contextmanager

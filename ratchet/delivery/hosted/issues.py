@@ -19,8 +19,8 @@ from ratchet.delivery.model import (
     blockers_in,
 )
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.github.client import Client, Json
-from ratchet.text import one_line
 
 PARKED = "ratchet:parked"
 _STATES = {f"state:{state}": state for state in OPEN_STATES}

@@ -1,9 +1,9 @@
 """Making a GitHub repo ready for the queue: its labels, and a look for the two tokens."""
 
 from ratchet.delivery.model import HIGH_RISK
+from ratchet.files.text import count
 from ratchet.github.client import Client, Refused, connect
 from ratchet.github.credentials import NoToken
-from ratchet.text import count
 
 _SECRET = "FACTORY_PAT"
 LABELS = {

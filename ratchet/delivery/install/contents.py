@@ -2,14 +2,15 @@
 
 import os
 
-from ratchet import __version__, project, wildcard
-from ratchet.checkout import Checkout
+from ratchet import __version__, project
 from ratchet.config import Config
 from ratchet.delivery.install import template, workflows
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import Obstructed, Place
+from ratchet.files import wildcard
 from ratchet.project.tree import Tree
 from ratchet.setup import skills
+from ratchet.vcs.checkout import Checkout
 
 NO_VENV = "TODO: the command that makes .venv, where there is none"
 _TO_DO = {"lint": "the linter", "types": "the type checker", "test": "the tests"}

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ratchet import __version__, git, text
-from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet import __version__
 from ratchet.delivery.install import contents, manifest, settings, steps, workflows
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import Obstructed, OnDisk
 from ratchet.delivery.install.steps import Plan, Step
 from ratchet.errors import RatchetError, UsageError
-from ratchet.setup import user_files
+from ratchet.files import text, user_files
 from ratchet.setup.opt_in import opt_in
+from ratchet.vcs import git
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 
 class Installed(NamedTuple):

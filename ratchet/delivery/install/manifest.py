@@ -8,10 +8,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from ratchet import text
 from ratchet.delivery.install import workflows
 from ratchet.delivery.install.places import Obstructed, Place
 from ratchet.errors import RatchetError
+from ratchet.files import text
 
 NAME = ".ratchet-install.json"
 PROFILES = ("core", "herd", "watcher", "release", "unattended-ci", "claude-plugin")

@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from ratchet import git
+from ratchet.vcs import git
 
 _LINK = "120000"
 

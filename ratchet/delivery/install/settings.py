@@ -4,10 +4,11 @@ import re
 import tomllib
 from typing import Any
 
-from ratchet import config, text
-from ratchet.checkout import CONFIG_NAME, Checkout
+from ratchet import config
 from ratchet.delivery.install.places import Obstructed, OnDisk
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 _LINE = 'backend = "github"'
 

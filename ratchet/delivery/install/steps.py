@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ratchet.delivery.install.manifest import GENERATED, SHARED, digest
 from ratchet.delivery.install.places import Obstructed, Place
 from ratchet.errors import RatchetError
-from ratchet.setup import blocks, user_files
+from ratchet.files import blocks, user_files
 
 EDITED, DELETED, FOREIGN = "edited", "deleted", "not written by ratchet"
 _BLOCK = "delivery"

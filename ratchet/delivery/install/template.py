@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ratchet import text
+from ratchet.files import text
 
 _FOLDER = Path(__file__).with_name("templates")
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ratchet import config, git
-from ratchet.checkout import Checkout
+from ratchet import config
 from ratchet.delivery.install import contents, manifest, steps
 from ratchet.delivery.install.places import InCommit, Obstructed, OnDisk
 from ratchet.delivery.install.steps import Plan, Step
 from ratchet.errors import UsageError
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 
 def uninstall(

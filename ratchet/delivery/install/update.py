@@ -4,13 +4,14 @@ import re
 import shlex
 from typing import NamedTuple
 
-from ratchet import __version__, commits, git
-from ratchet.checkout import Checkout
+from ratchet import __version__
 from ratchet.delivery.install import contents, manifest, settings, steps
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import InCommit, OnDisk
 from ratchet.delivery.install.steps import Plan, Step
 from ratchet.errors import RatchetError, UsageError
+from ratchet.vcs import commits, git
+from ratchet.vcs.checkout import Checkout
 
 
 class Updated(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ratchet import branches, clock, git, store
+from ratchet import clock, store
 from ratchet.board import holding, inputs
 from ratchet.board.caller import Caller
 from ratchet.board.tasks import create as create_tasks
@@ -15,6 +15,7 @@ from ratchet.errors import RatchetError
 from ratchet.store import Db, events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
+from ratchet.vcs import branches, git
 
 _OPEN = ("backlog", "ready", *views.HELD)
 

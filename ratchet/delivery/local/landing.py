@@ -1,6 +1,6 @@
 """Merging on the board: the done gate, then a merge commit, then done."""
 
-from ratchet import branches, commits, git, store
+from ratchet import store
 from ratchet.board import done, worktrees
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine
@@ -8,8 +8,9 @@ from ratchet.delivery.backend import MergeRefused
 from ratchet.delivery.local import views, writes
 from ratchet.delivery.model import Change
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.store import tasks
-from ratchet.text import one_line
+from ratchet.vcs import branches, commits, git
 
 
 def check(caller: Caller, change: Change) -> done.Passed:

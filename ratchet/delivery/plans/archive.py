@@ -2,11 +2,11 @@
 
 import os
 
-from ratchet import git
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.plans import ARCHIVE, FOLDER, folder, wording
 from ratchet.delivery.plans.plan import path_of
 from ratchet.errors import RatchetError
+from ratchet.vcs import git
 
 
 def archive(backend: Backend) -> list[str]:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ratchet import git, text
 from ratchet.delivery.plans import ARCHIVE, FOLDER, graph
 from ratchet.delivery.plans.front_matter import BadPlan
 from ratchet.delivery.plans.plan import Plan, located, parse, path_of
 from ratchet.errors import RatchetError
+from ratchet.files import text
+from ratchet.vcs import git
 
 
 class Folder(NamedTuple):

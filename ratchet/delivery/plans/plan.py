@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ratchet import text
 from ratchet.delivery.model import CONFLICT, HIGH_RISK, PRIORITIES, criteria_in
 from ratchet.delivery.plans import FOLDER, front_matter, wording
 from ratchet.delivery.plans.front_matter import BadPlan, Field
+from ratchet.files import text
 
 SLUG = re.compile(r"[a-z0-9-]+")
 MAX_LINES = 400

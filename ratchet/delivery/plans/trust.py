@@ -1,11 +1,12 @@
 """Whether an item says only what was reviewed, so that an agent may be handed it unattended."""
 
-from ratchet import git, text
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import UNSTARTED, Item, blockers_in
 from ratchet.delivery.plans import wording
 from ratchet.delivery.plans.front_matter import BadPlan
 from ratchet.delivery.plans.plan import located, parse, path_of
+from ratchet.files import text
+from ratchet.vcs import git
 
 
 def objection(backend: Backend, item: Item) -> str | None:

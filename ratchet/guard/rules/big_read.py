@@ -2,9 +2,9 @@
 
 import os
 
-from ratchet import checkout
 from ratchet.guard.call import BLOCK, Call
 from ratchet.shell import paths
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -128,7 +128,7 @@ def _git_leak(run: "Run", touch: "Touch", name: str) -> str | None:
         return _shows(name)
     if command.verb not in ("show", "log", "cat-file") or not os.path.isdir(command.folder):
         return None
-    from ratchet import git
+    from ratchet.vcs import git
 
     # Git can print an untracked file only if someone committed it once.
     history = git.run(command.folder, "log", "--all", "-1", "--format=%H", "--", touch.named)

@@ -2,10 +2,10 @@
 
 import os
 
-from ratchet import checkout
 from ratchet.guard import places
 from ratchet.guard.call import ASK, BLOCK, Call
 from ratchet.shell import DELETE, MOVE, UNKNOWN, WRITE, Touch, paths
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -57,7 +57,7 @@ class AssumedLosses:
         return DELETES_FROM_REMOTE
 
     def of_moving(self, branch: str, target: str) -> str | None:
-        from ratchet import git
+        from ratchet.vcs import git
 
         if branch != self.default_branch and not is_branch(self.folder, branch):
             return None
@@ -67,6 +67,6 @@ class AssumedLosses:
 
 
 def is_branch(folder: str, name: str) -> bool:
-    from ratchet import git
+    from ratchet.vcs import git
 
     return os.path.isdir(folder) and git.has_branch(folder, name)

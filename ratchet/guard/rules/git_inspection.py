@@ -3,13 +3,13 @@
 import os
 import time
 
-from ratchet import checkout
 from ratchet.errors import RatchetError
 from ratchet.guard import places
 from ratchet.guard.call import Call
 from ratchet.guard.rules import git_verbs
 from ratchet.shell import UNKNOWN, Run, paths, programs
 from ratchet.shell.programs.git import Invocation
+from ratchet.vcs import checkout
 
 # A host lets a call through when its hook takes too long, so looking must end well before that.
 _MAX_SECONDS = 5

@@ -3,13 +3,13 @@
 import os
 import time
 
-from ratchet import branches, checkout, git
 from ratchet.guard import places
 from ratchet.guard.rules.git_assumed import WHOLE_TREE, AssumedLosses
 from ratchet.guard.rules.git_steps import EarlierSteps, split_revision
 from ratchet.guard.uncommitted import holds_files
 from ratchet.shell import UNKNOWN, Run, paths
 from ratchet.shell.programs.git import Invocation
+from ratchet.vcs import branches, checkout, git
 
 # The walker cuts a glob's matches short, so a list this long may not be the whole of it.
 _MAX_PATHSPECS = 200

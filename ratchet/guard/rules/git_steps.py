@@ -7,12 +7,12 @@ only as far as the steps before it leave things alone.
 import itertools
 import os
 
-from ratchet import checkout
 from ratchet.guard.rules import git_verbs
 from ratchet.guard.tracking import Tracking
 from ratchet.shell import DELETE, READ, UNKNOWN, Run, paths, programs
 from ratchet.shell.options import Options, parse
 from ratchet.shell.programs.git import Invocation
+from ratchet.vcs import checkout
 
 # The kinds of program whose every change to a file the walker has recorded.
 _KNOWN_KINDS = ("", "builtins", "readers", "find", "writers", "network")

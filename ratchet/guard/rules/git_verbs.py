@@ -5,7 +5,6 @@ A check returns the rest of "This `git VERB` …": the harm, and what to do inst
 
 import os
 
-from ratchet import checkout
 from ratchet.guard.rules.git_assumed import (
     DELETES_FROM_REMOTE,
     DISCARDS,
@@ -16,6 +15,7 @@ from ratchet.guard.rules.git_assumed import (
 from ratchet.shell import UNKNOWN, paths
 from ratchet.shell.options import Options, parse
 from ratchet.shell.programs.git import Invocation
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,10 @@ Under `strict` that is every agent. Under `standard` it is one that has a worktr
 
 import os
 
-from ratchet import checkout, session_worktrees
+from ratchet import session_worktrees
 from ratchet.guard.call import BLOCK, Call
 from ratchet.shell import paths
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _first_changed_file(call: Call, worktrees_folder: str) -> str | None:
 
 
 def _is_open(call: Call, name: str, worktrees_folder: str) -> bool:
-    from ratchet import wildcard
+    from ratchet.files import wildcard
 
     names = name.split("/")
     if names[0] in _WORKFLOW_FOLDERS:

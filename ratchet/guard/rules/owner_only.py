@@ -3,9 +3,9 @@
 import os
 
 from ratchet import bundle, home
-from ratchet.checkout import CONFIG_NAME, Checkout
 from ratchet.guard.call import BLOCK, Call
 from ratchet.shell import DELETE, Touch, paths
+from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

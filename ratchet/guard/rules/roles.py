@@ -1,6 +1,6 @@
 """What each of ratchet's agents may write in the repo."""
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.guard.call import BLOCK, Call
 from ratchet.guard.tracking import Tracking
 from ratchet.shell import paths

@@ -4,7 +4,6 @@ import os
 import shutil
 from pathlib import Path
 
-from ratchet import git
 from ratchet.board import inputs, proofs
 from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
@@ -14,6 +13,7 @@ from ratchet.loops.engine import Engine, Limits, Watch
 from ratchet.loops.evolve.steps import Plan, Steps, record_verdict
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.scratch import Workspace, workspace
+from ratchet.vcs import git
 from ratchet.worker import Worker
 
 

@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ratchet import checkout
 from ratchet.board.caller import Caller
 from ratchet.evidence import evolving, ledger, verdicts
 from ratchet.evidence.runs import ending, witness
+from ratchet.files.text import one_line
 from ratchet.loops import judges, prompts, runs
 from ratchet.loops.engine import Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.write_back import write_back
 from ratchet.scan import is_test
-from ratchet.text import one_line
+from ratchet.vcs import checkout
 from ratchet.worker import Job, Outcome, Worker
 
 _NEXT_EDGE = re.compile(r"^\W*next edge\W*:\W*(.+)$", re.IGNORECASE | re.MULTILINE)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.loops.judges import OFF_LIMITS
 from ratchet.loops.lever import constraints
 from ratchet.loops.lever.place import BRIEF, Place

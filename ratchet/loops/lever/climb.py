@@ -5,8 +5,8 @@ from dataclasses import asdict
 from functools import cache
 from statistics import mean
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.loops import judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.loops import judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 

@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text, user_files
+from ratchet.files.text import count
 from ratchet.loops import command_words
 from ratchet.loops.lever import brief, pairs
 from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 from ratchet.loops.lever.place import BRIEF, LABELS, SCORER, Place
-from ratchet.setup import user_files
-from ratchet.text import count
 
 OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
 

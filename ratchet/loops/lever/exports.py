@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
+from ratchet.files import user_files
 from ratchet.loops.lever.history import History, delta, version
 from ratchet.loops.lever.place import Place
 from ratchet.loops.runs import Record
-from ratchet.setup import user_files
 
 
 def write(place: Place, history: History) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ratchet import home
 from ratchet.errors import RatchetError
+from ratchet.files.text import some
 from ratchet.loops import runs
 from ratchet.loops.lever.place import Place
 from ratchet.loops.runs import KEPT, NOT_STARTED, Record, Run
-from ratchet.text import some
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ratchet.files.text import one_line
 from ratchet.loops.lever.history import History, delta
 from ratchet.loops.runs import DISCARDED, KEPT, Record
-from ratchet.text import one_line
 
 _HEADINGS = ("What Works", "What Doesn't", "Tactics")
 _MOST_BULLETS = 30

@@ -10,11 +10,11 @@ from dataclasses import asdict, dataclass
 
 from ratchet import process, worker
 from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.loops import settings
 from ratchet.loops.engine import Limits
 from ratchet.loops.lever import pairs
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
-from ratchet.text import one_line
 
 _VARIABLE = "RATCHET_SCORER_AGENT"
 _PAIRS_PER_CALL = 50

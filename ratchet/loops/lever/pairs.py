@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ratchet import text
 from ratchet.errors import RatchetError
+from ratchet.files import text
 
 MATCH, NO_MATCH, SKIP = "match", "no match", "skip"
 ENOUGH = 40

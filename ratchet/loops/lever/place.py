@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet import checkout
 from ratchet.errors import RatchetError, UsageError
 from ratchet.loops import settings
+from ratchet.vcs import checkout
 
 BRIEF, SCORER, HOLDOUT, LABELS = "RATCHET.md", "scorer.sh", "holdout.sh", "labeled.json"
 EXPORTS = ("watermark.txt", "progress.log", "learnings.md", "best", "snapshots", "saved")

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import platformdirs
 
-from ratchet import checkout, git, home
+from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.loops.lever.place import Place
 from ratchet.loops.scratch import Workspace, workspace
+from ratchet.vcs import checkout, git
 
 _NOT_COPIED = (".git", ".venv", "venv", "node_modules", "__pycache__", ".ratchet.lock")
 _MOST_LOOSE_FILES, _MOST_LOOSE_BYTES = 20_000, 1024**3

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 
 from ratchet.errors import RatchetError
+from ratchet.files import user_files
 from ratchet.loops import runs, settings
 from ratchet.loops.engine import Engine, Limits, Stop, Watch, starting
 from ratchet.loops.lever import brief, exports, history, project_copy, scorer
@@ -14,7 +15,6 @@ from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
 from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, Record, Run
 from ratchet.process import terminable
-from ratchet.setup import user_files
 
 
 @dataclass(frozen=True)

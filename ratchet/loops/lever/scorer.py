@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet import bundle, process, proof, text
+from ratchet import bundle, process, proof
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.loops.engine import Limits
 from ratchet.loops.lever import model_scores
 from ratchet.loops.lever.place import BRIEF, SCORER, Place

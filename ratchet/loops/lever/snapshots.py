@@ -4,11 +4,10 @@ import difflib
 from dataclasses import asdict
 from pathlib import Path
 
-from ratchet import text
+from ratchet.files import text, user_files
 from ratchet.loops.lever import exports, history, project_copy
 from ratchet.loops.lever.history import History
 from ratchet.loops.lever.place import Place
-from ratchet.setup import user_files
 
 
 def read(past: History, number: int) -> str:

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 # Helvetica, which every viewer has, covers Western European text. These are tried for the rest.
 _SYSTEM_FONTS = (

@@ -9,11 +9,11 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Spacer, Table
 
+from ratchet.files.text import one_line
 from ratchet.loops.report import charts
 from ratchet.loops.report.charts import INK, MUTED, RESULT_COLOURS, RULE, WASH
 from ratchet.loops.report.fonts import Typesetter
 from ratchet.loops.report.summary import CAVEAT, Click, Summary, change
-from ratchet.text import one_line
 
 _MARGIN, _FRAME_PADDING = 42, 6
 _WIDTH = A4[0] - 2 * (_MARGIN + _FRAME_PADDING)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ratchet import clock
+from ratchet.files.text import count, one_line, some
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
-from ratchet.text import count, one_line, some
 
 CAVEAT = "The score is the Production Readiness Score of ratchet scan: a heuristic, out of 100."
 _RESULTS = {KEPT: "landed", DISCARDED: "rolled back", ERROR: "error"}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet.text import one_line
+from ratchet.files.text import one_line
 
 SEVERITIES = ("critical", "high", "medium", "low")
 _SYNONYMS = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from ratchet.files.text import count
 from ratchet.loops.simulate.merging import Point, Remark, merge
 from ratchet.loops.simulate.walks import Simulation, Walk
-from ratchet.text import count
 
 _LABEL = (
     "Simulated opinion: a model played each persona, and no real user was asked. "

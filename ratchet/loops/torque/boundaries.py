@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.settings import Boundary
 

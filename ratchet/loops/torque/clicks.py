@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ratchet import scan
+from ratchet.files.text import one_line
 from ratchet.loops import judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record
 from ratchet.loops.torque import boundaries, earlier_tests, harden, integrity, logbook, red_team
 from ratchet.loops.torque.plan import FOCUSES, Plan
-from ratchet.text import one_line
 
 _FINDINGS_IN_PROMPT = 20
 _FINDINGS_IN_EVENT = 50

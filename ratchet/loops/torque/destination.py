@@ -4,13 +4,13 @@ import json
 import os
 from pathlib import Path
 
-from ratchet import branches, git, text
 from ratchet.errors import RatchetError
+from ratchet.files import text, user_files
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import logbook, progress
-from ratchet.setup import user_files
+from ratchet.vcs import branches, git
 
 
 class Destination:

@@ -5,10 +5,10 @@ There are more ways to hollow a test out than any reading of the diff can know.
 
 import os
 
-from ratchet import git
 from ratchet.loops.engine import Engine
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import integrity
+from ratchet.vcs import git
 
 
 def judge(engine: Engine, command: str) -> Judge:

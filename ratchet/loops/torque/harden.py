@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from ratchet import checkout, project
+from ratchet import project
 from ratchet.loops import judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.scratch import Scratch
 from ratchet.loops.torque import integrity, runner_settings
 from ratchet.project.tree import Tree
+from ratchet.vcs import checkout
 
 CLICKS = 3
 _NOT_CODE = b"\n)]} this is no code {[(\n"

@@ -5,11 +5,12 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from ratchet import scan, text
+from ratchet import scan
+from ratchet.files import text
+from ratchet.files.text import count, one_line, some
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import runner_settings
 from ratchet.project import kinds
-from ratchet.text import count, one_line, some
 
 _TABLE = re.compile(r"parametrize|\.each\b")
 _ASSERTION = re.compile(

@@ -1,9 +1,9 @@
 """A run in words: a line for each attempt, and the log as text and as Markdown."""
 
+from ratchet.files.text import count, one_line
 from ratchet.loops import markdown
 from ratchet.loops.runs import KEPT, Record, Run
 from ratchet.loops.torque import progress
-from ratchet.text import count, one_line
 
 TITLE = "# Ratchet log: "
 

@@ -1,6 +1,6 @@
 """Where a run stands, read from its events. `status` loads this, so it imports little."""
 
-from ratchet.text import count
+from ratchet.files.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from ratchet import scan, text, wildcard
+from ratchet import scan
+from ratchet.files import text, wildcard
 from ratchet.loops import command_words
 from ratchet.project import kinds
 

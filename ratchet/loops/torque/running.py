@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ratchet import clock, git, scan
-from ratchet.checkout import Checkout
+from ratchet import clock, scan
 from ratchet.errors import RatchetError
+from ratchet.files.text import some
 from ratchet.loops import runs, scratch
 from ratchet.loops.engine import Engine, Stop, Watch
 from ratchet.loops.runs import INTERRUPTED, Record, Run
@@ -16,7 +16,8 @@ from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks, harden
 from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import Plan
-from ratchet.text import some
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 
 class Baseline(NamedTuple):

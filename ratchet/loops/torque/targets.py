@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ratchet import git, project
-from ratchet.checkout import Checkout
+from ratchet import project
 from ratchet.errors import RatchetError
+from ratchet.files.text import some
 from ratchet.loops import settings
 from ratchet.project.tree import Tree
-from ratchet.text import some
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 
 class Target(NamedTuple):

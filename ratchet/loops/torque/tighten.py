@@ -1,12 +1,12 @@
 """Finishing a run: its final log, and a pull request."""
 
-from ratchet import branches, git
-from ratchet.checkout import Checkout
 from ratchet.errors import RatchetError
+from ratchet.files.text import count
 from ratchet.loops import runs, scratch
 from ratchet.loops.runs import INTERRUPTED, Run
 from ratchet.loops.torque import destination, logbook, progress
-from ratchet.text import count
+from ratchet.vcs import branches, git
+from ratchet.vcs.checkout import Checkout
 
 
 def finalise(checkout: Checkout, session: str) -> Run:

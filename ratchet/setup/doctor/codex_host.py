@@ -8,8 +8,9 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from ratchet import __version__, process, text
+from ratchet import __version__, process
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.setup import codex, host_settings, wiring
 from ratchet.setup.doctor import probe
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned

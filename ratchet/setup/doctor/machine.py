@@ -7,11 +7,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ratchet import bundle, checkout, clock, config, errorlog, home, process, runtime, store
+from ratchet import bundle, clock, config, errorlog, home, process, runtime, store
+from ratchet.files.text import count
 from ratchet.setup import link
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned
 from ratchet.store import copies
-from ratchet.text import count
+from ratchet.vcs import checkout
 
 _RECENT_DAYS = 7
 

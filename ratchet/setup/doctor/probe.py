@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, checkout, home, process
+from ratchet import bundle, home, process
+from ratchet.files.text import one_line
 from ratchet.setup import wiring
 from ratchet.setup.doctor.finding import Finding, failed, passed
-from ratchet.text import one_line
+from ratchet.vcs import checkout
 
 _SECONDS = 30
 # An install by an older release lacks these events, and is still sound.

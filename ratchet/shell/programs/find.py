@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import wildcard
+from ratchet.files import wildcard
 from ratchet.shell import DELETE, MAX_DEPTH, UNKNOWN, WRITE, Match, TooComplex, globs, paths
 from ratchet.shell.programs.wrappers import start_for_each
 

@@ -136,7 +136,7 @@ def _alias(run: "Run", git: Invocation) -> None:
 
 
 def _configured_alias(run: "Run", git: Invocation) -> str:
-    from ratchet import git as real_git
+    from ratchet.vcs import git as real_git
 
     if not (git.verb.replace("-", "").isalnum() and os.path.isdir(git.folder)):
         return ""

@@ -5,10 +5,10 @@ A listing is printed as the glob that would give it, and what cannot be told is 
 
 import os
 
-from ratchet import checkout
 from ratchet.shell import UNKNOWN, clean, globs, paths, programs
 from ratchet.shell.escapes import unescape
 from ratchet.shell.options import parse
+from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

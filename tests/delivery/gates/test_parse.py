@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet import text
 from ratchet.delivery.gates import parse
 from ratchet.delivery.gates.limits import Limits
 from ratchet.delivery.gates.lines import Malformed
+from ratchet.files import text
 
 HEAD = "| Order | Gate | Command | Pass condition |\n|---|---|---|---|\n"
 ROW = "| 1 | test | `make test` | exit 0 |\n"

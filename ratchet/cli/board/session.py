@@ -1,0 +1,50 @@
+"""`ratchet session …`"""
+
+import os
+
+import click
+
+from ratchet.board import roster
+from ratchet.cli import output
+from ratchet.cli.base import Group, flag, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.files.text import one_line
+
+
+@click.group(cls=Group, example="ratchet session list --live")
+def session() -> None:
+    """See who is working here."""
+
+
+@session.command("list", example="ratchet session list --live")
+@click.option("--live", is_flag=True, help="Only the live sessions.")
+@json_option
+def list_sessions(live: bool) -> None:
+    """List every repo's sessions: id, state, repo, branch, tasks, last signal."""
+    entries = roster.listing(only_live=live)
+    output.show(output.table(map(_row, entries)), [entry.as_json() for entry in entries])
+    if not entries and not flag("json"):
+        output.warn("No sessions to list.")
+
+
+@session.command(example="ratchet session show")
+@click.argument("session_id", metavar="[ID]", required=False)
+@json_option
+def show(session_id: str | None) -> None:
+    """Show a session: by default, the one that covers this folder."""
+    entry = roster.covering(current_caller()) if session_id is None else roster.named(session_id)
+    data = entry.as_json()
+    shown = data | {"tasks": ", ".join(entry.tasks)}
+    rows = [(name.replace("_", " "), one_line(str(fact))) for name, fact in shown.items() if fact]
+    output.show(output.table(rows), data)
+
+
+def _row(entry: roster.Entry) -> list[str]:
+    return [
+        entry.session.id,
+        entry.state,
+        one_line(os.path.basename(entry.session.repo)),
+        one_line(entry.session.branch or "-"),
+        ",".join(entry.tasks) or "-",
+        entry.last_signal,
+    ]

@@ -1,0 +1,340 @@
+"""`ratchet task …`"""
+
+from importlib import import_module
+
+import click
+
+from ratchet.board import inputs, moves, proofs, tasks, worktrees
+from ratchet.board.caller import Caller
+from ratchet.cli import output
+from ratchet.cli.base import Group, flag, json_option, text_argument, text_arguments
+from ratchet.cli.board import task_text
+from ratchet.cli.caller import current_caller
+from ratchet.cli.text_command import TextCommand
+from ratchet.errors import RatchetError
+from ratchet.files.text import one_line, some
+from ratchet.store.tasks import Task
+
+_EVENTS_SHOWN = 10
+_STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
+_task_id = click.argument("task_id", metavar="ID")
+_numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
+_why = click.option("--why", metavar="TEXT", help="The reason. Done needs one with no checklist.")
+_unreviewed = click.option(
+    "--unreviewed", is_flag=True, help="Close it with no approval. For the owner alone."
+)
+# The rarer commands, which load only when they are named.
+_ELSEWHERE = {
+    "edit": ("task_edit", "edit"),
+    "search": ("task_search", "search"),
+    "import": ("task_import", "import_tasks"),
+}
+# What other trackers call things.
+_OTHER_WORDS = {
+    ("add", "create"): "Run `ratchet task new TITLE`.",
+    ("start", "take"): "Run `ratchet task claim ID`.",
+    ("done", "close", "finish", "complete"): "Run `ratchet task status ID done`.",
+    ("move", "block", "reopen", "release"): "Run `ratchet task status ID STATUS`.",
+    ("approve", "reject"): "Run `ratchet task review ID approve|changes TEXT`.",
+    (
+        "delete",
+        "remove",
+        "rm",
+        "cancel",
+    ): "Tasks are never deleted: edit it, or archive it if done.",
+}
+
+
+class _TaskGroup(Group):
+    def advice(self, ctx: click.Context, typed: str) -> str:
+        known = (advice for words, advice in _OTHER_WORDS.items() if typed in words)
+        return next(known, None) or super().advice(ctx, typed)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *_ELSEWHERE]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _ELSEWHERE:
+            return self.commands.get(cmd_name)
+        module, name = _ELSEWHERE[cmd_name]
+        command: click.Command = getattr(import_module(f"{__package__}.{module}"), name)
+        return command
+
+
+@click.group(cls=_TaskGroup, example="ratchet task claim --next")
+def task() -> None:
+    """Create, claim, check and hand off tasks.
+
+    An ID is T-0001, t-1 or 1. Any TEXT may be - for standard input.
+    """
+
+
+@task.command(
+    cls=TextCommand, example="ratchet task new 'Port the parser' -c 'tests green' -c 'docs' --ready"
+)
+@click.argument("title")
+@click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="A checklist item.")
+@click.option("--body", metavar="TEXT", default="", help="What a stranger would need to know.")
+@click.option(
+    "-p",
+    "--priority",
+    metavar="N",
+    type=int,
+    default=tasks.DEFAULT_PRIORITY,
+    help="1 is the highest and 4 the lowest; 3 if not given.",
+)
+@click.option("--tag", "tags", metavar="T", multiple=True, help="A tag.")
+@click.option("--parent", metavar="ID", help="The task that this is a part of.")
+@click.option("--after", metavar="ID", multiple=True, help="A task that must be done first.")
+@click.option(
+    "--proof",
+    "typed_proofs",
+    metavar="N=COMMAND",
+    multiple=True,
+    help="What must pass to check item N.",
+)
+@click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
+@json_option
+def new(
+    title: str,
+    items: tuple[str, ...],
+    body: str,
+    priority: int,
+    tags: tuple[str, ...],
+    parent: str | None,
+    after: tuple[str, ...],
+    typed_proofs: tuple[str, ...],
+    ready: bool,
+) -> None:
+    """Put a task on the board. -c, --tag, --after and --proof can be repeated."""
+    caller = current_caller()
+    title, body, *checklist = text_arguments(title, body, *items)
+    draft = tasks.Draft(
+        title,
+        body=body,
+        checklist=checklist,
+        priority=priority,
+        tags=tags,
+        parent=parent,
+        after=after,
+        proof_commands=proofs.parse_proofs(typed_proofs, len(checklist)),
+        ready=ready,
+    )
+    [created] = tasks.create(caller, [draft])
+    output.show(task_text.headline(created), created.as_json())
+
+
+@task.command("list", example="ratchet task list --ready --limit 5")
+@click.option("--mine", is_flag=True, help="Only this session's tasks.")
+@click.option("--status", "statuses", type=_STATUS, metavar="S", multiple=True, help="Only these.")
+@click.option("--ready", is_flag=True, help="Only what can be started now, most urgent first.")
+@click.option("--tag", "tags", metavar="T", multiple=True, help="Only tasks with this tag.")
+@click.option("--archived", is_flag=True, help="The archived tasks instead.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most this many.")
+@json_option
+def list_tasks(
+    mine: bool,
+    statuses: tuple[str, ...],
+    ready: bool,
+    tags: tuple[str, ...],
+    archived: bool,
+    limit: int | None,
+) -> None:
+    """List this repo's tasks, oldest first."""
+    found = tasks.listing(
+        current_caller(),
+        mine=mine,
+        statuses=statuses,
+        tags=tags,
+        ready=ready,
+        archived=archived,
+        limit=limit,
+    )
+    data = [each.as_json() for each in found] if flag("json") else None
+    output.show(map(task_text.row, found), data)
+    if not found and data is None:
+        output.warn("No tasks to list.")
+
+
+@task.command(example="ratchet task show T-0001")
+@_task_id
+@click.option("--events", "all_events", is_flag=True, help="Every event, not the last ten.")
+@json_option
+def show(task_id: str, all_events: bool) -> None:
+    """Show a task, its last handoff and its history."""
+    last = None if all_events or flag("json") else _EVENTS_SHOWN
+    found, events = tasks.history(current_caller(), task_id, last=last)
+    states = proofs.states(found)
+    data = found.as_json() | {"events": [event.as_json() for event in events]}
+    if states:
+        data["proofs"] = [{"n": n, "state": state} for n, state in states.items()]
+    output.show(task_text.details(found, events, states), data)
+
+
+@task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")
+@click.argument("task_id", metavar="[ID]", required=False)
+@click.option("--next", "take_next", is_flag=True, help="Take the top ready task.")
+@click.option(
+    "--worktree",
+    metavar="[PATH]",
+    is_flag=False,
+    flag_value="",
+    help="Bind the worktree at PATH, or make one for the task, and print its path.",
+)
+@json_option
+def claim(task_id: str | None, take_next: bool, worktree: str | None) -> None:
+    """Take a task and put it in progress."""
+    if task_id is None and not take_next and worktree:  # `claim --worktree T-0001`
+        task_id, worktree = inputs.task_id(worktree), ""
+        click.get_current_context().params["task_id"] = task_id
+    if take_next == (task_id is not None):
+        raise click.UsageError("Give either an ID or --next.", click.get_current_context())
+    move = moves.claim(current_caller(), task_id, worktree=worktree)
+    lines = task_text.moved(move) + task_text.handoff(move.task)
+    if move.task.worktree:
+        lines.append(move.task.worktree)
+    output.show(lines, move.task.as_json())
+
+
+@task.command(example="ratchet task check T-0001 1 2")
+@_task_id
+@_numbers
+@json_option
+def check(task_id: str, numbers: tuple[int, ...]) -> None:
+    """Mark checklist items as done. An item's proof is run first, and must pass."""
+    _tick(task_id, numbers, done=True)
+
+
+@task.command(example="ratchet task uncheck T-0001 2")
+@_task_id
+@_numbers
+@json_option
+def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
+    """Mark checklist items as not done."""
+    _tick(task_id, numbers, done=False)
+
+
+@task.command(
+    cls=TextCommand, example="ratchet task note T-0001 'The lexer drops a trailing comment'"
+)
+@_task_id
+@click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
+@json_option
+def note(task_id: str, texts: tuple[str, ...]) -> None:
+    """Record findings or decisions, one note for each TEXT."""
+    noted = tasks.note(current_caller(), task_id, text_arguments(*texts))
+    what = "note" if len(texts) == 1 else f"{len(texts)} notes"
+    output.show(f"{noted.id} {what} recorded", noted.as_json())
+
+
+@task.command(
+    cls=TextCommand,
+    example="ratchet task handoff T-0001 'Lexer ported. Next: errors.' --status ready",
+)
+@_task_id
+@click.argument("text")
+@click.option("--status", "to", type=_STATUS, metavar="S", help="Then move the task there.")
+@_why
+@_unreviewed
+@json_option
+def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed: bool) -> None:
+    """Tell the next session where the work stands."""
+    if why is not None and to is None:
+        raise click.UsageError("--why needs --status.", click.get_current_context())
+    _require_done(to, unreviewed)
+    caller = current_caller()
+    text, reason = text_arguments(text, why or "")
+    latest = tasks.hand_off(caller, task_id, text)
+    lines = [f"{latest.id} handoff recorded"]
+    if to:
+        try:
+            why = None if why is None else reason
+            move = moves.move(caller, latest.id, to, why=why, unreviewed=unreviewed)
+        except RatchetError:
+            output.show(lines, latest.as_json())
+            raise
+        latest = move.task
+        lines += task_text.moved(move)
+    output.show(lines, latest.as_json())
+    if to:
+        _warn_of_loose_end(caller, latest)
+
+
+@task.command(example="ratchet task status T-0001 blocked --why 'Waiting for the API key'")
+@_task_id
+@click.argument("to", metavar="STATUS", type=_STATUS)
+@_why
+@_unreviewed
+@json_option
+def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
+    """Move a task.
+
+    STATUS is backlog, ready, in_progress, blocked, review or done.
+    """
+    _require_done(to, unreviewed)
+    caller, why = current_caller(), why and text_argument(why)
+    move = moves.move(caller, task_id, to, why=why, unreviewed=unreviewed)
+    output.show(task_text.moved(move), move.task.as_json())
+    _warn_of_loose_end(caller, move.task)
+
+
+@task.command(
+    cls=TextCommand, example="ratchet task review T-0001 approve 'Read the diff; ran the gate'"
+)
+@_task_id
+@click.argument("verdict", type=click.Choice(["approve", "changes"], case_sensitive=False))
+@click.argument("text")
+@click.option("--as-owner", is_flag=True, help="Give it as the owner. Agents cannot.")
+@json_option
+def review(task_id: str, verdict: str, text: str, as_owner: bool) -> None:
+    """Give a verdict on a task's present content and checklist."""
+    from ratchet.board import reviews
+
+    caller, text = current_caller(), text_argument(text)
+    reviewed, void = reviews.review(caller, task_id, verdict, text, as_owner=as_owner)
+    line = f"{reviewed.id} review recorded: {verdict}"
+    data = reviewed.as_json() | {"review": {"verdict": verdict, "counts": not void, "why": void}}
+    output.show(f"{line}. It does not count: {void}." if void else line, data)
+    if reviewed.worktree is None and caller.checkout.is_linked:
+        output.warn(
+            f"ratchet: {reviewed.id} is not bound to this worktree, so that verdict is of the main "
+            f"checkout. Run `ratchet task edit {reviewed.id} --worktree PATH`, then review again."
+        )
+
+
+@task.command(example="ratchet task archive T-0001")
+@_task_id
+@json_option
+def archive(task_id: str) -> None:
+    """Take a done task off the list. Its history stays."""
+    archived = tasks.archive(current_caller(), task_id)
+    output.show(f"{archived.id} archived", archived.as_json())
+
+
+@task.command(example="ratchet task restore T-0001")
+@_task_id
+@json_option
+def restore(task_id: str) -> None:
+    """Bring an archived task back."""
+    restored = tasks.restore(current_caller(), task_id)
+    output.show(f"{restored.id} restored", restored.as_json())
+
+
+def _tick(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
+    steps, changed = tasks.tick(current_caller(), task_id, numbers, done=done)
+    output.show([task_text.ticked(after, n) for n, after in steps], steps[-1][1].as_json())
+    if changed:
+        output.warn(
+            f"ratchet: the proof itself changed {one_line(some(changed))}, so it is already stale. "
+            "Have git ignore what it writes."
+        )
+
+
+def _require_done(to: str | None, unreviewed: bool) -> None:
+    if unreviewed and to != "done":
+        raise click.UsageError("--unreviewed is for a move to done.", click.get_current_context())
+
+
+def _warn_of_loose_end(caller: Caller, moved: Task) -> None:
+    if moved.status == "done" and (line := worktrees.loose_end(caller, moved)):
+        output.warn(f"ratchet: {one_line(line)}")

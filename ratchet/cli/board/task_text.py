@@ -1,0 +1,99 @@
+"""Tasks as lines of text. What a user wrote never begins a line of its own."""
+
+import os
+
+from ratchet.board.moves import Moved
+from ratchet.board.reminders import excerpt, progress
+from ratchet.files.text import one_line
+from ratchet.store.events import Event
+from ratchet.store.tasks import Item, Task
+
+_TITLE_WIDTH = 200
+_QUOTE = "  | "
+
+
+def headline(task: Task) -> str:
+    return f"{task.id}  {excerpt(task.title, _TITLE_WIDTH)}  ({task.status})"
+
+
+def row(task: Task) -> str:
+    title = excerpt(task.title, _TITLE_WIDTH)
+    return f"{task.id}  {task.status:<11}  p{task.priority}  {title}{progress(task, '  ')}"
+
+
+def ticked(task: Task, n: int) -> str:
+    item = task.checklist[n - 1]
+    return f"{task.id} {_box(item)} {n}. {one_line(item.text)}{progress(task, '  ')}"
+
+
+def moved(move: Moved) -> list[str]:
+    lines = [headline(move.task)]
+    if move.taken_from:
+        lines.append(f"transferred from dead session {move.taken_from}")
+    return lines + [f"unblocked {headline(task)}" for task in move.unblocked]
+
+
+def handoff(task: Task) -> list[str]:
+    if not task.handoff:
+        return []
+    return _continued(f"last handoff ({task.handoff_at}): ", task.handoff)
+
+
+def details(task: Task, events: list[Event], proofs: dict[int, str]) -> list[str]:
+    repo = os.path.basename(task.repo)
+    lines = [
+        f"{task.id}  {task.title}",
+        f"status {task.status} · repo {repo} · priority p{task.priority}",
+    ]
+    if extras := _extras(task):
+        lines.append(" · ".join(extras))
+    if counts := task.progress:
+        lines.append(f"progress {counts[0]}/{counts[1]}")
+    lines += [_QUOTE + line for line in task.body.strip("\n").splitlines()]
+    for item in task.checklist:
+        lines.append(f"{item.n}. {_box(item)} {item.text}")
+        if item.proof:
+            lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
+    lines += [*handoff(task), "events:"]
+    for event in events:
+        lines += _event(event)
+    return [one_line(line.expandtabs(4)).rstrip() for line in lines]
+
+
+def _extras(task: Task) -> list[str]:
+    facts = {
+        "session" if task.status == "done" else "held by": task.session,
+        "tags": ", ".join(task.tags),
+        "parent": task.parent,
+        "after": ", ".join(task.after),
+        "checkout": task.worktree,
+    }
+    extras = [f"{name} {value}" for name, value in facts.items() if value]
+    return [*extras, "archived"] if task.archived else extras
+
+
+def _event(event: Event) -> list[str]:
+    data = event.data
+    who = f"{event.session}/{event.agent}" if event.agent else event.session
+    if event.kind == "task.status":
+        said = f"{data['from']} → {data['to']}" + (f": {data['why']}" if "why" in data else "")
+    elif event.kind == "proof.run":
+        said = f"{data['n']}. exit {data['exit_code']}: {excerpt(data['command'], 100)}"
+    elif event.kind == "task.review":
+        said = f"{data['verdict']} ({data['by']}): {data['text']}"
+    elif "n" in data:
+        said = f"{data['n']}. {excerpt(data.get('text', ''), 100)}"
+    elif event.kind == "handoff":  # The one that counts stands above, in full.
+        said = excerpt(data["text"], 100)
+    else:
+        said = str(data.get("text") or data.get("role") or data.get("worktree") or "")
+    return _continued(f"  {event.at}  {event.kind:<16}  {who}  ", said, indent="  ")
+
+
+def _continued(start: str, text: str, indent: str = "") -> list[str]:
+    first, *rest = text.strip().splitlines() or [""]
+    return [start + first, *(indent + _QUOTE + line for line in rest)]
+
+
+def _box(item: Item) -> str:
+    return "[x]" if item.done else "[ ]"

@@ -1,0 +1,37 @@
+"""`ratchet gates`"""
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Command, current_checkout, flag, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.delivery.gates import Outcome, check
+from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
+
+
+@click.command(cls=Command, example="ratchet gates --base main")
+@click.option("--base", metavar="REF", help="Use this branch's GATES.md, and check the size too.")
+@json_option
+def gates(base: str | None) -> None:
+    """Run the commands in GATES.md from top to bottom, and stop at the first that fails."""
+    report = check(current_caller(), current_checkout().root, base, _show)
+    size = report.size
+    status = "failed" if size and size.is_over else "passed"
+    output.show([_line(status, "size", size.summary)] if size else [], report.as_json())
+    for note in report.notes:
+        output.warn(one_line(note))
+    if report.failure:
+        raise RatchetError(report.failure, detail=report.detail)
+
+
+def _show(outcome: Outcome) -> None:
+    """Gates are slow, so each is shown as it ends."""
+    if not flag("json"):
+        took = f" ({outcome.ran.seconds:.1f} s)" if outcome.ran else ""
+        gate = outcome.gate
+        output.show(_line(outcome.status, gate.name, one_line(gate.command, 200) + took))
+
+
+def _line(status: str, name: str, said: str) -> str:
+    return f"{status:<9}  {one_line(name, 60)}: {said}"

@@ -1,0 +1,95 @@
+"""`ratchet herd`."""
+
+import time
+from typing import Any
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Group, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.delivery import backends
+from ratchet.delivery.arguments import item_number
+from ratchet.delivery.herd import escalations, overview, settings, starter, supervisor
+from ratchet.files.text import count, one_line
+
+_RECENT_ESCALATIONS = 5
+
+
+@click.group(cls=Group, example="ratchet herd run --max 2")
+def herd() -> None:
+    """Run headless agents on the queue, one to an item."""
+
+
+@herd.command(example="ratchet herd init")
+@click.option("--unattended", is_flag=True, help="Let agents run anything, with no sandbox.")
+def init(unattended: bool) -> None:
+    """Write .ratchet/herd.json, with adapters for Claude Code and Codex.
+
+    A file that exists is never changed. Use --unattended only on a machine that is thrown away.
+    """
+    path, is_new = starter.write(current_caller(), unattended=unattended)
+    if is_new:
+        output.show(f"Wrote {path}. Try it with `ratchet herd run --dry-run`.")
+    else:
+        output.show(f"{path} exists, and was left as it is. Delete it to start again.")
+
+
+@herd.command(example="ratchet herd run\nratchet herd run --issues 12,13")
+@click.option("--once", is_flag=True, help="Start one round of workers, and wait for them.")
+@click.option("--dry-run", is_flag=True, help="Say what would be started, and change nothing.")
+@click.option("--max", "most", type=click.IntRange(1), metavar="K", help="Workers at a time.")
+@click.option("--issue", multiple=True, metavar="N", help="Work only on this item. Repeatable.")
+@click.option("--issues", multiple=True, metavar="A,B", help="Work only on these items.")
+def run(
+    once: bool, dry_run: bool, most: int | None, issue: tuple[str, ...], issues: tuple[str, ...]
+) -> None:
+    """Start a worker for each ready item, and look after them until Ctrl-C.
+
+    With items named, it ends when they are merged or need a person. It never reviews or merges.
+    Exits 1 for a bad herd.json or no working adapter, and 3 if no named item is eligible.
+    """
+    named = frozenset(item_number(word) for typed in issue + issues for word in typed.split(","))
+    caller = current_caller()
+    loaded = settings.load(caller.repo)
+    for warning in settings.warnings(loaded):
+        output.warn(f"ratchet: {one_line(warning)}")
+    orders = settings.Orders(once, dry_run, most, named)
+    supervisor.run(backends.of(caller), loaded, orders, _say)
+
+
+def _say(line: str) -> None:
+    output.show(f"{time.strftime('%H:%M:%S')} {one_line(line)}")
+
+
+@herd.command(example="ratchet herd status")
+@json_option
+def status() -> None:
+    """Show the herd's open items, their workers, and what needs a person."""
+    found = overview.of(current_caller())
+    if warning := found.pop("warning"):
+        output.warn(f"ratchet: The items' states are unknown. {one_line(warning)}")
+    lines = ["The herd is running." if found["running"] else "No herd is running."]
+    if found["items"]:
+        heads = ["item", "state", "worker", "adapter", "retries", "cost", "log"]
+        lines += output.table([heads, *map(_cells, found["items"])])
+    if found["costUsd"]:
+        lines.append(f"All its workers so far have cost ${found['costUsd']:.2f}.")
+    if troubles := found["escalations"]:
+        lines.append(f"{count(len(troubles), 'escalation')}, in {escalations.FILE}:")
+        recent = troubles[-_RECENT_ESCALATIONS:]
+        lines += [f"  {each['ref']}: {one_line(each['what'], 200)}" for each in recent]
+    output.show(lines, found)
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    cost = row["usage"].get("costUsd")
+    return [
+        row["ref"],
+        row["state"] or "?",
+        row["worker"] + (", given up" if row["givenUp"] else ""),
+        one_line(row["adapter"]),
+        str(row["retries"]),
+        "-" if cost is None else f"${cost:.2f}",
+        one_line(row["log"]),
+    ]

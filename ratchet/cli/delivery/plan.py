@@ -1,0 +1,55 @@
+"""`ratchet plan`: plan files in, work items out."""
+
+from collections import Counter
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Group, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.delivery import backends
+from ratchet.delivery.plans import ARCHIVE
+from ratchet.delivery.plans.archive import archive
+from ratchet.delivery.plans.sync import sync
+from ratchet.files.text import count
+
+
+@click.group(cls=Group, example="ratchet plan sync --dry-run")
+def plan() -> None:
+    """Turn plan files into work items."""
+
+
+@plan.command("sync", example="ratchet plan sync --dry-run")
+@click.option("--dry-run", is_flag=True, help="Check the plans and say what would change.")
+@json_option
+def sync_command(dry_run: bool) -> None:
+    """Make or update one item for each file in plan/."""
+    with output.busy("Syncing"):
+        report = sync(backends.of(current_caller()), dry_run=dry_run)
+    for warning in report.warnings:
+        output.warn(f"warning: {warning}")
+    rows = [
+        (outcome.action, outcome.item.ref, outcome.item.state or "no state", outcome.slug)
+        for outcome in report.outcomes
+        if outcome.action != "unchanged"
+    ]
+    totals = Counter(outcome.action for outcome in report.outcomes)
+    facts = [
+        count(len(report.outcomes), "plan"),
+        *(f"{n} {action}" for action, n in totals.items()),
+    ]
+    lines = [*output.table(rows), " · ".join(facts + ["dry run, nothing written"] * dry_run)]
+    if totals["skipped"]:
+        lines.append("A skipped item differs from its plan, but only unstarted ones are edited.")
+    plans = [outcome.as_json() for outcome in report.outcomes]
+    output.show(lines, {"dryRun": dry_run, "plans": plans, "warnings": report.warnings})
+
+
+@plan.command("archive", example="ratchet plan archive")
+@json_option
+def archive_command() -> None:
+    """Move the plans of closed items to plan/done/."""
+    slugs = archive(backends.of(current_caller()))
+    lines = [f"archived {slug}" for slug in slugs]
+    moved = f"{count(len(slugs), 'plan')} moved to {ARCHIVE}/. Commit the move."
+    output.show([*lines, moved if slugs else "No plan's item is closed."], {"archived": slugs})

@@ -1,0 +1,1 @@
+"""The commands that describe a repo, its costs and its PDFs."""

@@ -1,0 +1,61 @@
+"""`ratchet usage`."""
+
+from collections.abc import Iterable, Sequence
+
+import click
+
+from ratchet import clock, config
+from ratchet.cli import output
+from ratchet.cli.base import Command, current_repo, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.cli.insight import usage_text
+from ratchet.usage import ledger, reports, task
+
+_DEFAULT_WINDOW = "7d"
+
+
+@click.command(
+    cls=Command,
+    example="ratchet usage\nratchet usage T-0001 --note\nratchet usage --by role --since 30d",
+)
+@click.argument("task_id", metavar="[ID]", required=False)
+@click.option("--by", type=click.Choice(reports.GROUPINGS), help="Total the window by this.")
+@click.option(
+    "--since", metavar="WINDOW", help="Such as 30d, or a date. Default: 7d; with an ID, all time."
+)
+@click.option("--all-repos", is_flag=True, help="Count every repo, not only this one.")
+@click.option("--note", is_flag=True, help="Add the task's summary to it as a note.")
+@json_option
+def usage(
+    task_id: str | None, by: str | None, since: str | None, all_repos: bool, note: bool
+) -> None:
+    """Show what each task, role and model cost in tokens, from Claude Code's transcripts."""
+    if task_id is None and note:
+        raise click.UsageError("--note needs a task's ID.")
+    if task_id is not None and by:
+        raise click.UsageError("Give an ID or --by, not both.")
+    repo = None if all_repos else current_repo()
+    settings = config.read(repo.main if repo else None)
+    for problem in settings.problems:
+        if "usage" in problem.partition(": ")[2] or "invalid TOML" in problem:
+            output.warn(f"ratchet: {problem}")
+    weights = settings.table("usage.weights")
+
+    if task_id is None:
+        start = clock.since(_DEFAULT_WINDOW if since is None else since)
+        spent = ledger.of_window(repo, start, _progress)
+        report = reports.by(by or "task", spent, weights)
+        lines = usage_text.window(report, by, start)
+    else:
+        task_id = task.find(task_id, repo)
+        spent = ledger.of_holders(task_id, 0 if since is None else clock.since(since), _progress)
+        report = reports.one_task(task_id, spent, weights)
+        lines = usage_text.one_task(report)
+        if note:
+            task.note(current_caller(), task_id, usage_text.summary(report))
+            lines.append(f"{task_id} note recorded")
+    output.show(lines + usage_text.damage(spent.damage), report)
+
+
+def _progress(files: Sequence[str]) -> Iterable[str]:
+    return output.progress(files, "Reading transcripts")

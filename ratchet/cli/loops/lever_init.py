@@ -1,0 +1,111 @@
+"""`ratchet lever init`: from flags, or from questions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.loops.lever_options import SCORER_TYPES
+from ratchet.errors import RatchetError, UsageError
+from ratchet.files.text import one_line
+from ratchet.loops.lever import create, pairs
+from ratchet.loops.lever.brief import Brief
+from ratchet.loops.lever.create import LABELED, LIVE, LLM_JUDGE, OBJECTIVE, Scoring
+from ratchet.loops.lever.pairs import Pair
+from ratchet.loops.lever.place import BRIEF, SCORER, Place
+
+_SOURCES = {
+    OBJECTIVE: "Command or script that prints the score",
+    LABELED: "Command that classifies a pair (blank: the agent does)",
+    LIVE: "Command that prints the metric",
+    LLM_JUDGE: "Criteria, or a file of them",
+}
+
+
+def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
+    is_given = any(value not in (None, ()) for value in flags.values())
+    given = _from_flags(place, flags) if is_given else None
+    if not force and any((place.folder / name).exists() for name in (BRIEF, SCORER)):
+        _confirm_replacing(place)
+    wanted, scoring = given or _from_questions(place)
+    written = create.write(place, wanted, scoring)
+    for warning in (scoring.warning, create.self_scoring_warning(place, wanted.lever, scoring)):
+        if warning:
+            output.warn(f"ratchet: {warning}")
+    lines = [f"wrote {place.shown(path)}" for path in written]
+    output.show([*lines, f"next: ratchet lever start{place.flag}"])
+
+
+def _confirm_replacing(place: Place) -> None:
+    folder = place.shown(place.folder)
+    try:
+        if click.confirm(f"{folder} is already set up. Replace it?"):
+            return
+    except click.Abort:
+        click.echo()
+    raise RatchetError(f"{folder} is left as it is. Pass --force to replace it, or another --name.")
+
+
+def _from_flags(place: Place, flags: dict[str, Any]) -> tuple[Brief, Scoring]:
+    kind = flags["scorer_type"] or (LABELED if flags["pairs"] else OBJECTIVE)
+    needed = ["goal", "lever", "pairs" if kind == LABELED else "scorer"]
+    if missing := [f"--{name}" for name in needed if not (flags[name] or "").strip()]:
+        raise UsageError(f"Pass {' and '.join(missing)} too, or pass no flag and be asked.")
+    for name, owner in (("pairs", LABELED), ("wait", LIVE)):
+        if flags[name] and kind != owner:
+            raise UsageError(f"--{name} is for --scorer-type {owner}. Pass that, or leave it out.")
+    wanted = Brief(flags["goal"], flags["lever"], flags["constraint"], flags["context"])
+    marked = pairs.read(Path(flags["pairs"]).expanduser()) if flags["pairs"] else []
+    scoring = Scoring(kind, flags["scorer"] or "", marked, flags["wait"] or 0)
+    return create.checked(place, wanted), scoring
+
+
+def _from_questions(place: Place) -> tuple[Brief, Scoring]:
+    output.show(output.table(SCORER_TYPES.items()))
+    choice = click.Choice(list(SCORER_TYPES))
+    kind = click.prompt("Scorer type", OBJECTIVE, type=choice, show_choices=False)
+    wanted = Brief(click.prompt("Goal, in a sentence"), "", [], [])
+    while not wanted.lever:
+        wanted = _tried(place, wanted, lever=click.prompt("Lever, the one file that may change"))
+    for line in _answers("Constraint"):
+        wanted = _tried(place, wanted, constraints=[*wanted.constraints, line])
+    for line in _answers("Context file"):
+        wanted = _tried(place, wanted, context=[*wanted.context, line])
+    source = click.prompt(_SOURCES[kind], "" if kind == LABELED else None, show_default=False)
+    wait = click.prompt("Seconds to wait first", 0, type=click.IntRange(0)) if kind == LIVE else 0
+    return wanted, Scoring(kind, source, list(_marked()) if kind == LABELED else [], wait)
+
+
+def _tried(place: Place, wanted: Brief, **answer: Any) -> Brief:
+    """With the answer if it is sound. A slip must not cost the answers before it."""
+    try:
+        return create.checked(place, replace(wanted, **answer))
+    except RatchetError as error:
+        output.warn(str(error))
+        return wanted
+
+
+def _answers(question: str) -> Iterator[str]:
+    while answer := click.prompt(f"{question} (blank to go on)", "", show_default=False).strip():
+        yield answer
+
+
+def _marked() -> Iterator[Pair]:
+    found: list[Pair] = []
+    while not found:
+        try:
+            found = pairs.read(Path(click.prompt("Pairs, as a CSV or JSON file")).expanduser())
+        except (RatchetError, OSError) as error:
+            output.warn(str(error))
+    answer = ""
+    for number, pair in enumerate(found, 1):
+        if not pair.label and answer != "q":
+            click.echo(f"\n{number} of {len(found)}\n  {one_line(pair.a)}\n  {one_line(pair.b)}")
+        label = pair.label
+        while not label and answer != "q":
+            answer = click.prompt("[m]atch, [n]o match, [s]kip, or [q] to skip the rest").strip()
+            label = pairs.label_of(answer)
+        yield pair._replace(label=label)

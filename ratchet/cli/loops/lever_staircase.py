@@ -1,0 +1,102 @@
+"""The staircase: every score as a mark, and the watermark as the line that they must clear."""
+
+from rich.text import Text
+
+from ratchet.cli.loops import lever_text
+from ratchet.files.text import one_line
+from ratchet.loops.lever.history import History, Step
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT
+
+_Cell = tuple[str, str]
+
+_MARKS = {
+    KEPT: ("●", "bold green"),
+    DISCARDED: ("\N{MULTIPLICATION SIGN}", "red"),
+    ERROR: ("!", "bold yellow"),
+    None: ("◆", "cyan"),
+}
+_LINE = "cyan"
+_RECENT = 4
+_OTHER_LINES = 11 + _RECENT
+
+
+def draw(name: str, past: History, width: int, height: int) -> Text:
+    state = past.runs[-1].state
+    lines = [
+        Text.assemble((name, "bold"), "  ", one_line(past.lever), "  ", (one_line(state), "dim")),
+        Text(lever_text.watermark(past), "bold cyan"),
+        Text(lever_text.totals(past.iterations)),
+        Text(),
+        *_chart(past.steps, width, max(4, min(16, height - _OTHER_LINES))),
+        Text(),
+        _legend(),
+        Text(),
+        *(
+            Text(lever_text.iteration(each)[0], "green" if each["status"] == KEPT else "dim")
+            for each in past.iterations[-_RECENT:]
+        ),
+    ]
+    for line in lines:
+        line.truncate(width, overflow="ellipsis")
+        line.rstrip()
+    return Text("\n").join(lines)
+
+
+def _legend() -> Text:
+    names = {KEPT: "kept", DISCARDED: "discarded", ERROR: "no score", None: "baseline"}
+    entries = [Text.assemble(_MARKS[status], f" {name}") for status, name in names.items()]
+    return Text("   ").join([*entries, Text.assemble(("──", _LINE), " watermark")])
+
+
+def _chart(steps: list[Step], width: int, height: int) -> list[Text]:
+    margin = max(len(lever_text.score(value)) for value in _values(steps)) + 1
+    room = max(8, width - margin - 4)
+    steps = steps[-(room // 2) :]
+    pitch = min(6, room // len(steps))
+    low, high = _range(steps)
+    height = height if high > low else 1
+
+    def row(value: float) -> int:
+        share = (value - low) / (high - low) if high > low else 0
+        return round(max(0, share) * (height - 1))
+
+    grid = [[(" ", "")] * (pitch * len(steps) + 1) for _ in range(height)]
+    axis, numbers = [("─", "dim")] * len(grid[0]), ""
+    level = row(steps[0].watermark)
+    for index, step in enumerate(steps):
+        left, mark = index * pitch, index * pitch + 1
+        _tread(grid, left, pitch, level, level := row(step.watermark))
+        if step.score is None:
+            axis[mark] = _MARKS[ERROR]
+        else:
+            is_below = step.score < low
+            grid[row(step.score)][mark] = ("↓", "red") if is_below else _MARKS[step.status]
+        if (step.status or not index) and len(numbers) < mark:
+            numbers = numbers.ljust(mark) + str(step.number)
+    lines = []
+    for y in reversed(range(height)):
+        is_labelled = y == 0 or ((height - 1 - y) % 3 == 0 and y > 1)
+        label = lever_text.score(low + (high - low) * y / max(1, height - 1)) if is_labelled else ""
+        lines.append(Text.assemble((f"{label:>{margin}} {'┤' if label else '│'}", "dim"), *grid[y]))
+    lines.append(Text.assemble((f"{'':>{margin}} └", "dim"), *axis))
+    return [*lines, Text(f"{'':>{margin}}  {numbers}", "dim")]
+
+
+def _tread(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: int) -> None:
+    grid[after][left : left + pitch] = [("─", _LINE)] * pitch
+    if after != before:
+        for y in range(min(before, after), max(before, after)):
+            grid[y][left] = ("│", _LINE)
+        corners = "╯╭" if after > before else "╮╰"
+        grid[before][left], grid[after][left] = ((corner, _LINE) for corner in corners)
+
+
+def _range(steps: list[Step]) -> tuple[float, float]:
+    """One very bad score must not flatten the stairs, so it is drawn as an arrow."""
+    values, marks = _values(steps), [step.watermark for step in steps]
+    climb = max(marks) - min(marks)
+    return min(v for v in values if not climb or v >= min(marks) - climb), max(values)
+
+
+def _values(steps: list[Step]) -> list[float]:
+    return [value for step in steps for value in (step.score, step.watermark) if value is not None]

@@ -1,0 +1,105 @@
+"""How a lever's runs read as text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ratchet.cli import output
+from ratchet.files.text import count, one_line
+from ratchet.loops import markdown
+from ratchet.loops.lever import keep_rule
+from ratchet.loops.lever.climb import Climb
+from ratchet.loops.lever.history import History, delta
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record
+
+
+def score(value: float | None, sign: str = "") -> str:
+    if value is None:
+        return "-"
+    return f"{value:{sign}.4f}" if value == 0 or 0.01 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
+
+
+def settings(climb: Climb) -> list[str]:
+    run, standing, given = climb.run, climb.standing, climb.run.settings
+    made = f", {len(run.attempts)} made" if run.attempts else ""
+    spend = [["max spend", f"${given['max_spend']:g}"]] if given["max_spend"] else []
+    why = [note["why"] for note in run.notes if note["kind"] == "baseline"]
+    is_fresh = bool(why) and run.notes[-1]["kind"] == "baseline"
+    rule = f"a gain of {given['min_delta']:g}"
+    if given["samples"] == 1:
+        rule += " in a single score"
+    elif standing.noisy:
+        needed = keep_rule.t_threshold(given["samples"], given["iterations"])
+        rule += f" and t > {needed:.2f}, as the scorer is noisy"
+    else:
+        rule += " that a rerun repeats"
+    rows = [
+        ["lever", f"{climb.brief.lever} ({run.name})"],
+        ["goal", one_line(climb.brief.goal, 200)],
+        ["agent", ", ".join(filter(None, (given["agent"], given["model"])))],
+        ["iterations", f"{given['iterations']}{made}"],
+        ["samples", str(given["samples"])],
+        ["keeps", rule],
+        *spend,
+        ["baseline", score(standing.watermark) + (f" ({why[-1]})" if is_fresh else "")],
+    ]
+    return [*output.table(rows), ""]
+
+
+def iteration(event: Record) -> list[str]:
+    scores = f"{score(event['score_after']):>9}  {score(delta(event), '+'):>9}"
+    line = f"{event['number']:>3}  {event['status']:<9}  {scores}  {summary(event)}"
+    said = event["detail"].splitlines()[-3:] if event["status"] == ERROR else []
+    return [line, *(f"     | {one_line(each, 200)}" for each in said if each not in line)]
+
+
+def summary(event: Record) -> str:
+    why = f"({event['reason']})" if event["reason"] else ""
+    return one_line(f"{event['summary']} {why}".strip())
+
+
+def totals(iterations: Sequence[Record]) -> str:
+    counted = Counter(each["status"] for each in iterations)
+    parts = [f"{counted[KEPT]} kept", f"{counted[DISCARDED]} discarded"]
+    parts += [count(counted[ERROR], "error")] if counted[ERROR] else []
+    return f"{count(len(iterations), 'iteration')}: {', '.join(parts)}"
+
+
+def watermark(past: History) -> str:
+    assert past.standing
+    now, original = past.standing, past.snapshots[0]
+    is_comparable = now.scorer == original.scorer
+    since = f" ({score(now.watermark - original.watermark, '+')} on the original)"
+    return f"watermark {score(now.watermark)}{since if is_comparable else ''}"
+
+
+def ending(climb: Climb) -> Iterator[str]:
+    run = climb.run
+    yield ""
+    yield f"stopped: {run.stop_reason}"
+    yield totals(run.attempts) + (f"; ${run.cost:.2f}" if run.cost else "")
+    yield watermark(climb.past)
+    if holdout := run.result["holdout"]:
+        yield _holdout(holdout)
+
+
+def _holdout(found: Record) -> str:
+    if "error" in found:
+        return f"holdout: no score, as {found['error']}"
+    scores = f"original {score(found['original'])}, best {score(found['best'])}"
+    if found["disagrees"]:
+        return f"holdout disagrees: {scores}. The lever may only have learnt to please the scorer."
+    return f"holdout: {scores}"
+
+
+def log(past: History, raw: bool) -> list[str]:
+    rows = [
+        [
+            *(str(each["number"]), each["status"]),
+            *(score(each["score_after"]), score(delta(each), "+")),
+            *(f"{each['at'][:19]}Z", summary(each)),
+        ]
+        for each in past.iterations
+    ]
+    header = ["#", "status", "score", "delta", "timestamp", "summary"]
+    table = markdown.table(header, rows) if raw else output.table([header, *rows])
+    return [*table, "", totals(past.iterations), watermark(past)]

@@ -1,0 +1,137 @@
+"""What the loops' commands share: their options, their exit code 3, and their progress."""
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Command, F, flag, json_option
+from ratchet.errors import CannotStart, UsageError
+from ratchet.files.lock import Busy
+from ratchet.files.text import printable
+from ratchet.loops.engine import Watch
+from ratchet.loops.runs import ERROR, Record
+from ratchet.loops.settings import AGENTS
+
+_STEPS = {"prepare": "making a worktree", "propose": "the agent is working"}
+
+
+class _Amount(click.ParamType[float]):
+    name = "number"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number = click.FLOAT.convert(value, param, ctx)
+        if not (math.isfinite(number) and number > 0):
+            self.fail(f"{value} is not a number above 0.", param, ctx)
+        return number
+
+
+def run_options(function: F) -> F:
+    """Adds the agent's three options, the four limits and --json."""
+    seconds: dict[str, Any] = {"type": _Amount(), "default": 600, "metavar": "SECONDS"}
+    options = [
+        click.option("--agent", type=click.Choice(AGENTS), help="Who proposes the changes."),
+        click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt."),
+        click.option("-m", "--model", metavar="MODEL", help="By default, the agent's own."),
+        click.option("--max-spend", type=_Amount(), metavar="USD", help="Stop at this cost."),
+        click.option(
+            "--max-stale",
+            type=click.IntRange(0),
+            default=5,
+            metavar="N",
+            help="Stop after N discards in a row (5); 0 never does.",
+        ),
+        click.option("--agent-timeout", **seconds, help="For each call of the agent (600)."),
+        click.option("--judge-timeout", **seconds, help="For each test or scorer run (600)."),
+        json_option,
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+class LoopCommand(Command):
+    """Bad usage and a held lock exit 3, like any failure to start: 2 says how a run went."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exiting_3():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _exiting_3():
+            return super().invoke(ctx)
+
+
+class _BadUsage(click.UsageError):
+    exit_code = CannotStart.exit_code
+
+
+@contextmanager
+def _exiting_3() -> Iterator[None]:
+    try:
+        yield
+    except click.UsageError as error:
+        raise _BadUsage(error.format_message(), error.ctx) from None
+    except (UsageError, Busy) as error:
+        raise CannotStart(str(error), detail=error.detail) from None
+
+
+@contextmanager
+def watching(total: int, describe: Callable[[Record], str | Iterable[str]]) -> Iterator[Watch]:
+    """The engine's `watch`. It prints what `describe` makes of each event, except under --json."""
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("starting", total=total)
+    made: set[int] = set()
+    must_tell_of_spend = click.get_current_context().params.get("max_spend") is not None
+
+    def watch(number: int, step: str, event: Record | None) -> None:
+        nonlocal must_tell_of_spend
+        if event is None:
+            bar.update(task, description=_STEPS.get(step, f"judging: {step}"))
+            if sys.stderr.isatty():
+                bar.start()
+            return
+        if bar.live.is_started:
+            bar.stop()  # The line would be drawn over.
+        made.add(number)
+        bar.update(task, completed=len(made))
+        if not flag("json"):
+            lines = describe(event)
+            click.echo(printable(lines if isinstance(lines, str) else "\n".join(lines)))
+        if must_tell_of_spend and event["cost"] is None and event["status"] != ERROR:
+            must_tell_of_spend = False
+            output.warn(_unpriced(event))
+
+    try:
+        yield watch
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _unpriced(event: Record) -> str:
+    if event["agent"] == "shell":
+        why = "a shell agent reports no cost. Limit the number of attempts instead"
+    elif event["model"]:
+        why = f"{event['model']} has no prices. Add them under [usage.weights]"
+    else:
+        why = "the model is unknown. Name it with --model, and price it under [usage.weights]"
+    return f"ratchet: --max-spend cannot be enforced, because {why}."

@@ -1,0 +1,51 @@
+"""`ratchet report`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from ratchet.board.caller import TERMINAL
+from ratchet.cli import output
+from ratchet.cli.base import Command, current_checkout, json_option
+from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
+from ratchet.loops import own_files, runs
+from ratchet.loops.report import page, summary
+from ratchet.runtime import extras
+
+_NAME = "report"
+
+
+@click.command(cls=Command, example="ratchet report")
+@json_option
+def report() -> None:
+    """Write the latest torque run's report into docs/, as Markdown and as a PDF."""
+    here = current_checkout()
+    run = runs.latest(here.main, TERMINAL, loop="torque")
+    if run is None:
+        raise RatchetError("There is no run to report on. Start one with `ratchet torque`.")
+    markdown_path, pdf_path = (
+        Path(here.root, "docs", f"{run.name}-ratchet-report.{ending}") for ending in ("md", "pdf")
+    )
+    own_files.require_ours(pdf_path, _NAME)
+    summed_up = summary.of(run)
+    own_files.write_markdown(markdown_path, _NAME, page.lines(summed_up))
+    written = {"markdown": markdown_path, "pdf": _write_pdf(pdf_path, summed_up)}
+    output.show(
+        [f"{kind}: {os.path.relpath(path)}" for kind, path in written.items() if path],
+        {kind: path and str(path) for kind, path in written.items()},
+    )
+
+
+def _write_pdf(path: Path, summed_up: summary.Summary) -> Path | None:
+    try:
+        extras.require("pdf", announce=output.warn)
+    except RatchetError as error:
+        state = "The PDF there is an earlier one" if path.exists() else "No PDF was written"
+        output.warn(f"ratchet: {state}. {one_line(str(error))}")
+        return None
+    from ratchet.loops.report import pdf
+
+    own_files.write(path, _NAME, pdf.render(summed_up, creator=own_files.signature(_NAME)))
+    return path

@@ -1,0 +1,26 @@
+"""A run of any loop, as text and as JSON. `status` loads this, so it imports little."""
+
+from ratchet.files.text import count, one_line
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.torque import progress
+
+
+def overview(run: Run) -> Record:
+    return progress.of(run) if run.loop == "torque" else run.overview()
+
+
+def as_json(run: Run) -> Record:
+    return overview(run) | {"attempts": run.attempts_as_json()}
+
+
+def totals(run: Run) -> str:
+    if run.loop == "torque":
+        return progress.totals(progress.of(run))
+    return f"{count(len(run.rounds), 'iteration')} · {len(run.kept)} kept"
+
+
+def status_lines(run: Run) -> list[str]:
+    if run.loop != "torque":
+        return [one_line(f"{run.loop} {run.name} · {run.state}"), totals(run)]
+    facts = [run.name, run.state, "dry run" * run.settings["dry_run"], run.settings["branch"]]
+    return [one_line(" · ".join(filter(None, facts))), totals(run)]

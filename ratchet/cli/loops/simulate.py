@@ -1,0 +1,98 @@
+"""`ratchet simulate`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import current_checkout, json_option
+from ratchet.cli.loops.loop_options import LoopCommand
+from ratchet.errors import RatchetError, UsageError
+from ratchet.files.text import count, one_line
+from ratchet.loops import markdown, own_files, settings
+from ratchet.loops.engine import starting
+from ratchet.loops.simulate import api, report, walks
+from ratchet.vcs import git
+
+_NAME = "simulate"
+_A_DAY = 86_400_000
+
+
+@click.command(cls=LoopCommand, example="ratchet simulate -s daily-use -p 6 -o docs/friction.md")
+@click.option(
+    "-s",
+    "--scenario",
+    default="onboarding",
+    help="onboarding (the default), daily-use, premium-upgrade, or your own words.",
+)
+@click.option(
+    "-p", "--personas", type=click.IntRange(1, 20), default=5, metavar="N", help="How many (5)."
+)
+@click.option("-u", "--url", metavar="BASE", help="A running API that they may also try.")
+@click.option("-o", "--output", "path", metavar="FILE", help="Save the report here, as Markdown.")
+@click.option("-m", "--model", metavar="MODEL", help="The model that plays them.")
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, _A_DAY),
+    default=120_000,
+    metavar="MS",
+    help="For each persona (120000).",
+)
+@click.option("--agent", type=click.Choice(("claude-code", "codex", "shell")), help="Who plays.")
+@click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt.")
+@json_option
+def simulate(
+    scenario: str,
+    personas: int,
+    url: str | None,
+    path: str | None,
+    timeout: int,
+    **agent: str | None,
+) -> None:
+    """Have simulated users walk a scenario through the repo, and merge what held them up.
+
+    Each is one read-only agent call, in a scratch copy of the last commit.
+    """
+    with starting():
+        if not scenario.strip():
+            raise UsageError("The scenario is empty. Name one, or describe it in your own words.")
+        base = None if url is None else api.base_address(url)
+        here = current_checkout()
+        commit = git.resolve(here.root, "HEAD")
+        if commit is None:
+            raise RatchetError(
+                "The personas read the last commit, and there is none. Commit first."
+            )
+        if path is not None:
+            own_files.require_ours(Path(path), _NAME)
+    player = settings.load(here.root).under(agent).choose_worker(single_file=False)
+    if git.edited_files(here.root, "."):
+        output.warn("ratchet: The personas read the last commit, without your uncommitted edits.")
+    if base and player.name == "codex":
+        output.warn("ratchet: Codex's read-only sandbox has no network. Use claude-code for --url.")
+
+    simulation = walks.Simulation(
+        here.root, commit, player, scenario.strip(), personas, base, timeout / 1000
+    )
+    with output.busy(f"Simulating {count(personas, 'persona')}"):
+        taken = walks.take(simulation, _tell)
+    if not any(walk.reply for walk in taken):
+        raise RatchetError("No persona answered. Check the agent, or raise --timeout.")
+    quote = one_line if path is None and sys.stdout.isatty() else markdown.escape
+    lines, data = report.lines(simulation, taken, quote), report.as_json(taken)
+    if path is None:
+        output.show(lines, data)
+        return
+    try:
+        own_files.write_markdown(Path(path), _NAME, lines)
+    except (RatchetError, OSError):
+        output.show(lines, data)  # It has been paid for.
+        raise
+    output.show(f"report: {one_line(path)}", data)
+
+
+def _tell(walk: walks.Walk) -> None:
+    said = count(len(walk.reply.friction), "friction point") if walk.reply else walk.problem
+    # Under a spinner only `sys.stderr` is redirected to above it, and click would write past it.
+    print(one_line(f"{walk.persona}: {said}"), file=sys.stderr)

@@ -1,0 +1,149 @@
+"""`ratchet torque`."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+from ratchet.board import caller
+from ratchet.cli import output
+from ratchet.cli.base import current_checkout, flag
+from ratchet.cli.loops import run_text
+from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
+from ratchet.errors import CannotStart
+from ratchet.files.text import count, one_line
+from ratchet.loops import settings
+from ratchet.loops.engine import Limits, starting
+from ratchet.loops.report.summary import duration
+from ratchet.loops.runs import NOT_STARTED, Record, Run
+from ratchet.loops.torque import clicks, logbook, running, targets
+from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
+from ratchet.process import terminable
+from ratchet.vcs import branches, git
+from ratchet.vcs.checkout import Checkout
+
+_AIMS_SHOWN = 5
+
+
+def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str]:
+    names = [] if value is None else [name.strip().lower() for name in value.split(",")]
+    return [click.Choice(list(FOCUSES)).convert(name, param, ctx) for name in names]
+
+
+@click.command(cls=LoopCommand, example="ratchet torque -t src -n 5\nratchet torque --swarm")
+@click.option("-t", "--target", metavar="NAME", help="A configured name, or a path.")
+@click.option("-n", "--clicks", type=click.IntRange(1), metavar="N", help="How many to try (7).")
+@click.option("--dry-run", is_flag=True, help="Judge each click, and commit nothing.")
+@click.option("--verbose", is_flag=True, help="Also print timings, proposals and files.")
+@click.option("--no-branch", is_flag=True, help="Fast-forward this branch, which must be clean.")
+@click.option("--mode", type=click.Choice(["normal", "harden"]), help="harden adds tests first.")
+@click.option("--swarm", is_flag=True, help="Let several agents try each click; the best lands.")
+@click.option("--agents", type=click.IntRange(1, 5), metavar="1-5", help="The swarm's size (3).")
+@click.option("--focus", metavar="A,B", callback=_focuses, help=f"Of {', '.join(FOCUSES)}.")
+@click.option("--adversarial", is_flag=True, help="Let a second agent look for a regression.")
+@click.option("--require-gain", is_flag=True, help="Demand a higher score, or fewer findings.")
+@run_options
+def torque(verbose: bool, **flags: Any) -> int:
+    """Improve the code click by click, and keep only what passes its tests and its scan.
+
+    Each click is tried in a scratch worktree, and lands as a commit on a new branch.
+    Exits 0 if every click landed, 1 if some did, 2 if none did, and 3 if the run could not start.
+    """
+    with terminable(), ExitStack() as held:
+        with starting():
+            checkout = current_checkout()
+            session = caller.of_command(checkout, "torque", None, flag("session")).session
+            plan = _plan(checkout, flags)
+            space = held.enter_context(running.prepared(checkout, plan))
+            with output.busy("Testing and scanning the last commit"):
+                baseline = running.measure(space, plan)
+            run = running.start(checkout, session, plan, baseline)
+        if not flag("json"):
+            _introduce(run, clicks.aims(plan, baseline.report))
+        if git.uncommitted_files(checkout.root):
+            output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
+
+        def describe(attempt: Record) -> list[str]:
+            return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
+
+        try:
+            with watching(plan.limits.attempts, describe) as watch:
+                running.drive(run, space, plan, baseline, watch)
+        finally:
+            # After Ctrl-C too, say where the landed clicks are.
+            if run.result and run.stop_reason != NOT_STARTED:
+                _conclude(run, checkout.root)
+    return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
+
+
+def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
+    """Flags beat the config."""
+    if not git.has_commits(checkout.root):
+        raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
+    config = settings.load(checkout.root).under(flags)
+    defaults = config.defaults
+    is_swarm = flags["swarm"] or bool(flags["agents"]) or config.swarm.enabled
+    agents = flags["agents"] or config.swarm.agent_count
+    if flags["dry_run"]:
+        destination = "nowhere"
+    elif flags["no_branch"]:
+        destination = "checkout"
+    else:
+        destination = "branch" if defaults.auto_commit else "patch"
+    return Plan(
+        target=targets.choose(checkout, config.targets, flags["target"]),
+        worker=config.choose_worker(single_file=False),
+        limits=Limits.of(flags["clicks"] or defaults.clicks, flags),
+        boundaries=config.boundaries,
+        setup=config.setup,
+        test_command=defaults.test_command,
+        destination=destination,
+        focuses=share_out(flags["focus"] or config.swarm.specializations, agents)
+        if is_swarm
+        else [flags["focus"]],
+        swarm=is_swarm,
+        parallel=config.swarm.parallel,
+        adversarial=flags["adversarial"],
+        harden=flags["mode"] == "harden" if flags["mode"] else defaults.harden_mode,
+        require_gain=flags["require_gain"],
+    )
+
+
+def _introduce(run: Run, aims: list[str]) -> None:
+    given = run.settings
+    rows = {
+        "target": run.name,
+        "path": given["path"],
+        "agent": " ".join(filter(None, (given["agent"], given["model"]))),
+        "clicks": f"{given['clicks']}{' (dry run)' * given['dry_run']}",
+        "modes": ", ".join(given["modes"]),
+        "focus": ", ".join(given["focuses"]),
+        "tests": given["test_command"] or "none yet, so the first clicks add some",
+        "score": f"{given['score']:g}/100",
+        "aims at": count(len(aims), "finding"),
+    }
+    lines = [one_line(f"{name}: {value}") for name, value in rows.items() if value]
+    output.show([*lines, *(f"  {aim}" for aim in aims[:_AIMS_SHOWN])])
+
+
+def _conclude(run: Run, root: str) -> None:
+    cost = f" · ${run.cost:.2f}" if run.cost else ""
+    lines = [
+        f"stopped: {run.stop_reason}",
+        f"{run_text.totals(run)} · {duration(run.result['seconds'])}{cost}",
+    ]
+    if patch := run.result["patch"]:
+        lines.append(f"patch: {patch}. Use it with `git apply`.")
+    elif run.kept and (branch := run.settings["branch"]):
+        lines.append(f"branch: {branch}.{_next_step(root, branch)}")
+    output.show(map(one_line, lines), run_text.as_json(run) | {"patch": patch})
+
+
+def _next_step(root: str, branch: str) -> str:
+    if git.run(root, "remote", "get-url", "origin").ok:
+        step = "git push" if branch == git.default_branch(root) else "ratchet tighten --pr"
+    elif branches.checkout_of(root, branch):
+        return ""
+    else:
+        step = f"ratchet tighten && git merge {branch}"
+    return f" Next: `{step}`."

@@ -1,0 +1,1 @@
+"""The commands that set ratchet up and look after it."""

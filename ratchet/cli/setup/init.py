@@ -1,0 +1,87 @@
+"""`ratchet init`."""
+
+import contextlib
+import sys
+from typing import Any
+
+import click
+
+from ratchet import home
+from ratchet.cli import output
+from ratchet.cli.base import Command, current_checkout
+from ratchet.cli.loops.lever_options import set_up_options
+from ratchet.config.schema import CHOICES
+from ratchet.errors import RatchetError, UsageError
+from ratchet.setup import claude, opt_in
+
+force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
+_PROFILES = click.Choice(CHOICES["guardrails.profile"])
+profile_option = click.option(
+    "--profile", type=_PROFILES, help="The guard's profile. Without it, a terminal asks."
+)
+
+
+@click.command(cls=Command, example="ratchet init --profile standard")
+@click.argument(
+    "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False)
+)
+@force_option
+@profile_option
+# For `/ratchet:init strict`, which writes `standard` first so that no argument reaches a shell.
+@click.option("--tighten", is_flag=True, hidden=True)
+@click.option("--name", metavar="NAME", help="Set up this lever instead, as `lever init` does.")
+@set_up_options(hidden=True)
+def init(
+    folder: str,
+    force: bool,
+    profile: str | None,
+    tighten: bool,
+    name: str | None,
+    **lever_flags: Any,
+) -> None:
+    """Opt a repo in: write ratchet.toml at its root, which turns the hooks on.
+
+    Also keeps ratchet's folders out of `git status`, and adds a short note to CLAUDE.md.
+    """
+    if name is not None:
+        if profile:
+            raise UsageError("A lever has no profile. Leave out --name or --profile.")
+        from ratchet.cli.loops.lever import set_up
+
+        with contextlib.chdir(folder):
+            set_up(name, lever_flags, force=force)
+        return
+    if any(value not in (None, ()) for value in lever_flags.values()):
+        raise UsageError("Those flags set up a lever. Add --name, or run `ratchet lever init`.")
+    repo = current_checkout(folder)
+    if tighten:
+        if not opt_in.is_untouched(repo, "standard"):
+            raise RatchetError(
+                "ratchet.toml is not new. Its owner can run `ratchet guardrails profile strict`."
+            )
+        force, profile = True, "strict"
+    opt_in.require_room(repo, force=force)
+    profile = profile or _ask_profile()
+    written = opt_in.opt_in(repo, force=force, profile=profile)
+    output.show(f"wrote {written.config}")
+    if profile:
+        output.show(opt_in.ENFORCED[profile])
+    if written.instructions:
+        output.warn(f"added a note on subagents to {written.instructions}")
+    # The repo has opted in by now, and `doctor` reports settings that cannot be read.
+    with contextlib.suppress(RatchetError, OSError):
+        if claude.sandbox_blocks_board(folder):
+            output.warn(f"The agent cannot write the board yet. {home.sandbox_advice()}")
+
+
+def _ask_profile() -> str | None:
+    """Ask the person at the terminal for a profile. With no terminal there is none."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return None
+    output.show(
+        [
+            "standard  stops only what would lose work, show a secret or write in the wrong place",
+            "strict    also keeps an agent's edits out of the main checkout, and its reads short",
+        ]
+    )
+    return str(click.prompt("Profile", type=_PROFILES, default="standard"))

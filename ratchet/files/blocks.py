@@ -1,0 +1,94 @@
+"""A marked block of ratchet's in a file of the user's. Every byte outside the block is kept."""
+
+import re
+from pathlib import Path
+
+from ratchet.errors import RatchetError
+from ratchet.files import user_files
+from ratchet.files.text import encoding_of
+
+_MARKDOWN = (".md", ".markdown")
+
+
+def put(path: Path, name: str, text: str, *, heading: bytes = b"") -> bool:
+    """Replace the block, or add it at the end. Returns whether the file changed.
+
+    A new or empty file gets the heading first.
+    """
+    data = path.read_bytes() if path.exists() else b""
+    wanted = with_block(data or heading, path, name, text)
+    if wanted != data:
+        user_files.replace(path, wanted)
+    return wanted != data
+
+
+def found_in(data: bytes, path: Path, name: str) -> str | None:
+    """What the block holds, with Unix line ends. None if there is no such block."""
+    source = _Source(data, path, name)
+    if not source.span:
+        return None
+    lines = re.split(r"\r\n|\r|\n", source.text[slice(*source.span)].rstrip("\r\n"))
+    return "".join(f"{line}\n" for line in lines[1:-1])
+
+
+def with_block(data: bytes, path: Path, name: str, text: str) -> bytes:
+    source = _Source(data, path, name)
+    lines = text.strip("\n").split("\n")
+    if any(line.strip() in source.marks for line in lines):
+        raise RatchetError(f"The text for {path} holds the block's own mark. Take that line out.")
+    block = source.newline.join([source.marks[0], *lines, source.marks[1], ""])
+    if source.span:
+        return source.spliced(*source.span, block)
+    end = len(source.text.rstrip("\x1a"))
+    # One line end is added whatever the file ends in, so that removal can take just that one back.
+    gap = source.newline if source.text[:end].lstrip("\ufeff") else ""
+    return source.spliced(end, end, gap + block)
+
+
+def without_block(data: bytes, path: Path, name: str) -> bytes:
+    source = _Source(data, path, name)
+    if not source.span:
+        return data
+    start, end = source.span
+    before, is_last = source.text[:start], not source.text[end:].rstrip("\x1a")
+    if before.endswith(source.newline * (1 if is_last else 2)):
+        start -= len(source.newline)
+    return source.spliced(start, end, "")
+
+
+class _Source:
+    """A file as text that encodes back to the same bytes, and where the block is in it."""
+
+    def __init__(self, data: bytes, path: Path, name: str) -> None:
+        self.encoding = encoding_of(data)
+        # Windows-1252 leaves five bytes undefined, and UTF-16 may hold half of a pair.
+        self.errors = "surrogateescape" if self.encoding == "cp1252" else "surrogatepass"
+        try:
+            self.text = data.decode(self.encoding, self.errors)
+        except UnicodeDecodeError:
+            raise RatchetError(f"{path} is not text. Save it as UTF-8 and try again.") from None
+        first_end = re.search(r"\r\n|\r|\n", self.text)
+        self.newline = first_end[0] if first_end else "\n"
+        comment = "<!-- {} -->" if path.suffix.lower() in _MARKDOWN else "# {}"
+        self.marks = [comment.format(f"ratchet {name}: {edge}") for edge in ("begin", "end")]
+        self.span = self._span(path)
+
+    def _span(self, path: Path) -> tuple[int, int] | None:
+        line = r"(?<![^\r\n\ufeff])[ \t]*{}[ \t]*(?:\r\n|\r|\n|\Z)"
+        begins, ends = (
+            list(re.finditer(line.format(re.escape(mark)), self.text)) for mark in self.marks
+        )
+        if not begins and not ends:
+            return None
+        if len(begins) == len(ends) == 1 and begins[0].start() < ends[0].start():
+            return begins[0].start(), ends[0].end()
+        raise RatchetError(
+            f"{path} needs one `{self.marks[0]}` and, after it, one `{self.marks[1]}`. "
+            "Put them right, or delete the block."
+        )
+
+    def spliced(self, start: int, end: int, new: str) -> bytes:
+        before, after = (
+            part.encode(self.encoding, self.errors) for part in (self.text[:start], self.text[end:])
+        )
+        return before + new.encode(self.encoding, "replace") + after

@@ -1,0 +1,1 @@
+"""What differs between agent hosts: their hook payloads, their answers and their transcripts."""

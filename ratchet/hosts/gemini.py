@@ -1,0 +1,103 @@
+"""Gemini CLI, which has its own names for events, tools, fields and answers."""
+
+import os
+
+from ratchet.hosts.host import Host, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SHELL = "run_shell_command"
+_GREP = ("Grep", {"pattern": "pattern", "dir_path": "path", "include_pattern": "glob"})
+# Each tool under Claude Code's name, with the fields that say what it does. The others are the
+# model's commentary, which no rule should match.
+_TOOLS = {
+    _SHELL: ("PowerShell" if os.name == "nt" else "Bash", {"command": "command"}),
+    "read_file": ("Read", {"file_path": "file_path", "start_line": "offset", "end_line": "limit"}),
+    "write_file": ("Write", {"file_path": "file_path", "content": "content"}),
+    "replace": ("Edit", {name: name for name in ("file_path", "old_string", "new_string")}),
+    "grep_search": _GREP,
+    "search_file_content": _GREP,
+    "glob": ("Glob", {"pattern": "pattern", "dir_path": "path"}),
+    "list_directory": ("Glob", {"dir_path": "path"}),
+    "web_fetch": ("WebFetch", {"prompt": "prompt", "url": "url"}),
+    "google_web_search": ("WebSearch", {"query": "query"}),
+    "invoke_agent": ("Agent", {"agent_name": "subagent_type", "prompt": "prompt"}),
+}
+# The events whose answer can reach the model. Before a tool, only a refusal does.
+_HEARD = {
+    "SessionStart": "SessionStart",
+    "UserPromptSubmit": "BeforeAgent",
+    "PostToolUse": "AfterTool",
+}
+
+
+class Gemini(Host):
+    name = "gemini"
+    own_prompts = ("[ratchet]",)  # A refused stop comes back as a prompt.
+
+    def folder(self, payload: "dict[str, Any]") -> str:
+        cwd, fields = super().folder(payload), payload.get("tool_input")
+        is_shell = payload.get("tool_name") == _SHELL
+        inner = fields.get("dir_path") if is_shell and isinstance(fields, dict) else None
+        return os.path.join(cwd, inner) if inner and isinstance(inner, str) else cwd
+
+    def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
+        tool, fields = super().tool_call(payload)
+        # In `mcp_server_tool` nothing shows where the server's name ends.
+        if mcp := payload.get("mcp_context"):
+            return f"mcp__{mcp['server_name']}__{mcp['tool_name']}", fields
+        if tool == "read_many_files":
+            return "Grep", {"glob": ",".join(fields["include"])}
+        if tool not in _TOOLS:
+            return tool, fields
+        name, names = _TOOLS[tool]
+        return name, {names[key]: value for key, value in fields.items() if key in names}
+
+    def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
+        answer: dict[str, Any] = {}
+        # Gemini's own `ask` would override a policy that denies the call, so an ask blocks.
+        # It shows the reason to the person too.
+        refusal = reply.stop_with_notice()
+        if refusal:
+            return {"decision": "block", "reason": refusal}
+        if reply.keep_working:
+            answer |= {"decision": "block", "reason": reply.keep_working}
+        if reply.context and event in _HEARD:
+            specific = {"hookEventName": _HEARD[event], "additionalContext": reply.context}
+            answer["hookSpecificOutput"] = specific
+        if notice := reply.notice or (event not in _HEARD and reply.context):
+            answer["systemMessage"] = notice
+        return answer
+
+    def pid(self) -> int | None:
+        from ratchet.hosts import environment
+
+        return os.getppid() if environment.host_arguments(self.name) else None
+
+    def is_headless(self, transcript: str | None) -> bool:
+        """No payload says, so this goes by the signs that Gemini itself does."""
+        from ratchet.hosts import environment
+
+        flags = {word.partition("=")[0] for word in environment.host_arguments(self.name)}
+        if flags & {"-p", "--prompt"} or os.environ.get("CI") == "true":
+            return True
+        try:
+            os.close(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDONLY))
+        except OSError:
+            return True
+        return False
+
+    def prepare_shell(self, session: str, host_session: str) -> list[str]:
+        from ratchet.hosts import environment
+
+        return environment.shell_advice(session, None)
+
+    def is_tool_record(self, record: "Any") -> bool:
+        return bool(record.get("toolCalls")) or any(
+            "functionResponse" in part for part in record["content"] if isinstance(part, dict)
+        )
+
+    def is_prompt_record(self, record: "Any") -> bool:
+        return record["type"] == "user" and self.is_from_person(record["content"][0]["text"])

@@ -1,0 +1,145 @@
+"""What a hook has to say, and how a host is told. `Host` itself speaks Claude Code's contract."""
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Reply:
+    """`context` is for the model and `notice` for the person; the rest stop something."""
+
+    __slots__ = ("ask", "context", "deny", "keep_working", "notice")
+
+    def __init__(
+        self,
+        *,
+        context: str = "",
+        notice: str = "",
+        deny: str = "",
+        ask: str = "",
+        keep_working: str = "",
+    ) -> None:
+        self.context = context
+        self.notice = notice
+        self.deny = deny
+        self.ask = ask
+        self.keep_working = keep_working
+
+    def stop_with_notice(self) -> str:
+        """Return why a call is stopped and what the person can do about it, or nothing."""
+        reason = self.deny or self.ask
+        if not reason:
+            return ""
+        return f"{reason} {self.notice}".rstrip()
+
+
+class Host:
+    """Maps payloads in and answers out. Another host overrides what it does differently."""
+
+    name = "claude"
+    # The host hands the model background results and hooks' feedback as if a person had typed them.
+    own_prompts: tuple[str, ...] = ("<task-notification>", "Stop hook feedback:")
+
+    def folder(self, payload: "dict[str, Any]") -> str:
+        """Where the call would run; nothing if the payload does not say."""
+        cwd = payload.get("cwd")
+        return cwd if isinstance(cwd, str) else ""
+
+    def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
+        """The tool and its input, under Claude Code's names."""
+        tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
+        if tool == "Edit" and isinstance(tool_input, str):
+            return "apply_patch", {"command": tool_input}  # Copilot CLI sends a patch as bare text.
+        if not isinstance(tool, str) or not isinstance(tool_input, dict):
+            raise ValueError("the payload has no tool_name and tool_input")
+        if "path" in tool_input and tool in ("Read", "Write", "Edit"):
+            return tool, _from_copilot(tool_input)
+        return tool, tool_input
+
+    def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
+        if event == "ConfigChange" and reply.deny:
+            return {"decision": "block", "reason": reply.deny, "systemMessage": reply.deny}
+        answer: dict[str, Any] = {}
+        specific = {}
+        if reply.deny:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = reply.deny
+        elif reply.ask:
+            # The person reads this in the dialog, so the notice belongs there too.
+            specific["permissionDecision"] = "ask"
+            specific["permissionDecisionReason"] = reply.stop_with_notice()
+        if reply.context:
+            specific["additionalContext"] = reply.context
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": event, **specific}
+        if reply.keep_working:
+            answer |= {"decision": "block", "reason": reply.keep_working}
+        if reply.notice:
+            answer["systemMessage"] = reply.notice
+        return answer
+
+    def pid(self) -> int | None:
+        """The host's own process."""
+        pid = os.environ.get("CLAUDE_PID", "")
+        return int(pid) if pid.isdecimal() and len(pid) < 10 else None
+
+    def is_headless(self, transcript: str | None) -> bool:
+        if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
+            return attended == "0"
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+    def prepare_shell(self, session: str, host_session: str) -> list[str]:
+        """Make the agent's `ratchet` commands this session's. Returns what it must be told."""
+        from ratchet.hosts import environment
+
+        environment.export(session)
+        return []
+
+    def is_from_person(self, prompt: str) -> bool:
+        return not prompt.lstrip().startswith(self.own_prompts)
+
+    def is_tool_record(self, record: "Any") -> bool:
+        """Whether a line of the transcript is a tool's call or result. May raise on odd shapes."""
+        return any(block["type"] in ("tool_use", "tool_result") for block in _blocks(record))
+
+    def is_prompt_record(self, record: "Any") -> bool:
+        """Whether a line of the transcript begins a person's turn."""
+        if record["type"] != "user" or record.get("isMeta") or record.get("isCompactSummary"):
+            return False
+        return all(self.is_from_person(block.get("text", "")) for block in _blocks(record))
+
+
+def _from_copilot(tool_input: "dict[str, Any]") -> "dict[str, Any]":
+    """Rename the fields of Copilot CLI, which loads the plugin and borrows only the tool names."""
+    names = {
+        "path": "file_path",
+        "file_text": "content",
+        "old_str": "old_string",
+        "new_str": "new_string",
+    }
+    renamed = {names.get(key, key): value for key, value in tool_input.items()}
+    match tool_input.get("view_range"):
+        case [int(first), int(last)]:
+            renamed["offset"] = first
+            if last >= first:  # -1 stands for the end of the file.
+                renamed["limit"] = last - first + 1
+    return renamed | tool_input
+
+
+def _blocks(record: "Any") -> "list[dict[str, Any]]":
+    content = record["message"]["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def named(name: str) -> Host:
+    if name == "codex":
+        from ratchet.hosts.codex import Codex
+
+        return Codex()
+    if name == "gemini":
+        from ratchet.hosts.gemini import Gemini
+
+        return Gemini()
+    return Host()

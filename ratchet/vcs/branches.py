@@ -1,0 +1,56 @@
+"""Moving a branch, which never costs the user a file."""
+
+import os
+
+from ratchet.errors import RatchetError
+from ratchet.vcs import git
+
+_GIT_USAGE = 129
+
+
+def tip(repo: str, branch: str) -> str | None:
+    return git.resolve(repo, f"refs/heads/{branch}")
+
+
+def checkout_of(repo: str, branch: str) -> str | None:
+    """The worktree that has the branch checked out, if any."""
+    ref = f"refs/heads/{branch}"
+    return git.run(repo, "for-each-ref", "--format=%(worktreepath)", ref).text or None
+
+
+def move(
+    repo: str, branch: str, commit: str, *, expected: str | None, beside_edits: bool = False
+) -> None:
+    """Point a branch at a commit, if it is still where it was left. None: it must not exist.
+
+    One that is checked out is fast-forwarded with its files, and only if those are all committed.
+    With `beside_edits` it is enough that nothing uncommitted would be overwritten.
+    """
+    if tip(repo, branch) != expected:
+        raise RatchetError(f"The branch {branch} has moved meanwhile.")
+    no_hooks = ("-c", f"core.hooksPath={os.devnull}")
+    if folder := checkout_of(repo, branch):
+        if not beside_edits and git.uncommitted_files(folder):
+            raise RatchetError(
+                f"{branch} is checked out in {folder}, with uncommitted files. Commit them first."
+            )
+        forward = ("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
+        git.run(folder, *no_hooks, *forward, commit).checked()
+    else:
+        update = ("update-ref", "-m", "ratchet", f"refs/heads/{branch}")
+        git.run(repo, *no_hooks, *update, commit, expected or "").checked()
+
+
+def catch_up(repo: str, branch: str, commit: str) -> None:
+    """Fast-forward a branch that is behind a commit. Any other stays where it is."""
+    now = tip(repo, branch)
+    if now and now != commit and git.is_ancestor(repo, now, commit):
+        move(repo, branch, commit, expected=now, beside_edits=True)
+
+
+def merged_tree(repo: str, ours: str, theirs: str) -> str | None:
+    """What a merge would give, with no checkout touched. None if the two conflict."""
+    merged = git.run(repo, "merge-tree", "--write-tree", "--no-messages", ours, theirs)
+    if merged.exit_code == _GIT_USAGE:
+        raise RatchetError("Merging needs git 2.38 or later. Upgrade git.")
+    return None if merged.exit_code == 1 and merged.stdout else merged.checked().text

@@ -1,0 +1,36 @@
+"""Make a commit with no checkout: no hook runs, and no index or file of the user's changes."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+
+from ratchet.vcs import git
+
+_FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
+
+
+def commit(folder: str, tree: str, parent: str, message: str, *, merging: str = "") -> str:
+    """A commit that no branch holds yet. `merging` is its second parent."""
+    identity = () if git.run(folder, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
+    args = (*identity, "commit-tree", tree, "-p", parent, *(("-p", merging) if merging else ()))
+    return git.run(folder, *args, stdin=message.encode(errors="replace")).checked().text
+
+
+def blob(folder: str, data: bytes, *, saved_as: str | None = None) -> str:
+    """Store content as it is, or else as `git add` would store a file of that name."""
+    filters = [f"--path={saved_as}"] if saved_as else []
+    return git.run(folder, "hash-object", "-w", "--stdin", *filters, stdin=data).checked().text
+
+
+def tree_with(folder: str, parent: str, blobs: Mapping[str, str | None]) -> str:
+    """A commit's tree with these blobs at these paths. None takes a path out."""
+    listed = git.run(folder, "--literal-pathspecs", "ls-tree", "-z", parent, "--", *blobs)
+    executable = {row.partition("\t")[2] for row in git.names(listed) if row.startswith("100755")}
+    with tempfile.TemporaryDirectory() as aside:
+        env = {"GIT_INDEX_FILE": os.path.join(aside, "index")}
+        git.run(folder, "read-tree", parent, env=env).checked()
+        for path, content in blobs.items():
+            mode = "100755" if path in executable else "100644"
+            entry = ("--add", "--cacheinfo", mode, content) if content else ("--force-remove", "--")
+            git.run(folder, "update-index", *entry, path, env=env).checked()
+        return git.run(folder, "write-tree", env=env).checked().text
