@@ -12,9 +12,11 @@ from ratchet import bundle, home, lean
 
 PACKAGES = (
     "alembic",
+    "charset_normalizer",
     "click",
     "httpx",
     "lizard_languages",
+    "markdown_it",
     "msgspec",
     "platformdirs",
     "pygments",
