@@ -26,6 +26,7 @@ from tests.support.world import World
 BUDGET_95TH_PERCENTILE = 2.0
 BUDGET_CALLS_STOPPED = 0.006
 BUDGET_SESSIONS_STOPPED = 0.1
+_TRACKED = ("README.md", ".gitignore", ".env.example")
 _CALLS_TIMED = 200
 
 Recorded = dict[str, Any]
@@ -37,7 +38,9 @@ def prepare(world: World, recorded: Recorded) -> Path:
     if folder.is_relative_to(world.home.parent):
         folder.mkdir(parents=True, exist_ok=True)
     read = Path(recorded["input"].get("file_path", ""))
-    if "lines" in recorded and read.is_relative_to(world.home.parent) and not read.is_dir():
+    # Rewriting one of the world's tracked files would look like uncommitted work.
+    is_free = read.is_relative_to(world.home.parent) and read.name not in _TRACKED
+    if "lines" in recorded and is_free and not read.is_dir():
         read.parent.mkdir(parents=True, exist_ok=True)
         read.write_text("line\n" * recorded["lines"])
     branch = "topic" if recorded.get("topic") else "main"

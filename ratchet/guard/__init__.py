@@ -25,8 +25,11 @@ _SECRET_HINTS = (
 
 def _may_print_a_secret(call: Call) -> bool:
     runs = call.runs + call.remote_runs
-    if any(run.name in _LIST_VARIABLES or run.argv == ["set"] or run.origins for run in runs):
-        return True
+    for run in runs:
+        if run.name in _LIST_VARIABLES or run.argv == ["set"]:
+            return True
+        if run.origins or "ENVIRON" in run.source:
+            return True
     remote_touches = [touch for run in call.remote_runs for touch in run.touches]
     for touch in call.touches + remote_touches:
         for path in (touch.named, touch.path):
@@ -118,8 +121,8 @@ PACKS = {
         "docker-credential-osxkeychain docker-credential-pass docker-credential-secretservice "
         "doppler fly flyctl gcloud gh git-credential git-credential-manager "
         "git-credential-osxkeychain git-credential-store glab gopass gpg gpg2 heroku hub "
-        "infisical k keyring kubecolor kubectl lpass netlify npm oc op pass pnpm pscale pulumi "
-        "railway secret-tool security turso vault wrangler yarn "
+        "infisical k keyring kubecolor kubectl lpass netlify npm oc op openssl pass pnpm pscale "
+        "pulumi railway secret-tool security turso vault wrangler yarn "
     ),
     "machine": (
         " adb chgrp chmod chown crontab curl emulator fastboot fetch halt http https init "

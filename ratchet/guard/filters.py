@@ -21,6 +21,7 @@ _SEARCH_SUMMARIES = (
 )  # fmt: skip
 # So few characters tell which kind of key it is, and are of no use to anyone who sees them.
 _HARMLESS_PREFIX = 12
+_JQ_SUMMARIES = ("keys", "keys[]", "keys_unsorted", "length", "type")
 _NAME_ESCAPES = ("\\w", "\\s", "\\b", "\\d")
 
 
@@ -36,6 +37,9 @@ def prints_input(run: "Run") -> bool:
     if run.name in SEARCHERS:
         lists_files = options.has("-L") and run.name != "rg"
         return not (lists_files or options.has(*_SEARCH_SUMMARIES))
+    if run.name == "jq":
+        steps = "".join(options.operands[:1]).split("|")
+        return all(step.strip() not in _JQ_SUMMARIES for step in steps)
     if run.name == "diff":
         return not options.has("-q", "--brief")
     if run.name == "dd":
@@ -61,8 +65,6 @@ def prints_values(run: "Run") -> bool:
     if run.name in _SEDS or run.name == "perl":
         is_narrowed = options.has("-n") or _follows_a_search(run)
         return not _replaces_values(script, is_narrowed)
-    if run.name == "jq":
-        return script.partition("|")[0].strip() not in ("keys", "keys[]", "keys_unsorted", "length")
     return True
 
 
@@ -145,6 +147,8 @@ def variables_listed(run: "Run") -> list[str] | None:
     args = run.argv[1:]
     if run.name == "printenv":
         return parse(args, "").operands or ["*"]
+    if run.name in _AWKS and 'ENVIRON["' in run.source and "print" in run.source:
+        return [piece.partition('"')[0] for piece in run.source.split('ENVIRON["')[1:]]
     if run.name == "env":
         options = programs.options_of(run)
         starts_nothing = all("=" in operand for operand in options.operands)

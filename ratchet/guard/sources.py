@@ -27,27 +27,12 @@ def of_input(call: "Call", run: "Run") -> "list[Run]":
     return []
 
 
-def of_arguments(call: "Call", run: "Run") -> "list[Run]":
+def of_arguments(run: "Run") -> "list[Run]":
     """Return the runs whose output becomes arguments, by substitution, variable or `xargs`."""
     if not any(UNKNOWN in arg for arg in run.argv):
         return []
-    names = variables_in(run.source)
-    texts = [run.source]
-    if names:
-        texts += _assignments(command_text(call, run), names)
-    found = [
-        other
-        for other in _earlier(run)
-        if other.streams.stdout is not None
-        and other.source != run.source
-        and any(other.source in text for text in texts)
-    ]
-    if isinstance(run.streams.stdin, list):
-        found += with_earlier_stages(run.streams.stdin)
-    for other in _earlier(run):
-        if other.name == "read" and not set(names).isdisjoint(other.argv):
-            found += _piped_from_previous(other)
-    return found
+    captured = [origin for origin in [*run.origins, run.streams.stdin] if isinstance(origin, list)]
+    return with_earlier_stages([feeder for runs in captured[:_REACH] for feeder in runs[:_REACH]])
 
 
 def _piped_from_previous(run: "Run") -> "list[Run]":
@@ -108,16 +93,6 @@ def variables_in(source: str) -> list[str]:
         if length:
             names.append(piece[:length])
     return names
-
-
-def _assignments(text: str, names: list[str]) -> list[str]:
-    """Return the text that each variable is set from."""
-    found = []
-    for name in names:
-        for start in (f"{name}=", f"{name} = ", f"for {name} in "):
-            value = text.partition(start)[2]
-            found.append(value.partition("\n")[0].partition(";")[0].partition("&&")[0])
-    return found
 
 
 def _earlier(run: "Run") -> "list[Run]":

@@ -99,6 +99,7 @@ def _lines_read(condition: "Script", streams: Streams) -> list[str]:
 def _for(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
     states = [state]
     values = Expander(walker, state, streams).arguments(command.words)
+    walker.variable_origins[command.name] = walker.origins
     for value in _turns(walker, values or [UNKNOWN]):
         entering = join([each.assign({command.name: value}) for each in states])
         states = join(*walker.script(command.bodies[0], entering, streams)) or entering

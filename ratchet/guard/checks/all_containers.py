@@ -12,7 +12,7 @@ _NARROWING = ("-f", "--filter", "-l", "--latest", "-n", "--last", "-lq", "-ql", 
 
 
 def holds(command: "Command") -> bool:
-    feeders = sources.of_arguments(command.call, command.run)
+    feeders = sources.of_arguments(command.run)
     if any(run.name in _FILTERS and "-v" not in run.argv for run in feeders):
         return False
     return any(run.name == command.run.name and _lists_all(run) for run in feeders)

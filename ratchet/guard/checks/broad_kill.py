@@ -50,7 +50,7 @@ def holds(command: "Command") -> bool:
     names = command.values("name", "processname")
     if names:
         return any(_is_broad(name) for name in [*names, *command.words] if not name.isdigit())
-    feeders = sources.of_arguments(command.call, run)
+    feeders = sources.of_arguments(run)
     if not feeders and not command.words:  # PowerShell pipes in the processes themselves.
         feeders = sources.of_input(command.call, run)
     return _lists_broadly(feeders)

@@ -65,7 +65,7 @@ def _runs(command: "Command", later: "Run") -> bool:
 
 def _is_code(command: "Command", later: "Run", operands: list[str]) -> bool:
     is_unknown = "".join(operands[:1]).startswith(UNKNOWN)
-    return is_unknown and command.run in sources.of_arguments(command.call, later)
+    return is_unknown and command.run in sources.of_arguments(later)
 
 
 def _is_in_file(download: "Run", later: "Run", name: str) -> bool:
@@ -80,7 +80,7 @@ def _evaluates_download(command: "Command") -> bool:
     run = command.run
     if _words(run.source)[:1] not in (["iex"], ["invoke-expression"]):
         return False
-    feeders = sources.of_input(command.call, run) + sources.of_arguments(command.call, run)
+    feeders = sources.of_input(command.call, run) + sources.of_arguments(run)
     texts = [feeder.source for feeder in feeders]
     if UNKNOWN in "".join(run.argv):
         texts.append(run.source)

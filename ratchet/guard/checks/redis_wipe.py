@@ -21,7 +21,7 @@ def holds(command: "Command") -> bool:
     if words[0] == "eval":
         return _script_wipes("".join(words[1:2]))
     if words[0] in ("del", "unlink"):
-        feeders = sources.of_arguments(command.call, command.run)
+        feeders = sources.of_arguments(command.run)
         clients = [run for run in feeders if run.name == command.run.name]
         is_filtered = any(run.name in ("grep", "rg", "head") for run in feeders)
         return not is_filtered and any(_lists_every_key(run) for run in clients)
