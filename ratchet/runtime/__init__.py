@@ -12,7 +12,7 @@ from ratchet import bundle, home, lean
 
 PACKAGES = (
     "alembic",
-    "charset_normalizer",
+    "chardet",
     "click",
     "httpx",
     "lizard_languages",
