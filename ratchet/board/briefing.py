@@ -54,8 +54,8 @@ def _guard_notes(caller: "Caller") -> list[str]:
     """Return what the agent should know of the guard before it is stopped by it."""
     config = caller.config
     notes = []
-    not_built_in = config.strings("guardrails.off") + [rule["id"] for rule in config.rules]
-    is_strict = config.text("guardrails.profile") == "strict"
+    not_built_in = [*config.guardrails.off, *(rule["id"] for rule in config.rules)]
+    is_strict = config.guardrails.profile == "strict"
     if is_strict and "main-tree" not in not_built_in and not caller.checkout.is_linked:
         notes.append(_WORKTREE)
     if config.override_notice():

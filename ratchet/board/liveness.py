@@ -60,8 +60,9 @@ def _subagent_writes(transcript: str) -> list[float]:
 
 def _by_silence(signal: str, config: "Config") -> str:
     now = clock.now()
-    for name in ("live", "idle"):
+    limits = config.thresholds
+    for name, minutes in (("live", limits.live_minutes), ("idle", limits.idle_minutes)):
         # Stamps sort as text, and parsing one would cost a hook the import of datetime.
-        if signal > clock.stamp(max(0.0, now - 60 * config.number(f"thresholds.{name}_minutes"))):
+        if signal > clock.stamp(max(0.0, now - 60 * minutes)):
             return name
     return "orphaned"

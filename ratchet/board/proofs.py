@@ -108,7 +108,7 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
     by_command = {item.proof: item for item in reversed(items) if item.proof}
     for command in by_command:
         vet(caller, command, found.root, to_run=True)
-    timeout = caller.config.number("proofs.timeout_s")
+    timeout = caller.config.proofs.timeout_s
     first = seen = content.of(found)
     for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
         run = proof.run(command, folder=found.root, content=seen, timeout=timeout)

@@ -37,7 +37,7 @@ def review(
         "text": text,
         "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
         "content": proofs.current_content(task, history),
-        "base": found and content.base(found, caller.config.text("repo.default_branch")),
+        "base": found and content.base(found, caller.config.repo.default_branch),
         "branch": found and found.branch(),
         "head": found and git.resolve(found.root, "HEAD"),
         "checklist": _checklist(task),
@@ -82,7 +82,7 @@ def require_current(caller: Caller, task: Task, approval: Event, now: str | None
         return
     files = []
     if approved and now:
-        branch = caller.config.text("repo.default_branch")
+        branch = caller.config.repo.default_branch
         where = found or caller.checkout
         was, has = (old_base, approved), (head, now)
         if old_base and (found or head != "HEAD") and content.is_same_work(where, branch, was, has):

@@ -52,7 +52,7 @@ def provide(caller: "Caller", task: "Task", path: str) -> "Task":
 
 def place(caller: "Caller", name: str) -> str:
     """Where a worktree of this name belongs."""
-    folder = os.path.expanduser(caller.config.text("repo.worktrees_dir"))
+    folder = os.path.expanduser(caller.config.repo.worktrees_dir)
     return os.path.realpath(os.path.join(caller.repo, folder, name))
 
 
@@ -77,7 +77,7 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
     found = checkout_of(task)
     if found is None or not found.is_linked:
         return None
-    into = caller.config.text("repo.default_branch")
+    into = caller.config.repo.default_branch
     branch = found.branch() or "its HEAD"
     if git.uncommitted_files(found.root):
         return f"{task.id} has uncommitted work in {found.root}. Commit it, then merge {branch}."
@@ -100,7 +100,7 @@ def _make(caller: "Caller", task: "Task", root: str) -> None:
     retry = f"{task.id} is yours; run `ratchet task claim {task.id} --worktree` again"
     if not git.has_commits(caller.repo):
         raise RatchetError(f"A worktree needs a first commit. {retry} after making one.")
-    branch = caller.config.text("repo.default_branch")
+    branch = caller.config.repo.default_branch
     start = f"refs/heads/{branch}" if git.has_branch(caller.repo, branch) else "HEAD"
     try:
         add(caller, root, f"task/{task.id}", start)

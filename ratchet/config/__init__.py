@@ -6,48 +6,49 @@ applies to the very next call.
 """
 
 import os
+import stat
+import sys
 
 from ratchet import home, lean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import SimpleNamespace
     from typing import Any
 
+    from ratchet.config.schema import Sections
+else:
+    # Only the type checker needs the declarations, and importing them would slow every hook.
+    Sections = object
+    SimpleNamespace = type(sys.implementation)
+
+# The key of a problem that kept a whole config file from being read.
+EVERY_KEY = "*"
+
 _MAX_FILE_BYTES = 4 * 1024 * 1024
+_CACHE_FORMAT = 2
+# An upgrade may add keys or read them differently, so the cache also depends on this code.
+_READER_MODULES = ("schema.py", "reader.py", "rules.py", "programs.py")
 
 
-class Config:
-    """Settings by dotted key (see `schema.SETTINGS`), users' rules, and what was wrong."""
-
-    __slots__ = ("_data", "_settings", "errors", "rules", "warnings")
+class Config(Sections):
+    """The settings, as in `config.guardrails.profile`, users' rules, and what was wrong."""
 
     def __init__(self, data: "dict[str, Any]") -> None:
         self._data = data
-        self._settings = data["settings"]
         self.rules: list[dict[str, Any]] = data["rules"]
-        self.errors: list[str] = data["errors"]
-        self.warnings: list[str] = data["warnings"]
-
-    def text(self, key: str) -> str:
-        return str(self._settings[key])
-
-    def number(self, key: str) -> float:
-        return float(self._settings[key])
-
-    def strings(self, key: str) -> list[str]:
-        return list(self._settings[key])
-
-    def table(self, key: str) -> "dict[str, Any]":
-        return dict(self._settings[key])
+        for name, values in data["settings"].items():
+            setattr(self, name, SimpleNamespace(**values))
 
     def is_given(self, key: str) -> bool:
-        """Whether a config file sets the key, so that its value is not just the default."""
+        """Return whether a config file sets the key, so that its value is not just the default."""
         return key in self._data["given"]
 
     def with_profile(self, profile: str) -> "Config":
         """Return this config as it would be under another guard profile."""
-        settings = self._settings | {"guardrails.profile": profile}
-        return Config(self._data | {"settings": settings})
+        settings = self._data["settings"]
+        guardrails = settings["guardrails"] | {"profile": profile}
+        return Config(self._data | {"settings": settings | {"guardrails": guardrails}})
 
     def override_notice(self) -> str:
         """Return a sentence that names the machine-wide rules which the repo overrides, if any."""
@@ -60,15 +61,40 @@ class Config:
         return f"This repo turns off or replaces these machine-wide rules: {listed}."
 
     @property
+    def errors(self) -> list[str]:
+        return [message for _key, message in self._data["errors"]]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [message for _key, message in self._data["warnings"]]
+
+    @property
     def problems(self) -> list[str]:
         return self.errors + self.warnings
 
+    def require(self, *keys: str) -> None:
+        """Raise the error that left one of these keys at its default, if there is one."""
+        from ratchet.errors import RatchetError
+
+        for key, message in self._data["errors"]:
+            if key == EVERY_KEY or key in keys:
+                raise RatchetError(message)
+
+    def _by_name(self, key: str) -> "Any":
+        section, _, name = key.partition(".")
+        return self._data["settings"][section][name]
+
+    # Access by dotted name, for code outside this package. The type checker cannot check it.
+    text = number = strings = table = _by_name
+
 
 def load(repo: str | None) -> Config:
-    """The config of the repo with this main checkout, or the machine's alone. Never raises."""
-    name = lean.fingerprint(os.fsencode(f"{repo}\0{os.path.normpath(__file__)}"))
+    """Return the config of the repo with this main checkout, or the machine's. Never raises."""
+    folder = os.path.dirname(os.path.normpath(__file__))
+    name = lean.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
+    code = [_stamp(f"{folder}/{module}") for module in _READER_MODULES]
     cached = lean.thaw(home.read("cache", "config", name))
-    if cached and all(file_state(path) == state for path, state in cached["files"].items()):
+    if cached and cached["code"] == code and _are_unchanged(cached["files"]):
         return Config(cached)
 
     from ratchet.config.reader import read_all
@@ -76,32 +102,45 @@ def load(repo: str | None) -> Config:
     data = read_all(repo)
     try:
         if data["complete"]:
-            home.write("cache", "config", name, data=lean.freeze(data))
+            home.write("cache", "config", name, data=lean.freeze(data | {"code": code}))
     except OSError:
         pass  # An unwritable cache only costs time.
     return Config(data)
 
 
 def read(repo: str | None) -> Config:
-    """`load` without the cache, for a command that promises to write nothing."""
+    """Load the config without the cache, for a command that promises to write nothing."""
     from ratchet.config.reader import read_all
 
     return Config(read_all(repo))
 
 
 def read_bytes(path: str) -> bytes:
-    """A config file's bytes. Anything but a regular file is refused: a pipe would hang the hook."""
-    if not os.path.isfile(path) and os.path.exists(path):
+    """Return a settings file's bytes. Only a regular file is read: a pipe would hang the hook."""
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
         raise OSError(0, "not a regular file")
+    if status.st_size > _MAX_FILE_BYTES:
+        raise OSError(0, "larger than 4 MB")
     with open(path, "rb", buffering=0) as file:
-        if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
-            raise OSError(0, "larger than 4 MB")
         return file.readall()
 
 
 def file_state(path: str) -> str:
-    """Something that differs whenever the file reads differently."""
+    """Return something that differs whenever the file reads differently."""
     try:
         return lean.fingerprint(read_bytes(path))
     except OSError as error:
         return str(error.strerror)
+
+
+def _are_unchanged(files: dict[str, str]) -> bool:
+    return all(file_state(path) == state for path, state in files.items())
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

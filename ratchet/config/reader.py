@@ -3,10 +3,10 @@
 import os
 import re
 import tomllib
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratchet import home, lean
-from ratchet.config import read_bytes, rules
+from ratchet.config import EVERY_KEY, read_bytes, rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
 from ratchet.files import text
 from ratchet.vcs.checkout import CONFIG_NAME
@@ -17,12 +17,16 @@ _SECTIONS = sorted({key.partition(".")[0] for key in SETTINGS} | {"loop"})
 _TABLE_START = re.compile(r"^(?=[ \t]*\[\[?[\w. ]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
 
 
+class Problem(NamedTuple):
+    """Something wrong in a config file, and the dotted key that it concerns."""
+
+    key: str
+    message: str
+
+
 def read_all(repo: str | None) -> Table:
     """All that `Config` needs, as plain data. The repo beats the machine."""
     reader = _Reader()
-    # An upgrade may add keys or read them differently, so the cache also depends on this code.
-    for module in ("schema.py", "rules.py", "programs.py"):
-        reader.read(os.path.join(os.path.dirname(__file__), module))
     reader.add_config(home.path("config.toml"), "machine")
     machine_rules = reader.rules_in_force()
     if repo is not None:
@@ -31,12 +35,12 @@ def read_all(repo: str | None) -> Table:
     in_force = reader.rules_in_force()
     overridden = [name for name, rule in machine_rules.items() if rule != in_force.get(name)]
     return {
-        "settings": reader.settings,
+        "settings": _by_section(reader.settings),
         "given": reader.given,
         "rules": [entry for rule in reader.rules.values() for entry in _entries(rule)],
         "overridden": overridden,
-        "errors": [text.one_line(line) for line in reader.errors],
-        "warnings": [text.one_line(line) for line in reader.warnings],
+        "errors": [(key, text.one_line(message)) for key, message in reader.errors],
+        "warnings": [(key, text.one_line(message)) for key, message in reader.warnings],
         "files": reader.files,
         "complete": reader.complete,
     }
@@ -45,7 +49,8 @@ def read_all(repo: str | None) -> Table:
 def loop_table(path: str) -> tuple[object, list[str]]:
     """A file's `[loop]`, and why it cannot be read. It stays out of the cache that hooks load."""
     reader = _Reader()
-    return reader.parse(path, optional=True).get("loop", {}), reader.errors
+    table = reader.parse(path, optional=True).get("loop", {})
+    return table, [problem.message for problem in reader.errors]
 
 
 class _Reader:
@@ -53,8 +58,8 @@ class _Reader:
         self.settings = dict(SETTINGS)
         self.given: list[str] = []
         self.rules: dict[str, Table] = {}
-        self.errors: list[str] = []
-        self.warnings: list[str] = []
+        self.errors: list[Problem] = []
+        self.warnings: list[Problem] = []
         self.files: dict[str, str] = {}
         self.complete = True
         self._turned_off: dict[str, str] = {}
@@ -104,9 +109,10 @@ class _Reader:
         values: Table = {}
         for section, table in document.items():
             if section == "rules":
-                self.errors.append(
+                self._error(
+                    "rules",
                     f"{path}: [[rules]] belongs in a rule file. Write [[guardrails.rules]] here, "
-                    "or name the file in [guardrails] extra."
+                    "or name the file in [guardrails] extra.",
                 )
             elif not isinstance(table, dict):
                 self._warn_unknown(path, "key", section, list(SETTINGS))
@@ -125,12 +131,12 @@ class _Reader:
                 continue
             if key in CHOICES and value not in CHOICES[key]:
                 choices = " or ".join(f'"{choice}"' for choice in CHOICES[key])
-                self.errors.append(f"{path}: {key} is ignored. Make it {choices}.")
+                self._error(key, f"{path}: {key} is ignored. Make it {choices}.")
                 continue
             try:
                 values[key] = conform(value, SETTINGS[key])
             except ValueError as expected:
-                self.errors.append(f"{path}: {key} is ignored. Make it {expected}.")
+                self._error(key, f"{path}: {key} is ignored. Make it {expected}.")
         return values
 
     def _add_rule_file(self, path: str, source: str) -> None:
@@ -151,24 +157,28 @@ class _Reader:
             try:
                 rule = rules.build(table, inline=inline)
             except rules.BadRule as error:
-                self.errors.append(f"{label} is off: {error}")
+                self._error("guardrails.rules", f"{label} is off: {error}")
                 continue
             if rule["id"] in seen and rule["kind"] == self.rules[rule["id"]]["kind"] == "program":
                 further = self.rules[rule["id"]].setdefault("further", [])
                 further.append(rule | {"source": source, "file": path})
                 continue
             if rule["id"] in seen:
-                self.warnings.append(f"{label} replaces one above it. Give each its own id.")
+                message = f"{label} replaces one above it. Give each its own id."
+                self.warnings.append(Problem("guardrails.rules", message))
             seen.add(rule["id"])
             self.complete &= rule.pop("checked")
             self.rules[rule["id"]] = rule | {"source": source, "file": path}
 
     def parse(self, path: str, *, optional: bool) -> Table:
+        # Config files are optional, and a rule file is there only because `extra` names it.
+        key = EVERY_KEY if optional else "guardrails.extra"
         data = self.read(path)
         if isinstance(data, OSError):
             if not (optional and isinstance(data, FileNotFoundError | NotADirectoryError)):
-                self.errors.append(
-                    f"{path}: cannot be read ({data.strerror}). Create the file, or fix its name."
+                self._error(
+                    key,
+                    f"{path}: cannot be read ({data.strerror}). Create the file, or fix its name.",
                 )
             return {}
         source = text.decode(data)
@@ -177,13 +187,23 @@ class _Reader:
         except (ValueError, RecursionError) as error:
             last_line = f"at line {source.rstrip().count(chr(10)) + 1}"
             reason = str(error).replace("at end of document", last_line)
-            self.errors.append(f"{path}: invalid TOML: {reason}. Fix that line.")
+            self._error(key, f"{path}: invalid TOML: {reason}. Fix that line.")
             return _salvage_rules(source)
 
     def _warn_unknown(self, where: str, what: str, name: str, known: list[str]) -> None:
-        self.warnings.append(
-            f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"
-        )
+        message = f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"
+        self.warnings.append(Problem(name, message))
+
+    def _error(self, key: str, message: str) -> None:
+        self.errors.append(Problem(key, message))
+
+
+def _by_section(settings: Table) -> dict[str, Table]:
+    sections: dict[str, Table] = {}
+    for key, value in settings.items():
+        section, _, name = key.partition(".")
+        sections.setdefault(section, {})[name] = value
+    return sections
 
 
 def _entries(rule: Table) -> list[Table]:

@@ -1,37 +1,108 @@
-"""Every config key, with its default. A value must have the type of its default."""
+"""Every key of `ratchet.toml`, with its type and default.
 
-from typing import Any
+To add a key, add a field here and a row in `docs/config.md`. Code reads it as
+`config.section.key`. A hook imports this module only when its cached config is out of date.
+"""
 
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+Profile = Literal["standard", "strict"]
+Prices = Mapping[str, Mapping[str, float]]
+
+
+class Repo:
+    default_branch: str = "main"
+    worktrees_dir: str = ".worktrees"
+
+
+class Guardrails:
+    profile: Profile = "strict"
+    off: Sequence[str] = []
+    extra: Sequence[str] = []
+    big_read_lines: float = 350
+    main_tree_allow: Sequence[str] = []
+
+
+class Review:
+    strict: bool = False
+
+
+class Undo:
+    enabled: bool = False
+
+
+class Roles:
+    spec_tests: Sequence[str] = ["tests/spec/**"]
+
+
+class Proofs:
+    timeout_s: float = 600
+
+
+class Map:
+    exclude: Sequence[str] = []
+    gate: Sequence[str] = []
+
+
+class Evidence:
+    timeout_s: float = 120
+
+
+class Delivery:
+    backend: str = "local"
+    gate_timeout_s: float = 1800
+
+
+class Thresholds:
+    live_minutes: float = 10
+    idle_minutes: float = 60
+
+
+class Pdf:
+    extractor: str = "liteparse"
+    timeout_s: float = 60
+    ocr_timeout_s: float = 600
+    ocr_min_chars: float = 200
+    ocr_language: str = "eng"
+    max_file_bytes: float = 200 * 1024 * 1024
+
+
+class Usage:
+    weights: Prices = {}  # noqa: RUF012 (nothing can change a Mapping)
+
+
+class Sections:
+    """The tables of the file. `[loop]` is declared in `loops/settings.py`: no hook needs it."""
+
+    repo: Repo
+    guardrails: Guardrails
+    review: Review
+    undo: Undo
+    roles: Roles
+    proofs: Proofs
+    map: Map
+    evidence: Evidence
+    delivery: Delivery
+    thresholds: Thresholds
+    pdf: Pdf
+    usage: Usage
+
+
+# Each key's default, by dotted name.
 SETTINGS: dict[str, Any] = {
-    "repo.default_branch": "main",
-    "repo.worktrees_dir": ".worktrees",
-    "guardrails.profile": "strict",
-    "guardrails.off": [],
-    "guardrails.extra": [],
-    "guardrails.big_read_lines": 350,
-    "guardrails.main_tree_allow": [],
-    "review.strict": False,
-    "undo.enabled": False,
-    "roles.spec_tests": ["tests/spec/**"],
-    "proofs.timeout_s": 600,
-    "map.exclude": [],
-    "map.gate": [],
-    "evidence.timeout_s": 120,
-    "delivery.backend": "local",
-    "delivery.gate_timeout_s": 1800,
-    "thresholds.live_minutes": 10,
-    "thresholds.idle_minutes": 60,
-    "pdf.extractor": "liteparse",
-    "pdf.timeout_s": 60,
-    "pdf.ocr_timeout_s": 600,
-    "pdf.ocr_min_chars": 200,
-    "pdf.ocr_language": "eng",
-    "pdf.max_file_bytes": 200 * 1024 * 1024,
-    "usage.weights": {},
+    f"{name}.{key}": getattr(section, key)
+    for name, section in Sections.__annotations__.items()
+    for key in section.__annotations__
 }
 
 # The keys that take one of a few words.
-CHOICES = {"guardrails.profile": ("standard", "strict")}
+CHOICES: dict[str, tuple[str, ...]] = {
+    f"{name}.{key}": get_args(kind)
+    for name, section in Sections.__annotations__.items()
+    for key, kind in section.__annotations__.items()
+    if get_origin(kind) is Literal
+}
 
 # Where two match, the earlier one answers.
 BUILT_IN_RULES = (

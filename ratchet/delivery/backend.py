@@ -129,7 +129,7 @@ class Backend(Protocol):
 
 
 def fresh_main(backend: Backend) -> str:
-    branch = backend.caller.config.text("repo.default_branch")
+    branch = backend.caller.config.repo.default_branch
     if commit := backend.fetch(branch):
         return commit
     raise RatchetError(

@@ -7,10 +7,8 @@ from ratchet.errors import RatchetError
 
 def of(caller: Caller) -> Backend:
     # What was not read may say `github`, and the default would then be the wrong queue.
-    for error in caller.config.errors:
-        if "invalid TOML" in error or "delivery.backend" in error:
-            raise RatchetError(error)
-    name = caller.config.text("delivery.backend")
+    caller.config.require("delivery.backend")
+    name = caller.config.delivery.backend
     if name == "local":
         from ratchet.delivery.local import LocalBackend
 

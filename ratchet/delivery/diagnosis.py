@@ -182,7 +182,7 @@ def _planning(backend: Backend, archived: set[str]) -> str | None:
         ours = (change for change in backend.open_changes() if not change.foreign)
         return next((f"#{one.number}" for one in ours if one.branch == PLANNING_BRANCH), None)
     repo, branch = backend.caller.repo, f"refs/heads/{PLANNING_BRANCH}"
-    main = f"refs/heads/{backend.caller.config.text('repo.default_branch')}"
+    main = f"refs/heads/{backend.caller.config.repo.default_branch}"
 
     def differing(span: str) -> set[str]:
         names = git.names(git.run(repo, "diff", "--name-only", "--no-renames", "-z", span, "--"))

@@ -81,7 +81,7 @@ def _deploy_command(backend: Backend) -> str | None:
     commands.vet(caller, command, root)
     is_edited = not git.run(root, "diff", "--quiet", "--no-ext-diff", "HEAD", "--").ok
     if is_edited or git.resolve(root, "HEAD") != fresh_main(backend):
-        main = caller.config.text("repo.default_branch")
+        main = caller.config.repo.default_branch
         raise RatchetError(
             f"Nothing was released: this checkout, which would be deployed, differs from {main}. "
             f"Run the command in a clean checkout of the latest {main}."

@@ -31,7 +31,7 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
     main = fresh_main(backend)
     if shared := backend.fetch(item.branch):
         _merge(root, shared, f"the pushed {item.branch}")
-    _merge(root, main, backend.caller.config.text("repo.default_branch"))
+    _merge(root, main, backend.caller.config.repo.default_branch)
     head = git.run(root, "rev-parse", "HEAD").checked().text
     if git.is_ancestor(root, head, main):
         raise Refusal("empty", f"{item.branch} holds nothing new. Commit the work in {root}.")

@@ -121,7 +121,7 @@ def tidy(backend: Backend) -> Tidied:
     caller, tidied = backend.caller, Tidied([], [])
     main = fresh_main(backend)
     try:
-        branches.catch_up(caller.repo, caller.config.text("repo.default_branch"), main)
+        branches.catch_up(caller.repo, caller.config.repo.default_branch, main)
     except RatchetError as error:
         tidied.warnings.append(f"Main could not be fast-forwarded. {error}")
     for number, root in here(caller).items():

@@ -20,7 +20,7 @@ def record(
     """Run a command in the checkout, about a target if one is named. A red run is recorded too."""
     ledgers.require_writer(caller)
     proofs.vet(caller, command, caller.checkout.root, to_run=True)
-    root, timeout = caller.checkout.root, caller.config.number("evidence.timeout_s")
+    root, timeout = caller.checkout.root, caller.config.evidence.timeout_s
     return witness(
         caller,
         lambda content: proof.run(command, folder=root, content=content, timeout=timeout),

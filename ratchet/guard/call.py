@@ -63,7 +63,7 @@ class Call:
         self.agent = agent
         self.session = session
         # Under `standard`, a rule stops a call only if something would really be lost or leaked.
-        self.is_standard = config.text("guardrails.profile") == "standard"
+        self.is_standard = config.guardrails.profile == "standard"
         self.runs: list[Run] = []
         # What `ssh`, `docker exec` and their kin would run. Their files are not this machine's.
         self.remote_runs: list[Run] = []

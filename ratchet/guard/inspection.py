@@ -31,7 +31,7 @@ def listed_rules(config: Config) -> list[Listed]:
     built_in = {
         name: ("built-in", "built-in", actions[name]) for name in actions if name not in own
     }
-    off = config.strings("guardrails.off")
+    off = config.guardrails.off
     return [
         Listed(name, kind, source, "off" if name in off else "on", action)
         for name, (kind, source, action) in (built_in | own).items()

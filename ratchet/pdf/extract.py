@@ -37,7 +37,7 @@ class Document(NamedTuple):
 
 def check(path: str, config: Config) -> None:
     """Refuse what can be refused without liteparse, which may have yet to be installed."""
-    if config.text("pdf.extractor") != "liteparse":
+    if config.pdf.extractor != "liteparse":
         raise RatchetError(
             'The only PDF extractor is liteparse. Set [pdf] extractor = "liteparse".'
         )
@@ -46,7 +46,7 @@ def check(path: str, config: Config) -> None:
     found = os.stat(path)
     if not stat.S_ISREG(found.st_mode):
         raise RatchetError(f"{path} is not a regular file. Name a PDF.")
-    if found.st_size > (limit := int(config.number("pdf.max_file_bytes"))):
+    if found.st_size > (limit := int(config.pdf.max_file_bytes)):
         raise RatchetError(
             f"{path} is too large: {count(found.st_size, 'byte')}, and the limit is {limit:,}. "
             "Split it, or raise [pdf] max_file_bytes."
@@ -63,7 +63,7 @@ def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool
         shutil.copyfile(path, os.path.join(scratch, worker.DOCUMENT))
         reader = _Reader(path, config, scratch)
         total, pages = reader.text_layer(wanted)
-        enough = float("inf") if force_ocr else config.number("pdf.ocr_min_chars")
+        enough = float("inf") if force_ocr else config.pdf.ocr_min_chars
         thin = [
             number
             for number, page in pages.items()
@@ -88,7 +88,9 @@ class _Reader(NamedTuple):
     scratch: str
 
     def text_layer(self, wanted: ranges.Ranges) -> tuple[int, dict[int, Page]]:
-        answer = self._ask("Reading", "timeout_s", step="read", pages=wanted)
+        answer = self._ask(
+            "Reading", "timeout_s", self.config.pdf.timeout_s, step="read", pages=wanted
+        )
         if "password" in answer.get("error", "").lower():
             raise RatchetError(f"{self.path} is encrypted. Save a copy without the password.")
         total = answer.get("total", 0)
@@ -109,11 +111,12 @@ class _Reader(NamedTuple):
     def ocr(self, numbers: list[int], *, forced: bool) -> list[tuple[int, str]]:
         if not numbers:
             return []
-        language = self.config.text("pdf.ocr_language")
+        language = self.config.pdf.ocr_language
         data = ocr_data.folder(language)
         answer = self._ask(
             "OCR of",
             "ocr_timeout_s",
+            self.config.pdf.ocr_timeout_s,
             step="recognise" if forced else "fill_in",
             pages=ranges.of(numbers),
             ocr={"ocr_language": language, "tessdata_path": data},
@@ -125,8 +128,7 @@ class _Reader(NamedTuple):
             )
         return list(answer["texts"])
 
-    def _ask(self, doing: str, limit: str, **job: Any) -> worker.Answer:
-        seconds = self.config.number(f"pdf.{limit}")
+    def _ask(self, doing: str, limit: str, seconds: float, **job: Any) -> worker.Answer:
         result = process.run(
             [sys.executable, "-IS", "-c", _WORKER, *map(os.path.abspath, sys.path)],
             timeout=seconds,

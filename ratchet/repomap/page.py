@@ -58,7 +58,7 @@ def _census(survey: Survey) -> str:
 
 
 def _gate(survey: Survey) -> list[str]:
-    commands = survey.settings.strings("map.gate") or project.detect(survey.tree).gate
+    commands = survey.settings.map.gate or project.detect(survey.tree).gate
     lines = [text.one_line(command.strip().replace("\n", "; "), 500) for command in commands]
     if len(lines) > _GATE_LINES:
         lines[_GATE_LINES - 1 :] = [f"# and {len(lines) - _GATE_LINES + 1} more"]

@@ -26,7 +26,7 @@ class Survey:
         self.settings = config.load(checkout.main)
         self._notes = notes.load(checkout)
         paths = self.tree.files
-        for glob in (f"/{FOLDER}", *self.settings.strings("map.exclude")):
+        for glob in (f"/{FOLDER}", *self.settings.map.exclude):
             paths = _without(glob, paths)
         self._included = set(paths)
         self.code: list[str] = []

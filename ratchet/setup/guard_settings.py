@@ -40,7 +40,7 @@ def turn_on(repo: Checkout, rule: str) -> bool:
     """Take a rule out of the `off` list, and return whether the file changed."""
     path = _config_file(repo)
     off = _off_list(path)
-    if rule in config.load(None).strings("guardrails.off"):
+    if rule in config.load(None).guardrails.off:
         raise RatchetError(
             f"{rule} is off for every repo. Take it out of `off` in {home.path('config.toml')}."
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tomli_w
 
 from ratchet import project
-from ratchet.config.schema import SETTINGS
+from ratchet.config.schema import Repo
 from ratchet.errors import RatchetError
 from ratchet.files import text, user_files
 from ratchet.project.tree import Tree
@@ -70,7 +70,7 @@ ENFORCED = {
     ),
 }
 
-_WORKTREES = SETTINGS["repo.worktrees_dir"]
+_WORKTREES = Repo.worktrees_dir
 _TARGETS_SHOWN = 8
 _AGENTS_MARK = "<!-- ratchet agents:"
 _AGENTS_NOTE = f"""\

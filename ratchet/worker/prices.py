@@ -8,5 +8,5 @@ from ratchet.vcs import checkout
 def cost(model: str | None, used: tokens.Tokens) -> float | None:
     """By the `[usage.weights]` in force where ratchet was started. None if they lack the model."""
     found = checkout.governing(".")
-    weights = config.load(found.main if found else None).table("usage.weights")
+    weights = config.load(found.main if found else None).usage.weights
     return tokens.cost(model, used, weights) if model else None

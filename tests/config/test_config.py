@@ -33,11 +33,11 @@ def test_files_read_the_same_however_they_were_saved(load, encoding, newline):
     clean = load(CLEAN).rules
     loaded = load(CLEAN.replace("\n", newline).encode(encoding))
     assert (loaded.rules, loaded.problems) == (clean, [])
-    assert loaded.strings("guardrails.off") == ["big-read"]
+    assert loaded.guardrails.off == ["big-read"]
 
 
 def test_a_string_stands_for_a_list_of_one(load):
-    assert load('[guardrails]\noff = "big-read"').strings("guardrails.off") == ["big-read"]
+    assert load('[guardrails]\noff = "big-read"').guardrails.off == ["big-read"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_invalid_toml_keeps_the_rules_that_parse_and_turns_nothing_off(load, rep
     repo.write("rules.toml", f'[[rules]]\nid = "torn\n{valid}')
     loaded = load(f'[guardrails]\noff = ["main-tree"]\nextra = "rules.toml"\noops\n{INLINE}')
     assert rule_ids(loaded) == ["a", "no-curl"]
-    assert loaded.strings("guardrails.off") == []
+    assert loaded.guardrails.off == []
     assert "ratchet.toml" in loaded.errors[0]
     assert "line 4" in loaded.errors[0]
     assert "rules.toml" in loaded.errors[1]
@@ -92,7 +92,7 @@ def test_invalid_toml_keeps_the_rules_that_parse_and_turns_nothing_off(load, rep
 @pytest.mark.parametrize("value", ['"many"', "-1", "true", "nan", "[1]"])
 def test_a_value_of_the_wrong_type_leaves_the_default(load, value):
     loaded = load(f"[guardrails]\nbig_read_lines = {value}")
-    assert loaded.number("guardrails.big_read_lines") == 350
+    assert loaded.guardrails.big_read_lines == 350
     assert "guardrails.big_read_lines" in loaded.errors[0]
 
 
@@ -113,7 +113,7 @@ def test_an_edit_that_keeps_size_and_time_applies_at_once(load, repo):
     before = os.stat(repo.path / "ratchet.toml")
     path = repo.write("ratchet.toml", "[guardrails]\nbig_read_lines = 200")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert config.load(str(repo.path)).number("guardrails.big_read_lines") == 200
+    assert config.load(str(repo.path)).guardrails.big_read_lines == 200
 
 
 @pytest.mark.parametrize(

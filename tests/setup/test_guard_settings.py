@@ -36,11 +36,11 @@ def test_only_the_one_key_changes_and_comments_stay(repo, file, source):
     ok("guardrails", "profile", "standard")
     ok("guardrails", "off", "big-read")
     after = config.read(str(repo.path))
-    assert after.text("guardrails.profile") == "standard"
-    assert after.strings("guardrails.off") == [*before.strings("guardrails.off"), "big-read"]
+    assert after.guardrails.profile == "standard"
+    assert after.guardrails.off == [*before.guardrails.off, "big-read"]
     ok("guardrails", "on", "big-read")
     after = config.read(str(repo.path))
-    assert after.strings("guardrails.off") == before.strings("guardrails.off")
+    assert after.guardrails.off == before.guardrails.off
     assert (after.rules, after.problems) == (before.rules, [])
     assert file.read_text().count("#") == source.count("#")
 

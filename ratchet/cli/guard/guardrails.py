@@ -159,7 +159,7 @@ def show_or_set_profile(profile: str | None) -> None:
     from ratchet.setup import guard_settings, opt_in
 
     if profile is None:
-        profile = config.load(_repo().main).text("guardrails.profile")
+        profile = config.load(_repo().main).guardrails.profile
         output.show(profile, {"profile": profile, "changed": False})
         return
     changed = guard_settings.set_profile(current_repo(), profile)
@@ -199,7 +199,7 @@ def replay(since: str, profile: str | None) -> None:
     files = transcripts.files([repo.main, *repo.linked_roots()], start)
     reading = output.progress(files, "Reading transcripts")
     found = replaying.summarize(repo, settings, reading, start)
-    profile = settings.text("guardrails.profile")
+    profile = settings.guardrails.profile
     by_rule, sessions_by_rule = found.calls_by_rule(), found.sessions_by_rule()
     lines = [
         f"{count(found.calls, 'call')} judged, {len(found.stopped):,} would be stopped",

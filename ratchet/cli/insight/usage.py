@@ -39,7 +39,7 @@ def usage(
     for problem in settings.problems:
         if "usage" in problem.partition(": ")[2] or "invalid TOML" in problem:
             output.warn(f"ratchet: {problem}")
-    weights = settings.table("usage.weights")
+    weights = settings.usage.weights
 
     if task_id is None:
         start = clock.since(_DEFAULT_WINDOW if since is None else since)

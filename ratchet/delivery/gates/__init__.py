@@ -55,7 +55,7 @@ def check(
         sizes = [size.measure(found, judge.fork, version, allowed) for version in versions]
         report.size = max(sizes, key=lambda each: each.is_over)
 
-    runner = Runner(caller, found, settings.number("delivery.gate_timeout_s"), report)
+    runner = Runner(caller, found, settings.delivery.gate_timeout_s, report)
     for outcome in runner.outcomes(gates, seen):
         report.outcomes.append(outcome)
         on_outcome(outcome)

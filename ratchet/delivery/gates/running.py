@@ -61,7 +61,7 @@ class Runner:
 
     def _store(self, gate: Gate, ran: proof.Proof) -> str | None:
         """Where GitHub is the authority, a database is neither made nor needed."""
-        is_needed = self._caller.config.text("delivery.backend") == "local"
+        is_needed = self._caller.config.delivery.backend == "local"
         if not is_needed and not store.exists():
             return None
         unbound = {"target": "", "artifactId": None, "rev": None}

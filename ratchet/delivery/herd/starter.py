@@ -56,7 +56,7 @@ def _claude(caller: Caller, unattended: bool) -> dict[str, Any]:
 
 def _codex(caller: Caller, unattended: bool) -> dict[str, Any]:
     writable = [home.path(), caller.checkout.common_dir, _worktrees(caller)]
-    needs_network = caller.config.text("delivery.backend") == "github"
+    needs_network = caller.config.delivery.backend == "github"
     # Codex skips hooks that nobody has approved, the guard among them, and nobody is there to.
     bypass = ["--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust"]
     launch = [

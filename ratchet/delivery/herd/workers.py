@@ -63,7 +63,7 @@ class Workers:
         # Not from the machine's name or the repo's path, which CI runners share.
         owner = track.owner if track else f"{HERD_PREFIX}{secrets.token_hex(4)}-{item.number}"
         command = _own_command()
-        main = self._backend.caller.config.text("repo.default_branch")
+        main = self._backend.caller.config.repo.default_branch
         told = briefing.compose(
             item,
             start.kind,

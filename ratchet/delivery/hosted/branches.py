@@ -12,7 +12,7 @@ class Branches:
 
     @property
     def main(self) -> str:
-        return self.caller.config.text("repo.default_branch")
+        return self.caller.config.repo.default_branch
 
     def fetch(self, branch: str) -> str | None:
         tip = self._tip(branch)

@@ -28,7 +28,7 @@ def framework(chosen: Manifest, config: Config, place: Place) -> dict[str, str]:
         "plan/examples/0001-export-orders.md": template.filled("plan-example.md"),
     }
     if chosen.github:
-        main = config.text("repo.default_branch")
+        main = config.repo.default_branch
         files |= workflows.wanted(chosen.profiles, main, chosen.source)
     return files
 
@@ -46,7 +46,7 @@ def generated(repo: Checkout) -> dict[str, str]:
 def untracked(config: Config) -> list[str]:
     """Git's patterns for what delivery leaves in a checkout, and for the file with the token."""
     patterns = ["/.env", "/.ratchet/", "/.ratchet-owner"]
-    folder = os.path.normpath(os.path.expanduser(config.text("repo.worktrees_dir")))
+    folder = os.path.normpath(os.path.expanduser(config.repo.worktrees_dir))
     is_outside = os.path.isabs(folder) or folder.split(os.sep)[0] in (".", "..")
     if folder.isprintable() and not is_outside:
         patterns.append(f"/{wildcard.escape(folder.replace(os.sep, '/'))}/")

@@ -16,9 +16,7 @@ _LINE = 'backend = "github"'
 def of(repo: Checkout) -> config.Config:
     """Defaults in place of what could not be read would be written into the repo."""
     loaded = config.load(repo.main)
-    for error in loaded.errors:
-        if "invalid TOML" in error or "repo." in error:
-            raise RatchetError(error)
+    loaded.require("repo.default_branch", "repo.worktrees_dir")
     return loaded
 
 
@@ -39,7 +37,7 @@ def with_github_backend(repo: Checkout) -> bytes | None:
             if _parsed(source.encode(encoding)) == wanted:
                 return source.encode(encoding)
     except (Obstructed, ValueError, TypeError):
-        if of(repo).text("delivery.backend") == "github":
+        if of(repo).delivery.backend == "github":
             return None
     raise by_hand
 

@@ -26,7 +26,7 @@ def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
     if version is not None and not manifest.VERSION.fullmatch(version.removeprefix("v")):
         raise UsageError(f"{version!r} is not a version. Give one such as {__version__}.")
     config = settings.of(repo)
-    main = config.text("repo.default_branch")
+    main = config.repo.default_branch
     base = git.resolve(repo.main, f"refs/heads/{main}")
     on_main = InCommit(repo.main, base) if base else None
     earlier = manifest.read(on_main) if on_main else None

@@ -42,7 +42,7 @@ def merge(caller: Caller, change: Change) -> str:
 
 
 def _advance_main(caller: Caller, change: Change, subject: str) -> str:
-    repo, main = caller.repo, caller.config.text("repo.default_branch")
+    repo, main = caller.repo, caller.config.repo.default_branch
     tip = git.run(repo, "rev-parse", "--verify", f"refs/heads/{main}").checked().text
     if git.is_ancestor(repo, change.head, tip):
         return tip

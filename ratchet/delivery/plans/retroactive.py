@@ -24,7 +24,7 @@ class ExistingWork:
     @cached_property
     def _named(self) -> list[tuple[str, str]]:
         """Each name's words, and what to call its bearer. No outsider's text is in the latter."""
-        main = self._backend.caller.config.text("repo.default_branch")
+        main = self._backend.caller.config.repo.default_branch
         named = []
         for branch in sorted(self._backend.branches()):
             if branch != main and number_on(branch) is None and not branch.startswith("ratchet/"):

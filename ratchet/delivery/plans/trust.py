@@ -19,7 +19,7 @@ def objection(backend: Backend, item: Item) -> str | None:
             f"{item.ref} shares the slug {slug} with {text.some(others)}. "
             "Remove the plan-id line from each copy."
         )
-    main, path = backend.caller.config.text("repo.default_branch"), path_of(slug)
+    main, path = backend.caller.config.repo.default_branch, path_of(slug)
     stored = git.run(backend.caller.repo, "cat-file", "blob", f"{fresh_main(backend)}:{path}")
     if not stored.ok:
         return f"{path} is not on {main}. Have it reviewed and merged."

@@ -41,7 +41,7 @@ def objections(call: Call) -> "Objections":
 def _limit(call: Call) -> int:
     if call.is_standard and not call.config.is_given("guardrails.big_read_lines"):
         return _STANDARD_LINES
-    return int(call.config.number("guardrails.big_read_lines"))
+    return int(call.config.guardrails.big_read_lines)
 
 
 def _is_hosts_own(path: str) -> bool:

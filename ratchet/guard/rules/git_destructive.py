@@ -27,7 +27,7 @@ def objections(call: Call) -> "Objections":
         if skips_hooks:
             harm: str | None = git_verbs.SKIPS_HOOKS
         else:
-            harm = git_verbs.harm(git, AssumedLosses(git, call.config.text("repo.default_branch")))
+            harm = git_verbs.harm(git, AssumedLosses(git, call.config.repo.default_branch))
         if harm is None:
             continue
         # Only now, for the rare call that looks harmful, is it worth a look at the repo.

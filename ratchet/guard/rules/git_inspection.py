@@ -44,7 +44,7 @@ class Inspection:
             return assumed_harm
         from ratchet.guard.rules.git_measured import CannotTell, MeasuredLosses
 
-        default_branch = self._call.config.text("repo.default_branch")
+        default_branch = self._call.config.repo.default_branch
         runs = [*self._earlier(position), self._call.runs[position]]
         losses = MeasuredLosses(git, default_branch, runs, self._deadline)
         try:

@@ -20,7 +20,7 @@ _LEVER_FILES = ("RATCHET.md", "scorer.sh")
 
 
 def objections(call: Call) -> "Objections":
-    folder = call.config.text("repo.worktrees_dir").removeprefix("./").rstrip("/")
+    folder = call.config.repo.worktrees_dir.removeprefix("./").rstrip("/")
     instead = _own_worktree(call)
     if not instead and call.is_standard:
         return
@@ -70,8 +70,5 @@ def _is_open(call: Call, name: str, worktrees_folder: str) -> bool:
         f"{name}/".startswith((f"{worktrees_folder}/", ".claude/worktrees/"))
         or (len(names) == 3 and names[0] == "ratchet" and names[2] in _LEVER_FILES)
         or (name == "GATES.md" and not os.path.exists(os.path.join(call.repo.main, name)))
-        or any(
-            wildcard.selects(glob, name)
-            for glob in call.config.strings("guardrails.main_tree_allow")
-        )
+        or any(wildcard.selects(glob, name) for glob in call.config.guardrails.main_tree_allow)
     )

@@ -54,7 +54,7 @@ def objections(call: Call) -> "Objections":
 
 def _file_objections(call: Call) -> "Objections":
     state = os.path.realpath(home.path())
-    rules = [os.path.join(call.repo.main, CONFIG_NAME), *call.config.strings("guardrails.extra")]
+    rules = [os.path.join(call.repo.main, CONFIG_NAME), *call.config.guardrails.extra]
     installed = os.path.realpath(bundle.installed())
     for touch in call.changes:
         if paths.within(touch.path, state) or _covers(touch, state):

@@ -98,7 +98,7 @@ def _git_harm(call: Call, run: "Run") -> str | None:
     if git.verb != "push" and not _outlives_the_run(run, git.folder):
         return None
     git.folder = UNKNOWN  # A folder of the same name here says nothing about that repo.
-    harm = git_verbs.harm(git, AssumedLosses(git, call.config.text("repo.default_branch")))
+    harm = git_verbs.harm(git, AssumedLosses(git, call.config.repo.default_branch))
     if not harm or harm == git_verbs.SKIPS_HOOKS:
         return None
     return f"`git {git.verb}` {harm}"

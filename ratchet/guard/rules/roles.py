@@ -38,7 +38,7 @@ def objections(call: Call) -> "Objections":
     if role not in ROLES:
         return
     writes_spec_tests, writes_the_rest, limit = ROLES[role]
-    globs = call.config.strings("roles.spec_tests")
+    globs = call.config.roles.spec_tests
     trackings: dict[str, Tracking] = {}
     for touch in call.changes:
         if (holder := call.checkout_of(touch.path)) is None:
