@@ -5,18 +5,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ratchet.board import moves, proofs, tasks
+from ratchet.board import moves, tasks
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.evidence.ledger import Refusal
 from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, Tool, WorkspaceTool
 from ratchet.store.tasks import Item, Task
+from ratchet.views import task as task_view
 
 TaskId = Annotated[str, Meta(description="Such as T-0001.")]
 Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done"]
-
-_EVENTS_SHOWN = 10
 
 
 class List(WorkspaceTool):
@@ -55,12 +54,8 @@ class Show(WorkspaceTool):
 
     def run(self, request: Request) -> Result:
         caller = request.caller(self.workspace_handle)
-        last = None if self.all_events else _EVENTS_SHOWN
-        task, events = tasks.history(caller, self.id, last=last)
-        return task.as_json() | {
-            "events": [event.as_json() for event in events],
-            "proofs": [{"n": n, "state": state} for n, state in proofs.states(task).items()],
-        }
+        view = task_view.read(caller, self.id, all_events=self.all_events)
+        return view.as_json(keep_empty_proofs=True)
 
 
 class BoardWrite(WorkspaceTool):

@@ -99,7 +99,7 @@ def test_the_planning_branch_counts_until_main_has_its_plans(local):
 
 
 def test_a_crowded_board_is_explained_only_on_request(local, monkeypatch):
-    monkeypatch.setattr("ratchet.cli.board.status._CROWD", 1)
+    monkeypatch.setattr("ratchet.views.status.MAX_EXPLAINED_TASKS", 1)
     for title in ("A", "B"):
         local.backend.create(Wording(title, "", "low"))
     assert queue() is None

@@ -1,134 +1,140 @@
 """`ratchet status`: one block for each part of ratchet that has something to say."""
 
 import os
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
-from ratchet import store
-from ratchet.board import overview
-from ratchet.board.caller import Caller
 from ratchet.board.reminders import excerpt
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.board import board_text, task_text
 from ratchet.cli.caller import current_caller
-from ratchet.files.text import count, one_line
-from ratchet.store import events, records, tasks
+from ratchet.files.text import count, one_line, some
+from ratchet.views import status as status_view
+from ratchet.views.status import StatusView
 
-# A block's lines, and its JSON. The first line follows the block's name; no lines, no block.
-Block = tuple[list[str], object]
+if TYPE_CHECKING:
+    from ratchet.delivery.diagnosis import Diagnosis
 
-_SHOWN = 5
-# Explaining the queue means reading every open task, which past this many is over the budget.
-_CROWD = 1000
-
-
-def _board(caller: Caller) -> Block:
-    columns, upcoming = overview.summary(caller, _SHOWN)
-    counts = [f"{column.total:,} {column.status}" for column in columns if column.total]
-    lines = [" · ".join(counts) or "no tasks. Add one with `ratchet task new TITLE`."]
-    if not counts and caller.config.text("delivery.backend") == "github":
-        lines = []  # The work is in the queue's block.
-    for column in columns:
-        if column.cards:
-            lines += board_text.card_lines(column)
-    totals = {column.status: column.total for column in columns}
-    if upcoming:
-        lines.append(f"next: {task_text.row(upcoming)}")
-    elif totals["ready"]:
-        lines.append("next: none, for every ready task waits for another. See `ratchet board`.")
-    return lines, {
-        "counts": totals,
-        "held": [card.as_json() for column in columns for card in column.cards],
-        "next": upcoming.as_json() if upcoming else None,
-    }
-
-
-def _queue(caller: Caller) -> Block:
-    if caller.config.text("delivery.backend") == "local":
-        if not _uses_delivery(caller.checkout.root):
-            return [], None
-        with store.reading() as db:
-            totals = tasks.counts(db, caller.repo)
-        if sum(totals.values()) - totals.get("done", 0) > _CROWD and not flag("full"):
-            return ["too long to explain at a glance. Pass --full."], None
-    from ratchet.cli.delivery import queue_text
-
-    return queue_text.block(caller)
-
-
-def _uses_delivery(root: str) -> bool:
-    try:
-        has_plans = any(name[0].isdigit() for name in os.listdir(os.path.join(root, "plan")))
-    except OSError:
-        has_plans = False
-    return has_plans or os.path.exists(os.path.join(root, "GATES.md"))
-
-
-def _evidence(caller: Caller) -> Block:
-    with store.reading() as db:
-        if not records.locked_objective(db, caller.repo):
-            return [], None
-        from ratchet.evidence.glance import glance
-        from ratchet.evidence.ledger import Ledger
-
-        seen = glance(Ledger(db, caller))
-    facts = [f"phase {seen['phase']}", count(seen["openDefects"], "open defect")]
-    facts += ["closed" if seen["closed"] else "not closed", *["uncompiled"] * seen["dirty"]]
-    lines = [
-        seen["objective"],
-        " · ".join([*facts, "see `ratchet receipt`"]),
-        f"next: {seen['next']}",
-    ]
-    return [excerpt(line, 240) for line in lines], seen
-
-
-def _run(caller: Caller) -> Block:
-    with store.reading() as db:
-        if not events.about(db, caller.repo, "loops", last=1):
-            return [], None
-    from ratchet.cli.loops import run_text
-    from ratchet.loops import runs
-
-    run = runs.latest(caller.repo, caller.session)
-    return (run_text.status_lines(run), run_text.overview(run)) if run else ([], None)
-
-
-def _sessions(caller: Caller) -> Block:
-    living = overview.living_sessions(caller)
-    states = list(living.values())
-    counts = [f"{states.count(state)} {state}" for state in ("live", "idle") if state in states]
-    data = [{"id": session, "state": state} for session, state in living.items()]
-    return [" · ".join(counts)] if counts else [], data
-
-
-def _config(caller: Caller) -> Block:
-    problems = caller.config.problems
-    return [one_line(problem) for problem in problems], {"problems": problems}
-
-
-# A block that needs a heavy import makes it inside its function, once it has something to say.
-_BLOCKS: dict[str, Callable[[Caller], Block]] = {
-    "board": _board,
-    "queue": _queue,
-    "evidence": _evidence,
-    "run": _run,
-    "sessions": _sessions,
-    "config": _config,
-}
+_FINDINGS_SHOWN = 3
+_QUEUE_WIDTH = 400
+_EVIDENCE_WIDTH = 240
 
 
 @click.command(cls=Command, example="ratchet status")
 @json_option
 def status() -> None:
     """Show where this repo's work stands."""
-    caller = current_caller()
-    branch = caller.checkout.branch()
-    lines = [one_line(f"repo {os.path.basename(caller.repo)} · branch {branch or '(detached)'}")]
-    data: dict[str, object] = {"repo": caller.repo, "branch": branch}
-    for name, block in _BLOCKS.items():
-        said, data[name] = block(caller)
-        if said:
-            lines += [f"{name}: {said[0]}", *(f"  {line}" for line in said[1:])]
-    output.show(lines, data)
+    view = status_view.read(current_caller(), full=bool(flag("full")))
+    if flag("json"):
+        output.show([], view.as_json())
+    else:
+        output.show(_lines(view))
+
+
+def _lines(view: StatusView) -> list[str]:
+    blocks = {
+        "board": _board_lines(view),
+        "queue": _queue_lines(view),
+        "evidence": _evidence_lines(view),
+        "run": _run_lines(view),
+        "sessions": _session_lines(view),
+        "config": [one_line(problem) for problem in view.config_problems],
+    }
+    branch = view.branch or "(detached)"
+    lines = [one_line(f"repo {os.path.basename(view.repo)} · branch {branch}")]
+    for name, block in blocks.items():
+        if block:
+            lines.append(f"{name}: {block[0]}")
+            lines += [f"  {line}" for line in block[1:]]
+    return lines
+
+
+def _board_lines(view: StatusView) -> list[str]:
+    board = view.board
+    if not any(board.counts.values()):
+        if view.uses_github:
+            return []  # The work is in the queue's block.
+        return ["no tasks. Add one with `ratchet task new TITLE`."]
+    lines = [_counts_line(board.counts)]
+    for column in board.columns:
+        if column.cards:
+            lines += board_text.card_lines(column)
+    if board.next_task:
+        lines.append(f"next: {task_text.row(board.next_task)}")
+    elif board.counts["ready"]:
+        lines.append("next: none, for every ready task waits for another. See `ratchet board`.")
+    return lines
+
+
+def _queue_lines(view: StatusView) -> list[str]:
+    if view.queue is None:
+        return []
+    if view.queue.error is not None:
+        return [one_line(f"not read. {view.queue.error}", _QUEUE_WIDTH)]
+    diagnosis = view.queue.diagnosis
+    if diagnosis is None:
+        return ["too long to explain at a glance. Pass --full."]
+    lines = [_counts_line(diagnosis.counts) or "empty"]
+    for name, found in _findings(diagnosis).items():
+        lines += [f"{name}: {finding}" for finding in found[:_FINDINGS_SHOWN]]
+        if len(found) > _FINDINGS_SHOWN:
+            lines.append(f"{name}: {len(found) - _FINDINGS_SHOWN:,} more")
+    lines.append(f"next: {diagnosis.action}")
+    return [one_line(line, _QUEUE_WIDTH) for line in lines]
+
+
+def _findings(diagnosis: "Diagnosis") -> dict[str, list[str]]:
+    from ratchet.delivery.plans.folder import ring
+
+    return {
+        "cycle": [ring(cycle) for cycle in diagnosis.cycles],
+        "bad plan": diagnosis.plan_errors,
+        "draft": [
+            f"{item.ref} {one_line(item.title, 60)} · holds up {count(blocks, 'item')}"
+            for item, blocks in diagnosis.drafts
+        ],
+        "in flight": _joined([f"{item.ref} {item.state}" for item in diagnosis.in_flight]),
+        "high risk, waiting for a person": _joined([item.ref for item in diagnosis.high_risk]),
+        "unmerged plans": [diagnosis.planning] if diagnosis.planning else [],
+        "uncommitted plans": _joined(diagnosis.uncommitted),
+    }
+
+
+def _evidence_lines(view: StatusView) -> list[str]:
+    evidence = view.evidence
+    if evidence is None:
+        return []
+    facts = [f"phase {evidence.phase}", count(evidence.open_defects, "open defect")]
+    facts.append("closed" if evidence.closed else "not closed")
+    if evidence.dirty:
+        facts.append("uncompiled")
+    facts.append("see `ratchet receipt`")
+    lines = [evidence.objective, " · ".join(facts), f"next: {evidence.next_step}"]
+    return [excerpt(line, _EVIDENCE_WIDTH) for line in lines]
+
+
+def _run_lines(view: StatusView) -> list[str]:
+    if view.run is None:
+        return []
+    from ratchet.cli.loops import run_text
+
+    return run_text.status_lines(view.run)
+
+
+def _session_lines(view: StatusView) -> list[str]:
+    states = list(view.sessions.values())
+    if not states:
+        return []
+    counts = [f"{states.count(state)} {state}" for state in ("live", "idle") if state in states]
+    return [" · ".join(counts)]
+
+
+def _counts_line(counts: dict[str, int]) -> str:
+    return " · ".join(f"{total:,} {name}" for name, total in counts.items() if total)
+
+
+def _joined(names: list[str]) -> list[str]:
+    """Return the names as one line, or no line if there are none."""
+    return [some(names)] if names else []

@@ -14,8 +14,8 @@ from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line, some
 from ratchet.store.tasks import Task
+from ratchet.views import task as task_view
 
-_EVENTS_SHOWN = 10
 _STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
 _task_id = click.argument("task_id", metavar="ID")
 _numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
@@ -162,13 +162,8 @@ def list_tasks(
 @json_option
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
-    last = None if all_events or flag("json") else _EVENTS_SHOWN
-    found, events = tasks.history(current_caller(), task_id, last=last)
-    states = proofs.states(found)
-    data = found.as_json() | {"events": [event.as_json() for event in events]}
-    if states:
-        data["proofs"] = [{"n": n, "state": state} for n, state in states.items()]
-    output.show(task_text.details(found, events, states), data)
+    view = task_view.read(current_caller(), task_id, all_events=all_events or bool(flag("json")))
+    output.show(task_text.details(view.task, view.events, view.proof_states), view.as_json())
 
 
 @task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")

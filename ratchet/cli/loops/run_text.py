@@ -3,10 +3,7 @@
 from ratchet.files.text import count, one_line
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.torque import progress
-
-
-def overview(run: Run) -> Record:
-    return progress.of(run) if run.loop == "torque" else run.overview()
+from ratchet.views.run import overview
 
 
 def as_json(run: Run) -> Record:

@@ -1,0 +1,11 @@
+"""A run of any loop."""
+
+from ratchet.loops.runs import Record, Run
+from ratchet.loops.torque import progress
+
+
+def overview(run: Run) -> Record:
+    """Return a run's state and totals as JSON."""
+    if run.loop == "torque":
+        return progress.of(run)
+    return run.overview()
