@@ -14,6 +14,7 @@ PACKAGES = (
     "alembic",
     "chardet",
     "click",
+    "genai_prices",
     "httpx",
     "lizard_languages",
     "markdown_it",
