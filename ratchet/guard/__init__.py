@@ -190,6 +190,8 @@ def _remote_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
 
 def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
     for program, args, run in call_programs(call):
+        if " " in program:  # It could match two neighbours in the index.
+            continue
         word = f" {program} "
         for pack, programs in PACKS.items():
             if word in programs:

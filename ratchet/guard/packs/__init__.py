@@ -18,10 +18,12 @@ if TYPE_CHECKING:
     from ratchet.shell import Run
 
     Rule = dict[str, Any]
+    # The words that a rule requires, and the rule itself, still packed.
+    Entry = tuple[tuple[str, ...], bytes]
 
 _FOLDER = os.path.dirname(__file__)
 _BUILDER = os.path.join(os.path.dirname(config.__file__), "programs.py")
-_loaded: dict[str, dict[str, bytes]] = {}
+_loaded: "dict[tuple[str, str], list[Entry]]" = {}
 
 
 def verdicts(
@@ -36,14 +38,12 @@ def verdicts(
 
 def load(pack: str, program: str, args: list[str]) -> "list[Rule]":
     """Return the pack's rules that may match a program with these arguments."""
-    if pack not in _loaded:
-        _loaded[pack] = _by_program(pack)
-    if program not in _loaded[pack]:
-        return []
+    if (pack, program) not in _loaded:
+        _loaded[pack, program] = _entries(pack, program)
     words = ["", *map(str.lower, args)]
     return [
         marshal.loads(rule)
-        for starts, rule in marshal.loads(_loaded[pack][program])
+        for starts, rule in _loaded[pack, program]
         if any(word.startswith(starts) for word in words)
     ]
 
@@ -62,24 +62,29 @@ def path(pack: str) -> str:
     return f"{_FOLDER}{os.sep}{pack}.toml"
 
 
-def _by_program(pack: str) -> dict[str, bytes]:
+def _entries(pack: str, program: str) -> "list[Entry]":
     stamp = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, (path(pack), _BUILDER))]
-    cached = lean.thaw(home.read("cache", "packs", pack))
+    cached = lean.thaw(home.read("cache", "packs", f"{pack}.{program}"))
     if cached and cached["stamp"] == stamp:
-        return dict(cached["programs"])
+        return list(cached["entries"])
+    programs = _by_program(pack)
+    try:
+        for name, entries in programs.items():
+            frozen = lean.freeze({"stamp": stamp, "entries": entries})
+            home.write("cache", "packs", f"{pack}.{name}", data=frozen)
+    except OSError:
+        pass  # An unwritable cache only costs time.
+    return programs.get(program, [])
 
+
+def _by_program(pack: str) -> "dict[str, list[Entry]]":
     from ratchet.config.programs import required_starts
 
-    grouped: dict[str, list[tuple[tuple[str, ...], bytes]]] = {}
+    programs: dict[str, list[Entry]] = {}
     for rule in read(pack):
         needed = {key: rule[key] for key in ("id", "action", "message", "conditions")}
         names = rule["conditions"].pop("program")
         entry = (required_starts(rule["conditions"]), marshal.dumps(needed))
-        for program in names:
-            grouped.setdefault(program, []).append(entry)
-    programs = {program: marshal.dumps(rules) for program, rules in grouped.items()}
-    try:
-        home.write("cache", "packs", pack, data=lean.freeze({"stamp": stamp, "programs": programs}))
-    except OSError:
-        pass  # An unwritable cache only costs time.
+        for name in names:
+            programs.setdefault(name, []).append(entry)
     return programs
