@@ -159,3 +159,17 @@ records = Table(
     Index("records_by_age", "repo", "gen", "collection"),
     Index("records_by_status", "repo", "gen", "collection", "status"),
 )
+
+# The events that were written at `path` between two places in the log now belong to `repo`.
+# `folder` is where the files that they name under `path` are now.
+former_paths = Table(
+    "former_paths",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("until_event", Integer, primary_key=True),
+    Column("after_event", Integer, nullable=False),
+    Column("repo", Text, nullable=False),
+    Column("folder", Text, nullable=False),
+    Index("former_paths_by_repo", "repo"),
+    sqlite_with_rowid=False,
+)
