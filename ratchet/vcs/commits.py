@@ -4,22 +4,38 @@ import os
 import tempfile
 from collections.abc import Mapping
 
+from ratchet.errors import RatchetError
+from ratchet.files.text import one_line
 from ratchet.vcs import git
 
 _FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")
 
 
 def commit(folder: str, tree: str, parent: str, message: str, *, merging: str = "") -> str:
-    """A commit that no branch holds yet. `merging` is its second parent."""
+    """Make a commit that no branch holds yet. `merging` is its second parent."""
     identity = () if git.run(folder, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
-    args = (*identity, "commit-tree", tree, "-p", parent, *(("-p", merging) if merging else ()))
-    return git.run(folder, *args, stdin=message.encode(errors="replace")).checked().text
+    args = [*identity, "commit-tree", tree, "-p", parent]
+    if merging:
+        args += ["-p", merging]
+    # Unlike `git commit`, `git commit-tree` does not read this setting.
+    is_signed = git.run(folder, "config", "--type=bool", "commit.gpgsign").text == "true"
+    if is_signed:
+        args.append("--gpg-sign")
+    made = git.run(folder, *args, stdin=message.encode(errors="replace"))
+    if is_signed and not made.ok:
+        said = one_line(made.stderr.decode(errors="replace"), 300)
+        raise RatchetError(
+            f"commit.gpgsign is set, and git could not make a signed commit: {said} "
+            "Make your signing key available, then try again."
+        )
+    return made.checked().text
 
 
 def blob(folder: str, data: bytes, *, saved_as: str | None = None) -> str:
     """Store content as it is, or else as `git add` would store a file of that name."""
     filters = [f"--path={saved_as}"] if saved_as else []
-    return git.run(folder, "hash-object", "-w", "--stdin", *filters, stdin=data).checked().text
+    storing = ("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin")
+    return git.run(folder, *storing, *filters, stdin=data).checked().text
 
 
 def tree_with(folder: str, parent: str, blobs: Mapping[str, str | None]) -> str:

@@ -1,78 +1,88 @@
 """The content of a working tree, as a hash: untracked files included, ignored ones not.
 
 The hash is that of a git tree. Its objects are kept in the state folder, so taking one writes
-nothing in the user's repo, and two hashes can be compared later.
+nothing in the user's repo, and two hashes can be compared later. Large files are only hashed.
 """
 
 import os
-import shutil
 import tempfile
 
 from ratchet import home, process
-from ratchet.vcs import git
-from ratchet.vcs.checkout import Checkout
+from ratchet.vcs import git, objects
+from ratchet.vcs.checkout import Checkout, git_dir_of
+from ratchet.vcs.staging import Stage
 
-# Ratchet's own files, and the folders in which hosts and ratchet put other worktrees.
-_NOT_CONTENT = (
-    ".ratchet",
-    ".ratchet-state.json",
-    ".ratchet.lock",
-    ".ratchet-owner",
-    ".claude/worktrees",
-)
 _PAST_TIPS = 20
+_NAMES_ONLY = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+# What `git diff-tree` and `git cat-file` say of a file whose bytes were not kept.
+_NOT_KEPT = (b"unable to read", b"bad file")
 
 
-def of(checkout: Checkout) -> str:
-    """The hash of the working tree as it is now. Staging and committing do not change it."""
-    linked = _inner_worktrees(checkout)
+def tree_hash(checkout: Checkout, *, keep: bool = True) -> str:
+    """Return the hash of the working tree as it is now. Staging and committing do not change it.
+
+    Without `keep` nothing is stored, so the hash can only be tested for equality with another.
+    """
+    if not keep:
+        with tempfile.TemporaryDirectory() as scratch:
+            return _write_tree(checkout, scratch, objects.thrown_away(checkout, scratch))
     with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
-        index = _copy_index(checkout, scratch)
+        return _write_tree(checkout, scratch, objects.kept(checkout))
 
-        def stage(*args: str) -> process.Result:
-            return _git(checkout, "-c", "core.splitIndex=false", *args, index=index)
 
-        stage("update-index", "-q", "--really-refresh")  # Sees through `--assume-unchanged`.
-        added = stage("add", "--all", "--ignore-errors")
-        if b"does not have a commit" not in added.stderr:  # An empty nested repo holds nothing.
-            added.checked()
-        stage("rm", "-rfq", "--cached", "--ignore-unmatch", "--", *_NOT_CONTENT, *linked).checked()
-        return stage("write-tree").checked().text
+of = tree_hash  # Its name in release 0.1.0.
+
+
+def _write_tree(checkout: Checkout, scratch: str, store: dict[str, str]) -> str:
+    stage = Stage(checkout, scratch, store)
+    stage.add_all()
+    for path in stage.submodules():
+        edited = _edited_submodule(os.path.join(checkout.root, path))
+        if edited:
+            stage.set_submodule(path, edited)
+    return stage.write_tree()
+
+
+def _edited_submodule(root: str) -> str | None:
+    """Return the hash of a submodule's files, unless they are just those of its commit."""
+    git_dir = git_dir_of(root)
+    if git_dir is None or not git.has_commits(root) or not git.uncommitted_files(root):
+        return None
+    tree = tree_hash(Checkout(root, git_dir), keep=False)
+    if tree == git.resolve(root, "HEAD^{tree}"):
+        return None
+    return tree
 
 
 def changed_since(checkout: Checkout, old: str) -> list[str] | None:
-    """The files that now differ from a hash; None if it is no longer known.
-
-    It takes no hash of the present, so it stores nothing and starts two processes, not five.
-    """
+    """Return the files that now differ from a hash; None if it is unknown. Nothing is stored."""
     with tempfile.TemporaryDirectory() as scratch:
-        stores = (home.path(*_store(checkout)), os.path.join(checkout.common_dir, "objects"))
-        env = {
-            "GIT_INDEX_FILE": _copy_index(checkout, scratch),
-            "GIT_OBJECT_DIRECTORY": scratch,
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(map(_quoted, stores)),
-        }
-        settings = ("-c", "core.splitIndex=false", "-c", "diff.autoRefreshIndex=true")
-        adding = ("add", "--all", "--intent-to-add", "--ignore-errors")
-        git.run(checkout.root, *settings, *adding, env=env)
-        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=dirty")
-        diff = git.run(checkout.root, *settings, "diff", *options, old, "--", env=env)
-    linked = [os.path.relpath(root, checkout.root) for root in _inner_worktrees(checkout)]
-    foreign = tuple(f"{name}/".replace(os.sep, "/") for name in (*_NOT_CONTENT, *linked))
-    changed = [name for name in git.names(diff) if not f"{name}/".startswith(foreign)]
-    return changed if diff.ok else None
+        store = objects.thrown_away(checkout, scratch)
+        now = _write_tree(checkout, scratch, store)
+        if now == old:
+            return []
+        diff = git.run(checkout.root, *_NAMES_ONLY, old, now, env=store)
+    return git.names(diff) if diff.ok else None
 
 
 def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
-    """The files that differ between two hashes or commits; none if either is no longer known."""
-    return git.names(
-        _git(checkout, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
-    )
+    """Return the files that differ between two hashes or commits; none if either is unknown."""
+    return git.names(_git(checkout, *_NAMES_ONLY, old, new))
 
 
 def ask(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
-    """Run git where it knows the hashes as well as the commits, each as it really is."""
-    return _git(checkout, "--no-replace-objects", *args, stdin=stdin)
+    """Run git where it knows the hashes as well as the commits, each as it really is.
+
+    If git needs the bytes of a large file, it is lent them from the working tree.
+    """
+    question = ("--no-replace-objects", *args)
+    answer = _git(checkout, *question, stdin=stdin)
+    if answer.ok or not any(words in answer.stderr for words in _NOT_KEPT):
+        return answer
+    with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
+        store = objects.thrown_away(checkout, scratch)
+        Stage(checkout, scratch, store).store_large_files()
+        return git.run(checkout.root, "--literal-pathspecs", *question, env=store, stdin=stdin)
 
 
 def base(checkout: Checkout, default_branch: str) -> str | None:
@@ -108,38 +118,14 @@ def _tips(checkout: Checkout, branch: str, count: int) -> list[str]:
 def _diff(checkout: Checkout, old: str, new: str) -> list[bytes]:
     """A diff without its line numbers and blob ids, which a rebase changes."""
     options = ("-r", "--patch", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv")
-    lines = _git(checkout, "diff-tree", *options, old, new).stdout.splitlines(keepends=True)
+    patch = _git(checkout, "diff-tree", *options, old, new)
+    if not patch.ok:
+        # A large file's bytes are not kept. The ids of the files say the same, only more strictly.
+        return _git(checkout, "diff-tree", "-r", "--no-renames", old, new).stdout.splitlines()
+    lines = patch.stdout.splitlines(keepends=True)
     return [line for line in lines if not line.startswith((b"@@ ", b"index "))]
 
 
-def _inner_worktrees(checkout: Checkout) -> list[str]:
-    return [root for root in checkout.linked_roots() if root.startswith(checkout.root + os.sep)]
-
-
-def _copy_index(checkout: Checkout, folder: str) -> str:
-    """A copy spares hashing what has not changed. Git needs its time to trust it."""
-    index = os.path.join(folder, "index")
-    if os.path.exists(real := os.path.join(checkout.git_dir, "index")):
-        shutil.copy2(real, index)
-    return index
-
-
-def _store(checkout: Checkout) -> tuple[str, str]:
-    return "content", home.key(checkout.common_dir)
-
-
-def _quoted(path: str) -> str:
-    """As git reads an entry in a list of paths, which may itself hold the separator."""
-    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _git(
-    checkout: Checkout, *args: str, index: str | None = None, stdin: bytes = b""
-) -> process.Result:
-    alternates = (*_store(checkout), "info", "alternates")
-    if not home.read(*alternates):
-        home.write(*alternates, data=os.fsencode(os.path.join(checkout.common_dir, "objects\n")))
-    env = {"GIT_OBJECT_DIRECTORY": home.path(*_store(checkout)), "LC_ALL": "C"}
-    if index:
-        env["GIT_INDEX_FILE"] = index
+def _git(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
+    env = objects.kept(checkout) | {"LC_ALL": "C"}
     return git.run(checkout.root, "--literal-pathspecs", *args, env=env, stdin=stdin)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ratchet import process
+from ratchet.errors import RatchetError
 
 # A git hook exports these, and they would aim every command at the caller's repo instead of ours.
 _REPO_VARIABLES = (
@@ -20,6 +21,13 @@ _REPO_VARIABLES = (
 # A host lets a call through when its hook takes too long, so the guard's questions give up first.
 _GUARD_TIMEOUT = 5
 _MAX_TRIAL_MERGES = 20
+_FATAL = 128
+# The command is the same in every language that git speaks.
+_TRUST_ADVICE = b"git config --global --add safe.directory "
+
+
+class Untrusted(RatchetError):
+    """Git refuses a repo that another user owns."""
 
 
 class FileStatus(NamedTuple):
@@ -49,12 +57,26 @@ def run(
     """Run git in a folder. Questions take no locks, so they never get in the user's way."""
     inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
     quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-    return process.run(
+    result = process.run(
         ["git", *args],
         cwd=folder,
         env=inherited | quiet | (env or {}),
         stdin=stdin,
         timeout=timeout,
+    )
+    # Many callers take a failure for "no". This one must not pass for "no commits" or "no branch".
+    if result.exit_code == _FATAL and _TRUST_ADVICE in result.stderr:
+        raise _untrusted(result)
+    return result
+
+
+def _untrusted(result: process.Result) -> Untrusted:
+    """Word git's refusal of another user's repo. Git names the path to trust, ready quoted."""
+    advice = result.stderr.partition(_TRUST_ADVICE)[2]
+    path = os.fsdecode(advice).partition("\n")[0]
+    return Untrusted(
+        f"Git refuses to work in {path}, because another user owns it. "
+        f"If you trust it, run `{_TRUST_ADVICE.decode()}{path}`."
     )
 
 
