@@ -4,7 +4,12 @@
 case ${ZSH_VERSION-} in ?*) emulate sh ;; esac
 
 state=${RATCHET_HOME:-${RATCHET_DATA_DIR:-$HOME/.ratchet}}
-case $state in "~/"*) state=$HOME/${state#"~/"} ;; esac
+# A relative folder counts as none, as in ratchet/home.py.
+case $state in
+  "~" | "~/"*) state=$HOME${state#"~"} ;;
+  /* | ?:* | \\*) ;;
+  *) state=$HOME/.ratchet ;;
+esac
 
 # In a wheel, the plugin folder is <site-packages>/ratchet/bundled.
 code=$root

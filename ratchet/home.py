@@ -8,11 +8,32 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_DEFAULT = "~/.ratchet"
+
 
 def path(*parts: str) -> str:
-    """A path in the state folder. Nothing is created."""
-    folder = os.environ.get("RATCHET_HOME") or os.environ.get("RATCHET_DATA_DIR") or "~/.ratchet"
-    return os.path.join(os.path.abspath(os.path.expanduser(folder)), *parts)
+    """Return a path in the state folder. Nothing is created.
+
+    The board refuses a relative `RATCHET_HOME`. The guard must stay on, and must not leave its
+    files in every folder that a session visits, so it gets the default folder.
+    """
+    folder = _chosen()
+    if not os.path.isabs(folder):
+        folder = os.path.expanduser(_DEFAULT)
+    return os.path.join(os.path.abspath(folder), *parts)
+
+
+def relative_choice() -> str | None:
+    """Return the state folder that the user chose, if it is a relative path."""
+    folder = _chosen()
+    if os.path.isabs(folder):
+        return None
+    return folder
+
+
+def _chosen() -> str:
+    folder = os.environ.get("RATCHET_HOME") or os.environ.get("RATCHET_DATA_DIR") or _DEFAULT
+    return os.path.expanduser(folder)
 
 
 def sandbox_advice() -> str:
@@ -60,6 +81,22 @@ def read(*parts: str) -> bytes:
         return b""
 
 
+def names(*parts: str) -> list[str]:
+    """Return the names in a state folder, sorted. A missing folder has none."""
+    try:
+        return sorted(os.listdir(path(*parts)))
+    except OSError:
+        return []
+
+
+def remove(*parts: str) -> None:
+    """Remove a state file, if that can be done."""
+    try:
+        os.unlink(path(*parts))
+    except OSError:
+        pass  # Another process took it, or a sandbox keeps the folder read-only.
+
+
 def write(*parts: str, data: bytes) -> str:
     """Replace a state file in one step, so that no reader sees half of it. Returns its path."""
     make_folder(*parts[:-1])
@@ -74,6 +111,19 @@ def write(*parts: str, data: bytes) -> str:
             os.unlink(aside)
         raise
     return target
+
+
+def leave_notice(line: str) -> None:
+    """Keep a line for the user, from a process that may have no way to show it."""
+    write("notice", data=line.encode(errors="replace"))
+
+
+def take_notice() -> str:
+    """Return the line that was left for the user, once. Commands and session starts show it."""
+    line = read("notice").decode(errors="replace")
+    if line:
+        remove("notice")
+    return line
 
 
 def append_record(*parts: str, record: "dict[str, Any]", max_bytes: int) -> None:

@@ -97,7 +97,10 @@ class _Root(Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            result = super().invoke(ctx)
+            try:
+                result = super().invoke(ctx)
+            finally:
+                _show_store_notice()
             sys.stdout.flush()
             return result
         except BrokenPipeError:
@@ -172,6 +175,12 @@ def run(args: list[str]) -> int:
 
         errorlog.record("command", error)
         return _fail(f"A bug in ratchet: {error!r}. Report it with {errorlog.path()}.", EXIT_BUG)
+
+
+def _show_store_notice() -> None:
+    notice = home.take_notice()
+    if notice:
+        click.echo(f"ratchet: {one_line(notice)}", err=True)
 
 
 def _sentence(message: str) -> str:

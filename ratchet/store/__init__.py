@@ -7,13 +7,13 @@ with store.writing() as db:
 import os
 
 from ratchet.store import connection
-from ratchet.store.connection import WAIT_SECONDS, Db, NeedsRuntime, OldSchema, path
+from ratchet.store.connection import WAIT_SECONDS, Db, Locked, NeedsRuntime, OldSchema, path
 
-__all__ = ["Db", "NeedsRuntime", "OldSchema", "exists", "path", "reading", "writing"]
+__all__ = ["Db", "Locked", "NeedsRuntime", "OldSchema", "exists", "path", "reading", "writing"]
 
 
 def exists() -> bool:
-    return os.path.exists(path()) and os.path.getsize(path()) > 0
+    return os.path.exists(path())
 
 
 def reading() -> "_Transaction":

@@ -17,7 +17,7 @@ APPLICATION_ID = int.from_bytes(b"RTCH")
 WAIT_SECONDS = 10.0
 
 MOVE_ASIDE = "Move it aside, or point RATCHET_HOME at another folder."
-_DAMAGED = f"is damaged, and was left as it is. Restore a copy of it. Or start anew: {MOVE_ASIDE}"
+_DAMAGED = "is damaged, and was left as it is."
 # By the name of SQLite's primary result code.
 _TROUBLES = {
     "BUSY": "is locked by another process. Try again when that has finished.",
@@ -25,13 +25,15 @@ _TROUBLES = {
     "IOERR": "could not be read or written. Check the disk and its free space, then try again.",
     "READONLY": "is read-only here. Make it and its folder writable, then try again.",
     "CANTOPEN": "cannot be opened. Make it a file that you can write, in a folder that you can.",
-    "CORRUPT": _DAMAGED,
-    "NOTADB": _DAMAGED,
 }
 
 
 class StoreError(RatchetError):
     """The database cannot be used, and nothing in it was changed."""
+
+
+class Locked(StoreError):
+    """Another process kept the database for the whole wait."""
 
 
 class OldSchema(StoreError):
@@ -43,6 +45,12 @@ class NeedsRuntime(StoreError):
 
 
 def path() -> str:
+    relative = home.relative_choice()
+    if relative:
+        raise StoreError(
+            f"RATCHET_HOME is {relative}, so every folder would get a board of its own. "
+            "Set it to an absolute path."
+        )
     return home.path("ratchet.db")
 
 
@@ -104,13 +112,28 @@ class Db:
 
 
 def damaged() -> StoreError:
-    return StoreError(f"{path()} {_DAMAGED}")
+    return StoreError(f"{path()} {_DAMAGED} {repair_advice()}")
+
+
+def repair_advice() -> str:
+    """Name the commands that bring a damaged board back."""
+    import shlex
+
+    file = shlex.quote(home.path("salvaged.jsonl"))
+    return f"Run `ratchet db export --salvage {file} --force`, then `ratchet db restore {file}`."
+
+
+def primary_code(error: BaseException) -> str:
+    """Return the name of SQLite's primary result code, such as `BUSY`, if the error has one."""
+    code = getattr(error, "sqlite_errorname", None) or ""
+    return code.removeprefix("SQLITE_").partition("_")[0]
 
 
 def trouble(error: BaseException) -> str | None:
     """What a driver's error says of the file or the disk. None if the statement was at fault."""
-    code = getattr(error, "sqlite_errorname", None) or ""
-    primary = code.removeprefix("SQLITE_").partition("_")[0]
+    primary = primary_code(error)
+    if primary in ("CORRUPT", "NOTADB"):
+        return f"{_DAMAGED} {repair_advice()}"
     if primary in ("READONLY", "CANTOPEN"):
         return f"{_TROUBLES[primary]} {home.sandbox_advice()}"
     return _TROUBLES.get(primary)
@@ -120,7 +143,10 @@ def translated(error: BaseException) -> BaseException:
     """A driver's error in the user's terms. Any other, a bug in our SQL included, stays itself."""
     if isinstance(error, UnicodeEncodeError):
         return StoreError(f"{error.object[:200]!a} is not valid UTF-8. Rename it, then try again.")
-    if said := trouble(error):
+    said = trouble(error)
+    if primary_code(error) == "BUSY":
+        return Locked(f"{path()} {said}")
+    if said:
         return StoreError(f"{path()} {said}")
     if isinstance(error, sqlite3.OperationalError) and str(error).startswith("no such table"):
         return StoreError(f"{path()} has {error}. Run `ratchet db verify`.")

@@ -3,12 +3,12 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import NamedTuple
 
 from ratchet import clock, home, runtime
 from ratchet.files import lock
-from ratchet.store import connection, copies
+from ratchet.store import backups, connection, copies
 from ratchet.store.connection import Db, NeedsRuntime, StoreError
 
 _WAIT_SECONDS = 30
@@ -26,8 +26,7 @@ def to_head() -> Migration:
     try:
         # SQLite's lock alone would be safe. This one spares all but the first of many starters
         # the import of Alembic. It is a file of its own: closing the database drops SQLite's locks.
-        lock_file = os.path.join(home.make_folder(), "migrate.lock")
-        with lock.held(lock_file, wait=_WAIT_SECONDS, doing="upgrading the database"):
+        with file_lock():
             if _stored_revision() == connection.HEAD:
                 return Migration(connection.HEAD, connection.HEAD)
             return _upgrade()
@@ -39,6 +38,18 @@ def to_head() -> Migration:
         if home.is_refusal(error):
             message += f" {home.sandbox_advice()}"
         raise StoreError(message) from None
+
+
+def file_lock() -> AbstractContextManager[None]:
+    """Keep out every other process that would create, upgrade or replace the file."""
+    lock_file = os.path.join(home.make_folder(), "migrate.lock")
+    return lock.held(lock_file, wait=_WAIT_SECONDS, doing="upgrading the database")
+
+
+def make_schema(db: Db) -> None:
+    """Give a blank file its tables, in the caller's transaction."""
+    db.run(f"PRAGMA application_id = {connection.APPLICATION_ID}")
+    _apply(db)
 
 
 @contextmanager
@@ -58,13 +69,18 @@ def _stored_revision() -> str | None:
         return None
     with closing(Db()) as db:
         db.run("BEGIN")
-        return db.revision()
+        revision = db.revision()
+    # SQLite takes a file of one byte or none for a new database. Ours are never that short.
+    if os.path.getsize(connection.path()) <= 1:
+        raise StoreError(f"{connection.path()} was cut to nothing. {backups.restore_advice()}")
+    return revision
 
 
 def _upgrade() -> Migration:
     if not runtime.activate():
         raise NeedsRuntime("Its dependencies are not installed yet. Run `ratchet db migrate`.")
-    _create_private()
+    if not os.path.exists(connection.path()):
+        return _create()
     with closing(Db()) as db:
         db.run("BEGIN IMMEDIATE")
         before = db.revision()
@@ -72,8 +88,7 @@ def _upgrade() -> Migration:
             return Migration(before, before)
         backup = _back_up(before) if before else None
         try:
-            db.run(f"PRAGMA application_id = {connection.APPLICATION_ID}")
-            _apply(db)
+            make_schema(db)
         except Exception as error:
             if backup:  # Every session start tries again, and would leave one more copy.
                 os.unlink(backup)
@@ -100,11 +115,16 @@ def _apply(db: Db) -> None:
         raise LookupError(f"it dropped {', '.join(sorted(lost))}")
 
 
-def _create_private() -> None:
-    """SQLite would let everyone read it, and RATCHET_HOME may name a folder that they can enter."""
-    # Exclusive, because to open and close an existing file would drop this process's locks on it.
-    with suppress(FileExistsError):
-        os.close(os.open(connection.path(), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+def _create() -> Migration:
+    """Build the file aside, so that an empty file in its place is always a sign of damage."""
+    with copies.private_file(copies.folder_of_database()) as aside:
+        with closing(Db(0, aside)) as db:
+            db.run("BEGIN IMMEDIATE")
+            make_schema(db)
+            db.run("COMMIT")
+        backups.note_new_start()
+        copies.install(aside)
+    return Migration(None, connection.HEAD)
 
 
 def _back_up(revision: str) -> str:

@@ -14,7 +14,6 @@ from ratchet.store.replay import Part, Track
 
 _NAMED = 5
 _REBUILD = "Run `ratchet db rebuild`."
-_RESTORE = "Restore a backup, or save the log with `ratchet db export` if it can still be read."
 
 
 class Report(NamedTuple):
@@ -45,7 +44,7 @@ def check(track: Track) -> Report:
             return _check(copy, track)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
-                return Report(None, [f"integrity: {error}"], _RESTORE)
+                return Report(None, [f"integrity: {error}"], connection.repair_advice())
             if connection.trouble(error):
                 raise StoreError(
                     f"The check failed in the temporary folder: {error}. "
@@ -57,7 +56,11 @@ def check(track: Track) -> Report:
 def _check(db: Db, track: Track) -> Report:
     faults = db.column(f"PRAGMA integrity_check({_NAMED})")
     if faults != ["ok"]:
-        return Report(None, [f"integrity: {text.one_line(fault)}" for fault in faults], _RESTORE)
+        return Report(
+            None,
+            [f"integrity: {text.one_line(fault)}" for fault in faults],
+            connection.repair_advice(),
+        )
     db.run("BEGIN")
     intended = replay.intended_parts()
     present = {part.name: part for part in replay.parts(db)}
@@ -69,7 +72,7 @@ def _check(db: Db, track: Track) -> Report:
         elif part.type == "trigger" and part != present[part.name]:
             problems.append(f"{part.name}: the trigger was changed")
     if replay.LOG not in present:
-        return Report(None, problems, "Restore a backup.")
+        return Report(None, problems, connection.repair_advice())
     kept = []
     for part in intended:
         try:

@@ -108,6 +108,9 @@ def test_what_is_never_cut(command, scratch):
     assert ok("demo", "--full", env=AGENT).out.splitlines() == LINES
     assert ok("demo", "--json", env=AGENT).json == LINES
     (scratch / "a file").write_text("")
-    assert ok("demo", env=AGENT | {"RATCHET_HOME": "a file"}).out.splitlines() == LINES
+    assert (
+        ok("demo", env=AGENT | {"RATCHET_HOME": os.path.abspath("a file")}).out.splitlines()
+        == LINES
+    )
     command(lambda: output.show(LINES[:60]))
     assert ok("demo", env=AGENT).out.splitlines() == LINES[:60]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _INSTEAD = "Ask the owner to do it, in their own terminal or as a `!` command."
 _OWNER_FLAGS = ("--unreviewed", "--as-owner")
 _OWNER_COMMANDS = (
+    (["db", "restore"], ""),
     (["guardrails", "allow"], ""),
     (["guardrails", "off"], ""),
     (["guardrails", "on"], ""),

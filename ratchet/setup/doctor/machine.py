@@ -11,7 +11,7 @@ from ratchet import bundle, clock, config, errorlog, home, process, runtime, sto
 from ratchet.files.text import count
 from ratchet.setup import link
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned
-from ratchet.store import copies
+from ratchet.store import backups, copies
 from ratchet.vcs import checkout
 
 _RECENT_DAYS = 7
@@ -57,8 +57,9 @@ def configuration() -> Iterator[Finding]:
 
 
 def database() -> Iterator[Finding]:
-    if (chosen := os.environ.get("RATCHET_HOME")) and not os.path.isabs(os.path.expanduser(chosen)):
-        problem = f"RATCHET_HOME is {chosen}, so every folder gets a board of its own."
+    relative = home.relative_choice()
+    if relative:
+        problem = f"RATCHET_HOME is {relative}, so every folder would get a board of its own."
         yield failed("database", problem, "Set it to an absolute path.")
         return
     folder = Path(home.path())
@@ -71,6 +72,9 @@ def database() -> Iterator[Finding]:
         with store.reading() as db:
             copies.require_sound(db)
         yield passed("database", store.path())
+    elif backups.newest_first():
+        problem = f"{store.path()} is missing, and its next use starts an empty board."
+        yield warned("database", problem, backups.restore_advice())
     else:
         yield passed("database", f"{store.path()} will be created on first use")
 
