@@ -25,7 +25,7 @@ def write(caller: Caller, journal: Journal, number: int | None, ref: str, troubl
     if (number, trouble.key) in journal.escalations:
         return
     track = journal.tracks.get(number) if number else None
-    log = track.shift.log if track else None
+    log = track.worker.log if track else None
     entry = (
         f"## {clock.stamp()} {ref}\n\n"
         f"- What happened: {one_line(trouble.what)}\n"

@@ -17,7 +17,7 @@ Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupte
 
 
 @dataclass
-class Shift:
+class WorkerRun:
     """One worker's time on an item."""
 
     kind: str
@@ -39,7 +39,7 @@ class Track:
     number: int
     ref: str
     owner: str
-    shift: Shift
+    worker: WorkerRun
     """The latest."""
     retries: int = 0
     worked_by: str | None = None
@@ -52,7 +52,7 @@ class Track:
 
     @property
     def is_running(self) -> bool:
-        return self.shift.ending is None
+        return self.worker.ending is None
 
 
 class Journal:
@@ -96,13 +96,13 @@ class Journal:
     def forgive(self, number: int) -> None:
         """Start afresh on an item that was given up. Its next launch records that."""
         track = self.tracks[number]
-        track.given_up, track.retries, track.shift.ending = False, 0, "interrupted"
+        track.given_up, track.retries, track.worker.ending = False, 0, "interrupted"
 
-    def presume_ended(self, is_dead: Callable[[Shift], bool]) -> None:
+    def presume_ended(self, is_dead: Callable[[WorkerRun], bool]) -> None:
         """See a killed herd's workers as a restart would, without recording anything."""
         for track in self.tracks.values():
-            if track.is_running and is_dead(track.shift):
-                track.shift.ending = "interrupted"
+            if track.is_running and is_dead(track.worker):
+                track.worker.ending = "interrupted"
 
     def _fold(self, event: Event) -> None:
         kind, data = event.kind.removeprefix("herd."), event.data
@@ -116,20 +116,22 @@ class Journal:
         elif track is None:
             return
         elif kind == "claim-detected":
-            track.shift.claimed, track.worked_by = True, track.shift.adapter
+            track.worker.claimed, track.worked_by = True, track.worker.adapter
         elif kind == "pr-detected":
             track.submitted = data["head"]
         elif kind == "worker-exit":
-            track.shift.ending, track.shift.exit_code = data["ending"], data["exitCode"]
+            track.worker.ending, track.worker.exit_code = data["ending"], data["exitCode"]
             for name, amount in data["usage"].items():
                 track.usage[name] = track.usage.get(name, 0) + amount
 
     def _launched(self, kind: str, event: Event) -> None:
         data, number = event.data, event.data["issue"]
         adapter, at = data["adapter"], clock.parse(event.at)
-        shift = Shift(kind, adapter, data["process"], data["boot"], data["log"], at, data["claims"])
-        track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], shift))
-        track.shift, track.retries, track.given_up = shift, data["retries"], False
+        worker = WorkerRun(
+            kind, adapter, data["process"], data["boot"], data["log"], at, data["claims"]
+        )
+        track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], worker))
+        track.worker, track.retries, track.given_up = worker, data["retries"], False
         track.answered.update(data["answers"])
         if kind == "dispatch":
             self.last_turns[adapter] = event.id

@@ -39,14 +39,14 @@ def claims_by(owner: str, records: list[Record]) -> int:
 
 def ending_of(track: Track) -> str:
     """How the latest worker ended, to follow the words "its worker"."""
-    code = track.shift.exit_code or 0
+    code = track.worker.exit_code or 0
     return {
         "clean": "exited cleanly without submitting",
         "crash": f"was killed by signal {-code}" if code < 0 else f"exited {code}",
         "no-claim": "made no claim in time",
         "overtime": "ran out of time",
         "closed": "was stopped when the item was closed",
-    }.get(track.shift.ending or "", "was stopped with the herd")
+    }.get(track.worker.ending or "", "was stopped with the herd")
 
 
 class Judge:
@@ -82,12 +82,14 @@ class Judge:
         return self._offered()
 
     def _in_the_queue(self, just_ended: bool) -> Step:
-        shift = self._track.shift
-        if shift.ending != "clean":
+        worker = self._track.worker
+        if worker.ending != "clean":
             return self._again("resume" if self._track.worked_by else "dispatch")
         # The board takes back the task of a session that ends, which is not a worker's requeue.
         reason = str(self._attempts[-1].get("reason")) if self._attempts else ""
-        if just_ended and (not shift.claimed or reason.startswith(f"session {self._track.owner} ")):
+        if just_ended and (
+            not worker.claimed or reason.startswith(f"session {self._track.owner} ")
+        ):
             return self._unfinished(requeue=False)
         return self._again("dispatch")
 
@@ -132,15 +134,15 @@ class Judge:
         return Trouble(f"body:{change.number}", what, f"Make {line} its first line.")
 
     def _unfinished(self, *, requeue: bool) -> Step:
-        if self._track.shift.ending != "clean":
+        if self._track.worker.ending != "clean":
             return self._again("resume", requeue=requeue)
         what = f"Its worker {ending_of(self._track)}."
         return self._give_up("clean-exit", what, requeue)
 
     def _again(self, kind: Launch, *, requeue: bool = False) -> Step:
         """A worker that never claimed counts against its adapter instead."""
-        shift = self._track.shift
-        if shift.ending == "interrupted" or not shift.claimed:
+        worker = self._track.worker
+        if worker.ending == "interrupted" or not worker.claimed:
             return Step(Start(kind, self._track.retries, self._claims))
         return self._counted(Start(kind), requeue=requeue)
 
@@ -158,7 +160,7 @@ class Judge:
 
     def _give_up(self, name: str, what: str, requeue: bool) -> Step:
         action = f"Read the log and remove the cause, then {self._retry}."
-        trouble = Trouble(f"{name}:{self._track.shift.log}", what, action, gives_up=True)
+        trouble = Trouble(f"{name}:{self._track.worker.log}", what, action, gives_up=True)
         return Step(trouble=trouble, requeue=requeue)
 
     def _contradiction(self, said: str, action: str) -> Step:

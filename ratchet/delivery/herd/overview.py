@@ -5,10 +5,11 @@ from typing import Any
 from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.delivery.herd import leftovers, supervisor
+from ratchet.delivery.herd import supervisor
 from ratchet.delivery.herd.journal import Journal, Track
 from ratchet.errors import RatchetError
 from ratchet.files import lock
+from ratchet.worker import leftovers
 
 
 def of(caller: Caller) -> dict[str, Any]:
@@ -47,18 +48,18 @@ def _is_running(caller: Caller) -> bool:
 
 
 def _row(track: Track, state: str | None, has_herd: bool) -> dict[str, Any]:
-    shift = track.shift
-    is_alive = has_herd or leftovers.is_alive(shift)
+    worker = track.worker
+    is_alive = has_herd or leftovers.is_alive(worker)
     return {
         "issue": track.number,
         "ref": track.ref,
         "state": state,
-        "worker": shift.ending or ("running" if is_alive else "interrupted"),
+        "worker": worker.ending or ("running" if is_alive else "interrupted"),
         "givenUp": track.given_up,
-        "adapter": shift.adapter,
+        "adapter": worker.adapter,
         "owner": track.owner,
-        "startedAt": clock.stamp(shift.started_at),
+        "startedAt": clock.stamp(worker.started_at),
         "retries": track.retries,
         "usage": track.usage,
-        "log": shift.log,
+        "log": worker.log,
     }

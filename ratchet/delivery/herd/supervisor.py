@@ -7,19 +7,20 @@ from contextlib import contextmanager
 from ratchet import clock, process
 from ratchet.delivery import machine, queue, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import leftovers, logs, scope, wording
+from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.escalations import Trouble
 from ratchet.delivery.herd.journal import Journal
 from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.monitor import ItemMonitor
 from ratchet.delivery.herd.settings import FILE, Orders, Settings
-from ratchet.delivery.herd.tending import Tender
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
 from ratchet.files import lock
 from ratchet.store.events import Event
 from ratchet.vcs.checkout import Checkout
+from ratchet.worker import leftovers
 
 
 @contextmanager
@@ -53,7 +54,7 @@ class _Herd:
         self._dispatcher = Dispatcher(
             backend, settings, self._journal, self._workers, say, dry_run=orders.dry_run
         )
-        self._tender = Tender(
+        self._monitor = ItemMonitor(
             backend, settings, self._journal, self._workers, self._dispatcher, orders
         )
         self._failure: RatchetError | None = None
@@ -72,7 +73,7 @@ class _Herd:
         orders, workers = self._orders, self._workers
         try:
             if orders.dry_run:
-                self._journal.presume_ended(lambda shift: not leftovers.is_alive(shift))
+                self._journal.presume_ended(lambda worker: not leftovers.is_alive(worker))
             else:
                 self._journal.prepare()
                 workers.recover()
@@ -119,11 +120,11 @@ class _Herd:
 
     def _require_a_claim(self) -> None:
         """One round is too short to drop an adapter, and a wrong key must not look like success."""
-        shifts = [self._journal.tracks[number].shift for number in self._workers.launched]
-        if shifts and all(not s.claimed and s.ending in ("crash", "no-claim") for s in shifts):
+        finished = [self._journal.tracks[number].worker for number in self._workers.launched]
+        if finished and all(not s.claimed and s.ending in ("crash", "no-claim") for s in finished):
             raise RatchetError(
                 f"No worker got as far as a claim. Try the command in {FILE} by hand.",
-                detail=logs.last_lines(shifts[0].log),
+                detail=logs.last_lines(finished[0].log),
             )
 
     def _has_more(self, unfinished: set[int]) -> bool:
@@ -157,7 +158,7 @@ class _Herd:
             if (track := tracks.get(item.number)) and not track.given_up:
                 moving.add(item.number)
                 with self._surviving(item.ref):
-                    step = self._tender.tend(item, track)
+                    step = self._monitor.check(item, track)
                     wanted |= {item.number: step.start} if step.start else {}
                     if not (step.is_moving or track.is_running):
                         moving.discard(item.number)
@@ -213,7 +214,7 @@ class _Herd:
 
     def _tidy(self) -> None:
         tracks = self._journal.tracks.values()
-        in_use = [track.shift.log for track in tracks if track.is_running]
+        in_use = [track.worker.log for track in tracks if track.is_running]
         folder = logs.folder_of(self._backend.caller.repo, self._settings)
         logs.prune(folder, self._settings.log_retention_days, in_use)
         closed = [track for track in tracks if track.number not in self._open]

@@ -12,14 +12,14 @@ from ratchet import home, process
 from ratchet.board import host_process
 from ratchet.delivery import commands, machine
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import briefing, leftovers, logs
+from ratchet.delivery.herd import briefing, logs
 from ratchet.delivery.herd.journal import Ending, Journal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.settings import Settings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.setup import wiring
-from ratchet.worker import program
+from ratchet.worker import leftovers, program
 
 _GLANCE_SECONDS = 0.1
 
@@ -51,8 +51,8 @@ class Workers:
     def recover(self) -> None:
         """Close the books on the workers that the last herd left."""
         tracks = [track for track in self._journal.tracks.values() if track.is_running]
-        alive = [track for track in tracks if leftovers.is_alive(track.shift)]
-        leftovers.end([track.shift for track in alive])
+        alive = [track for track in tracks if leftovers.is_alive(track.worker)]
+        leftovers.end([track.worker for track in alive])
         for track in tracks:
             if track in alive:
                 self._journal.add("worker-kill", track.number, reason="interrupted")
@@ -148,11 +148,11 @@ class Workers:
                 self.just_ended.add(number)
 
     def _record_exit(self, number: int, ending: Ending, code: int | None) -> None:
-        shift, usage = self._journal.tracks[number].shift, {}
-        if adapter := self._settings.adapters.get(shift.adapter):
-            usage = logs.usage_in(shift.log, adapter.usage)
+        worker, usage = self._journal.tracks[number].worker, {}
+        if adapter := self._settings.adapters.get(worker.adapter):
+            usage = logs.usage_in(worker.log, adapter.usage)
             named = {*adapter.env, *adapter.requires_env}
-            logs.hide(shift.log, commands.secrets_in(os.environ | adapter.env, named))
+            logs.hide(worker.log, commands.secrets_in(os.environ | adapter.env, named))
         self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
 
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from ratchet.board import host_process
-from ratchet.delivery.herd import leftovers
 from ratchet.delivery.herd.journal import Journal
+from ratchet.worker import leftovers
 from tests.support.herd import Herd, is_running, until
 
 needs_proc = pytest.mark.skipif(not leftovers.boot_id(), reason="needs /proc")

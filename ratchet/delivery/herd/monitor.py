@@ -11,7 +11,7 @@ from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import AT_WORK, Item, Record
 
 
-class Tender:
+class ItemMonitor:
     def __init__(
         self,
         backend: Backend,
@@ -28,7 +28,7 @@ class Tender:
         self._dispatcher = dispatcher
         self._orders = orders
 
-    def tend(self, item: Item, track: Track) -> Step:
+    def check(self, item: Item, track: Track) -> Step:
         """Do all that the item needs but start a worker."""
         if track.is_running and not self._stop_if_idle(track):
             return Step()
@@ -40,30 +40,30 @@ class Tender:
         step = judge.step(just_ended=just_ended)
         if not self._orders.dry_run:
             self._act(item, track, step, just_ended)
-        if just_ended and not track.shift.claimed and not judge.is_taken:
+        if just_ended and not track.worker.claimed and not judge.is_taken:
             what = f"its last worker {judging.ending_of(track)}, with nothing claimed."
-            self._dispatcher.blame(track.shift.adapter, item, what)
+            self._dispatcher.blame(track.worker.adapter, item, what)
         if step.trouble:
             self._dispatcher.escalate(item, step.trouble)
         self._workers.just_ended.discard(item.number)
         return step
 
     def _stop_if_idle(self, track: Track) -> bool:
-        if track.shift.claimed or self._orders.dry_run:
+        if track.worker.claimed or self._orders.dry_run:
             return False
         is_late = self._workers.age(track.number) > self._settings.claim_timeout_seconds
         self._read_records(track)
-        if track.shift.claimed or not is_late:
+        if track.worker.claimed or not is_late:
             return False
         self._workers.stop(track.number, "no-claim")
         return True
 
     def _read_records(self, track: Track) -> list[Record]:
-        records, shift = self._backend.records(track.number), track.shift
-        has_claimed = judging.claims_by(track.owner, records) > shift.claims_before
-        if has_claimed and not shift.claimed and not self._orders.dry_run:
+        records, worker = self._backend.records(track.number), track.worker
+        has_claimed = judging.claims_by(track.owner, records) > worker.claims_before
+        if has_claimed and not worker.claimed and not self._orders.dry_run:
             self._journal.add("claim-detected", track.number, owner=track.owner)
-            self._dispatcher.router.launched(shift.adapter)
+            self._dispatcher.router.launched(worker.adapter)
         return records
 
     def _act(self, item: Item, track: Track, step: Step, just_ended: bool) -> None:
