@@ -1,18 +1,22 @@
 """The JSON that evidence commands accept. An unknown key or value is an error, never a default."""
 
-import re
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ratchet.board import inputs
+from ratchet.config import loader
 from ratchet.errors import RatchetError
 
 T = TypeVar("T")
 
-Text = Annotated[str, Meta(pattern=r"\S")]
-Id = Annotated[str, Meta(pattern=r"^\w[\w.:/-]*\Z", max_length=100)]
+_ID_IN_WORDS = "at most 100 letters, digits and `_.:/-`, starting with a letter or digit"
+
+Text = Annotated[str, Meta(pattern=r"\S", extra={"expected": "text that is not blank"})]
+Id = Annotated[
+    str, Meta(pattern=r"^\w[\w.:/-]*\Z", max_length=100, extra={"expected": _ID_IN_WORDS})
+]
 Phase = Literal["idle", "lock", "auction", "cut", "build", "attack", "patch", "compile", "loop"]
 Severity = Literal["critical", "high", "medium", "low", "info"]
 Mode = Literal["code", "prompt", "docs", "workflow"]
@@ -28,7 +32,7 @@ PRESSURES: tuple[str, ...] = get_args(Pressure)
 
 class Input(Struct, rename="camel", forbid_unknown_fields=True):
     def fields(self) -> dict[str, Any]:
-        """As a record's fields. What is UNSET is left out."""
+        """Return it as a record's fields. What is UNSET is left out."""
         record: dict[str, Any] = msgspec.to_builtins(self)
         return record
 
@@ -165,34 +169,10 @@ class Verdict(Input):
 
 
 def read(value: object, shape: type[T], what: str) -> T:
-    """The value as that shape, or a refusal that names the fault and what would do."""
+    """Return the value as that shape, or refuse it. `what` names it for the error."""
     try:
-        inputs.text(msgspec.json.encode(value).decode().replace("\\u0000", "\0"), what)
-        return msgspec.convert(value, shape)
-    except UnicodeEncodeError:
-        raise RatchetError(f"The {what} is not valid UTF-8. Convert it, then try again.") from None
-    except msgspec.ValidationError as error:
-        raise RatchetError(
-            f"The {what} is not usable: {error}. {_advice(str(error), shape)}"
-        ) from None
-
-
-def _advice(error: str, shape: type[Any]) -> str:
-    """The values or keys that are valid at the place which the error names."""
-    found = _plain(msgspec.inspect.type_info(shape))
-    for name in re.findall(
-        r"\.(\w+)", error.rpartition("- at `$")[2] if "- at `$" in error else ""
-    ):
-        fields = [f for kind in found for f in getattr(kind, "fields", ()) if f.encode_name == name]
-        found = [kind for field in fields for kind in _plain(field.type)]
-    choices = [str(value) for kind in found for value in getattr(kind, "values", ())]
-    keys = [field.encode_name for kind in found for field in getattr(kind, "fields", ())]
-    if choices:
-        return f"Use one of: {', '.join(choices)}."
-    return f"Its keys are: {', '.join(keys)}." if keys else "Correct that value."
-
-
-def _plain(kind: Any) -> list[Any]:
-    """A type's alternatives, through unions and lists."""
-    inner = getattr(kind, "types", None) or ([kind.item_type] if hasattr(kind, "item_type") else [])
-    return [leaf for each in inner for leaf in _plain(each)] or [kind]
+        converted = loader.convert(value, shape)
+    except loader.Invalid as error:
+        raise RatchetError(f"The {what} is not usable: {error}") from None
+    inputs.text(msgspec.json.encode(value).decode(), what)  # This limits its size.
+    return converted

@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ratchet import lean
+from msgspec import Struct
+
+from ratchet.config import formats, loader
 from ratchet.evidence.dead_work import DeadWork, names
 from ratchet.files import text, wildcard
 
@@ -22,35 +24,48 @@ _REF = (
 )
 
 
+class Surface(Struct):
+    """A file, or a glob of files, and the names of the checks to apply."""
+
+    checks: list[Any]
+    path: str | None = None
+    glob: str | None = None
+
+    @property
+    def place(self) -> str:
+        return self.path or self.glob or ""
+
+
+class _Settings(Struct):
+    surfaces: list[Surface]
+
+
 def check(home: str, name: str, root: str, dead: DeadWork) -> list[Finding]:
     """Apply the list at `name` under `home` to the files of the checkout at `root`."""
     try:
-        surfaces = _surfaces(lean.loads(_read(home, name)))
-    except (OSError, ValueError, RecursionError) as error:
+        surfaces = _surfaces(_read(home, name))
+    except loader.Invalid as error:
+        return [(name, "fail", f"It cannot be used: {error}")]
+    except (OSError, ValueError) as error:
         return [(name, "fail", f"It cannot be used: {error}. Correct the file.")]
     return [finding for surface in surfaces for finding in _examine(root, surface, dead)]
 
 
-def _surfaces(settings: Any) -> list[dict[str, Any]]:
-    surfaces = settings.get("surfaces") if isinstance(settings, dict) else None
-    if not isinstance(surfaces, list):
-        raise ValueError('it has no list of "surfaces"')
-    for number, surface in enumerate(surfaces, 1):
-        place = isinstance(surface, dict) and (surface.get("path") or surface.get("glob"))
-        if not isinstance(place, str) or not place.isprintable():
-            raise ValueError(f'surface {number} has no "path" or "glob"')
-        if not isinstance(surface.get("checks"), list):
-            raise ValueError(f'surface {number} has no list of "checks"')
+def _surfaces(source: str) -> list[Surface]:
+    surfaces = loader.convert(formats.parse_json(source, allow_repeats=True), _Settings).surfaces
+    for number, surface in enumerate(surfaces):
+        if not surface.place or not surface.place.isprintable():
+            raise loader.wrong(f"surfaces[{number}]", "an object with a `path` or a `glob`")
     return surfaces
 
 
-def _examine(root: str, surface: dict[str, Any], dead: DeadWork) -> Iterator[Finding]:
-    place = surface.get("path") or surface["glob"]
-    wanted = list(dict.fromkeys(map(str, surface["checks"])))
+def _examine(root: str, surface: Surface, dead: DeadWork) -> Iterator[Finding]:
+    place = surface.place
+    wanted = list(dict.fromkeys(map(str, surface.checks)))
     for unknown in (name for name in wanted if name not in _CHECKS):
         yield unknown[:60], "warn", f"There is no such check. Use one of: {', '.join(_CHECKS)}."
     try:
-        paths = [place] if surface.get("path") else _matches(root, place)
+        paths = [place] if surface.path else _matches(root, place)
     except ValueError as error:
         yield "surface", "warn", f"{place} was not read: {error}."
         return

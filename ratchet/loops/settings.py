@@ -6,13 +6,14 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct, field
-from msgspec import inspect as shapes
 
 from ratchet import config, home, worker
+from ratchet.config import formats, loader
 from ratchet.config.reader import loop_table
 from ratchet.errors import CannotStart
 from ratchet.files import text
@@ -69,7 +70,7 @@ class Settings(Struct, frozen=True):
     boundaries: tuple[Boundary, ...] = ()
 
     def under(self, flags: Mapping[str, Any]) -> "Settings":
-        """With a command's `agent`, `agent_command` and `model`, where they are given."""
+        """Return the settings with a command's `agent`, `agent_command` and `model`, if given."""
         implied = {"agent": "shell"} if flags["agent_command"] else {}
         given = {key: flags[key] for key in ("agent", "agent_command", "model") if flags[key]}
         return msgspec.structs.replace(self, **implied | given)
@@ -84,15 +85,18 @@ AGENTS: tuple[str, ...] = get_args(Agent)
 
 
 def load(root: str) -> Settings:
-    """`root` needs neither git nor a config file. A fault stops the run: it may be a boundary's."""
+    """Return the settings for a folder, which needs neither git nor a config file.
+
+    Any error stops the run, because it may have cost a boundary.
+    """
     reader = _Reader(root)
     if reader.errors:
         raise CannotStart(reader.errors[0])
-    return msgspec.convert(reader.merged, Settings, strict=False)
+    return loader.convert(reader.merged, Settings, strict=False)
 
 
 def faults(root: str) -> tuple[list[str], list[str]]:
-    """The errors and the warnings."""
+    """Return the errors and the warnings in the settings."""
     reader = _Reader(root)
     return reader.errors, reader.warnings
 
@@ -120,61 +124,44 @@ class _Reader:
 
     def _yaml(self, path: str) -> tuple[str, object]:
         try:
-            return f"{path}:", _parse_yaml(text.decode(config.read_bytes(path))) or {}
+            return f"{path}:", formats.parse_yaml(text.decode(config.read_bytes(path))) or {}
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
             self.errors.append(f"{path}: cannot be read ({error.strerror}). Fix or remove it.")
-        except ValueError as error:
-            self.errors.append(f"{path}: invalid YAML: {error}")
+        except loader.Invalid as error:
+            self.errors.append(f"{path}: {error}")
         return path, {}
 
     def _add(self, where: str, table: object) -> None:
         if not isinstance(table, dict):
             self.errors.append(f"{where} holds no settings. Write keys, such as `agent`, in it.")
             return
-        before = len(self.errors)
-        values = self._tidy(where, "", table, shapes.type_info(Settings))
-        if len(self.errors) > before:
-            return
+        values = loader.tidy(table, Settings, partial(self._unknown, where))
         try:
-            msgspec.convert(values, Settings, strict=False)
-        except msgspec.ValidationError as error:
-            problem, _, key = str(error).partition(" - at `$.")
-            self.errors.append(f"{where} `{key} is wrong: {problem}. Fix that value.")
+            loader.convert(values, Settings, strict=False)
+        except loader.Invalid as error:
+            self.errors.append(f"{where} {error}")
             return
+        self._normalise_paths(where, values)
         for key, value in values.items():
-            is_table = isinstance(value, dict)
-            self.merged[key] = self.merged.get(key, {}) | value if is_table else value
+            if isinstance(value, dict):
+                self.merged.setdefault(key, {}).update(value)
+            else:
+                self.merged[key] = value
 
-    def _tidy(self, where: str, key: str, value: Any, shape: shapes.Type) -> Any:
-        """The value without what is blank or unknown. Wrong names and choices are noted."""
-        if isinstance(shape, shapes.StructType) and isinstance(value, dict):
-            known = {each.name: each.type for each in shape.fields}
-            tidied = {}
-            for name, item in value.items():
-                inner = f"{key}.{name}".lstrip(".")
-                if name not in known:
-                    self._unknown(where, inner, str(name), list(known))
-                elif item is not None and item != "":
-                    tidied[name] = self._tidy(where, inner, item, known[name])
-            return tidied
-        if isinstance(shape, shapes.VarTupleType):
-            items = enumerate(value if isinstance(value, list) else [value])
-            return [self._tidy(where, f"{key}[{n}]", item, shape.item_type) for n, item in items]
-        if isinstance(shape, shapes.LiteralType) and value not in shape.values:
-            choices = ", ".join(map(str, shape.values))
-            self.errors.append(f"{where} `{key}` cannot be {value!r}. Make it one of {choices}.")
-        if isinstance(value, str) and "\0" in value:
-            self.errors.append(f"{where} `{key}` holds a NUL character. Remove it.")
-        if isinstance(value, str) and key.endswith((".path", "lever_dir")):
-            value = value.replace("\\", "/")  # Written on Windows, compared with git's paths.
-            if key.startswith("boundaries") and "\0" not in value:
-                return self._within_repo(where, key, value)
-        return value
+    def _normalise_paths(self, where: str, values: dict[str, Any]) -> None:
+        """Spell paths as git does, also those that were written on Windows."""
+        if "lever_dir" in values:
+            values["lever_dir"] = values["lever_dir"].replace("\\", "/")
+        for target in values.get("targets", []):
+            target["path"] = target["path"].replace("\\", "/")
+        for number, boundary in enumerate(values.get("boundaries", [])):
+            written = boundary["path"].replace("\\", "/")
+            boundary["path"] = self._within_repo(where, f"boundaries[{number}].path", written)
 
     def _within_repo(self, where: str, key: str, written: str) -> str:
-        """A boundary as git's paths can match it. A leading slash ties it to the repo's root."""
+        """Return a boundary as git's paths can match it. A leading slash ties it to the root."""
         path = posixpath.normpath(os.path.expanduser(written))
         if not re.match(r"/|[A-Za-z]:/|\.\.(?:/|$)", path):
             return path
@@ -194,31 +181,8 @@ class _Reader:
 
     def _unknown(self, where: str, key: str, name: str, known: list[str]) -> None:
         # A misspelt `boundaries` would silently protect nothing. Another tool's key does no harm.
-        if like := difflib.get_close_matches(name.lower(), known, n=1, cutoff=_MISSPELT):
-            self.errors.append(f"{where} unknown key `{key}`. Did you mean `{like[0]}`?")
+        if difflib.get_close_matches(name.lower(), known, n=1, cutoff=_MISSPELT):
+            self.errors.append(f"{where} {loader.unknown(key, name, known)}")
         else:
             line = f"{where} unknown key `{key}` is ignored. The keys are {', '.join(known)}."
             self.warnings.append(text.one_line(line))
-
-
-def _parse_yaml(source: str) -> object:
-    import yaml
-
-    class Loader(yaml.SafeLoader):
-        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-            # PyYAML keeps the last, and the first list of boundaries would be lost.
-            names = [key.value for key, _ in node.value]
-            if twice := [name for name in names if names.count(name) > 1]:
-                raise ValueError(f"`{twice[0]}` is set twice. Join the two.")
-            return super().construct_mapping(node, deep)
-
-    try:
-        # Text pasted from a web page is indented with no-break spaces.
-        return yaml.load(source.replace("\xa0", " "), Loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        if "'\\t'" in str(error.problem):
-            raise ValueError(f"line {line} holds a tab. Indent with spaces.") from None
-        raise ValueError(f"{error.problem} at line {line}. Fix that line.") from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"{text.one_line(str(error), 200)}. Fix that.") from None

@@ -18,6 +18,20 @@ boundaries:
 """
 
 
+def nested_aliases(form):
+    """Return a short document that holds a billion values once its aliases are written out."""
+    lines = ["x0: &x0 {a: b}"]
+    for level in range(1, 10):
+        lines.append(f"x{level}: &x{level} " + form.format(", ".join([f"*x{level - 1}"] * 10)))
+    return "\n".join([*lines, "agent: *x9"])
+
+
+def test_ordinary_aliases_and_merge_keys_work(repo):
+    repo.write(".ratchet.yml", "targets:\n- &a {name: a, path: src}\n- {<<: *a, name: b}\n")
+    targets = settings.load(str(repo.path)).targets
+    assert targets == (settings.Target("a", "src"), settings.Target("b", "src"))
+
+
 def test_a_bare_folder_has_the_defaults(scratch):
     assert settings.load(str(scratch)) == settings.Settings()
 
@@ -41,9 +55,14 @@ def test_toml_beats_yaml_key_by_key_however_it_was_saved(repo, encoding):
         (".ratchet.yml", "boundries: []", "Did you mean `boundaries`?"),
         (".ratchet.yml", "defaults:\n\tclicks: 2", "line 2 holds a tab"),
         (".ratchet.yml", "agent: api\nagent: codex", "`agent` is set twice"),
+        pytest.param(".ratchet.yml", nested_aliases("[{}]"), "aliases expand", id="lists"),
+        pytest.param(".ratchet.yml", nested_aliases("{{<<: [{}]}}"), "aliases expand", id="merges"),
+        (".ratchet.yml", "targets: &a [*a]", "an alias holds itself"),
+        (".ratchet.yml", 'setup: "a\\0"', "`setup` holds a NUL"),
+        (".ratchet.yml", "model: 2024-13-45", "invalid YAML"),
         (".ratchet.yml", "- a", "holds no settings"),
         ("ratchet.toml", "[loop.swarm]\nagent_count = 6", "[loop] `swarm.agent_count` is wrong"),
-        ("ratchet.toml", "[[loop.targets]]\nname = 'a'", "missing required field `path`"),
+        ("ratchet.toml", "[[loop.targets]]\nname = 'a'", "`targets[0].path` is missing"),
         ("ratchet.toml", "[loop", "invalid TOML"),
     ],
 )

@@ -1,15 +1,15 @@
 """`.ratchet/herd.json`. No message quotes a value from it, since `env` may hold secrets."""
 
-import json
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import regex
 from msgspec import Meta, Struct, field
 
+from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
 from ratchet.files import text
 
@@ -22,16 +22,18 @@ _Words = Annotated[list[str], Meta(min_length=1)]
 _SHELL = re.compile(r"(?:ba|da|z|k|fi|a)?sh|pwsh|powershell|cmd", re.I)
 _TAKES_CODE = re.compile(r"-[a-z]*c|-command|/c", re.I)
 
-S = TypeVar("S", bound=Struct)
+
+class _Table(Struct, rename="camel", forbid_unknown_fields=True):
+    pass
 
 
-class Usage(Struct, rename="camel"):
+class Usage(_Table):
     cost_usd: str | None = None
     tokens_in: str | None = None
     tokens_out: str | None = None
 
 
-class Adapter(Struct, rename="camel"):
+class Adapter(_Table):
     launch: _Words
     resume: _Words | None = None
     prompt_template: str = "{prompt}"
@@ -41,17 +43,17 @@ class Adapter(Struct, rename="camel"):
     usage: Usage = field(default_factory=Usage)
 
 
-class Route(Struct):
+class Route(_Table):
     adapters: _Words
     policy: Literal["failover", "round-robin"] = "failover"
 
 
-class Routing(Struct):
+class Routing(_Table):
     default: Route
     labels: dict[str, Route] = {}
 
 
-class Limits(Struct, rename="camel", kw_only=True):
+class Limits(_Table, kw_only=True):
     max_workers: _Count = 3
     poll_seconds: _Amount = 15
     rework_cap: Annotated[int, Meta(ge=0)] = 2
@@ -78,25 +80,22 @@ class Orders(NamedTuple):
     """The only items to work on. With none, all are."""
 
 
-class _Mistake(ValueError):
-    pass
-
-
 def load(repo: str) -> Settings:
+    """Read and check the herd's settings for a repo."""
     path = Path(repo, FILE)
     if not path.is_file():
         raise RatchetError(f"There is no {path}. Run `ratchet herd init`.")
     try:
-        return _settings(json.loads(text.decode(path.read_bytes()), object_pairs_hook=_entries))
-    except json.JSONDecodeError as error:
-        problem = f"line {error.lineno}: {error.msg.removesuffix(' at')} (column {error.colno})"
-    except (ValueError, RecursionError) as error:
-        problem = str(error)
-    raise RatchetError(f"{FILE}: {problem}. Fix that and run the command again.")
+        document = formats.parse_json(text.decode(path.read_bytes()))
+        settings = loader.convert(_with_full_routes(document), Settings)
+        _check(settings)
+    except loader.Invalid as error:
+        raise RatchetError(f"{FILE}: {error}") from None
+    return settings
 
 
 def warnings(settings: Settings) -> list[str]:
-    """Settings that are valid, and will not do what they seem to."""
+    """Name the settings that are valid, and will not do what they seem to."""
     found = []
     for name, adapter in settings.adapters.items():
         if adapter.model and not _uses_model(adapter):
@@ -106,53 +105,59 @@ def warnings(settings: Settings) -> list[str]:
     return found
 
 
-def _entries(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in table:
-            raise _Mistake(f"the key {key!r} is there twice")
-        words = [key, *(value if isinstance(value, list) else [value])]
-        if any(isinstance(word, str) and re.search("[\0\ud800-\udfff]", word) for word in words):
-            raise _Mistake(f"{key!r} holds a character that cannot be passed to a program")
-        table[key] = value
-    return table
+def _with_full_routes(document: Any) -> Any:
+    """Write out the short forms of routes. Without a default route, every adapter is in it."""
+    if not isinstance(document, dict):
+        return document
+    adapters = document.get("adapters")
+    if not (adapters and isinstance(adapters, dict)):
+        raise loader.wrong("adapters", "an object that names at least one agent")
+    routing = document.get("routing", {})
+    if not isinstance(routing, dict):
+        return document
+    routing = routing | {"default": _full_route(routing.get("default", list(adapters)))}
+    if isinstance(routing.get("labels"), dict):
+        routing["labels"] = {label: _full_route(to) for label, to in routing["labels"].items()}
+    return document | {"routing": routing}
 
 
-def _settings(raw: object) -> Settings:
-    top = _table(raw, "the file")
-    listed = _table(top.get("adapters", {}), "adapters")
-    if not listed:
-        raise _Mistake("adapters must name at least one agent")
-    adapters = {name: _adapter(entry, f"adapters.{name}") for name, entry in listed.items()}
-    names = list(adapters)
-    routing = _table(top.get("routing", {}), "routing")
-    labels = _table(routing.get("labels", {}), "routing.labels")
-    routes = {
-        "default": _route(routing.get("default", names), "routing.default", names),
-        "labels": {key: _route(to, f"routing.labels.{key}", names) for key, to in labels.items()},
-    }
-    parts = {"adapters": adapters, "routing": _struct(routing | routes, Routing, "routing")}
-    return _struct(top | parts, Settings, "")
+def _full_route(route: object) -> object:
+    if isinstance(route, str):
+        return {"adapters": [route]}
+    if isinstance(route, list):
+        return {"adapters": route}
+    return route
 
 
-def _adapter(raw: object, where: str) -> Adapter:
-    table = _table(raw, where)
-    usage = _struct(table.get("usage", {}), Usage, f"{where}.usage")
-    adapter = _struct(table | {"usage": usage}, Adapter, where)
-    for key, pattern in table.get("usage", {}).items():
-        try:
-            is_usable = pattern is None or regex.compile(pattern).groups == 1
-        except Exception:  # Odd patterns raise more than `regex.error`.
-            is_usable = False
-        if not is_usable:
-            raise _Mistake(f"{where}.usage.{key} must be a regex with one group, for the number")
-    _check_argv(adapter.launch, f"{where}.launch")
-    _check_argv(adapter.resume or adapter.launch, f"{where}.resume")
+def _check(settings: Settings) -> None:
+    """Check what the types cannot say."""
+    for name, adapter in settings.adapters.items():
+        _check_adapter(adapter, f"adapters.{name}")
+    routes = {"routing.default": settings.routing.default}
+    for label, route in settings.routing.labels.items():
+        routes[f"routing.labels.{label}"] = route
+    for key, route in routes.items():
+        if not settings.adapters.keys() >= set(route.adapters):
+            raise loader.wrong(key, f"name only adapters: {text.some(list(settings.adapters))}")
+
+
+def _check_adapter(adapter: Adapter, key: str) -> None:
+    for name, pattern in msgspec.to_builtins(adapter.usage).items():
+        if pattern is not None and not _has_one_group(pattern):
+            raise loader.wrong(f"{key}.usage.{name}", "a regex with one group, for the number")
+    _check_argv(adapter.launch, f"{key}.launch")
+    _check_argv(adapter.resume or [], f"{key}.resume")
     if any(not name or "=" in name for name in adapter.env):
-        raise _Mistake(f"{where}.env has a name that is empty or holds `=`")
+        raise loader.wrong(f"{key}.env", "an object with no name that is empty or holds `=`")
     if adapter.model is None and _uses_model(adapter):
-        raise _Mistake(f"{where} uses {{model}} but has no model")
-    return adapter
+        raise loader.Invalid(key, f"`{key}` uses {{model}} but has no model. Add `model` to it.")
+
+
+def _has_one_group(pattern: str) -> bool:
+    try:
+        return regex.compile(pattern).groups == 1
+    except Exception:  # Odd patterns raise more than `regex.error`.
+        return False
 
 
 def _uses_model(adapter: Adapter) -> bool:
@@ -160,44 +165,15 @@ def _uses_model(adapter: Adapter) -> bool:
     return any("{model}" in word for word in words)
 
 
-def _check_argv(argv: list[str], where: str) -> None:
-    """The prompt holds an item's text, so it must not end up inside a script."""
+def _check_argv(argv: list[str], key: str) -> None:
+    """Refuse a command that would put the prompt, which holds an item's text, in a script."""
     in_shell = False
     for before, word in zip(["", *argv], argv, strict=False):
         in_shell |= bool(_SHELL.fullmatch(os.path.basename(before).removesuffix(".exe")))
         is_code = not before or (in_shell and _TAKES_CODE.fullmatch(before))
         if "{prompt}" in word and (is_code or not re.fullmatch(r"(--[\w-]+=)?\{prompt\}", word)):
-            raise _Mistake(
-                f"in {where}, {{prompt}} must be an argument of its own, and never a script "
-                '(pass it to one as "$1")'
+            raise loader.Invalid(
+                key,
+                f"in `{key}`, {{prompt}} must be an argument of its own, and never a script. "
+                'Pass it to a script as "$1".',
             )
-
-
-def _route(raw: object, where: str, names: list[str]) -> Route:
-    if isinstance(raw, str):
-        raw = [raw]
-    route = _struct({"adapters": raw} if isinstance(raw, list) else raw, Route, where)
-    for name in route.adapters:
-        if name not in names:
-            raise _Mistake(f"{where} names {name!r}, but the adapters are {text.some(names)}")
-    return route
-
-
-def _table(raw: object, where: str) -> dict[str, Any]:
-    if not isinstance(raw, dict):
-        raise _Mistake(f"{where} must be an object, in braces")
-    return raw
-
-
-def _struct(raw: object, kind: type[S], where: str) -> S:
-    known = list(kind.__struct_encode_fields__)
-    for key in _table(raw, where):
-        if key not in known:
-            place = f"{where}.{key}".lstrip(".")
-            raise _Mistake(f"{place} is no setting (the nearest is {text.nearest(key, known)})")
-    try:
-        return msgspec.convert(raw, kind)
-    except msgspec.ValidationError as error:
-        problem, _, path = str(error).partition(" - at `$")
-        place = (where + path.rstrip("`")).lstrip(".")
-        raise _Mistake(f"{place}: {problem[0].lower()}{problem[1:]}") from None

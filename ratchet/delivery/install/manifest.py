@@ -8,6 +8,9 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
+from ratchet.config import formats, loader
 from ratchet.delivery.install import workflows
 from ratchet.delivery.install.places import Obstructed, Place
 from ratchet.errors import RatchetError
@@ -41,42 +44,51 @@ class Manifest(NamedTuple):
         return json.dumps(fields, indent=2).encode() + b"\n"
 
 
+class _Stored(Struct):
+    version: str
+    profiles: tuple[str, ...]
+    github: bool
+    source: str | None
+    files: dict[str, str]
+
+
 def digest(data: bytes) -> str:
-    """Git may convert line ends on the way in or out, and that is no edit."""
+    """Hash a file's content. Git may convert its line ends, and that is no edit."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def read(place: Place) -> Manifest | None:
+    """Return the manifest, or None if nothing is installed."""
     try:
         data = place.read(NAME)
-        return None if data is None else _checked(json.loads(text.decode(data)))
-    except (Obstructed, ValueError, RecursionError) as error:
+        if data is None:
+            return None
+        # A merge may leave a path in it twice, which does no harm here.
+        return _checked(formats.parse_json(text.decode(data), allow_repeats=True))
+    except (Obstructed, loader.Invalid) as error:
+        problem = text.one_line(str(error), 300).removesuffix(".")
         raise RatchetError(
-            f"{NAME} cannot be used: {text.one_line(str(error), 200)}. "
-            "Restore it from git, or delete it and run `ratchet deliver init`."
+            f"{NAME} cannot be used: {problem}. "
+            "You can restore it from git, or delete it and run `ratchet deliver init`."
         ) from None
 
 
-def _checked(fields: Any) -> Manifest:
-    match fields:
+def _checked(document: Any) -> Manifest:
+    match document:
         case {"format": int(number)} if number > _FORMAT:
             raise RatchetError(f"A later ratchet wrote {NAME}. Upgrade ratchet and try again.")
-        case {
-            "version": str(version),
-            "profiles": list(profiles),
-            "github": bool(github),
-            "source": str() | None as source,
-            "files": dict(files),
-        }:
-            odd = [name for name in profiles if name not in PROFILES]
-            odd += [p for p, held in files.items() if not (_is_ours(p) and isinstance(held, str))]
-            odd += [] if VERSION.fullmatch(version) else [version]
-            if odd:
-                raise ValueError(f"no install writes {odd[0]!r}")
-            if source is not None and not workflows.is_source(source):
-                raise ValueError("its source is not one that --source takes")
-            return Manifest(version, tuple(profiles), github, source, files)
-    raise ValueError("a field is missing or of the wrong type")
+    stored = loader.convert(document, _Stored)
+    for profile in stored.profiles:
+        if profile not in PROFILES:
+            raise loader.Invalid("profiles", f"no install writes the profile {profile!r}")
+    for path in stored.files:
+        if not _is_ours(path):
+            raise loader.Invalid("files", f"no install writes the file {path!r}")
+    if not VERSION.fullmatch(stored.version):
+        raise loader.Invalid("version", f"no install writes the version {stored.version!r}")
+    if stored.source is not None and not workflows.is_source(stored.source):
+        raise loader.Invalid("source", "its source is not one that --source takes")
+    return Manifest(stored.version, stored.profiles, stored.github, stored.source, stored.files)
 
 
 def _is_ours(path: str) -> bool:
