@@ -61,6 +61,19 @@ class Journal:
         self.exists = True
         return self.get(collection, record_id) or {}
 
+    def latest_run(self, command: str, content: str) -> "Proof | None":
+        """Return the latest stored run of a command on exactly this content."""
+        from ratchet.proof import Proof
+
+        scope = (self.caller.repo, self.gen, "runs")
+        found = records.select(self.db, scope, (), {"command": command, "hash": content}, 1)
+        if not found:
+            return None
+        run = found[0]
+        return Proof(
+            command, run["exitCode"], run["timedOut"], run["tail"], content, run["seconds"]
+        )
+
     def add_run(self, ran: "Proof", checkout: str, **fields: object) -> "Record":
         return self.add(
             "runs",

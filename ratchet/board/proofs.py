@@ -17,14 +17,12 @@ if TYPE_CHECKING:
     from ratchet.vcs.checkout import Checkout
 
 PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
-# Whether these object depends on the checkout, which a new task does not have yet.
-_RULES_OF_PLACE = ("main-tree", "big-read")
 _NOT_FOUND = 127
 _INSTALLED_FOLDERS = (".venv", "venv", "node_modules")
 
 
 def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
-    """`N=COMMAND` arguments, by item."""
+    """Return the commands of `N=COMMAND` arguments, by item number."""
     commands: dict[int, str] = {}
     for argument in typed:
         number, equals, command = (piece.strip() for piece in argument.partition("="))
@@ -39,25 +37,17 @@ def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
     return commands
 
 
-def vet(caller: "Caller", command: str, folder: str, *, to_run: bool = False) -> None:
-    """Refuse a command that the guard would stop: a proof is no way round it."""
-    from ratchet import guard
-    from ratchet.guard.call import ASK, BLOCK, Call
+def vet(caller: "Caller", command: str, folder: str) -> None:
+    """Refuse to set a proof that the guard would stop."""
+    from ratchet.board import runner
 
-    call = Call("Bash", {"command": command}, folder, caller.checkout, caller.config)
-    for verdict in guard.verdicts(call):
-        if verdict.action in (BLOCK, ASK) and (to_run or verdict.rule not in _RULES_OF_PLACE):
-            advice = ""
-            if verdict.rule == "python-venv" and not to_run:
-                advice = " Prefer `uv run` for a proof: a task's worktree starts with no .venv."
-            raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}{advice}")
-    if not call.runs:
-        raise RatchetError(f"`{command[:200]}` runs nothing, so it proves nothing. Give a command.")
+    runner.ask_guard(caller, command, folder, to_run=False)
 
 
 def current_content(task: "Task", history: "list[Event]") -> str | None:
-    """The hash of the task's checkout or, if that is gone, the last one recorded."""
-    if found := worktrees.checkout_of(task):
+    """Return the hash of the task's checkout or, if that is gone, the last one recorded."""
+    found = worktrees.checkout_of(task)
+    if found:
         from ratchet.vcs import content
 
         return content.of(found)
@@ -69,7 +59,7 @@ def last_content(history: "list[Event]") -> str | None:
 
 
 def state(item: "Item", history: "list[Event]", content: str | None) -> str:
-    """What the latest run of the item's command says of this content."""
+    """Return what the latest run of the item's command says of this content."""
     for event in reversed(history):
         if event.kind == "proof.run" and event.data["command"] == item.proof:
             if event.data["exit_code"] or event.data["timed_out"]:
@@ -96,7 +86,8 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
 
     Returns the files that the runs themselves changed, which leave them stale.
     """
-    from ratchet import proof
+    from ratchet.board.run_logs import ProofLog
+    from ratchet.board.runner import Origin, Runner
     from ratchet.vcs import content
 
     found = worktrees.checkout_of(task)
@@ -106,14 +97,12 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
             f"Name another with `ratchet task edit {task.id} --worktree PATH`."
         )
     by_command = {item.proof: item for item in reversed(items) if item.proof}
+    runner = Runner(caller, found.root, Origin.ARGUMENT, caller.config.proofs.timeout_s)
     for command in by_command:
-        vet(caller, command, found.root, to_run=True)
-    timeout = caller.config.proofs.timeout_s
-    first = seen = content.of(found)
+        runner.require_allowed(command)
+    first = seen = runner.tree_hash()
     for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
-        run = proof.run(command, folder=found.root, content=seen, timeout=timeout)
-        with store.writing() as db:
-            caller.record(db, "proof.run", task, n=item.n, **run.as_json())
+        run = runner.run(command, content=seen, record=ProofLog(caller, task, item.n).add)
         if not run.passed:
             cause = _not_installed(found) if run.exit_code == _NOT_FOUND else ""
             raise RatchetError(
@@ -121,7 +110,7 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
                 f"{found.root}.{cause} Fix that, then run `ratchet task check {task.id} {item.n}`.",
                 detail=run.tail,
             )
-        seen = content.of(found)
+        seen = runner.tree_hash()
     return content.changed_files(found, first, seen) if seen != first else []
 
 

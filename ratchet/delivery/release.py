@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ratchet.delivery import commands
+from ratchet.board.runner import Origin, Runner
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.errors import RatchetError
 from ratchet.files import text
@@ -38,7 +38,9 @@ def release(backend: Backend, bump: str) -> Release:
     if not merged:
         return Release("nothing-new", previous)
     notes = "".join(f"- {text.one_line(c.title).strip()} (#{c.number})\n" for c in merged)
-    deploy = _deploy_command(backend)
+    caller, env = backend.caller, {"RATCHET_RELEASE_TAG": tag}
+    runner = Runner(caller, caller.checkout.root, Origin.EDITABLE, _DEPLOY_SECONDS, env)
+    deploy = _deploy_command(backend, runner)
     try:
         url = backend.publish(tag, notes)
     except RatchetError:
@@ -47,9 +49,7 @@ def release(backend: Backend, bump: str) -> Release:
         return Release("exists", previous, tag)
     done = Release("released", previous, tag, notes, url)
     if deploy:
-        root = backend.caller.checkout.root
-        ran = commands.run(deploy, root, "", _DEPLOY_SECONDS, RATCHET_RELEASE_TAG=tag)
-        return done._replace(deployment=ran)
+        return done._replace(deployment=runner.run(deploy, content=""))
     return done
 
 
@@ -66,7 +66,7 @@ def next_version(tags: list[str], bump: str) -> tuple[str | None, str]:
     return previous, prefix + ".".join(map(str, raised))
 
 
-def _deploy_command(backend: Backend) -> str | None:
+def _deploy_command(backend: Backend, runner: Runner) -> str | None:
     """Checked before the tag is made, because a second run would find nothing new to deploy."""
     if os.environ.get("RATCHET_DEPLOY", "").strip().lower() != "true":
         return None
@@ -78,7 +78,7 @@ def _deploy_command(backend: Backend) -> str | None:
         )
     caller = backend.caller
     root = caller.checkout.root
-    commands.vet(caller, command, root)
+    runner.require_allowed(command)
     is_edited = not git.run(root, "diff", "--quiet", "--no-ext-diff", "HEAD", "--").ok
     if is_edited or git.resolve(root, "HEAD") != fresh_main(backend):
         main = caller.config.repo.default_branch

@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from ratchet import clock, home, lean
-from ratchet.delivery import commands, machine, worktrees
+from ratchet.board.runner import Origin, Runner
+from ratchet.delivery import machine, worktrees
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.model import Change
 from ratchet.files import user_files
@@ -29,7 +30,11 @@ class Watcher:
             self._told = {}
         self._handler = os.environ.get("RATCHET_ON_EVENT", "").strip()
         if self._handler:
-            commands.vet(backend.caller, self._handler, backend.caller.repo)
+            self._runner({}).require_allowed(self._handler)
+
+    def _runner(self, env: dict[str, str]) -> Runner:
+        caller = self._backend.caller
+        return Runner(caller, caller.repo, Origin.EDITABLE, _HANDLER_SECONDS, env)
 
     def poll(self) -> Iterator[dict[str, Any]]:
         # An item stays watched when `next` removes its worktree between two polls.
@@ -72,5 +77,5 @@ class Watcher:
         if not self._handler:
             return event
         told = {"RATCHET_EVENT": event["event"], "RATCHET_ISSUE": str(event["issue"])}
-        ran = commands.run(self._handler, caller.repo, "", _HANDLER_SECONDS, **told)
+        ran = self._runner(told).run(self._handler, content="")
         return event if ran.passed else event | {"warning": f"RATCHET_ON_EVENT {ran.ending}."}

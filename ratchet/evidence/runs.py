@@ -1,13 +1,11 @@
 """Runs: commands that ratchet ran itself, each tied to the content that it saw."""
 
-from collections.abc import Callable
-
-from ratchet import proof
-from ratchet.board import proofs
 from ratchet.board.caller import Caller
+from ratchet.board.runner import Origin, Runner
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence import targets
 from ratchet.evidence.state import Record
+from ratchet.proof import Proof
 
 
 def record(
@@ -19,41 +17,47 @@ def record(
 ) -> Record:
     """Run a command in the checkout, about a target if one is named. A red run is recorded too."""
     ledgers.require_writer(caller)
-    proofs.vet(caller, command, caller.checkout.root, to_run=True)
-    root, timeout = caller.checkout.root, caller.config.evidence.timeout_s
-    return witness(
-        caller,
-        lambda content: proof.run(command, folder=root, content=content, timeout=timeout),
-        name,
-        artifact_id,
-        start,
-    )
+    timeout = caller.config.evidence.timeout_s
+    runner = Runner(caller, caller.checkout.root, Origin.ARGUMENT, timeout)
+    return witness(caller, runner, command, name, artifact_id, start)
 
 
 def witness(
     caller: Caller,
-    run: Callable[[str], proof.Proof],
+    runner: Runner,
+    command: str,
     name: str | None,
     artifact_id: str | None = None,
     start: str | None = None,
 ) -> Record:
-    """Call `run` with the target's hash, and record what came of it."""
+    """Run a command and record it with the target's hash. It is void if the target changed."""
     before = targets.Target("", None, None)
     if name:
         with ledgers.reading(caller) as ledger:
             before = targets.resolve(ledger, name, artifact_id, start)
-    ran = run(before.hash or "")
+    stored: Record = {}
+
+    def store(ran: Proof) -> None:
+        stored.update(_store(caller, ran, before))
+
+    runner.run(command, content=before.hash or "", record=store)
+    return stored
+
+
+def _store(caller: Caller, ran: Proof, before: targets.Target) -> Record:
     with ledgers.writing(caller) as ledger:
         bound = before.binding()
-        after = targets.resolve(ledger, before.name, bound["artifactId"]) if name else before
-        status = "void" if after.binding() != bound else "pass"
-        return ledger.add_run(
-            ran,
-            caller.checkout.root,
-            target=before.name,
-            status=status if ran.passed else "fail",
-            **bound,
-        )
+        after = before
+        if before.name:
+            after = targets.resolve(ledger, before.name, bound["artifactId"])
+        if not ran.passed:
+            status = "fail"
+        elif after.binding() != bound:
+            status = "void"
+        else:
+            status = "pass"
+        root = caller.checkout.root
+        return ledger.add_run(ran, root, target=before.name, status=status, **bound)
 
 
 def ending(run: Record) -> str:

@@ -4,7 +4,7 @@ _NAME = (
     r"[\w.-]{0,40}(?:token|secret|passw(?:or)?d|pwd|pass\b|key|credential|auth|cookie)[\w.-]{0,40}"
 )
 _VALUE = r"""(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)"""
-_PREFIXES = (
+TOKEN_PREFIXES = (
     "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_", "rk_", "xoxb-",
     "xoxp-", "npm_", "pypi-", "hf_", "akia", "aiza", "eyj",
 )  # fmt: skip
@@ -20,8 +20,8 @@ _PATTERNS = (
     (("mysql", "maria", "sshpass", "login"), rf"(\s-p *){_VALUE}"),
     ((".env",), rf"(\b\w+=){_VALUE}"),
     (
-        _PREFIXES,
-        rf"(\b)(?:{'|'.join(_PREFIXES)})[\w.-]{{12,}}",
+        TOKEN_PREFIXES,
+        rf"(\b)(?:{'|'.join(TOKEN_PREFIXES)})[\w.-]{{12,}}",
     ),
 )
 

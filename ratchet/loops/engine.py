@@ -1,5 +1,6 @@
 """The one loop: propose in a scratch worktree, freeze, judge, keep or discard, record."""
 
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,6 +11,7 @@ from typing import Any
 from ratchet import home, process
 from ratchet.errors import CannotStart, RatchetError
 from ratchet.files.text import count, one_line
+from ratchet.guard.redact_output import redact_output
 from ratchet.loops import runs, threads
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
@@ -183,7 +185,8 @@ class Engine:
         problem = outcome.error
         try:
             tree = scratch.freeze()
-            summary = one_line((outcome.text.strip().splitlines() or [""])[-1], 200)
+            said = redact_output(outcome.text, os.environ).strip()
+            summary = one_line((said.splitlines() or [""])[-1], 200)
             changes, patch = scratch.changes(tree), self.space.patch(scratch.base, tree)
             candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)
         except (RatchetError, OSError) as error:
@@ -224,6 +227,9 @@ class Engine:
 
     def _event(self, number: int, index: int, candidate: _Candidate) -> Record:
         attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
+        reason = None
+        if objection:
+            reason = one_line(redact_output(objection.reason, os.environ), 1000)
         return {
             "number": number,
             "candidate": index + 1,
@@ -233,7 +239,7 @@ class Engine:
             "files": [change.path for change in attempt.changes] if attempt else [],
             "status": KEPT if not objection else ERROR if objection.is_error else DISCARDED,
             "judge": candidate.judge,
-            "reason": one_line(objection.reason, 1000) if objection else None,
+            "reason": reason,
             "detail": objection.detail if objection else "",
             "patch": self._save(f"{number}-{index + 1}", attempt.patch)
             if attempt and attempt.patch

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ratchet.files import wildcard
 from ratchet.files.text import some
 from ratchet.loops.scratch import Change, Scratch
+from ratchet.proof import Proof
 
 # Whatever steers or scores a loop, at any depth.
 OFF_LIMITS = (
@@ -27,6 +28,9 @@ class Attempt:
     patch: bytes
     summary: str
     facts: dict[str, Any] = field(default_factory=dict)
+
+    def add_run(self, ran: Proof) -> None:
+        self.facts.setdefault("runs", []).append(ran.as_json())
 
     def before(self, path: str) -> bytes | None:
         return self.scratch.read(self.scratch.base, path)
@@ -51,33 +55,39 @@ class Judge(NamedTuple):
 def scope(
     may_change: Callable[[str], bool], limit: str, also_off_limits: Sequence[str] = ()
 ) -> Judge:
-    """Judged from the diff. `limit` says what may change, and `also_off_limits` holds globs."""
+    """Return a judge of which files changed.
+
+    `limit` says in words what may change, and `also_off_limits` holds globs.
+    """
+
+    def is_off_limits(path: str) -> bool:
+        if posixpath.basename(path) in OFF_LIMITS:
+            return True
+        return any(wildcard.selects(glob, path) for glob in also_off_limits)
 
     def rule(attempt: Attempt) -> Objection | None:
         paths = [change.path for change in attempt.changes]
         if not paths:
             return Objection("the agent changed nothing")
-        if fixed := [
-            path
-            for path in paths
-            if posixpath.basename(path) in OFF_LIMITS
-            or any(wildcard.selects(glob, path) for glob in also_off_limits)
-        ]:
+        fixed = [path for path in paths if is_off_limits(path)]
+        if fixed:
             return Objection(f"it changed what is always off limits: {some(fixed)}")
         outside = [path for path in paths if not may_change(path)]
-        return (
-            Objection(f"it changed {some(outside)}, but may change only {limit}")
-            if outside
-            else None
-        )
+        if outside:
+            return Objection(f"it changed {some(outside)}, but may change only {limit}")
+        return None
 
     return Judge("scope", rule)
 
 
 def passing(command: str, timeout: float, name: str = "tests") -> Judge:
+    """Return a judge that objects unless the command passes in the attempt's worktree."""
+
     def rule(attempt: Attempt) -> Objection | None:
-        ran = attempt.scratch.run(command, timeout=timeout, content=attempt.tree)
-        attempt.facts.setdefault("runs", []).append(ran.as_json())
-        return None if ran.passed else Objection(f"`{command}` {ran.ending}", detail=ran.tail)
+        runner = attempt.scratch.runner(timeout)
+        ran = runner.run(command, content=attempt.tree, record=attempt.add_run)
+        if ran.passed:
+            return None
+        return Objection(f"`{command}` {ran.ending}", detail=ran.tail)
 
     return Judge(name, rule)

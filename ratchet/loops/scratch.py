@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ratchet import home, process, proof
+from ratchet import home, process
+from ratchet.board.runner import Origin, Runner
 from ratchet.errors import RatchetError
 from ratchet.files import lock
 from ratchet.loops import dependencies
+from ratchet.proof import Proof
 from ratchet.vcs import checkout, commits, git
 
 _SETUP_SECONDS = 1800
@@ -118,9 +120,13 @@ class Scratch:
             self.env = dependencies.environment(Path(path), Path(path))
         self._furnishings = self._untracked()
 
-    def run(self, command: str, *, timeout: float, content: str = "") -> proof.Proof:
-        env = os.environ | self.env
-        return proof.run(command, folder=self.path, content=content, timeout=timeout, env=env)
+    def runner(self, timeout: float) -> Runner:
+        """Return the runner for this worktree. A loop's commands are settled before it starts."""
+        return Runner(None, self.path, Origin.OWNER, timeout, self.env)
+
+    def run(self, command: str, *, timeout: float, content: str = "") -> Proof:
+        """Run a command whose result is not kept, such as a probe."""
+        return self.runner(timeout).run(command, content=content)
 
     def freeze(self) -> str:
         """The tree of what is here now.

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ratchet import process
 from ratchet.files.text import one_line
+from ratchet.guard.redact_output import redact_output
 from ratchet.worker import Job
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.
@@ -42,6 +43,8 @@ def failure(name: str, job: Job, result: process.Result, said: str = "") -> str:
     if result.timed_out:
         return out_of_time(name, job)
     words = (result.stderr.strip() or result.stdout.strip()).decode(errors="replace")
-    said = said or " ".join(words.splitlines()[-3:])
+    # Secrets are hidden first, because a cut could leave part of one that nothing recognises.
+    last_words = redact_output(words, os.environ).splitlines()[-3:]
+    said = redact_output(said, os.environ) or " ".join(last_words)
     ending = f"exited {result.exit_code}" if result.exit_code else "failed"
     return one_line(f"{name} {ending}: {said}".removesuffix(": "), 500)

@@ -8,7 +8,7 @@ from ratchet.delivery.gates import limits, lines, size, table
 from ratchet.delivery.gates.base import Base
 from ratchet.delivery.gates.lines import FILE, Malformed
 from ratchet.delivery.gates.report import Outcome, Report
-from ratchet.delivery.gates.running import Runner
+from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.vcs import checkout, content
@@ -55,8 +55,8 @@ def check(
         sizes = [size.measure(found, judge.fork, version, allowed) for version in versions]
         report.size = max(sizes, key=lambda each: each.is_over)
 
-    runner = Runner(caller, found, settings.delivery.gate_timeout_s, report)
-    for outcome in runner.outcomes(gates, seen):
+    run = GateRun(caller, found, settings.delivery.gate_timeout_s, report)
+    for outcome in run.outcomes(gates, seen):
         report.outcomes.append(outcome)
         on_outcome(outcome)
     if report.size and report.size.is_over and not report.failure:

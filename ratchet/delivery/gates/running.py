@@ -1,25 +1,29 @@
 """Running the table's commands, and storing each run."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from ratchet import proof, store
+from ratchet import store
 from ratchet.board.caller import Caller
-from ratchet.board.journal import Journal
-from ratchet.delivery import commands
+from ratchet.board.run_logs import GateLog
+from ratchet.board.runner import Origin, Runner
 from ratchet.delivery.gates.lines import FILE
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.table import Gate
 from ratchet.errors import RatchetError
 from ratchet.files import text
+from ratchet.proof import Proof
 from ratchet.vcs import content
 from ratchet.vcs.checkout import Checkout
 
 
-class Runner:
+class GateRun:
+    """One pass over the gates, which fills in a report."""
+
     def __init__(self, caller: Caller, checkout: Checkout, timeout: float, report: Report) -> None:
         self._caller = caller
         self._checkout = checkout
-        self._timeout = timeout
+        self._runner = Runner(caller, checkout.root, Origin.EDITABLE, timeout)
         self._report = report
 
     def outcomes(self, gates: list[Gate], first: str) -> Iterator[Outcome]:
@@ -33,7 +37,7 @@ class Runner:
                 yield Outcome(gate, "failed" if gate is refused else "unreached")
             else:
                 yield self._run(gate, seen)
-                seen = content.of(self._checkout)
+                seen = self._runner.tree_hash()
         if seen != first:
             changed = text.some(content.changed_files(self._checkout, first, seen))
             self._report.notes.append(f"The gates changed {changed}. Commit or ignore that.")
@@ -41,14 +45,15 @@ class Runner:
     def _is_refused(self, gate: Gate) -> bool:
         try:
             if not gate.is_todo:
-                commands.vet(self._caller, gate.command, self._checkout.root)
+                self._runner.require_allowed(gate.command)
         except RatchetError as error:
             self._report.fail(gate.name, f"{FILE} line {gate.line}: no gate was run. {error}")
             return True
         return False
 
     def _run(self, gate: Gate, seen: str) -> Outcome:
-        ran = commands.run(gate.command, self._checkout.root, seen, self._timeout)
+        log = GateLog(self._caller, gate.name, self._checkout.root)
+        ran = self._runner.run(gate.command, content=seen, record=partial(self._store, log))
         if not ran.passed:
             advice = ", or raise [delivery] gate_timeout_s," if ran.timed_out else ""
             self._report.fail(
@@ -57,23 +62,16 @@ class Runner:
                 f"Fix that{advice} and try again.",
                 ran.tail,
             )
-        return Outcome(gate, "passed" if ran.passed else "failed", ran, self._store(gate, ran))
+        return Outcome(gate, "passed" if ran.passed else "failed", ran, log.run_id)
 
-    def _store(self, gate: Gate, ran: proof.Proof) -> str | None:
-        """Where GitHub is the authority, a database is neither made nor needed."""
+    def _store(self, log: GateLog, ran: Proof) -> None:
+        """Store a run. Where GitHub is the authority, a database is neither made nor needed."""
         is_needed = self._caller.config.delivery.backend == "local"
         if not is_needed and not store.exists():
-            return None
-        unbound = {"target": "", "artifactId": None, "rev": None}
-        facts = {"gate": gate.name, "hash": ran.content, "status": "pass" if ran.passed else "fail"}
+            return
         try:
-            with store.writing() as db:
-                run = Journal(db, self._caller).add_run(
-                    ran, self._checkout.root, **unbound, **facts
-                )
+            log.add(ran)
         except RatchetError as error:
             if is_needed:
                 raise
-            self._report.notes.append(f"The run of {gate.name} was not stored. {error}")
-            return None
-        return str(run["id"])
+            self._report.notes.append(f"The run of {log.gate} was not stored. {error}")

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from ratchet.board import inputs, proofs
+from ratchet.board import inputs, runner
 from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
 from ratchet.evidence import ledger, targets
@@ -34,7 +34,7 @@ def plan(
     if not git.has_commits(root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
     if test:
-        proofs.vet(caller, test, root, to_run=True)
+        runner.ask_guard(caller, test, root)
     return Plan(target.name, goal.strip(), target.mode(mode), test, write)
 
 

@@ -1,5 +1,6 @@
 """What makes the engine's attempts evolve's: their prompts, their gates and their verdicts."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from ratchet.board.caller import Caller
 from ratchet.evidence import evolving, ledger, verdicts
 from ratchet.evidence.runs import ending, witness
 from ratchet.files.text import one_line
+from ratchet.guard.redact_output import redact_output
 from ratchet.loops import judges, prompts, runs
 from ratchet.loops.engine import Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
@@ -67,7 +69,7 @@ class Steps(Loop):
         def work(job: Job) -> Outcome:
             outcome = worker.run(job)
             named = _NEXT_EDGE.findall(outcome.text)
-            self._next_edge = one_line(named[-1], 500) if named else ""
+            self._next_edge = one_line(redact_output(named[-1], os.environ), 500) if named else ""
             return replace(outcome, text=_NEXT_EDGE.sub("", outcome.text))
 
         return replace(worker, run=work)
@@ -144,11 +146,8 @@ class Steps(Loop):
         """Recorded as a run about the candidate's content, not about the user's file."""
         if not (test := self.plan.test):
             return None
-        record = witness(
-            self._caller_in(attempt),
-            lambda content: attempt.scratch.run(test, timeout=self._timeout, content=content),
-            self.plan.target,
-        )
+        runner = attempt.scratch.runner(self._timeout)
+        record = witness(self._caller_in(attempt), runner, test, self.plan.target)
         self._runs = [record["id"]]
         passed = record["status"] == "pass"
         return None if passed else Objection(ending(record), detail=record["tail"])

@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet import bundle, process, proof
+from ratchet import bundle, process
+from ratchet.board.runner import safe_tail
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.loops.engine import Limits
@@ -34,7 +35,9 @@ def number(output: str) -> float:
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", last, re.ASCII)
     if is_number and math.isfinite(float(last)):
         return float(last)
-    said = f"ended with `{text.one_line(last, 100)}`" if last else "printed nothing"
+    said = "printed nothing"
+    if last:
+        said = f"ended with `{text.one_line(safe_tail(last, os.environ), 100)}`"
     raise NoScore(f"{said}, where one finite number belongs")
 
 
@@ -86,7 +89,7 @@ class Scorer:
             lever.write_bytes(content)
         result, name = self._execute(scratch), os.path.basename(self.script)
         streams = text.decode(result.stdout) + text.decode(result.stderr)
-        tail = "\n".join(streams.splitlines()[-proof.TAIL_LINES :])
+        tail = safe_tail(streams, os.environ)
         if result.timed_out:
             raise NoScore(f"{name} timed out after {self.limits.judge_timeout:g} s", detail=tail)
         if not result.ok:
