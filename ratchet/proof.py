@@ -3,7 +3,10 @@
 `board.runner` makes them.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import CommandRun
 
 TAIL_LINES = 40
 
@@ -26,5 +29,12 @@ class Proof(NamedTuple):
             return f"timed out after {self.seconds:.0f} s"
         return f"exited {self.exit_code}"
 
-    def as_json(self) -> dict[str, Any]:
-        return self._asdict()
+    def as_json(self) -> "CommandRun":
+        return {
+            "command": self.command,
+            "exit_code": self.exit_code,
+            "timed_out": self.timed_out,
+            "tail": self.tail,
+            "content": self.content,
+            "seconds": self.seconds,
+        }

@@ -5,7 +5,7 @@ import os
 from ratchet import config, pending
 from ratchet.board import inputs
 from ratchet.errors import RatchetError
-from ratchet.store import events, tasks
+from ratchet.store import events, kinds, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,12 +85,14 @@ class Caller:
             raise RatchetError(f"{task.id} is archived. Run `ratchet task restore {task.id}`.")
         return task
 
+    @kinds.task_writer
     def record(self, db: "Db", kind: str, task: "Task", /, **data: object) -> None:
         """Append a fact about a task."""
-        self.append(db, kind, task.repo, task.id, data)
+        self.append_unchecked(db, kind, task.repo, task.id, data)
 
-    def append(self, db: "Db", kind: str, repo: str, subject: str, data: dict[str, object]) -> None:
-        events.append(
+    def append_unchecked(self, db: "Db", kind: str, repo: str, subject: str, data: object) -> None:
+        """Append a fact in this caller's name. `events.append_unchecked` says who may."""
+        events.append_unchecked(
             db,
             repo=repo,
             subject=subject,
@@ -99,6 +101,8 @@ class Caller:
             agent=self.agent,
             data=data,
         )
+
+    append = kinds.caller_writer(append_unchecked)
 
     def bind_checkout(self, db: "Db", task: "Task") -> None:
         """The first work on a task from inside a linked worktree makes that its checkout."""

@@ -8,6 +8,10 @@ from ratchet.board.reminders import excerpt
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store.tasks import Item, Task
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import ChecklistItem
+
 _QUOTE_WIDTH = 200
 _MAX_DIGITS = 9
 
@@ -33,11 +37,11 @@ class ChecklistEdit:
     def new_proofs(self, task: Task) -> dict[int, str]:
         return parse_proofs(self.proofs, len(task.checklist) + len(self.add))
 
-    def applied_to(self, task: Task) -> tuple[list[dict[str, object]], list[str], list[str]]:
+    def applied_to(self, task: Task) -> "tuple[list[ChecklistItem], list[str], list[str]]":
         """The new checklist; then, in words, the changes to its old items, and the new ones."""
         proofs = self.new_proofs(task)
         self._require_sense(task, proofs)
-        items: list[dict[str, object]] = []
+        items: list[ChecklistItem] = []
         altered, added = [], []
         for item in task.checklist:
             if item.n in self.remove:

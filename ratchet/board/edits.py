@@ -12,6 +12,10 @@ from ratchet.errors import RatchetError, UsageError
 from ratchet.store import tasks
 from ratchet.store.tasks import Task
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import Changes
+
 _CYCLE_ENDS_SHOWN = 20
 
 
@@ -58,46 +62,54 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
 
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)
-        changes = [
-            *_fields(task, edit, worktree),
-            *_members(task, "tags", task.tags, edit.tags, edit.remove_tags),
-            *_order(db, caller, task, edit),
-            *_checklist(db, task, edit),
+        changes: Changes = {}
+        phrases = [
+            *_change_fields(changes, task, edit, worktree),
+            *_change_tags(changes, task, edit),
+            *_change_order(changes, db, caller, task, edit),
+            *_change_checklist(changes, db, task, edit),
         ]
-        phrases = [phrase for _, _, said in changes for phrase in said]
         if phrases:
-            data = {name: value for name, value, _ in changes}
+            text = "; ".join(phrases)
             if edit.why:
-                data["why"] = edit.why
-            reason = f". Why: {edit.why}" if edit.why else ""
-            caller.record(db, "task.edited", task, text="; ".join(phrases) + reason, **data)
+                text += f". Why: {edit.why}"
+                caller.record(db, "task.edited", task, text=text, why=edit.why, **changes)
+            else:
+                caller.record(db, "task.edited", task, text=text, **changes)
         return caller.task(db, task.id), phrases
 
 
-# A field's name, its whole new value, and the change in words.
-_Change = tuple[str, object, list[str]]
+# Each `_change_` function puts whole new values into `changes`, and returns the change in words.
 
 
-def _fields(task: Task, edit: Edit, worktree: str | None) -> list[_Change]:
-    changes: list[_Change] = []
+def _change_fields(changes: "Changes", task: Task, edit: Edit, worktree: str | None) -> list[str]:
+    phrases = []
     if edit.title is not None and edit.title != task.title:
-        changes.append(
-            ("title", edit.title, [f"title {quoted(task.title)} → {quoted(edit.title)}"])
-        )
+        changes["title"] = edit.title
+        phrases.append(f"title {quoted(task.title)} → {quoted(edit.title)}")
     if edit.body is not None and edit.body != task.body:
-        changes.append(("body", edit.body, ["body rewritten" if edit.body else "body cleared"]))
+        changes["body"] = edit.body
+        phrases.append("body rewritten" if edit.body else "body cleared")
     if edit.priority is not None and edit.priority != task.priority:
-        said = f"priority p{task.priority} → p{edit.priority}"
-        changes.append(("priority", edit.priority, [said]))
+        changes["priority"] = edit.priority
+        phrases.append(f"priority p{task.priority} → p{edit.priority}")
     if worktree is not None and worktree != task.worktree:
-        said = f"checkout {task.worktree or task.repo} → {worktree}"
-        changes.append(("worktree", worktree, [said]))
-    return changes
+        changes["worktree"] = worktree
+        phrases.append(f"checkout {task.worktree or task.repo} → {worktree}")
+    return phrases
+
+
+def _change_tags(changes: "Changes", task: Task, edit: Edit) -> list[str]:
+    tags, phrases = _members(task, "tags", task.tags, edit.tags, edit.remove_tags)
+    if phrases:
+        changes["tags"] = tags
+    return phrases
 
 
 def _members(
     task: Task, name: str, present: list[str], adding: list[str], removing: list[str]
-) -> list[_Change]:
+) -> tuple[list[str], list[str]]:
+    """Return a list field's new members, and the change in words if there is one."""
     for member in removing:
         if member in adding:
             raise UsageError(f"{quoted(member)} is both added and removed. Choose one.")
@@ -110,10 +122,14 @@ def _members(
     signed = [f"+{excerpt(each, 60)}" for each in added]
     signed += [f"-{excerpt(each, 60)}" for each in removing]
     members = sorted({*present, *added} - {*removing})
-    return [(name, members, [f"{name} {' '.join(signed)}"])] if signed else []
+    if not signed:
+        return members, []
+    return members, [f"{name} {' '.join(signed)}"]
 
 
-def _order(db: store.Db, caller: Caller, task: Task, edit: Edit) -> list[_Change]:
+def _change_order(
+    changes: "Changes", db: store.Db, caller: Caller, task: Task, edit: Edit
+) -> list[str]:
     for earlier in edit.after:
         caller.task(db, earlier)
         if cycle := _cycle(db, task.id, earlier):
@@ -123,7 +139,10 @@ def _order(db: store.Db, caller: Caller, task: Task, edit: Edit) -> list[_Change
                 f"That would make a cycle: {' → '.join(cycle)}, each after the next. "
                 "Leave it out, or first undo a link with `ratchet task edit ID --remove-after ID`."
             )
-    return _members(task, "after", task.after, edit.after, edit.remove_after)
+    after, phrases = _members(task, "after", task.after, edit.after, edit.remove_after)
+    if phrases:
+        changes["after"] = after
+    return phrases
 
 
 def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
@@ -143,7 +162,7 @@ def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
     return []
 
 
-def _checklist(db: store.Db, task: Task, edit: Edit) -> list[_Change]:
+def _change_checklist(changes: "Changes", db: store.Db, task: Task, edit: Edit) -> list[str]:
     items, altered, added = edit.checklist.applied_to(task)
     if not (altered or added):
         return []
@@ -157,4 +176,5 @@ def _checklist(db: store.Db, task: Task, edit: Edit) -> list[_Change]:
             f"{task.id} has been claimed, so removing or rewording an item, or changing its "
             'proof, needs a reason. Add --why "…".'
         )
-    return [("checklist", items, altered + added)]
+    changes["checklist"] = items
+    return altered + added

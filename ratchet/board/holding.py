@@ -6,12 +6,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store import Db
+    from ratchet.store.catalogue.board import Moved
     from ratchet.store.tasks import Task
 
 
-def set_status(db: "Db", caller: "Caller", task: "Task", to: str, **details: str | None) -> None:
+def set_status(
+    db: "Db",
+    caller: "Caller",
+    task: "Task",
+    to: str,
+    *,
+    why: str | None = None,
+    content: str | None = None,
+    returned_from: str | None = None,
+    taken_back_from: str | None = None,
+) -> None:
     """Record a move, and keep `task.status` in step for the next one."""
-    data = {"from": task.status, "to": to} | {key: text for key, text in details.items() if text}
+    data: Moved = {"from": task.status, "to": to}
+    if why:
+        data["why"] = why
+    if content:
+        data["content"] = content
+    if returned_from:
+        data["returned_from"] = returned_from
+    if taken_back_from:
+        data["taken_back_from"] = taken_back_from
     caller.record(db, "task.status", task, **data)
     task.status = to
 
@@ -40,4 +59,5 @@ def take_back(db: "Db", caller: "Caller", former: str) -> None:
             take(db, caller, task, note=f"Carried over from session {former}.")
     for task in tasks.returned_from(db, former):
         take(db, caller, task)
-        set_status(db, caller, task, "in_progress", why=f"taken back from session {former}")
+        why = f"taken back from session {former}"
+        set_status(db, caller, task, "in_progress", why=why, taken_back_from=former)

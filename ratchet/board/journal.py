@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
     from ratchet.board.caller import Caller
     from ratchet.proof import Proof
+    from ratchet.store.catalogue.evidence import RecordChanged
+    from ratchet.store.kinds import EvidenceKind
     from ratchet.store.records import Record
 
 SUBJECT = "evidence"
@@ -33,14 +35,18 @@ class Journal:
     def count(self, collection: str, statuses: "Sequence[str]" = (), **fields: object) -> int:
         return records.count(self.db, (self.caller.repo, self.gen, collection), statuses, fields)
 
-    def add(self, collection: str, prefix: str, kind: str, /, **fields: object) -> "Record":
+    def add(
+        self, collection: str, prefix: str, kind: "EvidenceKind", /, **fields: object
+    ) -> "Record":
         """A new record, under the next free id that begins with the prefix."""
         number = self.count(collection) + 1
         while self.get(collection, f"{prefix}-{number}"):
             number += 1
         return self.put(collection, f"{prefix}-{number}", kind, **fields)
 
-    def put(self, collection: str, record_id: str, kind: str, /, **fields: object) -> "Record":
+    def put(
+        self, collection: str, record_id: str, kind: "EvidenceKind", /, **fields: object
+    ) -> "Record":
         """Set fields of a record, as an event of this kind, and return the whole record."""
         _, rev, ledger_rev = self._opened_at
         self.rev = self.rev if collection in _OUTSIDE_STATE else rev + 1
@@ -48,7 +54,7 @@ class Journal:
         held = [
             t.id for t in tasks.held_by(self.db, self.caller.session) if t.repo == self.caller.repo
         ]
-        data: dict[str, object] = {
+        data: RecordChanged = {
             "collection": collection,
             "id": record_id,
             "set": fields,
@@ -57,7 +63,7 @@ class Journal:
             "rev": self.rev,
             "ledgerRev": self.ledger_rev,
         }
-        self.caller.append(self.db, f"evidence.{kind}", self.caller.repo, SUBJECT, data)
+        self.caller.append_unchecked(self.db, f"evidence.{kind}", self.caller.repo, SUBJECT, data)
         self.exists = True
         return self.get(collection, record_id) or {}
 

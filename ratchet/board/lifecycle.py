@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.board.registry import Sighting
     from ratchet.store import Db
+    from ratchet.store.sessions import Session
     from ratchet.store.tasks import Task
 
 READY_SHOWN = 5
@@ -73,18 +74,24 @@ def _free_abandoned(db: "Db", caller: "Caller") -> "list[Task]":
 
 def prompt(db: "Db", caller: "Caller", seen: "Sighting", *, by_person: bool) -> "list[Task]":
     """Returns the tasks that the session holds here."""
-    registry.signal(db, caller, seen, "session.prompt", by_person=by_person)
+    session = registry.ensure(db, caller, seen)
+    changed = registry.changed_facts(caller, seen, session)
+    registry.record(db, caller, "session.prompt", by_person=by_person, **changed)
     holding.take_back(db, caller, caller.session)
     return _held_here(db, caller)
 
 
-def signal(db: "Db", caller: "Caller", seen: "Sighting", cause: str) -> None:
-    registry.signal(db, caller, seen, "session.signal", cause=cause)
+def signal(db: "Db", caller: "Caller", seen: "Sighting", cause: str) -> "Session":
+    """Record a sign of life, with the facts that changed. Returns the session as it was before."""
+    session = registry.ensure(db, caller, seen)
+    changed = registry.changed_facts(caller, seen, session)
+    registry.record(db, caller, "session.signal", cause=cause, **changed)
+    return session
 
 
 def stop(db: "Db", caller: "Caller", seen: "Sighting") -> "list[Task]":
     """Returns the tasks for which this stop may be refused: none, once one has been."""
-    session = registry.signal(db, caller, seen, "session.signal", cause="stop")
+    session = signal(db, caller, seen, "stop")
     if "headless" in (session.mode, seen.mode) or session.refusal_event > session.prompt_event:
         return []
     return [
@@ -109,7 +116,10 @@ def start_subagent(db: "Db", caller: "Caller", seen: "Sighting", role: str) -> "
     """Record `caller.agent` against the task that its session is on, and return that task."""
     registry.ensure(db, caller, seen)
     task = next((task for task in _held_here(db, caller) if task.status != "blocked"), None)
-    _record_subagent(db, caller, "subagent.started", task, role=role)
+    if task:
+        caller.record(db, "subagent.started", task, task=task.id, role=role)
+    else:
+        registry.record(db, caller, "subagent.started", task=None, role=role)
     return task
 
 
@@ -120,16 +130,10 @@ def stop_subagent(
     registry.ensure(db, caller, seen)
     task_id = sessions.subagent_task(db, caller.session, caller.agent or "")
     task = tasks.get(db, task_id) if task_id else None
-    _record_subagent(db, caller, "subagent.stopped", task, role=role, transcript=transcript)
-
-
-def _record_subagent(
-    db: "Db", caller: "Caller", kind: str, task: "Task | None", **data: object
-) -> None:
     if task:
-        caller.record(db, kind, task, task=task.id, **data)
+        caller.record(db, "subagent.stopped", task, task=task.id, role=role, transcript=transcript)
     else:
-        registry.record(db, caller, kind, task=None, **data)
+        registry.record(db, caller, "subagent.stopped", task=None, role=role, transcript=transcript)
 
 
 def end(db: "Db", caller: "Caller", seen: "Sighting", reason: str) -> None:

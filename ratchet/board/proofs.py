@@ -55,7 +55,13 @@ def current_content(task: "Task", history: "list[Event]") -> str | None:
 
 
 def last_content(history: "list[Event]") -> str | None:
-    return next((e.data["content"] for e in reversed(history) if e.data.get("content")), None)
+    """Return the latest hash of the task's files that an event recorded."""
+    for event in reversed(history):
+        if event.kind in ("task.status", "task.review", "task.content", "proof.run"):
+            content = event.data.get("content")
+            if content:
+                return content
+    return None
 
 
 def state(item: "Item", history: "list[Event]", content: str | None) -> str:

@@ -3,12 +3,13 @@
 import os
 
 from ratchet.board import host_process
-from ratchet.store import sessions
+from ratchet.store import kinds, sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store import Db
+    from ratchet.store.catalogue.sessions import Facts
     from ratchet.store.sessions import Session
 
 # These change as a session works. The other facts hold until it is started again.
@@ -64,33 +65,43 @@ def ensure(db: "Db", caller: "Caller", seen: Sighting) -> "Session":
     return sessions.get(db, caller.session) or start(db, caller, seen, "unseen")
 
 
-def signal(db: "Db", caller: "Caller", seen: Sighting, kind: str, **data: object) -> "Session":
-    """Record a sign of life, with the facts that changed. Returns the session as it was before."""
-    session = ensure(db, caller, seen)
+def changed_facts(caller: "Caller", seen: Sighting, session: "Session") -> "Facts":
+    """Return the facts that have changed since the session's last event."""
     facts = _facts(caller, seen)
     watched = (*_MOVING_FACTS, "process") if seen.process else _MOVING_FACTS
-    changed = {name: facts[name] for name in watched if facts[name] != getattr(session, name)}
-    record(db, caller, kind, **data, **changed)
-    return session
+    for name in list(facts):
+        if name not in watched or facts.get(name) == getattr(session, name):
+            del facts[name]  # type: ignore[misc]
+    return facts
 
 
+@kinds.session_writer
 def record(db: "Db", caller: "Caller", kind: str, /, **data: object) -> None:
-    caller.append(db, kind, caller.repo, sessions.subject(caller.session), data)
+    """Append a fact about the caller's session."""
+    caller.append_unchecked(db, kind, caller.repo, sessions.subject(caller.session), data)
 
 
-def _facts(caller: "Caller", seen: Sighting) -> dict[str, object]:
+def _facts(caller: "Caller", seen: Sighting) -> "Facts":
     checkout = caller.checkout
-    facts = {name: getattr(seen, name) for name in Sighting.__slots__} | {
-        "repo": caller.repo,
-        "worktree": checkout.root if checkout.is_linked else None,
-        "branch": checkout.branch(),
+    branch = checkout.branch()
+    return {
+        "folder": _storable(seen.folder),
+        "host": seen.host,
+        "host_session": _storable(seen.host_session),
+        "launcher": _storable(seen.launcher),
+        "mode": _storable(seen.mode),
+        "process": seen.process,
+        "transcript": seen.transcript and _storable(seen.transcript),
+        "repo": _storable(caller.repo),
+        "worktree": _storable(checkout.root) if checkout.is_linked else None,
+        "branch": branch and _storable(branch),
         "transcript_bytes": _size(seen.transcript),
     }
-    # A stray byte in a folder's or a branch's name must not cost the session its record.
-    return {
-        name: value.encode(errors="replace").decode() if isinstance(value, str) else value
-        for name, value in facts.items()
-    }
+
+
+def _storable(text: str) -> str:
+    """Replace stray bytes, so that one in a folder's name does not cost a session its record."""
+    return text.encode(errors="replace").decode()
 
 
 def _size(path: str | None) -> int:

@@ -11,6 +11,11 @@ from ratchet.store.events import Event
 from ratchet.store.tasks import Task
 from ratchet.vcs import content, git
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import Reviewed
+    from ratchet.store.kinds import TaskReview
+
 _REVIEWER = "ratchet:reviewer"
 _SESSION_WORK = ("task.claimed", "checklist.done")
 _WORK = (*_SESSION_WORK, "task.edited", "handoff")
@@ -32,23 +37,29 @@ def review(
             f"{task.id} is done. Reopen it: `ratchet task status {task.id} backlog`."
         )
     found = worktrees.checkout_of(task)
-    facts = {
+    facts: Reviewed = {
         "verdict": verdict,
         "text": text,
         "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
         "content": proofs.current_content(task, history),
-        "base": found and content.base(found, caller.config.repo.default_branch),
-        "branch": found and found.branch(),
-        "head": found and git.resolve(found.root, "HEAD"),
+        "base": None,
+        "branch": None,
+        "head": None,
         "checklist": _checklist(task),
     }
+    if found:
+        facts["base"] = content.base(found, caller.config.text("repo.default_branch"))
+        facts["branch"] = found.branch()
+        facts["head"] = git.resolve(found.root, "HEAD")
     with store.writing() as db:
         caller.record(db, "task.review", task, **facts)
         history = events.about(db, task.repo, task.id)
-    return task, why_void(history[-1], history)
+    recorded = history[-1]
+    assert recorded.kind == "task.review"
+    return task, why_void(recorded, history)
 
 
-def latest(task: Task, history: list[Event]) -> Event:
+def latest(task: Task, history: list[Event]) -> "TaskReview":
     """The approval that stands, whatever it was of. Raises if there is none."""
     void = None
     for event in reversed(history):
@@ -69,7 +80,7 @@ def latest(task: Task, history: list[Event]) -> Event:
     raise RatchetError(f"{task.id}{problem}. {_ask(task)}")
 
 
-def require_current(caller: Caller, task: Task, approval: Event, now: str | None) -> None:
+def require_current(caller: Caller, task: Task, approval: "TaskReview", now: str | None) -> None:
     """Refuse an approval of another checklist, or of other content than `now`."""
     if approval.data["checklist"] != _checklist(task):
         raise RatchetError(f"{task.id}'s checklist changed after its approval. {_ask(task)}")
@@ -84,8 +95,12 @@ def require_current(caller: Caller, task: Task, approval: Event, now: str | None
     if approved and now:
         branch = caller.config.repo.default_branch
         where = found or caller.checkout
-        was, has = (old_base, approved), (head, now)
-        if old_base and (found or head != "HEAD") and content.is_same_work(where, branch, was, has):
+        can_compare = found or head != "HEAD"
+        if (
+            old_base
+            and can_compare
+            and content.is_same_work(where, branch, (old_base, approved), (head, now))
+        ):
             return
         files = content.changed_files(where, approved, now)
     raise RatchetError(
@@ -93,7 +108,7 @@ def require_current(caller: Caller, task: Task, approval: Event, now: str | None
     )
 
 
-def _later_tip(task: Task, approval: Event) -> str | None:
+def _later_tip(task: Task, approval: "TaskReview") -> str | None:
     branch = approval.data["branch"]
     tip = git.resolve(task.repo, f"refs/heads/{branch}") if branch else None
     return None if tip == approval.data["head"] else tip
@@ -113,7 +128,7 @@ def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
     return "reviewer" if made_it else "unconfirmed"
 
 
-def why_void(event: Event, history: list[Event]) -> str | None:
+def why_void(event: "TaskReview", history: list[Event]) -> str | None:
     """Why a verdict does not count; None if it does."""
     by = event.data["by"]
     if by == "borrowed":

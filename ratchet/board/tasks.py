@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
     from ratchet.board.caller import Caller
+    from ratchet.store.catalogue.board import ChecklistItem, Created
     from ratchet.store.events import Event
     from ratchet.store.tasks import Item, Task
 
@@ -39,7 +40,7 @@ class Draft:
             raise UsageError("That is no priority. Give 1, the highest, to 4.")
         self.title = inputs.text(title, "title").strip()
         self.body = inputs.text(body, "body", may_be_blank=True)
-        self.checklist = [
+        self.checklist: list[ChecklistItem] = [
             {
                 "text": inputs.text(item, "checklist item").strip(),
                 "proof": (proof_commands or {}).get(n),
@@ -70,7 +71,16 @@ def _create(db: store.Db, caller: "Caller", draft: Draft) -> "Task":
     for earlier in draft.after:
         caller.task(db, earlier)
     task_id = tasks.next_id(db)
-    data = {name: getattr(draft, name) for name in Draft.__slots__}
+    data: Created = {
+        "after": draft.after,
+        "body": draft.body,
+        "checklist": draft.checklist,
+        "parent": draft.parent,
+        "priority": draft.priority,
+        "status": draft.status,
+        "tags": draft.tags,
+        "title": draft.title,
+    }
     caller.append(db, "task.created", caller.repo, task_id, data)
     return caller.task(db, task_id)
 
@@ -142,8 +152,10 @@ def _tick(
     db: store.Db, caller: "Caller", task: "Task", item: "Item", *, done: bool
 ) -> "tuple[int, Task]":
     if item.done != done:
-        kind = "checklist.done" if done else "checklist.undone"
-        caller.record(db, kind, task, n=item.n, text=item.text)
+        if done:
+            caller.record(db, "checklist.done", task, n=item.n, text=item.text)
+        else:
+            caller.record(db, "checklist.undone", task, n=item.n, text=item.text)
     return item.n, caller.task(db, task.id)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from ratchet.board.caller import Caller
 from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
 from ratchet.errors import RatchetError
+from ratchet.store import kinds
 
 
 class NoSuchItem(RatchetError):
@@ -44,7 +45,8 @@ class Backend(Protocol):
     def strip_closed(self) -> None:
         """Take the state off the items that someone else closed."""
 
-    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+    @kinds.delivery_writer
+    def record(self, number: int, kind: str, text: str, **data: object) -> None:
         """Leave a fact on an item. `text` says it to people."""
 
     def records(self, number: int) -> list[Record]:

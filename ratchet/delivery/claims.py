@@ -1,13 +1,16 @@
 """Taking an item, keeping it, and giving it back with the reason."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ratchet.delivery import feedback, model, worktrees
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import HELD, Item, holder
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.delivery import Attempt
 
 _WHY_NOT_READY = {
     "draft": "is a draft. Give its plan acceptance criteria, and run `ratchet plan sync`",
@@ -93,7 +96,7 @@ def require_held(backend: Backend, number: int, *, owner: str | None = None) -> 
 
 def heartbeat(backend: Backend, number: int) -> dict[str, Any]:
     item, owner = require_held(backend, number)
-    backend.record(number, "heartbeat", f"{owner} is still at work on this.")
+    backend.record(number, "heartbeat", f"{owner} is still at work on this.", renews=True)
     return {"result": "renewed", **item.as_json(), "owner": owner}
 
 
@@ -142,7 +145,9 @@ def record_attempt(
     reason: str,
     swept: bool,
 ) -> None:
-    facts = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
+    facts: Attempt = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
+    if swept:
+        facts["swept"] = True
     where = f" at the gate {gate}" if gate else ""
     said = f"Attempt {attempt} ended{where}: {reason}"
-    backend.record(number, "attempt", said, **facts, **({"swept": True} if swept else {}))
+    backend.record(number, "attempt", said, **facts)

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.delivery import Attempt
 
 State = Literal[
     "draft", "blocked", "ready", "in-progress", "in-review", "changes-requested", "closed"
@@ -99,24 +102,39 @@ class Item(NamedTuple):
         return {"issue": self.number, **named}
 
 
-class Record(NamedTuple):
-    """A fact that ratchet left on an item: a marked comment, or an event.
-
-    `claim` has `owner`. `attempt` has `attempt`, `owner`, `gate`, `reason` and perhaps `swept`.
-    """
+class _Record(NamedTuple):
+    """A fact that ratchet left on an item: a marked comment, or an event."""
 
     kind: str
     at: float
-    data: dict[str, Any]
+    data: object
+
+
+# To mypy it is a union, in which each `delivery.` kind of the catalogue has its own data.
+if TYPE_CHECKING:
+    from ratchet.store.kinds import DeliveryRecord
+
+    Record = DeliveryRecord
+else:
+    Record = _Record
+
+
+def stored_record(kind: str, at: float, data: object) -> Record:
+    """Return a record that a backend has read back."""
+    return cast(Record, _Record(kind, at, data))
 
 
 def holder(records: Sequence[Record]) -> str | None:
     """The owner of the latest claim, unless an attempt has ended it."""
-    turns = [record for record in records if record.kind in ("claim", "attempt")]
-    return turns[-1].data.get("owner") if turns and turns[-1].kind == "claim" else None
+    for record in reversed(records):
+        if record.kind == "claim":
+            return record.data.get("owner")
+        if record.kind == "attempt":
+            return None
+    return None
 
 
-def attempts_in(records: Sequence[Record]) -> list[dict[str, Any]]:
+def attempts_in(records: Sequence[Record]) -> "list[Attempt]":
     return [record.data for record in records if record.kind == "attempt"]
 
 

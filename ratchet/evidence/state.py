@@ -1,12 +1,15 @@
 """Writing the state: the objective, what was decided and assumed, and what is still open."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ratchet import clock
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries
 from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Refusal
+
+if TYPE_CHECKING:
+    from ratchet.store.kinds import EvidenceKind
 
 Record = dict[str, Any]
 
@@ -47,7 +50,9 @@ def append(ledger: Ledger, collection: str, item: object) -> Record:
     return create(ledger, collection, prefix, "state.appended", fields)
 
 
-def create(ledger: Ledger, collection: str, prefix: str, kind: str, fields: Record) -> Record:
+def create(
+    ledger: Ledger, collection: str, prefix: str, kind: "EvidenceKind", fields: Record
+) -> Record:
     """A new record, under the id that the fields name or else the next one."""
     own = {name: value for name, value in fields.items() if name != "id"}
     if "id" not in fields:

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ratchet import home, store
 from ratchet.board import host_process
-from ratchet.store import events
+from ratchet.store import events, kinds
+
+if TYPE_CHECKING:
+    pass
 
 Record = dict[str, Any]
 
@@ -90,6 +93,7 @@ class Run:
         self.attempts.append(self._append(f"loop/{self.id}", "loop.attempt", attempt))
         return self.attempts[-1]
 
+    @kinds.run_writer
     def note(self, kind: str, **data: object) -> None:
         self.notes.append({"kind": kind} | self._append(f"loop/{self.id}", f"loop.{kind}", data))
 
@@ -113,14 +117,21 @@ class Run:
     def _append(self, subject: str, kind: str, data: Record) -> Record:
         with store.writing() as db:
             where = {"repo": self.repo, "subject": subject, "session": self.session}
-            return _record(events.append(db, kind=kind, data={"run": self.id} | data, **where))
+            return _record(
+                events.append_unchecked(db, kind=kind, data={"run": self.id} | data, **where)
+            )
 
 
 def start(repo: str, session: str, loop: str, name: str, settings: Record) -> Run:
     settings = settings | _this_process()
     with store.writing() as db:
         number = sum(event.kind == "loop.started" for event in events.about(db, repo, _INDEX)) + 1
-        data = {"run": f"R-{number:04d}", "loop": loop, "name": name, "settings": settings}
+        data: kinds.LoopStartedData = {
+            "run": f"R-{number:04d}",
+            "loop": loop,
+            "name": name,
+            "settings": settings,
+        }
         event = events.append(
             db, repo=repo, subject=_INDEX, kind="loop.started", session=session, data=data
         )
@@ -157,12 +168,15 @@ def _listed(db: store.Db, repo: str, session: str, loop: str | None, name: str |
     for event in events.about(db, repo, _INDEX):
         if event.kind == "loop.started":
             found[event.data["run"]] = _started(event, session)
-            continue
-        run = found[event.data["run"]]
-        run.ended_at = event.at if event.kind == "loop.ended" else None
-        run.stop_reason = event.data.get("stop_reason")
-        run.result = event.data.get("result", {})
-        if event.kind == "loop.resumed":
+        elif event.kind == "loop.ended" and event.data["run"] in found:
+            run = found[event.data["run"]]
+            run.ended_at = event.at
+            run.stop_reason = event.data["stop_reason"]
+            run.result = event.data["result"]
+        elif event.kind == "loop.resumed" and event.data["run"] in found:
+            run = found[event.data["run"]]
+            run.ended_at = run.stop_reason = None
+            run.result = {}
             run.settings["process"] = event.data.get("process")
     return [run for run in found.values() if loop in (None, run.loop) and name in (None, run.name)]
 
@@ -181,7 +195,7 @@ def _this_process() -> Record:
     return {"process": host_process.identify(os.getpid())}
 
 
-def _started(event: events.Event, session: str) -> Run:
+def _started(event: "kinds.LoopStarted", session: str) -> Run:
     data = event.data
     return Run(
         event.repo, session, data["run"], data["loop"], data["name"], data["settings"], event.at
@@ -189,4 +203,4 @@ def _started(event: events.Event, session: str) -> Run:
 
 
 def _record(event: events.Event) -> Record:
-    return event.data | {"at": event.at}
+    return {**event.data, "at": event.at}

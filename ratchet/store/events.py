@@ -1,8 +1,12 @@
-"""The append-only log. Any feature may add kinds and subjects of its own."""
+"""The append-only log. `store/catalogue/` declares every kind of event in it.
+
+To mypy, `Event` is a union with one member for each kind. Test `event.kind`, and `event.data` then
+has that kind's keys. Under TYPE_CHECKING, `store.kinds` names each, as in `kinds.TaskStatus`.
+"""
 
 from ratchet import clock, lean
-from ratchet.store import fold, tasks
-from ratchet.store.connection import Db
+from ratchet.store import fold, kinds, tasks
+from ratchet.store.connection import Db, marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,26 +17,55 @@ if TYPE_CHECKING:
 _HANDOVERS = ("task.claimed", "task.status", "task.bound", "task.edited", "session.prompt")
 
 
-class Event:
+class BaseEvent:
     """One fact about a subject, such as `T-0001` or `session/<id>`. `id` orders the log."""
 
     __slots__ = ("agent", "at", "data", "id", "kind", "repo", "session", "subject")
+
+    kind: object
+    data: object
 
     def __init__(self, row: "tuple[Any, ...]") -> None:
         self.id: int = row[0]
         self.at: str = row[1]
         self.repo: str = row[2]
         self.subject: str = row[3]
-        self.kind: str = row[4]
+        self.kind = row[4]
         self.session: str = row[5]
         self.agent: str | None = row[6]
-        self.data: dict[str, Any] = lean.loads(row[7])
+        self.data = lean.loads(row[7])
 
-    def as_json(self) -> "dict[str, Any]":
+    def as_json(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("at", "kind", "session", "agent", "data")}
 
 
-def append(
+if TYPE_CHECKING:
+    from ratchet.store.kinds import Event as Event
+else:
+    Event = BaseEvent
+
+
+def from_row(row: "tuple[Any, ...]") -> Event:
+    """Return a row of the log as an event. Its data was checked when it was written or imported."""
+    return BaseEvent(row)  # type: ignore[return-value]
+
+
+def subject_type(subject: str) -> str:
+    """Return what a subject is, in the catalogue's terms: `task` for `T-0001`, and so on."""
+    if subject.startswith("T-"):
+        return "task"
+    if subject.startswith("session/"):
+        return "session"
+    if subject.startswith("loop/"):
+        return "run"
+    if subject.startswith("file/"):
+        return "file"
+    if subject in ("evidence", "loops", "herd"):
+        return subject
+    return "unknown"
+
+
+def append_unchecked(
     db: Db,
     *,
     repo: str,
@@ -40,9 +73,13 @@ def append(
     kind: str,
     session: str,
     agent: str | None = None,
-    data: "dict[str, Any]",
+    data: object,
 ) -> Event:
-    """Record a fact and fold it into the projections, in the caller's write transaction."""
+    """Record a fact and fold it into the projections, in the caller's write transaction.
+
+    Call `append`, whose arguments mypy checks. This is only for the body of a function that has
+    a `kinds.*_writer` decorator, because mypy has checked that function's callers.
+    """
     row = (clock.stamp(), repo, subject, kind, session, agent, lean.dumps(data))
     position = db.run(
         "INSERT INTO events (at, repo, subject, kind, session, agent, data) "
@@ -50,23 +87,32 @@ def append(
         row,
     )
     # The fold sees the event as a replay would read it, not the caller's objects.
-    event = Event((position, *row))
+    event = from_row((position, *row))
     if kind in _HANDOVERS:
         db.changed_holders.update(tasks.holder_of(db, subject), [session])
     fold.apply(db, event)
     return event
 
 
+append = kinds.log_writer(append_unchecked)
+
+
 def about(
     db: Db, repo: str, subject: str, *, after: int = 0, last: int | None = None
 ) -> list[Event]:
-    """A subject's events past a place in the log, oldest first: all of them, or the last few."""
+    """Return a subject's events past a place in the log, oldest first: all, or the last few.
+
+    Kinds that this version does not know are left out, so no reader has to expect them.
+    """
+    known = kinds.BY_SUBJECT.get(subject_type(subject), ())
+    # The plus keeps SQLite on the subject's index, which gives the events in order.
+    only_known = f"AND +kind IN ({marks(known)})" if known else ""
     rows = db.rows(
         "SELECT id, at, repo, subject, kind, session, agent, data FROM events "
-        "WHERE repo = ? AND subject = ? AND id > ? ORDER BY id DESC LIMIT ?",
-        (repo, subject, after, -1 if last is None else last),
+        f"WHERE repo = ? AND subject = ? AND id > ? {only_known} ORDER BY id DESC LIMIT ?",
+        (repo, subject, after, *known, -1 if last is None else last),
     )
-    return [Event(row) for row in reversed(rows)]
+    return [from_row(row) for row in reversed(rows)]
 
 
 def subjects_with(db: Db, repo: str, kind: str) -> list[str]:

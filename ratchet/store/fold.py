@@ -4,7 +4,7 @@ A step reads only the event and the projections, never the clock or a file, so t
 log gives the same rows. It validates nothing: an event is a fact.
 """
 
-from ratchet.store import search, sessions
+from ratchet.store import kinds, search, sessions
 from ratchet.store.tasks import number
 
 TYPE_CHECKING = False
@@ -12,34 +12,45 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from ratchet.store.catalogue.board import Changes, Created
     from ratchet.store.connection import Db
     from ratchet.store.events import Event
 
 
 def apply(db: "Db", event: "Event") -> None:
-    """Fold one event in. A kind that no projection needs changes nothing."""
-    if step := _TASK_STEPS.get(event.kind):
-        task = number(event.subject)
-        step(db, event, task)
-        db.run(
-            "UPDATE tasks SET holder_wrote_at = ? WHERE id = ? AND session = ?",
-            (event.at, task, event.session),
-        )
-    elif session_step := _SESSION_STEPS.get(event.kind):
-        session_step(db, event)
-    elif event.kind.startswith("evidence."):
+    """Fold one event in. A kind that this version does not know changes nothing."""
+    if event.kind in _TASK_STEPS:
+        _TASK_STEPS[event.kind](db, event, number(event.subject))
+    elif event.kind in _SESSION_STEPS:
+        _SESSION_STEPS[event.kind](db, event)
+    elif event.kind in kinds.BY_SUBJECT["evidence"]:
         from ratchet.store import records
 
-        records.fold(db, event)
-    else:
-        return
-    # Whatever a session writes is a sign of life.
+        records.fold(db, event)  # type: ignore[arg-type]
+    if _is_sign_of_life(event):
+        _mark_alive(db, event)
+
+
+def _is_sign_of_life(event: "Event") -> bool:
+    # Older heartbeats renewed nothing. They still must not, or a replay would give other rows.
+    if event.kind == "delivery.heartbeat":
+        return event.data.get("renews", False)
+    return event.kind in kinds.ALIVE
+
+
+def _mark_alive(db: "Db", event: "Event") -> None:
+    # A holder that no hook has registered has no row in `sessions`, and is judged by this column.
+    if event.subject.startswith("T-") and event.kind not in _SESSION_STEPS:
+        db.run(
+            "UPDATE tasks SET holder_wrote_at = ? WHERE id = ? AND session = ?",
+            (event.at, number(event.subject), event.session),
+        )
     db.run(
         "UPDATE sessions SET signal_at = max(signal_at, ?) WHERE id = ?", (event.at, event.session)
     )
 
 
-def _created(db: "Db", event: "Event", task: int) -> None:
+def _created(db: "Db", event: "kinds.TaskCreated", task: int) -> None:
     data = event.data
     parent = data["parent"] and number(data["parent"])
     db.run(
@@ -50,19 +61,19 @@ def _created(db: "Db", event: "Event", task: int) -> None:
     _add_parts(db, data, task)
 
 
-def _edited(db: "Db", event: "Event", task: int) -> None:
+def _edited(db: "Db", event: "kinds.TaskEdited", task: int) -> None:
     """An edit carries the whole new value of each field that it changed."""
     data = event.data
     for name in ("title", "body", "priority", "worktree"):
         if name in data:
-            db.run(f"UPDATE tasks SET {name} = ? WHERE id = ?", (data[name], task))
+            db.run(f"UPDATE tasks SET {name} = ? WHERE id = ?", (data.get(name), task))
     for name, table in (("checklist", "checklist"), ("tags", "task_tags"), ("after", "task_order")):
         if name in data:
             db.run(f"DELETE FROM {table} WHERE task = ?", (task,))
     _add_parts(db, data, task)
 
 
-def _add_parts(db: "Db", data: "dict[str, Any]", task: int) -> None:
+def _add_parts(db: "Db", data: "Created | Changes", task: int) -> None:
     """What a task keeps outside its own row."""
     for n, item in enumerate(data.get("checklist", ()), 1):
         db.run(
@@ -73,19 +84,20 @@ def _add_parts(db: "Db", data: "dict[str, Any]", task: int) -> None:
         db.run("INSERT INTO task_tags (task, tag) VALUES (?, ?)", (task, tag))
     for earlier in data.get("after", ()):
         db.run("INSERT INTO task_order (task, earlier) VALUES (?, ?)", (task, number(earlier)))
-    for name, slot in (("title", search.TITLE), ("body", search.BODY)):
-        if name in data:
-            search.put(db, task, slot, data[name])
+    if "title" in data:
+        search.put(db, task, search.TITLE, data["title"])
+    if "body" in data:
+        search.put(db, task, search.BODY, data["body"])
 
 
-def _claimed(db: "Db", event: "Event", task: int) -> None:
+def _claimed(db: "Db", event: "kinds.TaskClaimed", task: int) -> None:
     db.run(
         "UPDATE tasks SET session = ?, claim_event = ?, returned_from = NULL WHERE id = ?",
         (event.session, event.id, task),
     )
 
 
-def _moved(db: "Db", event: "Event", task: int) -> None:
+def _moved(db: "Db", event: "kinds.TaskStatus", task: int) -> None:
     db.run(
         "UPDATE tasks SET status = ?, returned_from = ? WHERE id = ?",
         (event.data["to"], event.data.get("returned_from"), task),
@@ -98,30 +110,30 @@ def _moved(db: "Db", event: "Event", task: int) -> None:
         )
 
 
-def _bound(db: "Db", event: "Event", task: int) -> None:
+def _bound(db: "Db", event: "kinds.TaskBound", task: int) -> None:
     db.run("UPDATE tasks SET worktree = ? WHERE id = ?", (event.data["worktree"], task))
 
 
-def _shelved(db: "Db", event: "Event", task: int) -> None:
+def _shelved(db: "Db", event: "kinds.TaskArchived | kinds.TaskRestored", task: int) -> None:
     db.run("UPDATE tasks SET archived = ? WHERE id = ?", (event.kind == "task.archived", task))
 
 
-def _ticked(db: "Db", event: "Event", task: int) -> None:
+def _ticked(db: "Db", event: "kinds.ChecklistDone | kinds.ChecklistUndone", task: int) -> None:
     db.run(
         "UPDATE checklist SET done = ? WHERE task = ? AND n = ?",
         (event.kind == "checklist.done", task, event.data["n"]),
     )
 
 
-def _noted(db: "Db", event: "Event", task: int) -> None:
+def _noted(db: "Db", event: "kinds.Note", task: int) -> None:
     search.add(db, task, "note", event.data["text"])
 
 
-def _logged(db: "Db", event: "Event", task: int) -> None:
-    """This is read from the log. It is a step so that it counts as a sign of life."""
+def _logged(db: "Db", event: "kinds.ProofRun | kinds.TaskReview", task: int) -> None:
+    """These are read from the log, and need no projection."""
 
 
-def _handed_off(db: "Db", event: "Event", task: int) -> None:
+def _handed_off(db: "Db", event: "kinds.Handoff", task: int) -> None:
     db.run(
         "UPDATE tasks SET handoff_at = ?, handoff = ? WHERE id = ?",
         (event.at, event.data["text"], task),
@@ -129,7 +141,7 @@ def _handed_off(db: "Db", event: "Event", task: int) -> None:
     search.add(db, task, "handoff", event.data["text"])
 
 
-def _started(db: "Db", event: "Event") -> None:
+def _started(db: "Db", event: "kinds.SessionStarted") -> None:
     db.run(
         "INSERT INTO sessions "
         "(id, repo, started_at, signal_at, start_event, prompt_event, refusal_event) "
@@ -140,32 +152,34 @@ def _started(db: "Db", event: "Event") -> None:
     _signalled(db, event)
 
 
-def _signalled(db: "Db", event: "Event") -> None:
+def _signalled(
+    db: "Db", event: "kinds.SessionStarted | kinds.SessionSignal | kinds.SessionPrompt"
+) -> None:
     """A session's events carry those of its facts that have changed."""
     changed = [name for name in sessions.FACTS if name in event.data]
     if changed:
         db.run(
             f"UPDATE sessions SET {', '.join(f'{name} = ?' for name in changed)} WHERE id = ?",
-            [*(event.data[name] for name in changed), event.session],
+            [*(event.data.get(name) for name in changed), event.session],
         )
 
 
-def _prompted(db: "Db", event: "Event") -> None:
+def _prompted(db: "Db", event: "kinds.SessionPrompt") -> None:
     db.run("UPDATE sessions SET ended_at = NULL WHERE id = ?", (event.session,))
     if event.data["by_person"]:
         db.run("UPDATE sessions SET prompt_event = ? WHERE id = ?", (event.id, event.session))
     _signalled(db, event)
 
 
-def _stop_refused(db: "Db", event: "Event") -> None:
+def _stop_refused(db: "Db", event: "kinds.SessionStopRefused") -> None:
     db.run("UPDATE sessions SET refusal_event = ? WHERE id = ?", (event.id, event.session))
 
 
-def _ended(db: "Db", event: "Event") -> None:
+def _ended(db: "Db", event: "kinds.SessionEnded") -> None:
     db.run("UPDATE sessions SET ended_at = ? WHERE id = ?", (event.at, event.session))
 
 
-def _subagent_seen(db: "Db", event: "Event") -> None:
+def _subagent_seen(db: "Db", event: "kinds.SubagentStarted | kinds.SubagentStopped") -> None:
     """A subagent can be resumed, and so start more than once; or stop with its start unseen."""
     task = event.data["task"] and number(event.data["task"])
     stopped_at = event.at if event.kind == "subagent.stopped" else None
@@ -179,7 +193,8 @@ def _subagent_seen(db: "Db", event: "Event") -> None:
     )
 
 
-_TASK_STEPS: "dict[str, Callable[[Db, Event, int], None]]" = {
+# Each step declares the kinds that it takes, and a test holds these tables to that.
+_TASK_STEPS: "dict[str, Callable[[Db, Any, int], None]]" = {
     "task.created": _created,
     "task.edited": _edited,
     "task.claimed": _claimed,
@@ -194,7 +209,7 @@ _TASK_STEPS: "dict[str, Callable[[Db, Event, int], None]]" = {
     "proof.run": _logged,
     "task.review": _logged,
 }
-_SESSION_STEPS: "dict[str, Callable[[Db, Event], None]]" = {
+_SESSION_STEPS: "dict[str, Callable[[Db, Any], None]]" = {
     "session.started": _started,
     "session.signal": _signalled,
     "session.prompt": _prompted,

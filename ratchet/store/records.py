@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-    from ratchet.store.events import Event
+    from ratchet.store.kinds import EvidenceEvent
 
     Record = dict[str, Any]
 
@@ -38,7 +38,7 @@ def matching(pattern: str) -> Where:
     return Where("GLOB ?", (pattern,))
 
 
-def fold(db: Db, event: "Event") -> None:
+def fold(db: Db, event: "EvidenceEvent") -> None:
     """An evidence event sets fields of one record, and says which revisions it belongs to."""
     data = event.data
     db.run(

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from ratchet import store
 from ratchet.store import alchemy, connection, copies, fold, revisions, schema
 from ratchet.store.connection import Db, StoreError
-from ratchet.store.events import Event
+from ratchet.store.events import from_row
 
 # Wraps the steps of a long job, so that a face can show how far it has come.
 Track = Callable[[range], Iterable[int]]
@@ -74,7 +74,7 @@ def start_over(db: Db, intended: list[Part], track: Track) -> int:
 def fold_in(db: Db, row: tuple[Any, ...]) -> None:
     """Fold an event that may not be as ratchet wrote it."""
     try:
-        fold.apply(db, Event(row))
+        fold.apply(db, from_row(row))
     except KeyError as error:
         raise Unfit(row[0], f"the data of this {row[4]} lacks {error}") from None
     except (

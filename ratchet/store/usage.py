@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ratchet.store.connection import Db
-from ratchet.store.events import Event
+from ratchet.store.events import Event, from_row
 from ratchet.store.tasks import label
 
 
@@ -14,7 +14,7 @@ def holding_events(db: Db) -> Iterator[Event]:
         "('task.claimed', 'task.status', 'session.started', 'session.ended', 'subagent.started') "
         "ORDER BY id"
     )
-    return map(Event, rows)
+    return map(from_row, rows)
 
 
 def subjects_since(db: Db, stamp: str) -> set[str]:

@@ -4,10 +4,13 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ratchet import clock
 from ratchet.store.events import Event
+
+if TYPE_CHECKING:
+    from ratchet.store import kinds
 
 T = TypeVar("T")
 
@@ -53,15 +56,21 @@ class Timeline:
         self._holds: dict[str, list[str]] = defaultdict(list)
         self._blocked: set[str] = set()
         self._ended: set[str] = set()
-        steps = {
-            "task.claimed": self._claimed,
-            "task.status": self._moved,
-            "session.started": self._started,
-            "session.ended": self._finished,
-            "subagent.started": self._dispatched,
-        }
         for event in events:
-            steps[event.kind](event, clock.parse(event.at))
+            self._fold(event)
+
+    def _fold(self, event: Event) -> None:
+        at = clock.parse(event.at)
+        if event.kind == "task.claimed":
+            self._claimed(event, at)
+        elif event.kind == "task.status":
+            self._moved(event, at)
+        elif event.kind == "session.started":
+            self._started(event, at)
+        elif event.kind == "session.ended":
+            self._finished(event, at)
+        elif event.kind == "subagent.started":
+            self._dispatched(event, at)
 
     def session(self, host_session: str, moment: float) -> str:
         names = self._names.get(host_session)
@@ -100,7 +109,7 @@ class Timeline:
         if task not in self._blocked:  # A cleared session's blocked tasks are carried over too.
             self._hold(task, at)
 
-    def _moved(self, event: Event, at: float) -> None:
+    def _moved(self, event: "kinds.TaskStatus", at: float) -> None:
         task, to = event.subject, event.data["to"]
         if to == "review":
             self.reviews[task].append(at)
@@ -113,7 +122,7 @@ class Timeline:
         else:
             self._blocked.discard(task)
 
-    def _started(self, event: Event, at: float) -> None:
+    def _started(self, event: "kinds.SessionStarted", at: float) -> None:
         host_session = event.data.get("host_session") or event.session
         self._names[host_session].set(at, event.session)
         self.visitors[event.repo].add(event.session)
@@ -127,7 +136,7 @@ class Timeline:
         self._ended.add(event.session)
         self._mark(event.session, at)
 
-    def _dispatched(self, event: Event, at: float) -> None:
+    def _dispatched(self, event: "kinds.SubagentStarted", at: float) -> None:
         self.work_started.setdefault(event.session, at)
         started = Dispatch(self._current(event.session), event.data["role"])
         self._dispatches[event.session, event.agent or ""].set(at, started)

@@ -1,15 +1,15 @@
 """Whatever a release stored opens whole, and gives at least the answers that it gave then."""
 
 import json
-import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from ratchet.store import catalogue
 from tests.stored import FOLDER, LATER, PLACE
 from tests.support.board import new
-from tests.support.run import ROOT, ok
+from tests.support.run import ok
 
 VERSIONS = sorted(path.name for path in FOLDER.iterdir())
 
@@ -59,13 +59,8 @@ def test_it_opens_whole(version, opening, repo, scratch, state):
     assert new() not in {event["subject"] for event in logged}
 
 
-def test_every_documented_kind_of_event_is_stored(scratch):
-    page = (ROOT / "docs" / "database.md").read_text(encoding="utf-8")
-    table = page.partition("| Kind | Data |")[2].partition("\n\n")[0]
-    documented = set()
-    for cell in re.findall(r"^\| (`.*?) \|", table, re.M):
-        family = re.match(r"`(\w+\.)`", cell)
-        names = re.findall(r"`([\w.-]*\w)`", cell)
-        documented |= {(family[1] if family else "") + name for name in names}
-    logs = (events_in(stored(version, "events.jsonl", scratch)) for version in VERSIONS)
-    assert documented == {event["kind"] for log in logs for event in log}
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_stored_event_is_as_the_catalogue_declares_it(version, scratch):
+    for event in events_in(stored(version, "events.jsonl", scratch)):
+        assert event["kind"] in catalogue.KINDS
+        assert catalogue.problem(event["kind"], event["subject"], event["data"]) is None

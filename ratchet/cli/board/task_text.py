@@ -73,21 +73,30 @@ def _extras(task: Task) -> list[str]:
 
 
 def _event(event: Event) -> list[str]:
-    data = event.data
     who = f"{event.session}/{event.agent}" if event.agent else event.session
+    return _continued(f"  {event.at}  {event.kind:<16}  {who}  ", _summary(event), indent="  ")
+
+
+def _summary(event: Event) -> str:
     if event.kind == "task.status":
-        said = f"{data['from']} → {data['to']}" + (f": {data['why']}" if "why" in data else "")
-    elif event.kind == "proof.run":
-        said = f"{data['n']}. exit {data['exit_code']}: {excerpt(data['command'], 100)}"
-    elif event.kind == "task.review":
-        said = f"{data['verdict']} ({data['by']}): {data['text']}"
-    elif "n" in data:
-        said = f"{data['n']}. {excerpt(data.get('text', ''), 100)}"
-    elif event.kind == "handoff":  # The one that counts stands above, in full.
-        said = excerpt(data["text"], 100)
-    else:
-        said = str(data.get("text") or data.get("role") or data.get("worktree") or "")
-    return _continued(f"  {event.at}  {event.kind:<16}  {who}  ", said, indent="  ")
+        move = f"{event.data['from']} → {event.data['to']}"
+        if "why" in event.data:
+            return f"{move}: {event.data['why']}"
+        return move
+    if event.kind == "proof.run":
+        run = event.data
+        return f"{run['n']}. exit {run['exit_code']}: {excerpt(run['command'], 100)}"
+    if event.kind == "task.review":
+        return f"{event.data['verdict']} ({event.data['by']}): {event.data['text']}"
+    if event.kind in ("checklist.done", "checklist.undone"):
+        return f"{event.data['n']}. {excerpt(event.data['text'], 100)}"
+    if event.kind == "handoff":  # The one that counts stands above, in full.
+        return excerpt(event.data["text"], 100)
+    if event.kind in ("subagent.started", "subagent.stopped"):
+        return event.data["role"]
+    if event.kind == "task.bound":
+        return event.data["worktree"]
+    return str(event.data.get("text", ""))
 
 
 def _continued(start: str, text: str, indent: str = "") -> list[str]:

@@ -34,5 +34,13 @@ def write(caller: Caller, journal: Journal, number: int | None, ref: str, troubl
     )
     # The file first: after a crash between the two, twice is better than never.
     user_files.append(machine.file(caller, FILE), entry, blank_lines=1)
-    facts = {"key": trouble.key, "what": trouble.what, "action": trouble.action}
-    journal.add("escalation", number, ref=ref, log=log, givesUp=trouble.gives_up, **facts)
+    journal.add(
+        "escalation",
+        number,
+        ref=ref,
+        log=log,
+        givesUp=trouble.gives_up,
+        key=trouble.key,
+        what=trouble.what,
+        action=trouble.action,
+    )

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from ratchet import clock, store
 from ratchet.board.caller import Caller
-from ratchet.store import events
+from ratchet.store import events, kinds
 from ratchet.store.events import Event
 
 _SUBJECT = "herd"
@@ -60,7 +60,7 @@ class Journal:
         self._caller = caller
         self._on_event = on_event
         self.tracks: dict[int, Track] = {}
-        self.escalations: dict[tuple[int | None, str], dict[str, Any]] = {}
+        self.escalations: dict[tuple[int | None, str], kinds.HerdEscalation] = {}
         self.last_turns: dict[str, int] = {}
         """For each adapter, the place in the log where it was last given an item."""
         if store.exists():
@@ -77,12 +77,13 @@ class Journal:
         with store.writing():
             pass
 
+    @kinds.herd_writer
     def add(self, kind: str, issue: int | None, /, **data: object) -> None:
         caller = self._caller
         if issue in self.tracks:
             data["ref"] = self.tracks[issue].ref
         with store.writing() as db:
-            event = events.append(
+            event = events.append_unchecked(
                 db,
                 repo=caller.repo,
                 subject=_SUBJECT,
@@ -105,26 +106,27 @@ class Journal:
                 track.worker.ending = "interrupted"
 
     def _fold(self, event: Event) -> None:
-        kind, data = event.kind.removeprefix("herd."), event.data
-        track = self.tracks.get(data["issue"])
-        if kind in ("dispatch", "resume", "rework"):
-            self._launched(kind, event)
-        elif kind == "escalation":
-            self.escalations[data["issue"], data["key"]] = {"at": event.at, **data}
-            if track and data["givesUp"]:
-                track.given_up = True
-        elif track is None:
-            return
-        elif kind == "claim-detected":
+        if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+            self._launched(event)
+        elif event.kind == "herd.escalation":
+            number = event.data["issue"]
+            self.escalations[number, event.data["key"]] = event
+            if number in self.tracks and event.data["givesUp"]:
+                self.tracks[number].given_up = True
+        elif event.kind == "herd.claim-detected" and event.data["issue"] in self.tracks:
+            track = self.tracks[event.data["issue"]]
             track.worker.claimed, track.worked_by = True, track.worker.adapter
-        elif kind == "pr-detected":
-            track.submitted = data["head"]
-        elif kind == "worker-exit":
+        elif event.kind == "herd.pr-detected" and event.data["issue"] in self.tracks:
+            self.tracks[event.data["issue"]].submitted = event.data["head"]
+        elif event.kind == "herd.worker-exit" and event.data["issue"] in self.tracks:
+            data = event.data
+            track = self.tracks[data["issue"]]
             track.worker.ending, track.worker.exit_code = data["ending"], data["exitCode"]
             for name, amount in data["usage"].items():
                 track.usage[name] = track.usage.get(name, 0) + amount
 
-    def _launched(self, kind: str, event: Event) -> None:
+    def _launched(self, event: "kinds.HerdDispatch | kinds.HerdResume | kinds.HerdRework") -> None:
+        kind = event.kind.removeprefix("herd.")
         data, number = event.data, event.data["issue"]
         adapter, at = data["adapter"], clock.parse(event.at)
         worker = WorkerRun(

@@ -86,10 +86,8 @@ class Judge:
         if worker.ending != "clean":
             return self._again("resume" if self._track.worked_by else "dispatch")
         # The board takes back the task of a session that ends, which is not a worker's requeue.
-        reason = str(self._attempts[-1].get("reason")) if self._attempts else ""
-        if just_ended and (
-            not worker.claimed or reason.startswith(f"session {self._track.owner} ")
-        ):
+        lost_by = self._attempts[-1].get("returned_from") if self._attempts else None
+        if just_ended and (not worker.claimed or lost_by == self._track.owner):
             return self._unfinished(requeue=False)
         return self._again("dispatch")
 

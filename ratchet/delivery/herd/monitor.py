@@ -68,8 +68,9 @@ class ItemMonitor:
 
     def _act(self, item: Item, track: Track, step: Step, just_ended: bool) -> None:
         if (change := step.change) and change.head != track.submitted:
-            facts = {"pr": change.number, "url": change.url, "head": change.head}
-            self._journal.add("pr-detected", item.number, **facts)
+            self._journal.add(
+                "pr-detected", item.number, pr=change.number, url=change.url, head=change.head
+            )
         # After a single round there may be no herd to resume it: a CI runner is thrown away.
         is_last_word = self._orders.once and just_ended and step.start is not None
         if step.requeue or (is_last_word and item.state == "in-progress"):

@@ -9,6 +9,7 @@ from ratchet.delivery.herd import supervisor
 from ratchet.delivery.herd.journal import Journal, Track
 from ratchet.errors import RatchetError
 from ratchet.files import lock
+from ratchet.store import kinds
 from ratchet.worker import leftovers
 
 
@@ -31,11 +32,23 @@ def of(caller: Caller) -> dict[str, Any]:
             if number in states
         ],
         "escalations": [
-            {name: facts[name] for name in ("at", "issue", "ref", "what", "log", "action")}
-            for (number, _), facts in journal.escalations.items()
+            _escalation(event)
+            for (number, _), event in journal.escalations.items()
             if number is None or number in states
         ],
         "warning": warning,
+    }
+
+
+def _escalation(event: "kinds.HerdEscalation") -> dict[str, Any]:
+    data = event.data
+    return {
+        "at": event.at,
+        "issue": data["issue"],
+        "ref": data["ref"],
+        "what": data["what"],
+        "log": data["log"],
+        "action": data["action"],
     }
 
 

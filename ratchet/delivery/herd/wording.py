@@ -12,20 +12,19 @@ _ENDINGS = {
 
 def of_event(event: Event) -> str | None:
     """None for an escalation, which is said in every run that meets it."""
-    kind, data = event.kind.removeprefix("herd."), event.data
-    match kind:
-        case "dispatch" | "resume" | "rework":
-            detail = f"{data['adapter']}, log {data['log']}"
-        case "claim-detected":
-            detail = data["owner"]
-        case "pr-detected":
-            detail = data["url"] or data["head"][:12]
-        case "worker-kill":
-            detail = _ENDINGS[data["reason"]]
-        case "worker-exit":
-            code, cost = data["exitCode"], data["usage"].get("costUsd")
-            detail = _ENDINGS["interrupted"] if code is None else f"exit code {code}"
-            detail += "" if cost is None else f", ${cost:.2f}"
-        case _:
-            return None
-    return f"{kind} {data['ref']}: {detail}"
+    if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+        detail = f"{event.data['adapter']}, log {event.data['log']}"
+    elif event.kind == "herd.claim-detected":
+        detail = event.data["owner"]
+    elif event.kind == "herd.pr-detected":
+        detail = event.data["url"] or event.data["head"][:12]
+    elif event.kind == "herd.worker-kill":
+        detail = _ENDINGS[event.data["reason"]]
+    elif event.kind == "herd.worker-exit":
+        code, cost = event.data["exitCode"], event.data["usage"].get("costUsd")
+        detail = _ENDINGS["interrupted"] if code is None else f"exit code {code}"
+        if cost is not None:
+            detail += f", ${cost:.2f}"
+    else:
+        return None
+    return f"{event.kind.removeprefix('herd.')} {event.data['ref']}: {detail}"

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import Any
 
 from ratchet import clock
 from ratchet.delivery.backend import NoSuchItem
@@ -17,10 +16,12 @@ from ratchet.delivery.model import (
     State,
     Wording,
     blockers_in,
+    stored_record,
 )
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 from ratchet.github.client import Client, Json
+from ratchet.store import kinds
 
 PARKED = "ratchet:parked"
 _STATES = {f"state:{state}": state for state in OPEN_STATES}
@@ -110,7 +111,8 @@ class Issues:
                 if "pull_request" not in issue:
                     self.set_state(_item(issue), "closed")
 
-    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+    @kinds.delivery_writer
+    def record(self, number: int, kind: str, text: str, **data: object) -> None:
         path = f"/issues/{number}/comments"
         # Two heartbeats read the same, so each comment is signed in order to be found again.
         signature = f"<!-- ratchet:{secrets.token_hex(8)} -->"
@@ -145,7 +147,7 @@ class Issues:
         marked = [
             (
                 people.login_of(comment),
-                Record(found[0], clock.parse(comment["created_at"]), found[1]),
+                stored_record(found[0], clock.parse(comment["created_at"]), found[1]),
             )
             for comment in self.client.each(f"/issues/{number}/comments")
             if (found := markers.read(text_of(comment)))

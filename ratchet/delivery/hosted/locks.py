@@ -24,12 +24,13 @@ def lock_of(number: int, attempts: int) -> str:
 
 class Locks(Issues, Branches):
     def records(self, number: int) -> list[Record]:
-        return [
-            record._replace(data={k: v for k, v in record.data.items() if k not in ("turn", "bid")})
-            if record.kind == "claim"
-            else record
-            for record in _standing(self._marked(number))
-        ]
+        standing = _standing(self._marked(number))
+        for record in standing:
+            if record.kind == "claim":
+                # These only settle a race, which is over.
+                record.data.pop("turn", None)
+                record.data.pop("bid", None)
+        return standing
 
     def claim(self, item: Item, owner: str, attempts: int) -> bool:
         before, lock = self.records(item.number), lock_of(item.number, attempts)

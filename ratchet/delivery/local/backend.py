@@ -1,7 +1,7 @@
 """The backend's questions and verbs, each one transaction or one call of git."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ratchet import clock, store
 from ratchet.board import holding, inputs
@@ -12,10 +12,13 @@ from ratchet.delivery.backend import NoSuchItem, fresh_main
 from ratchet.delivery.local import landing, views, writes
 from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
 from ratchet.errors import RatchetError
-from ratchet.store import Db, events, tasks
+from ratchet.store import Db, events, kinds, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
 from ratchet.vcs import branches, git
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.delivery import Submission
 
 _OPEN = ("backlog", "ready", *views.HELD)
 
@@ -72,10 +75,13 @@ class LocalBackend:
     def strip_closed(self) -> None:
         """A task has one status."""
 
-    def record(self, number: int, kind: str, text: str, **data: Any) -> None:
+    @kinds.delivery_writer
+    def record(self, number: int, kind: str, text: str, **data: object) -> None:
         text = inputs.text(text, kind)
         with store.writing() as db:
-            writes.record(db, self.caller, self._task(db, number), kind, text, **data)
+            task = self._task(db, number)
+            data = {"text": text, **data}
+            self.caller.append_unchecked(db, views.PREFIX + kind, task.repo, task.id, data)
 
     def records(self, number: int) -> list[Record]:
         return views.records(self._log(number))
@@ -159,7 +165,7 @@ class LocalBackend:
         return views.change(task, views.log_of(db, task))
 
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
-        facts = {
+        facts: Submission = {
             "head": head,
             "body": inputs.text(body, "description"),
             "gates": gates.get("gates", []),
@@ -167,7 +173,8 @@ class LocalBackend:
         }
         with store.writing() as db:
             task = self._task(db, item.number)
-            writes.record(db, self.caller, task, "submission", f"Submitted {head[:12]}.", **facts)
+            said = f"Submitted {head[:12]}."
+            self.caller.record(db, "delivery.submission", task, text=said, **facts)
             change = self._change(db, item.number)
         assert change
         return change

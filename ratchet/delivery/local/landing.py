@@ -35,7 +35,8 @@ def merge(caller: Caller, change: Change) -> str:
                 raise RatchetError(f"{task.id} is no longer in review. Nothing was merged.")
         commit = _advance_main(caller, change, f"Merge {task.id}: {one_line(task.title, 200)}")
         with store.writing() as db:
-            writes.record(db, caller, task, "landed", f"Merged as {commit[:12]}.", commit=commit)
+            said = f"Merged as {commit[:12]}."
+            caller.record(db, "delivery.landed", task, text=said, commit=commit)
             done.close(db, caller, passed, why=f"merged as {commit[:12]}")
             writes.tag(db, caller, caller.task(db, task.id), views.REWORK, present=False)
     return commit

@@ -1,5 +1,7 @@
 """A task and its events, as delivery sees them."""
 
+from typing import TYPE_CHECKING
+
 from ratchet import clock
 from ratchet.board import reviews
 from ratchet.delivery import model
@@ -7,6 +9,11 @@ from ratchet.delivery.model import HERD_PREFIX, Change, Item, Record, Review, St
 from ratchet.store import Db, events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
+
+if TYPE_CHECKING:
+    from ratchet.store import kinds
+    from ratchet.store.catalogue.board import Moved
+    from ratchet.store.catalogue.delivery import Attempt
 
 PREFIX = "delivery."
 REWORK = "rework"
@@ -60,27 +67,42 @@ def _body(task: Task) -> str:
 def records(log: list[Event]) -> list[Record]:
     """The board frees a dead session's task, and may give it back. Both count as turns."""
     found: list[Record] = []
-    returned: tuple[str | None, str] | None = None
+    ended: Attempt | None = None  # The latest attempt, while the board could still undo it.
     for event in log:
-        data, at = event.data, clock.parse(event.at)
+        at = clock.parse(event.at)
         if event.kind.startswith(PREFIX):
-            facts = {name: value for name, value in data.items() if name != "text"}
-            found.append(Record(event.kind.removeprefix(PREFIX), at, facts))
-            returned = None
+            facts = {name: value for name, value in event.data.items() if name != "text"}
+            found.append(model.stored_record(event.kind.removeprefix(PREFIX), at, facts))
+            ended = None
         elif event.kind != "task.status":
             continue
-        elif data["to"] in ("ready", "backlog") and (owner := model.holder(found)):
-            facts = {
-                "attempt": len(model.attempts_in(found)) + 1,
-                "owner": owner,
-                "gate": None,
-                "reason": data.get("why") or f"moved to {data['to']} on the board",
-            }
-            found.append(Record("attempt", at, facts))
-            returned = data.get("returned_from"), owner
-        elif returned and data.get("why") == f"taken back from session {returned[0]}":
-            found.append(Record("claim", at, {"owner": returned[1]}))
+        elif event.data["to"] in ("ready", "backlog") and model.holder(found):
+            ended = _ended_attempt(found, event.data)
+            found.append(model.stored_record("attempt", at, ended))
+        elif ended and _takes_back(event.data, ended.get("returned_from")):
+            found.append(model.stored_record("claim", at, {"owner": ended["owner"]}))
     return found
+
+
+def _takes_back(move: "Moved", session: str | None) -> bool:
+    """Return whether a move resumes the work that this session lost."""
+    if "taken_back_from" in move:
+        return move["taken_back_from"] == session
+    # Moves stored by 0.1.0 have no such key, and only this fixed text tells them from a new claim.
+    return move.get("why") == f"taken back from session {session}"
+
+
+def _ended_attempt(earlier: list[Record], move: "Moved") -> "Attempt":
+    """Return the attempt that ends when the board puts a claimed task back."""
+    attempt: Attempt = {
+        "attempt": len(model.attempts_in(earlier)) + 1,
+        "owner": model.holder(earlier),
+        "gate": None,
+        "reason": move.get("why") or f"moved to {move['to']} on the board",
+    }
+    if "returned_from" in move:
+        attempt["returned_from"] = move["returned_from"]
+    return attempt
 
 
 def history(db: Db, task: Task) -> list[tuple[float, State]]:
@@ -89,12 +111,16 @@ def history(db: Db, task: Task) -> list[tuple[float, State]]:
     for event in log_of(db, task):
         if event.kind in ("task.created", "task.edited"):
             tags = event.data.get("tags", tags)
-        if event.kind in ("task.created", "task.status"):
-            status = event.data.get("to") or event.data["status"]
-            is_rework = status == "in_progress" and REWORK in tags
-            entered.append(
-                (clock.parse(event.at), "changes-requested" if is_rework else _STATES[status])
-            )
+        if event.kind == "task.created":
+            status = event.data["status"]
+        elif event.kind == "task.status":
+            status = event.data["to"]
+        else:
+            continue
+        is_rework = status == "in_progress" and REWORK in tags
+        entered.append(
+            (clock.parse(event.at), "changes-requested" if is_rework else _STATES[status])
+        )
     return _with_waiting(entered, _freed_at(db, task))
 
 
@@ -121,8 +147,8 @@ def _with_waiting(entered: list[tuple[float, State]], freed: float) -> list[tupl
     return result
 
 
-def submission(log: list[Event]) -> Event | None:
-    return next((event for event in reversed(log) if event.kind == f"{PREFIX}submission"), None)
+def submission(log: list[Event]) -> "kinds.DeliverySubmission | None":
+    return next((event for event in reversed(log) if event.kind == "delivery.submission"), None)
 
 
 def change(task: Task, log: list[Event]) -> Change | None:
@@ -130,7 +156,7 @@ def change(task: Task, log: list[Event]) -> Change | None:
     if not (submitted := submission(log)):
         return None
     since = [event for event in log if event.id > submitted.id]
-    merged = next((event for event in since if event.kind == f"{PREFIX}landed"), None)
+    merged = next((event for event in since if event.kind == "delivery.landed"), None)
     moves = (event for event in since if event.kind == "task.status")
     ending = merged or next((e for e in moves if e.data["to"] in ("done", "backlog")), None)
     return Change(
@@ -152,7 +178,7 @@ def verdicts(log: list[Event]) -> list[Review]:
     found: list[Review] = []
     submitted = None
     for event in log:
-        if event.kind == f"{PREFIX}submission":
+        if event.kind == "delivery.submission":
             submitted = event.data["head"]
         if event.kind != "task.review":
             continue
@@ -169,7 +195,7 @@ def verdicts(log: list[Event]) -> list[Review]:
     return found
 
 
-def _review(event: Event, submitted: str | None, *, counts: bool) -> Review:
+def _review(event: "kinds.TaskReview", submitted: str | None, *, counts: bool) -> Review:
     is_owner = event.data["by"] == "owner"
     return Review(
         id=str(event.id),

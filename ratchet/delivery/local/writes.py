@@ -1,15 +1,18 @@
 """Delivery's changes to a task, as the board's own events, in the caller's transaction."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ratchet.board import holding, liveness
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.tasks import Draft
 from ratchet.delivery import model
-from ratchet.delivery.local.views import PREFIX, REWORK
+from ratchet.delivery.local.views import REWORK
 from ratchet.delivery.model import State, Wording
 from ratchet.store import Db, tasks
 from ratchet.store.tasks import Task
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import Changes, ChecklistItem
 
 _STATUSES = {
     "draft": "backlog",
@@ -37,25 +40,27 @@ def rewrite(db: Db, caller: Caller, task: Task, wanted: Draft) -> None:
     """A criterion whose words are unchanged keeps its proof and its tick."""
     for earlier in wanted.after:
         caller.task(db, earlier)
-    fields = ("title", "body", "priority", "tags", "after")
-    changes: dict[str, Any] = {
-        name: value for name in fields if (value := getattr(wanted, name)) != getattr(task, name)
-    }
+    changes: Changes = {}
+    if wanted.title != task.title:
+        changes["title"] = wanted.title
+    if wanted.body != task.body:
+        changes["body"] = wanted.body
+    if wanted.priority != task.priority:
+        changes["priority"] = wanted.priority
+    if wanted.tags != task.tags:
+        changes["tags"] = wanted.tags
+    if wanted.after != task.after:
+        changes["after"] = wanted.after
     texts = [line["text"] for line in wanted.checklist]
     if texts != [line.text for line in task.checklist]:
-        kept: dict[str | None, dict[str, object]] = {
-            line.text: {"proof": line.proof, "done": line.done} for line in task.checklist
+        kept: dict[str, ChecklistItem] = {
+            line.text: {"text": line.text, "proof": line.proof, "done": line.done}
+            for line in task.checklist
         }
-        changes["checklist"] = [
-            {"text": text, "proof": None} | kept.get(text, {}) for text in texts
-        ]
+        changes["checklist"] = [kept.get(text, {"text": text, "proof": None}) for text in texts]
     if changes:
         said = f"{', '.join(changes)} taken from its plan"
         caller.record(db, "task.edited", task, text=said, **changes)
-
-
-def record(db: Db, caller: Caller, task: Task, kind: str, text: str, /, **data: object) -> None:
-    caller.record(db, PREFIX + kind, task, text=text, **data)
 
 
 def tag(db: Db, caller: Caller, task: Task, name: str, *, present: bool) -> None:
@@ -78,7 +83,7 @@ def move(db: Db, caller: Caller, task: Task, state: State, why: str) -> None:
 
 
 def take(db: Db, caller: Caller, task: Task, owner: str) -> None:
-    record(db, caller, task, "claim", f"Claimed by {owner}.", owner=owner)
+    caller.record(db, "delivery.claim", task, text=f"Claimed by {owner}.", owner=owner)
     holding.take(db, caller, task)
 
 

@@ -61,7 +61,14 @@ class Climb(Loop):
         noisy = mark.noisy or bool(before and before.noisy and before.scorer == scorer)
         saved = history.save(content)
         standing = Standing(saved, mark.watermark, noisy, scorer, project, len(samples))
-        self._note("baseline", standing=asdict(standing), samples=samples, why=why)
+        self.run.note(
+            "baseline",
+            after=self.past.last_number,
+            standing=standing.as_stored(),
+            samples=samples,
+            why=why,
+        )
+        exports.write(self.place, self.past)
 
     def prompts(self, number: int) -> list[str]:
         brief, past = self.brief, self.past
@@ -96,9 +103,9 @@ class Climb(Loop):
                     self.run, self.place.root / self.brief.lever, as_read=before, result=after
                 )
             except Stop:
-                self._note("settled", is_written=False)
+                self._note_settled(is_written=False)
                 raise
-            self._note("settled", is_written=True)
+            self._note_settled(is_written=True)
 
     def hold_out(self) -> Record | None:
         """What holdout.sh, if there is one, makes of the original and the best."""
@@ -126,7 +133,9 @@ class Climb(Loop):
             prompt = learnings.prompt(self.brief.goal, past)
             reply = self.engine.ask("learnings", prompt, scratch.path, read_only=True)
         folded = None if reply.error else learnings.from_reply(reply.text)
-        self._note("learnings", text=folded or learnings.from_log(past.iterations))
+        learned = folded or learnings.from_log(past.iterations)
+        self.run.note("learnings", after=past.last_number, text=learned)
+        exports.write(self.place, self.past)
 
     def _score(self, attempt: Attempt) -> Objection | None:
         standing, content = self.standing, attempt.after(self.brief.lever) or b""
@@ -158,6 +167,6 @@ class Climb(Loop):
         attempt.facts |= {"content": history.save(content), "previous": standing.content}
         return None
 
-    def _note(self, kind: str, **facts: object) -> None:
-        self.run.note(kind, after=self.past.last_number, **facts)
+    def _note_settled(self, *, is_written: bool) -> None:
+        self.run.note("settled", after=self.past.last_number, is_written=is_written)
         exports.write(self.place, self.past)

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ratchet import home
 from ratchet.errors import RatchetError
@@ -10,6 +11,9 @@ from ratchet.files.text import some
 from ratchet.loops import runs
 from ratchet.loops.lever.place import Place
 from ratchet.loops.runs import KEPT, NOT_STARTED, Record, Run
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue import loops as payloads
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,16 @@ class Standing:
     """The hash of the project's other files."""
     readings: int
     """How many samples the baseline had."""
+
+    def as_stored(self) -> "payloads.Standing":
+        return {
+            "content": self.content,
+            "watermark": self.watermark,
+            "noisy": self.noisy,
+            "scorer": self.scorer,
+            "project": self.project,
+            "readings": self.readings,
+        }
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Comparing a lever's snapshots, and going back to one."""
 
 import difflib
-from dataclasses import asdict
 from pathlib import Path
 
 from ratchet.files import text, user_files
@@ -31,8 +30,13 @@ def check_out(place: Place, number: int) -> Path | None:
         data = history.version(wanted.content)
         user_files.require_writable(path)
         replaced = history.save(path.read_bytes()) if path.is_file() else None
-        facts = {"snapshot": number, "standing": asdict(wanted), "replaced": replaced}
-        past.runs[-1].note("checkout", after=past.last_number, **facts)
+        past.runs[-1].note(
+            "checkout",
+            after=past.last_number,
+            snapshot=number,
+            standing=wanted.as_stored(),
+            replaced=replaced,
+        )
         exports.write(place, History(past.lever, past.runs))
         user_files.replace(path, data)
     for each, snapshot in past.snapshots.items():

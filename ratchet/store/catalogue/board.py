@@ -1,0 +1,135 @@
+"""The events of a task. A class's docstring goes into the table in docs/database.md."""
+
+from typing import NotRequired, TypedDict
+
+from ratchet.store.catalogue.declare import kind
+
+
+class ChecklistItem(TypedDict):
+    text: str
+    proof: str | None
+    done: NotRequired[bool]
+
+
+class CommandRun(TypedDict):
+    """One run of a command. `content` is the hash of the files that it ran on."""
+
+    command: str
+    exit_code: int
+    timed_out: bool
+    tail: str
+    content: str
+    seconds: float
+
+
+@kind("task.created", "task", alive=True)
+class Created(TypedDict):
+    title: str
+    body: str
+    status: str
+    priority: int
+    tags: list[str]
+    parent: str | None
+    after: list[str]
+    checklist: list[ChecklistItem]
+
+
+class Changes(TypedDict, total=False):
+    title: str
+    body: str
+    priority: int
+    worktree: str
+    tags: list[str]
+    after: list[str]
+    checklist: list[ChecklistItem]
+
+
+@kind("task.edited", "task", alive=True)
+class Edited(Changes):
+    """It has the whole new value of each field that changed."""
+
+    text: str
+    why: NotRequired[str]
+
+
+@kind("task.claimed", "task", alive=True)
+class Claimed(TypedDict):
+    """`previous` is the holder before, or null."""
+
+    previous: str | None
+
+
+class MoveDetails(TypedDict, total=False):
+    why: str
+    content: str
+    returned_from: str
+    taken_back_from: str
+
+
+# `from` is a keyword, so a class cannot declare it.
+_Move = TypedDict("_Move", {"from": str, "to": str})
+
+
+@kind("task.status", "task", alive=True)
+class Moved(_Move, MoveDetails):
+    """`returned_from` names a dead session that lost the task, and `taken_back_from` one whose
+    work is resumed."""
+
+
+@kind("task.bound", "task", alive=True)
+class Bound(TypedDict):
+    worktree: str
+
+
+@kind("task.review", "task", alive=True)
+class Reviewed(TypedDict):
+    """The verdict is of that `content`, `head` and `checklist`."""
+
+    verdict: str
+    text: str
+    by: str
+    content: str | None
+    base: str | None
+    branch: str | None
+    head: str | None
+    checklist: list[list[str | None]]
+
+
+@kind("task.content", "task")
+class Hashed(TypedDict):
+    """`content` is the hash of the task's files."""
+
+    content: str | None
+
+
+@kind("task.restored", "task", alive=True)
+@kind("task.archived", "task", alive=True)
+class Shelved(TypedDict):
+    pass
+
+
+@kind("checklist.undone", "task", alive=True)
+@kind("checklist.done", "task", alive=True)
+class Ticked(TypedDict):
+    n: int
+    text: str
+
+
+@kind("proof.run", "task", alive=True)
+class ProofRun(CommandRun):
+    """`n` is the checklist item, and `content` the hash of the task's files."""
+
+    n: int
+
+
+@kind("note", "task", alive=True)
+class Note(TypedDict):
+    """`automatic` marks a note that ratchet wrote."""
+
+    text: str
+    automatic: NotRequired[bool]
+
+
+@kind("handoff", "task", alive=True)
+class Handoff(TypedDict):
+    text: str

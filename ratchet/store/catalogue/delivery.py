@@ -1,0 +1,94 @@
+"""The events of an item's delivery. On GitHub the same facts are kept in marked comments."""
+
+from typing import NotRequired, TypedDict
+
+from ratchet.store.catalogue.declare import kind
+
+
+class Common(TypedDict):
+    text: str
+
+
+@kind("delivery.claim", "task", common=Common)
+class Claim(TypedDict):
+    """`turn` and `bid` settle a race on GitHub."""
+
+    owner: str
+    turn: NotRequired[int]
+    bid: NotRequired[str]
+
+
+@kind("delivery.heartbeat", "task", alive=True, common=Common)
+class Heartbeat(TypedDict):
+    """It is a sign of life only with `renews`, which older heartbeats lack."""
+
+    renews: NotRequired[bool]
+
+
+@kind("delivery.attempt", "task", common=Common)
+class Attempt(TypedDict):
+    """An attempt ended. `returned_from` names the dead session that it ended with."""
+
+    attempt: int
+    owner: str | None
+    gate: str | None
+    reason: str
+    swept: NotRequired[bool]
+    returned_from: NotRequired[str]
+
+
+class GateStatus(TypedDict):
+    name: str
+    status: str
+
+
+@kind("delivery.submission", "task", common=Common)
+class Submission(TypedDict):
+    head: str
+    body: str
+    gates: list[GateStatus]
+    runs: list[str]
+
+
+@kind("delivery.rework", "task", common=Common)
+class Rework(TypedDict):
+    reviews: list[str]
+
+
+@kind("delivery.skipped", "task", common=Common)
+class Skipped(TypedDict):
+    reason: str
+
+
+@kind("delivery.locked", "task", common=Common)
+class Locked(TypedDict):
+    attempt: int
+
+
+@kind("delivery.unblocked", "task", common=Common)
+@kind("delivery.parked", "task", common=Common)
+class Remark(TypedDict):
+    pass
+
+
+@kind("delivery.landed", "task", common=Common)
+class Landed(TypedDict):
+    commit: str
+
+
+class MergeVerdict(TypedDict):
+    approvedBy: list[str]
+
+
+@kind("delivery.merge", "task", common=Common)
+class Merge(TypedDict):
+    sha: str
+    commit: str
+    tier: str
+    checks: list[str]
+    verdict: MergeVerdict
+
+
+@kind("delivery.merge-failed", "task", common=Common)
+class MergeFailed(TypedDict):
+    sha: str
