@@ -1,16 +1,12 @@
 """Change `[guardrails]` in a repo's `ratchet.toml`, leaving the rest of the file as it was."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from ratchet import config, home
 from ratchet.config.schema import BUILT_IN_RULES, conform
 from ratchet.errors import RatchetError, UsageError
-from ratchet.files import text, user_files
+from ratchet.files import text, toml_edit, user_files
 from ratchet.setup import toml_settings
 from ratchet.setup.host_settings import refuse
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
@@ -81,50 +77,8 @@ def _off_list(path: Path) -> list[str]:
 def _write(path: Path, key: str, value: str | list[str]) -> None:
     """Set one key. The file keeps its comments, encoding, byte order mark and line ends."""
     data = path.read_bytes()
-    wanted = toml_settings.read(path) | {"guardrails": _guardrails(path) | {key: value}}
     try:
-        source = _edited(text.decode(data), key, value)
-        is_exact = tomllib.loads(source) == wanted
-    except (TOMLKitError, ValueError):
-        is_exact = False
-    if not is_exact:
+        source = toml_edit.with_values(text.decode(data), ["guardrails"], {key: value})
+    except toml_edit.CannotEdit:
         refuse(path, "does not keep its settings for the guard under one [guardrails] heading")
-
-    encoding = text.encoding_of(data)
-    saved = data.decode(encoding, "replace")
-    if "\r\n" in saved:
-        source = source.replace("\n", "\r\n")
-    if saved.startswith("\ufeff"):
-        source = "\ufeff" + source
-    user_files.replace(path, source.encode(encoding, "replace"))
-
-
-def _edited(source: str, key: str, value: str | list[str]) -> str:
-    document = tomlkit.parse(_with_section(source))
-    table: Any = document["guardrails"]
-    present = table.get(key)
-    if not (isinstance(present, list) and isinstance(value, list)):
-        table[key] = value
-        return tomlkit.dumps(document)
-    # Changing the list in place keeps its layout, and the comments on the other items.
-    for index in reversed(range(len(present))):
-        if present[index] not in value:
-            del present[index]
-    present.extend([name for name in value if name not in present])
-    return tomlkit.dumps(document)
-
-
-def _with_section(source: str) -> str:
-    """Add a [guardrails] heading at the end, unless the file already defines that table.
-
-    Left to add it above [[guardrails.rules]], tomlkit would repeat that line's comment.
-    """
-    if not source.strip():
-        return "[guardrails]\n"
-    source = source.removesuffix("\n") + "\n"
-    extended = f"{source}\n[guardrails]\n"
-    try:
-        tomllib.loads(extended)
-    except tomllib.TOMLDecodeError:
-        return source
-    return extended
+    user_files.replace(path, toml_edit.saved_like(data, source))

@@ -4,6 +4,7 @@ import pytest
 
 from ratchet import config
 from ratchet.config.schema import SETTINGS
+from ratchet.errors import RatchetError
 from tests.support.run import ROOT
 
 INLINE = """[[guardrails.rules]]
@@ -136,3 +137,35 @@ def test_an_unwritable_cache_changes_nothing(load, state):
 def test_every_key_is_in_the_manual():
     manual = (ROOT / "docs" / "config.md").read_text()
     assert [key for key in SETTINGS if f"`{key}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "is_refused"),
+    [
+        ("[delivery]\nbackend = 1", True),
+        ("[oops", True),
+        ('[delivery]\ngate_timeout_s = "x"', False),
+        ('[guardrails]\nextra = "delivery.backend.toml"', False),
+    ],
+)
+def test_a_command_is_stopped_only_by_an_error_in_a_key_that_it_needs(load, content, is_refused):
+    loaded = load(content)
+    [error] = loaded.errors
+    if is_refused:
+        with pytest.raises(RatchetError) as raised:
+            loaded.require("delivery.backend")
+        assert str(raised.value) == error
+    else:
+        loaded.require("delivery.backend")
+
+
+def test_a_cache_from_other_code_is_not_used(repo, load, monkeypatch):
+    assert load("").proofs.timeout_s == 600
+    monkeypatch.setitem(SETTINGS, "proofs.timeout_s", 5)
+    assert config.load(str(repo.path)).proofs.timeout_s == 600
+    monkeypatch.setattr(config, "_stamp", lambda path: (0, 0))
+    assert config.load(str(repo.path)).proofs.timeout_s == 5
+
+
+def test_keys_can_still_be_read_by_name(load):
+    assert load('[repo]\ndefault_branch = "trunk"').text("repo.default_branch") == "trunk"

@@ -78,7 +78,7 @@ def test_codexs_config_keeps_every_other_line(scratch, repo, newline):
         ("claude", b'{"mcpServers": {"torque": {"command": "theirs"}}}', "another server named"),
         ("gemini", b'{"mcpServers": []}', "does not map names"),
         ("codex", b"[oops", "not valid TOML"),
-        ("codex", b'mcp_servers = {a = {command = "x"}}\n', "heading"),
+        ("codex", b"mcp_servers = 1\n", "does not map names"),
     ],
 )
 def test_a_refusal_changes_nothing(scratch, repo, host, content, said):

@@ -187,6 +187,7 @@ def test_one_file_under_two_names_gets_the_manual_once(repo, link, real):
         "\ufeff[delivery] # Mine\r\ngate_timeout_s = 5\r\n",
         "[delivery]\nbackend = 'local' # Mine\n",
         'delivery.backend = "local" # Mine\n',
+        "delivery = { gate_timeout_s = 5 } # Mine\n",
     ],
 )
 def test_github_becomes_the_backend_and_comments_stay(repo, config):
@@ -196,8 +197,17 @@ def test_github_becomes_the_backend_and_comments_stay(repo, config):
     assert (tomllib.loads(now)["delivery"]["backend"], "# Mine" in now) == ("github", True)
 
 
-def test_a_config_that_no_line_can_change_is_left_to_the_user(repo):
-    repo.write("ratchet.toml", "delivery = { gate_timeout_s = 5 }\n")
+def test_an_unrelated_config_error_does_not_stop_init_whatever_the_folder_is_called(repo):
+    repo.write("ratchet.toml", '[pdf]\ntimeout_s = "soon"\n')
+    folder = repo.path.rename(repo.path.with_name("repo.v2"))
+    ok("deliver", "init", cwd=folder)
+    (folder / "ratchet.toml").write_text("[repo]\ndefault_branch = 5\n")
+    ran = ratchet("deliver", "init", cwd=folder)
+    assert (ran.code, "repo.default_branch" in ran.err) == (1, True)
+
+
+def test_a_config_that_cannot_be_edited_is_left_to_the_user(repo):
+    repo.write("ratchet.toml", "delivery = 5\n")
     before = files(repo)
     ran = ratchet("deliver", "init", "--github", "--source", SOURCE)
     assert (ran.code, 'Set backend = "github"' in ran.err, files(repo)) == (1, True, before)
