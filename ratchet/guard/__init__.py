@@ -152,7 +152,7 @@ def verdicts(call: Call) -> "Iterator[Verdict]":
     except (TooComplex, RecursionError):
         yield too_large("The command is too long, or nested or expanded too far, to judge.")
         return
-    off = call.config.strings("guardrails.off")
+    off = call.config.guardrails.off
     replaced = [rule["id"] for rule in call.config.rules]
     fault = None
     for rule_id, concerns in BUILT_IN.items():
