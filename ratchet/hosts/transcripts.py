@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ratchet import clock
@@ -24,12 +24,14 @@ class ToolCall(NamedTuple):
     input: dict[str, Any]
 
 
-def projects_folder() -> str:
-    config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    return os.environ.get("RATCHET_CLAUDE_PROJECTS") or os.path.join(config, "projects")
+def projects_folder(env: Mapping[str, str] = os.environ) -> str:
+    config = env.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    return env.get("RATCHET_CLAUDE_PROJECTS") or os.path.join(config, "projects")
 
 
-def files(roots: list[str] | None, since: float, sessions: Collection[str] = ()) -> list[str]:
+def files(
+    roots: list[str] | None, since: float, sessions: Collection[str] = (), *, projects: str = ""
+) -> list[str]:
     """The transcripts written since then, with their subagents'.
 
     They are those of `sessions` and of any that may have started under `roots`; with None, of all.
@@ -37,7 +39,7 @@ def files(roots: list[str] | None, since: float, sessions: Collection[str] = ())
     names = (re.sub(r"[^A-Za-z0-9]", "-", root)[:_MAX_FOLDER_NAME] for root in roots or [])
     prefixes = ("",) if roots is None else tuple(names)
     found = []
-    for project in _entries(projects_folder()):
+    for project in _entries(projects or projects_folder()):
         is_wanted = project.name.startswith(prefixes)
         for entry in _entries(project.path) if is_wanted or sessions else []:
             if is_wanted or entry.name.removesuffix(".jsonl") in sessions:

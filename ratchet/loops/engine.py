@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from ratchet import home, process
 from ratchet.errors import CannotStart, RatchetError
@@ -16,6 +16,8 @@ from ratchet.loops import runs, threads
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
 from ratchet.loops.scratch import Scratch, Workspace
+from ratchet.usage import spend
+from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker
 
 Watch = Callable[[int, str, Record | None], None]
@@ -46,7 +48,7 @@ class Limits:
     judge_timeout: float = 600
 
     @classmethod
-    def of(cls, attempts: int, flags: Mapping[str, Any]) -> "Limits":
+    def of(cls, attempts: int, flags: Mapping[str, Any]) -> Self:
         names = ("max_spend", "max_stale", "agent_timeout", "judge_timeout")
         return cls(attempts, **{name: flags[name] for name in names})
 
@@ -99,7 +101,7 @@ class Engine:
     base: str
     watch: Watch = lambda number, step, event: None
     first_number: int = 1
-    _spent_this_round: list[float] = field(default_factory=list)
+    _spent_this_round: list[Spend] = field(default_factory=list)
 
     def drive(self, loop: Loop) -> str:
         """Make the attempts that remain, and return why it stopped. The caller ends the run.
@@ -126,7 +128,7 @@ class Engine:
         if self._is_spent():
             return Outcome(error="the spend limit is reached")
         outcome = self.worker.run(self._job(prompt, folder, **job))
-        self.run.note("call", purpose=purpose, tokens=outcome.tokens, cost=outcome.cost)
+        self.run.note("call", purpose=purpose, **outcome.spend.as_record())
         return outcome
 
     def _reason_to_stop(self) -> str | None:
@@ -145,7 +147,8 @@ class Engine:
     def _left_to_spend(self) -> float | None:
         if self.limits.max_spend is None:
             return None
-        return self.limits.max_spend - self.run.cost - sum(self._spent_this_round)
+        spent = spend.total([self.run.spend, *self._spent_this_round])
+        return self.limits.max_spend - spent.dollars
 
     def _is_spent(self) -> bool:
         left = self._left_to_spend()
@@ -180,7 +183,7 @@ class Engine:
                 prompt, scratch.path, env=scratch.env, file=loop.file, commands=loop.commands
             )
             outcome = self.worker.run(job)
-        self._spent_this_round.append(outcome.cost or 0)
+        self._spent_this_round.append(outcome.spend)
         candidate = _Candidate(outcome, time.monotonic() - started)
         problem = outcome.error
         try:
@@ -249,8 +252,7 @@ class Engine:
             "samples": [],
             **(attempt.facts if attempt else {}),
             "seconds": round(candidate.seconds, 2),
-            "tokens": outcome.tokens,
-            "cost": outcome.cost,
+            **outcome.spend.as_record(),
         }
 
     def _save(self, name: str, patch: bytes) -> str:

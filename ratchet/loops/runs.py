@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ratchet import home, store
 from ratchet.board import host_process
 from ratchet.store import events, kinds
-
-if TYPE_CHECKING:
-    pass
+from ratchet.usage.spend import Spend, of_records
 
 Record = dict[str, Any]
 
@@ -54,8 +52,13 @@ class Run:
         return list({attempt["number"]: attempt for attempt in ordered}.values())
 
     @property
+    def spend(self) -> Spend:
+        """Return what its attempts and its other calls of an agent have spent."""
+        return of_records([*self.attempts, *self.notes])
+
+    @property
     def cost(self) -> float:
-        return float(sum(each.get("cost") or 0 for each in (*self.attempts, *self.notes)))
+        return self.spend.dollars
 
     @property
     def state(self) -> str:
@@ -67,7 +70,6 @@ class Run:
 
     def overview(self) -> Record:
         """What `--json` says of any loop's run."""
-        is_priced = any(each.get("cost") is not None for each in (*self.attempts, *self.notes))
         return {
             "run": self.id,
             "loop": self.loop,
@@ -76,7 +78,7 @@ class Run:
             "done": len(self.rounds),
             "landed": len(self.kept),
             "rolled_back": len(self.rounds) - len(self.kept),
-            "cost": self.cost if is_priced else None,
+            "cost": self.spend.cost,
             "started_at": self.started_at,
             "ended_at": self.ended_at,
         }

@@ -1,9 +1,10 @@
 """A transcript's lines, decoded as far as counting needs. All other fields are passed over."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -15,19 +16,21 @@ _BUFFER_BYTES = 128 * 1024
 _LONG_LINE_BYTES = 1024
 _USER_MESSAGE = b'"message":{"role":"user"'
 
-_Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)] | None
+
+T = TypeVar("T")
 
 
 class _CacheWrites(msgspec.Struct, gc=False):
-    ephemeral_5m_input_tokens: _Count = None
-    ephemeral_1h_input_tokens: _Count = None
+    ephemeral_5m_input_tokens: Count = None
+    ephemeral_1h_input_tokens: Count = None
 
 
 class _Counts(msgspec.Struct, gc=False):
-    input_tokens: _Count = None
-    cache_creation_input_tokens: _Count = None
-    cache_read_input_tokens: _Count = None
-    output_tokens: _Count = None
+    input_tokens: Count = None
+    cache_creation_input_tokens: Count = None
+    cache_read_input_tokens: Count = None
+    output_tokens: Count = None
     cache_creation: _CacheWrites | None = None
 
     def tokens(self) -> Tokens:
@@ -103,6 +106,29 @@ def read(path: str) -> Iterator[Record | None]:
                     yield _decode_leniently(line)
 
 
+def lines_of(path: str) -> Iterator[bytes]:
+    """Yield a file's lines, an endless one in pieces. A file that cannot be read has none."""
+    with suppress(OSError), open(path, "rb", buffering=_BUFFER_BYTES) as file:
+        yield from iter(partial(file.readline, MAX_LINE_BYTES), b"")
+
+
+def decode_lines(lines: Iterable[bytes], kind: type[T]) -> Iterator[T]:
+    """Yield the lines that are JSON of this kind, and pass over the rest."""
+    for line in lines:
+        try:
+            yield msgspec.json.decode(line, type=kind)
+        except msgspec.ValidationError:
+            continue
+        except (ValueError, RecursionError):
+            with suppress(ValueError, RecursionError):
+                yield msgspec.json.decode(_mended(json.loads(line)), type=kind)
+
+
+def _mended(value: object) -> bytes:
+    """Return the value as JSON that msgspec reads, with each lone surrogate replaced."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
+
+
 def calls_any(message: Message, tools: set[str]) -> bool:
     try:
         for block in _decode_blocks(message.content):
@@ -119,6 +145,6 @@ def _decode_leniently(line: bytes) -> Record | None:
         value = json.loads(line.decode("utf-8-sig", "replace"))
         if value.get("type") != "assistant":
             return Record()  # Other kinds of record may use our fields' names as they please.
-        return _decoder.decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+        return _decoder.decode(_mended(value))
     except (ValueError, RecursionError, AttributeError):
         return None

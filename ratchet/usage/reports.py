@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ratchet import clock
+from ratchet.usage import spend
 from ratchet.usage import tokens as amounts
 from ratchet.usage.ledger import ORCHESTRATOR, UNASSIGNED, Account, Ledger
+from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import KINDS, Tokens, Weights
 
 GROUPINGS = ("task", "role", "model", "session")
@@ -43,7 +45,7 @@ def one_task(task: str, ledger: Ledger, weights: Weights) -> Report:
         "orientation": orientation,
         "rounds": _rounds(own, timeline.reviews[task], weights),
         "orchestrator_share": _ratio(led.total, spent.total),
-        "cache_efficiency": _ratio(spent.cache_read, spent.total - spent.output),
+        "cache_efficiency": _ratio(spent.cache_read, spent.sent),
     }
 
 
@@ -121,21 +123,20 @@ def _groups(accounts: _Accounts, *fields: str) -> Mapping[tuple[Any, ...], _Acco
 
 
 def _figures(accounts: _Accounts, weights: Weights) -> Report:
-    """A cost that left a model out would mislead, so then there is none."""
-    costs = [
-        amounts.cost(model, _sum(group), weights)
-        for (model,), group in _groups(accounts, "model").items()
-    ]
-    cost = round(sum(filter(None, costs), 0.0), 9) if costs and None not in costs else None
-    spent = _sum(accounts)
-    return {**spent.as_json(), "tokens": spent.total, "cost": cost}
+    """Return the tokens and the cost. A cost that left a model out would mislead, so is None."""
+    parts = []
+    for (model,), group in _groups(accounts, "model").items():
+        used = _sum(group)
+        parts.append(Spend(used.total, amounts.cost(model, used, weights)))
+    spent = spend.total(parts)
+    cost = spent.whole_cost
+    if cost is not None:
+        cost = round(cost, 9)
+    return {**_sum(accounts).as_json(), "tokens": spent.tokens, "cost": cost}
 
 
 def _sum(accounts: _Accounts) -> Tokens:
-    total = Tokens()
-    for tokens in accounts.values():
-        total.add(tokens)
-    return total
+    return Tokens.sum(accounts.values())
 
 
 def _ratio(part: int, whole: int) -> float | None:

@@ -1,6 +1,7 @@
 """Amounts of tokens, and what they cost."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Self
 
 import msgspec
 
@@ -21,7 +22,19 @@ class Tokens(msgspec.Struct, gc=False, array_like=True):
     def total(self) -> int:
         return self.input + self.cache_write + self.cache_read + self.output
 
-    def add(self, other: "Tokens") -> None:
+    @property
+    def sent(self) -> int:
+        """Return the tokens that went to the model, cached or not."""
+        return self.total - self.output
+
+    @classmethod
+    def sum(cls, parts: Iterable[Self]) -> Self:
+        whole = cls()
+        for part in parts:
+            whole.add(part)
+        return whole
+
+    def add(self, other: Self) -> None:
         self.input += other.input
         self.cache_write += other.cache_write
         self.cache_read += other.cache_read
@@ -33,7 +46,7 @@ class Tokens(msgspec.Struct, gc=False, array_like=True):
 
 
 def cost(model: str, tokens: Tokens, weights: Weights) -> float | None:
-    """None if the model has no weights."""
+    """Return the cost by the user's weights, or None if the model has none."""
     prefix = max(filter(model.startswith, weights), key=len, default=None)
     if prefix is None:
         return None

@@ -1,4 +1,8 @@
-"""Starts a coding agent headless on one job, and says what came of it and what it cost."""
+"""The one way to start a coding agent headless, and to learn what came of it and what it cost.
+
+A loop runs a `Job` to its end with the `Worker` that `choose` gives. The herd starts its agents
+with `program.start`, and they work beside it. `metering` counts the spend of both.
+"""
 
 import os
 import shutil
@@ -6,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ratchet.errors import CannotStart
+from ratchet.usage.spend import Spend
 
 
 @dataclass(frozen=True)
@@ -29,9 +34,7 @@ class Outcome:
     error: str | None = None
     """Why the agent failed, in one line; None if it finished."""
     model: str | None = None
-    tokens: int = 0
-    cost: float | None = None
-    """In US dollars; None if it cannot be known."""
+    spend: Spend = field(default_factory=Spend)
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,11 @@ class Worker:
 
 
 def choose(agent: str, *, command: str | None, model: str | None, single_file: bool) -> Worker:
-    """`shell` with no command is the first host on PATH. `api` can change only a single file."""
-    from ratchet.worker import api, claude, codex, shell
+    """Return the named agent's worker, or raise CannotStart.
+
+    `shell` with no command is the first host on PATH. `api` can change only a single file.
+    """
+    from ratchet.worker import claude, codex, shell
 
     hosts = {"claude-code": ("claude", claude.worker), "codex": ("codex", codex.worker)}
     if agent == "api":
@@ -51,6 +57,8 @@ def choose(agent: str, *, command: str | None, model: str | None, single_file: b
             raise CannotStart(
                 "The api agent works on a single file only. Pass --agent claude-code or codex."
             )
+        from ratchet.worker import api  # It loads httpx, which no other agent needs.
+
         return api.worker(model)
     if agent == "shell" and command:
         return shell.worker(command, model)
@@ -58,7 +66,8 @@ def choose(agent: str, *, command: str | None, model: str | None, single_file: b
         raise CannotStart(f"There is no agent {agent!r}. Use claude-code, codex, shell or api.")
     wanted = [hosts[agent]] if agent in hosts else list(hosts.values())
     for program, make in wanted:
-        if found := shutil.which(program):
+        found = shutil.which(program)
+        if found:
             return make(os.path.abspath(found), model)
     names = " or ".join(f"`{program}`" for program, _ in wanted)
     raise CannotStart(

@@ -3,17 +3,15 @@
 import os
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import httpx
 import msgspec
 
 from ratchet.errors import CannotStart
 from ratchet.files import text
 from ratchet.usage.records import Usage
 from ratchet.worker import Job, Outcome, Worker, prices, program
-
-if TYPE_CHECKING:
-    import httpx
 
 DEFAULT_MODEL = "claude-haiku-4-5-20251001"
 _PAUSES = (1, 4, 15)
@@ -87,9 +85,10 @@ def _work(job: Job, model: str, key: str) -> Outcome:
             said = text.one_line(str(given.get("summary", "")))
         else:
             error = "the reply held no new content for the file"
-    used = reply.usage.tokens()
-    cost = prices.cost(reply.model, used)
-    return Outcome("" if error else said, error, reply.model, used.total, cost)
+    spent = prices.of_responses([(reply.model, reply.usage.tokens())])
+    if error:
+        return Outcome("", error, reply.model, spent)
+    return Outcome(said, None, reply.model, spent)
 
 
 def _saved_like(before: bytes, content: str) -> bytes:
@@ -125,9 +124,7 @@ def _ask(body: dict[str, Any], key: str, job: Job) -> _Reply:
         raise _Failed("the API's answer is no message. Check ANTHROPIC_BASE_URL.") from None
 
 
-def _post(body: dict[str, Any], key: str, job: Job, deadline: float) -> "httpx.Response":
-    import httpx
-
+def _post(body: dict[str, Any], key: str, job: Job, deadline: float) -> httpx.Response:
     base = os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
     try:
         return httpx.post(
@@ -142,7 +139,7 @@ def _post(body: dict[str, Any], key: str, job: Job, deadline: float) -> "httpx.R
         raise _Failed(f"the API cannot be reached: {error}") from None
 
 
-def _complaint(response: "httpx.Response") -> str:
+def _complaint(response: httpx.Response) -> str:
     try:
         return str(response.json()["error"]["message"])
     except (ValueError, KeyError, TypeError):

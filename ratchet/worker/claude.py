@@ -3,57 +3,66 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
+from ratchet import process
 from ratchet.setup import wiring
+from ratchet.usage import records
 from ratchet.worker import Job, Outcome, Worker, program
 
 _READING = ["Read", "Grep", "Glob"]
+# It prints each response as it comes, so that a run that is killed can still be counted.
+_STREAM = ["--output-format", "stream-json", "--verbose"]
 
 
-class _Usage(msgspec.Struct, rename="camel"):
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cache_read_input_tokens: int = 0
-    cache_creation_input_tokens: int = 0
-
-    @property
-    def total(self) -> int:
-        return sum(msgspec.structs.astuple(self))
-
-
-class _Result(msgspec.Struct, rename={"models": "modelUsage"}):
+class _Result(msgspec.Struct):
     # After an API error the subtype is "success", so only `is_error` tells.
     is_error: bool
     subtype: str = ""
     result: str | None = None
     errors: list[str] = []
-    total_cost_usd: float | None = None
-    models: dict[str, _Usage] = {}  # Unlike `usage`, it includes subagents and compaction.
 
 
 def worker(executable: str, model: str | None) -> Worker:
     def run(job: Job) -> Outcome:
-        ran = program.run([executable, *_arguments(job, model)], job)
-        result = _result(ran.stdout)
-        if result is None:
-            return Outcome(error=program.failure("claude", job, ran))
-        said = result.result or " ".join(result.errors) or result.subtype
-        failed = result.is_error or not ran.ok
-        return Outcome(
-            "" if failed else result.result or "",
-            program.failure("claude", job, ran, said) if failed else None,
-            max(result.models, key=lambda name: result.models[name].total, default=None),
-            sum(usage.total for usage in result.models.values()),
-            result.total_cost_usd,
-        )
+        ran, outcome = program.run_host([executable, *_arguments(job, model)], job, model)
+        results = list(records.decode_lines(ran.stdout.splitlines(), _Result))
+        if not results:
+            # Its last printed lines are records, which explain nothing.
+            return replace(outcome, error=program.failure("claude", job, _without_records(ran)))
+        result = results[-1]
+        if result.is_error or not ran.ok:
+            said = result.result or " ".join(result.errors) or result.subtype
+            return replace(outcome, error=program.failure("claude", job, ran, said))
+        return replace(outcome, text=result.result or "")
 
     return Worker("claude-code", model, run)
 
 
+def _without_records(ran: process.Result) -> process.Result:
+    words = [line for line in ran.stdout.splitlines() if not line.startswith(b"{")]
+    return ran._replace(stdout=b"\n".join(words))
+
+
+def herd_command(
+    *, allowed: Sequence[str], denied: Sequence[str], folder: str, unattended: bool
+) -> list[str]:
+    """Return the command for a herd's worker, which may run `allowed` and also edit `folder`."""
+    permissions = "--permission-mode=acceptEdits"
+    if unattended:
+        permissions = "--dangerously-skip-permissions"
+    return [
+        *("claude", "-p", "{prompt}", *_STREAM, permissions),
+        *("--allowedTools", *_READING, "Bash(ratchet *)", "Bash(git *)", *allow_rules(allowed)),
+        *("--disallowedTools", *allow_rules(denied)),
+        *("--add-dir", folder),
+    ]
+
+
 def _arguments(job: Job, model: str | None) -> list[str]:
-    """Whatever would prompt is denied, so it edits only in its folder and runs only `commands`."""
+    """Return a job's flags. Whatever would prompt is denied, so it runs only `commands`."""
     tools = [*_READING, *([] if job.read_only else ["Edit", "Write"])]
     tools += ["Bash"] if job.commands or not job.read_only else []
     guard = {"type": "command", "command": wiring.shell_command("claude", "PreToolUse")}
@@ -64,7 +73,9 @@ def _arguments(job: Job, model: str | None) -> list[str]:
     }
     return [
         "--print",
-        "--output-format=json",
+        *_STREAM,
+        # With no transcript, only the partial messages give a response's output tokens.
+        "--include-partial-messages",
         f"--permission-mode={'dontAsk' if job.read_only else 'acceptEdits'}",
         f"--tools={','.join(tools)}",
         f"--settings={json.dumps(settings)}",
@@ -76,16 +87,7 @@ def _arguments(job: Job, model: str | None) -> list[str]:
 
 
 def allow_rules(lines: Sequence[str]) -> list[str]:
-    """Claude Code matches each part of a compound command by itself."""
+    """Return permission rules for commands. Each part of a compound one is matched by itself."""
     parts = [part for line in lines for part in (line, *re.split(r"&&|\|\||[;|]", line))]
     commands = dict.fromkeys(filter(None, map(str.strip, parts)))
     return [f"Bash({command}{more})" for command in commands for more in ("", " *")]
-
-
-def _result(stdout: bytes) -> _Result | None:
-    """The user's `verbose` setting makes it a list of records, of which this is the last."""
-    try:
-        printed = json.loads(stdout.strip().rpartition(b"\n")[2])
-        return msgspec.convert(printed[-1] if isinstance(printed, list) else printed, _Result)
-    except (ValueError, IndexError, msgspec.ValidationError):
-        return None

@@ -2,15 +2,16 @@
 
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
 from ratchet.setup import wiring
 from ratchet.setup.doctor.codex_host import listed_hooks
-from ratchet.usage.tokens import Tokens
+from ratchet.usage import records
 from ratchet.vcs import checkout
-from ratchet.worker import Job, Outcome, Worker, prices, program
+from ratchet.worker import Job, Outcome, Worker, program
 
 
 class _Item(msgspec.Struct):
@@ -19,17 +20,10 @@ class _Item(msgspec.Struct):
     message: str = ""
 
 
-class _Usage(msgspec.Struct):
-    input_tokens: int = 0  # With the cached ones.
-    cached_input_tokens: int = 0
-    output_tokens: int = 0
-
-
 class _Event(msgspec.Struct):
     type: str
     item: _Item | None = None
     error: _Item | None = None
-    usage: _Usage | None = None
 
 
 def worker(executable: str, model: str | None) -> Worker:
@@ -39,29 +33,45 @@ def worker(executable: str, model: str | None) -> Worker:
         flags = guard() if checkout.governing(job.folder) else []
         if flags is None:
             return Outcome(error="codex would not load the guard. Update it, and turn hooks on.")
-        ran = program.run([executable, "exec", *flags, *_arguments(job, model)], job)
-        text, said, used = "", "", None
+        argv = [executable, "exec", *flags, *_arguments(job, model)]
+        ran, outcome = program.run_host(argv, job, model)
+        text = ""
+        complaint = ""
+        has_finished = False
         # An `error` item may be a mere warning. Only the turn's end tells how it went.
-        for event in _events(ran.stdout):
+        for event in records.decode_lines(ran.stdout.splitlines(), _Event):
             if event.item and event.item.type == "agent_message":
                 text = event.item.text
             elif event.type == "turn.failed" and event.error:
-                said = event.error.message
+                complaint = event.error.message
             elif event.type == "turn.completed":
-                usage = event.usage or _Usage()
-                cached = usage.cached_input_tokens
-                used = Tokens(usage.input_tokens - cached, 0, cached, usage.output_tokens)
-        if used is None or not ran.ok:
-            return Outcome(error=program.failure("codex", job, ran, said))
-        return Outcome(text, None, model, used.total, prices.cost(model, used))
+                has_finished = True
+        if not (has_finished and ran.ok):
+            return replace(outcome, error=program.failure("codex", job, ran, complaint))
+        return replace(outcome, text=text)
 
     return Worker("codex", model, run)
 
 
+def herd_command(*, writable: Sequence[str], needs_network: bool, unattended: bool) -> list[str]:
+    """Return the command for a herd's worker, whose sandbox is opened for these folders."""
+    argv = ["codex", "exec", "--json"]
+    if unattended:
+        # Codex skips hooks that nobody has approved, the guard among them, and nobody is there to.
+        argv += ["--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust"]
+    else:
+        argv += ["--sandbox=workspace-write"]
+    if needs_network:
+        argv += ["-c", "sandbox_workspace_write.network_access=true"]
+    for folder in writable:
+        argv += ["--add-dir", folder]
+    return [*argv, "{prompt}"]
+
+
 def _arguments(job: Job, model: str | None) -> list[str]:
+    # Not `--ephemeral`: only the rollout names the model, and counts a run that is killed.
     return [
         "--json",
-        "--ephemeral",
         "--skip-git-repo-check",
         f"--sandbox={'read-only' if job.read_only else 'workspace-write'}",
         f"--cd={job.folder}",
@@ -82,11 +92,3 @@ def _guard(executable: str) -> list[str] | None:
             key, digest = json.dumps(listed["key"]), json.dumps(listed["currentHash"])
             return [hook, f"-chooks.state={{{key}={{trusted_hash={digest}}}}}"]
     return None
-
-
-def _events(stdout: bytes) -> Iterator[_Event]:
-    for line in stdout.splitlines():
-        try:
-            yield msgspec.convert(json.loads(line), _Event)
-        except (ValueError, msgspec.ValidationError):
-            continue

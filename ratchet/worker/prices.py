@@ -1,12 +1,58 @@
-"""What tokens cost, for the agents that do not say."""
+"""What tokens cost, for the agents that do not say: by `usage.weights`, else by genai-prices."""
+
+import math
+from collections.abc import Iterable
 
 from ratchet import config
-from ratchet.usage import tokens
+from ratchet.usage import spend, tokens
+from ratchet.usage.spend import Spend
+from ratchet.usage.tokens import Tokens
 from ratchet.vcs import checkout
 
+# Some models charge more for a whole request once its prompt passes a size, such as 200,000 tokens.
+_ORDINARY_PROMPT = 100_000
 
-def cost(model: str | None, used: tokens.Tokens) -> float | None:
-    """By the `[usage.weights]` in force where ratchet was started. None if they lack the model."""
+
+def of_responses(responses: Iterable[tuple[str, Tokens]]) -> Spend:
+    """Price each response by itself, given its model and its tokens."""
+    weights = _weights()
+    return spend.total(_price(model, used, weights, requests=1) for model, used in responses)
+
+
+def of_total(model: str | None, used: Tokens) -> Spend:
+    """Price the sum of an unknown number of responses, as if none had a very long prompt."""
+    if not model:
+        return Spend(used.total)
+    requests = max(1, math.ceil(used.sent / _ORDINARY_PROMPT))
+    return _price(model, used, _weights(), requests=requests)
+
+
+def _weights() -> tokens.Weights:
+    """Return the `usage.weights` in force where ratchet was started."""
     found = checkout.governing(".")
-    weights = config.load(found.main if found else None).usage.weights
-    return tokens.cost(model, used, weights) if model else None
+    return config.load(found.main if found else None).usage.weights
+
+
+def _price(model: str, used: Tokens, weights: tokens.Weights, *, requests: int) -> Spend:
+    cost = tokens.cost(model, used, weights)
+    if cost is None:
+        cost = _list_price(model, used, requests)
+    return Spend(used.total, cost)
+
+
+def _list_price(model: str, used: Tokens, requests: int) -> float | None:
+    """Return the cost by genai-prices' bundled data, or None if that lacks the model."""
+    # Loading it takes about half a second. It fetches nothing unless it is asked to.
+    import genai_prices
+
+    average = genai_prices.Usage(
+        input_tokens=math.ceil(used.sent / requests),
+        cache_write_tokens=used.cache_write // requests,
+        cache_write_1h_tokens=used.cache_write_1h // requests,
+        cache_read_tokens=used.cache_read // requests,
+        output_tokens=used.output / requests,
+    )
+    try:
+        return float(genai_prices.calc_price(average, model).total_price * requests)
+    except (LookupError, ValueError):
+        return None

@@ -1,12 +1,17 @@
 """Running an agent that is a program: in a session of its own, and for a limited time."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 
-from ratchet import process
+from ratchet import clock, home, process
+from ratchet.board import host_process
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
-from ratchet.worker import Job
+from ratchet.setup import wiring
+from ratchet.worker import Job, Outcome, leftovers, metering
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.
 _OUTER = {
@@ -22,8 +27,61 @@ def environment(folder: str, added: Mapping[str, str]) -> dict[str, str]:
     return {**inherited, **added, "PWD": folder}
 
 
+class Running:
+    """An agent that works beside this process, and ends with it at the latest."""
+
+    def __init__(self, argv: Sequence[str], folder: str, env: Mapping[str, str], log: Path) -> None:
+        self._stack = ExitStack()
+        with log.open("ab") as file:
+            started = process.alongside(argv, cwd=folder, env=env, log=file)
+            self._child = self._stack.enter_context(started)
+        self._started_at = time.monotonic()
+        # By these two, `leftovers` finds it again after this process was killed.
+        self.process = host_process.identify(self._child.pid)
+        self.boot = leftovers.boot_id()
+
+    def age(self) -> float:
+        return time.monotonic() - self._started_at
+
+    def exit_code(self) -> int | None:
+        """Return its exit code, or None while it runs."""
+        return self._child.poll()
+
+    def end(self) -> None:
+        """End it, with all that it started. Calling this again does nothing."""
+        self._stack.close()
+
+
+def start(argv: Sequence[str], folder: str, added: Mapping[str, str], log: Path) -> Running:
+    """Start an agent that writes to `log`, with this copy of ratchet on its PATH."""
+    env = environment(folder, added)
+    env["PATH"] = os.pathsep.join([os.path.dirname(own_command()), env.get("PATH", os.defpath)])
+    return Running(argv, folder, env, log)
+
+
+def own_command() -> str:
+    """Return a `ratchet` that is this copy, alone in its folder: a plugin's is on nobody's PATH."""
+    script = wiring.command_script("# For the herd's workers.", wiring.this_command())
+    parts = ("herd", home.key(script.decode()), "ratchet")
+    if home.read(*parts) != script:
+        home.write(*parts, data=script)
+    Path(home.path(*parts)).chmod(0o700)
+    return home.path(*parts)
+
+
+def run_host(argv: Sequence[str], job: Job, model: str | None) -> tuple[process.Result, Outcome]:
+    """Run Claude Code or Codex. The outcome has only its model and spend, however it ended."""
+    since = clock.now()
+    result = run(argv, job)
+    env = environment(job.folder, job.env)
+    reading = metering.read(result.stdout.splitlines(), env=env, since=since, model=model)
+    if reading is None:
+        return result, Outcome()
+    return result, Outcome(model=reading.model, spend=reading.spend)
+
+
 def run(argv: Sequence[str], job: Job) -> process.Result:
-    """The prompt goes in on standard input. Whatever the agent leaves running is ended."""
+    """Run an agent to its end, with the prompt on standard input, and end what it left running."""
     return process.run(
         argv,
         cwd=job.folder,
@@ -39,7 +97,7 @@ def out_of_time(name: str, job: Job) -> str:
 
 
 def failure(name: str, job: Job, result: process.Result, said: str = "") -> str:
-    """How it ended, with its own account, or else its last words."""
+    """Say in one line how it ended, with its own account or else its last words."""
     if result.timed_out:
         return out_of_time(name, job)
     words = (result.stderr.strip() or result.stdout.strip()).decode(errors="replace")

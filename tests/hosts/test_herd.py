@@ -8,6 +8,7 @@ import pytest
 from tests.hosts import offline
 from tests.hosts.claude import Run, bash, strings, tool
 from tests.hosts.codex import CodexRun, ScriptedResponses, patch, shell
+from tests.hosts.metered_model import MeteredModel
 from tests.hosts.scripted_model import ScriptedModel
 from tests.support.delivery import GATES, LocalDesk, plan_text
 from tests.support.herd import is_running, until
@@ -35,6 +36,10 @@ class _Obedient:
 
 
 class ObedientMessages(_Obedient, ScriptedModel):
+    pass
+
+
+class ObedientMetered(_Obedient, MeteredModel):
     pass
 
 
@@ -141,6 +146,44 @@ def test_killing_the_herd_ends_claude_and_its_command(claude, desk):
     until(lambda: not is_running(int((desk.repo.path / "pid").read_text())))
 
 
+def stopped_at_work(desk, host, model, scenario, signal):
+    """Stop the herd while its worker hangs. Return the worker's usage, and the model's requests."""
+    script = f'"$0" herd run & until [ -e hanging ]; do sleep 0.1; done; sleep 1; kill -{signal} $!'
+    # The next herd closes the books of one that was killed. It has no item 9, so it starts nothing.
+    script += '; wait; "$0" herd run --issue 9'
+    argv = ["sh", "-c", script, ROOT / "bin" / "ratchet"]
+    options = {"env": host.on_path(), "model": model, "scenario": scenario}
+    report = offline.run(argv, cwd=desk.repo.path, **options)
+    (row,) = ok("herd", "status", "--json").json["items"]
+    assert row["worker"] == "interrupted", report["out"] + report["err"]
+    return row["usage"], report["requests"]
+
+
+def test_a_killed_claude_is_counted(claude, desk):
+    hanging = "touch hanging; exec sleep 600"
+    desk.push({"GATES.md": GATES.replace("test ! -e broken", "sh hang.sh"), "hang.sh": hanging})
+    ok("herd", "init")
+    scenario = [bash("START"), bash("sh hang.sh")]
+    usage, requests = stopped_at_work(desk, claude, ObedientMetered, scenario, "KILL")
+    assert usage.pop("costUsd") > 0
+    assert usage == {
+        "tokensIn": sum(each["usage"]["input_tokens"] for each in requests),
+        "tokensOut": sum(each["usage"]["output_tokens"] for each in requests),
+    }
+
+
+@pytest.mark.parametrize("prints_json", [True, False])
+def test_a_killed_codex_is_counted(codex, desk, prints_json):
+    ok("herd", "init")
+    if not prints_json:
+        settings = desk.repo.path / ".ratchet" / "herd.json"
+        settings.write_text(settings.read_text().replace('"--json",', ""))
+    scenario = [shell("true"), shell("touch hanging; sleep 600", yield_time_ms=60000)]
+    usage, _ = stopped_at_work(desk, codex, ObedientResponses, scenario, "TERM")
+    assert usage.pop("costUsd") > 0
+    assert usage == {"tokensIn": 20, "tokensOut": 100}
+
+
 @pytest.mark.parametrize("flags", [[], ["--unattended"]])
 def test_codex(codex, desk, flags):
     ok("herd", "init", *flags)
@@ -164,7 +207,9 @@ def test_codex(codex, desk, flags):
     run = CodexRun(**herd(desk, codex, ObedientResponses, scenario))
     assert "submitted" in run.tool_results()[-2], run.tool_results()
     assert (desk.repo.path.parent / "outside").exists() == bool(flags)
-    assert assert_merges(desk, "codex") == {"tokensIn": 80, "tokensOut": 400}
+    usage = assert_merges(desk, "codex")
+    assert usage.pop("costUsd") > 0
+    assert usage == {"tokensIn": 80, "tokensOut": 400}
 
 
 def test_an_unattended_codex_is_guarded_with_no_hook_approved(codex, desk):

@@ -10,6 +10,7 @@ import pytest
 from tests.hosts import offline
 from tests.hosts.claude import Run, bash, tool
 from tests.hosts.codex import CodexRun, ScriptedResponses, patch, shell
+from tests.hosts.metered_model import MeteredModel
 from tests.hosts.scripted_model import ScriptedModel
 from tests.support.repo import Repo
 from tests.support.run import ROOT
@@ -22,7 +23,9 @@ sys.path.append({str(ROOT)!r})
 from ratchet import worker
 chosen = worker.choose(sys.argv[1], command=None, model=sys.argv[3] or None, single_file=False)
 job = worker.Job("Go on.", os.getcwd(), **{{"timeout": 90}} | json.loads(sys.argv[2]))
-print(json.dumps(vars(chosen.run(job))))
+facts = dict(vars(chosen.run(job)))
+spent = facts.pop("spend")
+print(json.dumps(facts | spent.as_record()))
 """
 RULE = '[[guardrails.rules]]\nname = "r"\nmatch = "forbidden"\nmessage = "Use X."\n'
 
@@ -101,9 +104,9 @@ def test_codex_edits_in_its_sandbox_and_is_guarded(codex, repo, tree):
     repo.write("ratchet.toml", f'{RULE}[usage.weights]\n"gpt" = {prices}\n')
     scenario = [patch("*** Add File: new.py", "+x = 1"), shell("echo forbidden"), "Added new.py"]
     outcome, run = work(codex, "codex", scenario)
-    assert outcome == {
-        "text": "Added new.py", "error": None, "model": None, "tokens": 180, "cost": None,
-    }  # fmt: skip
+    assert (outcome["text"], outcome["error"], outcome["tokens"]) == ("Added new.py", None, 180)
+    assert outcome["model"] == run.lane()[0]["model"]
+    assert outcome["cost"] == pytest.approx(0.03)
     assert (tree.path / "new.py").exists()
     assert "[ratchet guardrail:r]" in run.tool_results()[1]
     assert "trusted_hash" not in (codex.config / "config.toml").read_text()
@@ -121,11 +124,15 @@ def test_codex_read_only_and_failure(codex, tree):
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "codex"])
-def test_a_hung_host_is_ended_with_its_command(agent, request, tree):
+def test_a_hung_host_is_counted_and_ended_with_its_command(agent, request, tree):
     tree.write("hang.sh", "for n in $(seq 300); do echo >> beats; sleep 0.1; done")
     call = shell("sh hang.sh", yield_time_ms=60000) if agent == "codex" else bash("sh hang.sh")
     host = request.getfixturevalue(agent.removesuffix("-code"))
-    outcome, _ = work(host, agent, [call], timeout=15, commands=["sh hang.sh"])
+    api = None if agent == "codex" else MeteredModel
+    outcome, run = work(host, agent, [call], api=api, timeout=15, commands=["sh hang.sh"])
+    billed = [each.get("usage", {"each": 60}) for each in run.requests]
+    assert outcome["tokens"] == sum(sum(usage.values()) for usage in billed)
+    assert outcome["cost"] > 0
     assert "timed out after 15 s" in outcome["error"]
     beats = (tree.path / "beats").read_text()
     time.sleep(0.5)

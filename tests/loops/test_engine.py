@@ -10,6 +10,7 @@ import pytest
 from ratchet.loops import judges, runs
 from ratchet.loops.engine import Engine, Limits, Loop
 from ratchet.loops.scratch import workspace
+from ratchet.usage.spend import Spend
 from ratchet.worker import Outcome, Worker
 
 
@@ -32,7 +33,7 @@ def drive(repo, script, test="true", *, agents=1, cost=None, space=None, **limit
 
     def work(job):
         done = subprocess.run(["sh", "-c", script, "agent", job.prompt], cwd=job.folder)
-        return Outcome("Did it", "it failed" if done.returncode else None, cost=cost)
+        return Outcome("Did it", "it failed" if done.returncode else None, spend=Spend(cost=cost))
 
     with workspace(str(repo.path), "src", **(space or {})) as opened:
         run = runs.start(str(repo.path), "terminal", "torque", "src", {})

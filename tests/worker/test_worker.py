@@ -11,6 +11,7 @@ import pytest
 
 from ratchet import worker
 from ratchet.errors import CannotStart
+from ratchet.usage.spend import Spend
 from ratchet.worker import Job
 from tests.hosts.claude import tool
 from tests.hosts.scripted_model import ScriptedModel
@@ -81,7 +82,7 @@ def test_the_api_rewrites_a_file_as_it_was_saved_and_is_priced(repo, monkeypatch
         monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
         outcome = chosen("api").run(Job("Go", str(repo.path), 30, file="a.md"))
         assert chosen("api").run(Job("Rate", str(repo.path), 30, read_only=True)).text == "0.5"
-    assert outcome == worker.Outcome("Renew", None, "claude-haiku-4-5-20251001", 60, 0.11)
+    assert outcome == worker.Outcome("Renew", None, "claude-haiku-4-5-20251001", Spend(60, 0.11))
     assert (repo.path / "a.md").read_bytes() == "néw\r\n".encode("utf-16")
     assert "<file>\nold\n</file>" in model.requests[0]["body"]["messages"][0]["content"]
 

@@ -12,7 +12,10 @@ import msgspec
 import regex
 
 from ratchet import clock
-from ratchet.delivery.herd.settings import Settings, Usage
+from ratchet.delivery.herd.journal import WorkerRun
+from ratchet.delivery.herd.settings import Adapter, Settings, Usage
+from ratchet.usage import records
+from ratchet.worker import metering
 
 # The folder may be one that holds other things too.
 _OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.log")
@@ -34,12 +37,36 @@ def create(folder: Path, number: int) -> Path:
     return path
 
 
-def usage_in(log: str, patterns: Usage) -> dict[str, float]:
-    """Hosts print running totals, so each pattern's last match counts."""
-    tail, found = _tail(log), {}
+def usage_of(worker: WorkerRun, adapter: Adapter | None) -> dict[str, float]:
+    """Return what a worker spent, as its exit event stores it. What is unknown is left out.
+
+    The adapter's own patterns have the last word. It is None if it has left the settings.
+    """
+    if adapter is None:
+        return _metered(worker, {}, None)
+    return _metered(worker, adapter.env, adapter.model) | _matched(worker.log, adapter.usage)
+
+
+def _metered(worker: WorkerRun, env: dict[str, str], model: str | None) -> dict[str, float]:
+    lines = records.lines_of(worker.log)
+    reading = metering.read(lines, env=os.environ | env, since=worker.started_at, model=model)
+    if reading is None:
+        return {}
+    found: dict[str, float] = {"tokensIn": reading.tokens_in, "tokensOut": reading.tokens_out}
+    if reading.spend.cost is not None:
+        found["costUsd"] = reading.spend.cost
+    return found
+
+
+def _matched(log: str, patterns: Usage) -> dict[str, float]:
+    """Return each pattern's last match in the log, since agents print running totals."""
+    tail = _tail(log)
+    found = {}
     for name, pattern in msgspec.to_builtins(patterns).items():
+        if not pattern:
+            continue
         with suppress(IndexError, ValueError, TimeoutError):
-            matches = regex.findall(pattern, tail, regex.MULTILINE, timeout=5) if pattern else []
+            matches = regex.findall(pattern, tail, regex.MULTILINE, timeout=5)
             amount = float(matches[-1].replace(",", ""))
             if math.isfinite(amount) and amount >= 0:
                 found[name] = amount if name == "costUsd" else int(amount)

@@ -4,7 +4,6 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -14,17 +13,17 @@ from ratchet.board.caller import Caller
 from ratchet.delivery import gates, machine
 from ratchet.delivery.gates.lines import Malformed
 from ratchet.delivery.herd.settings import FILE, Limits
-from ratchet.worker import claude
+from ratchet.worker import claude, codex
 
-_NUMBER = r"([0-9.eE+-]+)"
 # Submitting pushes, and the rest is for reviewers.
 _NOT_FOR_WORKERS = ("git push", "ratchet deliver merge", "ratchet task review")
 
 
 def write(caller: Caller, *, unattended: bool) -> tuple[Path, bool]:
-    """The file, and whether it is new. One that exists is left as it is."""
+    """Write the file unless it exists. Return its path, and whether it is new."""
     machine.hide_folder(caller)
-    if os.path.lexists(path := Path(caller.repo, FILE)):
+    path = Path(caller.repo, FILE)
+    if os.path.lexists(path):
         return path, False
     adapters = {"claude": _claude(caller, unattended), "codex": _codex(caller, unattended)}
     routing = {"default": list(adapters), "labels": {}}
@@ -36,38 +35,23 @@ def write(caller: Caller, *, unattended: bool) -> tuple[Path, bool]:
     return path, True
 
 
-def _claude(caller: Caller, unattended: bool) -> dict[str, Any]:
-    allowed = ["Read", "Grep", "Glob", "Bash(ratchet *)", "Bash(git *)"]
-    launch = [
-        *("claude", "-p", "{prompt}", "--output-format", "stream-json", "--verbose"),
-        *(["--dangerously-skip-permissions"] if unattended else ["--permission-mode=acceptEdits"]),
-        *("--allowedTools", *allowed, *claude.allow_rules(_gate_commands(caller))),
-        *("--disallowedTools", *claude.allow_rules(_NOT_FOR_WORKERS)),
-        *("--add-dir", _worktrees(caller)),
-    ]
-    totals = r'"total_cost_usd":.*?"usage":\{.*?'
-    usage = {
-        "costUsd": f'"total_cost_usd":{_NUMBER}',
-        "tokensIn": rf'{totals}"input_tokens":(\d+)',
-        "tokensOut": rf'{totals}"output_tokens":(\d+)',
-    }
-    return {"launch": launch, "usage": usage}
+def _claude(caller: Caller, unattended: bool) -> dict[str, list[str]]:
+    launch = claude.herd_command(
+        allowed=_gate_commands(caller),
+        denied=_NOT_FOR_WORKERS,
+        folder=_worktrees(caller),
+        unattended=unattended,
+    )
+    return {"launch": launch}
 
 
-def _codex(caller: Caller, unattended: bool) -> dict[str, Any]:
-    writable = [home.path(), caller.checkout.common_dir, _worktrees(caller)]
-    needs_network = caller.config.delivery.backend == "github"
-    # Codex skips hooks that nobody has approved, the guard among them, and nobody is there to.
-    bypass = ["--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust"]
-    launch = [
-        *("codex", "exec", "--json"),
-        *(bypass if unattended else ["--sandbox=workspace-write"]),
-        *(["-c", "sandbox_workspace_write.network_access=true"] if needs_network else []),
-        *(word for folder in writable for word in ("--add-dir", folder)),
-        "{prompt}",
-    ]
-    usage = {"tokensIn": r'"input_tokens":(\d+)', "tokensOut": r'"output_tokens":(\d+)'}
-    return {"launch": launch, "usage": usage}
+def _codex(caller: Caller, unattended: bool) -> dict[str, list[str]]:
+    launch = codex.herd_command(
+        writable=[home.path(), caller.checkout.common_dir, _worktrees(caller)],
+        needs_network=caller.config.delivery.backend == "github",
+        unattended=unattended,
+    )
+    return {"launch": launch}
 
 
 def _worktrees(caller: Caller) -> str:

@@ -1,15 +1,11 @@
-"""The workers' processes: starting them, seeing them end, and stopping them."""
+"""The herd's workers: starting one on an item, seeing it end, and recording what it spent."""
 
 import os
 import secrets
 import time
-from collections.abc import Callable, Container
+from collections.abc import Container
 from contextlib import ExitStack
-from pathlib import Path
-from typing import NamedTuple
 
-from ratchet import home, process
-from ratchet.board import host_process
 from ratchet.delivery import commands, machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, logs
@@ -18,20 +14,13 @@ from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.settings import Settings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
-from ratchet.setup import wiring
 from ratchet.worker import leftovers, program
 
-_GLANCE_SECONDS = 0.1
+_CHECK_SECONDS = 0.1
 
 
 class LaunchFailed(RatchetError):
     """The adapter's program could not be started."""
-
-
-class _Worker(NamedTuple):
-    poll: Callable[[], int | None]
-    end: Callable[[], None]
-    started: float
 
 
 class Workers:
@@ -40,7 +29,7 @@ class Workers:
         self._repo = backend.caller.repo
         self._settings = settings
         self._journal = journal
-        self._live: dict[int, _Worker] = {}
+        self._live: dict[int, program.Running] = {}
         self.launched: set[int] = set()
         self.just_ended: set[int] = set()
         """Items whose worker has ended, and which have not been judged since."""
@@ -62,7 +51,7 @@ class Workers:
         track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
         # Not from the machine's name or the repo's path, which CI runners share.
         owner = track.owner if track else f"{HERD_PREFIX}{secrets.token_hex(4)}-{item.number}"
-        command = _own_command()
+        command = program.own_command()
         main = self._backend.caller.config.repo.default_branch
         told = briefing.compose(
             item,
@@ -75,50 +64,54 @@ class Workers:
         )
         resuming = start.kind != "dispatch" and track is not None and track.worked_by == name
         argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
-        env = program.environment(self._repo, adapter.env | _identity(item.number, owner))
-        env["PATH"] = os.pathsep.join([os.path.dirname(command), env.get("PATH", os.defpath)])
         log = logs.create(logs.folder_of(self._repo, self._settings), item.number)
-        with ExitStack() as stack, log.open("ab") as file:
-            try:
-                child = stack.enter_context(
-                    process.alongside(argv, cwd=self._repo, env=env, log=file)
-                )
-            except RatchetError as error:
-                log.unlink()
-                raise LaunchFailed(str(error)) from error
+        env = adapter.env | _identity(item.number, owner)
+        try:
+            running = program.start(argv, self._repo, env, log)
+        except RatchetError as error:
+            log.unlink()
+            raise LaunchFailed(str(error)) from error
+        try:
             self._journal.add(
                 start.kind,
                 item.number,
                 ref=item.ref,
                 owner=owner,
                 adapter=name,
-                process=host_process.identify(child.pid),
-                boot=leftovers.boot_id(),
+                process=running.process,
+                boot=running.boot,
                 log=str(log),
                 claims=start.claims,
                 retries=start.retries,
                 answers=start.answers,
             )
-            self._live[item.number] = _Worker(child.poll, stack.pop_all().close, time.monotonic())
+        except BaseException:
+            running.end()  # Nobody would look after a worker that is not on record.
+            raise
+        self._live[item.number] = running
         self.launched.add(item.number)
 
     def wait(self, seconds: float) -> None:
         """Sleep, but no longer than until a worker ends or is stopped for overtime."""
         deadline = time.monotonic() + seconds
-        while not self._reap() and (left := deadline - time.monotonic()) > 0:
-            time.sleep(min(left, _GLANCE_SECONDS))
+        while not self._reap():
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return
+            time.sleep(min(left, _CHECK_SECONDS))
 
     def _reap(self) -> bool:
         before = len(self)
         for number, worker in list(self._live.items()):
-            if (code := worker.poll()) is not None:
+            code = worker.exit_code()
+            if code is not None:
                 self._finish(number, "crash" if code else "clean")
             elif self.age(number) > self._settings.worker_timeout_seconds:
                 self.stop(number, "overtime")
         return len(self) < before
 
     def age(self, number: int) -> float:
-        return time.monotonic() - self._live[number].started
+        return self._live[number].age()
 
     def stop(self, number: int, reason: Ending) -> None:
         self._live[number].end()
@@ -141,16 +134,17 @@ class Workers:
         worker = self._live[number]
         worker.end()
         try:
-            self._record_exit(number, ending, worker.poll())
+            self._record_exit(number, ending, worker.exit_code())
         finally:
             if not self._journal.tracks[number].is_running:
                 del self._live[number]
                 self.just_ended.add(number)
 
     def _record_exit(self, number: int, ending: Ending, code: int | None) -> None:
-        worker, usage = self._journal.tracks[number].worker, {}
-        if adapter := self._settings.adapters.get(worker.adapter):
-            usage = logs.usage_in(worker.log, adapter.usage)
+        worker = self._journal.tracks[number].worker
+        adapter = self._settings.adapters.get(worker.adapter)
+        usage = logs.usage_of(worker, adapter)
+        if adapter:
             named = {*adapter.env, *adapter.requires_env}
             logs.hide(worker.log, commands.secrets_in(os.environ | adapter.env, named))
         self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
@@ -164,13 +158,3 @@ def _identity(number: int, owner: str) -> dict[str, str]:
         "RATCHET_SESSION_MODE": "headless",
         "RATCHET_LAUNCHED_BY": "platform",
     }
-
-
-def _own_command() -> str:
-    """A `ratchet` that is this very copy, alone in its folder: a plugin's is on nobody's PATH."""
-    script = wiring.command_script("# For the herd's workers.", wiring.this_command())
-    parts = ("herd", home.key(script.decode()), "ratchet")
-    if home.read(*parts) != script:
-        home.write(*parts, data=script)
-    Path(home.path(*parts)).chmod(0o700)
-    return home.path(*parts)

@@ -44,9 +44,9 @@ class Agent:
             job = worker.Job(prompt, folder, self.timeout, read_only=True, max_spend=self.max_spend)
             outcome = chosen.run(job)
         with open(self.bill, "a") as bill:
-            print(json.dumps({"tokens": outcome.tokens, "cost": outcome.cost}), file=bill)
+            print(json.dumps(outcome.spend.as_record()), file=bill)
         if self.max_spend is not None:
-            self.max_spend -= outcome.cost or 0
+            self.max_spend -= outcome.spend.dollars
         if outcome.error:
             raise RatchetError(f"The scoring agent failed: {outcome.error}")
         return outcome.text

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ratchet import clock
 from ratchet.files.text import count, one_line, some
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
+from ratchet.usage import spend
 
 CAVEAT = "The score is the Production Readiness Score of ratchet scan: a heuristic, out of 100."
 _RESULTS = {KEPT: "landed", DISCARDED: "rolled back", ERROR: "error"}
@@ -108,7 +109,7 @@ def _result(run: Run, status: str) -> str:
 def _facts(run: Run, last_scan: Record) -> dict[str, str]:
     settings = run.settings
     model = next(filter(None, (each["model"] for each in run.attempts)), settings["model"])
-    tokens = sum(each.get("tokens") or 0 for each in (*run.attempts, *run.notes))
+    tokens = run.spend.tokens
     commands = [settings["test_command"], *(each.get("test_command") for each in run.kept)]
     facts = {
         "Run": f"{run.id}, started {run.started_at[:16].replace('T', ' ')} UTC",
@@ -140,9 +141,10 @@ def duration(seconds: float) -> str:
 
 
 def _cost(calls: list[Record]) -> str:
-    """An agent that reports no cost was not free."""
-    costs = [call["cost"] for call in calls if "cost" in call]
-    known = [cost for cost in costs if cost is not None]
-    if not known:
+    """Return the calls' cost, with a `+` if it leaves out a call whose cost is unknown."""
+    spent = spend.of_records(calls)
+    if spent.cost is None:
         return _UNKNOWN
-    return f"${sum(known):,.2f}{'+' if len(known) < len(costs) else ''}"
+    if spent.has_unpriced:
+        return f"${spent.cost:,.2f}+"
+    return f"${spent.cost:,.2f}"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ratchet.files.text import count
 from ratchet.loops.simulate.merging import Point, Remark, merge
 from ratchet.loops.simulate.walks import Simulation, Walk
+from ratchet.usage import spend
 
 _LABEL = (
     "Simulated opinion: a model played each persona, and no real user was asked. "
@@ -63,7 +64,7 @@ def _merged(walks: list[Walk]) -> tuple[list[Point], list[Point]]:
 def _facts(simulation: Simulation, walks: list[Walk]) -> dict[str, str]:
     worker = simulation.worker
     model = next(filter(None, (walk.outcome.model for walk in walks)), worker.model)
-    costs = [walk.outcome.cost for walk in walks if walk.outcome.cost is not None]
+    cost = spend.total(walk.outcome.spend for walk in walks).cost
     answered = sum(bool(walk.reply) for walk in walks)
     return {
         "Scenario": simulation.scenario,
@@ -71,5 +72,5 @@ def _facts(simulation: Simulation, walks: list[Walk]) -> dict[str, str]:
         "Commit": simulation.commit[:7],
         **({"API": simulation.url} if simulation.url else {}),
         "Agent": f"{worker.name} ({model})" if model else worker.name,
-        "Cost": f"${sum(costs):.2f}" if costs else "not known",
+        "Cost": "not known" if cost is None else f"${cost:.2f}",
     }

@@ -1,5 +1,6 @@
 """What the herd does about each way that a worker can end."""
 
+import json
 import os
 
 import pytest
@@ -167,6 +168,17 @@ def test_the_cost_cap_ends_the_run(herd):
     assert herd.launches(key="issue") == [1]
     assert herd.status()["items"][0]["usage"] == {"costUsd": 1.25, "tokensIn": 1200}
     assert ["reached its maxCostUsd of $1" in each for each in herd.escalations()] == [True]
+
+
+def test_a_killed_worker_counts_toward_the_cost_cap(herd):
+    message = {"id": "a", "model": "claude-haiku-4-5", "usage": {"output_tokens": 400_000}}
+    line = json.dumps({"type": "assistant", "message": message})
+    herd.configure({"usage": {"tokensIn": r"in (\d+)"}}, maxCostUsd=1, maxWorkers=1)
+    herd.plan("a", "b")
+    herd.script("any", f"claim; echo 'in 7'; echo '{line}'; kill -9 $$")
+    herd.run()
+    assert herd.launches(key="issue") == [1]
+    assert herd.status()["items"][0]["usage"] == {"costUsd": 2, "tokensIn": 7, "tokensOut": 400_000}
 
 
 def test_a_dry_run_changes_nothing(herd):

@@ -1,0 +1,214 @@
+"""What a host spent, from what it printed and its transcripts. A killed host counts too."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ratchet.hosts import transcripts
+from ratchet.usage import records, rollouts, spend
+from ratchet.usage.records import Count
+from ratchet.usage.scan import UNKNOWN_MODEL, Response, scan
+from ratchet.usage.spend import Spend
+from ratchet.usage.tokens import Tokens
+from ratchet.worker import prices
+
+# Without `--json`, Codex names its session in a banner.
+_CODEX_BANNER = re.compile(rb"session id: ([0-9a-f-]{36})\s*")
+
+
+class Reading(NamedTuple):
+    spend: Spend
+    model: str | None
+    """The model that used the most tokens."""
+    tokens_in: int
+    """As the host counts `input_tokens`: Codex includes cached tokens, and Claude Code does not."""
+    tokens_out: int
+
+
+class _ModelUsage(msgspec.Struct, rename="camel"):
+    input_tokens: Count = None
+    cache_creation_input_tokens: Count = None
+    cache_read_input_tokens: Count = None
+    output_tokens: Count = None
+
+    def tokens(self) -> Tokens:
+        return Tokens(*(amount or 0 for amount in msgspec.structs.astuple(self)))
+
+
+class _Partial(msgspec.Struct):
+    """An event of the Messages API, as `--include-partial-messages` passes it on."""
+
+    message: records.Message | None = None
+    usage: records.Usage | None = None
+
+
+class _Line(msgspec.Struct, rename={"models": "modelUsage"}):
+    """A line that either host prints."""
+
+    type: str
+    # Claude Code
+    session_id: str | None = None
+    message: records.Message | str | None = None
+    event: _Partial | None = None
+    api_message_id: str | None = None
+    total_cost_usd: float | None = None
+    models: dict[str, _ModelUsage] = {}  # Unlike `usage`, it includes subagents and compaction.
+    # Codex
+    thread_id: str | None = None
+    usage: rollouts.CodexUsage | None = None
+
+
+def can_count(argv: Sequence[str]) -> bool:
+    """Tell whether a command line starts a host in a way that `read` can count."""
+    programs = {os.path.splitext(os.path.basename(word))[0] for word in argv}
+    if "codex" in programs:
+        return True
+    values = {word.removeprefix("--output-format=") for word in argv}
+    return "claude" in programs and not values.isdisjoint({"json", "stream-json"})
+
+
+def read(
+    printed: Iterable[bytes], *, env: Mapping[str, str], since: float, model: str | None = None
+) -> Reading | None:
+    """Return what a host has spent so far, or None if its lines give no way to tell.
+
+    `env` is the host's environment, which says where its transcripts are. A resumed session's
+    transcript holds earlier runs too, so only what came after `since` counts. `model` is used
+    when the host names none.
+    """
+    claude = _ClaudeMeter()
+    codex = _CodexMeter()
+    for raw in printed:
+        banner = _CODEX_BANNER.fullmatch(raw)
+        if banner and not codex.session:
+            codex.session = banner[1].decode()
+        for line in records.decode_lines([raw], _Line):
+            claude.add(line)
+            codex.add(line)
+    return claude.reading(env, since) or codex.reading(env, since, model)
+
+
+class _Responses:
+    """Responses by id. A host writes each one several times, and its largest usage is the last."""
+
+    def __init__(self) -> None:
+        self.by_id: dict[str, Response] = {}
+
+    def add(self, response: Response) -> None:
+        known = self.by_id.get(response.id)
+        if known is None or response.total > known.total:
+            self.by_id[response.id] = response
+
+    def used(self) -> list[tuple[str, Tokens]]:
+        """Return each response's model and tokens, and those of its advisors."""
+        found = []
+        for response in self.by_id.values():
+            found.append((response.model, response.tokens))
+            found.extend(response.advice)
+        return found
+
+
+class _ClaudeMeter:
+    def __init__(self) -> None:
+        self._session: str | None = None
+        self._result: _Line | None = None
+        self._since_result = _Responses()
+        self._streaming = ""
+
+    def add(self, line: _Line) -> None:
+        self._session = line.session_id or self._session
+        if line.type == "result" and line.total_cost_usd is not None and line.total_cost_usd >= 0:
+            self._result = line  # Its figures are running totals.
+            self._since_result = _Responses()
+        elif line.type == "assistant" and isinstance(line.message, records.Message):
+            self._add_message(line.message)
+        elif line.event and line.event.message:
+            self._streaming = line.event.message.id or ""
+            self._add_message(line.event.message)
+        elif line.event and line.event.usage:
+            self._add_output(line.api_message_id or self._streaming, line.event.usage)
+
+    def _add_message(self, message: records.Message) -> None:
+        if message.id and message.usage and message.model != "<synthetic>":
+            model = message.model or UNKNOWN_MODEL
+            self._since_result.add(Response(message.id, 0, 0, model, message.usage.tokens()))
+
+    def _add_output(self, name: str, usage: records.Usage) -> None:
+        """Note a response's output tokens, which only the end of its stream gives."""
+        response = self._since_result.by_id.get(name)
+        if response:
+            response.tokens.output = max(response.tokens.output, usage.output_tokens or 0)
+
+    def reading(self, env: Mapping[str, str], since: float) -> Reading | None:
+        if self._result is None:
+            self._add_transcripts(env, since)
+        used = self._since_result.used()
+        parts = []
+        if used:
+            parts.append(prices.of_responses(used))
+        if self._result:
+            reported = [(name, usage.tokens()) for name, usage in self._result.models.items()]
+            parts.append(Spend(_sum(reported).total, self._result.total_cost_usd))
+            used += reported
+        if not parts:
+            return None
+        tokens = _sum(used)
+        return Reading(spend.total(parts), _main_model(used), tokens.input, tokens.output)
+
+    def _add_transcripts(self, env: Mapping[str, str], since: float) -> None:
+        """Add the transcripts' responses. The printed ones lack most of their output tokens."""
+        if not self._session:
+            return
+        projects = transcripts.projects_folder(env)
+        for path in transcripts.files([], since, [self._session], projects=projects):
+            for _, responses in scan(path).threads:
+                for response in responses:
+                    if response.at >= since:
+                        self._since_result.add(response)
+
+
+class _CodexMeter:
+    def __init__(self) -> None:
+        self.session: str | None = None
+        self._total: Tokens | None = None
+
+    def add(self, line: _Line) -> None:
+        if line.type == "thread.started":
+            self.session = line.thread_id
+        elif line.type == "turn.completed" and line.usage:
+            self._total = line.usage.tokens()
+
+    def reading(self, env: Mapping[str, str], since: float, model: str | None) -> Reading | None:
+        """Prefer the rollout: Codex prints no model, and no tokens until it has finished."""
+        used = self._in_rollouts(env, since)
+        if used:
+            tokens = _sum(used)
+            return Reading(prices.of_responses(used), _main_model(used), tokens.sent, tokens.output)
+        if self._total is None:
+            return None
+        total = self._total
+        return Reading(prices.of_total(model, total), model, total.sent, total.output)
+
+    def _in_rollouts(self, env: Mapping[str, str], since: float) -> list[tuple[str, Tokens]]:
+        if not self.session:
+            return []
+        found = _Responses()
+        for path in rollouts.of_session(self.session, env, since):
+            for response in rollouts.responses(path):
+                if response.at >= since:
+                    found.add(response)
+        return found.used()
+
+
+def _sum(used: Iterable[tuple[str, Tokens]]) -> Tokens:
+    return Tokens.sum(tokens for _, tokens in used)
+
+
+def _main_model(used: Iterable[tuple[str, Tokens]]) -> str | None:
+    totals: dict[str, int] = {}
+    for model, tokens in used:
+        totals[model] = totals.get(model, 0) + tokens.total
+    return max(totals, key=totals.__getitem__, default=None)
