@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
 from ratchet.files import text
+from ratchet.worker import metering
 
 FILE = ".ratchet/herd.json"
 
@@ -100,7 +101,8 @@ def warnings(settings: Settings) -> list[str]:
     for name, adapter in settings.adapters.items():
         if adapter.model and not _uses_model(adapter):
             found.append(f"adapters.{name}.model has no effect: put {{model}} in its launch.")
-        if settings.max_cost_usd and not adapter.usage.cost_usd:
+        is_counted = adapter.usage.cost_usd or metering.can_count(adapter.launch)
+        if settings.max_cost_usd and not is_counted:
             found.append(f"adapters.{name} has no usage.costUsd, so maxCostUsd cannot count it.")
     return found
 

@@ -112,6 +112,19 @@ def test_settings_without_effect_are_warned_of(scratch):
     assert "maxCostUsd cannot count it" in cost
 
 
+@pytest.mark.parametrize(
+    ("launch", "is_counted"),
+    [
+        (["/bin/codex", "exec", "{prompt}"], True),
+        (["claude", "-p", "{prompt}", "--output-format=stream-json"], True),
+        (["claude", "-p", "{prompt}"], False),
+    ],
+)
+def test_the_known_hosts_need_no_usage_patterns(scratch, launch, is_counted):
+    loaded = load(scratch, with_adapter(launch=launch) | {"maxCostUsd": 5})
+    assert (settings.warnings(loaded) == []) == is_counted
+
+
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.sampled_from(["", "a", "{model}"]),
     lambda inner: (
