@@ -58,7 +58,7 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
         with store.reading() as db:
             task = caller.task_to_change(db, task_id)
         for command in edit.checklist.new_proofs(task).values():
-            proofs.vet(caller, command, worktree or task.worktree or task.repo)
+            proofs.require_allowed(caller, command, worktree or task.worktree or task.repo)
 
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)

@@ -6,7 +6,7 @@ from ratchet.store import events, sessions, tasks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
-    from ratchet.board.registry import Sighting
+    from ratchet.board.registry import SessionInfo
     from ratchet.store import Db
     from ratchet.store.sessions import Session
     from ratchet.store.tasks import Task
@@ -38,7 +38,7 @@ class Pending:
         self.ready = ready
 
 
-def start(db: "Db", caller: "Caller", seen: "Sighting", source: str) -> Pending:
+def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pending:
     """Register a session, give it back its own work, and free the work of dead ones."""
     session = registry.start(db, caller, seen, source)
     holding.take_back(db, caller, session.id)
@@ -72,7 +72,7 @@ def _free_abandoned(db: "Db", caller: "Caller") -> "list[Task]":
     return sorted(freed, key=lambda task: (task.priority, task.number))
 
 
-def prompt(db: "Db", caller: "Caller", seen: "Sighting", *, by_person: bool) -> "list[Task]":
+def prompt(db: "Db", caller: "Caller", seen: "SessionInfo", *, by_person: bool) -> "list[Task]":
     """Returns the tasks that the session holds here."""
     session = registry.ensure(db, caller, seen)
     changed = registry.changed_facts(caller, seen, session)
@@ -81,7 +81,7 @@ def prompt(db: "Db", caller: "Caller", seen: "Sighting", *, by_person: bool) -> 
     return _held_here(db, caller)
 
 
-def signal(db: "Db", caller: "Caller", seen: "Sighting", cause: str) -> "Session":
+def signal(db: "Db", caller: "Caller", seen: "SessionInfo", cause: str) -> "Session":
     """Record a sign of life, with the facts that changed. Returns the session as it was before."""
     session = registry.ensure(db, caller, seen)
     changed = registry.changed_facts(caller, seen, session)
@@ -89,7 +89,7 @@ def signal(db: "Db", caller: "Caller", seen: "Sighting", cause: str) -> "Session
     return session
 
 
-def stop(db: "Db", caller: "Caller", seen: "Sighting") -> "list[Task]":
+def stop(db: "Db", caller: "Caller", seen: "SessionInfo") -> "list[Task]":
     """Returns the tasks for which this stop may be refused: none, once one has been."""
     session = signal(db, caller, seen, "stop")
     if "headless" in (session.mode, seen.mode) or session.refusal_event > session.prompt_event:
@@ -112,7 +112,7 @@ def refuse_stop(db: "Db", caller: "Caller", unrecorded: "list[Task]") -> None:
     registry.record(db, caller, "session.stop_refused", tasks=[task.id for task in unrecorded])
 
 
-def start_subagent(db: "Db", caller: "Caller", seen: "Sighting", role: str) -> "Task | None":
+def start_subagent(db: "Db", caller: "Caller", seen: "SessionInfo", role: str) -> "Task | None":
     """Record `caller.agent` against the task that its session is on, and return that task."""
     registry.ensure(db, caller, seen)
     task = next((task for task in _held_here(db, caller) if task.status != "blocked"), None)
@@ -124,7 +124,7 @@ def start_subagent(db: "Db", caller: "Caller", seen: "Sighting", role: str) -> "
 
 
 def stop_subagent(
-    db: "Db", caller: "Caller", seen: "Sighting", role: str, transcript: str | None
+    db: "Db", caller: "Caller", seen: "SessionInfo", role: str, transcript: str | None
 ) -> None:
     """It belongs to the task that it started on, whatever its session has claimed since."""
     registry.ensure(db, caller, seen)
@@ -136,7 +136,7 @@ def stop_subagent(
         registry.record(db, caller, "subagent.stopped", task=None, role=role, transcript=transcript)
 
 
-def end(db: "Db", caller: "Caller", seen: "Sighting", reason: str) -> None:
+def end(db: "Db", caller: "Caller", seen: "SessionInfo", reason: str) -> None:
     """Close the session, and free its work in every repo."""
     session = registry.ensure(db, caller, seen)
     for task in holding.in_progress(db, session.id):

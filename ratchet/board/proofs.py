@@ -37,7 +37,7 @@ def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
     return commands
 
 
-def vet(caller: "Caller", command: str, folder: str) -> None:
+def require_allowed(caller: "Caller", command: str, folder: str) -> None:
     """Refuse to set a proof that the guard would stop."""
     from ratchet.board import runner
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOVING_FACTS = ("repo", "folder", "worktree", "branch", "transcript", "transcript_bytes")
 
 
-class Sighting:
+class SessionInfo:
     """What a hook knows of the session that fired it, in no host's terms."""
 
     __slots__ = ("folder", "host", "host_session", "launcher", "mode", "process", "transcript")
@@ -41,7 +41,7 @@ class Sighting:
         self.launcher = launcher
 
 
-def is_anothers(db: "Db", session_id: str, seen: Sighting) -> bool:
+def is_anothers(db: "Db", session_id: str, seen: SessionInfo) -> bool:
     """Whether an id found in the environment is that of a session around this one."""
     owner = sessions.get(db, session_id)
     if owner is None or owner.host_session == seen.host_session:
@@ -53,19 +53,19 @@ def is_anothers(db: "Db", session_id: str, seen: Sighting) -> bool:
     return not host_process.is_gone(owner.process)
 
 
-def start(db: "Db", caller: "Caller", seen: Sighting, source: str) -> "Session":
+def start(db: "Db", caller: "Caller", seen: SessionInfo, source: str) -> "Session":
     record(db, caller, "session.started", source=source, **_facts(caller, seen))
     session = sessions.get(db, caller.session)
     assert session is not None
     return session
 
 
-def ensure(db: "Db", caller: "Caller", seen: Sighting) -> "Session":
+def ensure(db: "Db", caller: "Caller", seen: SessionInfo) -> "Session":
     """The caller's session. A repo that opts in mid-session has missed its start."""
     return sessions.get(db, caller.session) or start(db, caller, seen, "unseen")
 
 
-def changed_facts(caller: "Caller", seen: Sighting, session: "Session") -> "Facts":
+def changed_facts(caller: "Caller", seen: SessionInfo, session: "Session") -> "Facts":
     """Return the facts that have changed since the session's last event."""
     facts = _facts(caller, seen)
     watched = (*_MOVING_FACTS, "process") if seen.process else _MOVING_FACTS
@@ -81,7 +81,7 @@ def record(db: "Db", caller: "Caller", kind: str, /, **data: object) -> None:
     caller.append_unchecked(db, kind, caller.repo, sessions.subject(caller.session), data)
 
 
-def _facts(caller: "Caller", seen: Sighting) -> "Facts":
+def _facts(caller: "Caller", seen: SessionInfo) -> "Facts":
     checkout = caller.checkout
     branch = checkout.branch()
     return {

@@ -58,7 +58,7 @@ def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
     """Put tasks on the board: all of them, or none."""
     for command in {item["proof"] for draft in drafts for item in draft.checklist}:
         if command:
-            proofs.vet(caller, command, caller.checkout.root)
+            proofs.require_allowed(caller, command, caller.checkout.root)
     with store.writing() as db:
         return [_create(db, caller, draft) for draft in drafts]
 

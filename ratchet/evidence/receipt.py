@@ -115,7 +115,7 @@ def _keep_card(ledger: Ledger, keep: Record) -> Record:
     if keep["artifactId"]:
         now = targets.of_artifact(ledger.caller, ledger.require("artifacts", keep["artifactId"]))
     else:
-        now = targets.Target(
+        now = targets.EvidenceTarget(
             keep["target"], None, targets.file_hash(ledger.caller.checkout.root, keep["target"])
         )
     runs = [_pick(ledger.require("runs", run), "id", "command") for run in keep["runs"][:_SHOWN]]

@@ -31,7 +31,7 @@ def witness(
     start: str | None = None,
 ) -> Record:
     """Run a command and record it with the target's hash. It is void if the target changed."""
-    before = targets.Target("", None, None)
+    before = targets.EvidenceTarget("", None, None)
     if name:
         with ledgers.reading(caller) as ledger:
             before = targets.resolve(ledger, name, artifact_id, start)
@@ -44,7 +44,7 @@ def witness(
     return stored
 
 
-def _store(caller: Caller, ran: Proof, before: targets.Target) -> Record:
+def _store(caller: Caller, ran: Proof, before: targets.EvidenceTarget) -> Record:
     with ledgers.writing(caller) as ledger:
         bound = before.binding()
         after = before

@@ -17,7 +17,7 @@ _MODES = (
 )
 
 
-class Target:
+class EvidenceTarget:
     """`name` is a path from the checkout's root, or the id of an artifact with no file."""
 
     __slots__ = ("artifact", "hash", "name")
@@ -83,13 +83,15 @@ def fingerprint(caller: "Caller", artifact: "Record") -> str | None:
     return hashlib.sha256(described.encode()).hexdigest()
 
 
-def of_artifact(caller: "Caller", artifact: "Record") -> Target:
-    return Target(artifact["path"] or artifact["id"], artifact, fingerprint(caller, artifact))
+def of_artifact(caller: "Caller", artifact: "Record") -> EvidenceTarget:
+    return EvidenceTarget(
+        artifact["path"] or artifact["id"], artifact, fingerprint(caller, artifact)
+    )
 
 
 def resolve(
     ledger: "Ledger", name: str, artifact_id: str | None, start: str | None = None
-) -> Target:
+) -> EvidenceTarget:
     """A path or an artifact's id. A path brings the unclosed live artifact that has it."""
     caller = ledger.caller
     named = ledger.require("artifacts", artifact_id) if artifact_id else None
@@ -104,6 +106,6 @@ def resolve(
             f"{named['id']} is {named['path'] or 'no file'}, not {path}. Name that as the target."
         )
     holders = [a for a in ledger.live_artifacts() if a["path"] == path and a["status"] != "closed"]
-    return Target(
+    return EvidenceTarget(
         path, named or (holders[-1] if holders else None), file_hash(caller.checkout.root, path)
     )

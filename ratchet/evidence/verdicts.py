@@ -4,7 +4,7 @@ from ratchet.evidence import evolving, inputs, queries, runs, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
 from ratchet.evidence.seams import is_exact, is_waived
 from ratchet.evidence.state import Record
-from ratchet.evidence.targets import Target
+from ratchet.evidence.targets import EvidenceTarget
 
 
 def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
@@ -21,7 +21,9 @@ def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
     return ledger.add("verdicts", "verdict", "verdict", status=given.verdict, **fields)
 
 
-def _proof_gate(ledger: Ledger, target: Target, cited: inputs.Verification, mode: str) -> list[str]:
+def _proof_gate(
+    ledger: Ledger, target: EvidenceTarget, cited: inputs.Verification, mode: str
+) -> list[str]:
     """The ids of the runs that prove this content."""
     target.require_content()
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
@@ -48,7 +50,9 @@ def _proof_gate(ledger: Ledger, target: Target, cited: inputs.Verification, mode
     return proven
 
 
-def _cited_run(ledger: Ledger, target: Target, citation: str | inputs.TypedRun) -> Record | None:
+def _cited_run(
+    ledger: Ledger, target: EvidenceTarget, citation: str | inputs.TypedRun
+) -> Record | None:
     if isinstance(citation, str):
         return ledger.require("runs", citation)
     if not citation.passed:
@@ -58,7 +62,7 @@ def _cited_run(ledger: Ledger, target: Target, citation: str | inputs.TypedRun) 
     return ledger.newest("runs", target=target.name, command=citation.command)
 
 
-def _flaw(ledger: Ledger, target: Target, run: Record) -> str | None:
+def _flaw(ledger: Ledger, target: EvidenceTarget, run: Record) -> str | None:
     if run["status"] != "pass":
         return runs.ending(run)
     if run["target"] != target.name:

@@ -45,7 +45,7 @@ class _Call:
         mode = environment.chosen_mode() or (
             "headless" if host.is_headless(path) else "interactive"
         )
-        self.seen = registry.Sighting(
+        self.seen = registry.SessionInfo(
             host=host.name,
             host_session=host_session,
             folder=self.text("cwd") or repo.root,

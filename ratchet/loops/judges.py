@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ratchet.files import wildcard
 from ratchet.files.text import some
-from ratchet.loops.scratch import Change, Scratch
+from ratchet.loops.scratch import FileChange, Scratch
 from ratchet.proof import Proof
 
 # Whatever steers or scores a loop, at any depth.
@@ -24,7 +24,7 @@ class Attempt:
     number: int
     scratch: Scratch
     tree: str
-    changes: list[Change]
+    changes: list[FileChange]
     patch: bytes
     summary: str
     facts: dict[str, Any] = field(default_factory=dict)

@@ -25,7 +25,7 @@ _NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 _WORKTREES = threading.Lock()
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """`status` is A, M, D or T. A rename is a deletion and an addition."""
 
     status: str
@@ -150,11 +150,11 @@ class Scratch:
                 os.unlink(stray)
         return self._git("write-tree").text
 
-    def changes(self, tree: str) -> list[Change]:
+    def changes(self, tree: str) -> list[FileChange]:
         listed = git.names(
             self._git("diff-tree", "-r", "-z", "--name-status", "--no-renames", self.base, tree)
         )
-        return [Change(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
+        return [FileChange(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
 
     def read(self, tree: str, path: str) -> bytes | None:
         """A file in a tree or a commit; None if it is not there."""

@@ -28,7 +28,7 @@ _Text = Annotated[str, Meta(min_length=1)]
 _MISSPELT = 0.8
 
 
-class Target(Struct, frozen=True):
+class NamedTarget(Struct, frozen=True):
     name: _Text
     path: _Text
     description: str = ""
@@ -66,7 +66,7 @@ class Settings(Struct, frozen=True):
     lever_dir: str = "ratchet"
     defaults: Defaults = field(default_factory=Defaults)
     swarm: Swarm = field(default_factory=Swarm)
-    targets: tuple[Target, ...] = ()
+    targets: tuple[NamedTarget, ...] = ()
     boundaries: tuple[Boundary, ...] = ()
 
     def under(self, flags: Mapping[str, Any]) -> "Settings":

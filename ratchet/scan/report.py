@@ -14,7 +14,7 @@ class Finding(NamedTuple):
     """This finding's share of the points that its check lost."""
 
 
-class Check(NamedTuple):
+class ScanCheck(NamedTuple):
     name: str
     points: int
     max: int
@@ -26,7 +26,7 @@ class Category(NamedTuple):
     name: str
     points: int
     max: int
-    checks: list[Check]
+    checks: list[ScanCheck]
 
 
 class Report(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
-from ratchet.setup.stage import Stage
+from ratchet.setup.stage import DemoStage
 
 _FIRST, _SECOND = "monday", "tuesday"
 _TITLE = "Round prices to cents"
@@ -28,12 +28,12 @@ class Exchange(NamedTuple):
 def play() -> Generator[Scene | Exchange, None, None]:
     """The story as it happens. It raises if an answer is not the one that the story tells of."""
     with tempfile.TemporaryDirectory(prefix="ratchet-demo-") as folder:
-        stage = Stage(Path(folder).resolve())
+        stage = DemoStage(Path(folder).resolve())
         _make_repo(stage)
         yield from _story(stage)
 
 
-def _make_repo(stage: Stage) -> None:
+def _make_repo(stage: DemoStage) -> None:
     (stage.repo / "cart.py").write_text("def total(prices):\n    return sum(prices)\n")
     stage.git("init", "--quiet")
     stage.git("symbolic-ref", "HEAD", "refs/heads/main")
@@ -43,7 +43,7 @@ def _make_repo(stage: Stage) -> None:
     (stage.repo / "cart.py").write_text("def total(prices):\n    return round(sum(prices), 2)\n")
 
 
-def _story(stage: Stage) -> Iterator[Scene | Exchange]:
+def _story(stage: DemoStage) -> Iterator[Scene | Exchange]:
     yield Scene("You put a task on the board. A session starts, and is briefed.")
     new = ["task", "new", _TITLE, "-c", "totals", "-c", "refunds", "--ready"]
     yield _command(stage, "", new, expect="T-0001")
@@ -69,19 +69,19 @@ def _story(stage: Stage) -> Iterator[Scene | Exchange]:
     yield _briefing(stage, _SECOND, expect=_HANDOFF)
 
 
-def _command(stage: Stage, session: str, args: list[str], *, expect: str) -> Exchange:
+def _command(stage: DemoStage, session: str, args: list[str], *, expect: str) -> Exchange:
     action = f"{'agent' if session else 'you'}$ {shlex.join(['ratchet', *args])}"
     return _expect(Exchange(action, stage.ratchet(*args, session=session)), expect)
 
 
-def _briefing(stage: Stage, session: str, *, expect: str) -> Exchange:
+def _briefing(stage: DemoStage, session: str, *, expect: str) -> Exchange:
     answer = stage.hook("SessionStart", session, source="startup")
     return _expect(
         Exchange(f"session {session} starts", answer.get("additionalContext", "")), expect
     )
 
 
-def _blocked(stage: Stage, command: str, *, expect: str) -> Exchange:
+def _blocked(stage: DemoStage, command: str, *, expect: str) -> Exchange:
     """The command is only judged. Whatever the verdict, it is never run."""
     answer = stage.hook("PreToolUse", _FIRST, tool_name="Bash", tool_input={"command": command})
     denied = answer.get("permissionDecision") == "deny"

@@ -15,7 +15,7 @@ _SECONDS = 120
 _NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
 
 
-class Stage:
+class DemoStage:
     def __init__(self, folder: Path) -> None:
         self.repo = folder / "shop"
         self._hooks = wiring.plugin_hooks()

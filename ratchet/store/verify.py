@@ -16,7 +16,7 @@ _NAMED = 5
 _REBUILD = "Run `ratchet db rebuild`."
 
 
-class Report(NamedTuple):
+class Verification(NamedTuple):
     """`events` is how many were replayed: None if the check did not get that far."""
 
     events: int | None
@@ -33,7 +33,7 @@ class _Held(NamedTuple):
     columns: list[str]
 
 
-def check(track: Track) -> Report:
+def check(track: Track) -> Verification:
     """All the work is done on a scratch copy, so that writers wait only while that is made."""
     with store.reading():
         pass  # Refuses an old schema, for which the fold is not written.
@@ -44,7 +44,7 @@ def check(track: Track) -> Report:
             return _check(copy, track)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
-                return Report(None, [f"integrity: {error}"], connection.repair_advice())
+                return Verification(None, [f"integrity: {error}"], connection.repair_advice())
             if connection.trouble(error):
                 raise StoreError(
                     f"The check failed in the temporary folder: {error}. "
@@ -53,10 +53,10 @@ def check(track: Track) -> Report:
             raise
 
 
-def _check(db: Db, track: Track) -> Report:
+def _check(db: Db, track: Track) -> Verification:
     faults = db.column(f"PRAGMA integrity_check({_NAMED})")
     if faults != ["ok"]:
-        return Report(
+        return Verification(
             None,
             [f"integrity: {text.one_line(fault)}" for fault in faults],
             connection.repair_advice(),
@@ -72,7 +72,7 @@ def _check(db: Db, track: Track) -> Report:
         elif part.type == "trigger" and part != present[part.name]:
             problems.append(f"{part.name}: the trigger was changed")
     if replay.LOG not in present:
-        return Report(None, problems, connection.repair_advice())
+        return Verification(None, problems, connection.repair_advice())
     kept = []
     for part in intended:
         try:
@@ -84,10 +84,10 @@ def _check(db: Db, track: Track) -> Report:
     try:
         events = replay.start_over(db, intended, track)
     except replay.Unfit as error:
-        return Report(None, [*problems, f"{replay.LOG}: {error.why}"], str(error))
+        return Verification(None, [*problems, f"{replay.LOG}: {error.why}"], str(error))
     with alchemy.over(db) as sql:
         problems += filter(None, (_compare(db, sql, held) for held in kept))
-    return Report(events, problems, _REBUILD)
+    return Verification(events, problems, _REBUILD)
 
 
 def _keep(db: Db, part: Part) -> list[_Held]:

@@ -40,19 +40,19 @@ class Board(NamedTuple):
     touched: set[str]
 
 
-class Ledger(NamedTuple):
+class UsageLedger(NamedTuple):
     accounts: dict[Account, Tokens]
     board: Board
     damage: Damage
 
 
-def of_window(repo: Checkout | None, since: float, progress: Progress) -> Ledger:
+def of_window(repo: Checkout | None, since: float, progress: Progress) -> UsageLedger:
     """All that was spent since then in a repo, or in every repo."""
     board = _read_board(since)
     timeline = board.timeline
     if repo is None:
         tally = _tally(transcripts.files(None, since), timeline, progress)
-        return Ledger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+        return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
 
     roots, visitors = [repo.main, *repo.linked_roots()], timeline.visitors[repo.main]
     tasks = {task for task, home in timeline.repo_of.items() if home == repo.main}
@@ -69,16 +69,16 @@ def of_window(repo: Checkout | None, since: float, progress: Progress) -> Ledger
     files = transcripts.files(roots, since, timeline.host_sessions(visitors))
     tally = _tally(files, timeline, progress)
     board = board._replace(touched=board.touched & tasks)
-    return Ledger(_book(tally, timeline, since, belongs), board, tally.damage)
+    return UsageLedger(_book(tally, timeline, since, belongs), board, tally.damage)
 
 
-def of_holders(task: str, since: float, progress: Progress) -> Ledger:
+def of_holders(task: str, since: float, progress: Progress) -> UsageLedger:
     """All that was spent by the sessions that have held a task. No other transcript is opened."""
     board = _read_board(math.inf)
     timeline = board.timeline
     files = transcripts.files([], since, timeline.host_sessions(timeline.holders[task]))
     tally = _tally(files, timeline, progress)
-    return Ledger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+    return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
 
 
 def _read_board(touched_since: float) -> Board:

@@ -47,18 +47,18 @@ class Iteration(_Counts, gc=False):
     model: str | None = None
 
 
-class Usage(_Counts, gc=False):
+class MessageUsage(_Counts, gc=False):
     iterations: list[Iteration] | None = None
 
 
 class Message(msgspec.Struct, gc=False):
     id: str | None = None
     model: str | None = None
-    usage: Usage | None = None
+    usage: MessageUsage | None = None
     content: msgspec.Raw = msgspec.Raw(b"[]")
 
 
-class Record(msgspec.Struct, rename="camel", gc=False):
+class TranscriptRecord(msgspec.Struct, rename="camel", gc=False):
     type: str | None = None
     timestamp: str | None = None
     uuid: str | None = None
@@ -79,11 +79,11 @@ class _Block(msgspec.Struct, gc=False):
     name: str = ""
 
 
-_decoder = msgspec.json.Decoder(Record)
+_decoder = msgspec.json.Decoder(TranscriptRecord)
 _decode_blocks = msgspec.json.Decoder(list[_Block]).decode
 
 
-def read(path: str) -> Iterator[Record | None]:
+def read(path: str) -> Iterator[TranscriptRecord | None]:
     """Each line's record; None for a line that is torn, invalid or too long.
 
     Tool results are most of a transcript and hold nothing to count, so a long user record that
@@ -139,12 +139,14 @@ def calls_any(message: Message, tools: set[str]) -> bool:
     return False
 
 
-def _decode_leniently(line: bytes) -> Record | None:
+def _decode_leniently(line: bytes) -> TranscriptRecord | None:
     """msgspec refuses a lone surrogate, which the host writes when it cuts an emoji in two."""
     try:
         value = json.loads(line.decode("utf-8-sig", "replace"))
         if value.get("type") != "assistant":
-            return Record()  # Other kinds of record may use our fields' names as they please.
+            return (
+                TranscriptRecord()
+            )  # Other kinds of record may use our fields' names as they please.
         return _decoder.decode(_mended(value))
     except (ValueError, RecursionError, AttributeError):
         return None

@@ -7,7 +7,7 @@ from typing import Any
 from ratchet import clock
 from ratchet.usage import spend
 from ratchet.usage import tokens as amounts
-from ratchet.usage.ledger import ORCHESTRATOR, UNASSIGNED, Account, Ledger
+from ratchet.usage.ledger import ORCHESTRATOR, UNASSIGNED, Account, UsageLedger
 from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import KINDS, Tokens, Weights
 
@@ -17,7 +17,7 @@ Report = dict[str, Any]
 _Accounts = Mapping[Account, Tokens]
 
 
-def by(field: str, ledger: Ledger, weights: Weights) -> Report:
+def by(field: str, ledger: UsageLedger, weights: Weights) -> Report:
     """A row for each task, role, model or session."""
     if field == "task":
         rows = _task_rows(ledger, weights)
@@ -27,7 +27,7 @@ def by(field: str, ledger: Ledger, weights: Weights) -> Report:
     return report | _habits(ledger) if field == "role" else report
 
 
-def one_task(task: str, ledger: Ledger, weights: Weights) -> Report:
+def one_task(task: str, ledger: UsageLedger, weights: Weights) -> Report:
     timeline = ledger.board.timeline
     own = {account: tokens for account, tokens in ledger.accounts.items() if account.task == task}
     spent = _sum(own)
@@ -49,7 +49,9 @@ def one_task(task: str, ledger: Ledger, weights: Weights) -> Report:
     }
 
 
-def _report(rows: list[Report], accounts: _Accounts, ledger: Ledger, weights: Weights) -> Report:
+def _report(
+    rows: list[Report], accounts: _Accounts, ledger: UsageLedger, weights: Weights
+) -> Report:
     whole = _figures(accounts, weights)
     return {
         "rows": rows,
@@ -75,7 +77,7 @@ def _rows(accounts: _Accounts, weights: Weights, *fields: str) -> list[Report]:
     return sorted(rows, key=lambda row: -row["tokens"])
 
 
-def _task_rows(ledger: Ledger, weights: Weights) -> list[Report]:
+def _task_rows(ledger: UsageLedger, weights: Weights) -> list[Report]:
     groups = _groups(ledger.accounts, "task")
     tasks = ledger.board.touched.union(task for (task,) in groups)
     rows = [
@@ -85,7 +87,7 @@ def _task_rows(ledger: Ledger, weights: Weights) -> list[Report]:
     return sorted(rows, key=lambda row: (row["task"] == UNASSIGNED, -row["tokens"]))
 
 
-def _headline(task: str, ledger: Ledger) -> Report:
+def _headline(task: str, ledger: UsageLedger) -> Report:
     status, title = ledger.board.headlines.get(task, (None, None))
     rounds = len(ledger.board.timeline.reviews[task])
     return {"task": task, "status": status, "title": title, "review_rounds": rounds}
@@ -103,7 +105,7 @@ def _rounds(accounts: _Accounts, reviews: list[float], weights: Weights) -> list
     ]
 
 
-def _habits(ledger: Ledger) -> Report:
+def _habits(ledger: UsageLedger) -> Report:
     accounts = ledger.accounts
     tasks = {account.task for account in accounts} - {UNASSIGNED}
     rounds = sum(len(ledger.board.timeline.reviews[task]) for task in tasks)

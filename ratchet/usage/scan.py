@@ -9,7 +9,7 @@ import msgspec
 from ratchet import clock
 from ratchet.hosts import transcripts
 from ratchet.usage import records
-from ratchet.usage.records import Message, Record, Usage
+from ratchet.usage.records import Message, MessageUsage, TranscriptRecord
 from ratchet.usage.tokens import Tokens
 
 UNKNOWN_MODEL = "unknown"
@@ -42,7 +42,7 @@ class Response(msgspec.Struct, gc=False, array_like=True):
         return self.tokens.total + sum(tokens.total for _, tokens in self.advice)
 
 
-class Scan(msgspec.Struct, array_like=True):
+class TranscriptScan(msgspec.Struct, array_like=True):
     threads: list[tuple[Thread, list[Response]]] = []
     skipped: int = 0
     partial: int = 0
@@ -50,13 +50,13 @@ class Scan(msgspec.Struct, array_like=True):
     is_readable: bool = True
 
 
-def scan(path: str) -> Scan:
+def scan(path: str) -> TranscriptScan:
     try:
         return _Scanner(path).run()
     except FileNotFoundError:
-        return Scan()  # The host has just cleaned it away.
+        return TranscriptScan()  # The host has just cleaned it away.
     except OSError:
-        return Scan(is_readable=False)
+        return TranscriptScan(is_readable=False)
 
 
 class _Scanner:
@@ -67,8 +67,8 @@ class _Scanner:
         self._begun = 0.0
         self._threads: dict[tuple[str, str], tuple[Thread, list[Response]]] = {}
 
-    def run(self) -> Scan:
-        found = Scan()
+    def run(self) -> TranscriptScan:
+        found = TranscriptScan()
         previous, response = None, None
         is_orienting = not self._agent
         for number, record in enumerate(records.read(self._path)):
@@ -82,7 +82,7 @@ class _Scanner:
             if record.type != "assistant" or message.model == "<synthetic>":
                 continue
             usage = message.usage
-            if usage is None or (usage.input_tokens is None and usage == Usage()):
+            if usage is None or (usage.input_tokens is None and usage == MessageUsage()):
                 found.partial += 1
                 continue
             name = message.id or record.uuid or f"{self._path!a}:{number}"
@@ -98,7 +98,9 @@ class _Scanner:
         found.threads = list(self._threads.values())
         return found
 
-    def _add(self, name: str, record: Record, message: Message, usage: Usage) -> Response:
+    def _add(
+        self, name: str, record: TranscriptRecord, message: Message, usage: MessageUsage
+    ) -> Response:
         request = zlib.crc32(record.request_id.encode()) + 1 if record.request_id else 0
         model = message.model or UNKNOWN_MODEL
         response = Response(name, request, self._time_of(record), model, usage.tokens())
@@ -115,14 +117,14 @@ class _Scanner:
         self._threads[session, agent][1].append(response)
         return response
 
-    def _thread(self, session: str, agent: str, first: Record) -> Thread:
+    def _thread(self, session: str, agent: str, first: TranscriptRecord) -> Thread:
         role = agent and (transcripts.subagent_role(self._path) or first.attribution_agent or "")
         begun = self._begun if self._begun and agent == self._agent else self._latest
         # A file's name, or the note beside it, may hold bytes that are not text.
         session, agent, role = (s.encode(errors="replace").decode() for s in (session, agent, role))
         return Thread(session, agent, role, first.cwd or "", begun, self._modified)
 
-    def _time_of(self, record: Record) -> float:
+    def _time_of(self, record: TranscriptRecord) -> float:
         """A record with no time takes that of the one before it, or the file's."""
         try:
             stamp = record.timestamp or ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from ratchet.usage.scan import Response, Scan, Thread
+from ratchet.usage.scan import Response, Thread, TranscriptScan
 
 Made = tuple[Thread, Response]
 
@@ -33,7 +33,7 @@ class Tally:
         """Each with the thread that made it."""
         return self._seen.values()
 
-    def add(self, path: str, scan: Scan) -> None:
+    def add(self, path: str, scan: TranscriptScan) -> None:
         for thread, responses in scan.threads:
             for response in responses:
                 response.model = sys.intern(response.model)

@@ -12,17 +12,17 @@ from typing import BinaryIO
 
 import msgspec
 
-from ratchet.usage.scan import Scan, scan
+from ratchet.usage.scan import TranscriptScan, scan
 
 # Below this, workers save nothing that anyone would notice.
 MIN_BYTES = 32 * 1024 * 1024
 _MAX_WORKERS = 4
 
-_decode = msgspec.msgpack.Decoder(Scan).decode
+_decode = msgspec.msgpack.Decoder(TranscriptScan).decode
 
 
 @contextmanager
-def scanning(paths: Sequence[str]) -> Iterator[Iterator[Scan]]:
+def scanning(paths: Sequence[str]) -> Iterator[Iterator[TranscriptScan]]:
     """Each file's scan, in order. Enter this before any thread is started, for it forks."""
     sizes = [_size(path) for path in paths]
     count = min(os.cpu_count() or 1, _MAX_WORKERS)
@@ -70,7 +70,7 @@ def _start(paths: list[str], pipes: dict[int, BinaryIO]) -> None:
         os._exit(0)  # Whatever happened, the fork must not go on as the command.
 
 
-def _receive(pipe: BinaryIO, path: str) -> Scan:
+def _receive(pipe: BinaryIO, path: str) -> TranscriptScan:
     try:
         return _decode(marshal.load(pipe))
     except EOFError:

@@ -10,7 +10,7 @@ import msgspec
 
 from ratchet.errors import CannotStart
 from ratchet.files import text
-from ratchet.usage.records import Usage
+from ratchet.usage.records import MessageUsage
 from ratchet.worker import Job, Outcome, Worker, prices, program
 
 DEFAULT_MODEL = "claude-haiku-4-5-20251001"
@@ -42,7 +42,7 @@ class _Block(msgspec.Struct):
 
 class _Reply(msgspec.Struct):
     content: list[_Block]
-    usage: Usage
+    usage: MessageUsage
     model: str
     stop_reason: str | None = None
 

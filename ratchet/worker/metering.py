@@ -42,7 +42,7 @@ class _Partial(msgspec.Struct):
     """An event of the Messages API, as `--include-partial-messages` passes it on."""
 
     message: records.Message | None = None
-    usage: records.Usage | None = None
+    usage: records.MessageUsage | None = None
 
 
 class _Line(msgspec.Struct, rename={"models": "modelUsage"}):
@@ -136,7 +136,7 @@ class _ClaudeMeter:
             model = message.model or UNKNOWN_MODEL
             self._since_result.add(Response(message.id, 0, 0, model, message.usage.tokens()))
 
-    def _add_output(self, name: str, usage: records.Usage) -> None:
+    def _add_output(self, name: str, usage: records.MessageUsage) -> None:
         """Note a response's output tokens, which only the end of its stream gives."""
         response = self._since_result.by_id.get(name)
         if response:

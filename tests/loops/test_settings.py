@@ -29,7 +29,7 @@ def nested_aliases(form):
 def test_ordinary_aliases_and_merge_keys_work(repo):
     repo.write(".ratchet.yml", "targets:\n- &a {name: a, path: src}\n- {<<: *a, name: b}\n")
     targets = settings.load(str(repo.path)).targets
-    assert targets == (settings.Target("a", "src"), settings.Target("b", "src"))
+    assert targets == (settings.NamedTarget("a", "src"), settings.NamedTarget("b", "src"))
 
 
 def test_a_bare_folder_has_the_defaults(scratch):

@@ -223,7 +223,7 @@ def test_init_shows_what_it_detects_in_lines_that_work(repo):
     config.write_text(re.sub(r"(?m)^# (?=defaults|targets)", "", config.read_text()))
     loaded = settings.load(str(repo.path))
     assert loaded.defaults.test_command == "npm test"
-    assert loaded.targets == (settings.Target("lib", "lib/"),)
+    assert loaded.targets == (settings.NamedTarget("lib", "lib/"),)
 
 
 SHADOWING = "printf 'def test_double():\\n    pass\\n' >> tests/test_app.py"

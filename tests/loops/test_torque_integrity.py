@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ratchet.loops.scratch import Change
+from ratchet.loops.scratch import FileChange
 from ratchet.loops.torque import integrity, runner_settings
 
 PY = """\
@@ -38,7 +38,7 @@ def objection(after):
         return lambda path: None if files.get(path) is None else files[path].encode()
 
     changes = [
-        Change("D" if content is None else "M" if path in FILES else "A", path)
+        FileChange("D" if content is None else "M" if path in FILES else "A", path)
         for path, content in after.items()
     ]
     attempt = SimpleNamespace(changes=changes, before=reader(FILES), after=reader(after))

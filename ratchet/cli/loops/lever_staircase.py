@@ -4,7 +4,7 @@ from rich.text import Text
 
 from ratchet.cli.loops import lever_text
 from ratchet.files.text import one_line
-from ratchet.loops.lever.history import History, Step
+from ratchet.loops.lever.history import History, HistoryPoint
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT
 
 _Cell = tuple[str, str]
@@ -48,7 +48,7 @@ def _legend() -> Text:
     return Text("   ").join([*entries, Text.assemble(("──", _LINE), " watermark")])
 
 
-def _chart(steps: list[Step], width: int, height: int) -> list[Text]:
+def _chart(steps: list[HistoryPoint], width: int, height: int) -> list[Text]:
     margin = max(len(lever_text.score(value)) for value in _values(steps)) + 1
     room = max(8, width - margin - 4)
     steps = steps[-(room // 2) :]
@@ -91,12 +91,12 @@ def _tread(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: i
         grid[before][left], grid[after][left] = ((corner, _LINE) for corner in corners)
 
 
-def _range(steps: list[Step]) -> tuple[float, float]:
+def _range(steps: list[HistoryPoint]) -> tuple[float, float]:
     """One very bad score must not flatten the stairs, so it is drawn as an arrow."""
     values, marks = _values(steps), [step.watermark for step in steps]
     climb = max(marks) - min(marks)
     return min(v for v in values if not climb or v >= min(marks) - climb), max(values)
 
 
-def _values(steps: list[Step]) -> list[float]:
+def _values(steps: list[HistoryPoint]) -> list[float]:
     return [value for step in steps for value in (step.score, step.watermark) if value is not None]

@@ -49,7 +49,7 @@ def ending_of(track: Track) -> str:
     }.get(track.worker.ending or "", "was stopped with the herd")
 
 
-class Judge:
+class ItemJudge:
     def __init__(
         self, backend: Backend, item: Item, track: Track, records: list[Record], cap: int
     ) -> None:

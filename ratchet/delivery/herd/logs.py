@@ -13,7 +13,7 @@ import regex
 
 from ratchet import clock
 from ratchet.delivery.herd.journal import WorkerRun
-from ratchet.delivery.herd.settings import Adapter, Settings, Usage
+from ratchet.delivery.herd.settings import Adapter, Settings, UsagePatterns
 from ratchet.usage import records
 from ratchet.worker import metering
 
@@ -58,7 +58,7 @@ def _metered(worker: WorkerRun, env: dict[str, str], model: str | None) -> dict[
     return found
 
 
-def _matched(log: str, patterns: Usage) -> dict[str, float]:
+def _matched(log: str, patterns: UsagePatterns) -> dict[str, float]:
     """Return each pattern's last match in the log, since agents print running totals."""
     tail = _tail(log)
     found = {}

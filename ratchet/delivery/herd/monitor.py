@@ -5,7 +5,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import judging
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.journal import Journal, Track
-from ratchet.delivery.herd.judging import Judge, Step
+from ratchet.delivery.herd.judging import ItemJudge, Step
 from ratchet.delivery.herd.settings import Orders, Settings
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import AT_WORK, Item, Record
@@ -36,7 +36,7 @@ class ItemMonitor:
         if just_ended or item.state in AT_WORK:
             item = self._backend.item(item.number)  # A list can lag behind a submission.
         records = self._read_records(track)
-        judge = Judge(self._backend, item, track, records, self._settings.rework_cap)
+        judge = ItemJudge(self._backend, item, track, records, self._settings.rework_cap)
         step = judge.step(just_ended=just_ended)
         if not self._orders.dry_run:
             self._act(item, track, step, just_ended)

@@ -28,7 +28,7 @@ class _Table(Struct, rename="camel", forbid_unknown_fields=True):
     pass
 
 
-class Usage(_Table):
+class UsagePatterns(_Table):
     cost_usd: str | None = None
     tokens_in: str | None = None
     tokens_out: str | None = None
@@ -41,7 +41,7 @@ class Adapter(_Table):
     model: _Word | None = None
     env: dict[str, str] = {}
     requires_env: list[_Word] = []
-    usage: Usage = field(default_factory=Usage)
+    usage: UsagePatterns = field(default_factory=UsagePatterns)
 
 
 class Route(_Table):
@@ -54,7 +54,7 @@ class Routing(_Table):
     labels: dict[str, Route] = {}
 
 
-class Limits(_Table, kw_only=True):
+class HerdLimits(_Table, kw_only=True):
     max_workers: _Count = 3
     poll_seconds: _Amount = 15
     rework_cap: Annotated[int, Meta(ge=0)] = 2
@@ -66,7 +66,7 @@ class Limits(_Table, kw_only=True):
     max_cost_usd: _Amount | None = None
 
 
-class Settings(Limits, kw_only=True):
+class Settings(HerdLimits, kw_only=True):
     adapters: dict[str, Adapter]
     routing: Routing
 

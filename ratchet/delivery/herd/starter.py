@@ -12,7 +12,7 @@ from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.delivery import gates, machine
 from ratchet.delivery.gates.lines import Malformed
-from ratchet.delivery.herd.settings import FILE, Limits
+from ratchet.delivery.herd.settings import FILE, HerdLimits
 from ratchet.worker import claude, codex
 
 # Submitting pushes, and the rest is for reviewers.
@@ -27,7 +27,7 @@ def write(caller: Caller, *, unattended: bool) -> tuple[Path, bool]:
         return path, False
     adapters = {"claude": _claude(caller, unattended), "codex": _codex(caller, unattended)}
     routing = {"default": list(adapters), "labels": {}}
-    content = msgspec.to_builtins(Limits()) | {"adapters": adapters, "routing": routing}
+    content = msgspec.to_builtins(HerdLimits()) | {"adapters": adapters, "routing": routing}
     path = machine.file(caller, FILE)
     os.makedirs(_worktrees(caller), exist_ok=True)  # A host opens only folders that exist.
     path.touch(0o600, exist_ok=False)  # Its `env` may come to hold keys.

@@ -6,7 +6,7 @@ from ratchet import __version__, project
 from ratchet.config import Config
 from ratchet.delivery.install import template, workflows
 from ratchet.delivery.install.manifest import Manifest
-from ratchet.delivery.install.places import Obstructed, Place
+from ratchet.delivery.install.places import FileSource, Obstructed
 from ratchet.files import wildcard
 from ratchet.project.tree import Tree
 from ratchet.setup import skills
@@ -16,7 +16,7 @@ NO_VENV = "TODO: the command that makes .venv, where there is none"
 _TO_DO = {"lint": "the linter", "types": "the type checker", "test": "the tests"}
 
 
-def framework(chosen: Manifest, config: Config, place: Place) -> dict[str, str]:
+def framework(chosen: Manifest, config: Config, place: FileSource) -> dict[str, str]:
     """The files that ratchet keeps up to date."""
     files = {
         **_manuals(chosen, place),
@@ -53,7 +53,7 @@ def untracked(config: Config) -> list[str]:
     return patterns
 
 
-def _manuals(chosen: Manifest, place: Place) -> dict[str, str]:
+def _manuals(chosen: Manifest, place: FileSource) -> dict[str, str]:
     extras = [name for name in ("herd", "watcher") if name in chosen.profiles]
     parts = ["manual.md", *(f"manual-{name}.md" for name in extras)]
     pointer = template.filled("pointer.md")

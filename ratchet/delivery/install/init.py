@@ -8,7 +8,7 @@ from ratchet import __version__
 from ratchet.delivery.install import contents, manifest, settings, steps, workflows
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import Obstructed, OnDisk
-from ratchet.delivery.install.steps import Plan, Step
+from ratchet.delivery.install.steps import InstallPlan, InstallStep
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text, user_files
 from ratchet.setup.opt_in import opt_in
@@ -17,7 +17,7 @@ from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 
 class Installed(NamedTuple):
-    plan: Plan
+    plan: InstallPlan
     chosen: Manifest
     opted_in: bool
     backups: list[Path]
@@ -81,7 +81,7 @@ def _choose(
     return Manifest(__version__, in_order, github, source or earlier.source, earlier.files)
 
 
-def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -> Plan:
+def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -> InstallPlan:
     disk = OnDisk(repo.root)
     wanted = contents.framework(chosen, settings.of(repo), disk)
     plan, disputed = steps.compare(disk, wanted, chosen.files)
@@ -100,20 +100,20 @@ def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -
             plan.kept[step.path] = str(step.objection)
     _add_generated(plan, repo)
     if switch_backend and (data := settings.with_github_backend(repo)):
-        plan.steps.append(Step(CONFIG_NAME, data))
+        plan.steps.append(InstallStep(CONFIG_NAME, data))
     # It comes last. After an interruption, the files that already match are simply recorded.
     record = chosen._replace(files=plan.hashes).as_bytes()
     if steps.held_in(disk, manifest.NAME) != manifest.digest(record):
-        plan.steps.append(Step(manifest.NAME, record))
+        plan.steps.append(InstallStep(manifest.NAME, record))
     steps.require_writable(disk.root, plan.steps)
     return plan
 
 
-def _add_generated(plan: Plan, repo: Checkout) -> None:
+def _add_generated(plan: InstallPlan, repo: Checkout) -> None:
     for path, content in contents.generated(repo).items():
         try:
             if OnDisk(repo.root).read(path) is None:
-                plan.take(Step(path, content.encode(), manifest.digest(content.encode())))
+                plan.take(InstallStep(path, content.encode(), manifest.digest(content.encode())))
             elif path not in plan.hashes:
                 plan.kept[path] = "the project's own"
         except Obstructed as obstacle:

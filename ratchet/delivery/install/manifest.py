@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ratchet.config import formats, loader
 from ratchet.delivery.install import workflows
-from ratchet.delivery.install.places import Obstructed, Place
+from ratchet.delivery.install.places import FileSource, Obstructed
 from ratchet.errors import RatchetError
 from ratchet.files import text
 
@@ -57,7 +57,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def read(place: Place) -> Manifest | None:
+def read(place: FileSource) -> Manifest | None:
     """Return the manifest, or None if nothing is installed."""
     try:
         data = place.read(NAME)

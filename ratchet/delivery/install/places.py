@@ -19,7 +19,7 @@ class Obstructed(Exception):
         super().__init__(f"{path} is {self.why}")
 
 
-class Place(Protocol):
+class FileSource(Protocol):
     def read(self, path: str) -> bytes | None:
         """None if nothing is there. Raises `Obstructed`."""
 

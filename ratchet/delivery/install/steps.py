@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet.delivery.install.manifest import GENERATED, SHARED, digest
-from ratchet.delivery.install.places import Obstructed, Place
+from ratchet.delivery.install.places import FileSource, Obstructed
 from ratchet.errors import RatchetError
 from ratchet.files import blocks, user_files
 
@@ -14,7 +14,7 @@ EDITED, DELETED, FOREIGN = "edited", "deleted", "not written by ratchet"
 _BLOCK = "delivery"
 
 
-class Step(NamedTuple):
+class InstallStep(NamedTuple):
     path: str
     data: bytes | None
     """The whole file afterwards. None if it goes."""
@@ -24,23 +24,23 @@ class Step(NamedTuple):
     """How the user has made the file their own."""
 
 
-class Plan(NamedTuple):
-    steps: list[Step]
+class InstallPlan(NamedTuple):
+    steps: list[InstallStep]
     kept: dict[str, str]
     """What is left alone, and why."""
     hashes: dict[str, str]
     """The manifest's, once the steps are taken."""
 
-    def take(self, step: Step) -> None:
+    def take(self, step: InstallStep) -> None:
         self.steps.append(step)
         record(self.hashes, step.path, step.digest)
 
 
 def compare(
-    place: Place, wanted: Mapping[str, str], recorded: Mapping[str, str]
-) -> tuple[Plan, list[Step]]:
+    place: FileSource, wanted: Mapping[str, str], recorded: Mapping[str, str]
+) -> tuple[InstallPlan, list[InstallStep]]:
     """A plan that nobody could object to, and the further steps that would undo a user's work."""
-    plan, disputed = Plan([], {}, dict(recorded)), []
+    plan, disputed = InstallPlan([], {}, dict(recorded)), []
     for path in sorted({*wanted, *recorded} - set(GENERATED)):
         text = wanted.get(path)
         new = None if text is None else digest(text.encode())
@@ -56,14 +56,14 @@ def compare(
         if held == new:
             record(plan.hashes, path, new)
         elif held == recorded.get(path):
-            plan.take(Step(path, _changed(path, data, text), new))
+            plan.take(InstallStep(path, _changed(path, data, text), new))
         else:
             objection = DELETED if held is None else EDITED if path in recorded else FOREIGN
-            disputed.append(Step(path, _changed(path, data, text), new, objection))
+            disputed.append(InstallStep(path, _changed(path, data, text), new, objection))
     return plan, disputed
 
 
-def held_in(place: Place, path: str) -> str | None:
+def held_in(place: FileSource, path: str) -> str | None:
     """The hash of ratchet's part of a file, or what is in the way of reading it."""
     try:
         return _digest_in(path, place.read(path))
@@ -71,12 +71,12 @@ def held_in(place: Place, path: str) -> str | None:
         return str(error)
 
 
-def require_writable(root: Path, steps: Sequence[Step]) -> None:
+def require_writable(root: Path, steps: Sequence[InstallStep]) -> None:
     for step in steps:
         user_files.require_writable(root / step.path)
 
 
-def carry_out(root: Path, steps: Sequence[Step]) -> None:
+def carry_out(root: Path, steps: Sequence[InstallStep]) -> None:
     for step in steps:
         if step.data is not None:
             user_files.replace(root / step.path, step.data)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ratchet import config
 from ratchet.delivery.install import contents, manifest, steps
 from ratchet.delivery.install.places import InCommit, Obstructed, OnDisk
-from ratchet.delivery.install.steps import Plan, Step
+from ratchet.delivery.install.steps import InstallPlan, InstallStep
 from ratchet.errors import UsageError
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
@@ -13,7 +13,7 @@ from ratchet.vcs.checkout import Checkout
 
 def uninstall(
     repo: Checkout, *, memory: bool, plans: bool, generated: Sequence[str], dry_run: bool
-) -> Plan:
+) -> InstallPlan:
     if unknown := [name for name in generated if name not in manifest.GENERATED]:
         raise UsageError(
             f"{unknown[0]!r} is not a generated file. Choose from {', '.join(manifest.GENERATED)}."
@@ -30,7 +30,7 @@ def uninstall(
         if path in recorded and path not in purged and steps.held_in(disk, path):
             plan.kept[path] = "the project's own"
     if installed:  # It goes last, so an interrupted run can be repeated.
-        plan.steps.append(Step(manifest.NAME, None))
+        plan.steps.append(InstallStep(manifest.NAME, None))
     steps.require_writable(disk.root, plan.steps)
     if plan.steps and not dry_run:
         # With the block in .gitignore gone, the next `git add` would pick up the token.
@@ -44,7 +44,7 @@ def _plans(disk: OnDisk) -> list[str]:
     return [path.relative_to(disk.root).as_posix() for path in found]
 
 
-def _purge(plan: Plan, repo: Checkout, paths: list[str], recorded: dict[str, str]) -> None:
+def _purge(plan: InstallPlan, repo: Checkout, paths: list[str], recorded: dict[str, str]) -> None:
     disk = OnDisk(repo.root)
     head = InCommit(repo.root, "HEAD") if paths and git.has_commits(repo.root) else None
     for path in paths:
@@ -56,6 +56,6 @@ def _purge(plan: Plan, repo: Checkout, paths: list[str], recorded: dict[str, str
         if data is None:
             continue
         if manifest.digest(data) in (recorded.get(path), head and steps.held_in(head, path)):
-            plan.take(Step(path, None))
+            plan.take(InstallStep(path, None))
         else:
             plan.kept[path] = "git has no copy of it as it is"

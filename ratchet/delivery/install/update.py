@@ -8,14 +8,14 @@ from ratchet import __version__
 from ratchet.delivery.install import contents, manifest, settings, steps
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import InCommit, OnDisk
-from ratchet.delivery.install.steps import Plan, Step
+from ratchet.delivery.install.steps import InstallPlan, InstallStep
 from ratchet.errors import RatchetError, UsageError
 from ratchet.vcs import commits, git
 from ratchet.vcs.checkout import Checkout
 
 
 class Updated(NamedTuple):
-    plan: Plan
+    plan: InstallPlan
     main: str
     branch: str | None
     """None if there was nothing to change."""
@@ -40,7 +40,7 @@ def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
     chosen = earlier._replace(version=__version__, files=plan.hashes)
     if chosen == earlier and not plan.steps:
         return Updated(plan, main, None, chosen)
-    plan.steps.append(Step(manifest.NAME, chosen.as_bytes()))
+    plan.steps.append(InstallStep(manifest.NAME, chosen.as_bytes()))
     return Updated(plan, main, _branch_with(repo.main, base, plan.steps), chosen)
 
 
@@ -64,9 +64,9 @@ def _numbers(version: str) -> list[int]:
 
 def _plan(
     repo: Checkout, on_main: InCommit, earlier: Manifest, wanted: dict[str, str], force: bool
-) -> Plan:
+) -> InstallPlan:
     clear, disputed = steps.compare(on_main, wanted, earlier.files)
-    plan = Plan([], clear.kept, clear.hashes)
+    plan = InstallPlan([], clear.kept, clear.hashes)
     uncommitted = {root: git.uncommitted_files(root) for root in {repo.main, repo.root}}
     for step in (*clear.steps, *disputed):
         objection = step.objection
@@ -85,7 +85,7 @@ def _plan(
     return plan
 
 
-def _branch_with(folder: str, base: str, changes: list[Step]) -> str:
+def _branch_with(folder: str, base: str, changes: list[InstallStep]) -> str:
     """The name comes from the content, so a branch under review is never moved."""
     blobs = {
         step.path: None if step.data is None else commits.blob(folder, step.data)

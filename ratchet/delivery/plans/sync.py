@@ -18,7 +18,7 @@ from ratchet.delivery.queue import resting_state
 _STAND_INS = 10**17  # A dry run numbers its items from here, above any real one.
 
 
-class Outcome(NamedTuple):
+class PlanResult(NamedTuple):
     slug: str
     action: str
     """`created`, `updated`, `unchanged`, or `skipped` for an item that may not be edited."""
@@ -29,12 +29,12 @@ class Outcome(NamedTuple):
         return {"slug": self.slug, "action": self.action, **self.item.as_json(), **unborn}
 
 
-class Report(NamedTuple):
-    outcomes: list[Outcome]
+class SyncReport(NamedTuple):
+    outcomes: list[PlanResult]
     warnings: list[str]
 
 
-def sync(backend: Backend, *, dry_run: bool = False) -> Report:
+def sync(backend: Backend, *, dry_run: bool = False) -> SyncReport:
     found = folder.read(backend.caller.checkout.root)
     found.require_valid()
     if dry_run:
@@ -52,7 +52,7 @@ class _Sync:
         self.closed = {item.number for item in self.everything if item.state == "closed"}
         self.items = wording.by_slug(self.everything)
 
-    def run(self) -> Report:
+    def run(self) -> SyncReport:
         plans = self.folder.plans
         new = [plan for plan in plans.values() if plan.slug not in self.items]
         existing = ExistingWork(self.backend)
@@ -68,8 +68,8 @@ class _Sync:
         for slug in graph.blockers_first(waits):
             actions[slug] = self._update(plans[slug], holders[slug])
         actions |= {plan.slug: "created" for plan in new}
-        outcomes = [Outcome(slug, action, self.items[slug]) for slug, action in actions.items()]
-        return Report(outcomes, [*self.folder.warnings, *self._warnings()])
+        outcomes = [PlanResult(slug, action, self.items[slug]) for slug, action in actions.items()]
+        return SyncReport(outcomes, [*self.folder.warnings, *self._warnings()])
 
     def _create(self, words: Wording) -> Item:
         if not self.dry_run:

@@ -42,7 +42,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryPoint:
     """A point on the way: an iteration or, with no status, a baseline or a checkout."""
 
     number: int
@@ -62,7 +62,7 @@ class History:
         self.last_number: int = self.iterations[-1]["number"] if self.iterations else 0
         self.snapshots: dict[int, Standing] = {}
         self.standing: Standing | None = None
-        self.steps: list[Step] = []
+        self.steps: list[HistoryPoint] = []
         self.learnings = ""
         self.saved: list[str] = []
         """The user's own versions, which are no snapshot."""
@@ -88,7 +88,7 @@ class History:
             self.standing, self.unwritten = Standing(**event["standing"]), None
             self.snapshots.setdefault(0, self.standing)
             level = self.standing.watermark
-            self.steps.append(Step(event["after"], None, level, level))
+            self.steps.append(HistoryPoint(event["after"], None, level, level))
             own = event.get("replaced") or self.standing.content
             if all(own != snapshot.content for snapshot in self.snapshots.values()):
                 self.saved.append(own)
@@ -96,7 +96,7 @@ class History:
             mark = {key: event[key] for key in ("watermark", "noisy") if key in event}
             self.standing = replace(self.standing, **mark)
             outcome = event["number"], event["status"], event["score_after"]
-            self.steps.append(Step(*outcome, self.standing.watermark))
+            self.steps.append(HistoryPoint(*outcome, self.standing.watermark))
             if event["status"] == KEPT:
                 self.standing = replace(self.standing, content=event["content"])
                 self.snapshots[event["number"]], self.unwritten = self.standing, event

@@ -21,7 +21,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class KeepDecision:
     objection: str | None
     """None for a keep."""
     before: float
@@ -41,17 +41,17 @@ class Rule:
     samples: int = 5
     min_delta: float = 0.001
 
-    def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> Verdict:
+    def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> KeepDecision:
         first = candidate()
         if objection := self._too_small(first - mark.watermark):
-            return Verdict(objection, mark.watermark, first, mark, [first])
+            return KeepDecision(objection, mark.watermark, first, mark, [first])
         if self.samples == 1:
-            return Verdict(None, mark.watermark, first, Mark(first, mark.noisy), [first])
+            return KeepDecision(None, mark.watermark, first, Mark(first, mark.noisy), [first])
         if not mark.noisy and candidate() == first:
-            return Verdict(None, mark.watermark, first, Mark(first, False), [first, first])
+            return KeepDecision(None, mark.watermark, first, Mark(first, False), [first, first])
         return self._confirm(candidate, incumbent)
 
-    def _confirm(self, candidate: Score, incumbent: Score) -> Verdict:
+    def _confirm(self, candidate: Score, incumbent: Score) -> KeepDecision:
         # The screening score was picked for being high, so it is no sample. Taking turns spreads
         # any drift over both sides.
         new, old = zip(*[(candidate(), incumbent()) for _ in range(self.samples)], strict=True)
@@ -63,7 +63,7 @@ class Rule:
         if not objection and _is_a_likely_split(new, old, FALSE_KEEP_RATE / self.iterations):
             objection = "the gain may be noise (the scores take only two values, and overlap)"
         mark = Mark(before if objection else after, noisy=True)
-        return Verdict(objection, before, after, mark, new, old)
+        return KeepDecision(objection, before, after, mark, new, old)
 
     def _too_small(self, gain: float) -> str | None:
         # In floating point, 0.813 - 0.812 is a hair under 0.001.

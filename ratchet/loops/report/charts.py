@@ -7,7 +7,7 @@ from typing import Literal
 from reportlab.graphics.shapes import Circle, Drawing, Line, PolyLine, Rect, String
 from reportlab.lib.colors import Color, HexColor, white
 
-from ratchet.loops.report.summary import Category, Summary, change
+from ratchet.loops.report.summary import CategoryChange, Summary, change
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT
 
 INK, MUTED = HexColor("#1c2430"), HexColor("#5f6b7a")
@@ -21,7 +21,7 @@ _BEFORE, _AFTER = HexColor("#a9b3c1"), RESULT_COLOURS[KEPT]
 _LEGEND = 18
 
 
-def categories(rows: Sequence[Category], width: float) -> Drawing:
+def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
     """A pair of bars for each category, on a track as long as the points that it offers."""
     pitch, bar, left = 25, 8, 82
     chart = Drawing(width, len(rows) * pitch + _LEGEND)

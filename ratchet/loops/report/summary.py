@@ -14,7 +14,7 @@ _RESULTS = {KEPT: "landed", DISCARDED: "rolled back", ERROR: "error"}
 _UNKNOWN = "not known"
 
 
-class Category(NamedTuple):
+class CategoryChange(NamedTuple):
     name: str
     before: int
     after: int
@@ -39,7 +39,7 @@ class Click(NamedTuple):
 class Summary:
     target: str
     before: int
-    categories: list[Category]
+    categories: list[CategoryChange]
     clicks: list[Click]
     headlines: dict[str, str]
     facts: dict[str, str]
@@ -54,7 +54,7 @@ def of(run: Run) -> Summary:
         clicks.append(_click(run, attempt, score))
         score = clicks[-1].score
     categories = [
-        Category(old["name"], old["points"], new["points"], old["max"])
+        CategoryChange(old["name"], old["points"], new["points"], old["max"])
         for old, new in zip(first["categories"], last["categories"], strict=True)
     ]
     gain = change(last["score"] - first["score"])

@@ -32,19 +32,19 @@ _TAG = re.compile(
 )
 
 
-class Friction(NamedTuple):
+class FrictionPoint(NamedTuple):
     issue: str
     severity: str
     where: str
 
 
-class Reply(NamedTuple):
+class PersonaReply(NamedTuple):
     summary: str
-    friction: list[Friction]
+    friction: list[FrictionPoint]
     suggestions: list[str]
 
 
-def parse(text: str) -> Reply:
+def parse(text: str) -> PersonaReply:
     """The last JSON answer; else bullets under headings; else the words, as a summary."""
     text = text[-_READ_CHARACTERS:]
     answer = next(reversed(list(_json_answers(text))), None) or _sections(text)
@@ -52,7 +52,7 @@ def parse(text: str) -> Reply:
     suggestions = (
         _wording(each, _SUGGESTIONS + _WORDING) for each in _items(_field(answer, _SUGGESTIONS))
     )
-    return Reply(
+    return PersonaReply(
         _wording(_field(answer, _SUMMARY)),
         [point for point in friction if point.issue],
         list(filter(None, suggestions)),
@@ -108,10 +108,10 @@ def _wording(item: object, words: tuple[str, ...] = _WORDING) -> str:
     return one_line(" ".join(item.split()), _WIDTH) if isinstance(item, str) else ""
 
 
-def _friction(item: object) -> Friction:
+def _friction(item: object) -> FrictionPoint:
     issue, rating, where = _wording(item), "", ""
     if isinstance(item, dict):
         rating, where = _wording(item, ("severity", "priority")), _wording(item, _WHERE)
     if not rating and (tag := _TAG.search(issue)):
         rating, issue = tag[1] or tag[2], _wording(issue.replace(tag[0], "", 1))
-    return Friction(issue, _SYNONYMS.get(rating.lower(), "medium"), where)
+    return FrictionPoint(issue, _SYNONYMS.get(rating.lower(), "medium"), where)

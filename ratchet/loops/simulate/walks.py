@@ -33,7 +33,7 @@ class Walk(NamedTuple):
 
     persona: str
     outcome: Outcome
-    reply: replies.Reply | None = None
+    reply: replies.PersonaReply | None = None
     problem: str | None = None
 
 

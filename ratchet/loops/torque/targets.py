@@ -29,7 +29,9 @@ def name_of(words: str) -> str:
     return re.sub(r"\W+", "-", words).strip("-")[:60] or "repo"
 
 
-def choose(checkout: Checkout, configured: Sequence[settings.Target], asked: str | None) -> Target:
+def choose(
+    checkout: Checkout, configured: Sequence[settings.NamedTarget], asked: str | None
+) -> Target:
     """A configured name, or a path. With neither: the first configured, else the source folder."""
     root = checkout.root
     if named := next((each for each in configured if asked in (None, each.name)), None):

@@ -9,7 +9,7 @@ from ratchet import __version__
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout
 from ratchet.delivery.install import init, manifest, uninstall, update, user_skills
-from ratchet.delivery.install.steps import Plan
+from ratchet.delivery.install.steps import InstallPlan
 from ratchet.files import text
 
 _SKILL_FOLDERS = (".agents/skills/", ".claude/skills/")
@@ -122,7 +122,7 @@ def _names(listed: str) -> list[str]:
     return [name.strip() for name in listed.split(",") if name.strip()]
 
 
-def _told(plan: Plan, dry_run: bool) -> list[str]:
+def _told(plan: InstallPlan, dry_run: bool) -> list[str]:
     """A line for each file, but one for a whole folder of skills."""
     write, remove, keep = (
         ("would write", "would remove", "would keep") if dry_run else ("wrote", "removed", "kept")
