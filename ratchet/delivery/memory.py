@@ -9,16 +9,13 @@ from urllib.parse import unquote
 
 from ratchet.delivery.backend import Backend
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import markdown, text
 from ratchet.vcs import git
 
 FILE = "memory/MEMORY.md"
 MAX_LINES = 2
 MAX_CHARACTERS = 240
 
-_HIDDEN = re.compile(r"^[ \t]*(?:<!--.*?-->|(```|~~~).*?^[ \t]*\1)", re.M | re.S)
-_BULLET = re.compile(r"(\s*)(?:[-*+\u2022]|\d+[.)])\s+(?=\S)")
-_HEADING_OR_RULE = re.compile(r"#+\s|[-*_= ]{3,}$")
 _CODE = re.compile(r"`([^`]+)`")
 _CITATION = re.compile(r"(?<![\w/&])(?:(?:PR|issue) ?#?|#|T-)([0-9]{1,18})\b", re.I)
 _ELSEWHERE = re.compile(r"\S+/(?:issues|pull)/[0-9]+|[\w.-]+/[\w.-]+#[0-9]+")
@@ -66,22 +63,9 @@ def audit(backend: Backend) -> tuple[int, list[Finding]]:
 
 def entries(source: str) -> list[Entry]:
     """Each bullet, with the lines that continue it and the bullets below it."""
-    found: list[Entry] = []
-    indent = None  # That of the open entry.
-    after_gap = False
-    shown = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), source)
-    for number, line in enumerate(shown.split("\n"), 1):
-        bullet, words = _BULLET.match(line), line.strip()
-        if _HEADING_OR_RULE.match(words):
-            indent = None
-        elif bullet and (indent is None or len(bullet[1]) <= indent):
-            indent = len(bullet[1])
-            found.append(Entry(number, [line[bullet.end() :].strip()]))
-        elif words and after_gap and not line[0].isspace():
-            indent = None
-        elif words and indent is not None:
-            found[-1].lines.append(words)
-        after_gap = not words
+    found = []
+    for first, *rest in markdown.list_items(markdown.parse(source).lines, nested=False):
+        found.append(Entry(first.number, [first.words, *(line.text for line in rest)]))
     return found
 
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 if TYPE_CHECKING:
     from ratchet.store.catalogue.delivery import Attempt
 
+from ratchet.files import markdown
+
 State = Literal[
     "draft", "blocked", "ready", "in-progress", "in-review", "changes-requested", "closed"
 ]
@@ -25,10 +27,8 @@ HERD_PREFIX = "herd-"
 
 _PLAN_ID = re.compile(r"^<!-- plan-id: ([a-z0-9-]+) -->\s*$", re.M)
 _BLOCKER = re.compile(r"^Blocked by #(\d{1,18})\s*$", re.M)
-_CRITERIA = re.compile(
-    r"^##[ \t]+Acceptance criteria\b.*?$(.*?)(?=^##?[ \t]|\Z)", re.M | re.S | re.I
-)
-_CHECKBOX = re.compile(r"^[ \t]*[-*+][ \t]+\[[ xX]\][ \t]+(\S.*)$", re.M)
+_CRITERIA_HEADING = re.compile(r"acceptance\s+criteria\b", re.I)
+_BOX = re.compile(r"\[[\sxX]\](?:\s+|$)")
 
 
 def branch_of(number: int) -> str:
@@ -42,8 +42,48 @@ def number_on(branch: str) -> int | None:
 
 
 def criteria_in(body: str) -> list[str]:
-    section = _CRITERIA.search(body)
-    return [line.strip() for line in _CHECKBOX.findall(section[1])] if section else []
+    """Return the acceptance criteria, each on one line."""
+    return list(criteria_by_line(body).values())
+
+
+def criteria_by_line(body: str) -> dict[int, str]:
+    """Return each list item under `Acceptance criteria`, by the line on which it starts.
+
+    A section with no checkbox at all is a sketch, and has no criteria yet.
+    """
+    if not _CRITERIA_HEADING.search(body):
+        return {}
+    # A fence that someone forgot to close may pair with a later one, and hide the section.
+    section = _criteria_section(body, fences=True) or _criteria_section(body, fences=False)
+    criteria = {}
+    has_box = False
+    for item in markdown.list_items(section, nested=True):
+        words = " ".join(line.words for line in item)
+        box = _BOX.match(words)
+        if box:
+            words = words[box.end() :]
+        if words and not words.startswith("[]"):
+            criteria[item[0].number] = words
+            has_box = has_box or bool(box)
+    return criteria if has_box else {}
+
+
+def _criteria_section(body: str, *, fences: bool) -> list[markdown.Line]:
+    section = []
+    level = 0
+    for line in markdown.parse(body, fences=fences).lines:
+        if line.level and _CRITERIA_HEADING.match(markdown.plain(line.words)):
+            level = max(line.level, 2)
+        elif line.level and line.level <= level:
+            level = 0
+        elif level:
+            section.append(line)
+    return section
+
+
+def is_planned_with_criteria(body: str) -> bool:
+    """Return whether a plan wrote the body and named criteria in it. This parses no Markdown."""
+    return bool(_PLAN_ID.search(body) and _CRITERIA_HEADING.search(body))
 
 
 def blockers_in(body: str) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ratchet.files import text
+from ratchet.files import markdown, text
 from ratchet.project import kinds
 from ratchet.repomap import comments
 
@@ -47,6 +47,12 @@ _LEGAL = re.compile(
 )
 _GENERATED = re.compile(r"(?i)do not edit|@generated|auto-?generated|automatically generated")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\.)[.!?](?= [^a-z]|$)")
+_FRONT_MATTER = re.compile(r"(?s)\A---\n.*?\n---\n")
+_OVERLINE = re.compile(r"(?m)(?:\A|(?<=\n\n))={3,}\n")
+# HTML, tables, indented code, and reStructuredText's headings, which end in tildes.
+_NOT_PROSE = re.compile(
+    r"(?m)^(?:<(?!!--)|\||    )(?!.*(?:-->|```)).*|^.+\n~{4,}$|(?<=\S) ?<!--.*?-->"
+)
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _WORD = re.compile(r"[^\W_]+")
 _PLACEHOLDER = re.compile(r"(?i)this directory (is )?a (python )?package|^-+(begin|end)-")
@@ -78,17 +84,30 @@ def is_generated(source: str) -> bool:
 
 
 def title(page: str) -> str:
-    """A page's title, from its front matter or its first heading."""
-    found = re.search(r"(?m)^(?:title: *|#{1,2} +|= +)(.+)|^(\w.*)\n={3,}$", page)
-    return _plain(found[1] or found[2]).strip("\"'# ") if found else ""
+    """Return a page's title, from its front matter or its first heading."""
+    front_matter = _FRONT_MATTER.match(page)
+    if front_matter:
+        named = re.search(r"(?m)^title: *(.+)", front_matter[0])
+        if named:
+            return _plain(named[1]).strip("\"'# ")
+        page = page[front_matter.end() :]
+    for line in markdown.parse(_OVERLINE.sub("", page), underlines=True).lines:
+        if line.level in (1, 2):
+            return _plain(line.words).strip("\"'# ")
+        if line.text.startswith(("= ", "title:")):  # AsciiDoc, and metadata with no dashes.
+            return _plain(line.text.removeprefix("title:").lstrip("= ")).strip("\"'# ")
+    return ""
 
 
 def of_readme(page: str) -> str:
-    """The first sentence that is not a heading, a badge, a list or code."""
-    page = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```|<!--.*?-->", "", page)
-    page = re.sub(r"(?m)^(?:.+\n[=~-]{3,}$|(?:[#<|]|[*-] |    ).*)", "", page)
-    paragraphs = _prose([line.strip("> ") for line in page.split("\n")])
-    return next((first_sentence(found) for found in paragraphs if found.count(" ") > 1), "")
+    """Return the first sentence that is not a heading, a badge, a list or code."""
+    page = _OVERLINE.sub("", _FRONT_MATTER.sub("", page))
+    page = _NOT_PROSE.sub("", page)
+    for lines in markdown.paragraphs(markdown.parse(page, underlines=True).lines):
+        for paragraph in _prose([line.text.strip("> ") for line in lines]):
+            if paragraph.count(" ") > 1:
+                return first_sentence(paragraph)
+    return ""
 
 
 def first_sentence(paragraph: str) -> str:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet.delivery.gates.lines import Line, heading, plain
+from ratchet.delivery.gates.lines import error
 from ratchet.files import text, wildcard
+from ratchet.files.markdown import Line, plain
 
 _TITLE = "pr size limit"
-_BULLET = r"(?:[-*+\u2022\u2013]|\d+[.)])\s+"
-_SETTING = re.compile(rf"(?:{_BULLET})?([*`]*)([\w -]+?)([*`]*)\s*[:=](?:\*\*(?=\s))?\s*(.*)")
+_SETTING = re.compile(r"([*`]*)([\w -]+?)([*`]*)\s*[:=](?:\*\*(?=\s))?\s*(.*)")
 # A remark may follow, but nothing that could be more of the number, as in `1 000` or `1.000`.
 _NUMBER = re.compile(r"""[*`"']*(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})[*`"']*[.,;]?(?:\s+[^\d\s].*)?""")
 _QUOTES = "`\"'\u2018\u2019\u201c\u201d"
@@ -34,11 +34,10 @@ def read(lines: list[Line]) -> Limits:
     """What the section says, and the default for whatever it does not."""
     found: dict[str, Any] = {}
     for line, is_inside in _placed(lines):
-        setting = _SETTING.fullmatch(re.sub(r"\\([_\[\]])", r"\1", line.text))
+        setting = _SETTING.fullmatch(re.sub(r"\\([_\[\]])", r"\1", line.words))
         if not setting:
-            words = plain(re.sub(rf"^{_BULLET}", "", line.text))
-            if is_inside and words != plain(line.text) and words.startswith(Limits._fields):
-                raise line.error("this sets nothing. Write it as `- max_changed_lines: 400`.")
+            if is_inside and line.starts_item and plain(line.words).startswith(Limits._fields):
+                raise error(line, "this sets nothing. Write it as `- max_changed_lines: 400`.")
             continue
         opening, written, closing, value = setting.groups()
         key = re.sub(r"[ -]", "_", plain(written))
@@ -47,11 +46,11 @@ def read(lines: list[Line]) -> Limits:
         if key not in Limits._fields:
             if is_inside and key.startswith(("max_", "exclude")):
                 guess = text.nearest(key, list(Limits._fields))
-                raise line.error(f"there is no setting {written.strip()}. Did you mean {guess}?")
+                raise error(line, f"there is no setting {written.strip()}. Did you mean {guess}?")
         elif not is_inside:
-            raise line.error(f"{key} is outside its section. Put it under `## PR size limit`.")
+            raise error(line, f"{key} is outside its section. Put it under `## PR size limit`.")
         elif key in found:
-            raise line.error(f"{key} is set twice. Keep one.")
+            raise error(line, f"{key} is set twice. Keep one.")
         elif key == "exclude_paths":
             found[key] = _patterns(line, value.strip(), lines[line.number :])
         else:
@@ -63,7 +62,7 @@ def _placed(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
     """Each line but the headings, and whether it is in the section."""
     depth = 0
     for line in lines:
-        level, title = heading(line) or (0, plain(line.text))
+        level, title = line.level, plain(line.words)
         if title == _TITLE or (level and _TITLE in title):
             depth = level or 2
         elif not level:
@@ -76,31 +75,32 @@ def _number(line: Line, key: str, value: str) -> int:
     found = _NUMBER.fullmatch(value)
     if found and (number := int(found[1].replace(",", ""))):
         return number
-    raise line.error(f"{key} is {value[:40]!r}. Write a whole number, 1 or more, in plain digits.")
+    raise error(line, f"{key} is {value[:40]!r}. Write a whole number, 1 or more, in plain digits.")
 
 
 def _patterns(line: Line, value: str, below: list[Line]) -> tuple[str, ...]:
     if listed := _LIST.fullmatch(value):
         entries = listed[1].split(",")
     elif value.startswith(("[", "`[")):
-        raise line.error("the list is not closed. Keep it on one line, and end it with ].")
+        raise error(line, "the list is not closed. Keep it on one line, and end it with ].")
     else:
         entries = value.split(",") if value else list(_bullets(below))
     patterns = tuple(filter(None, (entry.strip().strip(_QUOTES) for entry in entries)))
     for pattern in patterns:
         if set(pattern) & set('\\{};"`') or len(_INNER_STARS.findall(pattern)) > 4:
-            raise line.error(
-                f"{pattern[:60]} is not one pattern. Write the list as [`docs/**`, `*.svg`]."
+            raise error(
+                line, f"{pattern[:60]} is not one pattern. Write the list as [`docs/**`, `*.svg`]."
             )
     return patterns
 
 
 def _bullets(lines: list[Line]) -> Iterator[str]:
     for line in lines:
-        bullet = re.match(_BULLET, line.text)
-        if not bullet or _SETTING.fullmatch(line.text.replace("\\_", "_")):
+        if not line.text:
+            continue
+        if not line.starts_item or _SETTING.fullmatch(line.words.replace("\\_", "_")):
             return
-        yield line.text[bullet.end() :]
+        yield line.words
 
 
 def _spellings(pattern: str) -> list[str]:

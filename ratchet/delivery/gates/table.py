@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratchet.delivery.gates.lines import FILE, Line, Malformed, heading, plain
+from ratchet.delivery.gates.lines import FILE, Malformed, error
+from ratchet.files.markdown import Line, plain
 
 HEADER = "| Order | Gate | Command | Pass condition |"
 
@@ -26,33 +27,66 @@ class Gate(NamedTuple):
 
 
 def read(lines: list[Line]) -> list[Gate]:
-    """The gates of the first such table, top to bottom. At least one of them has a command."""
-    header = next((line for line in lines if list(map(plain, _cells(line))) == _COLUMNS), None)
+    """Return the gates of every such table, top to bottom. At least one has a command."""
+    header = next(filter(_is_header, lines), None)
     if header is None:
         raise Malformed(f"{FILE} has no table of gates. Add one headed `{HEADER}`.")
     gates = [_gate(row) for row in _rows(lines[header.number :])]
     if not gates:
-        raise header.error("the table has no rows. Add one for each check.")
+        raise error(header, "the table has no rows. Add one for each check.")
     if all(gate.is_todo for gate in gates):
-        raise header.error("every gate is still TODO, so nothing is checked. Give one a command.")
+        raise error(header, "every gate is still TODO, so nothing is checked. Give one a command.")
     return gates
 
 
 def _rows(lines: list[Line]) -> Iterator[Line]:
-    """A blank line does not end the table: the next heading or the next table does."""
-    after_gap = after_prose = False
+    """Yield the gates' rows. Blank lines, headings and repeated headers may stand between them."""
+    after_gap = after_prose = after_heading = in_other_table = False
     for line, following in zip(lines, [*lines[1:], Line(0, "")], strict=False):
-        if heading(line) or (after_gap and line.text and _is_rule(following)):
-            return
-        if not line.text:
+        cells = _cells(line)
+        if line.level:
+            after_gap = after_heading = True
+            after_prose = in_other_table = False
+        elif not line.text:
             after_gap = True
-        elif not line.text.startswith("|") and (after_gap or len(_cells(line)) == 1):
+        elif _is_header(line):
+            after_gap = after_prose = after_heading = in_other_table = False
+        elif _is_rule(line) or not any(cells):
+            continue
+        elif after_gap and _is_rule(following) and not _looks_like_gate(cells):
+            if {"gate", "command"} <= set(map(plain, cells)):
+                raise error(line, f"these gates would not run. Head the table `{HEADER}`.")
+            after_gap, in_other_table = False, True
+        elif in_other_table:
+            if after_gap and _looks_like_gate(cells):
+                raise error(line, f"this row is in no table of gates. Put `{HEADER}` above it.")
+        elif after_heading:
+            is_row = line.text.startswith("|") and len(cells) >= len(_COLUMNS) - 1
+            if is_row or _looks_like_gate(cells):
+                after_gap = after_heading = False
+                yield line
+        elif _is_prose(line, after_gap):
             after_gap = after_prose = True
         elif after_prose:
-            raise line.error("text cuts this row off from the table. Move the text below it.")
-        elif any(_cells(line)) and not _is_rule(line):
+            raise error(line, "text cuts this row off from the table. Move the text below it.")
+        else:
             after_gap = False
             yield line
+
+
+def _is_header(line: Line) -> bool:
+    return list(map(plain, _cells(line))) == _COLUMNS
+
+
+def _looks_like_gate(cells: list[str]) -> bool:
+    return len(cells) == len(_COLUMNS) and cells[0].rstrip(".").isdigit()
+
+
+def _is_prose(line: Line, after_gap: bool) -> bool:
+    cells = _cells(line)
+    if line.text.startswith("|") or _looks_like_gate(cells):
+        return False
+    return after_gap or len(cells) == 1
 
 
 def _is_rule(line: Line) -> bool:
@@ -74,22 +108,23 @@ def _cells(line: Line) -> list[str]:
 def _gate(row: Line) -> Gate:
     cells = _cells(row)
     if len(cells) != len(_COLUMNS):
-        raise row.error(
+        raise error(
+            row,
             f"a row has 4 cells, and this has {len(cells)}. "
-            "Keep it on one line, with its command in one pair of backticks."
+            "Keep it on one line, with its command in one pair of backticks.",
         )
     gate = Gate(cells[1].strip("*` "), _unquoted(cells[2]), row.number)
     if not gate.name:
-        raise row.error("the gate has no name. Give it one.")
+        raise error(row, "the gate has no name. Give it one.")
     if gate.is_todo:
         return gate
     if not gate.command.strip("` ") or gate.command.startswith("#") or "\0" in gate.command:
-        raise row.error(
-            f"{gate.name} has no command. Give it one, or write `TODO: what is needed`."
+        raise error(
+            row, f"{gate.name} has no command. Give it one, or write `TODO: what is needed`."
         )
     if gate.command == cells[2] and "`" in gate.command:
         # The shell would run what is in the backticks, and then run what that printed.
-        raise row.error("only part of the command is in backticks. Put one pair round all of it.")
+        raise error(row, "only part of the command is in backticks. Put one pair round all of it.")
     return gate
 
 

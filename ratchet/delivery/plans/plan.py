@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ratchet.delivery.model import CONFLICT, HIGH_RISK, PRIORITIES, criteria_in
+from ratchet.delivery.model import CONFLICT, HIGH_RISK, PRIORITIES, criteria_by_line
 from ratchet.delivery.plans import FOLDER, front_matter, wording
 from ratchet.delivery.plans.front_matter import BadPlan, Field
 from ratchet.files import text
@@ -18,7 +18,7 @@ _MAX_LABEL = 50
 _MAX_BODY = 60_000
 _OWN_LABELS = re.compile(rf"(state|priority|ratchet):.*|rework|{CONFLICT}", re.I)
 _MARKUP = re.compile(r"^[\s#*+\[\]-]+")
-_ANY_BOX = re.compile(r"\s*(?:[^\w\s]|\d+[.)])\s*\[[ xX]?\](?!\()(.*)")
+_ANY_BOX = re.compile(r"\s*(?:[^\w\s]|\d+[.)])\s*\[[ xX]?\](?!\()")
 
 
 class Plan(NamedTuple):
@@ -117,10 +117,11 @@ def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str
     body = "\n".join(lines).strip()
     if len(body) > _MAX_BODY:
         raise BadPlan(before + 1, f"The body is over {_MAX_BODY:,} characters. Split the plan.")
-    if criteria := criteria_in(body):
+    criteria = criteria_by_line("\n".join(lines))
+    if criteria:
         advice = "Write `- [ ] ` under `## Acceptance criteria`, and plain bullets elsewhere."
         for number, line in enumerate(lines, before + 1):
-            if (box := _ANY_BOX.match(line)) and box[1].strip() not in criteria:
+            if _ANY_BOX.match(line) and number - before not in criteria:
                 warnings.append((number, f"This box is no criterion. {advice}"))
     else:
         advice = "Add `## Acceptance criteria` with a `- [ ]` item."

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import markdown, text
 from ratchet.loops.judges import OFF_LIMITS
 from ratchet.loops.lever import constraints
 from ratchet.loops.lever.place import BRIEF, Place
 
 _HEADING = re.compile(r"(#*)[\s*]*(goal|lever|constraint|context)s?[\s*:#]*", re.IGNORECASE)
-_BULLET = re.compile(r"^(?:[-*+•]|\d+[.)])(?:\s+|$)")
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,10 @@ class Brief:
     """From the root, with forward slashes."""
     constraints: Sequence[str]
     context: Sequence[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(filter(None, map(constraints.doubt, self.constraints)))
 
     def as_markdown(self) -> str:
         parts = {
@@ -46,8 +49,8 @@ def read(place: Place) -> Brief:
         raise RatchetError(f"{place.shown(path)}: {error}") from None
 
 
-def parse(markdown: str, place: Place) -> Brief:
-    sections = _sections(markdown.replace("\xa0", " "))  # As pasted from a web page.
+def parse(source: str, place: Place) -> Brief:
+    sections = _sections(source.replace("\xa0", " "))  # As pasted from a web page.
     for needed in ("goal", "lever"):
         if not sections[needed]:
             raise RatchetError(f"Nothing stands under `# {needed.title()}`. Add that section.")
@@ -57,19 +60,23 @@ def parse(markdown: str, place: Place) -> Brief:
     return Brief(" ".join(sections["goal"]), lever, sections["constraint"], sections["context"])
 
 
-def _sections(markdown: str) -> dict[str, list[str]]:
+def _sections(source: str) -> dict[str, list[str]]:
     sections: dict[str, list[str]] = {n: [] for n in ("goal", "lever", "constraint", "context", "")}
     current, depth = "", 0
-    for number, line in enumerate(map(str.strip, markdown.split("\n")), 1):
-        entry = _BULLET.sub("", line)
-        if heading := _HEADING.fullmatch(line):
+    # People put a path or a command in a fence, and mean it.
+    for line in markdown.parse(source, fences=False).lines:
+        heading = _HEADING.fullmatch(line.text)
+        if heading:
             current, depth = heading[2].lower(), len(heading[1])
-        elif other := re.match(r"(#+)\s", line):
-            current = current if len(other[1]) > depth else ""
-        elif current != "constraint" and entry != line and constraints.parse(entry):
-            raise RatchetError(f"Line {number} would not be enforced. Put it under # Constraints.")
-        elif entry and not re.fullmatch(r"<!--.*-->|[-=]{3,}|```\w*", entry):
-            sections[current].append(entry)
+        elif line.level:
+            if line.level <= depth:
+                current = ""
+        elif current != "constraint" and line.starts_item and constraints.parse(line.words):
+            raise RatchetError(
+                f"Line {line.number} would not be enforced. Put it under # Constraints."
+            )
+        elif line.words and not re.fullmatch(r"[-=]{3,}|```\w*", line.words):
+            sections[current].append(line.words)
     return sections
 
 

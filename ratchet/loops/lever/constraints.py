@@ -1,5 +1,6 @@
 """The constraints that are checked, and not merely told to the agent."""
 
+import difflib
 import re
 from collections.abc import Sequence
 
@@ -8,17 +9,18 @@ from ratchet.files import text
 from ratchet.loops import judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 
-_CHECKABLE = re.compile(r"(max[-_ ]tokens|must[-_ ]contain|check)\s*:\s*(.*)", re.IGNORECASE)
+_KINDS = ("max-tokens", "must-contain", "check")
+# The name may be bold, italic or code, with the colon inside the marks or after them.
+_NAMED = re.compile(r"([*_`]*)([A-Za-z][\w -]*?)(?:\1\s*:|:\1)(.*)")
 _CHARACTERS_PER_TOKEN = 4
 
 
 def parse(line: str) -> tuple[str, str] | None:
     """A checkable constraint's kind and value; None for one in plain words."""
-    found = _CHECKABLE.fullmatch(_unwrapped(line, "`"))
-    if not found:
+    kind, value = _named(line)
+    if kind not in _KINDS:
         return None
-    kind = re.sub("[_ ]", "-", found[1].lower())
-    value = _unwrapped(found[2], "`" if kind == "check" else '`"')
+    value = _unwrapped(value, "`" if kind == "check" else '`"')
     if not value:
         raise RatchetError(f"The constraint `{line}` has no value. Give it one, or remove it.")
     if kind == "max-tokens":
@@ -26,6 +28,20 @@ def parse(line: str) -> tuple[str, str] | None:
             raise RatchetError(f"`{line}` needs a whole number. Write it as `max-tokens: 2000`.")
         value = value.replace(",", "")
     return kind, value
+
+
+def doubt(line: str) -> str | None:
+    """Return a warning if a constraint in plain words looks meant to be a checkable one."""
+    if parse(line):
+        return None
+    name, _ = _named(line)
+    without_colon = re.fullmatch(r"\W*(max[-_ ]?tokens?)\W+[\d,]+\W*", line, re.IGNORECASE)
+    if without_colon:
+        name = without_colon[1].lower()
+    close = difflib.get_close_matches(name, _KINDS, n=1, cutoff=0.8)
+    if not close:
+        return None
+    return f"`{text.one_line(line, 60)}` is not enforced. Did you mean `{close[0]}: …`?"
 
 
 def judge(lines: Sequence[str], lever: str, timeout: float) -> Judge:
@@ -44,6 +60,18 @@ def judge(lines: Sequence[str], lever: str, timeout: float) -> Judge:
         return None
 
     return Judge("constraints", rule)
+
+
+def _named(line: str) -> tuple[str, str]:
+    """Split `name: value`. Both are empty for a line of another form."""
+    line = _unwrapped(re.sub(r"^\[[ xX]\]\s+", "", line), "`")
+    whole_line_bold = re.fullmatch(r"(\*\*|__)([^*]+:[^*]*[^*:])\1", line)
+    if whole_line_bold:
+        line = whole_line_bold[2]
+    found = _NAMED.fullmatch(line)
+    if not found:
+        return "", ""
+    return re.sub("[_ ]", "-", found[2].lower()), found[3].strip()
 
 
 def _unwrapped(value: str, marks: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ratchet.files import markdown
 from ratchet.files.text import one_line
 from ratchet.loops.lever.history import History, delta
 from ratchet.loops.runs import DISCARDED, KEPT, Record
@@ -29,13 +30,15 @@ def from_reply(reply: str) -> str | None:
     known = {heading.lower(): heading for heading in _HEADINGS}
     sections: dict[str, list[str]] = {}
     bullets: list[str] = []
-    for line in map(str.strip, reply.splitlines()):
-        if line.startswith("#"):
+    # A model may put its whole reply in a fence.
+    for line in markdown.parse(reply, fences=False).lines:
+        if line.text.startswith("#"):
             bullets = []
-            if heading := known.get(line.strip("# :").lower().replace("\u2019", "'")):
+            heading = known.get(line.text.strip("# :").lower().replace("\u2019", "'"))
+            if heading:
                 bullets = sections.setdefault(heading, [])
-        elif bullet := re.fullmatch(r"[-*+]\s+(.+)", line):
-            bullets.append(bullet[1])
+        elif line.starts_item and line.words:
+            bullets.append(line.words)
     cites = any(re.search(r"\d", bullet) for each in sections.values() for bullet in each)
     return _markdown([sections.get(heading, []) for heading in _HEADINGS]) if cites else None
 

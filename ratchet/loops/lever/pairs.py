@@ -97,14 +97,30 @@ def _from_csv(content: str) -> Iterator[Pair]:
 def _rows(
     table: str, above: int, delimiter: str, header: list[str], columns: _Columns
 ) -> Iterator[Pair]:
-    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True)
-    for row in reader:
+    for number, row in _records(table, above, delimiter):
         cells = [cell.strip() for cell in row]
-        where = f"line {above + reader.line_num}"
+        where = f"line {number}"
         if any(cells[len(header) :]):
             raise ValueError(f"{where} has too many cells. Quote those that hold {delimiter!r}")
         if any(cells) and cells != header:
             yield _pair(cells + [""] * len(header), columns, where)
+
+
+def _records(table: str, above: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row with the line on which it starts."""
+    # People pad cells, and a strict reader refuses a space after a closing quote.
+    table = re.sub(rf'(?m)(?<!")((?:"")*") +(?={re.escape(delimiter)}|$)', r"\1", table)
+    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = above + 1
+    try:
+        for row in reader:
+            yield number, row
+            number = above + reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"line {number} has a quote that is not closed at the end of its cell ({error}). "
+            'Close it, and write a quote inside a cell as ""'
+        ) from None
 
 
 def _columns(header: list[str]) -> _Columns | None:

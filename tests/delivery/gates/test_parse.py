@@ -41,7 +41,15 @@ def test_a_command_is_read_as_written(cell, command):
         HEAD + ROW + "<!-- | 9 | old | `false` | exit 0 | -->\n" + LINT,
         HEAD + ROW.replace("|\n", "| <!-- slow -->\n") + "| | | | |\n" + LINT,
         HEAD + ROW + LINT + "Run `a | b` too.\n\nOr a | b.\n",
-        HEAD + ROW + LINT + "\n" + HEAD + "| 1 | second table | `false` | exit 0 |\n",
+        HEAD + ROW + "\n" + HEAD + LINT,
+        HEAD + ROW + HEAD + LINT,
+        HEAD + ROW + "### Slow ones\n" + LINT,
+        HEAD + ROW + "\n## Slow ones\n\nThese take a while.\n\n" + LINT,
+        HEAD + ROW + "\n" + LINT + "|---|---|---|---|\n",
+        HEAD + ROW + "\n## More\n2 | lint | make lint | ok\n",
+        HEAD + ROW + "\n| Tool | Version |\n|---|---|\n| make | 4 |\n\n" + HEAD + LINT,
+        f"<details>\n{HEAD}{ROW}<!-- | 9 | old | `false` | x | -->\n{LINT}</details>",
+        "".join(f"    {line}\n" for line in (HEAD + ROW + LINT).splitlines()),
         HEAD + ROW + LINT + "## Notes\n| not | a gate |\n",
         f"```md\n{HEAD}| 1 | example | `true` | x |\n```\n{HEAD}{ROW}{LINT}",
         f"<!--\n{HEAD}| 1 | old | `true` | x |\n-->\n{HEAD}{ROW}{LINT}",
@@ -51,7 +59,7 @@ def test_a_command_is_read_as_written(cell, command):
         "  |Order|Gate|Command|Pass condition|\t\n  ||test|make test||\n  ||lint|make lint||",
     ],
 )
-def test_the_first_table_is_read_whole(source):
+def test_every_row_of_every_gate_table_is_read(source):
     assert commands(source) == ["make test", "make lint"]
 
 
@@ -76,6 +84,11 @@ def test_a_todo_is_no_command(cell):
         (HEAD + "| 1 | a | `b` && `c` | d |", "line 3: only part"),
         (HEAD + ROW + "and then\n" + LINT, "line 5: text cuts this row off"),
         (HEAD + ROW + "<!-- off\n" + LINT, "line 4: this is never closed"),
+        (HEAD + ROW + "```\n" + LINT, "line 4: this is never closed"),
+        (HEAD + ROW + "```\n\n", "line 4: this is never closed"),
+        (HEAD + ROW + "\n| Gate | Command |\n|-|-|\n| a | b |", "line 5: these gates would not"),
+        (HEAD + ROW + "\n| A | B |\n|-|-|\n\n" + LINT, "line 8: this row is in no table"),
+        (HEAD + ROW + "## More\n| 2 | lint | `x` |", "line 5: a row has 4 cells"),
         (SIZE + "- max_changed_lines: lots", "line 7: max_changed_lines is 'lots'"),
         (SIZE + "- max_changed_lines: 1.000", "line 7: max_changed_lines is"),
         (SIZE + "- max_changed_lines: 1 000", "line 7: max_changed_lines is"),

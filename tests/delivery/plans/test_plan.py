@@ -175,7 +175,7 @@ def quoted(value):
 )
 def test_what_is_written_is_read_and_no_body_poses_as_syncs(title, locks, body, encoding, end):
     keys = ["priority: low", f"title: {quoted(title)}", f"locks: [{', '.join(map(quoted, locks))}]"]
-    rest = "\n".join([*body, "## Acceptance criteria", "- [ ] é", *body])
+    rest = "\n".join([*body, "## Acceptance criteria", "- [ ] é", "", *body])
     plan, _ = read(f"---\n{end.join(keys)}{end}---\n{rest}".encode(encoding))
     assert (plan.title, plan.locks) == (title, tuple(locks))
     compiled = wording.of(plan, {}).body
@@ -196,3 +196,21 @@ def test_a_damaged_file_is_a_plan_or_an_error_on_one_of_its_lines(at, cut, noise
         line = plan.lines["title"]
         assert plan.title.strip()
     assert 1 <= line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("section", "criteria"),
+    [
+        ("- [ ] A user\n  is saved\n- [x] b", ["A user is saved", "b"]),
+        ("- [ ] A user\nis saved", ["A user is saved"]),
+        ("- [ ] a\n- plain\n  and wrapped", ["a", "plain and wrapped"]),
+        ("1. [ ] a\n2. [ ] b\n   - [ ] c", ["a", "b", "c"]),
+        ("- [ ] a\n\n```sh\n# comment\n- x\n```\n- [ ] b", ["a", "b"]),
+        ("- [ ] a\n## Notes\n- no\n## Acceptance criteria, later\n- [ ] b", ["a", "b"]),
+        ("\u2022 [ ] a\n\nProse.", ["a"]),
+    ],
+)
+def test_criteria_are_read_whole(section, criteria):
+    head = "---\ntitle: T\npriority: low\nestimated_lines: 1\n---\n\n## Acceptance criteria\n"
+    plan, warnings = read(head + section)
+    assert (criteria_in(plan.body), warnings) == (criteria, [])

@@ -3,7 +3,7 @@
 import pytest
 
 from ratchet.errors import RatchetError
-from ratchet.loops.lever import brief, learnings, pairs, place
+from ratchet.loops.lever import brief, constraints, learnings, pairs, place
 
 BRIEF = "# Goal\nBe café.\n\n# Lever\nThe file at my notes.md\n\n# Constraints\n- max-tokens: 9\n"
 CSV = 'a,b,label\n"Café, Inc; EU",Cafe,match\nx,y,no match\nz,w,\n'
@@ -70,6 +70,8 @@ def test_pairs_read_the_same(scratch, data):
         ("x,y,match\nItem 1,Item 2,no\nz,w,no\n", "no header row"),
         ("Title\na,b,label\nx,y,maybe\n", "line 3 has the label"),
         ("a,b,label\nx, Inc,y,no\n", "line 2 has too many cells"),
+        ('a,b\nx,y\nx,"y\nz,w\n', "line 3 has a quote that is not closed"),
+        ('a,b\nx,"y\nz,w\nq,"r"\n', "line 2 has a quote"),
         ("a,b\nx\n", "line 2 has only one side"),
     ],
 )
@@ -84,3 +86,31 @@ def test_learnings_are_cut_to_thirty_bullets():
     folded = learnings.from_reply(reply)
     assert folded.count("\n- ") == 30
     assert folded.endswith("## What Doesn't\n\n## Tactics\n- y (iteration 2)\n")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "**max-tokens:** 5",
+        "**max-tokens**: 5",
+        "**max-tokens: 5**",
+        "`max-tokens`: `5`",
+        "_Max tokens:_ 5",
+        "[ ] max_tokens: 5",
+    ],
+)
+def test_a_styled_constraint_is_enforced(scratch, typed):
+    read = read_brief(scratch, BRIEF.replace("max-tokens: 9", typed).encode())
+    assert list(map(constraints.parse, read.constraints)) == [("max-tokens", "5")]
+    assert read.warnings == []
+
+
+@pytest.mark.parametrize("typed", ["max-token: 5", "maxtokens: 5", "max-tokens = 5"])
+def test_a_misspelt_constraint_gives_a_warning(scratch, typed):
+    read = read_brief(scratch, BRIEF.replace("max-tokens: 9", f"{typed}\n- Tone: calm").encode())
+    assert read.warnings == [f"`{typed}` is not enforced. Did you mean `max-tokens: …`?"]
+
+
+def test_a_space_after_a_quoted_cell_is_no_fault(scratch):
+    (scratch / "pairs.csv").write_text('a,b\n"x, y" ,"z" \n')
+    assert pairs.read(scratch / "pairs.csv") == [("x, y", "z", None)]
