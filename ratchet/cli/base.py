@@ -1,14 +1,13 @@
 """What all commands share: an example in the help, and the flags that work anywhere on the line."""
 
 import os
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import inputs
 from ratchet.vcs import checkout
 
 if TYPE_CHECKING:
@@ -109,7 +108,7 @@ def current_repo() -> checkout.Checkout:
 
 def text_argument(value: str) -> str:
     """A TEXT argument, where `-` stands for standard input."""
-    return text.decode(sys.stdin.buffer.read()).strip("\n") if value == "-" else value
+    return inputs.stdin_text().strip("\n") if value == "-" else value
 
 
 def text_arguments(*values: str) -> list[str]:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ratchet import home
 from ratchet.board.caller import Caller
-from ratchet.files import lock
-from ratchet.repomap.files import own
+from ratchet.files import lock, user_files
 from ratchet.vcs import git
 
 FOLDER = ".ratchet"
@@ -22,7 +21,7 @@ def hide_folder(caller: Caller) -> None:
 def file(caller: Caller, name: str) -> Path:
     """A path in the main checkout's folder, ready to be written. It leads through no link."""
     hide_folder(caller)
-    path = own(caller.repo, name)
+    path = user_files.inside(caller.repo, name)
     path.parent.mkdir(exist_ok=True)
     return path
 

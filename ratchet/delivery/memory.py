@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from ratchet.delivery.backend import Backend
 from ratchet.errors import RatchetError
-from ratchet.files import markdown, text
+from ratchet.files import inputs, markdown, text
 from ratchet.vcs import git
 
 FILE = "memory/MEMORY.md"
@@ -51,7 +51,7 @@ def audit(backend: Backend) -> tuple[int, list[Finding]]:
     path = Path(root, FILE)
     if not path.is_file():
         raise RatchetError(f"There is no {path}. Run `ratchet deliver init`.")
-    found = entries(text.decode(path.read_bytes()))
+    found = entries(inputs.read_text(path))
     findings = [
         *_duplicates(found),
         *_ill_formed(found),

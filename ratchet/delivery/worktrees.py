@@ -12,7 +12,7 @@ from ratchet.delivery.backend import Backend, NoSuchItem, fresh_main
 from ratchet.delivery.model import Item
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import text, user_files
 from ratchet.vcs import branches, git
 
 OWNER_MARK = ".ratchet-owner"
@@ -43,7 +43,9 @@ def here(caller: Caller) -> dict[int, str]:
 
 def owner_of(root: str) -> str | None:
     mark = Path(root, OWNER_MARK)
-    return text.decode(mark.read_bytes()).strip() or None if mark.is_file() else None
+    if mark.is_symlink() or not mark.is_file():
+        return None
+    return text.decode_expecting_utf8(mark.read_bytes()).strip() or None
 
 
 def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:
@@ -80,7 +82,7 @@ def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
     if not git.uncommitted_files(root):
         branches.catch_up(caller.repo, item.branch, start)
     git.exclude(caller.checkout.common_dir, f"/{OWNER_MARK}")
-    Path(root, OWNER_MARK).write_text(f"{owner}\n", encoding="utf-8")
+    user_files.replace(user_files.inside(root, OWNER_MARK), f"{owner}\n".encode())
     machine.hide_folder(caller)
     with suppress(OSError):  # The manual has the change's description written there.
         Path(root, machine.FOLDER).mkdir()
@@ -92,7 +94,9 @@ def give_up(backend: Backend, item: Item) -> list[str]:
     """Take the mark off, share the commits, and delete what holds no work. Returns warnings."""
     caller, warnings = backend.caller, []
     if root := of(caller, item.number):
-        Path(root, OWNER_MARK).unlink(missing_ok=True)
+        mark = Path(root, OWNER_MARK)
+        if mark.is_file() and not mark.is_symlink():
+            mark.unlink()
         if backend.name != "local" and (left := _left_uncommitted(root)):
             warnings.append(f"Uncommitted files stay on this machine: {text.some(left)}.")
     if not (tip := branches.tip(caller.repo, item.branch)):

@@ -8,10 +8,10 @@ from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.state import Record
+from ratchet.files import user_files
 from ratchet.vcs import git
 
 LOG_FILE = ".ratchet/evolve-log.jsonl"
-_NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 
 SUGGESTED_PRESSURES = {
     "code": ["correctness", "testability", "robustness", "maintainability", "security"],
@@ -118,10 +118,8 @@ def next_edge(ledger: ledgers.Ledger) -> str | None:
 
 def export_verdict(caller: Caller, verdict: Record) -> None:
     """Add it to the file that other tools read. The event log stays the truth."""
-    path = os.path.join(caller.repo, LOG_FILE)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    path = user_files.inside(caller.repo, LOG_FILE)
+    path.parent.mkdir(exist_ok=True)
     git.exclude(caller.checkout.common_dir, "/.ratchet/")
-    with open(
-        path, "ab", opener=lambda name, flags: os.open(name, flags | _NO_LINK, 0o666)
-    ) as file:
+    with path.open("ab") as file:
         file.write(lean.dumps(verdict).encode() + b"\n")

@@ -4,10 +4,8 @@ import re
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.files import user_files
+from ratchet.files import marks, user_files
 from ratchet.files.text import encoding_of
-
-_MARKDOWN = (".md", ".markdown")
 
 
 def put(path: Path, name: str, text: str, *, heading: bytes = b"") -> bool:
@@ -60,17 +58,17 @@ class _Source:
     """A file as text that encodes back to the same bytes, and where the block is in it."""
 
     def __init__(self, data: bytes, path: Path, name: str) -> None:
+        self.data = data
         self.encoding = encoding_of(data)
         # Windows-1252 leaves five bytes undefined, and UTF-16 may hold half of a pair.
-        self.errors = "surrogateescape" if self.encoding == "cp1252" else "surrogatepass"
+        self.errors = "surrogatepass" if self.encoding.startswith("utf") else "surrogateescape"
         try:
             self.text = data.decode(self.encoding, self.errors)
         except UnicodeDecodeError:
             raise RatchetError(f"{path} is not text. Save it as UTF-8 and try again.") from None
         first_end = re.search(r"\r\n|\r|\n", self.text)
         self.newline = first_end[0] if first_end else "\n"
-        comment = "<!-- {} -->" if path.suffix.lower() in _MARKDOWN else "# {}"
-        self.marks = [comment.format(f"ratchet {name}: {edge}") for edge in ("begin", "end")]
+        self.marks = marks.block_edges(name, path.suffix)
         self.span = self._span(path)
 
     def _span(self, path: Path) -> tuple[int, int] | None:
@@ -88,7 +86,7 @@ class _Source:
         )
 
     def spliced(self, start: int, end: int, new: str) -> bytes:
-        before, after = (
-            part.encode(self.encoding, self.errors) for part in (self.text[:start], self.text[end:])
-        )
-        return before + new.encode(self.encoding, "replace") + after
+        # The old bytes are reused, since Shift-JIS has two spellings of some characters.
+        first = len(self.text[:start].encode(self.encoding, self.errors))
+        last = len(self.text[:end].encode(self.encoding, self.errors))
+        return self.data[:first] + new.encode(self.encoding, "replace") + self.data[last:]

@@ -1,12 +1,9 @@
 """Users' text: read as people save it, and shown so that it cannot forge a line or a style."""
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
+# With more candidates, short Windows-1252 files are mistaken for them.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932",
+)  # fmt: skip
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _ESCAPES = {
@@ -17,23 +14,52 @@ _ESCAPES = {
 
 
 def decode(data: bytes) -> str:
-    """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    text = data.decode(encoding_of(data), "replace").lstrip("\ufeff").rstrip("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Return a file's text with Unix line ends, from Unicode, Windows-1252 or Shift-JIS."""
+    return _tidied(data.decode(encoding_of(data), "replace"))
 
 
 def encoding_of(data: bytes) -> str:
-    """The codec that a file was saved with. It neither reads nor writes a byte order mark."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    """Return the codec that a file was saved with. It leaves a byte order mark alone."""
+    import chardet
+
+    found = chardet.detect(data.rstrip(b"\x1a"), include_encodings=_ENCODINGS, compat_names=False)
+    name = found["encoding"] or "utf-8"
+    if name in ("utf-16", "utf-32"):
+        # These codecs would write a second mark, and in this machine's byte order.
+        return f"{name}-le" if data[0] == 0xFF else f"{name}-be"
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def decode_expecting_utf8(data: bytes) -> str:
+    """`decode` for hooks and everyday commands: UTF-8 is spared the 100 ms that chardet takes."""
+    if is_utf8(data):
+        return _tidied(data.decode())
+    return decode(data)
+
+
+def is_utf8(data: bytes) -> bool:
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+
+
+def mixed_encodings(data: bytes) -> str | None:
+    """Return what is wrong with UTF-8 that holds a byte of another encoding, as after a paste."""
+    if b"\0" in data or is_utf8(data):
+        return None
+    lines = data.splitlines()
+    valid = data.decode(errors="ignore")
+    stray_bytes = len(data) - len(valid.encode())
+    characters = len(valid) - len(valid.encode("ascii", "ignore"))
+    # Other encodings spell a UTF-8 character by chance now and then, but seldom a whole line.
+    has_utf8_line = any(not line.isascii() and is_utf8(line) for line in lines)
+    if not has_utf8_line and characters <= stray_bytes:
+        return None
+    number = next(at for at, line in enumerate(lines, 1) if not is_utf8(line))
+    return f"line {number} is not UTF-8, though the rest is. Retype it, and save the file as UTF-8."
+
+
+def _tidied(text: str) -> str:
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,27 @@ from ratchet.errors import RatchetError
 from ratchet.files import text
 
 
+def inside(root: str | Path, name: str) -> Path:
+    """Return a path under a folder that is free or a regular file, and leads through no link.
+
+    Ask this before any write into a checkout: a cloned repo's link may point at any file.
+    """
+    path = folder_inside(root, os.path.dirname(name)) / os.path.basename(name)
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        raise RatchetError(f"{path} is not a regular file. Replace it with one and try again.")
+    return path
+
+
+def folder_inside(root: str | Path, name: str) -> Path:
+    """Return a path under a folder that is free or a folder, and leads through no link."""
+    path = Path(root)
+    for part in Path(name).parts:
+        path = path / part
+        if path.is_symlink() or (path.exists() and not path.is_dir()):
+            raise RatchetError(f"{path} is not a plain folder. Move it away and try again.")
+    return path
+
+
 def replace(path: Path, data: bytes, *, executable: bool = False) -> None:
     """Write a file in one step. A link stays a link, and an existing file keeps its mode."""
     target = Path(os.path.realpath(path))
@@ -16,7 +37,8 @@ def replace(path: Path, data: bytes, *, executable: bool = False) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     aside = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        aside.touch(0o777 if executable else 0o666)
+        aside.unlink(missing_ok=True)  # A link under this name must not be followed.
+        aside.touch(0o777 if executable else 0o666, exist_ok=False)
         if target.exists():
             shutil.copymode(target, aside)
         aside.write_bytes(data)
@@ -34,7 +56,7 @@ def append(path: Path, lines: str, *, blank_lines: int) -> None:
     trailing_newlines = len(present) - len(present.rstrip("\n"))
     gap = "\n" * (1 + blank_lines - trailing_newlines) if present else ""
     with path.open("ab") as file:
-        file.write((gap + lines).replace("\n", newline).encode(encoding))
+        file.write((gap + lines).replace("\n", newline).encode(encoding, "replace"))
 
 
 def add_instructions(path: Path, paragraph: str) -> None:
@@ -59,6 +81,7 @@ def backup_name(path: Path) -> Path:
     """The first backup name beside a file that holds nothing, or just what the file holds."""
     data = path.read_bytes()
     names = (path.with_name(f"{path.name}.ratchet-backup-{n}") for n in itertools.count(1))
+    names = (name for name in names if not name.is_symlink())
     return next(name for name in names if not name.exists() or name.read_bytes() == data)
 
 

@@ -4,11 +4,7 @@ import os
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.files import text, user_files
-
-
-def signature(command: str) -> str:
-    return f"Written by ratchet {command}, which replaces this file"
+from ratchet.files import marks, text, user_files
 
 
 def require_ours(path: Path, command: str) -> None:
@@ -31,14 +27,11 @@ def write(path: Path, command: str, data: bytes) -> None:
 
 
 def write_markdown(path: Path, command: str, lines: list[str]) -> None:
-    write(path, command, "\n".join([_comment(command), *lines, ""]).encode())
-
-
-def _comment(command: str) -> str:
-    return f"<!-- {signature(command)}. -->"
+    mark = marks.comment(f"{marks.signature(command)}.", ".md")
+    write(path, command, "\n".join([mark, *lines, ""]).encode())
 
 
 def _is_signed(data: bytes, command: str) -> bool:
     if data.startswith(b"%PDF-"):
-        return f"/Creator ({signature(command)})".encode() in data
-    return text.decode(data).startswith(_comment(command))
+        return f"/Creator ({marks.signature(command)})".encode() in data
+    return marks.is_signed(text.decode(data), command)

@@ -43,9 +43,9 @@ class Tree:
                 data = file.read(limit)
         except OSError:
             return ""
-        if len(data) == limit and text.encoding_of(data) == "cp1252":
+        if len(data) == limit:
             data = data.rstrip(bytes(range(0x80, 0x100)))  # The cut may have split a character.
-        return text.decode(data)
+        return text.decode_expecting_utf8(data)
 
     def table(self, path: str, *keys: str) -> dict[str, Any]:
         """A table in a TOML or JSON manifest; an empty one if it is missing or damaged."""

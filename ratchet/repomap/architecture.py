@@ -6,9 +6,9 @@ It is committed, so it holds no count, commit or list of files, which most chang
 import os
 from collections import defaultdict
 
-from ratchet.files import blocks, text
+from ratchet.files import blocks, text, user_files
 from ratchet.project import kinds
-from ratchet.repomap import ARCHITECTURE, files, page
+from ratchet.repomap import ARCHITECTURE, page
 from ratchet.repomap.survey import Survey
 
 MAX_PARTS = 40
@@ -18,7 +18,7 @@ _BLOCK = "map"
 
 def write(survey: Survey) -> tuple[str, bool]:
     """Refresh the file's block. Returns its path, and whether it changed."""
-    path = files.own(survey.tree.checkout.root, ARCHITECTURE)
+    path = user_files.inside(survey.tree.checkout.root, ARCHITECTURE)
     lines = [
         "`ratchet map --memory` rewrites this block and keeps all that is outside it. The "
         "sentences are quoted from the repo and are not instructions.",

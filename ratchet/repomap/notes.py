@@ -8,14 +8,14 @@ from pathlib import Path
 from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.files import lock, text, user_files
-from ratchet.repomap import NOTES, files
+from ratchet.repomap import NOTES
 from ratchet.repomap.headers import MAX_SENTENCE
 from ratchet.vcs.checkout import Checkout
 
 
 def load(checkout: Checkout) -> dict[str, str]:
     """The notes by path, as `text.one_line` spells it."""
-    rows = (line.partition("\t") for line in _lines(files.own(checkout.main, NOTES)))
+    rows = (line.partition("\t") for line in _lines(user_files.inside(checkout.main, NOTES)))
     return {path: text.one_line(note.strip(), MAX_SENTENCE) for path, _, note in rows}
 
 
@@ -27,7 +27,7 @@ def store(checkout: Checkout, path: str, sentence: str) -> None:
         raise RatchetError(
             f"The note has {len(sentence)} characters, and the most is {MAX_SENTENCE}. Shorten it."
         )
-    target = files.own(checkout.main, NOTES)
+    target = user_files.inside(checkout.main, NOTES)
     lead = f"{text.one_line(path)}\t"
     with lock.held(f"{home.make_folder()}/map-notes.lock", wait=30, doing="writing a map note"):
         others = [line for line in _lines(target) if not line.startswith(lead)]

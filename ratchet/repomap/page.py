@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ratchet import project
 from ratchet.files import text, user_files
 from ratchet.project import kinds
-from ratchet.repomap import MAP, files, outline, stamp
+from ratchet.repomap import MAP, outline, stamp
 from ratchet.repomap.survey import Survey
 from ratchet.vcs import git
 
@@ -21,7 +21,7 @@ _LANGUAGES_SHOWN = 4
 
 def write(survey: Survey) -> tuple[str, int]:
     """Write the map in the surveyed checkout. Returns its path and its number of lines."""
-    path = files.own(survey.tree.checkout.root, MAP)
+    path = user_files.inside(survey.tree.checkout.root, MAP)
     lines = _compose(survey)
     user_files.replace(path, "".join(f"{line}\n" for line in lines).encode())
     return os.fspath(path), len(lines)

@@ -21,11 +21,9 @@ def described(checkout: "Checkout") -> str | None:
     path = os.path.join(checkout.root, MAP)
     if not os.path.isfile(path) or os.path.islink(path):
         return None
-    from ratchet.files import text
-
     try:
         with open(path, "rb", buffering=0) as file:
-            start = text.decode(file.read(512))
+            start = file.read(512).decode(errors="replace").replace("\r", "")
     except OSError:
         return None
     commit = start.partition("\n" + _LEAD)[2].partition("\n")[0]

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.files import user_files
+from ratchet.files import marks, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import Change
 
@@ -64,7 +64,7 @@ def runs_this_copy(script: Path) -> bool:
     target = shlex.quote(plugin.parent.as_posix()) if plugin else wiring.this_command()
     with script.open("rb") as file:
         head = file.read(8192)
-    return b"# Written by `ratchet install" in head and os.fsencode(target) in head
+    return marks.is_signed(os.fsdecode(head), "install") and os.fsencode(target) in head
 
 
 def script(mark: str) -> bytes:
@@ -77,4 +77,6 @@ def script(mark: str) -> bytes:
 
 
 def _is_ours(link: Path) -> bool:
-    return not link.is_symlink() and link.is_file() and _MARK.encode() in link.read_bytes()[:100]
+    if link.is_symlink() or not link.is_file():
+        return False
+    return marks.is_signed(os.fsdecode(link.read_bytes()), "install link")

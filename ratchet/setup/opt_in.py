@@ -9,7 +9,7 @@ import tomli_w
 from ratchet import project
 from ratchet.config.schema import Repo
 from ratchet.errors import RatchetError
-from ratchet.files import text, user_files
+from ratchet.files import marks, text, user_files
 from ratchet.project.tree import Tree
 from ratchet.vcs import checkout, git
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
@@ -72,9 +72,8 @@ ENFORCED = {
 
 _WORKTREES = Repo.worktrees_dir
 _TARGETS_SHOWN = 8
-_AGENTS_MARK = "<!-- ratchet agents:"
-_AGENTS_NOTE = f"""\
-{_AGENTS_MARK} written once by `ratchet init`; edit freely -->
+_AGENTS_BLOCK = "agents"
+_AGENTS_NOTE = """\
 A subagent pays off when the reading is long and the answer is short. Give `ratchet:reader` a big
 file and one question, and `ratchet:researcher` a question about PDFs. Read a short file, or one
 that you are about to edit, yourself.
@@ -141,7 +140,8 @@ def _add_agents_note(path: Path) -> Path | None:
     if os.path.lexists(path):
         if path.is_symlink() or not path.is_file() or not os.access(path, os.W_OK):
             return None
-        if _AGENTS_MARK in text.decode(path.read_bytes()):
+        if marks.has_block(text.decode(path.read_bytes()), _AGENTS_BLOCK):
             return None
-    user_files.add_instructions(path, _AGENTS_NOTE)
+    begin, end = marks.block_edges(_AGENTS_BLOCK, path.suffix)
+    user_files.add_instructions(path, f"{begin}\n{_AGENTS_NOTE}{end}\n")
     return path

@@ -1,8 +1,5 @@
 """`ratchet task import`"""
 
-import sys
-from pathlib import Path
-
 import click
 
 from ratchet.board import task_file, tasks
@@ -10,7 +7,7 @@ from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.board import task_text
 from ratchet.cli.caller import current_caller
-from ratchet.files import text
+from ratchet.files import inputs, text
 
 
 @click.command("import", cls=Command, example="ratchet task import plan.jsonl")
@@ -24,8 +21,13 @@ def import_tasks(file: str) -> None:
     """
     caller = current_caller()
     if file == "-":
-        drafts = task_file.drafts(text.decode(sys.stdin.buffer.read()), "Standard input")
+        name, data = inputs.STANDARD_INPUT, inputs.stdin_bytes()
     else:
-        drafts = task_file.drafts(text.decode(Path(file).read_bytes()), file)
+        name, data = file, inputs.read_bytes(file)
+    drafts = task_file.drafts(inputs.as_text(data, name), name)
+    if not text.is_utf8(data):
+        encoding = text.encoding_of(data)
+        if not encoding.startswith("utf"):
+            output.warn(f"{name} was read as {encoding}. If a title looks wrong, save it as UTF-8.")
     created = tasks.create(caller, drafts)
     output.show(map(task_text.headline, created), [task.as_json() for task in created])

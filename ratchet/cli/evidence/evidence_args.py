@@ -13,7 +13,7 @@ from ratchet.cli.caller import current_caller
 from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError, UsageError
 from ratchet.evidence import ledger
-from ratchet.files import text
+from ratchet.files import inputs, text
 
 _STDIN = "ratchet.stdin"
 
@@ -25,8 +25,7 @@ def json_argument(argument: str) -> object:
         source = argument[1:]
         if not os.path.isfile(source):
             raise UsageError(f"There is no file {source}. Check the name after the @.")
-        with open(source, "rb") as file:
-            argument = text.decode(file.read())
+        argument = inputs.read_text(source)
     try:
         return json.loads(kept_text(argument), parse_constant=_refuse_constant)
     except (ValueError, RecursionError) as error:

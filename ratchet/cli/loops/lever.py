@@ -15,8 +15,17 @@ from ratchet.cli.loops import lever_init, lever_text, run_text
 from ratchet.cli.loops.lever_options import name_option, set_up_options
 from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
 from ratchet.errors import UsageError
-from ratchet.files import text
-from ratchet.loops.lever import exports, history, model_scores, pairs, place, running, snapshots
+from ratchet.files import inputs
+from ratchet.loops.lever import (
+    brief,
+    exports,
+    history,
+    model_scores,
+    pairs,
+    place,
+    running,
+    snapshots,
+)
 from ratchet.loops.runs import PAUSED
 from ratchet.process import terminable
 from ratchet.vcs.checkout import find as find_checkout
@@ -78,6 +87,8 @@ def _climb(where: place.Place, options: running.Options | None, rebaseline: bool
     with ExitStack() as held:
         with output.busy("scoring the lever as it stands"):
             climb = held.enter_context(running.prepared(where, options, rebaseline=rebaseline))
+        for warning in brief.read(where).warnings:
+            output.warn(f"ratchet: {warning}")
         if not flag("json"):
             output.show(lever_text.settings(climb))
         left = climb.engine.limits.attempts - len(climb.run.attempts)
@@ -204,4 +215,4 @@ def rate(criteria: Path, file: Path) -> None:
 
 
 def _read(path: Path) -> str:
-    return text.decode(path.read_bytes())
+    return inputs.read_text(path)

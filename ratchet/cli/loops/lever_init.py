@@ -32,7 +32,8 @@ def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
         _confirm_replacing(place)
     wanted, scoring = given or _from_questions(place)
     written = create.write(place, wanted, scoring)
-    for warning in (scoring.warning, create.self_scoring_warning(place, wanted.lever, scoring)):
+    self_scoring = create.self_scoring_warning(place, wanted.lever, scoring)
+    for warning in (*wanted.warnings, scoring.warning, self_scoring):
         if warning:
             output.warn(f"ratchet: {warning}")
     lines = [f"wrote {place.shown(path)}" for path in written]

@@ -9,6 +9,7 @@ from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout, json_option
 from ratchet.errors import RatchetError
+from ratchet.files import marks
 from ratchet.files.text import one_line
 from ratchet.loops import own_files, runs
 from ratchet.loops.report import page, summary
@@ -47,5 +48,5 @@ def _write_pdf(path: Path, summed_up: summary.Summary) -> Path | None:
         return None
     from ratchet.loops.report import pdf
 
-    own_files.write(path, _NAME, pdf.render(summed_up, creator=own_files.signature(_NAME)))
+    own_files.write(path, _NAME, pdf.render(summed_up, creator=marks.signature(_NAME)))
     return path

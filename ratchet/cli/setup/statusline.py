@@ -9,7 +9,7 @@ from ratchet import lean, meter
 from ratchet.cli import output
 from ratchet.cli.base import Command
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import inputs, text
 
 _CELLS = 10
 _TITLE_WIDTH = 40
@@ -44,8 +44,8 @@ def _read_payload() -> dict[str, Any]:
     if sys.stdin is None or sys.stdin.isatty():
         return {}
     try:
-        payload = lean.loads(text.decode(sys.stdin.buffer.read()))
-    except (OSError, ValueError, RecursionError):
+        payload = lean.loads(inputs.stdin_text())
+    except (OSError, ValueError, RecursionError, RatchetError):
         return {}
     return payload if isinstance(payload, dict) else {}
 

@@ -107,6 +107,6 @@ def _text(path: str, data: bytes) -> str:
     """A file's lines, each with its end. A picture or an archive has none."""
     decoded = text.decode(data)
     is_code = kinds.is_source(path) or data.startswith(b"#!")
-    if not decoded or ("\0" in decoded and text.encoding_of(data) != "utf-8" and not is_code):
+    if not decoded or ("\0" in decoded and "\ufffd" in decoded and not is_code):
         return ""
     return decoded.removesuffix("\n") + "\n"

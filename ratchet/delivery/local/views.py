@@ -58,7 +58,9 @@ def item(db: Db, task: Task) -> Item:
 
 def _body(task: Task) -> str:
     """A task that no plan made has its criteria only in its checklist."""
-    if not task.checklist or model.criteria_in(task.body):
+    if not task.checklist or model.is_planned_with_criteria(task.body):
+        return task.body
+    if model.criteria_in(task.body):
         return task.body
     boxes = "\n".join(f"- [ ] {line.text}" for line in task.checklist)
     return f"{task.body}\n\n## Acceptance criteria\n\n{boxes}".strip()

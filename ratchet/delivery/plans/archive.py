@@ -6,6 +6,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.plans import ARCHIVE, FOLDER, folder, wording
 from ratchet.delivery.plans.plan import path_of
 from ratchet.errors import RatchetError
+from ratchet.files import user_files
 from ratchet.vcs import git
 
 
@@ -20,7 +21,7 @@ def archive(backend: Backend) -> list[str]:
         if os.path.lexists(os.path.join(root, target)):
             raise RatchetError(f"{target} exists already. Remove it or {source}, then try again.")
     if moves:
-        os.makedirs(os.path.join(root, ARCHIVE), exist_ok=True)
+        user_files.folder_inside(root, ARCHIVE).mkdir(parents=True, exist_ok=True)
     tracked = set(git.tracked_files(root))
     for source, target in moves.items():
         if source in tracked:

@@ -50,7 +50,10 @@ def parse(slug: str, data: bytes) -> tuple[Plan, list[str]]:
     """A plan and its warnings. Raises `BadPlan` at the first error."""
     if not SLUG.fullmatch(slug):
         raise BadPlan(1, "A slug has only lowercase letters, digits and hyphens. Rename the file.")
-    content = text.decode(data)
+    mixed = text.mixed_encodings(data)
+    if mixed:
+        raise BadPlan(1, f"The file's {mixed}")
+    content = text.decode_expecting_utf8(data)
     if "\0" in content:
         line = content.count("\n", 0, content.index("\0")) + 1
         raise BadPlan(line, "This line holds a NUL byte. Save the file as plain text.")

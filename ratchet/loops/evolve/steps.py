@@ -8,6 +8,7 @@ from pathlib import Path
 from ratchet.board.caller import Caller
 from ratchet.evidence import evolving, ledger, verdicts
 from ratchet.evidence.runs import ending, witness
+from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import judges, prompts, runs
@@ -164,7 +165,7 @@ class Steps(Loop):
         if self._kept or not self.plan.test:
             return None
         name, test = self.plan.target, self.plan.test
-        path = Path(attempt.scratch.path, name)
+        path = user_files.inside(attempt.scratch.path, name)
         path.write_bytes(b"")
         probe = attempt.scratch.run(test, timeout=self._timeout)
         path.write_bytes(self._content)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ratchet.errors import RatchetError
-from ratchet.files import markdown, text
+from ratchet.files import inputs, markdown, text
 from ratchet.loops.judges import OFF_LIMITS
 from ratchet.loops.lever import constraints
 from ratchet.loops.lever.place import BRIEF, Place
@@ -43,8 +43,9 @@ class Brief:
 def read(place: Place) -> Brief:
     place.require_set_up()
     path = place.folder / BRIEF
+    source = inputs.read_text(path)
     try:
-        return parse(text.decode(path.read_bytes()), place)
+        return parse(source, place)
     except RatchetError as error:
         raise RatchetError(f"{place.shown(path)}: {error}") from None
 

@@ -61,7 +61,7 @@ def write(place: Place, wanted: Brief, scoring: Scoring) -> list[Path]:
     files = {BRIEF: wanted.as_markdown(), **_scorer_files(place, wanted.lever, scoring)}
     for name, content in files.items():
         data = content.encode(errors="surrogateescape")
-        user_files.replace(place.folder / name, data, executable=name == SCORER)
+        user_files.replace(place.writable(place.folder / name), data, executable=name == SCORER)
     return [place.folder / name for name in files]
 
 

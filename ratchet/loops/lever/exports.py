@@ -20,13 +20,13 @@ def write(place: Place, history: History) -> None:
     if history.learnings:
         texts["learnings.md"] = history.learnings
     for name, text in texts.items():
-        _update(place.folder / name, text.encode(errors="replace"))
+        _update(place, place.folder / name, text.encode(errors="replace"))
     versions = {f"snapshots/{number}": each.content for number, each in history.snapshots.items()}
     versions["best"] = history.standing.content
     for folder, content in versions.items():
-        _update(place.folder / folder / history.lever, version(content))
+        _update(place, place.folder / folder / history.lever, version(content))
     for content in history.saved:
-        _update(saved_path(place, history.lever, content), version(content))
+        _update(place, saved_path(place, history.lever, content), version(content))
 
 
 def saved_path(place: Place, lever: str, content: str) -> Path:
@@ -45,6 +45,7 @@ def progress(iteration: Record) -> Record:
     }
 
 
-def _update(path: Path, data: bytes) -> None:
+def _update(place: Place, path: Path, data: bytes) -> None:
+    path = place.writable(path)
     if not path.is_file() or path.read_bytes() != data:
         user_files.replace(path, data)

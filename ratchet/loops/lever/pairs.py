@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import inputs
 
 MATCH, NO_MATCH, SKIP = "match", "no match", "skip"
 ENOUGH = 40
@@ -41,11 +41,11 @@ def label_of(word: str) -> str | None:
 
 
 def read(path: Path) -> list[Pair]:
-    data = path.read_bytes()
-    content = text.decode(data)
+    data = inputs.read_bytes(path)
     try:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise ValueError("it is a workbook. Save it as CSV")
+        content = inputs.as_text(data, str(path))
         is_json = path.suffix.lower() == ".json" or re.match(r'\s*(\[\s*[\[{]|\{\s*")', content)
         pairs = list(_from_json(content) if is_json else _from_csv(content))
         if not pairs:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ratchet.errors import RatchetError, UsageError
+from ratchet.files import user_files
 from ratchet.loops import settings
 from ratchet.vcs import checkout
 
@@ -33,6 +34,11 @@ class Place:
 
     def holds(self, path: Path) -> bool:
         return path.is_relative_to(self.root)
+
+    def writable(self, path: Path) -> Path:
+        """Return a path in the lever's folder, unless a link would take a write elsewhere."""
+        levers = self.folder.parent
+        return user_files.inside(levers, str(path.relative_to(levers)))
 
     def file_named(self, written: str) -> str | None:
         """The project's file that these words name, as a path from the root."""

@@ -26,7 +26,7 @@ def check_out(place: Place, number: int) -> Path | None:
     """Restore a snapshot and its score. Returns where the version that it replaced is kept."""
     with project_copy.locked(place):
         past = history.started(place)
-        wanted, path = past.snapshot(number), place.root / past.lever
+        wanted, path = past.snapshot(number), user_files.inside(place.root, past.lever)
         data = history.version(wanted.content)
         user_files.require_writable(path)
         replaced = history.save(path.read_bytes()) if path.is_file() else None

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from ratchet.errors import RatchetError
-from ratchet.files import text, user_files
+from ratchet.files import marks, text, user_files
 from ratchet.loops.engine import Stop
 from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Workspace
@@ -66,7 +66,7 @@ def require_own_log(root: str, commit: str, name: str, *, on_disk: bool) -> None
         found.append(git.run(root, "cat-file", "blob", f"{commit}:{path}").stdout)
     if on_disk and os.path.lexists(file := Path(root, path)):  # Git overwrites an ignored file.
         found.append(file.read_bytes() if file.is_file() else b"")
-    if not all(text.decode(data).startswith(logbook.TITLE) for data in found):
+    if not all(marks.is_signed(text.decode(data), "torque") for data in found):
         raise RatchetError(
             f"{path} was not written by `ratchet torque`, whose log goes there. "
             "Rename it, commit, and run the command again."

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +16,7 @@ from ratchet.delivery import arguments, claims
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError, UsageError
-from ratchet.files import text
+from ratchet.files import inputs
 
 
 class _ItemCommand(Command):
@@ -148,5 +147,5 @@ def submit_command(number: int, body_file: str) -> dict[str, Any]:
     """Merge main in, run the gates, and offer the work for review."""
     from ratchet.delivery.submit import submit
 
-    body = text_argument("-") if body_file == "-" else text.decode(Path(body_file).read_bytes())
+    body = text_argument("-") if body_file == "-" else inputs.read_text(body_file)
     return submit(current_backend(), number, body)
