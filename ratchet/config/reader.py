@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from ratchet import home, lean
+from ratchet import home, lean, runtime
 from ratchet.config import EVERY_KEY, read_bytes, rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
 from ratchet.files import text
@@ -181,7 +181,7 @@ class _Reader:
                     f"{path}: cannot be read ({data.strerror}). Create the file, or fix its name.",
                 )
             return {}
-        source = text.decode(data)
+        source = self._text(key, path, data)
         try:
             return tomllib.loads(source)
         except (ValueError, RecursionError) as error:
@@ -189,6 +189,17 @@ class _Reader:
             reason = str(error).replace("at end of document", last_line)
             self._error(key, f"{path}: invalid TOML: {reason}. Fix that line.")
             return _salvage_rules(source)
+
+    def _text(self, key: str, path: str, data: bytes) -> str:
+        """Return a file's text. One that cannot be read exactly still gives its UTF-8 rules."""
+        problem = text.mixed_encodings(data)
+        if not problem and not text.is_utf8(data) and not runtime.activate():
+            self.complete = False
+            problem = "only UTF-8 can be read until ratchet is set up. Save the file as UTF-8."
+        if problem:
+            self._error(key, f"{path}: {problem}")
+            return text.tidied(data.decode(errors="replace"))
+        return text.decode_expecting_utf8(data)
 
     def _warn_unknown(self, where: str, what: str, name: str, known: list[str]) -> None:
         message = f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"

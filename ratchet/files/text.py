@@ -15,7 +15,7 @@ _ESCAPES = {
 
 def decode(data: bytes) -> str:
     """Return a file's text with Unix line ends, from Unicode, Windows-1252 or Shift-JIS."""
-    return _tidied(data.decode(encoding_of(data), "replace"))
+    return tidied(data.decode(encoding_of(data), "replace"))
 
 
 def encoding_of(data: bytes) -> str:
@@ -24,20 +24,22 @@ def encoding_of(data: bytes) -> str:
 
     found = chardet.detect(data.rstrip(b"\x1a"), include_encodings=_ENCODINGS, compat_names=False)
     name = found["encoding"] or "utf-8"
-    if name in ("utf-16", "utf-32"):
-        # These codecs would write a second mark, and in this machine's byte order.
-        return f"{name}-le" if data[0] == 0xFF else f"{name}-be"
+    if name.startswith(("utf-16", "utf-32")):
+        # A codec that names no byte order would write a second mark when a file is added to.
+        order = "be" if data[0] in (0x00, 0xFE) else "le"
+        return f"{name[:6]}-{order}"
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
 def decode_expecting_utf8(data: bytes) -> str:
     """`decode` for hooks and everyday commands: UTF-8 is spared the 100 ms that chardet takes."""
     if is_utf8(data):
-        return _tidied(data.decode())
+        return tidied(data.decode())
     return decode(data)
 
 
 def is_utf8(data: bytes) -> bool:
+    """Return whether the bytes are UTF-8 text. With NULs they may be UTF-16."""
     return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
@@ -57,7 +59,8 @@ def mixed_encodings(data: bytes) -> str | None:
     return f"line {number} is not UTF-8, though the rest is. Retype it, and save the file as UTF-8."
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
+    """Return decoded text with Unix line ends, and no byte order mark or DOS end mark."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

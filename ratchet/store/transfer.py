@@ -1,11 +1,8 @@
 """The log as JSON Lines: one event a line, with its id and its time."""
 
-import io
 import json
 import re
-import shutil
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
@@ -13,7 +10,7 @@ from sqlalchemy import func, insert, select
 
 from ratchet import clock, lean, store
 from ratchet.errors import RatchetError
-from ratchet.files import text
+from ratchet.files import inputs, text
 from ratchet.store import alchemy, connection, migrate, replay, schema, tasks
 from ratchet.store.connection import Db
 from ratchet.store.replay import Track
@@ -46,24 +43,19 @@ def import_log(source: IO[bytes], name: str, track: Track) -> int:
     with store.reading() as db:
         _require_empty(db)
     # Read to its end before the lock is taken, since a pipe can stall.
-    with tempfile.TemporaryFile() as spool:
-        shutil.copyfileobj(source, spool)
-        total = sum(1 for _ in _lines(spool))
+    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
+        total = _spool_events(source, name, spool)
+        spool.seek(0)
         with store.writing() as db, alchemy.over(db) as sql:
             _require_empty(db)
             append = insert(schema.events)
-            last = 0
-            for _, (number, line) in zip(track(range(total)), _lines(spool), strict=True):
+            for _, line in zip(track(range(total)), spool, strict=True):
+                number, event = json.loads(line)
                 try:
-                    event = _parse(line, after=last)
                     sql.execute(append, event)
                     _fold(db, event)
                 except _BadLine as error:
-                    raise RatchetError(
-                        f"{name}, line {number}: {error}. Nothing was imported. "
-                        "Mend that line, or make the file again with `ratchet db export`."
-                    ) from None
-                last = event["id"]
+                    raise _refusal(name, number, error) from None
     return total
 
 
@@ -77,19 +69,25 @@ def _require_empty(db: Db) -> None:
         )
 
 
-def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers, read as `text.decode` reads a file."""
-    with open(file.fileno(), "rb", closefd=False) as raw:
-        file.flush()
-        raw.seek(0)
-        encoding = text.encoding_of(raw.read(4))
-        raw.seek(0)
-        # Four bytes cannot tell UTF-8 from Windows-1252. Latin-1 leaves that to each line.
-        is_wide = encoding.startswith(("utf-16", "utf-32"))
-        with io.TextIOWrapper(raw, encoding if is_wide else "latin-1", "replace") as reader:
-            for number, read in enumerate(reader, 1):
-                if line := text.decode(read.encode("utf-8" if is_wide else "latin-1")).strip():
-                    yield number, line
+def _spool_events(source: IO[bytes], name: str, spool: IO[str]) -> int:
+    """Check each line as it arrives, so that endless input is refused before it fills the disk."""
+    total = last = 0
+    for number, line in inputs.lines(source, name):
+        try:
+            event = _parse(line, after=last)
+        except _BadLine as error:
+            raise _refusal(name, number, error) from None
+        spool.write(json.dumps([number, event]) + "\n")
+        last = event["id"]
+        total += 1
+    return total
+
+
+def _refusal(name: str, number: int, error: _BadLine) -> RatchetError:
+    return RatchetError(
+        f"{name}, line {number}: {error}. Nothing was imported. "
+        "Mend that line, or make the file again with `ratchet db export`."
+    )
 
 
 def _parse(line: str, *, after: int) -> dict[str, Any]:

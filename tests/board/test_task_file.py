@@ -48,3 +48,14 @@ def test_a_file_with_no_tasks_is_refused():
     assert "no tasks" in refused("task", "import", "-", stdin="\n")
     assert "absent" in refused("task", "import", "absent")
     refused("task", "import", ".")
+
+
+def test_shift_jis_titles_are_read_and_the_encoding_is_named(scratch):
+    (scratch / "plan").write_text('{"title": "ログイン画面を直す"}\n', encoding="shift_jis")
+    result = ok("task", "import", scratch / "plan")
+    assert result.out == "T-0001  ログイン画面を直す  (backlog)\n"
+    assert "was read as cp932" in result.err
+
+
+def test_an_endless_file_is_refused():
+    assert "goes on for more than 64 MB" in refused("task", "import", "/dev/zero")

@@ -169,3 +169,12 @@ def test_a_cache_from_other_code_is_not_used(repo, load, monkeypatch):
 
 def test_keys_can_still_be_read_by_name(load):
     assert load('[repo]\ndefault_branch = "trunk"').text("repo.default_branch") == "trunk"
+
+
+def test_one_stray_byte_is_reported_and_leaves_the_rules_as_written(load):
+    clean = load(CLEAN).rules
+    assert not CLEAN.isascii()
+    loaded = load("# It\u2019s ours\n".encode("cp1252") + CLEAN.encode())
+    assert loaded.rules == clean
+    [problem] = loaded.problems
+    assert "line 1 is not UTF-8" in problem

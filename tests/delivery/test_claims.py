@@ -185,3 +185,16 @@ def test_uncommitted_files_that_other_machines_will_lack_are_named(github):
     github.start(number).write("notes.txt", "half\n")
     assert "notes.txt" in give_back(github, number)["warnings"][0]
     assert github.backend.fetch(f"agent/issue-{number}") is None
+
+
+def test_start_does_not_write_through_a_committed_link(local, scratch):
+    precious = scratch / "precious"
+    precious.write_text("mine\n")
+    number = local.add()
+    (local.repo.path / ".ratchet-owner").symlink_to(precious)
+    local.repo.git("add", "--force", ".ratchet-owner")
+    local.repo.git("commit", "-m", "Add a link")
+    refusal = take(local, number, code=1)
+    assert ".ratchet-owner is not a regular file" in json.dumps(refusal)
+    assert precious.read_text() == "mine\n"
+    assert local.state(number) == "ready"

@@ -31,9 +31,9 @@ def receipt(save: bool) -> None:
 def _save(checkout: Checkout, texts: dict[str, str]) -> None:
     from ratchet.files import user_files
 
-    paths = {
-        user_files.inside(checkout.root, f".ratchet/{name}"): text for name, text in texts.items()
-    }
+    paths = {}
+    for name, text in texts.items():
+        paths[user_files.inside(checkout.root, f".ratchet/{name}")] = text
     git.exclude(checkout.common_dir, "/.ratchet/")
     for path, text in paths.items():
         user_files.replace(path, f"{text}\n".encode())

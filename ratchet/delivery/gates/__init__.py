@@ -10,7 +10,6 @@ from ratchet.delivery.gates.lines import FILE, Malformed
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError
-from ratchet.files import text
 from ratchet.vcs import checkout, content
 from ratchet.vcs.checkout import CONFIG_NAME
 
@@ -69,7 +68,7 @@ def of_checkout(root: str) -> tuple[list[table.Gate], limits.Limits]:
     path = Path(root, FILE)
     if not path.is_file():
         raise Malformed(f"There is no {path}. Write one, or run `ratchet deliver init`.")
-    return parse(text.decode(path.read_bytes()))
+    return parse(lines.decoded(path.read_bytes()))
 
 
 def _of_base(base: Base) -> tuple[list[table.Gate], limits.Limits]:

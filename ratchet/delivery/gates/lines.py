@@ -3,6 +3,7 @@
 from ratchet.errors import RatchetError
 from ratchet.files import markdown
 from ratchet.files.markdown import Line
+from ratchet.files.text import decode_expecting_utf8, mixed_encodings
 
 FILE = "GATES.md"
 
@@ -13,6 +14,14 @@ class Malformed(RatchetError):
 
 def error(line: Line, problem: str) -> Malformed:
     return Malformed(f"{FILE} line {line.number}: {problem}")
+
+
+def decoded(data: bytes) -> str:
+    """Return the file's text. A garbled command must not run, so mixed encodings are an error."""
+    problem = mixed_encodings(data)
+    if problem:
+        raise Malformed(f"{FILE} {problem}")
+    return decode_expecting_utf8(data)
 
 
 def visible(text: str) -> list[Line]:
