@@ -11,7 +11,7 @@ from tests.support.plugin import files_under
 from tests.support.repo import Repo
 from tests.support.run import ROOT, ok, ratchet
 
-MARK = "<!-- ratchet agents:"
+MARK = "<!-- ratchet agents: begin -->"
 
 
 @pytest.fixture
