@@ -100,9 +100,11 @@ def stub() -> str:
     for kind in KINDS.values():
         if kind.common:
             lines.append(f"class {_data(kind)}({_path(kind.common)}, {_path(kind.payload)}): ...")
-        lines.append(f'{_event(kind)}: TypeAlias = _Event[Literal["{kind.name}"], {_data(kind)}]')
-    lines += _union("Event", [_event(kind) for kind in KINDS.values()])
-    lines += _union("EvidenceEvent", [_event(kind) for kind in _family("evidence.")])
+        lines.append(
+            f'{event_type(kind)}: TypeAlias = _Event[Literal["{kind.name}"], {_data(kind)}]'
+        )
+    lines += _union("Event", [event_type(kind) for kind in KINDS.values()])
+    lines += _union("EvidenceEvent", [event_type(kind) for kind in _family("evidence.")])
     lines += _union("EvidenceKind", [_literal(kind, "evidence.") for kind in _family("evidence.")])
     records = [
         f"_Record[{_literal(kind, 'delivery.')}, {_path(kind.payload)}]"
@@ -126,7 +128,7 @@ def _overloads(writer: Writer) -> list[str]:
             kind=_literal(kind, writer.prefix),
             data=given,
             keywords=f"**data: Unpack[{given}]",
-            event=_event(kind),
+            event=event_type(kind),
         )
         lines += ["    @overload", f"    def __call__{signature}: ..."]
     return [*lines, "", f"def {writer.name}(function: Callable[..., object]) -> {protocol}: ..."]
@@ -148,13 +150,14 @@ def _camel_case(name: str) -> str:
     return "".join(word.capitalize() for word in re.split(r"[._-]", name))
 
 
-def _event(kind: Kind) -> str:
+def event_type(kind: Kind) -> str:
+    """Return the name that kinds.pyi gives to an event of this kind."""
     return _camel_case(kind.name)
 
 
 def _data(kind: Kind) -> str:
     if kind.common:
-        return f"{_event(kind)}Data"
+        return f"{event_type(kind)}Data"
     return _path(kind.payload)
 
 

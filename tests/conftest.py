@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from ratchet.store import catalogue, events
 from tests.support.repo import Repo
 from tests.support.world import World
 
@@ -35,6 +36,24 @@ def scratch(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(value))
     monkeypatch.chdir(root)
     return root
+
+
+@pytest.fixture(autouse=True)
+def declared_events(monkeypatch):
+    """Fail a test in which ratchet writes an event that is not as the catalogue declares it."""
+    problems = []
+    append = events.append_unchecked
+
+    def checking_append(db, **arguments):
+        event = append(db, **arguments)
+        if event.kind not in catalogue.KINDS:
+            problems.append(f"{event.kind} is not in the catalogue")
+        problems.append(catalogue.problem(event.kind, event.subject, event.data))
+        return event
+
+    monkeypatch.setattr(events, "append_unchecked", checking_append)
+    yield
+    assert [problem for problem in problems if problem] == []
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import func, select
 
 from ratchet import store
-from ratchet.store import alchemy, connection, copies, fold, revisions, schema
+from ratchet.store import alchemy, catalogue, connection, copies, fold, revisions, schema
 from ratchet.store.connection import Db, StoreError
 from ratchet.store.events import from_row
 
@@ -72,9 +72,10 @@ def start_over(db: Db, intended: list[Part], track: Track) -> int:
 
 
 def fold_in(db: Db, row: tuple[Any, ...]) -> None:
-    """Fold an event that may not be as ratchet wrote it."""
+    """Fold an event that may not be as ratchet wrote it, and check it against the catalogue."""
     try:
-        fold.apply(db, from_row(row))
+        event = from_row(row)
+        fold.apply(db, event)
     except KeyError as error:
         raise Unfit(row[0], f"the data of this {row[4]} lacks {error}") from None
     except (
@@ -88,6 +89,9 @@ def fold_in(db: Db, row: tuple[Any, ...]) -> None:
         if connection.trouble(error):
             raise
         raise Unfit(row[0], f"this {row[4]} does not fit ({error})") from None
+    problem = catalogue.problem(event.kind, event.subject, event.data)
+    if problem:
+        raise Unfit(event.id, problem)
 
 
 def whole_log(db: Db, track: Track) -> Iterator[tuple[Any, ...]]:

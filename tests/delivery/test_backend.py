@@ -116,7 +116,15 @@ def test_one_claim_wins_after_each_attempt(desk):
         assert backend.claim(item, owner, attempts)
         assert not backend.claim(item, "late", attempts)
         assert backend.records(item.number)[-1][::2] == ("claim", {"owner": owner})
-        backend.record(item.number, "attempt", "It ended.", attempt=attempts + 1)
+        backend.record(
+            item.number,
+            "attempt",
+            "It ended.",
+            attempt=attempts + 1,
+            owner=None,
+            gate=None,
+            reason="It ended.",
+        )
         backend.drop_if_empty(item.branch)
         assert backend.set_state(item._replace(state="in-progress"), "ready")
         assert not backend.claim(item, "stale", attempts)

@@ -30,6 +30,18 @@ class Standing:
     readings: int
     """How many samples the baseline had."""
 
+    @classmethod
+    def of(cls, stored: "payloads.Standing") -> "Standing":
+        """Read it from an event, to which a later version may have added keys."""
+        return cls(
+            stored["content"],
+            stored["watermark"],
+            stored["noisy"],
+            stored["scorer"],
+            stored["project"],
+            stored["readings"],
+        )
+
     def as_stored(self) -> "payloads.Standing":
         return {
             "content": self.content,
@@ -85,7 +97,7 @@ class History:
         elif kind == "settled":
             self.unwritten = None
         elif kind in ("baseline", "checkout"):
-            self.standing, self.unwritten = Standing(**event["standing"]), None
+            self.standing, self.unwritten = Standing.of(event["standing"]), None
             self.snapshots.setdefault(0, self.standing)
             level = self.standing.watermark
             self.steps.append(HistoryPoint(event["after"], None, level, level))

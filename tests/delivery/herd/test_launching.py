@@ -37,7 +37,7 @@ def test_the_checked_text_arrives_whole_in_one_argument(herd):
     launch = [*herd.launch, "--model={model}", "{issue}", "{other}"]
     herd.configure({"launch": launch, "model": "m1", "promptTemplate": "On {issue}, {x}."})
     herd.plan(a={"title": title})
-    herd.desk.backend.record(1, "note", "A comment.")
+    herd.desk.backend.record(1, "unblocked", "A comment.")
     herd.script("any", 'echo "$RATCHET_SESSION_ID/$CLAUDECODE/$PWD"; exit 1')
     herd.run("--once", code=1, env={"CLAUDECODE": "1", "RATCHET_SESSION_ID": "outer"})
     prompt, *rest = herd.arguments(1)
