@@ -72,6 +72,11 @@ class Config(Sections):
     def problems(self) -> list[str]:
         return self.errors + self.warnings
 
+    def problems_in(self, section: str) -> list[str]:
+        """Return the errors and warnings that concern a section, such as `usage`."""
+        found = self._data["errors"] + self._data["warnings"]
+        return [message for key, message in found if key.partition(".")[0] in (section, EVERY_KEY)]
+
     def require(self, *keys: str) -> None:
         """Raise the error that left one of these keys at its default, if there is one."""
         from ratchet.errors import RatchetError

@@ -36,9 +36,8 @@ def usage(
         raise click.UsageError("Give an ID or --by, not both.")
     repo = None if all_repos else current_repo()
     settings = config.read(repo.main if repo else None)
-    for problem in settings.problems:
-        if "usage" in problem.partition(": ")[2] or "invalid TOML" in problem:
-            output.warn(f"ratchet: {problem}")
+    for problem in settings.problems_in("usage"):
+        output.warn(f"ratchet: {problem}")
     weights = settings.usage.weights
 
     if task_id is None:
