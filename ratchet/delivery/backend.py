@@ -1,6 +1,6 @@
 """What the board and GitHub each provide. A backend stores and locks; it decides nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 from ratchet.board.caller import Caller
@@ -27,6 +27,9 @@ class Backend(Protocol):
 
     def items(self, *, closed: bool = False) -> list[Item]:
         """The open items, oldest first. With `closed`, those too."""
+
+    def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
+        """The open and closed items that have one of these slugs, oldest first."""
 
     def item(self, number: int) -> Item: ...
 

@@ -98,19 +98,22 @@ append = kinds.log_writer(append_unchecked)
 
 
 def about(
-    db: Db, repo: str, subject: str, *, after: int = 0, last: int | None = None
+    db: Db, repo: str, subject: str, *, after: int = 0, last: int | None = None, among: list[int] | None = None,
 ) -> list[Event]:
     """Return a subject's events past a place in the log, oldest first: all, or the last few.
 
-    Kinds that this version does not know are left out, so no reader has to expect them.
+    Kinds that this version does not know are left out, so no reader has to expect them. With
+    `among`, so is every event that is not at one of those places.
     """
     known = kinds.BY_SUBJECT.get(subject_type(subject), ())
     # The plus keeps SQLite on the subject's index, which gives the events in order.
     only_known = f"AND +kind IN ({marks(known)})" if known else ""
+    only_among = "" if among is None else f"AND id IN ({marks(among)})"
     rows = db.rows(
         "SELECT id, at, repo, subject, kind, session, agent, data FROM events "
-        f"WHERE repo = ? AND subject = ? AND id > ? {only_known} ORDER BY id DESC LIMIT ?",
-        (repo, subject, after, *known, -1 if last is None else last),
+        f"WHERE repo = ? AND subject = ? AND id > ? {only_known} {only_among} "
+        "ORDER BY id DESC LIMIT ?",
+        (repo, subject, after, *known, *(among or ()), -1 if last is None else last),
     )
     return [from_row(row) for row in reversed(rows)]
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ratchet.store.connection import Db
     from ratchet.store.events import Event
 
+_PLAN_MARK = "<!-- plan-id: "
+
 
 def apply(db: "Db", event: "Event") -> None:
     """Fold one event in. A kind that this version does not know changes nothing."""
@@ -27,6 +29,10 @@ def apply(db: "Db", event: "Event") -> None:
         from ratchet.store import records
 
         records.fold(db, event)  # type: ignore[arg-type]
+    elif event.kind in kinds.BY_SUBJECT["herd"]:
+        from ratchet.store import herd
+
+        herd.fold(db, event)  # type: ignore[arg-type]
     if _is_sign_of_life(event):
         _mark_alive(db, event)
 
@@ -88,6 +94,28 @@ def _add_parts(db: "Db", data: "Created | Changes", task: int) -> None:
         search.put(db, task, search.TITLE, data["title"])
     if "body" in data:
         search.put(db, task, search.BODY, data["body"])
+        _index_plans(db, task, data["body"])
+
+
+def _index_plans(db: "Db", task: int, body: str) -> None:
+    """Record each slug that the body has in a `plan-id` line. Delivery decides which counts."""
+    db.run("DELETE FROM task_plans WHERE task = ?", (task,))
+    for line in body.split("\n"):
+        if not line.startswith(_PLAN_MARK):
+            continue
+        slug, _, rest = line.removeprefix(_PLAN_MARK).partition(" ")
+        if slug and rest.startswith("-->"):
+            db.run(
+                "INSERT INTO task_plans (task, slug) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                (task, slug),
+            )
+
+
+def _submitted(db: "Db", event: "kinds.DeliverySubmission", task: int) -> None:
+    db.run(
+        "INSERT INTO submitted_tasks (task, first_event) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        (task, event.id),
+    )
 
 
 def _claimed(db: "Db", event: "kinds.TaskClaimed", task: int) -> None:
@@ -206,6 +234,7 @@ _TASK_STEPS: "dict[str, Callable[[Db, Any, int], None]]" = {
     "checklist.undone": _ticked,
     "note": _noted,
     "handoff": _handed_off,
+    "delivery.submission": _submitted,
     "proof.run": _logged,
     "task.review": _logged,
 }

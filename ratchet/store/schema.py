@@ -173,3 +173,48 @@ former_paths = Table(
     Index("former_paths_by_repo", "repo"),
     sqlite_with_rowid=False,
 )
+
+# The plans that a task's body names in a `plan-id` line.
+task_plans = Table(
+    "task_plans",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("slug", Text, primary_key=True),
+    Index("task_plans_by_slug", "slug"),
+    sqlite_with_rowid=False,
+)
+
+submitted_tasks = Table(
+    "submitted_tasks",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("first_event", Integer, nullable=False),
+)
+
+# The herd's events by their item. Those about the herd as a whole have the issue 0.
+herd_events = Table(
+    "herd_events",
+    metadata,
+    Column("issue", Integer, primary_key=True),
+    Column("event", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The items whose worker has no recorded exit. `path` is where the repo was at the launch.
+herd_workers = Table(
+    "herd_workers",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("issue", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The item that each adapter was given last.
+herd_turns = Table(
+    "herd_turns",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("adapter", Text, primary_key=True),
+    Column("issue", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+UNFINISHED = ("backlog", "ready", "in_progress", "review", "blocked")
+
 _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
 _HELD = "status IN ('in_progress', 'blocked', 'review')"
 _UNFINISHED_BEFORE = (
@@ -148,6 +150,28 @@ def matching(
     for status in set(statuses):
         found += _select(db, f"status = ? AND {where}", [status, *values])
     return (found if ready else sorted(found, key=lambda task: task.number))[:limit]
+
+
+def unfinished_with_submission(db: Db, repo: str) -> list[Task]:
+    """Return the unfinished tasks that were ever submitted, in order of first submission."""
+    submitted_at = "(SELECT first_event FROM submitted_tasks WHERE task = tasks.id)"
+    where = (
+        f"repo = ? AND archived = 0 AND status IN ({marks(UNFINISHED)}) "
+        f"AND {submitted_at} IS NOT NULL ORDER BY {submitted_at}"
+    )
+    return _select(db, where, [repo, *UNFINISHED])
+
+
+def naming_plans(db: Db, repo: str, slugs: "Sequence[str]") -> list[Task]:
+    """Return the tasks whose body names one of these plans, archived ones too, oldest first."""
+    found = {}
+    for start in range(0, len(slugs), _BATCH):
+        batch = slugs[start : start + _BATCH]
+        # The unary plus keeps SQLite off the repo's indexes, which would read the whole board.
+        where = f"+repo = ? AND id IN (SELECT task FROM task_plans WHERE slug IN ({marks(batch)}))"
+        for task in _select(db, where, [repo, *batch]):
+            found[task.number] = task
+    return [found[task] for task in sorted(found)]
 
 
 def held_by(db: Db, session: str) -> list[Task]:

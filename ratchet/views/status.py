@@ -112,7 +112,7 @@ def read(caller: Caller, *, full: bool = False) -> StatusView:
     return StatusView(
         repo=caller.repo,
         branch=caller.checkout.branch(),
-        uses_github=caller.config.text("delivery.backend") == "github",
+        uses_github=caller.config.delivery.backend == "github",
         board=board,
         queue=_read_queue(caller, board, full),
         evidence=_read_evidence(caller),
@@ -123,7 +123,7 @@ def read(caller: Caller, *, full: bool = False) -> StatusView:
 
 
 def _read_queue(caller: Caller, board: BoardSummary, full: bool) -> QueueSummary | None:
-    if caller.config.text("delivery.backend") == "local":
+    if caller.config.delivery.backend == "local":
         if not _uses_delivery(caller.checkout.root):
             return None
         if board.open_count > MAX_EXPLAINED_TASKS and not full:

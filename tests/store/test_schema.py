@@ -83,6 +83,8 @@ def traced(monkeypatch):
 
 
 def test_no_everyday_statement_scans_a_table(repo, traced):
+    ok("db", "migrate")
+    traced.clear()  # A migration may read everything.
     board.live_a_day(repo)
     board.start("c")
     for flags in ([], ["--mine"], ["--ready"], ["--tag", "x"], ["--status", "done"]):

@@ -1,7 +1,7 @@
 """Items as issues. Labels give the state and the priority, and comments hold the records."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from ratchet import clock
@@ -47,6 +47,9 @@ class Issues:
         # An issue that is opened while the pages are read pushes another onto two of them.
         issues = {issue["number"]: issue for issue in listed if "pull_request" not in issue}
         return [_item(issues[number]) for number in sorted(issues)]
+
+    def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
+        return [item for item in self.items(closed=True) if item.slug in slugs]
 
     def item(self, number: int) -> Item:
         return _item(self._issue(number))

@@ -1,6 +1,6 @@
 """The backend's questions and verbs, each one transaction or one call of git."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ratchet import clock, store
@@ -19,8 +19,6 @@ from ratchet.vcs import branches, git
 
 if TYPE_CHECKING:
     from ratchet.store.catalogue.delivery import Submission
-
-_OPEN = ("backlog", "ready", *views.HELD)
 
 
 class LocalBackend:
@@ -44,10 +42,16 @@ class LocalBackend:
 
     def items(self, *, closed: bool = False) -> list[Item]:
         with store.reading() as db:
-            found = tasks.matching(db, self._repo, statuses=() if closed else _OPEN)
+            found = tasks.matching(db, self._repo, statuses=() if closed else tasks.UNFINISHED)
             if closed:
                 found += tasks.matching(db, self._repo, archived=True)
             return sorted(views.item(db, task) for task in found)
+
+    def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
+        with store.reading() as db:
+            found = tasks.naming_plans(db, self._repo, list(slugs))
+            items = [views.item(db, task) for task in found]
+        return [item for item in items if item.slug in slugs]
 
     def item(self, number: int) -> Item:
         with store.reading() as db:
@@ -150,10 +154,8 @@ class LocalBackend:
 
     def open_changes(self) -> list[Change]:
         with store.reading() as db:
-            submitted = events.subjects_with(db, self._repo, f"{views.PREFIX}submission")
-            theirs = (self._task(db, tasks.number(subject)) for subject in submitted)
-            # A herd asks at every poll, and most tasks that were ever submitted are long done.
-            found = [views.change(t, views.log_of(db, t)) for t in theirs if t.status != "done"]
+            submitted = tasks.unfinished_with_submission(db, self._repo)
+            found = [views.change(task, views.log_of(db, task)) for task in submitted]
         return [change for change in found if change and change.status == "open"]
 
     def latest_change(self, number: int) -> Change | None:

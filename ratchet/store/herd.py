@@ -1,0 +1,59 @@
+"""Finding the herd's events by item, so that a herd need not read its whole history to start.
+
+These tables only say where to look, and they mix all repos. `events.about` then keeps the events
+that are the repo's own.
+"""
+
+from collections.abc import Iterable
+
+from ratchet.store import events
+from ratchet.store.connection import Db, marks
+from ratchet.store.events import Event
+
+SUBJECT = "herd"
+NO_ISSUE = 0
+"""Stands for the item of an event that is about the herd as a whole."""
+
+_BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
+
+
+def fold(db: Db, event: Event) -> None:
+    """Index one of the herd's events."""
+    issue = event.data.get("issue") or NO_ISSUE
+    db.run("INSERT INTO herd_events (issue, event) VALUES (?, ?)", (issue, event.id))
+    if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+        db.run(
+            "INSERT INTO herd_workers (path, issue) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            (event.repo, issue),
+        )
+    elif event.kind == "herd.worker-exit":
+        db.run("DELETE FROM herd_workers WHERE path = ? AND issue = ?", (event.repo, issue))
+    if event.kind == "herd.dispatch":
+        db.run(
+            "INSERT INTO herd_turns (path, adapter, issue) VALUES (?, ?, ?) "
+            "ON CONFLICT (path, adapter) DO UPDATE SET issue = excluded.issue",
+            (event.repo, event.data["adapter"], issue),
+        )
+
+
+def issues_needed_at_start(db: Db) -> set[int]:
+    """Return the items whose worker may be running, and the last one that each adapter took."""
+    found = db.column("SELECT issue FROM herd_workers UNION SELECT issue FROM herd_turns")
+    return {NO_ISSUE, *found}
+
+
+def events_of(db: Db, repo: str, issues: Iterable[int]) -> list[Event]:
+    """Return the repo's herd events about these items, oldest first."""
+    positions: list[int] = []
+    for batch in _batches(list(issues)):
+        positions += db.column(
+            f"SELECT event FROM herd_events WHERE issue IN ({marks(batch)})", batch
+        )
+    found = []
+    for batch in _batches(sorted(positions)):
+        found += events.about(db, repo, SUBJECT, among=batch)
+    return found
+
+
+def _batches(numbers: list[int]) -> list[list[int]]:
+    return [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
