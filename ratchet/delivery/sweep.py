@@ -22,16 +22,24 @@ def sweep(
     stale_hours: float = STALE_HOURS,
     grace_hours: float | None = None,
     spare: Container[int] = (),
+    items: list[Item] | None = None,
 ) -> list[Outcome]:
-    """`spare` names the items whose workers the caller knows to be looked after."""
+    """Return abandoned items to the queue.
+
+    `spare` names the items whose workers the caller looks after. `items` are the open ones, if the
+    caller has just read them.
+    """
     grace = stale_hours if grace_hours is None else grace_hours
-    items = [item for item in backend.items() if item.number not in spare]
+    if items is None:
+        items = backend.items()
+    items = [item for item in items if item.number not in spare]
 
     def free(item: Item) -> Outcome | None:
         if not _reason(backend, item, stale_hours, grace):
             return None
         item = backend.item(item.number)  # The list is as old as the sweep is long.
-        if not (reason := _reason(backend, item, stale_hours, grace)):
+        reason = _reason(backend, item, stale_hours, grace)
+        if not reason:
             return None
         if reason == _MERGED:
             return _park(backend, item)
@@ -44,14 +52,14 @@ def sweep(
 
 
 def _reason(backend: Backend, item: Item, stale_hours: float, grace_hours: float) -> str | None:
-    """Why the item should move, if it should."""
+    """Return why the item should move, if it should."""
     if item.state in model.AT_WORK and backend.is_abandoned(item):
         return "Its session is dead."
     if item.by_hand or item.state not in model.HELD:
         return None
     if item.state == "in-review":
         return _reason_in_review(backend, item, grace_hours)
-    if clock.now() - _last_activity(backend, item) < stale_hours * _HOUR:
+    if _was_active_since(backend, item, clock.now() - stale_hours * _HOUR):
         return None
     change = backend.latest_change(item.number)
     if item.state == "changes-requested" and change and change.status == "merged":
@@ -68,20 +76,24 @@ def _reason_in_review(backend: Backend, item: Item, grace_hours: float) -> str |
     if not feedback.remarks(backend, change):
         return "Its change was closed without a word."
     # The item stays in review while its worker prepares a new change.
-    quiet_since = max(change.closed_at or 0, _last_activity(backend, item))
-    if clock.now() - quiet_since < grace_hours * _HOUR:
+    cutoff = clock.now() - grace_hours * _HOUR
+    if (change.closed_at or 0) > cutoff or _was_active_since(backend, item, cutoff):
         return None
     return f"Its change was closed with feedback, and not reworked for {grace_hours:g} h."
 
 
-def _last_activity(backend: Backend, item: Item) -> float:
-    """Entering a state counts, or rework would be stale as soon as a slow review asked for it."""
-    records = backend.records(item.number)
-    signs = [record.at for record in records if record.kind in ("claim", "heartbeat")]
-    signs += [at for at, _ in backend.history(item.number)[-1:]]
+def _was_active_since(backend: Backend, item: Item, cutoff: float) -> bool:
+    """Return whether the item has had a claim, a heartbeat, a new state or a commit since then."""
+    for record in backend.records(item.number):
+        if record.kind in ("claim", "heartbeat") and record.at > cutoff:
+            return True
+    # Entering a state counts, or rework would be stale as soon as a slow review asked for it.
+    history = backend.history(item.number)
+    if history and history[-1][0] > cutoff:
+        return True
     committed = backend.last_commit_at(item.branch) or 0
     # A commit's date is its author's word, and one in the future would hold the item till then.
-    return max(*signs, committed if committed <= clock.now() + _CLAIM_SECONDS else 0, 0)
+    return cutoff < committed <= clock.now() + _CLAIM_SECONDS
 
 
 def _park(backend: Backend, item: Item) -> Outcome | None:

@@ -9,9 +9,11 @@ from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import Outcome
 
 
-def unblock(backend: Backend) -> list[Outcome]:
+def unblock(backend: Backend, items: list[Item] | None = None) -> list[Outcome]:
+    """Free the items whose blockers are all closed. `items` are the open ones, if just read."""
     backend.strip_closed()
-    items = backend.items()
+    if items is None:
+        items = backend.items()
     still_open = {item.number for item in items}
     waiting = [
         item
@@ -26,7 +28,8 @@ def _unblock(backend: Backend, item: Item) -> Outcome | None:
     state = queue.resting_state(item, lambda number: backend.item(number).state != "closed")
     if state == "blocked" or not item.blocked_by:
         return None
-    if (change := backend.latest_change(item.number)) and change.status == "merged":
+    change = backend.latest_change(item.number)
+    if change and change.status == "merged":
         return None
     ending = ", but it has no criteria." if state == "draft" else "."
     reason = f"Its blockers are all closed{ending}"
@@ -37,15 +40,19 @@ def _unblock(backend: Backend, item: Item) -> Outcome | None:
 
 
 def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[Outcome]:
+    """Send rejected changes back for rework, and label those that conflict with main."""
     changes = [pair for pair in item_changes(backend) if only is None or pair[0] in only]
     rejected = outcome.of_changes(changes, partial(_send_back, backend))
     return rejected + outcome.of_changes(changes, partial(_label_conflict, backend))
 
 
 def _send_back(backend: Backend, number: int, change: Change) -> Outcome | None:
-    """Each rejection does so once: an answer needs no new commit, and must not bounce."""
+    """Send an item back, once for each rejection, because an answer needs no new commit."""
     fresh = feedback.unheeded(backend, number, change)
-    if not fresh or (item := backend.item(number)).state != "in-review":
+    if not fresh:
+        return None
+    item = backend.item(number)
+    if item.state != "in-review":
         return None
     reason = f"{', '.join(review.author for review in fresh)} asked for changes."
     if not backend.set_state(item, "changes-requested", reason):

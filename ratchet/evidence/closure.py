@@ -3,6 +3,7 @@
 from ratchet.evidence import queries, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
 from ratchet.files.text import count, some
+from ratchet.store import records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,11 +77,10 @@ def _lineage(ledger: "Ledger", artifact: "Record") -> list[str]:
 
 def workflow(ledger: "Ledger") -> "Record":
     """`closed`, the `artifact` that decides it, and the `blockers`. With none, it can be closed."""
-    live = [artifact for artifact in ledger.live_artifacts() if artifact["kind"] != "probe"]
-    if not live:
+    artifact = ledger.newest("artifacts", status=queries.LIVE, kind=records.none_of("probe"))
+    if artifact is None:
         nothing = _blocker("no-artifact", "there is no live artifact", "artifact add JSON")
         return {"closed": False, "artifact": None, "blockers": [nothing]}
-    artifact = live[-1]
     name, is_closed = artifact["id"], artifact["status"] == "closed"
     found = [] if is_closed else blockers(ledger, artifact)
     if is_closed and was_edited(ledger, artifact):

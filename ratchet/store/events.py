@@ -98,7 +98,13 @@ append = kinds.log_writer(append_unchecked)
 
 
 def about(
-    db: Db, repo: str, subject: str, *, after: int = 0, last: int | None = None, among: list[int] | None = None,
+    db: Db,
+    repo: str,
+    subject: str,
+    *,
+    after: int = 0,
+    last: int | None = None,
+    among: list[int] | None = None,
 ) -> list[Event]:
     """Return a subject's events past a place in the log, oldest first: all, or the last few.
 

@@ -32,7 +32,7 @@ def apply(db: "Db", event: "Event") -> None:
     elif event.kind in kinds.BY_SUBJECT["herd"]:
         from ratchet.store import herd
 
-        herd.fold(db, event)  # type: ignore[arg-type]
+        herd.fold(db, event)
     if _is_sign_of_life(event):
         _mark_alive(db, event)
 

@@ -5,10 +5,14 @@ that are the repo's own.
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, cast
 
 from ratchet.store import events
 from ratchet.store.connection import Db, marks
 from ratchet.store.events import Event
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.herd import OfAnyItem
 
 SUBJECT = "herd"
 NO_ISSUE = 0
@@ -19,7 +23,7 @@ _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
 
 def fold(db: Db, event: Event) -> None:
     """Index one of the herd's events."""
-    issue = event.data.get("issue") or NO_ISSUE
+    issue = cast("OfAnyItem", event.data)["issue"] or NO_ISSUE
     db.run("INSERT INTO herd_events (issue, event) VALUES (?, ?)", (issue, event.id))
     if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
         db.run(

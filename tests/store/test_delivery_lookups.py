@@ -18,8 +18,7 @@ def append(repo, subject, kind, **data):
 
 def test_the_migration_and_the_fold_agree(repo):
     marks = (
-        "<!-- plan-id: a -->\n <!-- plan-id: b -->\n"
-    marks += "<!-- plan-id: c -->\r\n<!-- plan-id: d e -->"
+        "<!-- plan-id: a -->\n <!-- plan-id: b -->\n<!-- plan-id: c -->\r\n<!-- plan-id: d e -->"
     )
     new("Marked", "--body", "<!-- plan-id: old -->")
     ok("task", "edit", 1, "--body", marks)

@@ -40,7 +40,7 @@ def test_the_log_cannot_be_rewritten(repo, statement):
 def test_a_replay_gives_the_same_rows(repo, monkeypatch):
     live_a_day(repo)
     kinds = {kind for (kind,) in sql("SELECT kind FROM events")}
-    assert kinds == {*fold._TASK_STEPS, *fold._SESSION_STEPS}
+    assert kinds == {*fold._TASK_STEPS, *fold._SESSION_STEPS} - {"delivery.submission"}
     ok("state", "set", "title", "Evidence has projections too")
     before = projections()
     assert all(before.values())

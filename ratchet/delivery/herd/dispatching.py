@@ -1,6 +1,6 @@
 """The last checks before a launch, and the launch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, escalations
@@ -40,8 +40,9 @@ class Dispatcher:
         item = self._backend.item(listed.number)
         if item.state != listed.state:
             return True
-        if objection := self._objection(item):
-            self._skip(item, objection)
+        objection = self.objections([item]).get(item.number)
+        if objection:
+            self.skip(item, objection)
             return False
         if item.state == "ready" and self._backend.locked([item]):
             return self._wait_for_lock(item)
@@ -74,12 +75,18 @@ class Dispatcher:
             self._said.add(line)
             self.say(line)
 
-    def _objection(self, item: Item) -> str | None:
-        if briefing.is_too_long(item):
-            return f"{item.ref} is too long to pass to an agent. Shorten its plan."
-        return trust.objection(self._backend, item)
+    def objections(self, items: Sequence[Item]) -> dict[int, str]:
+        """Return the reason for each of these items that no unattended agent may be given."""
+        too_long = {
+            item.number: f"{item.ref} is too long to pass to an agent. Shorten its plan."
+            for item in items
+            if briefing.is_too_long(item)
+        }
+        rest = [item for item in items if item.number not in too_long]
+        return too_long | trust.objections(self._backend, rest)
 
-    def _skip(self, item: Item, reason: str) -> None:
+    def skip(self, item: Item, reason: str) -> None:
+        """Say why an item is passed over, and record that on it once."""
         line = f"skipped {item.ref}: {reason}"
         if not self._dry_run and line not in self._said:
             records = self._backend.records(item.number)

@@ -1,15 +1,13 @@
 """The herd's events, and all that it knows from them. A restart reads the same fold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ratchet import clock, store
 from ratchet.board.caller import Caller
-from ratchet.store import events, kinds
+from ratchet.store import events, herd, kinds
 from ratchet.store.events import Event
-
-_SUBJECT = "herd"
 
 Launch = Literal["dispatch", "resume", "rework"]
 Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupted"]
@@ -56,17 +54,48 @@ class Track:
 
 
 class Journal:
-    def __init__(self, caller: Caller, on_event: Callable[[Event], None] = lambda _: None) -> None:
+    """It reads the herd's whole history, unless it is opened `on_demand`.
+
+    Then it starts with what a herd needs before its first poll, and `load` reads other items.
+    """
+
+    def __init__(
+        self,
+        caller: Caller,
+        on_event: Callable[[Event], None] = lambda _: None,
+        *,
+        on_demand: bool = False,
+    ) -> None:
         self._caller = caller
         self._on_event = on_event
         self.tracks: dict[int, Track] = {}
         self.escalations: dict[tuple[int | None, str], kinds.HerdEscalation] = {}
         self.last_turns: dict[str, int] = {}
         """For each adapter, the place in the log where it was last given an item."""
+        self._on_demand = on_demand
+        self._loaded: set[int] = set()
+        if not store.exists():
+            return
+        with store.reading() as db:
+            if on_demand:
+                self._loaded = herd.issues_needed_at_start(db)
+                history = herd.events_of(db, caller.repo, self._loaded)
+            else:
+                history = events.about(db, caller.repo, herd.SUBJECT)
+        for event in history:
+            self._fold(event)
+
+    def load(self, numbers: Iterable[int]) -> None:
+        """Read the history of those of these items that have not been read yet."""
+        missing = set(numbers) - self._loaded
+        if not self._on_demand or not missing:
+            return
         if store.exists():
             with store.reading() as db:
-                for event in events.about(db, caller.repo, _SUBJECT):
-                    self._fold(event)
+                history = herd.events_of(db, self._caller.repo, missing)
+            for event in history:
+                self._fold(event)
+        self._loaded |= missing
 
     @property
     def cost(self) -> float:
@@ -80,13 +109,15 @@ class Journal:
     @kinds.herd_writer
     def add(self, kind: str, issue: int | None, /, **data: object) -> None:
         caller = self._caller
+        if issue is not None:
+            self.load([issue])  # Or a later load would fold this event a second time.
         if issue in self.tracks:
             data["ref"] = self.tracks[issue].ref
         with store.writing() as db:
             event = events.append_unchecked(
                 db,
                 repo=caller.repo,
-                subject=_SUBJECT,
+                subject=herd.SUBJECT,
                 kind=f"herd.{kind}",
                 session=caller.session,
                 data={"issue": issue, **data},
@@ -136,4 +167,5 @@ class Journal:
         track.worker, track.retries, track.given_up = worker, data["retries"], False
         track.answered.update(data["answers"])
         if kind == "dispatch":
-            self.last_turns[adapter] = event.id
+            # Items are not always loaded in the order of their events.
+            self.last_turns[adapter] = max(event.id, self.last_turns.get(adapter, 0))

@@ -11,27 +11,28 @@ class NothingEligible(RatchetError):
 
 
 def unfinished(scope: Collection[int], items: Mapping[int, Item], moving: set[int]) -> set[int]:
-    """Those that are moving, and those that wait only for others of the scope which are."""
+    """Return the moving items, and those of the scope that wait only for such items."""
     found = set(moving)
-    waiting = [
-        item
-        for item in items.values()
-        if item.number in scope and item.state == "blocked" and not item.parked
-        if any(blocker in scope for blocker in item.blocked_by)
-    ]
-    while (
-        freed := {
+    waiting = [item for item in items.values() if _waits_within(scope, item)]
+    while True:
+        freed = {
             item.number
             for item in waiting
             if all(blocker in found or blocker not in items for blocker in item.blocked_by)
         }
-        - found
-    ):
+        if freed <= found:
+            return found
         found |= freed
-    return found
+
+
+def _waits_within(scope: Collection[int], item: Item) -> bool:
+    if item.number not in scope or item.state != "blocked" or item.parked:
+        return False
+    return any(blocker in scope for blocker in item.blocked_by)
 
 
 def why_not(number: int, item: Item | None) -> str:
+    """Return why the herd will not work on an item that it was given."""
     if item is None:
         return f"{number} is not an open item"
     if item.state == "ready":

@@ -1,7 +1,7 @@
 """The herd's loop."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ratchet import clock, process
@@ -49,7 +49,7 @@ class _Herd:
         self._settings = settings
         self._orders = orders
         self._say = say
-        self._journal = Journal(backend.caller, self._announce)
+        self._journal = Journal(backend.caller, self._announce, on_demand=True)
         self._workers = Workers(backend, settings, self._journal)
         self._dispatcher = Dispatcher(
             backend, settings, self._journal, self._workers, say, dry_run=orders.dry_run
@@ -64,9 +64,12 @@ class _Herd:
         self._started_at = clock.stamp()
         self._open: dict[int, Item] = {}
         self._tidied: set[int] = set()
+        self._had_history = bool(self._journal.tracks)
+        self._has_tidied = False
 
     def _announce(self, event: Event) -> None:
-        if line := wording.of_event(event):
+        line = wording.of_event(event)
+        if line:
             self._say(line)
 
     def run(self) -> None:
@@ -77,6 +80,7 @@ class _Herd:
             else:
                 self._journal.prepare()
                 workers.recover()
+            self._load_history(orders.scope)
             for number in orders.scope & self._journal.tracks.keys():
                 if self._journal.tracks[number].given_up:
                     self._journal.forgive(number)
@@ -115,7 +119,8 @@ class _Herd:
             self._say("Nothing to start now. `ratchet status` says why.")
 
     def _require_an_adapter(self) -> None:
-        if obstacles := self._dispatcher.router.exhausted():
+        obstacles = self._dispatcher.router.exhausted()
+        if obstacles:
             raise RatchetError(f"No adapter can run: {obstacles}. Fix that, or edit {FILE}.")
 
     def _require_a_claim(self) -> None:
@@ -143,25 +148,14 @@ class _Herd:
         return True
 
     def _poll(self, *, launching: bool) -> set[int]:
-        """Returns the items that can still get on without a person."""
-        orders, tracks = self._orders, self._journal.tracks
-        if not orders.dry_run:
-            with self._surviving("The upkeep"):
-                self._keep_house()
-        self._open = {item.number: item for item in self._backend.items()}
+        """Do one round. Return the items that can still get on without a person."""
+        orders = self._orders
+        self._read_open_items()
+        if not orders.dry_run and self._keep_house():
+            self._read_open_items()
         self._workers.stop_closed(self._open)
         items = [item for n, item in self._open.items() if n in orders.scope or not orders.scope]
-        fresh = [item for item in queue.ready(items) if item.number not in tracks]
-        wanted = {item.number: Start("dispatch") for item in fresh}
-        moving = set(wanted)
-        for item in items:
-            if (track := tracks.get(item.number)) and not track.given_up:
-                moving.add(item.number)
-                with self._surviving(item.ref):
-                    step = self._monitor.check(item, track)
-                    wanted |= {item.number: step.start} if step.start else {}
-                    if not (step.is_moving or track.is_running):
-                        moving.discard(item.number)
+        wanted, moving = self._check_items(items)
         if launching:
             moving -= self._fill(wanted)
         self._neglected = {item.number for item in items} - moving
@@ -170,26 +164,66 @@ class _Herd:
                 self._tidy()
         return scope.unfinished(orders.scope, self._open, moving)
 
+    def _read_open_items(self) -> None:
+        self._open = {item.number: item for item in self._backend.items()}
+        self._load_history(self._open)
+
+    def _load_history(self, numbers: Iterable[int]) -> None:
+        """Read what earlier runs did with these items. What they spent is not this run's."""
+        cost = self._journal.cost
+        self._journal.load(numbers)
+        self._cost_before += self._journal.cost - cost
+
+    def _check_items(self, items: list[Item]) -> tuple[dict[int, Start], set[int]]:
+        """Return the workers that are wanted, and the items that need no person to move on."""
+        tracks = self._journal.tracks
+        fresh = [item for item in queue.ready(items) if item.number not in tracks]
+        wanted = {item.number: Start("dispatch") for item in fresh}
+        moving = set(wanted)
+        for item in items:
+            track = tracks.get(item.number)
+            if track is None or track.given_up:
+                continue
+            moving.add(item.number)
+            with self._surviving(item.ref):
+                step = self._monitor.check(item, track)
+                if step.start:
+                    wanted[item.number] = step.start
+                if not (step.is_moving or track.is_running):
+                    moving.discard(item.number)
+        return wanted, moving
+
     def _fill(self, wanted: dict[int, Start]) -> set[int]:
-        """Give the free places first to work that has begun. Returns what cannot be started."""
+        """Give the free places first to work that has begun. Return what cannot be started."""
+        dispatcher = self._dispatcher
         running = sum(track.is_running for track in self._journal.tracks.values())
         places = (self._orders.max_workers or self._settings.max_workers) - running
-        full = self._dispatcher.launches + places
+        full = dispatcher.launches + places
+        items = [self._open[number] for number in wanted]
+        items.sort(key=lambda item: (wanted[item.number].kind == "dispatch", item.rank))
         stuck = set()
-        by_rank = sorted(wanted, key=lambda number: self._open[number].rank)
-        for number in sorted(by_rank, key=lambda number: wanted[number].kind == "dispatch"):
-            if self._dispatcher.launches >= full or self._is_spent():
+        objections: dict[int, str] | None = None
+        for position, item in enumerate(items):
+            if dispatcher.launches >= full or self._is_spent():
                 break
-            item = self._open[number]
             if item.state == "ready" and self._open.keys() & item.blocked_by:
-                self._dispatcher.say_once(f"skipped {item.ref}: it has an open blocker.")
-                stuck.add(number)
+                dispatcher.say_once(f"skipped {item.ref}: it has an open blocker.")
+                stuck.add(item.number)
                 continue
             with self._surviving(item.ref):
-                if not self._dispatcher.offer(item, wanted[number]):
-                    stuck.add(number)
-                    if self._dispatcher.router.exhausted():
-                        break
+                if objections and item.number in objections:
+                    dispatcher.skip(item, objections[item.number])
+                    stuck.add(item.number)
+                    continue
+                if dispatcher.offer(item, wanted[item.number]):
+                    continue
+                stuck.add(item.number)
+                if dispatcher.router.exhausted():
+                    break
+                # Where one item is refused, many may be, so judge the rest together. An offer
+                # still judges its item afresh just before the launch.
+                if objections is None:
+                    objections = dispatcher.objections(items[position + 1 :])
         return stuck
 
     @contextmanager
@@ -201,16 +235,20 @@ class _Herd:
             self._failure = error
             self._dispatcher.say_once(f"{what} failed: {error}")
 
-    def _keep_house(self) -> None:
-        tracks = self._journal.tracks
+    def _keep_house(self) -> bool:
+        """Apply verdicts and free what is abandoned. Return whether any item may have changed."""
+        backend, tracks = self._backend, self._journal.tracks
         ours = {n for n, track in tracks.items() if not track.given_up} - self._neglected
-        if self._backend.name == "local":
+        with self._surviving("The upkeep"):
+            if backend.name != "local":
+                return bool(ours - self._tidied and upkeep.verdict(backend, only=ours))
             # The board has no workflows to do this.
-            upkeep.verdict(self._backend)
-            upkeep.unblock(self._backend)
-            sweep.sweep(self._backend, spare=ours)
-        elif ours - self._tidied:
-            upkeep.verdict(self._backend, only=ours)
+            items = list(self._open.values())
+            outcomes = upkeep.verdict(backend)
+            outcomes += upkeep.unblock(backend, items)
+            outcomes += sweep.sweep(backend, spare=ours, items=items)
+            return bool(outcomes)
+        return True
 
     def _tidy(self) -> None:
         tracks = self._journal.tracks.values()
@@ -219,7 +257,10 @@ class _Herd:
         logs.prune(folder, self._settings.log_retention_days, in_use)
         closed = [track for track in tracks if track.number not in self._open]
         numbers = {track.number for track in closed}
-        if numbers - self._tidied and not any(track.is_running for track in closed):
+        # Items that closed before this run are not loaded, so the first poll tidies for them.
+        is_due = numbers - self._tidied or (self._had_history and not self._has_tidied)
+        if is_due and not any(track.is_running for track in closed):
             for warning in worktrees.tidy(self._backend).warnings:
                 self._dispatcher.say_once(warning)
             self._tidied = numbers
+            self._has_tidied = True

@@ -1,40 +1,98 @@
 """Whether an item says only what was reviewed, so that an agent may be handed it unattended."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import UNSTARTED, Item, blockers_in
 from ratchet.delivery.plans import wording
 from ratchet.delivery.plans.front_matter import BadPlan
-from ratchet.delivery.plans.plan import located, parse, path_of
+from ratchet.delivery.plans.plan import Plan, located, parse, path_of
 from ratchet.files import text
-from ratchet.vcs import git
+from ratchet.vcs import blobs
 
 
 def objection(backend: Backend, item: Item) -> str | None:
-    """Why not, with the next step. It judges the text in `item`: give the agent that very text."""
-    if not (slug := item.slug):
-        return f"{item.ref} has no plan file. Write one, or work on the item by hand."
-    everything = backend.items(closed=True)
-    if others := [one.ref for one in everything if one.slug == slug and one.number != item.number]:
-        return (
-            f"{item.ref} shares the slug {slug} with {text.some(others)}. "
-            "Remove the plan-id line from each copy."
-        )
-    main, path = backend.caller.config.repo.default_branch, path_of(slug)
-    stored = git.run(backend.caller.repo, "cat-file", "blob", f"{fresh_main(backend)}:{path}")
-    if not stored.ok:
-        return f"{path} is not on {main}. Have it reviewed and merged."
-    try:
-        plan, _ = parse(slug, stored.stdout)
-    except BadPlan as error:
-        return f"On {main}, {located(slug, error.line, str(error))}"
+    """Return why the item may not be handed over, with the next step.
+
+    It judges the text in `item`, so give the agent that very text.
+    """
+    return objections(backend, [item]).get(item.number)
+
+
+def objections(backend: Backend, items: Sequence[Item]) -> dict[int, str]:
+    """Return the objection to each item that has one. Main and the queue are read once for all."""
+    slugs = {item.number: item.slug for item in items}
+    planned = {slug for slug in slugs.values() if slug}
+    plans, problems = _plans_on_main(backend, sorted(planned))
+    named = _items_named(backend, planned, plans)
+    by_slug = wording.by_slug(named)
+    copies = defaultdict(list)
+    for other in named:
+        copies[other.slug].append(other)
+
+    main = backend.caller.config.repo.default_branch
+    found = {}
+    for item in items:
+        slug = slugs[item.number]
+        others = [other.ref for other in copies[slug] if other.number != item.number]
+        reason: str | None
+        if not slug:
+            reason = f"{item.ref} has no plan file. Write one, or work on the item by hand."
+        elif others:
+            reason = (
+                f"{item.ref} shares the slug {slug} with {text.some(others)}. "
+                "Remove the plan-id line from each copy."
+            )
+        elif slug in problems:
+            reason = problems[slug]
+        else:
+            reason = _difference(item, plans[slug], by_slug, main)
+        if reason:
+            found[item.number] = reason
+    return found
+
+
+def _plans_on_main(backend: Backend, slugs: list[str]) -> tuple[dict[str, Plan], dict[str, str]]:
+    """Return the plans that can be read from main, and what is wrong with each of the others."""
+    plans: dict[str, Plan] = {}
+    problems: dict[str, str] = {}
+    if not slugs:
+        return plans, problems
+    main = backend.caller.config.repo.default_branch
+    files = blobs.read_files(backend.caller.repo, fresh_main(backend), list(map(path_of, slugs)))
+    for slug in slugs:
+        path = path_of(slug)
+        if path not in files:
+            problems[slug] = f"{path} is not on {main}. Have it reviewed and merged."
+            continue
+        try:
+            plans[slug], _ = parse(slug, files[path])
+        except BadPlan as error:
+            problems[slug] = f"On {main}, {located(slug, error.line, str(error))}"
+    return plans, problems
+
+
+def _items_named(backend: Backend, slugs: set[str], plans: Mapping[str, Plan]) -> list[Item]:
+    """Return the items of these slugs, and of the plans that their plans refer to."""
+    wanted = set(slugs)
+    for plan in plans.values():
+        wanted.update(plan.blocked_by)
+        if plan.repaid_by:
+            wanted.add(plan.repaid_by)
+    return backend.items_of_plans(wanted) if wanted else []
+
+
+def _difference(item: Item, plan: Plan, by_slug: Mapping[str, Item], main: str) -> str | None:
     # Who held a lock at the last sync is in no file, and a line that names a number asks nothing.
     behind = blockers_in(item.body) if plan.locks else ()
-    words = wording.of(plan, wording.by_slug(everything), behind=behind)
-    if changed := [part for part in wording.differences(item, words) if part in ("title", "body")]:
-        # A sync edits no item that has been started.
-        first = "Run" if item.state in UNSTARTED else "Requeue it and run"
-        return (
-            f"{item.ref} differs from {path} on {main} in its {' and '.join(changed)}. "
-            f"{first} `ratchet plan sync` on {main}, or have the change merged into the plan."
-        )
-    return None
+    words = wording.of(plan, by_slug, behind=behind)
+    changed = [part for part in wording.differences(item, words) if part in ("title", "body")]
+    if not changed:
+        return None
+    # A sync edits no item that has been started.
+    first = "Run" if item.state in UNSTARTED else "Requeue it and run"
+    return (
+        f"{item.ref} differs from {path_of(plan.slug)} on {main} in its {' and '.join(changed)}. "
+        f"{first} `ratchet plan sync` on {main}, or have the change merged into the plan."
+    )
