@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from ratchet.config.loader import Invalid
-from ratchet.files import text
+from ratchet.files import syntax_hints, text
 
 if TYPE_CHECKING:
     import yaml
@@ -22,7 +22,8 @@ def parse_json(source: str, *, allow_repeats: bool = False) -> Any:
         if "\n" in source:
             place = f"line {error.lineno}, {place}"
         reason = error.msg.removesuffix(" at")
-        raise Invalid("", f"invalid JSON at {place}: {reason}. Fix that line.") from None
+        advice = syntax_hints.advice(source, json.loads)
+        raise Invalid("", f"invalid JSON at {place}: {reason}. {advice}") from None
     except RecursionError:
         raise Invalid("", "it is nested too deeply. Flatten it.") from None
     except Invalid:

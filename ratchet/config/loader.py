@@ -109,7 +109,10 @@ def _locate(value: object, kind: Any, key: str, strict: bool) -> Invalid:
                 msgspec.convert(item, item_kind, strict=strict)
             except msgspec.ValidationError:
                 return _locate(item, item_kind, inner_key, strict)
-    return wrong(key, _describe(types.type_info(kind)))
+    expected = _describe(types.type_info(kind))
+    if isinstance(value, str) and {int, float} & set(_options(kind)):
+        expected += ", without quotes"
+    return wrong(key, expected)
 
 
 def _wrong_keys(table: dict[Any, Any], kind: type[msgspec.Struct], key: str) -> Invalid | None:

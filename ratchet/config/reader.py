@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ratchet import home, lean, runtime
 from ratchet.config import EVERY_KEY, read_bytes, rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
-from ratchet.files import text
+from ratchet.files import syntax_hints, text
 from ratchet.vcs.checkout import CONFIG_NAME
 
 Table = dict[str, Any]
@@ -25,7 +25,7 @@ class Problem(NamedTuple):
 
 
 def read_all(repo: str | None) -> Table:
-    """All that `Config` needs, as plain data. The repo beats the machine."""
+    """Return all that `Config` needs, as plain data. The repo beats the machine."""
     reader = _Reader()
     reader.add_config(home.path("config.toml"), "machine")
     machine_rules = reader.rules_in_force()
@@ -47,7 +47,7 @@ def read_all(repo: str | None) -> Table:
 
 
 def loop_table(path: str) -> tuple[object, list[str]]:
-    """A file's `[loop]`, and why it cannot be read. It stays out of the cache that hooks load."""
+    """Return a file's `[loop]`, which hooks do not cache, and any errors in reading the file."""
     reader = _Reader()
     table = reader.parse(path, optional=True).get("loop", {})
     return table, [problem.message for problem in reader.errors]
@@ -159,6 +159,9 @@ class _Reader:
             except rules.BadRule as error:
                 self._error("guardrails.rules", f"{label} is off: {error}")
                 continue
+            lookalike = rules.lookalike(rule)
+            if lookalike:
+                self.warnings.append(Problem("guardrails.rules", f"{label}: {lookalike}"))
             if rule["id"] in seen and rule["kind"] == self.rules[rule["id"]]["kind"] == "program":
                 further = self.rules[rule["id"]].setdefault("further", [])
                 further.append(rule | {"source": source, "file": path})
@@ -187,7 +190,8 @@ class _Reader:
         except (ValueError, RecursionError) as error:
             last_line = f"at line {source.rstrip().count(chr(10)) + 1}"
             reason = str(error).replace("at end of document", last_line)
-            self._error(key, f"{path}: invalid TOML: {reason}. Fix that line.")
+            advice = syntax_hints.advice(source, tomllib.loads)
+            self._error(key, f"{path}: invalid TOML: {reason}. {advice}")
             return _salvage_rules(source)
 
     def _text(self, key: str, path: str, data: bytes) -> str:
@@ -223,7 +227,7 @@ def _entries(rule: Table) -> list[Table]:
 
 
 def _salvage_rules(source: str) -> Table:
-    """The rules that still parse in a broken file. Nothing that loosens the guard is kept."""
+    """Return the rules that still parse in a broken file, and nothing that loosens the guard."""
     found: Table = {}
     for block in _TABLE_START.split(source):
         document = _loads(block)

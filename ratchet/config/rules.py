@@ -1,6 +1,7 @@
 """Check one of a user's rules and turn it into the plain data that the guard judges with."""
 
 import re
+import unicodedata
 from typing import Any
 
 from ratchet.config import patterns, programs
@@ -27,13 +28,13 @@ class BadRule(Exception):
 
 
 def label(table: object, number: int) -> str:
-    """What to call a rule in a message: its id, or else its place in the file."""
+    """Return what to call a rule in a message: its id, or else its place in the file."""
     name = table.get("id") or table.get("name") if isinstance(table, dict) else None
     return f"`{name}`" if name else str(number)
 
 
 def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
-    """Each key that means nothing here, with the keys that do."""
+    """Return each key that means nothing here, with the keys that do."""
     if not isinstance(table, dict):
         return []
     known = _INLINE_KEYS if inline else _FILE_KEYS
@@ -43,7 +44,7 @@ def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
 
 
 def build(table: object, *, inline: bool) -> dict[str, Any]:
-    """The rule as data. `checked` is false if its patterns await the `regex` package."""
+    """Return the rule as data. `checked` is false if its patterns await the `regex` package."""
     if not isinstance(table, dict):
         raise BadRule(f"it is not a table. Begin it with [[{'guardrails.' * inline}rules]].")
     rule_id = _field(table, "name" if inline else "id", "")
@@ -73,8 +74,23 @@ def build(table: object, *, inline: bool) -> dict[str, Any]:
     }
 
 
+def lookalike(rule: dict[str, Any]) -> str:
+    """Return a warning if the rule's pattern looks like typed text, but would not match it."""
+    pattern = rule.get("pattern", "")
+    if "\xa0" in pattern:
+        found = "a no-break space"
+    elif not unicodedata.is_normalized("NFC", pattern):
+        found = "an accent that is a separate character"
+    else:
+        return ""
+    return (
+        f"its pattern holds {found}, which typed text will not match. "
+        "Type it again, or write it as a \\u escape in single quotes if you mean it."
+    )
+
+
 def _is_program_rule(table: dict[str, Any], *, inline: bool) -> bool:
-    """Whether the rule says that it is one, or names a program and no other kind."""
+    """Return whether the rule says that it is one, or names a program and no other kind."""
     if inline and "match" in table:
         return False
     if "kind" in table:

@@ -123,7 +123,7 @@ BUILT_IN_RULES = (
 
 
 def conform(value: object, like: object) -> Any:
-    """The value in the type of `like`. The ValueError says what was expected."""
+    """Return the value in the type of `like`. The ValueError says what was expected."""
     if isinstance(like, bool):
         if isinstance(value, bool):
             return value
@@ -141,11 +141,11 @@ def conform(value: object, like: object) -> Any:
         raise ValueError("text in quotes")
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e15:
         return value
-    raise ValueError("a number, 0 or more")
+    raise ValueError("a number, 0 or more, without quotes")
 
 
 def _weights(value: object) -> dict[str, dict[str, float]]:
-    """The one setting that is a table: prices, by the start of a model's name."""
+    """Check the one setting that is a table: prices, by the start of a model's name."""
     prices = {"input", "cache_write", "cache_read", "output"}
     shape = "{ input = 3, cache_write = 3.75, cache_read = 0.3, output = 15 }"
     if not isinstance(value, dict):

@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 
 from ratchet import home
 from ratchet.errors import RatchetError
-from ratchet.files import text, user_files
+from ratchet.files import syntax_hints, text, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import Change
 
@@ -61,10 +61,11 @@ def our_hooks(settings: dict[str, Any]) -> wiring.Hooks:
 
 
 def read(path: Path) -> dict[str, Any]:
+    source = _without_comments(source_of(path)).strip() or "{}"
     try:
-        settings = json.loads(_without_comments(source_of(path)).strip() or "{}")
+        settings = json.loads(source)
     except (ValueError, RecursionError) as error:
-        refuse(path, f"is not valid JSON ({error})")
+        refuse(path, f"is not valid JSON ({error})", syntax_hints.advice(source, json.loads))
     if not isinstance(settings, dict):
         refuse(path, "does not hold a JSON object")
     hooks = settings.get("hooks", {})
@@ -99,8 +100,8 @@ def _without_comments(source: str) -> str:
     return _STRING_OR_COMMENT.sub(r"\1", source)
 
 
-def refuse(path: Path, problem: str) -> NoReturn:
-    raise RatchetError(f"{path} {problem}. Nothing was changed; mend it and run the command again.")
+def refuse(path: Path, problem: str, advice: str = "Mend it.") -> NoReturn:
+    raise RatchetError(f"{path} {problem}, so nothing was changed. {advice} Then try again.")
 
 
 def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:

@@ -4,15 +4,16 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ratchet.files import toml_edit
+from ratchet.files import syntax_hints, toml_edit
 from ratchet.setup.host_settings import refuse, source_of
 
 
 def read(path: Path) -> dict[str, Any]:
+    source = source_of(path)
     try:
-        return tomllib.loads(source_of(path))
+        return tomllib.loads(source)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        refuse(path, f"is not valid TOML ({error})")
+        refuse(path, f"is not valid TOML ({error})", syntax_hints.advice(source, tomllib.loads))
 
 
 def with_table(path: Path, parent: str, name: str, table: dict[str, Any] | None) -> bytes:
