@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 _MAX_ALIAS_GROWTH = 200_000
 
 
+def decode(data: bytes) -> str:
+    """Return a settings file's text. Mixed encodings are refused: a path would be garbled."""
+    problem = text.mixed_encodings(data)
+    if problem:
+        raise Invalid("", problem)
+    return text.decode_expecting_utf8(data)
+
+
 def parse_json(source: str, *, allow_repeats: bool = False) -> Any:
     """Return what a JSON text holds, or raise Invalid."""
     try:

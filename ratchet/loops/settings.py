@@ -124,7 +124,7 @@ class _Reader:
 
     def _yaml(self, path: str) -> tuple[str, object]:
         try:
-            return f"{path}:", formats.parse_yaml(text.decode(config.read_bytes(path))) or {}
+            return f"{path}:", formats.parse_yaml(formats.decode(config.read_bytes(path))) or {}
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:

@@ -24,7 +24,6 @@ PACKAGES = (
     "regex",
     "rich",
     "sqlalchemy",
-    "tomli_w",
     "tomlkit",
     "yaml",
 )

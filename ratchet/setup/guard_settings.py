@@ -8,7 +8,7 @@ from ratchet.config.schema import BUILT_IN_RULES, conform
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text, toml_edit, user_files
 from ratchet.setup import toml_settings
-from ratchet.setup.host_settings import refuse
+from ratchet.setup.host_settings import refuse, source_of
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 
@@ -76,9 +76,8 @@ def _off_list(path: Path) -> list[str]:
 
 def _write(path: Path, key: str, value: str | list[str]) -> None:
     """Set one key. The file keeps its comments, encoding, byte order mark and line ends."""
-    data = path.read_bytes()
     try:
-        source = toml_edit.with_values(text.decode(data), ["guardrails"], {key: value})
+        source = toml_edit.with_values(source_of(path), ["guardrails"], {key: value})
     except toml_edit.CannotEdit:
         refuse(path, "does not keep its settings for the guard under one [guardrails] heading")
-    user_files.replace(path, toml_edit.saved_like(data, source))
+    user_files.replace(path, toml_edit.saved_like(path.read_bytes(), source))

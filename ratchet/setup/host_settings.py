@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn
 
 from ratchet import home
+from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
-from ratchet.files import syntax_hints, text, user_files
+from ratchet.files import syntax_hints, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import Change
 
@@ -92,7 +93,10 @@ def source_of(path: Path) -> str:
         return ""
     if not path.is_file():
         refuse(path, "is not a regular file")
-    return text.decode(path.read_bytes())
+    try:
+        return formats.decode(path.read_bytes())
+    except loader.Invalid as error:
+        raise RatchetError(f"{path}: {error}") from None
 
 
 def _without_comments(source: str) -> str:

@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-import tomli_w
-
 from ratchet import project
 from ratchet.config.schema import Repo
 from ratchet.errors import RatchetError
 from ratchet.files import marks, text, user_files
+from ratchet.files.toml_edit import assignment
 from ratchet.project.tree import Tree
 from ratchet.vcs import checkout, git
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
@@ -118,22 +117,18 @@ def opt_in(repo: Checkout, *, force: bool, profile: str | None = None) -> OptedI
 def _content(repo: Checkout, profile: str | None) -> str:
     found = project.detect(Tree(checkout.find(repo.main) or repo))
     return _CONFIG.format(
-        default_branch=_assignment("default_branch", git.default_branch(repo.main)),
-        worktrees_dir=_assignment("worktrees_dir", _WORKTREES),
-        test_command=f"defaults.{_assignment('test_command', ' && '.join(found.tests))}",
+        default_branch=assignment("default_branch", git.default_branch(repo.main)),
+        worktrees_dir=assignment("worktrees_dir", _WORKTREES),
+        test_command=f"defaults.{assignment('test_command', ' && '.join(found.tests))}",
         targets=", ".join(map(_target, found.source_paths[:_TARGETS_SHOWN])),
         reserved=_RESERVED if profile else "",
         profile=_PROFILE.format(profile) if profile else "",
     )
 
 
-def _assignment(key: str, value: str) -> str:
-    return tomli_w.dumps({key: value}).rstrip("\n")
-
-
 def _target(path: str) -> str:
     path = text.one_line(path)
-    return f"{{ {_assignment('name', path.rstrip('/'))}, {_assignment('path', path)} }}"
+    return f"{{ {assignment('name', path.rstrip('/'))}, {assignment('path', path)} }}"
 
 
 def _add_agents_note(path: Path) -> Path | None:

@@ -6,6 +6,7 @@ from ratchet import config
 from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
 from ratchet.setup import host_settings, toml_settings
+from tests.support.run import ratchet
 
 RULE = '[[guardrails.rules]]\nname = "r"\nmatch = \'{}\'\nmessage = "Use X."\n'
 
@@ -65,3 +66,20 @@ def test_a_pattern_that_only_looks_like_typed_text_is_warned_of(repo, pattern, w
     repo.write("ratchet.toml", RULE.format(pattern))
     loaded = config.load(str(repo.path))
     assert (len(loaded.rules), loaded.errors, len(loaded.warnings)) == (1, [], warnings)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "command"),
+    [
+        (".ratchet.yml", "lever_dir: données\nmodel: STRAY\n", "guardrails check"),
+        (".ratchet/herd.json", '{"logDir": "données",\n"a": "STRAY"}', "herd run --once"),
+        ("ratchet.toml", "# données\n# STRAY\n", "guardrails off roles"),
+        ("../.claude/settings.json", '{"a": "données",\n"b": "STRAY"}', "install claude"),
+    ],
+)
+def test_a_stray_byte_is_named_and_the_file_is_left_alone(repo, name, source, command):
+    content = source.encode().replace(b"STRAY", b"\x92")
+    path = repo.write(name, content)
+    ran = ratchet(*command.split())
+    assert (ran.code, path.read_bytes()) == (1, content)
+    assert "line 2 is not UTF-8" in ran.out + ran.err

@@ -87,7 +87,7 @@ def load(repo: str) -> Settings:
     if not path.is_file():
         raise RatchetError(f"There is no {path}. Run `ratchet herd init`.")
     try:
-        document = formats.parse_json(text.decode(path.read_bytes()))
+        document = formats.parse_json(formats.decode(path.read_bytes()))
         settings = loader.convert(_with_full_routes(document), Settings)
         _check(settings)
     except loader.Invalid as error:

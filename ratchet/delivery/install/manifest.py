@@ -64,7 +64,7 @@ def read(place: FileSource) -> Manifest | None:
         if data is None:
             return None
         # A merge may leave a path in it twice, which does no harm here.
-        return _checked(formats.parse_json(text.decode(data), allow_repeats=True))
+        return _checked(formats.parse_json(formats.decode(data), allow_repeats=True))
     except (Obstructed, loader.Invalid) as error:
         problem = text.one_line(str(error), 300).removesuffix(".")
         raise RatchetError(
