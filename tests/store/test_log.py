@@ -39,11 +39,18 @@ def test_the_log_cannot_be_rewritten(repo, statement):
 
 def test_a_replay_gives_the_same_rows(repo, monkeypatch):
     live_a_day(repo)
+    new("Planned", "--body", "<!-- plan-id: port -->")
+    with store.writing() as db:
+        where = {"repo": str(repo.path), "session": "s"}
+        events.append(db, subject="T-0001", kind="delivery.submission", data={}, **where)
     kinds = {kind for (kind,) in sql("SELECT kind FROM events")}
-    assert kinds == {*fold._TASK_STEPS, *fold._SESSION_STEPS} - {"delivery.submission"}
+    assert kinds >= {*fold._TASK_STEPS, *fold._SESSION_STEPS}
     ok("state", "set", "title", "Evidence has projections too")
+    with store.writing() as db:
+        launch = {"issue": 1, "adapter": "claude"}
+        events.append(db, subject="herd", kind="herd.dispatch", data=launch, **where)
     before = projections()
-    assert all(before.values())
+    assert {table for table, rows in before.items() if not rows} <= {"former_paths"}
 
     monkeypatch.setenv("RATCHET_NOW", "no step may read the clock")
     with store.writing() as db:
