@@ -4,9 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ratchet.board.caller import Caller
-from ratchet.delivery.gates import limits, lines, size, table
+from ratchet.board.checks import limits, lines, table
+from ratchet.board.checks.lines import FILE, Malformed
+from ratchet.delivery.gates import size
 from ratchet.delivery.gates.base import Base
-from ratchet.delivery.gates.lines import FILE, Malformed
 from ratchet.delivery.gates.report import Outcome, Report
 from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ratchet.board.checks.table import Gate
 from ratchet.delivery.gates.size import Size
-from ratchet.delivery.gates.table import Gate
 from ratchet.proof import Proof
 
 Status = Literal["passed", "failed", "skipped", "unreached"]

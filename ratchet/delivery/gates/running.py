@@ -5,11 +5,11 @@ from functools import partial
 
 from ratchet import store
 from ratchet.board.caller import Caller
+from ratchet.board.checks.lines import FILE
+from ratchet.board.checks.table import Gate
 from ratchet.board.run_logs import GateLog
 from ratchet.board.runner import Origin, Runner
-from ratchet.delivery.gates.lines import FILE
 from ratchet.delivery.gates.report import Outcome, Report
-from ratchet.delivery.gates.table import Gate
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.proof import Proof

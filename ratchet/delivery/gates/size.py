@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ratchet.delivery.gates.limits import Limits
-from ratchet.delivery.gates.lines import FILE
+from ratchet.board.checks.limits import Limits
+from ratchet.board.checks.lines import FILE
 from ratchet.files import text
 from ratchet.project import kinds
 from ratchet.vcs import content, git

@@ -10,8 +10,8 @@ import msgspec
 from ratchet import home
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.checks.lines import Malformed
 from ratchet.delivery import gates, machine
-from ratchet.delivery.gates.lines import Malformed
 from ratchet.delivery.herd.settings import FILE, HerdLimits
 from ratchet.worker import claude, codex
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ratchet.board.checks.limits import Limits
+from ratchet.board.checks.lines import Malformed
 from ratchet.delivery.gates import parse
-from ratchet.delivery.gates.limits import Limits
-from ratchet.delivery.gates.lines import Malformed
 from ratchet.files import text
 
 HEAD = "| Order | Gate | Command | Pass condition |\n|---|---|---|---|\n"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratchet.delivery.gates.lines import FILE, Malformed, error
+from ratchet.board.checks.lines import FILE, Malformed, error
 from ratchet.files.markdown import Line, plain
 
 HEADER = "| Order | Gate | Command | Pass condition |"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet.delivery.gates.lines import error
+from ratchet.board.checks.lines import error
 from ratchet.files import text, wildcard
 from ratchet.files.markdown import Line, plain
 
