@@ -1,6 +1,6 @@
 """Confidence, in three layers that never feed each other. Each is 100 less its costs."""
 
-from ratchet.evidence import closure, queries, seams
+from ratchet.evidence import closure, queries
 from ratchet.evidence.ledger import OPEN_DEFECT, UNCLOSED_LOOP
 from ratchet.files.text import count
 
@@ -63,7 +63,9 @@ def _verdict_costs(verdict: "Record | None") -> "list[Cost]":
     if verdict["verdict"] != "KEEP":
         return [(15 if verdict["verdict"] == "ASK" else 30, f"the verdict is {verdict['verdict']}")]
     seam = verdict["seam"]
-    is_proxy = verdict["mode"] == "code" and not (seams.is_exact(seam) or seams.is_waived(seam))
+    is_proxy = verdict["mode"] == "code" and not (
+        queries.is_exact_seam(seam) or queries.is_waived_seam(seam)
+    )
     is_dependent = bool(seam) and seam["independentFromBuilderMethod"] is False
     return [
         (20 * is_proxy, "kept on an inexact seam"),

@@ -43,5 +43,20 @@ def later_failure(ledger: "Ledger", run: "Record") -> "Record | None":
     return red if red and _number(red) > _number(run) else None
 
 
+def is_exact_seam(seam: "Record | None") -> bool:
+    """Tell whether what a verdict tested is the thing that ships."""
+    if not seam or seam["seamMatch"] != "exact":
+        return False
+    return (
+        bool(seam["testedSeam"].strip()) and seam["testedSeam"].strip() == seam["shipSeam"].strip()
+    )
+
+
+def is_waived_seam(seam: "Record | None") -> bool:
+    """Tell whether someone, by name and with a reason, accepts an inexact seam."""
+    waiver = seam and seam["waiver"]
+    return bool(waiver and waiver["by"].strip() and waiver["reason"].strip())
+
+
 def _number(run: "Record") -> int:
     return int(run["id"].removeprefix("run-"))

@@ -7,7 +7,7 @@ import threading
 from typing import Any
 
 from ratchet.board.caller import Caller
-from ratchet.evidence import closure, cold_start, git_state, queries, seams, targets
+from ratchet.evidence import closure, cold_start, git_state, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.confidence import confidence
 from ratchet.evidence.glance import first_step, glance
@@ -138,8 +138,8 @@ def _undone_by(ledger: Ledger, keep: Record) -> str | None:
 
 def _seam(seam: Record) -> Record:
     return _pick(seam, "testedSeam", "shipSeam", "seamMatch", "independentFromBuilderMethod") | {
-        "waivedBy": seam["waiver"]["by"] if seams.is_waived(seam) else None,
-        "justifiesShipping": seams.is_exact(seam) or seams.is_waived(seam),
+        "waivedBy": seam["waiver"]["by"] if queries.is_waived_seam(seam) else None,
+        "justifiesShipping": queries.is_exact_seam(seam) or queries.is_waived_seam(seam),
     }
 
 

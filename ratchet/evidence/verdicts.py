@@ -2,7 +2,6 @@
 
 from ratchet.evidence import evolving, inputs, queries, runs, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
-from ratchet.evidence.seams import is_exact, is_waived
 from ratchet.evidence.state import Record
 from ratchet.evidence.targets import EvidenceTarget
 
@@ -76,9 +75,9 @@ def _flaw(ledger: Ledger, target: EvidenceTarget, run: Record) -> str | None:
 
 
 def _seam_gate(seam: Record | None) -> None:
-    if is_waived(seam):
+    if queries.is_waived_seam(seam):
         return
-    if not is_exact(seam):
+    if not queries.is_exact_seam(seam):
         problem = 'a seam with "seamMatch": "exact" and the same "testedSeam" and "shipSeam"'
     elif not (seam or {}).get("independentFromBuilderMethod"):
         problem = 'a seam with "independentFromBuilderMethod": true'
