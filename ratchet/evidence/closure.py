@@ -1,23 +1,18 @@
 """What stands between an artifact, or the whole workflow, and being closed."""
 
 from ratchet.evidence import queries, targets
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record
 from ratchet.files.text import count, some
 from ratchet.store import records
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
 
-
-def current_verdict(ledger: "Ledger", artifact: "Record") -> "Record | None":
+def current_verdict(ledger: Ledger, artifact: Record) -> Record | None:
     """The newest verdict on this artifact, at its present revision and content."""
     binding = targets.of_artifact(ledger.caller, artifact).binding()
     return ledger.newest("verdicts", **binding) if binding["hash"] else None
 
 
-def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False) -> "list[Record]":
+def blockers(ledger: Ledger, artifact: Record, *, waive_holes: bool = False) -> list[Record]:
     """In order, each with a `code`, a `message` and the `command` that clears it."""
     name = artifact["id"]
     if artifact["status"] in DEAD_ARTIFACT:
@@ -30,13 +25,15 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
     if verdict is None or verdict["verdict"] != "KEEP":
         problem = f"{name} has no KEEP for its present content (rev {artifact['rev']})"
         found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
-    elif red := cancellation(ledger, verdict):
-        problem = f"{name}'s KEEP is cancelled: `{red['command'][:80]}` failed later ({red['id']})"
-        found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
+    else:
+        red = cancellation(ledger, verdict)
+        if red:
+            failure = f"`{red['command'][:80]}` failed later ({red['id']})"
+            problem = f"{name}'s KEEP is cancelled: {failure}"
+            found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
     owners = _lineage(ledger, artifact)
-    if defects := [
-        d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)
-    ]:
+    defects = [d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)]
+    if defects:
         found.append(_open_defects(name, defects))
     if artifact["holes"] and not waive_holes:
         problem = (
@@ -47,7 +44,7 @@ def blockers(ledger: "Ledger", artifact: "Record", *, waive_holes: bool = False)
     return found
 
 
-def _toward_keep(ledger: "Ledger", artifact: "Record", verdict: "Record | None") -> str:
+def _toward_keep(ledger: Ledger, artifact: Record, verdict: Record | None) -> str:
     """Verify it; or, once a run has passed that no verdict has weighed, record the verdict."""
     name, binding = artifact["id"], targets.of_artifact(ledger.caller, artifact).binding()
     run = ledger.newest("runs", **binding) if binding["hash"] else None
@@ -58,24 +55,25 @@ def _toward_keep(ledger: "Ledger", artifact: "Record", verdict: "Record | None")
     return f"""evolve log append '{{"target": "{name}", "verdict": "KEEP", {proof}}}'"""
 
 
-def cancellation(ledger: "Ledger", keep: "Record") -> "Record | None":
+def cancellation(ledger: Ledger, keep: Record) -> Record | None:
     """A red run that has since cancelled one of those that a KEEP rests on."""
     cited = filter(None, (ledger.get("runs", run) for run in keep["runs"]))
     return next(filter(None, (queries.later_failure(ledger, run) for run in cited)), None)
 
 
-def _lineage(ledger: "Ledger", artifact: "Record") -> list[str]:
+def _lineage(ledger: Ledger, artifact: Record) -> list[str]:
     """It, and the artifacts of the same file that it revises: a new id sheds no defect."""
     ids = [artifact["id"]]
-    while earlier := artifact["revises"] and ledger.get("artifacts", artifact["revises"]):
-        if earlier["id"] in ids or earlier["path"] != artifact["path"]:
+    while artifact["revises"]:
+        earlier = ledger.get("artifacts", artifact["revises"])
+        if not earlier or earlier["id"] in ids or earlier["path"] != artifact["path"]:
             break
         ids.append(earlier["id"])
         artifact = earlier
     return ids
 
 
-def workflow(ledger: "Ledger") -> "Record":
+def workflow(ledger: Ledger) -> Record:
     """`closed`, the `artifact` that decides it, and the `blockers`. With none, it can be closed."""
     artifact = ledger.newest("artifacts", status=queries.LIVE, kind=records.none_of("probe"))
     if artifact is None:
@@ -89,14 +87,13 @@ def workflow(ledger: "Ledger") -> "Record":
             _blocker("edited", f"{artifact['path']} changed after {name} was closed", revise)
         )
     owners = (name, None) if is_closed else (None,)
-    if defects := [
-        d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)
-    ]:
+    defects = [d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)]
+    if defects:
         found.append(_open_defects("the work", defects))
     return {"closed": is_closed and not found, "artifact": name, "blockers": found}
 
 
-def was_edited(ledger: "Ledger", closed: "Record") -> bool:
+def was_edited(ledger: Ledger, closed: Record) -> bool:
     now = targets.fingerprint(ledger.caller, closed)
     if closed["path"] and now == closed["mainHash"] and now != closed["closedHash"]:
         # The work may not be merged yet, and then only its own worktree has it.
@@ -104,10 +101,10 @@ def was_edited(ledger: "Ledger", closed: "Record") -> bool:
     return bool(now != closed["closedHash"])
 
 
-def _open_defects(owner: str, ids: list[str]) -> "Record":
+def _open_defects(owner: str, ids: list[str]) -> Record:
     problem = f"{owner} has {count(len(ids), 'open defect')}: {some(ids)}"
     return _blocker("open-defects", problem, f"defect resolve {ids[0]} --evidence EVIDENCE")
 
 
-def _blocker(code: str, message: str, command: str) -> "Record":
+def _blocker(code: str, message: str, command: str) -> Record:
     return {"code": code, "message": message, "command": f"ratchet {command}"}

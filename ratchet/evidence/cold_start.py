@@ -5,21 +5,16 @@ import re
 
 from ratchet.evidence import queries
 from ratchet.evidence.dead_work import DeadWork
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record
 from ratchet.files.text import one_line, some
 from ratchet.store import records
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
 
 SURFACES_FILE = ".ratchet/cold-start.json"
 _BUILDING = ("build", "building", "implement", "implementing")
 _DEFERRING = {"before", "not", "no", "don't", "never", "pre", "until", "without"}
 
 
-def scan(ledger: "Ledger") -> "Record":
+def scan(ledger: Ledger) -> Record:
     """Each check has a name, a status (`ok`, `warn` or `fail`) and, unless it is ok, a detail."""
     state, dead = ledger.state(), DeadWork(ledger)
     steps = (state["nextAction"], state["nextCommand"])
@@ -34,7 +29,8 @@ def scan(ledger: "Ledger") -> "Record":
     ]
     # The folder is ignored by git, so a worktree seldom has a copy of its own.
     homes = (ledger.caller.checkout.root, ledger.caller.repo)
-    if home := next((h for h in homes if os.path.lexists(os.path.join(h, SURFACES_FILE))), None):
+    home = next((h for h in homes if os.path.lexists(os.path.join(h, SURFACES_FILE))), None)
+    if home:
         from ratchet.evidence import surfaces
 
         findings += surfaces.check(home, SURFACES_FILE, homes[0], dead)
@@ -47,23 +43,23 @@ def scan(ledger: "Ledger") -> "Record":
     return {"ok": not totals["fail"], "totals": totals, "checks": checks}
 
 
-def _unset(state: "Record", key: str) -> str:
+def _unset(state: Record, key: str) -> str:
     return "" if state[key].strip() else f"None is set. Run `ratchet state set {key} TEXT`."
 
 
-def _live_probes(ledger: "Ledger") -> str:
+def _live_probes(ledger: Ledger) -> str:
     ids = some([probe["id"] for probe in queries.live_probes(ledger)])
     return ids and f"Still live: {ids}. Retract each as `disposed:` or `promoted:`."
 
 
-def _dead_newest(ledger: "Ledger") -> str:
+def _dead_newest(ledger: Ledger) -> str:
     newest = ledger.newest("artifacts", kind=records.none_of("probe"))
     if newest is None or newest["status"] not in DEAD_ARTIFACT:
         return ""
     return f"{newest['id']} is {newest['status']}. Add the artifact that takes its place."
 
 
-def _builds_in_fog(ledger: "Ledger", steps: tuple[str, str]) -> str:
+def _builds_in_fog(ledger: Ledger, steps: tuple[str, str]) -> str:
     ids = any(map(_builds, steps)) and some([loop["id"] for loop in queries.fog(ledger)])
     return f"The next step builds while {ids} is open. Map the unknowns first." if ids else ""
 
@@ -82,7 +78,7 @@ def _names_dead_work(dead: DeadWork, steps: tuple[str, str]) -> str:
     return ids and f"The next step names {ids}, which is withdrawn. Set a new one."
 
 
-def _defects_on_dead_work(ledger: "Ledger", dead: DeadWork) -> str:
+def _defects_on_dead_work(ledger: Ledger, dead: DeadWork) -> str:
     if not dead.artifacts:
         return ""
     burdened = queries.tally(ledger, "defects", OPEN_DEFECT, "artifact")

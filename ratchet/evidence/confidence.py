@@ -1,15 +1,10 @@
 """Confidence, in three layers that never feed each other. Each is 100 less its costs."""
 
 from ratchet.evidence import closure, queries
-from ratchet.evidence.ledger import OPEN_DEFECT, UNCLOSED_LOOP
+from ratchet.evidence.ledger import OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
 from ratchet.files.text import count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
-
-    Cost = tuple[int, str]
+Cost = tuple[int, str]
 
 _BANDS = (
     (85, "ship-ready"),
@@ -22,7 +17,7 @@ _ATTACHED_DEFECT = {"critical": 25, "high": 15, "medium": 8, "low": 3, "info": 3
 _SESSION_DEFECT = {"critical": 40, "high": 20, "medium": 8, "low": 2, "info": 0}
 
 
-def confidence(ledger: "Ledger") -> "Record":
+def confidence(ledger: Ledger) -> Record:
     """A verdict with no known ruling, which only an import can bring, is malformed and unused."""
     severities = queries.tally(ledger, "defects", OPEN_DEFECT, "severity")
     counted = ledger.count("verdicts", queries.RULINGS)
@@ -43,7 +38,7 @@ def band(score: int) -> str:
     return next(name for least, name in _BANDS if score >= least)
 
 
-def _artifact(ledger: "Ledger") -> "Record | None":
+def _artifact(ledger: Ledger) -> Record | None:
     artifact = ledger.newest("artifacts", status=queries.LIVE)
     if artifact is None:
         return None
@@ -57,15 +52,14 @@ def _artifact(ledger: "Ledger") -> "Record | None":
     return _layer(costs, blind) | {"id": artifact["id"]}
 
 
-def _verdict_costs(verdict: "Record | None") -> "list[Cost]":
+def _verdict_costs(verdict: Record | None) -> list[Cost]:
     if verdict is None or verdict["verdict"] not in queries.RULINGS:
         return [(10, "no verdict on the present content")]
     if verdict["verdict"] != "KEEP":
         return [(15 if verdict["verdict"] == "ASK" else 30, f"the verdict is {verdict['verdict']}")]
     seam = verdict["seam"]
-    is_proxy = verdict["mode"] == "code" and not (
-        queries.is_exact_seam(seam) or queries.is_waived_seam(seam)
-    )
+    is_accepted = queries.is_exact_seam(seam) or queries.is_waived_seam(seam)
+    is_proxy = verdict["mode"] == "code" and not is_accepted
     is_dependent = bool(seam) and seam["independentFromBuilderMethod"] is False
     return [
         (20 * is_proxy, "kept on an inexact seam"),
@@ -73,7 +67,7 @@ def _verdict_costs(verdict: "Record | None") -> "list[Cost]":
     ]
 
 
-def _session(ledger: "Ledger", severities: dict[str, int]) -> "Record":
+def _session(ledger: Ledger, severities: dict[str, int]) -> Record:
     state = ledger.state()
     untested = ledger.count("assumptions", ["untested"])
     holed = ledger.count("artifacts", holes=queries.NOT_EMPTY, status=queries.LIVE)
@@ -91,7 +85,7 @@ def _session(ledger: "Ledger", severities: dict[str, int]) -> "Record":
     return _layer(costs, blind) | {"loopClear": is_clear}
 
 
-def _ledger_health(ledger: "Ledger", open_defects: int) -> "Record":
+def _ledger_health(ledger: Ledger, open_defects: int) -> Record:
     costs = [
         _each(10, open_defects, "open defect"),
         _each(8, ledger.count("tests", ["fail"]), "failing test"),
@@ -99,18 +93,18 @@ def _ledger_health(ledger: "Ledger", open_defects: int) -> "Record":
     return _layer(costs, "Features and tests that are not listed, or whose status is out of date.")
 
 
-def _defect_costs(prices: dict[str, int], severities: dict[str, int]) -> "list[Cost]":
+def _defect_costs(prices: dict[str, int], severities: dict[str, int]) -> list[Cost]:
     return [
         _each(price, severities.get(name, 0), f"open {name} defect")
         for name, price in prices.items()
     ]
 
 
-def _each(price: int, number: int, noun: str) -> "Cost":
+def _each(price: int, number: int, noun: str) -> Cost:
     return price * number, count(number, noun)
 
 
-def _layer(costs: "list[Cost]", blind: str) -> "Record":
+def _layer(costs: list[Cost], blind: str) -> Record:
     score = max(0, 100 - sum(points for points, _ in costs))
     listed = [{"points": points, "reason": reason} for points, reason in costs if points]
     return {"score": score, "band": band(score), "costs": listed, "cannotSee": blind}

@@ -1,18 +1,13 @@
 """Retracted and superseded artifacts, and the texts that still name them."""
 
 from ratchet.evidence import queries
-from ratchet.evidence.ledger import DEAD_ARTIFACT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record
 
 
 class DeadWork:
     """A title or a path that a live artifact also has is not dead: successors inherit them."""
 
-    def __init__(self, ledger: "Ledger") -> None:
+    def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.artifacts = ledger.find("artifacts", DEAD_ARTIFACT)
         self._live: dict[str, set[str]] = {}
@@ -29,12 +24,12 @@ class DeadWork:
             )
         ]
 
-    def at(self, path: str) -> "Record | None":
+    def at(self, path: str) -> Record | None:
         """The newest one whose file this is."""
         owners = [a for a in self.artifacts if a["path"] == path and self._is_dead(a, "path")]
         return owners[-1] if owners else None
 
-    def _is_dead(self, artifact: "Record", field: str) -> bool:
+    def _is_dead(self, artifact: Record, field: str) -> bool:
         if field not in self._live:
             live = self.ledger.find("artifacts", status=queries.LIVE)
             self._live[field] = {(each[field] or "").casefold() for each in live}

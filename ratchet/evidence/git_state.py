@@ -2,12 +2,9 @@
 
 import os
 
+from ratchet.evidence.ledger import Record
 from ratchet.vcs import git
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.store.records import Record
-    from ratchet.vcs.checkout import Checkout
+from ratchet.vcs.checkout import Checkout
 
 _BASES = (
     "refs/heads/main",
@@ -17,7 +14,7 @@ _BASES = (
 )
 
 
-def status_refs(checkout: "Checkout") -> "Record":
+def status_refs(checkout: Checkout) -> Record:
     """HEAD against its tracking branch, main, master and their twins on origin."""
     root, branch = checkout.root, checkout.branch()
     own = f"refs/heads/{branch}"
@@ -45,7 +42,7 @@ def status_refs(checkout: "Checkout") -> "Record":
     }
 
 
-def authority(checkout: "Checkout", status: "Record") -> str:
+def authority(checkout: Checkout, status: Record) -> str:
     """How far the work has gone, and so how hard it is to take back."""
     if status["dirty"] or not status["head"]:
         return "uncommitted"
@@ -55,7 +52,7 @@ def authority(checkout: "Checkout", status: "Record") -> str:
     return "pushed" if is_pushed else "committed-local"
 
 
-def snapshot(checkout: "Checkout", folder: str) -> "Record":
+def snapshot(checkout: Checkout, folder: str) -> Record:
     """What a folder holds, less what git ignores, and where its checkout stands."""
     listed = git.run(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names = {n for n in git.names(listed.checked()) if os.path.lexists(os.path.join(folder, n))}
@@ -75,13 +72,13 @@ def snapshot(checkout: "Checkout", folder: str) -> "Record":
     }
 
 
-def headline(status: "Record") -> str:
+def headline(status: Record) -> str:
     at = f"at {status['head'][:8]}" if status["head"] else "with no commit"
     changes = f"{status['changed']:,} uncommitted" if status["dirty"] else "clean"
     return f"{status['branch'] or '(detached)'} {at}, {changes}"
 
 
-def comparisons(status: "Record") -> list[str]:
+def comparisons(status: Record) -> list[str]:
     return [
         f"{row['ref']}{' (tracking)' * row['tracking']}: "
         f"{row['ahead']} ahead, {row['behind']} behind"

@@ -2,15 +2,10 @@
 
 from ratchet.board.reminders import excerpt
 from ratchet.evidence import closure, queries
-from ratchet.evidence.ledger import OPEN_DEFECT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
+from ratchet.evidence.ledger import OPEN_DEFECT, Ledger, Record
 
 
-def glance(ledger: "Ledger") -> "Record":
+def glance(ledger: Ledger) -> Record:
     state, workflow = ledger.state(), closure.workflow(ledger)
     return {key: state[key] for key in ("objective", "phase", "dirty", "rev")} | {
         "openDefects": ledger.count("defects", OPEN_DEFECT),
@@ -19,7 +14,7 @@ def glance(ledger: "Ledger") -> "Record":
     }
 
 
-def first_step(state: "Record", grave: "list[Record]", workflow: "Record") -> str:
+def first_step(state: Record, grave: list[Record], workflow: Record) -> str:
     if not state["objective"].strip():
         return "lock an objective: `ratchet state set objective TEXT`"
     for defect in grave:

@@ -1,25 +1,23 @@
 """One repo's evidence, within one transaction."""
 
 import os
+from collections.abc import Sequence
+from typing import Any
 
 from ratchet import store
+from ratchet.board.caller import Caller
 from ratchet.board.journal import Journal
 from ratchet.errors import RatchetError
 from ratchet.store import records
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ratchet.board.caller import Caller
-    from ratchet.store.records import Record
+Record = dict[str, Any]
 
 OPEN_DEFECT = ("open", "patched", "reopened")
 UNCLOSED_LOOP = ("open", "parked")
 DEAD_ARTIFACT = ("retracted", "superseded")
 PROPOSING_AGENTS = ("ratchet:builder", "ratchet:auditor")
 
-_NEW_STATE: "Record" = {
+_NEW_STATE: Record = {
     "title": "",
     "objective": "",
     "bottleneck": "",
@@ -44,7 +42,7 @@ class ProposeOnly(Refusal):
     """The caller's role may propose a write, but another must make it."""
 
 
-def proposing_role(caller: "Caller | None" = None) -> str | None:
+def proposing_role(caller: Caller | None = None) -> str | None:
     """The role that keeps this caller from writing evidence, if one does."""
     if caller and caller.pending and caller.pending.agent_type in PROPOSING_AGENTS:
         return caller.pending.agent_type
@@ -52,16 +50,18 @@ def proposing_role(caller: "Caller | None" = None) -> str | None:
     return role if role not in ("", "scribe", "ratchet-scribe") else None
 
 
-def require_writer(caller: "Caller") -> None:
-    if role := proposing_role(caller):
+def require_writer(caller: Caller) -> None:
+    role = proposing_role(caller)
+    if role:
         raise ProposeOnly("ProposeOnly", f"{role} may only propose evidence, not record it.")
 
 
 class Ledger(Journal):
     """The journal, with the questions that evidence asks of it."""
 
-    def require(self, collection: str, record_id: str) -> "Record":
-        if record := self.get(collection, record_id):
+    def require(self, collection: str, record_id: str) -> Record:
+        record = self.get(collection, record_id)
+        if record:
             return record
         known = ", ".join(record["id"] for record in self.find(collection, last=5))
         hint = f"The latest are: {known}." if known else "There are none yet."
@@ -70,28 +70,28 @@ class Ledger(Journal):
     def find(
         self,
         collection: str,
-        statuses: "Sequence[str]" = (),
+        statuses: Sequence[str] = (),
         *,
         last: int | None = None,
         **fields: object,
-    ) -> "list[Record]":
+    ) -> list[Record]:
         """Records with one of these statuses and all these field values, oldest first."""
         scope = (self.caller.repo, self.gen, collection)
         return records.select(self.db, scope, statuses, fields, last)
 
     def newest(
-        self, collection: str, statuses: "Sequence[str]" = (), **fields: object
-    ) -> "Record | None":
+        self, collection: str, statuses: Sequence[str] = (), **fields: object
+    ) -> Record | None:
         return next(iter(self.find(collection, statuses, last=1, **fields)), None)
 
-    def state(self) -> "Record":
+    def state(self) -> Record:
         """The settable fields, with dirty, lastCompileAt, checkpoint (a content hash), rev, gen."""
         stored = self.get("state", "state") or {}
         state = {name: stored.get(name, default) for name, default in _NEW_STATE.items()}
         is_dirty = self.rev > stored.get("cleanRev", 0)
         return state | {"dirty": is_dirty, "rev": self.rev, "gen": self.gen}
 
-    def live_artifacts(self) -> "list[Record]":
+    def live_artifacts(self) -> list[Record]:
         return [a for a in self.find("artifacts") if a["status"] not in DEAD_ARTIFACT]
 
     @property
@@ -103,7 +103,7 @@ class Ledger(Journal):
 class Opened:
     """A context manager that gives a Ledger."""
 
-    def __init__(self, caller: "Caller", *, to_write: bool) -> None:
+    def __init__(self, caller: Caller, *, to_write: bool) -> None:
         self._caller = caller
         self._transaction = store.writing() if to_write else store.reading()
 
@@ -119,11 +119,11 @@ class Opened:
         self._transaction.__exit__(kind, error, traceback)
 
 
-def reading(caller: "Caller") -> Opened:
+def reading(caller: Caller) -> Opened:
     return Opened(caller, to_write=False)
 
 
-def writing(caller: "Caller") -> Opened:
+def writing(caller: Caller) -> Opened:
     """One atomic write. Start no subprocess inside it."""
     require_writer(caller)
     return Opened(caller, to_write=True)

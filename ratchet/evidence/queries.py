@@ -1,14 +1,9 @@
 """Questions that the readers share. They filter in SQL, and import no validation library."""
 
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP
+from collections.abc import Sequence
+
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
 from ratchet.store import records
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
 
 RULINGS = ("KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED")
 GRAVE = ("critical", "high")
@@ -16,11 +11,11 @@ LIVE = records.none_of(*DEAD_ARTIFACT)
 NOT_EMPTY = records.none_of("", "[]")
 
 
-def tally(ledger: "Ledger", collection: str, statuses: "Sequence[str]", field: str) -> "Record":
+def tally(ledger: Ledger, collection: str, statuses: Sequence[str], field: str) -> Record:
     return records.tally(ledger.db, (ledger.caller.repo, ledger.gen, collection), statuses, field)
 
 
-def gravest_defects(ledger: "Ledger", most: int) -> "list[Record]":
+def gravest_defects(ledger: Ledger, most: int) -> list[Record]:
     """Open critical defects, then high ones; of each, the newest first."""
     found: list[Record] = []
     for severity in GRAVE:
@@ -29,21 +24,21 @@ def gravest_defects(ledger: "Ledger", most: int) -> "list[Record]":
     return found
 
 
-def fog(ledger: "Ledger") -> "list[Record]":
+def fog(ledger: Ledger) -> list[Record]:
     return ledger.find("openLoops", UNCLOSED_LOOP, text=records.matching("fog:*"))
 
 
-def live_probes(ledger: "Ledger") -> "list[Record]":
+def live_probes(ledger: Ledger) -> list[Record]:
     return ledger.find("artifacts", kind="probe", status=LIVE)
 
 
-def later_failure(ledger: "Ledger", run: "Record") -> "Record | None":
+def later_failure(ledger: Ledger, run: Record) -> Record | None:
     """A later red run of the same command in the same checkout, which cancels this one."""
     red = ledger.newest("runs", ["fail"], command=run["command"], checkout=run.get("checkout"))
     return red if red and _number(red) > _number(run) else None
 
 
-def is_exact_seam(seam: "Record | None") -> bool:
+def is_exact_seam(seam: Record | None) -> bool:
     """Tell whether what a verdict tested is the thing that ships."""
     if not seam or seam["seamMatch"] != "exact":
         return False
@@ -52,11 +47,11 @@ def is_exact_seam(seam: "Record | None") -> bool:
     )
 
 
-def is_waived_seam(seam: "Record | None") -> bool:
+def is_waived_seam(seam: Record | None) -> bool:
     """Tell whether someone, by name and with a reason, accepts an inexact seam."""
     waiver = seam and seam["waiver"]
     return bool(waiver and waiver["by"].strip() and waiver["reason"].strip())
 
 
-def _number(run: "Record") -> int:
+def _number(run: Record) -> int:
     return int(run["id"].removeprefix("run-"))

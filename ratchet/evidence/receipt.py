@@ -11,11 +11,9 @@ from ratchet.evidence import closure, cold_start, git_state, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.confidence import confidence
 from ratchet.evidence.glance import first_step, glance
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
 from ratchet.store import records
 from ratchet.vcs import content, git
-
-Record = dict[str, Any]
 
 SECTIONS = ("target", "delta", "proof", "verdict", "risk", "authority", "state", "next")
 _SHOWN = 3

@@ -65,7 +65,8 @@ def _listed(few: Record, describe: Callable[[Any], str] = str, width: int = _LIS
 def _target(target: Record) -> Rows:
     yield "objective", excerpt(target["objective"], 240)
     yield "bottleneck", excerpt(target["bottleneck"], 140)
-    if evolve := target["evolve"]:
+    evolve = target["evolve"]
+    if evolve:
         goal = evolve["goal"] and f", goal: {excerpt(evolve['goal'], 100)}"
         yield "evolving", excerpt(evolve["target"], 80) + goal
 
@@ -73,7 +74,8 @@ def _target(target: Record) -> Rows:
 def _delta(delta: Record) -> Rows:
     compiled_at = delta["lastCompileAt"]
     yield f"touched since {'the checkpoint' if compiled_at else 'HEAD'}", _listed(delta["touched"])
-    if last := delta["lastArtifact"]:
+    last = delta["lastArtifact"]
+    if last:
         standing = excerpt(f"rev {last['rev']}, {last['status']}, {last['kind']}", 60)
         yield "last artifact", f"{last['id']} {excerpt(last['title'], 80)} ({standing})"
     if delta["uncompiled"]:
@@ -83,7 +85,8 @@ def _delta(delta: Record) -> Rows:
 
 
 def _proof(proof: Record) -> Rows:
-    if keep := proof["keep"]:
+    keep = proof["keep"]
+    if keep:
         change = keep["chosenMutation"] and f": {excerpt(keep['chosenMutation'], 100)}"
         yield "KEEP", f"{keep['id']} on {excerpt(keep['target'], 80)}{change}"
         yield "executed", _listed(keep["runs"], lambda run: f"{run['id']} `{run['command']}`")
@@ -92,7 +95,8 @@ def _proof(proof: Record) -> Rows:
         standing = "STALE: it has changed since" if keep["stale"] else "the present content"
         standing += f"; UNDONE by {keep['undoneBy']}" if keep["undoneBy"] else ""
         yield "bound to", f"{revision}sha256 {keep['hash'][:12]} ({standing})"
-    if seam := proof["seam"]:
+    seam = proof["seam"]
+    if seam:
         ends = [excerpt(seam[end], 50) or "(not stated)" for end in ("testedSeam", "shipSeam")]
         facts = [seam["seamMatch"] or "match not stated"]
         facts += ["not independent"] if seam["independentFromBuilderMethod"] is False else []
@@ -119,7 +123,8 @@ def _risk(risk: Record) -> Rows:
     defects = risk["defects"]
     for defect in defects["shown"]:
         yield defect["severity"], f"{defect['id']} {excerpt(defect['summary'], 100)}"
-    if left := defects["total"] - len(defects["shown"]):
+    left = defects["total"] - len(defects["shown"])
+    if left:
         yield "critical or high", f"{left:,} more, in `ratchet defect list`"
 
 

@@ -1,17 +1,16 @@
 """Writing the state: the objective, what was decided and assumed, and what is still open."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ratchet import clock
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries
-from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Refusal
+from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Record, Refusal
 
 if TYPE_CHECKING:
     from ratchet.store.kinds import EvidenceKind
 
-Record = dict[str, Any]
 
 FOG = "fog:"
 KEYS = inputs.State.__struct_encode_fields__
@@ -44,7 +43,8 @@ def append(ledger: Ledger, collection: str, item: object) -> Record:
     fields = inputs.read(item, shape, f"entry for {collection}").fields()
     if "text" in fields:
         fields["text"] = fields["text"].strip()
-        if repeated := ledger.newest(collection, text=fields["text"]):
+        repeated = ledger.newest(collection, text=fields["text"])
+        if repeated:
             return repeated
         fields["evidence"] = ""
     return create(ledger, collection, prefix, "state.appended", fields)

@@ -2,13 +2,9 @@
 
 import os
 
+from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ratchet.board.caller import Caller
-    from ratchet.evidence.ledger import Ledger
-    from ratchet.store.records import Record
+from ratchet.evidence.ledger import Ledger, Record
 
 _MODES = (
     ("prompt", ("/skill.md", ".prompt", ".prompt.md")),
@@ -22,12 +18,12 @@ class EvidenceTarget:
 
     __slots__ = ("artifact", "hash", "name")
 
-    def __init__(self, name: str, artifact: "Record | None", digest: str | None) -> None:
+    def __init__(self, name: str, artifact: Record | None, digest: str | None) -> None:
         self.name = name
         self.artifact = artifact
         self.hash = digest
 
-    def binding(self) -> "Record":
+    def binding(self) -> Record:
         """The fields that tie a run or a verdict to this content."""
         artifact = self.artifact or {}
         return {"artifactId": artifact.get("id"), "rev": artifact.get("rev"), "hash": self.hash}
@@ -52,7 +48,7 @@ def mode_of(path: str) -> str:
     return next((mode for mode, endings in _MODES if name.endswith(endings)), "code")
 
 
-def inside(caller: "Caller", path: str, *, start: str | None = None) -> str:
+def inside(caller: Caller, path: str, *, start: str | None = None) -> str:
     """A path from the checkout's root. It is looked for from `start` first, if that is given."""
     root = caller.checkout.root
     near = os.path.join(start or root, path)
@@ -73,7 +69,7 @@ def file_hash(root: str, path: str) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def fingerprint(caller: "Caller", artifact: "Record") -> str | None:
+def fingerprint(caller: Caller, artifact: Record) -> str | None:
     """An artifact's hash as it is now."""
     if artifact["path"]:
         return file_hash(caller.checkout.root, artifact["path"])
@@ -83,14 +79,14 @@ def fingerprint(caller: "Caller", artifact: "Record") -> str | None:
     return hashlib.sha256(described.encode()).hexdigest()
 
 
-def of_artifact(caller: "Caller", artifact: "Record") -> EvidenceTarget:
+def of_artifact(caller: Caller, artifact: Record) -> EvidenceTarget:
     return EvidenceTarget(
         artifact["path"] or artifact["id"], artifact, fingerprint(caller, artifact)
     )
 
 
 def resolve(
-    ledger: "Ledger", name: str, artifact_id: str | None, start: str | None = None
+    ledger: Ledger, name: str, artifact_id: str | None, start: str | None = None
 ) -> EvidenceTarget:
     """A path or an artifact's id. A path brings the unclosed live artifact that has it."""
     caller = ledger.caller

@@ -39,11 +39,10 @@ def _proof_gate(
     proven = []
     for citation in cited.runs:
         run = _cited_run(ledger, target, citation)
-        if (
-            problem := _flaw(ledger, target, run)
-            if run
-            else "a typed result matches no recorded run"
-        ):
+        problem: str | None = "a typed result matches no recorded run"
+        if run:
+            problem = _flaw(ledger, target, run)
+        if problem:
             raise Refusal("ProofRequired", f"That is no proof: {problem}. {verify}")
         proven += [run["id"]] if run else []
     return proven

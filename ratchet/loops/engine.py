@@ -110,9 +110,11 @@ class Engine:
         """
         try:
             with process.terminable():
-                while not (reason := self._reason_to_stop()):
+                while True:
+                    reason = self._reason_to_stop()
+                    if reason:
+                        return reason
                     self._round(loop, self.first_number + len(self.run.rounds))
-            return reason
         except Stop as stop:
             return str(stop)
         except BaseException as error:

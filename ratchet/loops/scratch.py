@@ -93,7 +93,8 @@ def workspace(
     key = home.key(source, name)
     folder = os.path.join(platformdirs.user_cache_dir("ratchet"), "scratch", key)
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    if found := checkout.find(source):
+    found = checkout.find(source)
+    if found:
         git.exclude(found.common_dir, ".ratchet.lock", ".ratchet-state.json")
     lock_file = os.path.join(source, ".ratchet.lock")
     with lock.held(lock_file, wait=0, doing=f"running a loop on {name}", slot=int(key[:6], 16)):

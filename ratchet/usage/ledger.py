@@ -115,9 +115,10 @@ def _book(
         if at < since:
             continue
         session = timeline.session(thread.session, at)
+        dispatch = timeline.dispatch(session, thread.agent, at) if thread.agent else None
         if not thread.agent:
             task, role = timeline.task(session, at), ORCHESTRATOR
-        elif dispatch := timeline.dispatch(session, thread.agent, at):
+        elif dispatch:
             task, role = dispatch.task, dispatch.role or thread.role or _UNKNOWN_ROLE
         else:
             task, role = timeline.task(session, thread.begun), thread.role or _UNKNOWN_ROLE

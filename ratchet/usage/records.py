@@ -35,7 +35,8 @@ class _Counts(msgspec.Struct, gc=False):
 
     def tokens(self) -> Tokens:
         written, for_an_hour = self.cache_creation_input_tokens or 0, 0
-        if split := self.cache_creation:
+        split = self.cache_creation
+        if split:
             for_an_hour = split.ephemeral_1h_input_tokens or 0
             written = max(written, for_an_hour + (split.ephemeral_5m_input_tokens or 0))
         read, output = self.cache_read_input_tokens or 0, self.output_tokens or 0

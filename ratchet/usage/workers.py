@@ -55,7 +55,8 @@ def _deal(sizes: list[int], count: int) -> list[int]:
 
 def _start(paths: list[str], pipes: dict[int, BinaryIO]) -> None:
     reading, writing = os.pipe()
-    if pid := os.fork():
+    pid = os.fork()
+    if pid:
         os.close(writing)
         pipes[pid] = os.fdopen(reading, "rb")
         return

@@ -49,7 +49,10 @@ class Dispatcher:
         self._locked.discard(item.number)
         track = self._journal.tracks.get(item.number)
         former = track.worked_by if track and start.kind != "dispatch" else None
-        while name := self.router.choose(item, former):
+        while True:
+            name = self.router.choose(item, former)
+            if not name:
+                break
             if self._launch(item, start, name):
                 self.launches += 1
                 return True

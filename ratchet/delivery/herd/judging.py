@@ -115,7 +115,8 @@ class ItemJudge:
             reviews = [review.id for review in rejections if review.commit == change.head]
             # A push since the review, or a label set by hand, leaves no rejection of this head.
             reasons += [f"review:{each}" for each in reviews or [change.head]]
-        if new := tuple(reason for reason in reasons if reason not in self._track.answered):
+        new = tuple(reason for reason in reasons if reason not in self._track.answered)
+        if new:
             step = self._counted(Start("rework", answers=new), requeue=False)
         elif is_rejected or conflicted:
             step = self._unfinished(requeue=False)

@@ -67,7 +67,8 @@ class ItemMonitor:
         return records
 
     def _act(self, item: Item, track: Track, step: Step, just_ended: bool) -> None:
-        if (change := step.change) and change.head != track.submitted:
+        change = step.change
+        if change and change.head != track.submitted:
             self._journal.add(
                 "pr-detected", item.number, pr=change.number, url=change.url, head=change.head
             )

@@ -54,7 +54,8 @@ class Router:
         if name in self._dropped:
             return "keeps failing to launch"
         env = {**os.environ, **adapter.env}
-        if unset := [variable for variable in adapter.requires_env if not env.get(variable)]:
+        unset = [variable for variable in adapter.requires_env if not env.get(variable)]
+        if unset:
             return f"needs {', '.join(unset)} to be set"
         program = adapter.launch[0]
         path = os.path.join(self._repo, program) if os.path.dirname(program) else program

@@ -75,7 +75,8 @@ def _as_it_stands(space: Workspace, caller: Caller) -> str:
     root, index = space.repo, os.path.join(space.folder, "index")
     env = {"GIT_INDEX_FILE": index}
     try:
-        if os.path.exists(theirs := os.path.join(caller.checkout.git_dir, "index")):
+        theirs = os.path.join(caller.checkout.git_dir, "index")
+        if os.path.exists(theirs):
             shutil.copy2(theirs, index)
         git.run(root, "add", "--all", "--ignore-errors", env=env)
         tree = git.run(root, "write-tree", env=env).checked().text

@@ -136,7 +136,8 @@ class Steps(Loop):
     def _scope(self, attempt: Attempt) -> Objection | None:
         target = self.plan.target
         self._must_ask = any(change.path != target for change in attempt.changes)
-        if objection := judges.scope(target.__eq__, target).rule(attempt):
+        objection = judges.scope(target.__eq__, target).rule(attempt)
+        if objection:
             return objection
         if attempt.changes[0].status != "M":
             return Objection(f"it removed {target}, or made it a link")
@@ -145,7 +146,8 @@ class Steps(Loop):
 
     def _test(self, attempt: Attempt) -> Objection | None:
         """Recorded as a run about the candidate's content, not about the user's file."""
-        if not (test := self.plan.test):
+        test = self.plan.test
+        if not test:
             return None
         runner = attempt.scratch.runner(self._timeout)
         record = witness(self._caller_in(attempt), runner, test, self.plan.target)
@@ -180,7 +182,8 @@ class Steps(Loop):
             # The user chose the command, and the agent could change nothing but the target.
             "independentFromBuilderMethod": not is_own_test,
         }
-        if not (refusal := self._offer(attempt, seam)):
+        refusal = self._offer(attempt, seam)
+        if not refusal:
             return None
         if refusal.code != "SeamRequired":
             return Objection(str(refusal))

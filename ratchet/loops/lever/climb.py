@@ -96,7 +96,8 @@ class Climb(Loop):
 
     def deliver(self) -> None:
         """Write the last keep into the user's file."""
-        if kept := self.past.unwritten:
+        kept = self.past.unwritten
+        if kept:
             before, after = (history.version(kept[key]) for key in ("previous", "content"))
             try:
                 write_back(

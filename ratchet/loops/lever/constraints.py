@@ -55,8 +55,10 @@ def judge(lines: Sequence[str], lever: str, timeout: float) -> Judge:
                 return Objection(f"{tokens:g} tokens break max-tokens: {value}")
             if kind == "must-contain" and value not in content:
                 return Objection(f"it breaks must-contain: {value}")
-            if kind == "check" and (objection := judges.passing(value, timeout).rule(attempt)):
-                return objection
+            if kind == "check":
+                objection = judges.passing(value, timeout).rule(attempt)
+                if objection:
+                    return objection
         return None
 
     return Judge("constraints", rule)

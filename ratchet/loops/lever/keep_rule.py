@@ -43,7 +43,8 @@ class Rule:
 
     def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> KeepDecision:
         first = candidate()
-        if objection := self._too_small(first - mark.watermark):
+        objection = self._too_small(first - mark.watermark)
+        if objection:
             return KeepDecision(objection, mark.watermark, first, mark, [first])
         if self.samples == 1:
             return KeepDecision(None, mark.watermark, first, Mark(first, mark.noisy), [first])

@@ -54,7 +54,8 @@ class Agent:
 
 def current_agent() -> Agent:
     """The run's, or else the configured one."""
-    if handed := os.environ.get(_VARIABLE):
+    handed = os.environ.get(_VARIABLE)
+    if handed:
         return Agent(**json.loads(handed))
     configured = settings.load(".")
     return Agent(configured.agent, configured.agent_command, configured.model)
@@ -116,7 +117,8 @@ def _ask_agent(agent: Agent, lever: str, batch: Sequence[Pair]) -> list[str]:
     )
     found = re.findall(r"(?im)^\W*(\d+)\W+(no[ _-]?match|match)\b", reply)
     answers = {int(number): MATCH if word.lower() == MATCH else NO_MATCH for number, word in found}
-    if missing := [n for n in range(1, len(batch) + 1) if n not in answers]:
+    missing = [n for n in range(1, len(batch) + 1) if n not in answers]
+    if missing:
         raise RatchetError(f"The agent left out pair {missing[0]}. Check its reply.", detail=reply)
     return [answers[number] for number in range(1, len(batch) + 1)]
 

@@ -69,7 +69,8 @@ def _from_json(content: str) -> Iterator[Pair]:
     for number, item in enumerate(items, 1):
         if isinstance(item, list) and len(item) in (2, 3):
             item = dict(zip(Pair._fields, item, strict=False))
-        if not (isinstance(item, dict) and (columns := _columns(list(item)))):
+        columns = _columns(list(item)) if isinstance(item, dict) else None
+        if not columns:
             raise ValueError(f"item {number} is no pair. Give it the keys a, b and label")
         yield _pair([_cell(value) for value in item.values()], columns, f"item {number}")
 
@@ -87,7 +88,8 @@ def _from_csv(content: str) -> Iterator[Pair]:
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             header = [cell.strip() for cell in cells]
-            if columns := _columns(header):
+            columns = _columns(header)
+            if columns:
                 return _rows("\n".join(lines[start:]), start, delimiter, header, columns)
             if len(header) > 2 and all(header) and label_of(header[-1]):
                 raise ValueError(_NO_HEADER)  # A pair, which must not pass for a title.

@@ -46,7 +46,8 @@ def fill(space: Workspace, place: Place, lever: str, needed: Iterable[str]) -> t
     git_dir = Path(space.repo, ".git")
     (git_dir / "info").mkdir(exist_ok=True)
     (git_dir / "info" / "attributes").write_text(_VERBATIM)
-    if os.path.isfile(config := os.path.join(place.repo, checkout.CONFIG_NAME)):
+    config = os.path.join(place.repo, checkout.CONFIG_NAME)
+    if os.path.isfile(config):
         shutil.copy(config, space.repo)  # The guard looks for it in a worktree's main checkout.
     env = {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(place.root)}
 
@@ -59,11 +60,14 @@ def fill(space: Workspace, place: Place, lever: str, needed: Iterable[str]) -> t
     project = tree_with(
         name
         for name in sorted({*_files(place.root), *needed} - {lever})
-        if (os.path.isfile(path := place.root / name) or path.is_symlink())
-        and not place.is_withheld(path)
+        if _is_copied(place, place.root / name)
     )
     commit = (*_IDENTITY, "commit-tree", "-m", "The project", tree_with([lever]))
     return git.run(space.repo, *commit).checked().text, project
+
+
+def _is_copied(place: Place, path: Path) -> bool:
+    return (os.path.isfile(path) or path.is_symlink()) and not place.is_withheld(path)
 
 
 def _files(root: Path) -> list[str]:

@@ -48,7 +48,8 @@ def merge(remarks: Iterable[Remark]) -> list[Point]:
     """The worst first and, among equals, those that most personas raised."""
     points: list[Point] = []
     for remark in remarks:
-        if point := next((p for p in points if _is_alike(p.remarks[0], remark)), None):
+        point = next((p for p in points if _is_alike(p.remarks[0], remark)), None)
+        if point:
             point.remarks.append(remark)
         else:
             points.append(Point([remark]))

@@ -112,6 +112,7 @@ def _friction(item: object) -> FrictionPoint:
     issue, rating, where = _wording(item), "", ""
     if isinstance(item, dict):
         rating, where = _wording(item, ("severity", "priority")), _wording(item, _WHERE)
-    if not rating and (tag := _TAG.search(issue)):
+    tag = _TAG.search(issue)
+    if tag and not rating:
         rating, issue = tag[1] or tag[2], _wording(issue.replace(tag[0], "", 1))
     return FrictionPoint(issue, _SYNONYMS.get(rating.lower(), "medium"), where)
