@@ -3,8 +3,7 @@
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
 from ratchet.evidence import closure, inputs, queries, state, targets
-from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, Refusal
 
 PROBE_HOLE = "disposal: pending"
 _ENDED = ("closed", *DEAD_ARTIFACT)

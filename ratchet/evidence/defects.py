@@ -5,8 +5,7 @@ from ratchet.board.caller import Caller
 from ratchet.board.inputs import text
 from ratchet.evidence import inputs, runs, state
 from ratchet.evidence import ledger as ledgers
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Refusal
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record, Refusal
 from ratchet.files.text import some
 
 

@@ -7,7 +7,7 @@ from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries, targets
 from ratchet.evidence import ledger as ledgers
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import Record
 from ratchet.files import user_files
 from ratchet.vcs import git
 

@@ -5,7 +5,7 @@ import json
 from ratchet.board.caller import Caller
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence import receipt
-from ratchet.evidence.receipt import Record
+from ratchet.evidence.ledger import Record
 from ratchet.evidence.receipt_markdown import bullet, render
 
 _HEADINGS = {

@@ -2,8 +2,7 @@
 
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, state
-from ratchet.evidence.ledger import Ledger
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import Ledger, Record
 
 # Each collection's shape, the prefix of its ids, and what a new row begins with.
 _COLLECTIONS: dict[str, tuple[type[inputs.Input], str, Record]] = {

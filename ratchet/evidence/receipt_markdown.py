@@ -5,7 +5,8 @@ from typing import Any
 
 from ratchet.board.reminders import excerpt
 from ratchet.evidence import git_state
-from ratchet.evidence.receipt import SECTIONS, Record
+from ratchet.evidence.ledger import Record
+from ratchet.evidence.receipt import SECTIONS
 from ratchet.files.text import one_line
 
 # A label and what it says. A row that says nothing is left out.

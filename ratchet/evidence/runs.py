@@ -4,7 +4,7 @@ from ratchet.board.caller import Caller
 from ratchet.board.runner import Origin, Runner
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence import targets
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import Record
 from ratchet.proof import Proof
 
 

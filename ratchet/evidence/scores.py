@@ -5,7 +5,7 @@ from typing import Literal
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs
 from ratchet.evidence.confidence import confidence
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import Record
 
 __all__ = ["aperture", "confidence", "friction"]
 

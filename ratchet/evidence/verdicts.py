@@ -1,8 +1,7 @@
 """Verdicts on a change, and the gates that a KEEP must pass: no proof, no keep."""
 
 from ratchet.evidence import evolving, inputs, queries, runs, targets
-from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Refusal
-from ratchet.evidence.state import Record
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, Refusal
 from ratchet.evidence.targets import EvidenceTarget
 
 

@@ -16,6 +16,7 @@ from ratchet.cli.evidence.evidence_args import (
 )
 from ratchet.errors import RatchetError
 from ratchet.evidence import state as states
+from ratchet.evidence.ledger import Record
 
 _LISTS = (*states.COLLECTIONS, "artifacts", "defects", "runs")
 
@@ -99,7 +100,7 @@ def append(collection: str, item: str) -> None:
 @json_option
 def close(collection: str, record_id: str, park: bool, **given: str | None) -> None:
     """Close or park a loop, or settle an assumption."""
-    settle: Callable[..., states.Record]
+    settle: Callable[..., Record]
     if collection == "assumptions":
         settle, needed = states.close_assumption, ["outcome", "evidence"]
     elif park:
