@@ -10,8 +10,8 @@ from ratchet.board.caller import Caller
 from ratchet.evidence import closure, cold_start, git_state, queries, targets
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.confidence import confidence
-from ratchet.evidence.glance import first_step, glance
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
+from ratchet.evidence.summary import first_step, summary
 from ratchet.store import records
 from ratchet.vcs import content, git
 
@@ -56,7 +56,7 @@ def build(caller: Caller) -> Record:
 
 def next_step(ledger: Ledger) -> str:
     """The first step that applies, by the records alone."""
-    return str(glance(ledger)["next"])
+    return str(summary(ledger)["next"])
 
 
 def _ask_git(caller: Caller, state: Record) -> tuple[Record, list[str]]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 _PAST = {"write": "wrote", "save": "saved", "remove": "removed", "skip": "skipped"}
 
 
-class Change(NamedTuple):
+class SetupChange(NamedTuple):
     verb: Literal["write", "save", "remove", "skip"]
     what: str
     make: Callable[[], object]

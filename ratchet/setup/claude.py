@@ -11,7 +11,7 @@ from typing import Any
 
 from ratchet import bundle
 from ratchet.setup import host_settings, own_folders, wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 from ratchet.vcs import checkout
 
 _PARTS = (
@@ -73,13 +73,13 @@ def sandbox_blocks_board(folder: str = ".") -> bool:
     return is_on and not host_settings.opens_state_folder(opened)
 
 
-def plan_install() -> list[Change]:
+def plan_install() -> list[SetupChange]:
     wiring.refuse_plugin_copy()
     parts = own_folders.plan_fill(_plugin_folder(), _plugin_files(), "the skills and commands")
     return host_settings.plan_hooks(settings_file(), wiring.settings_hooks()) + parts
 
 
-def plan_removal() -> list[Change]:
+def plan_removal() -> list[SetupChange]:
     hooks = host_settings.plan_hooks(settings_file(), {})
     return hooks + own_folders.plan_removal(_plugin_folder())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ratchet import bundle, home
 from ratchet.setup import host_settings, own_folders, wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 HOW_TO_APPROVE = "Start Codex, type /hooks and approve ratchet's hooks."
 
@@ -47,12 +47,12 @@ def settings_hooks() -> wiring.Hooks:
     return hooks
 
 
-def plan_install() -> list[Change]:
+def plan_install() -> list[SetupChange]:
     wiring.refuse_plugin_copy()
     hooks = host_settings.plan_hooks(settings_file(), settings_hooks())
     return hooks + own_folders.plan_skills(config_folder() / "skills")
 
 
-def plan_removal() -> list[Change]:
+def plan_removal() -> list[SetupChange]:
     hooks = host_settings.plan_hooks(settings_file(), {})
     return hooks + own_folders.plan_skills_removal(config_folder() / "skills")

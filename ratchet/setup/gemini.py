@@ -5,7 +5,7 @@ import platform
 from pathlib import Path
 
 from ratchet.setup import host_settings, own_folders, wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 # Gemini's events, each with Claude Code's name for it and a timeout in milliseconds. PreCompress
 # is left out: it fires before every step of the model, whether or not anything is compressed.
@@ -39,12 +39,12 @@ def settings_hooks() -> wiring.Hooks:
     return hooks
 
 
-def plan_install() -> list[Change]:
+def plan_install() -> list[SetupChange]:
     wiring.refuse_plugin_copy()
     hooks = host_settings.plan_hooks(settings_file(), settings_hooks())
     return hooks + own_folders.plan_skills(config_folder() / "skills")
 
 
-def plan_removal() -> list[Change]:
+def plan_removal() -> list[SetupChange]:
     hooks = host_settings.plan_hooks(settings_file(), {})
     return hooks + own_folders.plan_skills_removal(config_folder() / "skills")

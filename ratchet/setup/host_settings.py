@@ -11,12 +11,12 @@ from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
 from ratchet.files import syntax_hints, user_files
 from ratchet.setup import wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
-def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[Change]:
+def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[SetupChange]:
     """What makes `wanted` ratchet's only entries in the file. With none wanted, they go."""
     settings = read(path)
     present = settings.get("hooks", {})
@@ -40,14 +40,15 @@ def encode(path: Path, settings: dict[str, Any]) -> bytes:
 
 def plan_replacement(
     path: Path, data: bytes, verb: Literal["write", "remove"], what: str
-) -> list[Change]:
+) -> list[SetupChange]:
     """A backup of a settings file, then its new content."""
     user_files.require_writable(path)
-    changes = [Change(verb, f"{what} {path}", lambda: user_files.replace(path, data))]
+    changes = [SetupChange(verb, f"{what} {path}", lambda: user_files.replace(path, data))]
     if path.exists():
         backup = user_files.backup_name(path)
         changes.insert(
-            0, Change("save", f"a backup as {backup}", lambda: user_files.back_up(path, backup))
+            0,
+            SetupChange("save", f"a backup as {backup}", lambda: user_files.back_up(path, backup)),
         )
     return changes
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ratchet.errors import RatchetError
 from ratchet.files import marks, user_files
 from ratchet.setup import wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 _MARK = "# Written by `ratchet install link`."
 
@@ -42,7 +42,7 @@ def is_on_path() -> bool:
     return os.path.realpath(path().parent) in map(os.path.realpath, os.get_exec_path())
 
 
-def plan_install() -> list[Change]:
+def plan_install() -> list[SetupChange]:
     link, wanted = path(), script(_MARK)
     if link.resolve() == Path(sys.executable).parent.resolve() / "ratchet":
         return []  # pipx or uv has linked this very package.
@@ -50,12 +50,14 @@ def plan_install() -> list[Change]:
         raise RatchetError(f"{link} is another program's. Move it away and run the command again.")
     if link.exists() and link.read_bytes() == wanted:
         return []
-    return [Change("write", str(link), lambda: user_files.replace(link, wanted, executable=True))]
+    return [
+        SetupChange("write", str(link), lambda: user_files.replace(link, wanted, executable=True))
+    ]
 
 
-def plan_removal() -> list[Change]:
+def plan_removal() -> list[SetupChange]:
     link = path()
-    return [Change("remove", str(link), link.unlink)] if _is_ours(link) else []
+    return [SetupChange("remove", str(link), link.unlink)] if _is_ours(link) else []
 
 
 def runs_this_copy(script: Path) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import user_files
 from ratchet.setup import claude, codex, gemini, host_settings, link, toml_settings
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 from ratchet.vcs import checkout
 
 NAME = "torque"
@@ -46,7 +46,7 @@ _HOSTS = {
 }
 
 
-def plan_install(host_name: str, named_roots: Sequence[str]) -> list[Change]:
+def plan_install(host_name: str, named_roots: Sequence[str]) -> list[SetupChange]:
     """Roots are added to those already registered, and the user's own settings are kept."""
     host = _HOSTS[host_name]
     present = _entry(host.file())
@@ -66,21 +66,23 @@ def plan_install(host_name: str, named_roots: Sequence[str]) -> list[Change]:
     changes = []
     script = link.script(f"# Written by `ratchet install {host_name} --mcp`.")
     if not launcher.is_file() or launcher.read_bytes() != script:
-        changes.append(Change("write", str(launcher), lambda: user_files.replace(launcher, script)))
+        changes.append(
+            SetupChange("write", str(launcher), lambda: user_files.replace(launcher, script))
+        )
     if wanted != present:
         served = ["the session's project"] * host.names_its_project + roots
         changes += _plan_entry(host.file(), wanted, f"{_WHAT}, for {', '.join(served)}, in")
     return changes
 
 
-def plan_removal(host_name: str) -> list[Change]:
+def plan_removal(host_name: str) -> list[SetupChange]:
     host = _HOSTS[host_name]
     launcher, file = host.folder() / _LAUNCHER, host.file()
     # A file that never held the server is not parsed, so a fault in it stops no other removal.
     if not launcher.exists() and not user_files.mentions(file, _LAUNCHER):
         return []
     changes = _plan_entry(file, None, f"{_WHAT} from") if _is_ours(_entry(file)) else []
-    return changes + [Change("remove", str(launcher), launcher.unlink)] * launcher.exists()
+    return changes + [SetupChange("remove", str(launcher), launcher.unlink)] * launcher.exists()
 
 
 def _roots(host: _Host, named: Sequence[str], present_args: list[Any]) -> list[str]:
@@ -113,7 +115,7 @@ def _is_ours(entry: object) -> bool:
     return isinstance(args, list) and any(str(arg).endswith(f"/{_LAUNCHER}") for arg in args)
 
 
-def _plan_entry(file: Path, entry: Entry | None, what: str) -> list[Change]:
+def _plan_entry(file: Path, entry: Entry | None, what: str) -> list[SetupChange]:
     if file.suffix == ".toml":
         data = toml_settings.with_table(file, "mcp_servers", NAME, entry)
     else:

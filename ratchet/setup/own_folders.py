@@ -7,46 +7,46 @@ from pathlib import Path
 from ratchet.errors import RatchetError
 from ratchet.files import user_files
 from ratchet.setup import skills, wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 # Marks a folder as ours, and tells hooks/stand-down.sh which launcher the settings run.
 _RECEIPT = ".launcher"
 
 
-def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[Change]:
+def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[SetupChange]:
     if _is_anothers(folder):
         raise RatchetError(f"{folder} is not ratchet's. Move it away and run the command again.")
     files = {_RECEIPT: os.fsencode(wiring.launcher()) + b"\n", **files}
     if read(folder, "**/*") == files:
         return []
-    return [Change("write", f"{what} in {folder}", lambda: _fill(folder, files))]
+    return [SetupChange("write", f"{what} in {folder}", lambda: _fill(folder, files))]
 
 
-def plan_removal(folder: Path) -> list[Change]:
+def plan_removal(folder: Path) -> list[SetupChange]:
     if not is_ours(folder):
         return []
-    return [Change("remove", str(folder), lambda: shutil.rmtree(folder))]
+    return [SetupChange("remove", str(folder), lambda: shutil.rmtree(folder))]
 
 
-def plan_skills(parent: Path) -> list[Change]:
+def plan_skills(parent: Path) -> list[SetupChange]:
     """A folder for each skill, and none for a skill that an older release had."""
     shipped = skills.outside_plugin()
     return plan_skills_removal(parent, keep=tuple(shipped)) + plan_skill_folders(parent, shipped)
 
 
-def plan_skill_folders(parent: Path, folders: dict[str, dict[str, bytes]]) -> list[Change]:
+def plan_skill_folders(parent: Path, folders: dict[str, dict[str, bytes]]) -> list[SetupChange]:
     changes = []
     for name, files in folders.items():
         if _is_anothers(parent / name):  # Names such as `build` are common, and theirs comes first.
             changes.append(
-                Change("skip", f"the skill {name}: {parent / name} is yours", lambda: None)
+                SetupChange("skip", f"the skill {name}: {parent / name} is yours", lambda: None)
             )
         else:
             changes += plan_fill(parent / name, files, "the skill")
     return changes
 
 
-def plan_skills_removal(parent: Path, keep: tuple[str, ...] = ()) -> list[Change]:
+def plan_skills_removal(parent: Path, keep: tuple[str, ...] = ()) -> list[SetupChange]:
     ours = (receipt.parent for receipt in _sorted(parent, _RECEIPT))
     # A link to a folder of ours, such as another host's, was made by the user.
     stale = (folder for folder in ours if folder.name not in keep and not folder.is_symlink())

@@ -149,10 +149,10 @@ def _read_evidence(caller: Caller) -> EvidenceSummary | None:
     with store.reading() as db:
         if not records.locked_objective(db, caller.repo):
             return None
-        from ratchet.evidence.glance import glance
         from ratchet.evidence.ledger import Ledger
+        from ratchet.evidence.summary import summary
 
-        facts = glance(Ledger(db, caller))
+        facts = summary(Ledger(db, caller))
     return EvidenceSummary(
         objective=facts["objective"],
         phase=facts["phase"],

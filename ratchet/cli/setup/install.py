@@ -10,7 +10,7 @@ from ratchet.cli import output
 from ratchet.cli.base import Group
 from ratchet.runtime import extras
 from ratchet.setup import claude, codex, gemini, link, mcp_server, wiring
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Only say what would change.")
 _remove_option = click.option("--remove", is_flag=True, help="Undo the install.")
@@ -109,7 +109,7 @@ def _wire(host: ModuleType, dry_run: bool, remove: bool, mcp: bool, roots: tuple
     return with_hooks and not (dry_run or remove)
 
 
-def _make(plans: list[Callable[[], list[Change]]], dry_run: bool, remove: bool) -> None:
+def _make(plans: list[Callable[[], list[SetupChange]]], dry_run: bool, remove: bool) -> None:
     """Each plan is drawn up when the one before is done, since two may change the same file."""
     told = []
     for plan in plans:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ratchet.setup import claude, own_folders, skills
-from ratchet.setup.change import Change
+from ratchet.setup.change import SetupChange
 
 
-def plan(host: str, *, remove: bool) -> list[Change]:
+def plan(host: str, *, remove: bool) -> list[SetupChange]:
     parent = (claude.config_folder() if host == "claude" else Path.home() / ".agents") / "skills"
     folders = skills.for_delivery()
     if not remove:
