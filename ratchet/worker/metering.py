@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -85,10 +85,19 @@ def read(
         banner = _CODEX_BANNER.fullmatch(raw)
         if banner and not codex.session:
             codex.session = banner[1].decode()
-        for line in records.decode_lines([raw], _Line):
+        for line in _decode(raw):
             claude.add(line)
             codex.add(line)
     return claude.reading(env, since) or codex.reading(env, since, model)
+
+
+def _decode(raw: bytes) -> Iterator[_Line]:
+    """Yield a line's records. With `--output-format json --verbose`, one line lists them all."""
+    if not raw.startswith(b"["):
+        yield from records.decode_lines([raw], _Line)
+        return
+    for listed in records.decode_lines([raw], list[msgspec.Raw]):
+        yield from records.decode_lines(map(bytes, listed), _Line)
 
 
 class _Responses:

@@ -87,6 +87,7 @@ def test_claudes_own_total_stands_and_later_responses_are_added(weights):
     models = {"claude-y": {"inputTokens": 100, "outputTokens": 7}}
     result = {"type": "result", "total_cost_usd": 3.0, "modelUsage": models}
     assert read(assistant("a", 5), result).spend == Spend(107, 3.0)
+    assert read([assistant("a", 5), result]).spend == Spend(107, 3.0)
     assert read(result, assistant("b", 5)).spend == Spend(122, pytest.approx(3.02))
 
 

@@ -8,6 +8,7 @@ from ratchet import clock, store
 from ratchet.board.caller import Caller
 from ratchet.store import events, herd, kinds
 from ratchet.store.events import Event
+from ratchet.usage.spend import Spend, total
 
 Launch = Literal["dispatch", "resume", "rework"]
 Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupted"]
@@ -51,6 +52,12 @@ class Track:
     @property
     def is_running(self) -> bool:
         return self.worker.ending is None
+
+    @property
+    def spend(self) -> Spend:
+        """Return what all its workers have spent."""
+        tokens = self.usage.get("tokensIn", 0) + self.usage.get("tokensOut", 0)
+        return Spend(int(tokens), self.usage.get("costUsd"))
 
 
 class Journal:
@@ -99,7 +106,7 @@ class Journal:
 
     @property
     def cost(self) -> float:
-        return sum(track.usage.get("costUsd", 0) for track in self.tracks.values())
+        return total(track.spend for track in self.tracks.values()).dollars
 
     def prepare(self) -> None:
         """Create the database now, or the first worker could claim before it was on record."""
