@@ -87,3 +87,8 @@ def test_old_marks_are_recognised():
     assert marks.is_signed("#!/bin/sh\n# Written by `ratchet install link`.\n", "install link")
     assert marks.is_signed("# Ratchet log: src\n", "torque")
     assert not marks.is_signed("# Ratchet log: src\n", "simulate")
+
+
+def test_one_nul_does_not_make_a_file_utf16():
+    source = "# Memory\n\n- Café is slow (#1)\0\n"
+    assert inputs.as_text(source.encode(), "x") == source

@@ -63,6 +63,7 @@ def audit(backend: Backend) -> tuple[int, list[Finding]]:
 
 def entries(source: str) -> list[Entry]:
     """Each bullet, with the lines that continue it and the bullets below it."""
+    source = markdown.without_invisibles(source)
     found = []
     for first, *rest in markdown.list_items(markdown.parse(source).lines, nested=False):
         found.append(Entry(first.number, [first.words, *(line.text for line in rest)]))

@@ -4,10 +4,10 @@ markdown-it-py finds the structure. It is set to forgive what people type: inden
 code, HTML other than a comment hides nothing, and a word processor's bullet starts a list item.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # What word processors and web pages put in place of a space, or between two letters.
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\u2060\ufeff")
+_FENCE_LINE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t\r]*$", re.M)
 _MARKER = re.compile(r"^([ \t]*)([-*+\u2022\u2013]|\d{1,9}[.)])(?=[ \t]|$)", re.M)
 
 
@@ -55,6 +56,8 @@ def parse(source: str, *, fences: bool = True, underlines: bool = False) -> Docu
     Without `fences`, fenced text is read like any other. With `underlines`, a line of `=` or `-`
     makes a heading of the line above it; people also type such a line as a mere divider.
     """
+    if not fences:
+        source = _FENCE_LINE.sub("", source)
     texts = [line.strip() for line in source.replace("\r\n", "\n").split("\n")]
     levels: dict[int, int] = {}
     items: list[tuple[int, ...]] = [()] * len(texts)
@@ -89,13 +92,6 @@ def list_items(lines: list[Line], *, nested: bool) -> Iterator[list[Line]]:
     yield from found.values()
 
 
-def paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    """Yield each run of lines that is in no heading and no list."""
-    for is_prose, run in groupby(lines, _is_prose):
-        if is_prose:
-            yield list(run)
-
-
 def without_invisibles(text: str) -> str:
     """Return the text with plain spaces, and without characters that have no width."""
     return text.translate(_INVISIBLE)
@@ -104,10 +100,6 @@ def without_invisibles(text: str) -> str:
 def plain(text: str) -> str:
     """Return words without their emphasis, case or spacing."""
     return " ".join(without_invisibles(text).strip(" \t*_`:").lower().split())
-
-
-def _is_prose(line: Line) -> bool:
-    return bool(line.text) and not line.level and not line.items
 
 
 def _line(number: int, text: str, level: int, items: tuple[int, ...]) -> Line:
@@ -164,8 +156,9 @@ def _only_if_closed(rule: "_Rule", openers: tuple[str, ...]) -> "_Rule":
         token = state.tokens[-1]
         if token.type == "fence":
             closer = token.markup
-            is_closed = len(token.content.removesuffix("\n").split("\n")) < state.line - start - 1
-            is_closed = is_closed or (not token.content and state.line - start == 2)
+            # The content of a closed fence lacks two of its lines, and that of an open one, one.
+            inner_lines = len(io.StringIO(token.content).readlines())
+            is_closed = inner_lines == state.line - start - 2
         else:
             closer = "-->"
             is_closed = closer in token.content

@@ -39,8 +39,8 @@ def decode_expecting_utf8(data: bytes) -> str:
 
 
 def is_utf8(data: bytes) -> bool:
-    """Return whether the bytes are UTF-8 text. With NULs they may be UTF-16."""
-    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+    """Return whether the bytes are UTF-8 text. UTF-16 with no mark has a NUL at its start."""
+    return b"\0" not in data[:2] and data.decode(errors="ignore").encode() == data
 
 
 def mixed_encodings(data: bytes) -> str | None:

@@ -103,11 +103,13 @@ def of_readme(page: str) -> str:
     """Return the first sentence that is not a heading, a badge, a list or code."""
     page = _OVERLINE.sub("", _FRONT_MATTER.sub("", page))
     page = _NOT_PROSE.sub("", page)
-    for lines in markdown.paragraphs(markdown.parse(page, underlines=True).lines):
-        for paragraph in _prose([line.text.strip("> ") for line in lines]):
-            if paragraph.count(" ") > 1:
-                return first_sentence(paragraph)
-    return ""
+    lines = []
+    for line in markdown.parse(page, underlines=True).lines:
+        if line.level or line.items:
+            lines.append("")
+        else:
+            lines.append(line.text.strip("> "))
+    return next((first_sentence(found) for found in _prose(lines) if found.count(" ") > 1), "")
 
 
 def first_sentence(paragraph: str) -> str:

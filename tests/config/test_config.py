@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -178,3 +179,11 @@ def test_one_stray_byte_is_reported_and_leaves_the_rules_as_written(load):
     assert loaded.rules == clean
     [problem] = loaded.problems
     assert "line 1 is not UTF-8" in problem
+
+
+def test_without_the_dependencies_only_utf8_is_read(load, monkeypatch):
+    monkeypatch.setattr("ratchet.runtime.activate", lambda: False)
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    source = '[guardrails]\noff = "big-read"  # café\n'
+    assert load(source.encode("utf-8-sig")).problems == []
+    assert "only UTF-8 can be read" in load(source.encode("utf-16")).problems[0]

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ratchet.delivery import memory
+from ratchet.delivery.memory import entries
 from tests.support.run import ok, ratchet
 
 UNTIDY = """\
@@ -78,3 +79,8 @@ def test_each_entry_is_on_the_line_that_it_names(source):
     for entry in memory.entries(source):
         assert entry.lines[0]
         assert lines[entry.line - 1].rstrip().endswith(entry.lines[0])
+
+
+def test_pasted_spaces_and_a_forgotten_fence_hide_no_entry():
+    found = entries("-\xa0Use\xa0PR\xa0#1\n\n```\n\n- Second (#2)\n")
+    assert [entry.text for entry in found] == ["Use PR #1", "Second (#2)"]

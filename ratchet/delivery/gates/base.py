@@ -47,7 +47,7 @@ class Base:
         asking = ("cat-file", "--batch", "--follow-symlinks")
         answer = content.ask(self._checkout, *asking, stdin=f"{version}:{path}\n".encode())
         header, _, data = answer.checked().stdout.partition(b"\n")
-        return text.decode(data[:-1]) if b" blob " in header else None
+        return text.decode_expecting_utf8(data[:-1]) if b" blob " in header else None
 
 
 def _commit_of(root: str, name: str) -> str | None:

@@ -76,7 +76,7 @@ def _sections(source: str) -> dict[str, list[str]]:
             raise RatchetError(
                 f"Line {line.number} would not be enforced. Put it under # Constraints."
             )
-        elif line.words and not re.fullmatch(r"[-=]{3,}|```\w*", line.words):
+        elif line.words and not re.fullmatch(r"[-=]{3,}", line.words):
             sections[current].append(line.words)
     return sections
 
