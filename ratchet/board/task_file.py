@@ -1,5 +1,6 @@
 """Reading tasks from JSON Lines."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -22,6 +23,11 @@ class _Line(Struct, forbid_unknown_fields=True):
 
 def drafts(text: str, source: str) -> list[Draft]:
     """Return a draft for each line that is not blank. The first bad line refuses them all."""
+    if re.match(r"\s*\[\s*\{", text):
+        raise RatchetError(
+            f"Nothing was imported. {source} is one JSON list. "
+            "Write one object a line, as `jq -c '.[]'` does."
+        )
     found = []
     # Not splitlines, which also splits at separators that a JSON string may hold.
     for number, line in enumerate(text.split("\n"), 1):
@@ -37,7 +43,10 @@ def drafts(text: str, source: str) -> list[Draft]:
 
 def _draft(line: str) -> Draft:
     # Files that were joined end to end have a byte order mark in the middle.
-    task = loader.convert(formats.parse_json(line.lstrip("\ufeff")), _Line)
+    fields = formats.parse_json(line.lstrip("\ufeff"))
+    if isinstance(fields, dict):
+        fields = {name: _as_meant(name, value) for name, value in fields.items()}
+    task = loader.convert(fields, _Line)
     return Draft(
         task.title,
         body=task.body or "",
@@ -46,3 +55,12 @@ def _draft(line: str) -> Draft:
         tags=task.tags or (),
         ready=task.status == "ready",
     )
+
+
+def _as_meant(name: str, value: object) -> object:
+    """Undo what a spreadsheet or a data frame does to a status or a priority."""
+    if name == "status" and isinstance(value, str):
+        return value.strip().lower()
+    if name == "priority" and isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value

@@ -71,6 +71,8 @@ def read_payload() -> bytes:
         if size <= MAX_PAYLOAD_BYTES:  # Beyond that only drain, so that the host's write ends.
             chunks.append(chunk)
         size += len(chunk)
+        if size > 16 * MAX_PAYLOAD_BYTES:  # No host sends this much, so it may never end.
+            break
     return b"".join(chunks)
 
 

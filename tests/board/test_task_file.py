@@ -59,3 +59,14 @@ def test_shift_jis_titles_are_read_and_the_encoding_is_named(scratch):
 
 def test_an_endless_file_is_refused():
     assert "goes on for more than 64 MB" in refused("task", "import", "/dev/zero")
+
+
+def test_a_data_frames_spellings_are_understood(scratch):
+    (scratch / "plan").write_text('{"title": "x", "priority": 1.0, "status": " Ready"}')
+    [task] = ok("task", "import", scratch / "plan", "--json").json
+    assert (task["priority"], task["status"]) == (1, "ready")
+
+
+def test_a_json_list_is_named_as_the_cause(scratch):
+    (scratch / "plan").write_text('[\n  {"title": "x"}\n]')
+    assert "is one JSON list" in refused("task", "import", scratch / "plan")

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ratchet import config
+from ratchet.delivery.gates import lines
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text
 from ratchet.vcs import content, git
@@ -47,7 +48,11 @@ class Base:
         asking = ("cat-file", "--batch", "--follow-symlinks")
         answer = content.ask(self._checkout, *asking, stdin=f"{version}:{path}\n".encode())
         header, _, data = answer.checked().stdout.partition(b"\n")
-        return text.decode_expecting_utf8(data[:-1]) if b" blob " in header else None
+        if b" blob " not in header:
+            return None
+        if path == lines.FILE:
+            return lines.decoded(data[:-1])
+        return text.decode_expecting_utf8(data[:-1])
 
 
 def _commit_of(root: str, name: str) -> str | None:
