@@ -37,6 +37,12 @@ def javascript(code):
     return {"type": "custom_tool_call", "name": "exec", "call_id": new_id("call"), "input": code}
 
 
+def collaboration(name, **arguments):
+    """A call of one of the tools that start and await subagents."""
+    call = {"type": "function_call", "namespace": "collaboration", "call_id": new_id("call")}
+    return call | {"name": name, "arguments": json.dumps(arguments)}
+
+
 class ScriptedResponses(ScriptedModel):
     """The Responses API. A turn is a string, or what `shell` or `patch` returns."""
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.hosts import offline
 from tests.hosts.claude import Run, bash, tool
-from tests.hosts.codex import CodexRun, ScriptedResponses, patch, shell
+from tests.hosts.codex import CodexRun, ScriptedResponses, collaboration, patch, shell
 from tests.hosts.metered_model import MeteredModel
 from tests.hosts.scripted_model import ScriptedModel
 from tests.support.repo import Repo
@@ -112,6 +112,15 @@ def test_codex_edits_in_its_sandbox_and_is_guarded(codex, repo, tree):
     assert "trusted_hash" not in (codex.config / "config.toml").read_text()
     outcome, _ = work(codex, "codex", ["Seen"], model="gpt-scripted")
     assert outcome["cost"] == pytest.approx(0.01)
+
+
+def test_codex_subagents_are_counted(codex, tree):
+    # Whichever of the two asks first gets the wait, so the parent may need its second one.
+    waits = [collaboration("wait_agent", timeout_ms=10000)] * 2
+    spawning = collaboration("spawn_agent", task_name="helper", message="Look around.")
+    outcome, run = work(codex, "codex", [shell("true"), spawning, *waits])
+    assert len(list(codex.config.glob("sessions/*/*/*/rollout-*.jsonl"))) == 2
+    assert outcome["tokens"] == 60 * len(run.requests)
 
 
 def test_codex_read_only_and_failure(codex, tree):
