@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ratchet import store
-from ratchet.board import holding, proofs, reviews
+from ratchet.board import approval, holding, proofs, reviews
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.store import events, tasks
@@ -25,6 +25,8 @@ def finish(
     caller: Caller, task: Task, *, why: str | None, unreviewed: bool
 ) -> tuple[Task, list[Task]]:
     """Close a task that passes the gate. Returns it, with the tasks that this sets free."""
+    if unreviewed and approval.is_herd_worker(caller.session):
+        raise RatchetError("Only the owner may pass --unreviewed. Submit the work for review.")
     passed = check(caller, task, why=why, unreviewed=unreviewed)
     with store.writing() as db:
         if unreviewed:
@@ -43,14 +45,15 @@ def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = Fal
     _require_checklist(task, why)
     content = proofs.current_content(task, history)
     proven = [item for item in task.checklist if item.proof]
-    if stale := [item for item in proven if proofs.state(item, history, content) != proofs.PASSED]:
+    stale = [item for item in proven if proofs.state(item, history, content) != proofs.PASSED]
+    if stale:
         if proofs.prove(caller, task, stale):
             content = proofs.current_content(task, history)
     elif task.worktree and content != proofs.last_content(history):
         with store.writing() as db:  # So that removing the worktree cannot hide this content.
             caller.record(db, "task.content", task, content=content)
     if not unreviewed:
-        reviews.require_current(caller, task, reviews.latest(task, history), content)
+        reviews.require_approval(caller, task, history, content)
     return Passed(task, content, history[-1].id)
 
 
@@ -75,7 +78,8 @@ def _require_checklist(task: "Task", why: str | None) -> None:
             f"{task.id} has no checklist, so say what makes it done: "
             f'`ratchet task status {task.id} done --why "…"`.'
         )
-    if unchecked := [item for item in task.checklist if not item.done]:
+    unchecked = [item for item in task.checklist if not item.done]
+    if unchecked:
         named = "; ".join(f"{item.n}. {item.text[:60]}" for item in unchecked[:5])
         more = "; …" if len(unchecked) > 5 else ""
         numbers = " ".join(str(item.n) for item in unchecked[:50])

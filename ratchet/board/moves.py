@@ -1,7 +1,7 @@
 """How a task changes status and hands: the transition table, and claims."""
 
 from ratchet import store
-from ratchet.board import holding, inputs, liveness, worktrees
+from ratchet.board import claims, holding, inputs, worktrees
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
@@ -44,13 +44,12 @@ def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None)
             raise RatchetError(
                 f"{task.id} is done. To reopen it, run `ratchet task status {task.id} backlog`."
             )
-        if state := _living_rival(db, caller, task):
-            raise RatchetError(_held_message(task, state))
+        claims.require_free(db, caller, task)
         if worktree is None:
             caller.bind_checkout(db, task)
         else:
             worktrees.check_request(caller, task, worktree)
-        taken_from = _start(db, caller, task, None)
+        taken_from = claims.start(db, caller, task)
         task = caller.task(db, task.id)
     if worktree is not None:  # Only the winner makes one, and with no transaction open.
         task = worktrees.provide(caller, task, worktree)
@@ -76,8 +75,8 @@ def move(
             _require_right_to_release(db, caller, task)
         taken_from = None
         # Work in progress always has a holder. A living one keeps what a reviewer sends back.
-        if to == "in_progress" and not _living_rival(db, caller, task):
-            taken_from = _start(db, caller, task, why)
+        if to == "in_progress" and not claims.living_rival(db, caller, task):
+            taken_from = claims.start(db, caller, task, why)
         elif to != task.status or why:
             holding.set_status(db, caller, task, to, why=why)
         return Moved(caller.task(db, task.id), taken_from, [])
@@ -87,7 +86,9 @@ def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
     task = caller.task_to_change(db, task_id)
     if to not in TRANSITIONS[task.status]:
         allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
-        hint = f" To work on it, run `ratchet task claim {task.id}`." * (not task.session)
+        hint = ""
+        if not task.session:
+            hint = f" To work on it, run `ratchet task claim {task.id}`."
         raise RatchetError(
             f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
         )
@@ -95,54 +96,13 @@ def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
 
 
 def _require_right_to_release(db: store.Db, caller: "Caller", task: "Task") -> None:
-    """Letting go of another session's work and claiming it would undo the rule on claims."""
+    """Refuse to let go of another session's work, which anyone could then claim."""
     is_between_sessions = TERMINAL not in (caller.session, task.session)
-    is_at_work = is_between_sessions and task.status == "in_progress"
-    if is_at_work and (state := _living_rival(db, caller, task)):
-        raise RatchetError(_held_message(task, state))
+    if is_between_sessions and task.status == "in_progress":
+        claims.require_free(db, caller, task)
 
 
 def _top_ready(db: store.Db, caller: "Caller") -> "Task":
     for task in tasks.matching(db, caller.repo, ready=True, limit=1):
         return task
     raise RatchetError("No task is ready. See `ratchet task list`.")
-
-
-def _living_rival(db: store.Db, caller: "Caller", task: "Task") -> str | None:
-    """The state of the task's holder, if that is someone else who is still alive."""
-    if task.session is None or task.session == caller.session:
-        return None
-    state = liveness.holder_state(db, task.session, caller.config)
-    return None if state in liveness.DEAD else state
-
-
-def _held_message(task: "Task", state: str) -> str:
-    if task.session == TERMINAL:
-        return (
-            f"{task.id} is held by {TERMINAL}. Ask its holder to let go of it with "
-            f"`ratchet task status {task.id} ready`."
-        )
-    return (
-        f"{task.id} is held by session {task.session}, which is {state}. "
-        "Take another with `ratchet task claim --next`."
-    )
-
-
-def _start(db: store.Db, caller: "Caller", task: "Task", why: str | None) -> str | None:
-    """Put a task that no living rival holds in progress. Returns the dead holder, if any."""
-    if waiting := tasks.unfinished_before(db, task):
-        raise RatchetError(
-            f"{task.id} comes after unfinished work: {', '.join(waiting)}. Finish that first."
-        )
-    dead_holder = task.session if task.session != caller.session else None
-    if task.status == "backlog":
-        holding.set_status(db, caller, task, "ready")
-    if dead_holder:
-        state = liveness.holder_state(db, dead_holder, caller.config)
-        holding.take(db, caller, task, note=f"Transferred from {state} session {dead_holder}.")
-    elif task.session is None or tasks.held_by(db, caller.session)[0].id != task.id:
-        # Claiming a task that it already holds is how a session turns back to it.
-        holding.take(db, caller, task)
-    if task.status != "in_progress":
-        holding.set_status(db, caller, task, "in_progress", why=why)
-    return dead_holder

@@ -1,7 +1,7 @@
 """Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
 
 from ratchet import store
-from ratchet.board import inputs, proofs, worktrees
+from ratchet.board import approval, inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ratchet.store.kinds import TaskReview
 
 _REVIEWER = "ratchet:reviewer"
+_NEEDS_PERSON = f"work tagged {approval.HIGH_RISK} needs the approval of a person"
 _SESSION_WORK = ("task.claimed", "checklist.done")
 _WORK = (*_SESSION_WORK, "task.edited", "handoff")
 
@@ -56,66 +57,88 @@ def review(
         history = events.about(db, task.repo, task.id)
     recorded = history[-1]
     assert recorded.kind == "task.review"
-    return task, why_void(recorded, history)
+    why = why_void(recorded, history)
+    if why is None and verdict == "approve" and not _is_enough(recorded, history):
+        why = _NEEDS_PERSON
+    return task, why
 
 
 def latest(task: Task, history: list[Event]) -> "TaskReview":
-    """The approval that stands, whatever it was of. Raises if there is none."""
+    """Return the approval that stands, whatever content it was of. Raises if there is none."""
     void = None
+    lacks_person = False
     for event in reversed(history):
         if event.kind == "task.status" and event.data["to"] == "done":
             break  # It was reopened, so what was approved then was not enough.
         if event.kind != "task.review":
             continue
-        if why := why_void(event, history):
+        why = why_void(event, history)
+        if why:
             void = void or why
-        elif event.data["verdict"] == "approve":
-            return event
-        else:
+        elif event.data["verdict"] != "approve":
+            if lacks_person:
+                break
             raise RatchetError(
                 f'{task.id}\'s latest review asks for changes: "{event.data["text"][:200]}". '
-                f"Make them. {_ask(task)}"
+                f"Make them. {_ask(task, history)}"
             )
-    problem = f"'s approval does not count: {void}" if void else " has not been approved"
-    raise RatchetError(f"{task.id}{problem}. {_ask(task)}")
+        elif _is_enough(event, history):
+            return event
+        else:
+            lacks_person = True
+    if lacks_person:
+        void = _NEEDS_PERSON
+    if void:
+        raise RatchetError(f"{task.id}'s approval does not count: {void}. {_ask(task, history)}")
+    raise RatchetError(f"{task.id} has not been approved. {_ask(task, history)}")
 
 
-def require_current(caller: Caller, task: Task, approval: "TaskReview", now: str | None) -> None:
-    """Refuse an approval of another checklist, or of other content than `now`."""
-    if approval.data["checklist"] != _checklist(task):
-        raise RatchetError(f"{task.id}'s checklist changed after its approval. {_ask(task)}")
-    approved, old_base = approval.data["content"], approval.data["base"]
+def _is_enough(event: "TaskReview", history: list[Event]) -> bool:
+    """Return whether an approval meets the task's risk. A person is whoever passes --as-owner."""
+    tags = approval.tags_since_claim(history)
+    return approval.is_enough(tags, by_person=event.data["by"] == "owner")
+
+
+def require_approval(caller: Caller, task: Task, history: list[Event], now: str | None) -> None:
+    """Refuse a task unless an approval stands, of this checklist and of the content `now`."""
+    approved = latest(task, history)
+    if approved.data["checklist"] != _checklist(task):
+        raise RatchetError(
+            f"{task.id}'s checklist changed after its approval. {_ask(task, history)}"
+        )
+    then, old_base = approved.data["content"], approved.data["base"]
     found, head = worktrees.checkout_of(task), "HEAD"
     # With the worktree gone, commits made there since the approval still show on its branch.
-    if found is None and (tip := _later_tip(task, approval)):
+    tip = None if found else _later_tip(task, approved)
+    if tip:
         head, now = tip, git.resolve(task.repo, f"{tip}^{{tree}}")
-    if approved == now:
+    if then == now:
         return
     files = []
-    if approved and now:
+    if then and now:
         branch = caller.config.repo.default_branch
         where = found or caller.checkout
         can_compare = found or head != "HEAD"
         if (
             old_base
             and can_compare
-            and content.is_same_work(where, branch, (old_base, approved), (head, now))
+            and content.is_same_work(where, branch, (old_base, then), (head, now))
         ):
             return
-        files = content.changed_files(where, approved, now)
+        files = content.changed_files(where, then, now)
     raise RatchetError(
-        f"{task.id} changed after its approval: {some(files) or 'its files'}. {_ask(task)}"
+        f"{task.id} changed after its approval: {some(files) or 'its files'}. {_ask(task, history)}"
     )
 
 
-def _later_tip(task: Task, approval: "TaskReview") -> str | None:
-    branch = approval.data["branch"]
+def _later_tip(task: Task, approved: "TaskReview") -> str | None:
+    branch = approved.data["branch"]
     tip = git.resolve(task.repo, f"refs/heads/{branch}") if branch else None
-    return None if tip == approval.data["head"] else tip
+    return None if tip == approved.data["head"] else tip
 
 
 def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
-    """Who the reviewer is, as far as that can be told only now."""
+    """Return who the reviewer is, as far as that can be told only now."""
     if caller.is_borrowed:
         return "borrowed"
     if not is_registered:
@@ -129,8 +152,11 @@ def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
 
 
 def why_void(event: "TaskReview", history: list[Event]) -> str | None:
-    """Why a verdict does not count; None if it does."""
+    """Return why a verdict does not count; None if it does."""
     by = event.data["by"]
+    # One worker of a herd is a stranger to another's task, so the rules below would let it pass.
+    if event.data["verdict"] == "approve" and approval.is_herd_worker(event.session):
+        return "a herd's worker gave it"
     if by == "borrowed":
         return "it names another session with --session"
     if by == "unknown":
@@ -152,7 +178,10 @@ def _checklist(task: Task) -> list[list[str | None]]:
     return [[item.text, item.proof] for item in task.checklist]
 
 
-def _ask(task: Task) -> str:
+def _ask(task: Task, history: list[Event]) -> str:
+    """Return the sentence that says how to get an approval that counts."""
+    if not approval.is_enough(approval.tags_since_claim(history), by_person=False):
+        return f'Have the owner run `ratchet task review {task.id} approve "…" --as-owner`.'
     return (
         f"Have the {_REVIEWER} agent, or a session that never held it, run "
         f'`ratchet task review {task.id} approve "…"`.'

@@ -3,7 +3,8 @@
 from functools import partial
 
 from ratchet import clock
-from ratchet.delivery import feedback, model, outcome, upkeep
+from ratchet.board import approval
+from ratchet.delivery import feedback, outcome, upkeep
 from ratchet.delivery.backend import Backend, MergeRefused, item_changes
 from ratchet.delivery.model import Change, Check, Item, Review
 from ratchet.delivery.outcome import Outcome
@@ -24,15 +25,17 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
     item, checks = backend.item(number), backend.checks(change)
     verdicts = feedback.standing(backend.reviews(change))
     approvals = feedback.approvals(verdicts, change)
-    is_high = model.HIGH_RISK in (*item.labels, *change.labels)
-    if reason := (
+    labels = {*item.labels, *change.labels}
+    is_high = approval.HIGH_RISK in labels
+    reason = (
         _not_offered(backend, item, change)
         or _not_green(checks)
-        or _not_approved(verdicts, approvals)
-        or (_too_risky(approvals, checks) if is_high else None)
-        or ("It conflicts with main." if backend.is_conflicted(change) else None)
+        or _not_approved(verdicts, approvals, labels)
+        or (is_high and _too_soon(checks))
+        or (backend.is_conflicted(change) and "It conflicts with main.")
         or backend.objection(change)
-    ):
+    )
+    if reason:
         return Outcome(number, "waiting", reason)
     approvers = [review.author for review in approvals]
     tier = "high" if is_high else "normal"
@@ -71,23 +74,27 @@ def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:
 def _not_green(checks: list[Check]) -> str | None:
     if not checks:
         return "It has no checks."
-    if red := [check.name for check in checks if check.passed is False]:
+    red = [check.name for check in checks if check.passed is False]
+    if red:
         return f"Checks failed: {some(red)}."
     running = [check.name for check in checks if check.passed is None]
     return f"Checks are still running: {some(running)}." if running else None
 
 
-def _not_approved(verdicts: list[Review], approvals: list[Review]) -> str | None:
-    if against := [review.author for review in verdicts if review.verdict == "reject"]:
+def _not_approved(verdicts: list[Review], approvals: list[Review], labels: set[str]) -> str | None:
+    against = [review.author for review in verdicts if review.verdict == "reject"]
+    if against:
         return f"{some(against)} asked for changes, and has not approved since."
-    if approvals:
-        return None
-    return "The approval is of an older commit." if verdicts else "It has no approval that counts."
-
-
-def _too_risky(approvals: list[Review], checks: list[Check]) -> str | None:
-    if not any(review.human for review in approvals):
+    if not verdicts:
+        return "It has no approval that counts."
+    if not approvals:
+        return "The approval is of an older commit."
+    if not approval.is_enough(labels, by_person=any(review.human for review in approvals)):
         return "It is of high risk, and no person has approved it."
+    return None
+
+
+def _too_soon(checks: list[Check]) -> str | None:
     finished = max((check.finished_at or 0 for check in checks), default=0)
     if clock.now() - finished < _HIGH_RISK_MINUTES * 60:
         return f"It is of high risk, and waits {_HIGH_RISK_MINUTES} minutes after its last check."

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
+from ratchet.board import approval
+from ratchet.files import markdown
+
 if TYPE_CHECKING:
     from ratchet.store.catalogue.delivery import Attempt
-
-from ratchet.files import markdown
 
 State = Literal[
     "draft", "blocked", "ready", "in-progress", "in-review", "changes-requested", "closed"
@@ -18,12 +19,11 @@ HELD: tuple[State, ...] = (*AT_WORK, "in-review")
 OPEN_STATES: tuple[State, ...] = (*UNSTARTED, "in-progress", "in-review", "changes-requested")
 PRIORITIES = ("high", "medium", "low")
 
-HIGH_RISK = "risk:high"
+HIGH_RISK = approval.HIGH_RISK
 CONFLICT = "conflict"
 PLANNING_BRANCH = "ratchet/planning"
 BRANCH_PREFIX = "agent/issue-"
-HERD_PREFIX = "herd-"
-"""Of a herd worker's owner id, which is also its session's."""
+HERD_PREFIX = approval.HERD_PREFIX
 
 _PLAN_ID = re.compile(r"^<!-- plan-id: ([a-z0-9-]+) -->\s*$", re.M)
 _BLOCKER = re.compile(r"^Blocked by #(\d{1,18})\s*$", re.M)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ratchet import clock, store
-from ratchet.board import holding, inputs
+from ratchet.board import claims, inputs
 from ratchet.board.caller import Caller
 from ratchet.board.tasks import create as create_tasks
 from ratchet.delivery import model
@@ -102,9 +102,7 @@ class LocalBackend:
             recorded = model.attempts_in(views.records(views.log_of(db, task)))
             if views.state(db, task) != "ready" or len(recorded) != attempts:
                 return False
-            writes.tag(db, self.caller, task, views.REWORK, present=False)
-            writes.take(db, self.caller, task, owner)
-            holding.set_status(db, self.caller, task, "in_progress")
+            writes.claim(db, self.caller, task, owner)
             return True
 
     def resume(self, item: Item, owner: str) -> None:
@@ -113,11 +111,11 @@ class LocalBackend:
             held_by = model.holder(views.records(views.log_of(db, task)))
             if task.status not in views.HELD or held_by != owner:
                 raise RatchetError(f"{task.id} has just changed hands. Run the command again.")
-            writes.take(db, self.caller, task, owner)
+            writes.resume(db, self.caller, task, owner)
 
     def is_abandoned(self, item: Item) -> bool:
         with store.reading() as db:
-            return writes.is_dead(db, self.caller, self._task(db, item.number))
+            return claims.is_abandoned(db, self.caller, self._task(db, item.number))
 
     def locked(self, ready: Sequence[Item]) -> list[Item]:
         return []  # The lock and the claim are one transaction.

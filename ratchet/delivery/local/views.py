@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ratchet import clock
 from ratchet.board import reviews
 from ratchet.delivery import model
-from ratchet.delivery.model import HERD_PREFIX, Change, Item, Record, Review, State
+from ratchet.delivery.model import Change, Item, Record, Review, State
 from ratchet.store import Db, events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -184,9 +184,7 @@ def verdicts(log: list[Event]) -> list[Review]:
             submitted = event.data["head"]
         if event.kind != "task.review":
             continue
-        # To the board, one worker of a herd is a stranger to another's task.
-        is_workers = event.data["verdict"] == "approve" and event.session.startswith(HERD_PREFIX)
-        review = _review(event, submitted, counts=not (is_workers or reviews.why_void(event, log)))
+        review = _review(event, submitted, counts=reviews.why_void(event, log) is None)
         if review.trusted:
             found = [
                 old if old.verdict == review.verdict else old._replace(verdict="dismissed")

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ratchet.board import holding, liveness
+from ratchet.board import claims, holding
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.tasks import Draft
 from ratchet.delivery import model
-from ratchet.delivery.local.views import REWORK
+from ratchet.delivery.local.views import REWORK, log_of
 from ratchet.delivery.model import State, Wording
 from ratchet.store import Db, tasks
 from ratchet.store.tasks import Task
@@ -75,18 +75,34 @@ def move(db: Db, caller: Caller, task: Task, state: State, why: str) -> None:
     if state == "blocked" and task.session and not tasks.unfinished_before(db, task):
         status = "blocked"
     tag(db, caller, task, REWORK, present=state == "changes-requested")
-    if status in ("in_progress", "review") and (not task.session or is_dead(db, caller, task)):
+    needs_holder = status in ("in_progress", "review")
+    if needs_holder and (not task.session or claims.is_abandoned(db, caller, task)):
         # A worker's session ends when it submits, and the board would free its rework at once.
         holding.take(db, Caller(caller.checkout, TERMINAL), task)
     if status != task.status:
         holding.set_status(db, caller, task, status, why=why)
 
 
-def take(db: Db, caller: Caller, task: Task, owner: str) -> None:
-    caller.record(db, "delivery.claim", task, text=f"Claimed by {owner}.", owner=owner)
+def claim(db: Db, caller: Caller, task: Task, owner: str) -> None:
+    """Claim a ready task on the board, and record the owner id that the session works under."""
+    tag(db, caller, task, REWORK, present=False)
+    _record_owner(db, caller, task, owner)
+    claims.start(db, caller, task)
+
+
+def resume(db: Db, caller: Caller, task: Task, owner: str) -> None:
+    """Move an owner's task to the caller's session, unless someone else has since claimed it."""
+    owners_sessions = {
+        event.session
+        for event in log_of(db, task)
+        if event.kind == "delivery.claim" and event.data["owner"] == owner
+    }
+    # `move` leaves a task with the terminal while it waits for its owner to come back.
+    if task.session not in (*owners_sessions, TERMINAL):
+        claims.require_free(db, caller, task)
+    _record_owner(db, caller, task, owner)
     holding.take(db, caller, task)
 
 
-def is_dead(db: Db, caller: Caller, task: Task) -> bool:
-    holder = task.session
-    return holder is not None and liveness.holder_state(db, holder, caller.config) in liveness.DEAD
+def _record_owner(db: Db, caller: Caller, task: Task, owner: str) -> None:
+    caller.record(db, "delivery.claim", task, text=f"Claimed by {owner}.", owner=owner)
