@@ -6,7 +6,7 @@ import time
 from collections.abc import Container
 from contextlib import ExitStack
 
-from ratchet.delivery import commands, machine
+from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, logs
 from ratchet.delivery.herd.journal import Ending, Journal
@@ -14,6 +14,7 @@ from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.settings import Settings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
+from ratchet.guard.redact_output import secret_values
 from ratchet.worker import leftovers, program
 
 _CHECK_SECONDS = 0.1
@@ -146,7 +147,7 @@ class Workers:
         usage = logs.usage_of(worker, adapter)
         if adapter:
             named = {*adapter.env, *adapter.requires_env}
-            logs.hide(worker.log, commands.secrets_in(os.environ | adapter.env, named))
+            logs.hide(worker.log, secret_values(os.environ | adapter.env, named))
         self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
 
 
