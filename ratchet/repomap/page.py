@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from ratchet import project
+from ratchet.board import checks
 from ratchet.files import text, user_files
 from ratchet.project import kinds
 from ratchet.repomap import MAP, outline, stamp
@@ -58,7 +58,11 @@ def _census(survey: Survey) -> str:
 
 
 def _gate(survey: Survey) -> list[str]:
-    commands = survey.settings.map.gate or project.detect(survey.tree).gate
+    commands = survey.settings.map.gate
+    if not commands:
+        # `ratchet gates` says what is wrong with the file. The map shows what it can.
+        found = checks.find(survey.tree, on_malformed=lambda _: None)
+        commands = [check.command for check in found]
     lines = [text.one_line(command.strip().replace("\n", "; "), 500) for command in commands]
     if len(lines) > _GATE_LINES:
         lines[_GATE_LINES - 1 :] = [f"# and {len(lines) - _GATE_LINES + 1} more"]

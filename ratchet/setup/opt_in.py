@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet import project
+from ratchet.board import checks
 from ratchet.config.schema import Repo
 from ratchet.errors import RatchetError
 from ratchet.files import marks, text, user_files
@@ -115,12 +116,14 @@ def opt_in(repo: Checkout, *, force: bool, profile: str | None = None) -> OptedI
 
 
 def _content(repo: Checkout, profile: str | None) -> str:
-    found = project.detect(Tree(checkout.find(repo.main) or repo))
+    tree = Tree(checkout.find(repo.main) or repo)
+    tests = checks.tests_as_command(checks.find(tree, on_malformed=lambda _: None))
+    sources = project.detect(tree).source_paths
     return _CONFIG.format(
         default_branch=assignment("default_branch", git.default_branch(repo.main)),
         worktrees_dir=assignment("worktrees_dir", _WORKTREES),
-        test_command=f"defaults.{assignment('test_command', ' && '.join(found.tests))}",
-        targets=", ".join(map(_target, found.source_paths[:_TARGETS_SHOWN])),
+        test_command=f"defaults.{assignment('test_command', tests)}",
+        targets=", ".join(map(_target, sources[:_TARGETS_SHOWN])),
         reserved=_RESERVED if profile else "",
         profile=_PROFILE.format(profile) if profile else "",
     )

@@ -17,6 +17,7 @@ from ratchet.loops.engine import Limits, starting
 from ratchet.loops.report.summary import duration
 from ratchet.loops.runs import NOT_STARTED, Record, Run
 from ratchet.loops.torque import clicks, logbook, running, targets
+from ratchet.loops.torque.baseline import measure
 from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
 from ratchet.process import terminable
 from ratchet.vcs import branches, git
@@ -56,10 +57,12 @@ def torque(verbose: bool, **flags: Any) -> int:
             plan = _plan(checkout, flags)
             space = held.enter_context(running.prepared(checkout, plan))
             with output.busy("Testing and scanning the last commit"):
-                baseline = running.measure(space, plan)
+                baseline = measure(space, plan)
             run = running.start(checkout, session, plan, baseline)
         if not flag("json"):
             _introduce(run, clicks.aims(plan, baseline.report))
+        for warning in baseline.warnings:
+            output.warn(f"ratchet: {warning}")
         if git.uncommitted_files(checkout.root):
             output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
 

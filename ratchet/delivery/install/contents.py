@@ -2,7 +2,8 @@
 
 import os
 
-from ratchet import __version__, project
+from ratchet import __version__
+from ratchet.board import checks
 from ratchet.config import Config
 from ratchet.delivery.install import template, workflows
 from ratchet.delivery.install.manifest import Manifest
@@ -84,9 +85,10 @@ def _skills(chosen: Manifest) -> dict[str, str]:
 
 
 def _gate_rows(repo: Checkout) -> str:
-    found = project.detect(Tree(repo))
+    found = checks.detect(Tree(repo))
     rows = []
-    for kind, commands in zip(_TO_DO, (found.lints, found.type_checks, found.tests), strict=True):
+    for kind in _TO_DO:
+        commands = [check.command for check in found if check.kind == kind]
         # A folder's name is part of some commands, and could break out of its cell.
         cells = [f"`{line}`" for line in commands if line.isprintable() and "`" not in line]
         for at, cell in enumerate(cells or [f"TODO: the command that runs {_TO_DO[kind]}"], 1):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ratchet import scan
 from ratchet.files.text import one_line
-from ratchet.loops import judges, prompts
+from ratchet.loops import gates, judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import Record
@@ -20,8 +20,14 @@ class Clicks(Loop):
     """`report` and `command` are the scan and the test command at the last kept commit."""
 
     def __init__(
-        self, plan: Plan, engine: Engine, report: scan.Report, command: str | None
+        self,
+        plan: Plan,
+        engine: Engine,
+        report: scan.Report,
+        command: str | None,
+        gate_commands: Sequence[str] = (),
     ) -> None:
+        self._gates = gate_commands
         self.plan, self.engine = plan, engine
         self.report, self.command = report, command
         self.parallel = plan.parallel
@@ -31,7 +37,7 @@ class Clicks(Loop):
     def prompts(self, number: int) -> list[str]:
         if not (self.command or self._is_hardening(number)):
             raise Stop(f"there are still no tests after {harden.CLICKS} harden clicks")
-        self.commands = [self.command] if self.command else []
+        self.commands = [*filter(None, [self.command]), *self._gates]
         return [self._prompt(number, focus) for focus in self.plan.focuses]
 
     def judges(self, number: int) -> list[Judge]:
@@ -43,14 +49,16 @@ class Clicks(Loop):
                 [logbook.path_of("*"), ".ratchet-state.json", ".ratchet.lock"],
             ),
             boundaries.judge(plan.boundaries),
-            integrity.judge(command),
+            integrity.judge(command, self._gates),
         ]
-        scanning = Judge("scan", self._judge_scan)
+        last = [Judge("scan", self._judge_scan)]
+        if self._gates:
+            last.insert(0, gates.judge(self._gates, timeout))
         if self._is_hardening(number) or command is None:
-            return [*first, harden.judge(command or plan.test_command, timeout), scanning]
+            return [*first, harden.judge(command or plan.test_command, timeout), *last]
         attack = [red_team.judge(self.engine, command)] if plan.adversarial else []
         tests = [judges.passing(command, timeout), earlier_tests.judge(self.engine, command)]
-        return [*first, *tests, scanning, *attack]
+        return [*first, *tests, *last, *attack]
 
     def facts(self, index: int) -> Record:
         return {
@@ -112,6 +120,7 @@ class Clicks(Loop):
         else:
             runner = f"`{plan.test_command}`" if plan.test_command else "a test runner"
             limits.append(f"There are no tests yet. Set up {runner}, from what is installed.")
+        limits += [f"`{command}` must pass." for command in self._gates]
         if self._is_hardening(number):
             goal, findings = f"Add passing tests for what the code in {target.path} does now.", []
         else:

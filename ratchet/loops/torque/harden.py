@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from ratchet import project
-from ratchet.loops import judges
+from ratchet.board import checks
+from ratchet.loops import gates, judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.scratch import Scratch
 from ratchet.loops.torque import integrity, runner_settings
-from ratchet.project.tree import Tree
-from ratchet.vcs import checkout
 
 CLICKS = 3
 _NOT_CODE = b"\n)]} this is no code {[(\n"
@@ -16,8 +14,8 @@ _INSTALLS = ("requirements", "package-lock.", "pnpm-lock.", "yarn.lock", "uv.loc
 
 
 def detect_command(scratch: Scratch) -> str | None:
-    found = checkout.find(scratch.path)
-    return " && ".join(project.detect(Tree(found)).tests) or None if found else None
+    """Return the command that the worktree's manifests imply for its tests, if any."""
+    return checks.tests_as_command(checks.detect(gates.tree_of(scratch))) or None
 
 
 def is_runner_setup(path: str) -> bool:
@@ -25,7 +23,7 @@ def is_runner_setup(path: str) -> bool:
 
 
 def judge(known_command: str | None, timeout: float) -> Judge:
-    """Without a command, it is the one that is detected in the attempt."""
+    """Return harden's judge. Without a command, it uses the one detected in the attempt."""
 
     def rule(attempt: Attempt) -> Objection | None:
         grown = integrity.files_with_new_cases(attempt)
@@ -35,10 +33,13 @@ def judge(known_command: str | None, timeout: float) -> Judge:
         if not command:
             return Objection("no command was found that runs its tests")
         attempt.facts["test_command"] = command
-        if objection := judges.passing(command, timeout).rule(attempt):
+        objection = judges.passing(command, timeout).rule(attempt)
+        if objection:
             return objection
-        idle = next((path for path in grown if not _is_run(attempt, path, command, timeout)), None)
-        return Objection(f"`{command}` does not run {idle}") if idle else None
+        for path in grown:
+            if not _is_run(attempt, path, command, timeout):
+                return Objection(f"`{command}` does not run {path}")
+        return None
 
     return Judge("tests", rule)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ratchet import scan
 from ratchet.files import text
 from ratchet.files.text import count, one_line, some
+from ratchet.loops import command_words
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import runner_settings
 from ratchet.project import kinds
@@ -40,11 +42,17 @@ class _Edit(NamedTuple):
     after: str
 
 
-def judge(command: str | None) -> Judge:
-    """With no `command` there is no runner yet, and setting one up is allowed."""
+def judge(command: str | None, gates: Sequence[str] = ()) -> Judge:
+    """Return the judge of the tests and their runner. `gates` are the other checks' commands.
+
+    With no `command` there is no runner yet, and setting one up is allowed.
+    """
 
     def rule(attempt: Attempt) -> Objection | None:
-        reason = (command and _runner_edit(attempt, command)) or _data_edit(attempt)
+        reason = None
+        if command:
+            reason = _runner_edit(attempt, command, gates)
+        reason = reason or _data_edit(attempt)
         for edit in _edits(attempt):
             reason = reason or _loss(edit) or _rewrite(edit)
         reason = reason or _exit_on_load(attempt)
@@ -81,11 +89,13 @@ def _inline_tests(rust: str) -> str:
     return rust[found.start() :] if found else ""
 
 
-def _runner_edit(attempt: Attempt, command: str) -> str | None:
+def _runner_edit(attempt: Attempt, command: str, gates: Sequence[str]) -> str | None:
     def is_settings(path: str) -> bool:
         if runner_settings.may_hold(path):
             return runner_settings.differ(path, attempt.before(path), attempt.after(path))
-        if not runner_settings.is_run_by(command, path):
+        # A linter names the files that it reads, and those may change.
+        is_gate_script = any(command_words.runs(gate, path) for gate in gates)
+        if not (is_gate_script or runner_settings.is_run_by(command, path)):
             return False
         return not scan.test_facts(path, text.decode(attempt.before(path) or b"")).cases
 

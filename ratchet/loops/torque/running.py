@@ -1,29 +1,23 @@
-"""A run from start to end: the lock, the baseline, the clicks and where they go."""
+"""A run from start to end: the lock, the clicks and where they go."""
 
 import itertools
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from ratchet import clock, scan
+from ratchet import clock
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import runs, scratch
 from ratchet.loops.engine import Engine, Stop, Watch
 from ratchet.loops.runs import INTERRUPTED, Record, Run
 from ratchet.loops.scratch import Workspace
-from ratchet.loops.torque import clicks, harden
+from ratchet.loops.torque import clicks
+from ratchet.loops.torque.baseline import Baseline
 from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import Plan
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
-
-
-class Baseline(NamedTuple):
-    commit: str
-    report: scan.Report
-    test_command: str | None
 
 
 @contextmanager
@@ -43,26 +37,6 @@ def prepared(checkout: Checkout, plan: Plan) -> Iterator[Workspace]:
             on_disk = plan.destination == "checkout"
             require_own_log(checkout.root, "HEAD", plan.target.name, on_disk=on_disk)
         yield space
-
-
-def measure(space: Workspace, plan: Plan) -> Baseline:
-    """Scan and test the last commit, in a worktree like those that the clicks get."""
-    commit = git.run(space.repo, "rev-parse", "HEAD").checked().text
-    with space.scratch(commit) as copy:
-        report = scan.run(copy.path)
-        command = plan.test_command or harden.detect_command(copy)
-        ran = copy.run(command, timeout=plan.limits.judge_timeout) if command else None
-        if ran and not ran.passed:
-            # A runner that finds no test fails, as pytest does, and that is what harden is for.
-            has_tests = any(map(scan.is_test, git.tracked_files(copy.path)))
-            if has_tests or (plan.test_command and not plan.harden):
-                raise RatchetError(
-                    f"The tests are red before any change: `{command}` {ran.ending} on a copy of "
-                    "the last commit. Fix them and commit, or set [loop.defaults] test_command.",
-                    detail=ran.tail,
-                )
-            command = None
-    return Baseline(commit, report, command)
 
 
 def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> Run:
@@ -103,7 +77,7 @@ def drive(run: Run, space: Workspace, plan: Plan, baseline: Baseline, watch: Wat
             destination.update()
 
     engine = Engine(run, space, plan.worker, plan.limits, baseline.commit, watch_and_publish)
-    loop = clicks.Clicks(plan, engine, baseline.report, baseline.test_command)
+    loop = clicks.Clicks(plan, engine, baseline.report, baseline.test_command, baseline.gates)
 
     def end(why: str) -> None:
         seconds = round(time.monotonic() - started, 1)
