@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ratchet import config
-from ratchet.delivery.gates import lines
+from ratchet.board.checks import lines
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text
 from ratchet.vcs import content, git
