@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn
 
 from ratchet import home
-from ratchet.config import formats, loader
 from ratchet.errors import RatchetError
-from ratchet.files import syntax_hints, user_files
+from ratchet.files import syntax_hints, text, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import SetupChange
 
@@ -89,15 +88,16 @@ def opens_state_folder(writable: list[str]) -> bool:
 
 
 def source_of(path: Path) -> str:
-    """A settings file's text; none if there is no such file."""
+    """Return a settings file's text, which is empty if there is no such file."""
     if not path.exists():
         return ""
     if not path.is_file():
         refuse(path, "is not a regular file")
-    try:
-        return formats.decode(path.read_bytes())
-    except loader.Invalid as error:
-        raise RatchetError(f"{path}: {error}") from None
+    data = path.read_bytes()
+    problem = text.mixed_encodings(data)
+    if problem:
+        raise RatchetError(f"{path}: {problem}")
+    return text.decode_expecting_utf8(data)
 
 
 def _without_comments(source: str) -> str:
