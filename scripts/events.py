@@ -111,9 +111,23 @@ def stub() -> str:
         for kind in _family("delivery.")
     ]
     lines += _union("DeliveryRecord", records)
+    lines += _run_notes()
     for writer in _WRITERS:
         lines += _overloads(writer)
     return "\n".join(lines) + "\n"
+
+
+def _run_notes() -> list[str]:
+    """Return the types of `Run.notes`: an event's data, with its time and its short kind."""
+    lines = [""]
+    names = []
+    for kind in _family("loop."):
+        if "run" not in kind.subjects or kind.name == "loop.attempt":
+            continue
+        names.append(f"{event_type(kind)}Note")
+        lines.append(f"class {names[-1]}({_data(kind)}):")
+        lines += [f"    kind: {_literal(kind, 'loop.')}", "    at: str"]
+    return lines + _union("RunNote", names)
 
 
 def _overloads(writer: Writer) -> list[str]:

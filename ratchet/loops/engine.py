@@ -14,13 +14,15 @@ from ratchet.files.text import count, one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import runs, threads
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run
 from ratchet.loops.scratch import Scratch, Workspace
+from ratchet.store.catalogue import loops as payloads
+from ratchet.store.catalogue.loops import AttemptFacts
 from ratchet.usage import spend
 from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker
 
-Watch = Callable[[int, str, Record | None], None]
+Watch = Callable[[int, str, AttemptRecord | None], None]
 
 
 class Stop(Exception):
@@ -69,7 +71,7 @@ class Loop:
     def judges(self, number: int) -> list[Judge]:
         raise NotImplementedError
 
-    def facts(self, index: int) -> Record:
+    def facts(self, index: int) -> AttemptFacts:
         """What the event of this round's agent `index` holds, however far it got."""
         return {}
 
@@ -222,7 +224,8 @@ class Engine:
             is_kept = winner is not None and candidate.attempt is winner
             if not (is_kept or candidate.objection):
                 candidate.judge, candidate.objection = "swarm", Objection("another did better")
-            event = self._event(number, index, candidate) | loop.facts(index)
+            event = self._event(number, index, candidate)
+            event = {**event, **loop.facts(index)}
             event["commit"] = commit if is_kept else None
             self.watch(number, "recorded", self.run.record_attempt(event))
         self._spent_this_round.clear()
@@ -230,12 +233,12 @@ class Engine:
             self.base = commit
             loop.keep(winner, commit)
 
-    def _event(self, number: int, index: int, candidate: _Candidate) -> Record:
+    def _event(self, number: int, index: int, candidate: _Candidate) -> payloads.Attempt:
         attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
         reason = None
         if objection:
             reason = one_line(redact_output(objection.reason, os.environ), 1000)
-        return {
+        event: payloads.Attempt = {
             "number": number,
             "candidate": index + 1,
             "agent": self.worker.name,
@@ -252,10 +255,14 @@ class Engine:
             "score_before": None,
             "score_after": None,
             "samples": [],
-            **(attempt.facts if attempt else {}),
             "seconds": round(candidate.seconds, 2),
-            **outcome.spend.as_record(),
+            "commit": None,
+            "tokens": outcome.spend.tokens,
+            "cost": outcome.spend.cost,
         }
+        if attempt:
+            return {**event, **attempt.facts}
+        return event
 
     def _save(self, name: str, patch: bytes) -> str:
         repo = home.key(self.run.repo)

@@ -3,12 +3,13 @@
 import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ratchet.files import wildcard
 from ratchet.files.text import some
 from ratchet.loops.scratch import FileChange, Scratch
 from ratchet.proof import Proof
+from ratchet.store.catalogue.loops import AttemptFacts
 
 # Whatever steers or scores a loop, at any depth.
 OFF_LIMITS = (
@@ -27,7 +28,7 @@ class Attempt:
     changes: list[FileChange]
     patch: bytes
     summary: str
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: AttemptFacts = field(default_factory=AttemptFacts)
 
     def add_run(self, ran: Proof) -> None:
         self.facts.setdefault("runs", []).append(ran.as_json())

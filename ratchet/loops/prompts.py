@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ratchet.files.text import one_line
-from ratchet.loops.runs import Record
+from ratchet.loops.runs import AttemptRecord
 
 _RECENT = 8
 _ASK = (
@@ -15,7 +15,7 @@ _ASK = (
 
 
 def compose(
-    goal: str, limits: Sequence[str], attempts: Sequence[Record], sections: Mapping[str, str]
+    goal: str, limits: Sequence[str], attempts: Sequence[AttemptRecord], sections: Mapping[str, str]
 ) -> str:
     """`sections` holds the loop's own parts, such as findings or learnings, by heading."""
     parts = {
@@ -28,6 +28,6 @@ def compose(
     return "\n\n".join(f"# {name}\n{body.strip()}" for name, body in parts.items() if body.strip())
 
 
-def _attempt(attempt: Record) -> str:
+def _attempt(attempt: AttemptRecord) -> str:
     why = f" ({attempt['judge']}: {attempt['reason']})" if attempt["reason"] else ""
     return one_line(f"- {attempt['number']}, {attempt['status']}{why}: {attempt['summary']}", 500)

@@ -1,9 +1,9 @@
 """A loop's runs and attempts, as events. Every log, chart and report is read from these."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NotRequired, Unpack, cast
 
 from ratchet import home, store
 from ratchet.board import host_process
@@ -11,6 +11,20 @@ from ratchet.store import events, kinds
 from ratchet.usage.spend import Spend, of_records
 
 Record = dict[str, Any]
+"""A JSON object that is no event's data."""
+
+# `status` loads this module, and the catalogue costs more to import than its budget allows.
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.loops import Attempt, Ended, Result, Resumed, Settings
+
+    class AttemptRecord(kinds.LoopAttemptData):
+        """A stored attempt and its time. Evolve adds its `verdict` for whoever watches."""
+
+        at: str
+        verdict: NotRequired[Record | None]
+
+else:
+    AttemptRecord = dict
 
 KEPT, DISCARDED, ERROR = "kept", "discarded", "error"
 FINISHED, PAUSED, INTERRUPTED, NOT_STARTED = "finished", "paused", "interrupted", "could not start"
@@ -19,6 +33,16 @@ _PUBLIC_OF_ATTEMPT = (
     "number", "status", "summary", "files", "judge", "reason", "score_before", "score_after",
     "patch", "seconds", "cost",
 )  # fmt: skip
+
+
+def _no_result() -> "Result":
+    return {}
+
+
+def commit_of(kept: AttemptRecord) -> str:
+    """Return the commit of an attempt that was kept."""
+    assert kept["commit"], "only an attempt that was not kept has no commit"
+    return kept["commit"]
 
 
 @dataclass
@@ -30,23 +54,23 @@ class Run:
     id: str
     loop: str
     name: str
-    settings: Record
+    settings: "Settings"
     """What it was started with: all that a resumed run, or a report, needs to know."""
     started_at: str
     ended_at: str | None = None
     stop_reason: str | None = None
     """None while it runs, and after a crash."""
-    result: Record = field(default_factory=dict)
-    attempts: list[Record] = field(default_factory=list)
-    notes: list[Record] = field(default_factory=list)
+    result: "Result" = field(default_factory=_no_result)
+    attempts: list[AttemptRecord] = field(default_factory=list)
+    notes: "list[kinds.RunNote]" = field(default_factory=list)
     """Its other events, each with its `kind`, such as a pause or a call that was no attempt."""
 
     @property
-    def kept(self) -> list[Record]:
+    def kept(self) -> list[AttemptRecord]:
         return [attempt for attempt in self.attempts if attempt["status"] == KEPT]
 
     @property
-    def rounds(self) -> list[Record]:
+    def rounds(self) -> list[AttemptRecord]:
         """One attempt for each number: of a swarm's, the one that was kept, or else the last."""
         ordered = sorted(self.attempts, key=lambda each: (each["number"], each["status"] == KEPT))
         return list({attempt["number"]: attempt for attempt in ordered}.values())
@@ -84,29 +108,33 @@ class Run:
         }
 
     def attempts_as_json(self) -> list[Record]:
-        return [{key: each[key] for key in _PUBLIC_OF_ATTEMPT} for each in self.attempts]
+        return [{key: each.get(key) for key in _PUBLIC_OF_ATTEMPT} for each in self.attempts]
 
     def save_result(self, name: str, data: bytes) -> str:
         """Keep a file for the user to take, and return its path."""
         folder = f"{self.started_at.replace(':', '')}-{self.id}"
         return home.write("results", folder, name, data=data)
 
-    def record_attempt(self, attempt: Record) -> Record:
-        self.attempts.append(self._append(f"loop/{self.id}", "loop.attempt", attempt))
+    def record_attempt(self, attempt: "Attempt") -> AttemptRecord:
+        event = self._append(f"loop/{self.id}", "loop.attempt", attempt)
+        self._take_in(event)
         return self.attempts[-1]
 
     @kinds.run_writer
     def note(self, kind: str, **data: object) -> None:
-        self.notes.append({"kind": kind} | self._append(f"loop/{self.id}", f"loop.{kind}", data))
+        self._take_in(self._append(f"loop/{self.id}", f"loop.{kind}", data))
 
-    def end(self, stop_reason: str, **result: object) -> None:
+    def end(self, stop_reason: str, **result: "Unpack[Result]") -> None:
         """A run may be resumed, and then ends again."""
-        ended = self._append(_INDEX, "loop.ended", {"stop_reason": stop_reason, "result": result})
-        self.ended_at, self.stop_reason, self.result = ended["at"], stop_reason, result
+        data: Ended = {"stop_reason": stop_reason, "result": result}
+        ended = self._append(_INDEX, "loop.ended", data)
+        self.ended_at, self.stop_reason, self.result = ended.at, stop_reason, result
 
     def resume(self) -> None:
-        self.settings |= _this_process()
-        self._append(_INDEX, "loop.resumed", _this_process())
+        process = _this_process()
+        self.settings["process"] = process
+        data: Resumed = {"process": process}
+        self._append(_INDEX, "loop.resumed", data)
         self.note("resumed")
         self.ended_at = self.stop_reason = None
 
@@ -116,16 +144,29 @@ class Run:
         asked = [kind for kind in kinds if kind in ("loop.pause", "loop.resumed")]
         return asked[-1:] == ["loop.pause"]
 
-    def _append(self, subject: str, kind: str, data: Record) -> Record:
+    def _append(self, subject: str, kind: str, data: Mapping[str, object]) -> events.Event:
         with store.writing() as db:
-            where = {"repo": self.repo, "subject": subject, "session": self.session}
-            return _record(
-                events.append_unchecked(db, kind=kind, data={"run": self.id} | data, **where)
+            return events.append_unchecked(
+                db,
+                repo=self.repo,
+                subject=subject,
+                kind=kind,
+                session=self.session,
+                data={"run": self.id, **data},
             )
 
+    def _take_in(self, event: events.Event) -> None:
+        """Add one of the run's own events to its attempts or its notes."""
+        stored = {**event.data, "at": event.at}
+        if event.kind == "loop.attempt":
+            self.attempts.append(cast(AttemptRecord, stored))
+        else:
+            note = {**stored, "kind": event.kind.removeprefix("loop.")}
+            self.notes.append(cast("kinds.RunNote", note))
 
-def start(repo: str, session: str, loop: str, name: str, settings: Record) -> Run:
-    settings = settings | _this_process()
+
+def start(repo: str, session: str, loop: str, name: str, settings: "Settings") -> Run:
+    settings = {**settings, "process": _this_process()}
     with store.writing() as db:
         number = sum(event.kind == "loop.started" for event in events.about(db, repo, _INDEX)) + 1
         data: kinds.LoopStartedData = {
@@ -185,16 +226,13 @@ def _listed(db: store.Db, repo: str, session: str, loop: str | None, name: str |
 
 def _filled(db: store.Db, run: Run) -> Run:
     for event in events.about(db, run.repo, f"loop/{run.id}"):
-        if event.kind == "loop.attempt":
-            run.attempts.append(_record(event))
-        else:
-            run.notes.append({"kind": event.kind.removeprefix("loop.")} | _record(event))
+        run._take_in(event)
     return run
 
 
-def _this_process() -> Record:
+def _this_process() -> str:
     """By this a reader tells a run that is going from one that crashed."""
-    return {"process": host_process.identify(os.getpid())}
+    return host_process.identify(os.getpid())
 
 
 def _started(event: "kinds.LoopStarted", session: str) -> Run:
@@ -202,7 +240,3 @@ def _started(event: "kinds.LoopStarted", session: str) -> Run:
     return Run(
         event.repo, session, data["run"], data["loop"], data["name"], data["settings"], event.at
     )
-
-
-def _record(event: events.Event) -> Record:
-    return {**event.data, "at": event.at}

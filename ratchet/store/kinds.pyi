@@ -264,6 +264,46 @@ DeliveryRecord: TypeAlias = (
     | _Record[Literal["merge-failed"], catalogue.delivery.MergeFailed]
 )
 
+class LoopResumedNote(LoopResumedData):
+    kind: Literal["resumed"]
+    at: str
+class LoopCallNote(LoopCallData):
+    kind: Literal["call"]
+    at: str
+class LoopBaselineNote(LoopBaselineData):
+    kind: Literal["baseline"]
+    at: str
+class LoopSettledNote(LoopSettledData):
+    kind: Literal["settled"]
+    at: str
+class LoopLearningsNote(LoopLearningsData):
+    kind: Literal["learnings"]
+    at: str
+class LoopCheckoutNote(LoopCheckoutData):
+    kind: Literal["checkout"]
+    at: str
+class LoopPauseNote(LoopPauseData):
+    kind: Literal["pause"]
+    at: str
+class LoopTightenedNote(LoopTightenedData):
+    kind: Literal["tightened"]
+    at: str
+class LoopPullRequestNote(LoopPullRequestData):
+    kind: Literal["pull_request"]
+    at: str
+
+RunNote: TypeAlias = (
+    LoopResumedNote
+    | LoopCallNote
+    | LoopBaselineNote
+    | LoopSettledNote
+    | LoopLearningsNote
+    | LoopCheckoutNote
+    | LoopPauseNote
+    | LoopTightenedNote
+    | LoopPullRequestNote
+)
+
 class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.created"], session: str, agent: str | None = None, data: catalogue.board.Created) -> TaskCreated: ...

@@ -1,7 +1,10 @@
 """What agents used and what that cost. Usage, the loops and the herd all add it up this way."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.loops import Spent
 
 
 class Spend(NamedTuple):
@@ -23,7 +26,7 @@ class Spend(NamedTuple):
             return None
         return self.cost
 
-    def as_record(self) -> dict[str, Any]:
+    def as_record(self) -> "Spent":
         """Return the keys that a loop's events store."""
         return {"tokens": self.tokens, "cost": self.cost}
 

@@ -51,6 +51,10 @@ def read(event: events.Event, backend: Backend, run: Run) -> None:
         print(event.data["too"])  # a wrong key
         print(event.data["to"] + 1)  # a wrong type
     print(event.kind == "task.state")  # an unknown kind
+    for earlier in reversed([event]):
+        print(earlier.data["nope"])  # a wrong key
+    print(run.attempts[0]["scor"])  # a wrong key
+    print(run.settings["clicks"].upper())  # a wrong type
     for record in backend.records(1):
         if record.kind == "claim":
             print(record.data["owner"])

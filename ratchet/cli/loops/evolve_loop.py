@@ -17,7 +17,7 @@ from ratchet.loops import settings
 from ratchet.loops.engine import Limits, starting
 from ratchet.loops.evolve import running
 from ratchet.loops.evolve.steps import Plan
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import AttemptRecord, Run
 
 
 class _Nameless(click.Context):
@@ -80,7 +80,7 @@ def evolve_loop(
     return 0 if is_delivered and not _is_asking(run) else 1
 
 
-def _describe(event: Record) -> list[str]:
+def _describe(event: AttemptRecord) -> list[str]:
     ruling = event["verdict"]["verdict"] if event["verdict"] else "error"
     lines = [f"{event['number']}  {ruling}  {event['summary']}".rstrip()]
     lines += [f"   {event['judge']}: {event['reason']}"] if event["reason"] else []
@@ -102,7 +102,7 @@ def _ending(run: Run, plan: Plan, root: str) -> list[str]:
         patch = shlex.quote(run.result["patch"])
         lines.append(f"{plan.target} is unchanged. To take the result: {git} apply {patch}")
     if _is_asking(run):
-        patch = shlex.quote(run.attempts[-1]["patch"])
+        patch = shlex.quote(run.attempts[-1]["patch"] or "")
         lines.append(
             f"The last change was not kept. Read it, and if you agree: {git} apply {patch}"
         )

@@ -9,7 +9,8 @@ from ratchet.loops import markdown
 from ratchet.loops.lever import keep_rule
 from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import History, delta
-from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord
+from ratchet.store.catalogue.loops import Holdout
 
 
 def score(value: float | None, sign: str = "") -> str:
@@ -45,19 +46,19 @@ def settings(climb: Climb) -> list[str]:
     return [*output.table(rows), ""]
 
 
-def iteration(event: Record) -> list[str]:
+def iteration(event: AttemptRecord) -> list[str]:
     scores = f"{score(event['score_after']):>9}  {score(delta(event), '+'):>9}"
     line = f"{event['number']:>3}  {event['status']:<9}  {scores}  {summary(event)}"
     said = event["detail"].splitlines()[-3:] if event["status"] == ERROR else []
     return [line, *(f"     | {one_line(each, 200)}" for each in said if each not in line)]
 
 
-def summary(event: Record) -> str:
+def summary(event: AttemptRecord) -> str:
     why = f"({event['reason']})" if event["reason"] else ""
     return one_line(f"{event['summary']} {why}".strip())
 
 
-def totals(iterations: Sequence[Record]) -> str:
+def totals(iterations: Sequence[AttemptRecord]) -> str:
     counted = Counter(each["status"] for each in iterations)
     parts = [f"{counted[KEPT]} kept", f"{counted[DISCARDED]} discarded"]
     parts += [count(counted[ERROR], "error")] if counted[ERROR] else []
@@ -82,7 +83,7 @@ def ending(climb: Climb) -> Iterator[str]:
         yield _holdout(holdout)
 
 
-def _holdout(found: Record) -> str:
+def _holdout(found: Holdout) -> str:
     if "error" in found:
         return f"holdout: no score, as {found['error']}"
     scores = f"original {score(found['original'])}, best {score(found['best'])}"

@@ -14,7 +14,7 @@ from ratchet.errors import CannotStart, UsageError
 from ratchet.files.lock import Busy
 from ratchet.files.text import printable
 from ratchet.loops.engine import Watch
-from ratchet.loops.runs import ERROR, Record
+from ratchet.loops.runs import ERROR, AttemptRecord
 from ratchet.loops.settings import AGENTS
 
 _STEPS = {"prepare": "making a worktree", "propose": "the agent is working"}
@@ -83,7 +83,9 @@ def _exiting_3() -> Iterator[None]:
 
 
 @contextmanager
-def watching(total: int, describe: Callable[[Record], str | Iterable[str]]) -> Iterator[Watch]:
+def watching(
+    total: int, describe: Callable[[AttemptRecord], str | Iterable[str]]
+) -> Iterator[Watch]:
     """The engine's `watch`. It prints what `describe` makes of each event, except under --json."""
     from rich import progress
     from rich.console import Console
@@ -102,7 +104,7 @@ def watching(total: int, describe: Callable[[Record], str | Iterable[str]]) -> I
     made: set[int] = set()
     must_tell_of_spend = click.get_current_context().params.get("max_spend") is not None
 
-    def watch(number: int, step: str, event: Record | None) -> None:
+    def watch(number: int, step: str, event: AttemptRecord | None) -> None:
         nonlocal must_tell_of_spend
         if event is None:
             bar.update(task, description=_STEPS.get(step, f"judging: {step}"))
@@ -127,7 +129,7 @@ def watching(total: int, describe: Callable[[Record], str | Iterable[str]]) -> I
             bar.stop()
 
 
-def _unpriced(event: Record) -> str:
+def _unpriced(event: AttemptRecord) -> str:
     if event["agent"] == "shell":
         why = "a shell agent reports no cost. Limit the number of attempts instead"
     elif event["model"]:

@@ -15,7 +15,7 @@ from ratchet.files.text import count, one_line
 from ratchet.loops import settings
 from ratchet.loops.engine import Limits, starting
 from ratchet.loops.report.summary import duration
-from ratchet.loops.runs import NOT_STARTED, Record, Run
+from ratchet.loops.runs import NOT_STARTED, AttemptRecord, Run
 from ratchet.loops.torque import clicks, logbook, running, targets
 from ratchet.loops.torque.baseline import measure
 from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
@@ -66,7 +66,7 @@ def torque(verbose: bool, **flags: Any) -> int:
         if git.uncommitted_files(checkout.root):
             output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
 
-        def describe(attempt: Record) -> list[str]:
+        def describe(attempt: AttemptRecord) -> list[str]:
             return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
 
         try:

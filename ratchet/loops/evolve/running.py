@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from typing import cast
 
 from ratchet.board import inputs, runner
 from ratchet.board.caller import Caller
@@ -11,8 +12,9 @@ from ratchet.evidence import ledger, targets
 from ratchet.loops import judges, runs
 from ratchet.loops.engine import Engine, Limits, Watch
 from ratchet.loops.evolve.steps import Plan, Steps, record_verdict
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace
+from ratchet.store.catalogue.loops import Settings, Verdict
 from ratchet.vcs import git
 from ratchet.worker import Worker
 
@@ -51,11 +53,24 @@ def run(
     with workspace(root, plan.target, setup=setup) as space:
         as_read = Path(root, plan.target).read_bytes()
         base = space.commit_files(_as_it_stands(space, caller), {plan.target: as_read}, "Target")
-        settings = vars(plan) | vars(limits) | {"agent": worker.name, "model": worker.model}
+        settings: Settings = {
+            "target": plan.target,
+            "goal": plan.goal,
+            "mode": plan.mode,
+            "test": plan.test,
+            "write": plan.write,
+            "attempts": limits.attempts,
+            "max_spend": limits.max_spend,
+            "max_stale": limits.max_stale,
+            "agent_timeout": limits.agent_timeout,
+            "judge_timeout": limits.judge_timeout,
+            "agent": worker.name,
+            "model": worker.model,
+        }
         started = runs.start(caller.repo, caller.session, "evolve", plan.target, settings)
         loop = Steps(caller, plan, started, limits, as_read)
 
-        def hear(number: int, step: str, event: Record | None) -> None:
+        def hear(number: int, step: str, event: AttemptRecord | None) -> None:
             watch(number, step, event and event | {"verdict": loop.conclude(event)})
 
         engine = Engine(started, space, loop.listening_to(worker), limits, base, hear)
@@ -65,7 +80,7 @@ def run(
             loop.question or reason,
             patch=started.save_result("evolve.patch", patch) if patch else None,
             written=loop.as_read != as_read,
-            verdicts=loop.recorded,
+            verdicts=cast(list[Verdict], loop.recorded),
         )
     return started
 

@@ -14,7 +14,7 @@ from ratchet.guard.redact_output import redact_output
 from ratchet.loops import judges, prompts, runs
 from ratchet.loops.engine import Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.write_back import write_back
 from ratchet.scan import is_test
 from ratchet.vcs import checkout
@@ -102,13 +102,13 @@ class Steps(Loop):
             write_back(self.run, path, as_read=self.as_read, result=self._content)
             self.as_read = self._content
 
-    def conclude(self, event: Record) -> Record | None:
+    def conclude(self, event: AttemptRecord) -> Record | None:
         """The attempt's verdict in the ledger. The gates have recorded a KEEP already."""
         if event["status"] == runs.ERROR:
             return None
         verdict = self._kept or record_verdict(
             self.caller,
-            self._verdict(event["number"], event["summary"], event["files"], event["reason"])
+            self._verdict(event["number"], event["summary"], event["files"], event["reason"] or "")
             | {"verdict": "ASK" if self._must_ask else "REVERT"},
         )
         if self._must_ask:

@@ -1,7 +1,6 @@
 """One run of a lever, as a configuration of the engine."""
 
 from contextlib import ExitStack
-from dataclasses import asdict
 from functools import cache
 from statistics import mean
 
@@ -15,9 +14,10 @@ from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.history import History, Standing
 from ratchet.loops.lever.place import HOLDOUT, SCORER, Place
 from ratchet.loops.lever.scorer import NoScore, Scorer
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Scratch
 from ratchet.loops.write_back import write_back
+from ratchet.store.catalogue.loops import Holdout
 
 _CONTEXT_CHARACTERS = 100_000
 
@@ -30,8 +30,9 @@ class Climb(Loop):
         self.file = brief.lever
         self._runs = [*earlier, engine.run]
         self._scorer = Scorer(place.shown(place.folder / SCORER), self.run, engine.limits)
+        settings = self.run.settings
         self._rule = keep_rule.Rule(
-            *(self.run.settings[key] for key in ("iterations", "samples", "min_delta"))
+            settings["iterations"], settings["samples"], settings["min_delta"]
         )
         self._context = {
             f"Context file {name}": text.decode((place.root / name).read_bytes())
@@ -108,7 +109,7 @@ class Climb(Loop):
                 raise
             self._note_settled(is_written=True)
 
-    def hold_out(self) -> Record | None:
+    def hold_out(self) -> Holdout | None:
         """What holdout.sh, if there is one, makes of the original and the best."""
         script, past, best = self.place.folder / HOLDOUT, self.past, self.standing
         if not script.is_file():
@@ -161,7 +162,8 @@ class Climb(Loop):
             "score_after": verdict.after,
             "samples": list(verdict.samples),
             "incumbent_samples": list(verdict.incumbent_samples),
-            **asdict(verdict.mark),
+            "watermark": verdict.mark.watermark,
+            "noisy": verdict.mark.noisy,
         }
         if verdict.objection:
             return Objection(verdict.objection)

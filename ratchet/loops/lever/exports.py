@@ -6,7 +6,7 @@ from pathlib import Path
 from ratchet.files import user_files
 from ratchet.loops.lever.history import History, delta, version
 from ratchet.loops.lever.place import Place
-from ratchet.loops.runs import Record
+from ratchet.loops.runs import AttemptRecord, Record
 
 
 def write(place: Place, history: History) -> None:
@@ -33,7 +33,7 @@ def saved_path(place: Place, lever: str, content: str) -> Path:
     return place.folder / "saved" / content[:8] / lever
 
 
-def progress(iteration: Record) -> Record:
+def progress(iteration: AttemptRecord) -> Record:
     return {
         "iteration": iteration["number"],
         "timestamp": iteration["at"],

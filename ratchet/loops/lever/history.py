@@ -1,6 +1,7 @@
 """What a lever's events add up to: its iterations, its snapshots and where it stands."""
 
 import hashlib
+from collections import deque
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +11,18 @@ from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import runs
 from ratchet.loops.lever.place import Place
-from ratchet.loops.runs import KEPT, NOT_STARTED, Record, Run
+from ratchet.loops.runs import KEPT, NOT_STARTED, AttemptRecord, Run
 
 if TYPE_CHECKING:
+    from ratchet.store import kinds
     from ratchet.store.catalogue import loops as payloads
+
+    _LeverNote = (
+        kinds.LoopBaselineNote
+        | kinds.LoopCheckoutNote
+        | kinds.LoopSettledNote
+        | kinds.LoopLearningsNote
+    )
 
 
 @dataclass(frozen=True)
@@ -78,11 +87,10 @@ class History:
         self.learnings = ""
         self.saved: list[str] = []
         """The user's own versions, which are no snapshot."""
-        self.unwritten: Record | None = None
+        self.unwritten: AttemptRecord | None = None
         """A keep that a crash kept from the user's file."""
         for run in found:
-            for event in _events(run):
-                self._fold(event)
+            self._fold_run(run)
 
     def snapshot(self, number: int) -> Standing:
         if number not in self.snapshots:
@@ -90,34 +98,58 @@ class History:
             raise RatchetError(f"There is no snapshot {number}. Choose one of: {known}.")
         return self.snapshots[number]
 
-    def _fold(self, event: Record) -> None:
-        kind = event.get("kind")
-        if kind == "learnings":
-            self.learnings = event["text"]
-        elif kind == "settled":
-            self.unwritten = None
-        elif kind in ("baseline", "checkout"):
-            self.standing, self.unwritten = Standing.of(event["standing"]), None
-            self.snapshots.setdefault(0, self.standing)
-            level = self.standing.watermark
-            self.steps.append(HistoryPoint(event["after"], None, level, level))
-            own = event.get("replaced") or self.standing.content
-            if all(own != snapshot.content for snapshot in self.snapshots.values()):
-                self.saved.append(own)
-        elif self.standing:
-            mark = {key: event[key] for key in ("watermark", "noisy") if key in event}
-            self.standing = replace(self.standing, **mark)
-            outcome = event["number"], event["status"], event["score_after"]
-            self.steps.append(HistoryPoint(*outcome, self.standing.watermark))
-            if event["status"] == KEPT:
-                self.standing = replace(self.standing, content=event["content"])
-                self.snapshots[event["number"]], self.unwritten = self.standing, event
+    def _fold_run(self, run: Run) -> None:
+        """Fold a run in order: a note follows the iteration that it was made after."""
+        attempts = deque(sorted(run.attempts, key=lambda attempt: attempt["number"]))
+        for note in _lever_notes(run):
+            while attempts and attempts[0]["number"] <= note["after"]:
+                self._fold_attempt(attempts.popleft())
+            self._fold_note(note)
+        for attempt in attempts:
+            self._fold_attempt(attempt)
+
+    def _fold_note(self, note: "_LeverNote") -> None:
+        if note["kind"] == "learnings":
+            self.learnings = note["text"]
+            return
+        self.unwritten = None
+        if note["kind"] == "settled":
+            return
+        self.standing = Standing.of(note["standing"])
+        self.snapshots.setdefault(0, self.standing)
+        level = self.standing.watermark
+        self.steps.append(HistoryPoint(note["after"], None, level, level))
+        own = self.standing.content
+        if note["kind"] == "checkout" and note["replaced"]:
+            own = note["replaced"]
+        if all(own != snapshot.content for snapshot in self.snapshots.values()):
+            self.saved.append(own)
+
+    def _fold_attempt(self, attempt: AttemptRecord) -> None:
+        if self.standing is None:
+            return
+        watermark = attempt.get("watermark", self.standing.watermark)
+        noisy = attempt.get("noisy", self.standing.noisy)
+        self.standing = replace(self.standing, watermark=watermark, noisy=noisy)
+        number, status = attempt["number"], attempt["status"]
+        self.steps.append(HistoryPoint(number, status, attempt["score_after"], watermark))
+        if status == KEPT:
+            self.standing = replace(self.standing, content=attempt["content"])
+            self.snapshots[number] = self.standing
+            self.unwritten = attempt
 
 
-def _events(run: Run) -> list[Record]:
-    notes = [note for note in run.notes if "after" in note]
-    # The sort is stable, so a note follows the iteration that it was made after.
-    return sorted(run.attempts + notes, key=lambda e: e["after"] if "after" in e else e["number"])
+def _lever_notes(run: Run) -> "list[_LeverNote]":
+    """Return the notes that bear on where the lever stands, by the iteration that they follow."""
+    notes: list[_LeverNote] = []
+    for note in run.notes:
+        if note["kind"] in ("baseline", "checkout", "settled", "learnings"):
+            notes.append(note)
+    return sorted(notes, key=lambda note: note["after"])
+
+
+def _has_history(run: Run) -> bool:
+    return bool(run.attempts or _lever_notes(run))
 
 
 def load(place: Place, lever: str | None = None) -> History:
@@ -125,7 +157,7 @@ def load(place: Place, lever: str | None = None) -> History:
     named = runs.find(place.repo, place.session, loop="lever", name=place.name)
     here = [run for run in named if run.settings["root"] == str(place.root)]
     # One that failed before it recorded anything must not hide a paused one.
-    here = [run for run in here if run.stop_reason != NOT_STARTED or _events(run)]
+    here = [run for run in here if run.stop_reason != NOT_STARTED or _has_history(run)]
     lever = lever or (here[-1].settings["lever"] if here else "")
     return History(lever, [run for run in here if run.settings["lever"] == lever])
 
@@ -139,9 +171,11 @@ def started(place: Place) -> History:
     return history
 
 
-def delta(iteration: Record) -> float | None:
+def delta(iteration: AttemptRecord) -> float | None:
     after, before = iteration["score_after"], iteration["score_before"]
-    return None if after is None else float(f"{after - before:.12g}")
+    if after is None or before is None:
+        return None
+    return float(f"{after - before:.12g}")
 
 
 def save(data: bytes) -> str:

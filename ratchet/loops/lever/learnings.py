@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ratchet.files import markdown
 from ratchet.files.text import one_line
 from ratchet.loops.lever.history import History, delta
-from ratchet.loops.runs import DISCARDED, KEPT, Record
+from ratchet.loops.runs import DISCARDED, KEPT, AttemptRecord
 
 _HEADINGS = ("What Works", "What Doesn't", "Tactics")
 _MOST_BULLETS = 30
@@ -43,14 +43,14 @@ def from_reply(reply: str) -> str | None:
     return _markdown([sections.get(heading, []) for heading in _HEADINGS]) if cites else None
 
 
-def from_log(iterations: Sequence[Record]) -> str:
+def from_log(iterations: Sequence[AttemptRecord]) -> str:
     kept = sorted((e for e in iterations if e["status"] == KEPT), key=lambda e: -(delta(e) or 0))
     failed = [each for each in reversed(iterations) if each["status"] == DISCARDED]
     tactics = [f"Build on the largest gain so far (iteration {e['number']})." for e in kept[:1]]
     return _markdown([list(map(_line, kept)), list(map(_line, failed)), tactics])
 
 
-def _line(iteration: Record) -> str:
+def _line(iteration: AttemptRecord) -> str:
     gain = delta(iteration)
     facts = [iteration["status"], None if gain is None else f"{gain:+.6g}", iteration["reason"]]
     said = iteration["summary"] or "No summary"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 
 from ratchet.errors import RatchetError
 from ratchet.files import user_files
@@ -13,8 +13,9 @@ from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import History
 from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
-from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, Record, Run
+from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, AttemptRecord, Run
 from ratchet.process import terminable
+from ratchet.store.catalogue.loops import Settings
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def prepared(place: Place, options: Options | None, *, rebaseline: bool = False)
 def drive(climb: Climb, watch: Watch) -> None:
     """Make the iterations that remain, then consult the holdout, learn, and end the run."""
 
-    def export_and_watch(number: int, step: str, event: Record | None) -> None:
+    def export_and_watch(number: int, step: str, event: AttemptRecord | None) -> None:
         if event:
             exports.write(climb.place, climb.past)
         watch(number, step, event)
@@ -69,6 +70,22 @@ def pause(place: Place) -> None:
     run.note("pause")
 
 
+def _options_of(stored: Settings) -> Options:
+    """Return the options that a run was started with."""
+    return Options(
+        iterations=stored["iterations"],
+        samples=stored["samples"],
+        min_delta=stored["min_delta"],
+        agent=stored["agent"],
+        agent_command=stored["agent_command"],
+        model=stored["model"],
+        max_spend=stored["max_spend"],
+        max_stale=stored["max_stale"],
+        agent_timeout=stored["agent_timeout"],
+        judge_timeout=stored["judge_timeout"],
+    )
+
+
 def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline: bool) -> Climb:
     wanted, configured = brief.read(place), settings.load(str(place.root))
     user_files.require_writable(place.root / wanted.lever)
@@ -76,14 +93,21 @@ def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline:
     past = history.load(place, wanted.lever)
     resumed = None if options else _resumable(place, past)
     if resumed:
-        options = Options(**{each.name: resumed.settings[each.name] for each in fields(Options)})
+        options = _options_of(resumed.settings)
     assert options
     configured = configured.under(asdict(options))
     chosen = configured.choose_worker(single_file=True)
-    facts = asdict(options) | {
+    facts: Settings = {
+        "iterations": options.iterations,
+        "samples": options.samples,
+        "min_delta": options.min_delta,
         "agent": chosen.name,
         "agent_command": configured.agent_command,
         "model": chosen.model,
+        "max_spend": options.max_spend,
+        "max_stale": options.max_stale,
+        "agent_timeout": options.agent_timeout,
+        "judge_timeout": options.judge_timeout,
     }
     scorer_files = scorer.files(place, wanted.lever)
     fingerprint = scorer.fingerprint(place, scorer_files, facts)

@@ -19,8 +19,9 @@ from ratchet.files import text
 from ratchet.loops.engine import Limits
 from ratchet.loops.lever import model_scores
 from ratchet.loops.lever.place import BRIEF, SCORER, Place
-from ratchet.loops.runs import Record, Run
+from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Scratch
+from ratchet.store.catalogue.loops import Settings
 
 _KEPT_BYTES = 64 * 1024
 _SHELL = re.compile(r"#!.*\b(ba)?sh\b")
@@ -63,13 +64,13 @@ def files(place: Place, lever: str) -> list[str]:
     return sorted({*beside, *place.files_named_in(code)} - {lever})
 
 
-def fingerprint(place: Place, names: Sequence[str], settings: Record) -> str:
+def fingerprint(place: Place, names: Sequence[str], settings: Settings) -> str:
     digest = hashlib.sha256()
     for name in names:
         with open(place.root / name, "rb") as file:
             digest.update(os.fsencode(name) + hashlib.file_digest(file, "sha256").digest())
     if model_scores.is_used_by(text.decode((place.folder / SCORER).read_bytes())):
-        digest.update(json.dumps([settings[key] for key in ("agent", "model")]).encode())
+        digest.update(json.dumps([settings["agent"], settings["model"]]).encode())
     return digest.hexdigest()
 
 
@@ -124,7 +125,10 @@ class Scorer:
                 )
             finally:
                 for line in bill.read_text().splitlines():
-                    self.run.note("call", purpose="score", **json.loads(line))
+                    spent = json.loads(line)
+                    self.run.note(
+                        "call", purpose="score", tokens=spent["tokens"], cost=spent["cost"]
+                    )
 
 
 def _argv(script: Path) -> list[str]:

@@ -1,13 +1,17 @@
 """What a report says, whatever its format."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import clock
 from ratchet.files.text import count, one_line, some
-from ratchet.loops.runs import DISCARDED, ERROR, KEPT, Record, Run
+from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run, commit_of
 from ratchet.usage import spend
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.loops import Scan
 
 CAVEAT = "The score is the Production Readiness Score of ratchet scan: a heuristic, out of 100."
 _RESULTS = {KEPT: "landed", DISCARDED: "rolled back", ERROR: "error"}
@@ -71,14 +75,14 @@ def change(points: int) -> str:
     return f"{points:+}" if points else "±0"
 
 
-def _click(run: Run, attempt: Record, before: int) -> Click:
+def _click(run: Run, attempt: AttemptRecord, before: int) -> Click:
     agents = [each for each in run.attempts if each["number"] == attempt["number"]]
     is_kept = attempt["status"] == KEPT
-    after = attempt["score_after"] if is_kept else before
+    after = int(attempt["score_after"] or 0) if is_kept else before
     is_committed = run.settings["destination"] in ("branch", "checkout")
     details = {
         f"Why ({attempt['judge']})": one_line(attempt["reason"] or "", 300),
-        "Commit": is_kept and is_committed and attempt["commit"][:7],
+        "Commit": is_kept and is_committed and commit_of(attempt)[:7],
         "Fixed": attempt.get("fixed") and count(attempt["fixed"], "finding"),
         "Files": some([one_line(path, 120) for path in attempt["files"]], 3),
         "Swarm": len(agents) > 1 and _swarm(attempt, len(agents)),
@@ -97,7 +101,7 @@ def _click(run: Run, attempt: Record, before: int) -> Click:
     )
 
 
-def _swarm(attempt: Record, size: int) -> str:
+def _swarm(attempt: AttemptRecord, size: int) -> str:
     is_winner = attempt["status"] == KEPT and attempt.get("focus")
     return count(size, "agent") + (f", won by {attempt['focus']}" if is_winner else "")
 
@@ -106,7 +110,7 @@ def _result(run: Run, status: str) -> str:
     return "passed" if status == KEPT and run.settings["dry_run"] else _RESULTS[status]
 
 
-def _facts(run: Run, last_scan: Record) -> dict[str, str]:
+def _facts(run: Run, last_scan: "Scan") -> dict[str, str]:
     settings = run.settings
     model = next(filter(None, (each["model"] for each in run.attempts)), settings["model"])
     tokens = run.spend.tokens
@@ -140,7 +144,7 @@ def duration(seconds: float) -> str:
     return f"{minutes}m {rest:02d}s" if minutes else f"{rest}s"
 
 
-def _cost(calls: list[Record]) -> str:
+def _cost(calls: Sequence[Mapping[str, object]]) -> str:
     """Return the calls' cost, with a `+` if it leaves out a call whose cost is unknown."""
     spent = spend.of_records(calls)
     if spent.cost is None:

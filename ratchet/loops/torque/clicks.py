@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 from ratchet import scan
 from ratchet.files.text import one_line
 from ratchet.loops import gates, judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.runs import Record
 from ratchet.loops.torque import boundaries, earlier_tests, harden, integrity, logbook, red_team
 from ratchet.loops.torque.plan import FOCUSES, Plan
+from ratchet.store.catalogue.loops import AttemptFacts, Scan
 
 _FINDINGS_IN_PROMPT = 20
 _FINDINGS_IN_EVENT = 50
@@ -60,7 +61,7 @@ class Clicks(Loop):
         tests = [judges.passing(command, timeout), earlier_tests.judge(self.engine, command)]
         return [*first, *tests, *last, *attack]
 
-    def facts(self, index: int) -> Record:
+    def facts(self, index: int) -> AttemptFacts:
         return {
             "score_before": self.report.score,
             "findings_before": len(self.report.findings),
@@ -69,7 +70,8 @@ class Clicks(Loop):
 
     def rank(self, attempt: Attempt) -> tuple[float, ...]:
         changed_lines = sum(line[:1] in (b"+", b"-") for line in attempt.patch.splitlines())
-        return attempt.facts["score_after"], -attempt.facts["findings_after"], -changed_lines
+        score = attempt.facts["score_after"] or 0
+        return score, -attempt.facts["findings_after"], -changed_lines
 
     def keep(self, attempt: Attempt, commit: str) -> None:
         self.report = self._reports[attempt.tree]
@@ -153,13 +155,12 @@ def aims(plan: Plan, report: scan.Report) -> list[str]:
     ]
 
 
-def brief(report: scan.Report) -> Record:
+def brief(report: scan.Report) -> Scan:
     """The scan's JSON, small enough for an event that `status` reads."""
     whole = report.as_json()
-    return whole | {
-        "findings": whole["findings"][:_FINDINGS_IN_EVENT],
-        "finding_count": len(report.findings),
-    }
+    whole["findings"] = whole["findings"][:_FINDINGS_IN_EVENT]
+    whole["finding_count"] = len(report.findings)
+    return cast(Scan, whole)
 
 
 def _place(finding: scan.Finding) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ratchet.errors import RatchetError
 from ratchet.files import marks, text, user_files
 from ratchet.loops.engine import Stop
-from ratchet.loops.runs import Run
+from ratchet.loops.runs import Run, commit_of
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import logbook, progress
 from ratchet.vcs import branches, git
@@ -17,7 +17,7 @@ class Destination:
     def __init__(self, run: Run, space: Workspace) -> None:
         self._run, self._space = run, space
         self._kind: str = run.settings["destination"]
-        self._branch: str = run.settings["branch"]
+        self._branch = run.settings["branch"] or ""
         self._tip: str | None = run.settings["base"] if self._kind == "checkout" else None
         self.patch: str | None = None
         self.is_lost = False
@@ -27,7 +27,7 @@ class Destination:
         """Bring the state file, the clicks and the log up to the run's events. May raise Stop."""
         run = self._run
         write_state(self._space.source, run)
-        last = run.kept[-1]["commit"] if run.kept else run.settings["base"]
+        last = commit_of(run.kept[-1]) if run.kept else run.settings["base"]
         if self._kind == "patch" and run.kept:
             self._save_patch(last)
         elif self._kind == "branch" and run.attempts:

@@ -2,7 +2,7 @@
 
 from ratchet.files.text import count, one_line
 from ratchet.loops import markdown
-from ratchet.loops.runs import KEPT, Record, Run
+from ratchet.loops.runs import KEPT, AttemptRecord, Run, commit_of
 from ratchet.loops.torque import progress
 
 TITLE = "# Ratchet log: "
@@ -12,13 +12,13 @@ def path_of(name: str) -> str:
     return f"docs/{name}-ratchet.md"
 
 
-def verdict(run: Run, attempt: Record) -> str:
+def verdict(run: Run, attempt: AttemptRecord) -> str:
     if attempt["status"] != KEPT:
         return f"rolled back ({attempt['judge']}): {attempt['reason']}"
-    before, after = attempt["score_before"], attempt["score_after"]
+    before, after = attempt["score_before"] or 0, attempt["score_after"] or 0
     is_committed = run.settings["destination"] in ("branch", "checkout")
     facts = [
-        f"passed {attempt['commit'][:7]}" if is_committed else "passed",
+        f"passed {commit_of(attempt)[:7]}" if is_committed else "passed",
         f"score {before:g} → {after:g} ({after - before:+g})",
         f"{count(attempt['fixed'], 'issue')} fixed",
     ]
@@ -27,11 +27,11 @@ def verdict(run: Run, attempt: Record) -> str:
     return " · ".join(facts)
 
 
-def line(run: Run, attempt: Record) -> str:
+def line(run: Run, attempt: AttemptRecord) -> str:
     return one_line(f"click {_label(attempt)}: {verdict(run, attempt)}")
 
 
-def details(attempt: Record) -> list[str]:
+def details(attempt: AttemptRecord) -> list[str]:
     """What `--verbose` adds."""
     cost = f" · ${attempt['cost']:.4f}" if attempt["cost"] else ""
     lines = [
@@ -87,6 +87,6 @@ def _facts(run: Run) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _label(attempt: Record) -> str:
+def _label(attempt: AttemptRecord) -> str:
     focus = f" [{attempt['focus']}]" if attempt.get("focus") else ""
     return f"{attempt['number']}{focus}"

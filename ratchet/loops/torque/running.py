@@ -10,12 +10,13 @@ from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import runs, scratch
 from ratchet.loops.engine import Engine, Stop, Watch
-from ratchet.loops.runs import INTERRUPTED, Record, Run
+from ratchet.loops.runs import INTERRUPTED, AttemptRecord, Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks
 from ratchet.loops.torque.baseline import Baseline
 from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import Plan
+from ratchet.store.catalogue.loops import Settings
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
@@ -46,7 +47,7 @@ def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> R
         "harden": plan.harden or not baseline.test_command,
     }
     branch = checkout.branch() if plan.destination == "checkout" else None
-    settings = {
+    settings: Settings = {
         "path": plan.target.path,
         "description": plan.target.description,
         "agent": plan.worker.name,
@@ -71,7 +72,7 @@ def drive(run: Run, space: Workspace, plan: Plan, baseline: Baseline, watch: Wat
     started = time.monotonic()
     destination = Destination(run, space)
 
-    def watch_and_publish(number: int, step: str, event: Record | None) -> None:
+    def watch_and_publish(number: int, step: str, event: AttemptRecord | None) -> None:
         watch(number, step, event)
         if step == "prepare":
             destination.update()

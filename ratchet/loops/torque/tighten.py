@@ -28,10 +28,11 @@ def finalise(checkout: Checkout, session: str) -> Run:
         )
     with scratch.workspace(root, run.name) as space:
         tip = branches.tip(root, branch)
-        if tip is None or not git.is_ancestor(root, run.kept[-1]["commit"], tip):
+        last_click = runs.commit_of(run.kept[-1])
+        if tip is None or not git.is_ancestor(root, last_click, tip):
             raise RatchetError(
                 f"The branch {branch} is gone, or lacks the last click. "
-                f"Bring it back with `git branch -f {branch} {run.kept[-1]['commit'][:12]}`."
+                f"Bring it back with `git branch -f {branch} {last_click[:12]}`."
             )
         destination.require_own_log(root, tip, run.name, on_disk=False)
         if not run.stop_reason:
@@ -50,6 +51,7 @@ def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
     from ratchet.github import client, origin, pulls
 
     branch, started_on = run.settings["branch"], run.settings["started_on"]
+    assert branch, "a run with no branch is refused before this"
     if branch == git.default_branch(checkout.root):
         raise RatchetError(f"The clicks are on {branch} itself. Push it yourself, with no --pr.")
     github = client.connect(checkout.main)

@@ -7,6 +7,8 @@ and reader (`store/kinds.pyi`), and the table in docs/database.md.
 Stored events are never rewritten. So a key that is added to a released kind must be `NotRequired`,
 and a released kind's `alive` must not change, or old databases would differ from their replay.
 
+No payload may contain `Any`: mypy would then take the items of `reversed(events)` for `Any` too.
+
 This package imports `typing`. A module that a hook loads may import it only under TYPE_CHECKING.
 """
 

@@ -10,13 +10,101 @@ class Common(TypedDict):
     run: str
 
 
+class Category(TypedDict):
+    name: str
+    points: int
+    max: int
+
+
+class Scan(TypedDict):
+    """The keys that are read back from the JSON of `ratchet scan`, which is stored with them."""
+
+    score: int
+    categories: list[Category]
+    finding_count: int
+
+
+class Settings(TypedDict, total=False):
+    """What a run was started with. Each loop has its own keys, and these first three."""
+
+    agent: str
+    model: str | None
+    process: str | None
+    # Torque
+    path: str
+    description: str
+    clicks: int
+    test_command: str | None
+    modes: list[str]
+    focuses: list[str]
+    require_gain: bool
+    dry_run: bool
+    destination: str
+    branch: str | None
+    started_on: str | None
+    base: str
+    score: int
+    scan: Scan
+    # Lever and evolve
+    goal: str
+    max_spend: float | None
+    max_stale: int
+    agent_timeout: float
+    judge_timeout: float
+    # Lever
+    iterations: int
+    samples: int
+    min_delta: float
+    agent_command: str | None
+    root: str
+    lever: str
+    first_number: int
+    # Evolve
+    target: str
+    mode: str
+    test: str | None
+    write: bool
+    attempts: int
+
+
+class Holdout(TypedDict, total=False):
+    """What the holdout script made of the original and the best, or else its `error`."""
+
+    original: float
+    best: float
+    disagrees: bool
+    error: str
+
+
+class Verdict(TypedDict):
+    """The keys that are read back from a copy of a verdict in the evidence."""
+
+    verdict: str
+    nextEdge: str | None
+
+
+class Result(TypedDict, total=False):
+    """What a run ended with. Each loop has its own keys."""
+
+    patch: str | None
+    # Torque
+    scan: Scan
+    seconds: float
+    # Lever
+    watermark: float
+    holdout: Holdout | None
+    # Evolve
+    written: bool
+    verdicts: list[Verdict]
+
+
 @kind("loop.started", "loops", common=Common)
 class Started(TypedDict):
     """`settings` are the loop's own options."""
 
     loop: str
     name: str
-    settings: dict[str, object]
+    settings: Settings
 
 
 @kind("loop.resumed", "loops", "run", common=Common)
@@ -27,17 +115,42 @@ class Resumed(TypedDict):
 @kind("loop.ended", "loops", common=Common)
 class Ended(TypedDict):
     stop_reason: str
-    result: dict[str, object]
+    result: Result
 
 
-class AttemptFacts(TypedDict, total=False):
-    """What a loop and its judges add to an attempt."""
+class Spent(TypedDict):
+    tokens: int
+    cost: float | None
 
+
+class _Extras(TypedDict, total=False):
     runs: list[CommandRun]
+    # Torque
+    focus: str | None
+    findings_before: int
+    findings_after: int
+    fixed: int
+    scan: Scan
+    red_team: str
+    test_command: str
+    # Lever
+    incumbent_samples: list[float]
+    watermark: float
+    noisy: bool
+    content: str
+    previous: str
+
+
+class AttemptFacts(_Extras, total=False):
+    """What a loop and its judges may add to an attempt."""
+
+    score_before: float | None
+    score_after: float | None
+    samples: list[float]
 
 
 @kind("loop.attempt", "run", common=Common)
-class Attempt(AttemptFacts):
+class Attempt(Spent, _Extras):
     number: int
     candidate: int
     agent: str
@@ -53,18 +166,14 @@ class Attempt(AttemptFacts):
     score_after: float | None
     samples: list[float]
     seconds: float
-    tokens: int
-    cost: float | None
     commit: str | None
 
 
 @kind("loop.call", "run", common=Common)
-class Call(TypedDict):
+class Call(Spent):
     """An agent's call that was no attempt."""
 
     purpose: str
-    tokens: int
-    cost: float | None
 
 
 class Standing(TypedDict):
