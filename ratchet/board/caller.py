@@ -3,7 +3,7 @@
 import os
 
 from ratchet import config, pending
-from ratchet.board import inputs
+from ratchet.board import identity, inputs
 from ratchet.errors import RatchetError
 from ratchet.store import events, kinds, tasks
 
@@ -43,6 +43,7 @@ class Caller:
         agent: str | None = None,
         settings: config.Config | None = None,
     ) -> None:
+        identity.recognise(checkout)
         self.checkout = checkout
         self.repo = checkout.main
         self.session = session
@@ -73,10 +74,12 @@ class Caller:
         if task is None:
             raise RatchetError(f"There is no task {task_id}. See `ratchet task list`.")
         if task.repo != self.repo:
-            gone = (
-                "" if os.path.isdir(task.repo) else "A board goes by its path: move the repo back. "
+            if os.path.isdir(task.repo):
+                raise RatchetError(f"{task_id} belongs to {task.repo}. Run the command there.")
+            raise RatchetError(
+                f"{task_id} belongs to {task.repo}, which is gone. If this is a clone of that "
+                "repo, give that path to `ratchet repo relink`."
             )
-            raise RatchetError(f"{task_id} belongs to {task.repo}. {gone}Run the command there.")
         return task
 
     def task_to_change(self, db: "Db", typed_id: str) -> "Task":
@@ -106,5 +109,5 @@ class Caller:
 
     def bind_checkout(self, db: "Db", task: "Task") -> None:
         """The first work on a task from inside a linked worktree makes that its checkout."""
-        if task.worktree is None and self.checkout.is_linked:
+        if task.worktree is None and self.checkout.root != self.repo:
             self.record(db, "task.bound", task, worktree=self.checkout.root)

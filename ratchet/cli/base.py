@@ -94,16 +94,26 @@ class Group(Command, click.Group):
 
 def current_checkout(folder: str = ".") -> checkout.Checkout:
     """The checkout that the command runs in."""
-    if found := checkout.find(folder):
-        return found
-    raise RatchetError(
-        f"{os.path.abspath(folder)} is not in a git repo. Go to one, or run `git init`."
-    )
+    found = checkout.find(folder)
+    if found is None:
+        raise RatchetError(
+            f"{os.path.abspath(folder)} is not in a git repo. Go to one, or run `git init`."
+        )
+    return _recognised(found)
 
 
 def current_repo() -> checkout.Checkout:
     """The checkout whose rules and board apply here, found as the hooks find it."""
-    return checkout.governing(".") or current_checkout()
+    found = checkout.governing(".")
+    return _recognised(found) if found else current_checkout()
+
+
+def _recognised(repo: checkout.Checkout) -> checkout.Checkout:
+    from ratchet.board import identity
+
+    identity.recognise(repo)
+    identity.note_root_commit(repo)
+    return repo
 
 
 def text_argument(value: str) -> str:

@@ -89,7 +89,7 @@ class Tracking:
             return True
         from ratchet.vcs import git
 
-        return git.has_commits(self._checkout.root)
+        return git.attempt(self._checkout.root, "rev-parse", "--quiet", "--verify", "HEAD").ok
 
     def is_mid_operation(self) -> bool:
         """Whether a merge, a rebase or the like has stopped half way."""

@@ -4,6 +4,8 @@ import os
 import sys
 
 CONFIG_NAME = "ratchet.toml"
+# A file in a git directory that is not `MAIN/.git`. It holds the path to the main checkout.
+MAIN_NOTE = "ratchet-main"
 # Windows ignores case too, but there `os.path` already allows for it.
 DISK_MAY_IGNORE_CASE = sys.platform == "darwin"
 # What the file HEAD holds in a repo that keeps its refs in a reftable.
@@ -11,18 +13,73 @@ _REFTABLE_HEAD = "ref: refs/heads/.invalid"
 
 
 class Checkout:
-    """A working tree. `main`, the main checkout's real path, is the repo's identity."""
+    """A working tree. `main` is the real path of its repo's main checkout.
+
+    A bare repo has none, so one of its worktrees stands in.
+    """
 
     __slots__ = ("common_dir", "git_dir", "main", "root")
 
     def __init__(self, root: str, git_dir: str) -> None:
         self.root = root
         self.git_dir = git_dir
-        shared = _first_line(os.path.join(git_dir, "commondir"))
+        shared = first_line(os.path.join(git_dir, "commondir"))
+        if not shared and os.path.basename(os.path.dirname(git_dir)) == "worktrees":
+            self.git_dir = git_dir = _moved_record(root, git_dir)
+            shared = first_line(os.path.join(git_dir, "commondir"))
         self.common_dir = real_path(os.path.join(git_dir, shared)) if shared else git_dir
         parent, name = os.path.split(self.common_dir)
-        # A worktree of a bare repo has no main checkout, so it stands for itself.
-        self.main = parent if shared and name == ".git" else root
+        if name == ".git":
+            self.main = parent if shared else root
+        elif shared or self.is_bare:
+            self.main = self.recorded_main() or self._main_around() or root
+        else:
+            self.main = root
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the repo has no main checkout of its own."""
+        if os.path.basename(self.common_dir) == ".git":
+            return False
+        try:
+            with open(os.path.join(self.common_dir, "config"), "rb", buffering=0) as file:
+                return b"bare=true" in file.readall().replace(b" ", b"").split()
+        except OSError:
+            return False
+
+    @property
+    def has_unknown_main(self) -> bool:
+        """Whether it stands for itself only because the main checkout cannot be found from here."""
+        return self.main == self.root and self.is_linked != self.is_bare
+
+    def recorded_main(self) -> str | None:
+        """Return the main checkout that is noted in the git directory, if it is still there."""
+        noted = first_line(os.path.join(self.common_dir, MAIN_NOTE))
+        if not noted:
+            return None
+        main = os.path.normpath(os.path.join(self.common_dir, noted))
+        git_dir = git_dir_of(main)
+        if git_dir is None or not self.may_follow(main):
+            return None
+        if git_dir == self.common_dir:
+            return main
+        records = os.path.dirname(_moved_record(main, git_dir))
+        return main if os.path.dirname(records) == self.common_dir else None
+
+    def may_follow(self, main: str) -> bool:
+        """Whether a checkout can be this one's main without switching the guard off here."""
+        if os.path.lexists(os.path.join(main, CONFIG_NAME)):
+            return True
+        return not os.path.lexists(os.path.join(self.root, CONFIG_NAME))
+
+    def _main_around(self) -> str | None:
+        """Return the main checkout if this worktree is inside it."""
+        if self.is_bare:
+            return None
+        for folder in _folders_above(self.root):
+            if git_dir_of(folder) == self.common_dir and self.may_follow(folder):
+                return folder
+        return None
 
     @property
     def is_linked(self) -> bool:
@@ -44,7 +101,7 @@ class Checkout:
         if not head.startswith("ref: "):
             return head or None
         ref = head.removeprefix("ref: ")
-        loose = _first_line(os.path.join(self.common_dir, ref)) or _table_ref(self.common_dir, ref)
+        loose = first_line(os.path.join(self.common_dir, ref)) or _table_ref(self.common_dir, ref)
         if loose:
             return None if loose.startswith("ref: ") else loose
         try:
@@ -60,13 +117,13 @@ class Checkout:
         roots = []
         for name in os.listdir(records) if os.path.isdir(records) else []:
             record = os.path.join(records, name)
-            dot_git = os.path.join(record, _first_line(os.path.join(record, "gitdir")))
+            dot_git = os.path.join(record, first_line(os.path.join(record, "gitdir")))
             if os.path.isfile(dot_git):
                 roots.append(real_path(os.path.dirname(dot_git)))
         return roots
 
     def _head_ref(self) -> str:
-        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        head = first_line(os.path.join(self.git_dir, "HEAD"))
         return _table_ref(self.git_dir, "HEAD") if head == _REFTABLE_HEAD else head
 
 
@@ -117,8 +174,36 @@ def git_dir_of(folder: str) -> str | None:
         return None
     if os.path.isdir(dot_git):
         return dot_git if os.path.exists(os.path.join(dot_git, "HEAD")) else None
-    _, found, target = _first_line(dot_git).partition("gitdir: ")
+    _, found, target = first_line(dot_git).partition("gitdir: ")
     return real_path(os.path.join(folder, target)) if found else None
+
+
+def _moved_record(root: str, record: str) -> str:
+    """Find git's record of a worktree that was moved together with its repo.
+
+    The worktree still names the old place. The record is now as far below some folder around the
+    worktree as it was below that folder's old path.
+    """
+    if os.path.isdir(record):
+        return record
+    parts = record.split(os.sep)
+    for folder in _folders_above(root):
+        for start in range(1, len(parts) - 2):
+            candidate = os.path.join(folder, *parts[start:])
+            old_root = os.sep.join([*parts[:start], os.path.relpath(root, folder)])
+            back_link = first_line(os.path.join(candidate, "gitdir"))
+            if os.path.normpath(back_link) == os.path.join(old_root, ".git"):
+                return candidate
+    return record
+
+
+def _folders_above(path: str) -> list[str]:
+    """Return the folders around a path, the nearest first."""
+    folders = []
+    while os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+        folders.append(path)
+    return folders
 
 
 def _table_ref(git_dir: str, name: str) -> str:
@@ -129,7 +214,7 @@ def _table_ref(git_dir: str, name: str) -> str:
     return reftable.read_ref(git_dir, name)
 
 
-def _first_line(path: str) -> str:
+def first_line(path: str) -> str:
     try:
         with open(path, "rb", buffering=0) as file:
             return os.fsdecode(file.read(4096)).partition("\n")[0].rstrip("\r")

@@ -54,20 +54,41 @@ def run(
     env: dict[str, str] | None = None,
     timeout: float = 120,
 ) -> process.Result:
-    """Run git in a folder. Questions take no locks, so they never get in the user's way."""
+    """Run git in a folder, and refuse a repo that git does not trust.
+
+    Many callers take a failure for "no", and that one must not pass for "no such branch".
+    """
+    result = attempt(folder, *args, stdin=stdin, env=env, timeout=timeout)
+    if result.exit_code == _FATAL and _TRUST_ADVICE in result.stderr:
+        raise _untrusted(result)
+    return result
+
+
+def attempt(
+    folder: str,
+    *args: str,
+    stdin: bytes = b"",
+    env: dict[str, str] | None = None,
+    timeout: float = 120,
+) -> process.Result:
+    """Run git, and let any failure be an answer, as the guard must give a verdict regardless.
+
+    Questions take no locks, so they never get in the user's way.
+    """
     inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
     quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-    result = process.run(
+    return process.run(
         ["git", *args],
         cwd=folder,
         env=inherited | quiet | (env or {}),
         stdin=stdin,
         timeout=timeout,
     )
-    # Many callers take a failure for "no". This one must not pass for "no commits" or "no branch".
-    if result.exit_code == _FATAL and _TRUST_ADVICE in result.stderr:
-        raise _untrusted(result)
-    return result
+
+
+def require_trusted(folder: str) -> None:
+    """Refuse a repo that git will not work in, because another user owns it."""
+    run(folder, "rev-parse", "--git-dir")
 
 
 def _untrusted(result: process.Result) -> Untrusted:
@@ -89,6 +110,12 @@ def has_commits(folder: str) -> bool:
     return run(folder, "rev-parse", "--quiet", "--verify", "HEAD").ok
 
 
+def root_commit(folder: str) -> str:
+    """Return the first commit on HEAD's line of first parents; empty if git cannot tell in time."""
+    listing = ("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+    return attempt(folder, *listing, timeout=_GUARD_TIMEOUT).text
+
+
 def count_commits(folder: str, revisions: str) -> int:
     return int(run(folder, "rev-list", "--count", revisions, "--").checked().text)
 
@@ -98,7 +125,7 @@ def tracked_files(folder: str) -> list[str]:
 
 
 def has_branch(folder: str, branch: str) -> bool:
-    return run(folder, "show-ref", "--quiet", "--verify", f"refs/heads/{branch}").ok
+    return attempt(folder, "show-ref", "--quiet", "--verify", f"refs/heads/{branch}").ok
 
 
 def default_branch(folder: str) -> str:
@@ -126,12 +153,12 @@ def exclude(common_dir: str, *patterns: str) -> None:
 
 def is_ignored(folder: str, path: str) -> bool:
     """Whether git ignores the path. It never ignores one that it tracks."""
-    return run(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
+    return attempt(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
 
 
 def matches_ignore_rule(folder: str, path: str) -> bool:
     """Whether git would ignore the path if it did not track it. This does not read the index."""
-    return run(folder, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").ok
+    return attempt(folder, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").ok
 
 
 def file_statuses(folder: str, *pathspecs: str, ignored: bool = False) -> list[FileStatus]:
@@ -172,11 +199,11 @@ def edited_files(folder: str, *paths: str) -> list[str]:
 
 
 def conflicted_files(folder: str) -> list[str]:
-    return [entry.partition("\t")[2] for entry in names(run(folder, "ls-files", "-z", "-u"))]
+    return [entry.partition("\t")[2] for entry in names(attempt(folder, "ls-files", "-z", "-u"))]
 
 
 def is_ancestor(folder: str, older: str, newer: str) -> bool:
-    return run(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok
+    return attempt(folder, "merge-base", "--is-ancestor", "--end-of-options", older, newer).ok
 
 
 def is_merged(folder: str, branch: str, into: str) -> bool:
@@ -280,14 +307,14 @@ def forget_worktree(folder: str, path: str) -> None:
 def file_state(folder: str, path: str) -> str:
     """`clean`, `modified`, `untracked` or `ignored`."""
     status = ("status", "--porcelain", "-z", "--untracked-files=all", "--ignored")
-    code = run(folder, "--literal-pathspecs", *status, "--", path).text[:2]
+    code = attempt(folder, "--literal-pathspecs", *status, "--", path).text[:2]
     return {"": "clean", "??": "untracked", "!!": "ignored"}.get(code, "modified")
 
 
 def ignored_paths(folder: str) -> list[str]:
     """What git ignores. A wholly ignored folder is one entry, with a final slash."""
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return names(run(folder, *listing))
+    return names(attempt(folder, *listing))
 
 
 def uncommitted_files(folder: str, *paths: str) -> list[str]:

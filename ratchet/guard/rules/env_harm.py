@@ -131,7 +131,7 @@ def _git_leak(run: "Run", touch: "Touch", name: str) -> str | None:
     from ratchet.vcs import git
 
     # Git can print an untracked file only if someone committed it once.
-    history = git.run(command.folder, "log", "--all", "-1", "--format=%H", "--", touch.named)
+    history = git.attempt(command.folder, "log", "--all", "-1", "--format=%H", "--", touch.named)
     return _shows(name) if history.text else None
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ratchet.board import identity
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import user_files
 from ratchet.loops import settings
@@ -76,6 +77,8 @@ def find(name: str, session: str) -> Place:
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise UsageError(f"{name!r} cannot name a lever. Use letters, digits, `.`, `_` and `-`.")
     found = checkout.find(".")
+    if found:
+        identity.recognise(found)
     root = found.root if found else os.path.realpath(".")
     parent = os.path.join(root, os.path.expanduser(settings.load(root).lever_dir))
     folder = Path(os.path.realpath(parent), name)

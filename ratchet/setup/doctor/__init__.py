@@ -16,6 +16,7 @@ _HOSTS: dict[str, Check] = {
 }
 _OTHERS: dict[str, Check] = {
     "config": machine.configuration,
+    "git": machine.repository,
     "database": machine.database,
     "errors": machine.logged_errors,
     "path": machine.command_on_path,

@@ -12,7 +12,7 @@ from ratchet.files.text import count
 from ratchet.setup import link
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned
 from ratchet.store import backups, copies
-from ratchet.vcs import checkout
+from ratchet.vcs import checkout, git
 
 _RECENT_DAYS = 7
 
@@ -54,6 +54,17 @@ def configuration() -> Iterator[Finding]:
         yield warned("config", problem, "Run `ratchet init` in the repo.")
     elif not loaded.problems and not loaded.override_notice():
         yield passed("config", os.path.join(repo.main, checkout.CONFIG_NAME))
+
+
+def repository() -> Iterator[Finding]:
+    repo = checkout.find(".")
+    if repo is None or not shutil.which("git"):
+        return
+    try:
+        git.require_trusted(repo.root)
+    except git.Untrusted as refusal:
+        problem, _, fix = str(refusal).rpartition(". If ")
+        yield failed("git", f"{problem}.", f"If {fix}")
 
 
 def database() -> Iterator[Finding]:

@@ -1,0 +1,94 @@
+"""Which repo this is. Its id is in its git directory, and the state folder says where it was."""
+
+import os
+
+from ratchet import home, lean
+from ratchet.vcs import checkout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.vcs.checkout import Checkout
+
+ID_FILE = "ratchet-id"
+FOLDER = "repos"
+ID_BYTES = 16
+
+
+class KnownRepo:
+    """Where a repo was last seen. `board` is the path that its board is filed under.
+
+    That is `path`, unless another repo has taken the place. `root_commit` is None until it has
+    been looked for, and `worktree` is git's name for the worktree that heads a bare repo.
+    """
+
+    __slots__ = ("board", "git_dir", "id", "path", "root_commit", "worktree")
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        path: str,
+        board: str,
+        git_dir: str,
+        worktree: str,
+        root_commit: str | None,
+    ) -> None:
+        self.id = id
+        self.path = path
+        self.board = board
+        self.git_dir = git_dir
+        self.worktree = worktree
+        self.root_commit = root_commit
+
+    def is_at(self, repo: "Checkout") -> bool:
+        return (self.board, self.git_dir) == (repo.main, repo.common_dir)
+
+    def is_still_there(self) -> bool:
+        found = checkout.find(self.path)
+        return bool(found and self.is_at(found) and id_of(found) == self.id)
+
+    def save(self) -> None:
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        home.write(FOLDER, self.id, data=lean.dumps(fields).encode())
+
+
+def recognise(repo: "Checkout") -> None:
+    """See to it that the board under the repo's path is its own. Usually two small reads do."""
+    known = load(id_of(repo))
+    if known is None or not known.is_at(repo):
+        from ratchet.board import relocation
+
+        relocation.settle(repo)
+
+
+def note_root_commit(repo: "Checkout") -> None:
+    """Record the commit by which a later clone is known for this repo. It starts git only once."""
+    known = load(id_of(repo))
+    if known and known.root_commit is None and known.is_at(repo) and repo.head():
+        from ratchet.board import relocation
+
+        relocation.save_root_commit(repo)
+
+
+def id_of(repo: "Checkout") -> str:
+    """Return the repo's id; empty if it has none, or if the file holds something else."""
+    found = checkout.first_line(os.path.join(repo.common_dir, ID_FILE))
+    is_id = len(found) == 2 * ID_BYTES and found.isascii() and found.isalnum()
+    return found if is_id else ""
+
+
+def load(repo_id: str) -> KnownRepo | None:
+    if not repo_id:
+        return None
+    try:
+        return KnownRepo(**lean.loads(home.read(FOLDER, repo_id).decode()))
+    except (ValueError, TypeError):
+        return None
+
+
+def all_known() -> list[KnownRepo]:
+    try:
+        names = sorted(os.listdir(home.path(FOLDER)))
+    except OSError:
+        return []
+    return list(filter(None, (load(name) for name in names if name.isalnum())))
