@@ -81,7 +81,7 @@ def main() -> int:
         caller = Caller(checkout.find(str(repo.path)), "earlier")
         jobs, number = {}, 0
         for size in SIZES:
-            now = content.of(caller.checkout)
+            now = content.tree_hash(caller.checkout)
             with ledgers.writing(caller) as ledger:
                 state.set_value(ledger, "objective", "Port every module to the new parser")
                 while ledger.db.value("SELECT max(id) FROM events") < size:

@@ -15,7 +15,7 @@ def held_task(folder: str, session: str) -> tasks.Task | None:
     found = checkout.governing(folder)
     if not (found and store.exists()):
         return None
-    with store.reading() as db:
+    with store.reading(upgrade=False) as db:
         held = tasks.held_by(db, session)
     return next((one for one in held if one.repo == found.main and one.status != "blocked"), None)
 

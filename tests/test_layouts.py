@@ -1,6 +1,5 @@
 """A day's work, from `init` to a merge, in every way that a repo can be laid out."""
 
-import json
 import os
 import subprocess
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ratchet.vcs import checkout
-from tests.support.board import new, refused, task
+from tests.support.board import new, place, refused, task
 from tests.support.delivery import GATES, LocalDesk
 from tests.support.repo import Repo
 from tests.support.run import ROOT, ok, ratchet, spawn
@@ -119,7 +118,7 @@ def test_a_day_from_init_to_a_merge(layout, is_renamed, scratch, monkeypatch):
     desk = LocalDesk(repo)
     side = new("A side job", "-c", "works", "--proof", "1=test -f src/app.py", cwd=repo.path)
     ok("task", "claim", side, "--worktree", cwd=repo.path)
-    side_tree = Repo(task(side, cwd=repo.path)["worktree"])
+    side_tree = Repo(place(side, cwd=repo.path)["worktree"])
     side_tree.write("docs/windows.txt", "outside the cone\r\nwith CRLF\r\n")
     ok("task", "check", side, 1, cwd=side_tree.path)
     ok("task", "review", side, "approve", "Good.", "--as-owner", cwd=repo.path)
@@ -132,7 +131,7 @@ def test_a_day_from_init_to_a_merge(layout, is_renamed, scratch, monkeypatch):
         desk.repo = repo
 
     # The first command after the rename runs in a worktree, which git itself cannot use yet.
-    assert task(side, cwd=side_tree.path)["worktree"] == str(side_tree.path)
+    assert place(side, cwd=side_tree.path)["worktree"] == str(side_tree.path)
     assert side_tree.git("branch", "--show-current") == f"task/{side}"
     assert "passed" in ok("task", "show", side, cwd=repo.path).out
     ok("task", "status", side, "done", cwd=side_tree.path)
@@ -153,9 +152,9 @@ def test_every_worktree_of_a_bare_repo_has_the_one_board(scratch, monkeypatch):
     ok("init", cwd=folder / "other")
     assert (main.path / "ratchet.toml").exists()
     new(cwd=folder / "other")
-    assert task(cwd=main.path)["repo"] == str(main.path)
+    assert place(cwd=main.path)["repo"] == str(main.path)
     Repo(folder / "app.git").git("worktree", "remove", "--force", str(main.path))
-    assert task(cwd=folder / "other")["repo"] == str(folder / "other")
+    assert place(cwd=folder / "other")["repo"] == str(folder / "other")
 
 
 def test_a_bare_repos_worktree_keeps_its_guard_when_the_main_one_has_not_opted_in(
@@ -166,7 +165,7 @@ def test_a_bare_repos_worktree_keeps_its_guard_when_the_main_one_has_not_opted_i
     new(cwd=main.path)
     (folder / "other" / "ratchet.toml").write_text("")
     assert checkout.governing(str(folder / "other")).main == str(folder / "other")
-    assert task(cwd=folder / "other")["repo"] == task(cwd=main.path)["repo"]
+    assert place(cwd=folder / "other")["repo"] == place(cwd=main.path)["repo"]
 
 
 def test_done_runs_a_proof_again_after_an_edit_inside_a_submodule(scratch, monkeypatch):
@@ -216,7 +215,10 @@ def test_a_day_with_an_unreadable_untracked_file(is_renamed, scratch, monkeypatc
         each.write("volume/left-by-docker", "x").chmod(0)
     if is_renamed:
         [repo] = rename(folder, repo)
-    for command in (["task", "review", "1", "approve", "Good.", "--as-owner"], ["deliver", "merge"]):
+    for command in (
+        ["task", "review", "1", "approve", "Good.", "--as-owner"],
+        ["deliver", "merge"],
+    ):
         ran = as_plain_user(*command, cwd=repo.path)
         assert ran.code == 0, ran
     assert repo.git("show", "main:src/app.py") == "2"
@@ -246,9 +248,8 @@ def test_a_repo_that_git_does_not_trust_is_named_until_it_is_trusted(repo, monke
     assert task()["title"] == "Port the parser"
     assert advice in refused("task", "claim", 1, "--worktree")
     assert advice in refused("init", "--force")
-    findings = json.dumps(ratchet("doctor", "--json").json)
-    assert advice in findings
+    assert advice in ratchet("doctor").out
     repo.git(*advice.split()[1:])
     ok("task", "claim", 1, "--worktree")
-    assert Path(task()["worktree"]).is_dir()
+    assert Path(place()["worktree"]).is_dir()
     assert "safe.directory" not in ratchet("doctor").out

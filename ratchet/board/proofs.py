@@ -44,13 +44,13 @@ def require_allowed(caller: "Caller", command: str, folder: str) -> None:
     runner.ask_guard(caller, command, folder, to_run=False)
 
 
-def current_content(task: "Task", history: "list[Event]") -> str | None:
+def current_content(task: "Task", history: "list[Event]", *, keep: bool = True) -> str | None:
     """Return the hash of the task's checkout or, if that is gone, the last one recorded."""
     found = worktrees.checkout_of(task)
     if found:
         from ratchet.vcs import content
 
-        return content.of(found)
+        return content.tree_hash(found, keep=keep)
     return last_content(history)
 
 
@@ -83,7 +83,10 @@ def states(task: "Task") -> dict[int, str]:
         history = events.about(db, task.repo, task.id)
     if not any(event.kind == "proof.run" for event in history):
         return {item.n: NOT_RUN for item in items}
-    content = last_content(history) if task.status == "done" else current_content(task, history)
+    if task.status == "done":
+        content = last_content(history)
+    else:
+        content = current_content(task, history, keep=False)
     return {item.n: state(item, history, content) for item in items}
 
 

@@ -188,8 +188,14 @@ def _move(old: str, new: str, folders: dict[str, str]) -> None:
     with store.writing() as db:
         if not repos.has_board(db, old):
             return
-        data = {"from": old, "to": new, "folders": folders}
-        events.append(db, repo=old, subject="repo", kind="repo.moved", session=_WRITER, data=data)
+        events.append(
+            db,
+            repo=old,
+            subject="repo",
+            kind="repo.moved",
+            session=_WRITER,
+            data={"to": new, "folders": folders},
+        )
         db.changed_holders.update(repos.holders(db, new))
 
 

@@ -72,7 +72,7 @@ ALSO = {
         "export",
     ],
     "Loops": ["log", "tighten", "report", "simulate"],
-    "Set-up": ["config", "db", "completion", "statusline"],
+    "Set-up": ["config", "repo", "db", "completion", "statusline"],
 }
 # These answer at the top level too, unlisted.
 _LEVER_COMMANDS = ("start", "watch", "diff", "show", "checkout", "pause", "resume", "learnings")

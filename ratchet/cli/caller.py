@@ -3,6 +3,7 @@
 import click
 
 from ratchet.board import caller
+from ratchet.cli import output
 from ratchet.cli.base import current_repo, flag
 
 
@@ -13,3 +14,12 @@ def current_caller() -> caller.Caller:
     return caller.of_command(
         current_repo(), command, context.params.get("task_id"), flag("session")
     )
+
+
+def warn_of_lost_board() -> None:
+    """If this repo has no tasks, say which board of a repo that is gone may be its own."""
+    from ratchet.board import repos
+
+    hint = repos.lost_board_hint(current_repo())
+    if hint:
+        output.warn(hint)

@@ -80,8 +80,9 @@ def handle(
     if event not in _HANDLERS or (ending and not store.exists()):
         return None  # With no database there is nothing to end, and no time to create one.
     call = _Call(host, payload, repo, config)
+    wait = _END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS
     try:
-        with store.writing(wait=_END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS) as db:
+        with store.writing(wait=wait, upgrade=False) as db:
             call.settle_identity(db)
             return _HANDLERS[event](db, call)
     except (store.NeedsRuntime, store.OldSchema):

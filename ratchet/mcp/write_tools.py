@@ -81,7 +81,9 @@ class CompileDone(StateOperation):
 
     def run(self, request: Request) -> Result:
         caller = request.caller(self.workspace_handle)
-        now = content.of(caller.checkout)  # This runs git, and so comes before the transaction.
+        now = content.tree_hash(
+            caller.checkout
+        )  # This runs git, and so comes before the transaction.
 
         def checkpoint(ledger: Ledger) -> Result:
             return {"state": state.checkpoint(ledger, now), "next": receipt.next_step(ledger)}

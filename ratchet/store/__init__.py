@@ -16,12 +16,16 @@ def exists() -> bool:
     return os.path.exists(path())
 
 
-def reading() -> "_Transaction":
-    """One consistent view. It keeps no writer from starting."""
-    return _Transaction("BEGIN", WAIT_SECONDS, upgrade=False)
+def reading(*, upgrade: bool = True) -> "_Transaction":
+    """Open one consistent view. It keeps no writer from starting.
+
+    An old schema is upgraded first. A caller that has no time for that turns `upgrade` off, here
+    or in `writing`, and gets `OldSchema`.
+    """
+    return _Transaction("BEGIN", WAIT_SECONDS, upgrade=upgrade)
 
 
-def writing(*, wait: float = WAIT_SECONDS, upgrade: bool = False) -> "_Transaction":
+def writing(*, wait: float = WAIT_SECONDS, upgrade: bool = True) -> "_Transaction":
     """One atomic write. It locks first: a reader that turns writer can fail without waiting."""
     return _Transaction("BEGIN IMMEDIATE", wait, upgrade=upgrade)
 

@@ -5,7 +5,7 @@ has that kind's keys. Under TYPE_CHECKING, `store.kinds` names each, as in `kind
 """
 
 from ratchet import clock, lean
-from ratchet.store import fold, kinds, tasks
+from ratchet.store import fold, kinds, repos, tasks
 from ratchet.store.connection import Db, marks
 
 TYPE_CHECKING = False
@@ -60,7 +60,7 @@ def subject_type(subject: str) -> str:
         return "run"
     if subject.startswith("file/"):
         return "file"
-    if subject in ("evidence", "loops", "herd"):
+    if subject in ("evidence", "loops", "herd", "repo"):
         return subject
     return "unknown"
 
@@ -115,18 +115,32 @@ def about(
     # The plus keeps SQLite on the subject's index, which gives the events in order.
     only_known = f"AND +kind IN ({marks(known)})" if known else ""
     only_among = "" if among is None else f"AND id IN ({marks(among)})"
-    rows = db.rows(
-        "SELECT id, at, repo, subject, kind, session, agent, data FROM events "
-        f"WHERE repo = ? AND subject = ? AND id > ? {only_known} {only_among} "
-        "ORDER BY id DESC LIMIT ?",
-        (repo, subject, after, *known, *(among or ()), -1 if last is None else last),
-    )
-    return [from_row(row) for row in reversed(rows)]
+    found: list[Event] = []
+    for stretch in repos.stretches(db, repo):
+        span = (max(after, stretch.after), stretch.until)
+        rows = db.rows(
+            "SELECT id, at, repo, subject, kind, session, agent, data FROM events "
+            f"WHERE repo = ? AND subject = ? AND id > ? AND id <= ? {only_known} {only_among} "
+            "ORDER BY id DESC LIMIT ?",
+            (stretch.path, subject, *span, *known, *(among or ()), -1 if last is None else last),
+        )
+        found += [_as_of_now(from_row(row), repo, stretch) for row in rows]
+    found.sort(key=lambda event: event.id, reverse=True)
+    return found[:last][::-1]
+
+
+def _as_of_now(event: Event, repo: str, stretch: repos.Stretch) -> Event:
+    """Give an event from before a move the paths that the repo and its files have now."""
+    event.repo = repo
+    if stretch.folder != stretch.path:
+        event.data = repos.moved_paths(event.data, stretch.path, stretch.folder)
+    return event
 
 
 def subjects_with(db: Db, repo: str, kind: str) -> list[str]:
-    """The subjects that have an event of this kind. It walks the repo's whole log."""
+    """The subjects that have an event of this kind. It walks the whole log."""
     return db.column(
-        "SELECT subject FROM events WHERE repo = ? AND kind = ? GROUP BY subject ORDER BY min(id)",
-        (repo, kind),
+        f"SELECT subject FROM events WHERE kind = ? AND {repos.REPO_NOW} = ? "
+        "GROUP BY subject ORDER BY min(id)",
+        (kind, repo),
     )

@@ -4,7 +4,7 @@ A step reads only the event and the projections, never the clock or a file, so t
 log gives the same rows. It validates nothing: an event is a fact.
 """
 
-from ratchet.store import kinds, search, sessions
+from ratchet.store import kinds, repos, search, sessions
 from ratchet.store.tasks import number
 
 TYPE_CHECKING = False
@@ -33,6 +33,8 @@ def apply(db: "Db", event: "Event") -> None:
         from ratchet.store import herd
 
         herd.fold(db, event)
+    elif event.kind == "repo.moved":
+        repos.fold(db, event)
     if _is_sign_of_life(event):
         _mark_alive(db, event)
 

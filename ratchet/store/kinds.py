@@ -90,6 +90,9 @@ BY_SUBJECT = {
     "file": (
         "file.stored",
     ),
+    "repo": (
+        "repo.moved",
+    ),
 }
 ALIVE = frozenset((
     "task.created",

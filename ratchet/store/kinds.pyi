@@ -124,6 +124,7 @@ class LoopTightenedData(catalogue.loops.Common, catalogue.loops.Mark): ...
 LoopTightened: TypeAlias = _Event[Literal["loop.tightened"], LoopTightenedData]
 class LoopPullRequestData(catalogue.loops.Common, catalogue.loops.PullRequest): ...
 LoopPullRequest: TypeAlias = _Event[Literal["loop.pull_request"], LoopPullRequestData]
+RepoMoved: TypeAlias = _Event[Literal["repo.moved"], catalogue.repos.Moved]
 SessionStarted: TypeAlias = _Event[Literal["session.started"], catalogue.sessions.Started]
 SessionPrompt: TypeAlias = _Event[Literal["session.prompt"], catalogue.sessions.Prompted]
 SessionSignal: TypeAlias = _Event[Literal["session.signal"], catalogue.sessions.Signalled]
@@ -198,6 +199,7 @@ Event: TypeAlias = (
     | LoopPause
     | LoopTightened
     | LoopPullRequest
+    | RepoMoved
     | SessionStarted
     | SessionPrompt
     | SessionSignal
@@ -436,6 +438,8 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.pull_request"], session: str, agent: str | None = None, data: LoopPullRequestData) -> LoopPullRequest: ...
     @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["repo.moved"], session: str, agent: str | None = None, data: catalogue.repos.Moved) -> RepoMoved: ...
+    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["session.started"], session: str, agent: str | None = None, data: catalogue.sessions.Started) -> SessionStarted: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["session.prompt"], session: str, agent: str | None = None, data: catalogue.sessions.Prompted) -> SessionPrompt: ...
@@ -583,6 +587,8 @@ class _CallerWriter(Protocol):
     def __call__(self, db: Db, kind: Literal["loop.tightened"], repo: str, subject: str, data: LoopTightenedData) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["loop.pull_request"], repo: str, subject: str, data: LoopPullRequestData) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["repo.moved"], repo: str, subject: str, data: catalogue.repos.Moved) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["session.started"], repo: str, subject: str, data: catalogue.sessions.Started) -> None: ...
     @overload

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ratchet.store.events import Event
+    from ratchet.store import kinds
 
 # Every projection that has a `repo` column.
 FILED_BY_REPO = ("tasks", "sessions", "ledgers", "records", "former_paths")
@@ -56,8 +56,13 @@ def has_board(db: Db, repo: str) -> bool:
 
 def with_boards(db: Db) -> dict[str, int]:
     """Return each repo for which anything is recorded, with its number of tasks."""
-    paths = set(db.column("SELECT DISTINCT repo FROM events WHERE repo != ''"))
-    paths.update(db.column("SELECT repo FROM former_paths"))
+    paths = set(db.column("SELECT repo FROM former_paths"))
+    # Step from each path to the next in the index. DISTINCT would read all of it.
+    following = "SELECT min(repo) FROM events WHERE repo > ?"
+    path = db.value(following, [""])
+    while path is not None:
+        paths.add(path)
+        path = db.value(following, [path])
     counts = dict(db.rows("SELECT repo, count(*) FROM tasks GROUP BY repo"))
     return {path: counts.get(path, 0) for path in sorted(paths) if has_board(db, path)}
 
@@ -75,9 +80,9 @@ def holders(db: Db, repo: str) -> list[str]:
     )
 
 
-def fold(db: Db, event: "Event") -> None:
+def fold(db: Db, event: "kinds.RepoMoved") -> None:
     """Refile a board under another path. If a board is there already, the two become one."""
-    old, new = event.data["from"], event.data["to"]
+    old, new = event.repo, event.data["to"]
     db.run(
         "INSERT INTO former_paths (path, until_event, after_event, repo, folder) "
         "VALUES (?, ?, ?, ?, ?)",
@@ -134,7 +139,9 @@ def _move_folder(db: Db, repo: str, old: str, new: str) -> None:
             f"OR instr({column}, ?2 || ?4) = 1)",
             (new, old, repo, os.sep),
         )
-    for first_event, data in db.rows("SELECT first_event, data FROM records WHERE repo = ?", [repo]):
+    for first_event, data in db.rows(
+        "SELECT first_event, data FROM records WHERE repo = ?", [repo]
+    ):
         moved = lean.dumps(moved_paths(lean.loads(data), old, new))
         if moved != data:
             db.run("UPDATE records SET data = ? WHERE first_event = ?", (moved, first_event))

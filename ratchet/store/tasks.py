@@ -1,5 +1,6 @@
 """Reading the board's projections. Every question is answered from an index."""
 
+from ratchet.store import repos
 from ratchet.store.connection import Db, marks
 
 TYPE_CHECKING = False
@@ -228,12 +229,8 @@ def unblocked_by(db: Db, task: Task) -> list[Task]:
 
 
 def was_ever_claimed(db: Db, task: Task) -> bool:
-    return bool(
-        db.value(
-            "SELECT 1 FROM events WHERE repo = ? AND subject = ? AND kind = 'task.claimed' LIMIT 1",
-            (task.repo, task.id),
-        )
-    )
+    query = "SELECT 1 FROM events WHERE repo = ? AND subject = ? AND kind = 'task.claimed' LIMIT 1"
+    return any(db.value(query, (part.path, task.id)) for part in repos.stretches(db, task.repo))
 
 
 def directly_before(db: Db, task_id: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ratchet.store import repos
 from ratchet.store.connection import Db
 from ratchet.store.events import Event, from_row
 from ratchet.store.tasks import label
@@ -10,7 +11,8 @@ from ratchet.store.tasks import label
 def holding_events(db: Db) -> Iterator[Event]:
     """Every event that bears on who worked on what, oldest first."""
     rows = db.driver.execute(
-        "SELECT id, at, repo, subject, kind, session, agent, data FROM events WHERE kind IN "
+        f"SELECT id, at, {repos.REPO_NOW}, subject, kind, session, agent, data FROM events "
+        "WHERE kind IN "
         "('task.claimed', 'task.status', 'session.started', 'session.ended', 'subagent.started') "
         "ORDER BY id"
     )

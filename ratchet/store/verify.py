@@ -36,7 +36,7 @@ class _Held(NamedTuple):
 def check(track: Track) -> Verification:
     """All the work is done on a scratch copy, so that writers wait only while that is made."""
     with store.reading():
-        pass  # Refuses an old schema, for which the fold is not written.
+        pass  # Upgrades an old schema, for which the fold is not written.
     # With no name SQLite makes a temporary file, which not even a kill leaves behind.
     with migrate.as_it_is() as db, closing(Db(0, "")) as copy:
         copies.copy_into(db, copy, "the temporary folder")

@@ -8,7 +8,7 @@ import pytest
 
 from ratchet import session_worktrees, store
 from ratchet.store import repos, schema
-from tests.support.board import claimed, new, refused, session, sql, start, task
+from tests.support.board import claimed, new, place, refused, session, sql, start
 from tests.support.repo import Repo
 from tests.support.run import hook, ok, ratchet_process
 
@@ -48,7 +48,7 @@ def test_a_moved_repo_keeps_its_history_and_evidence_and_the_log_is_only_added_t
     back = move(moved, "demo")
     shown = ok("task", "show", 1, cwd=back.path).out
     assert shown.index("a note") < shown.index("another note")
-    assert task(cwd=back.path)["repo"] == str(back.path)
+    assert place(cwd=back.path)["repo"] == str(back.path)
     assert "Ship it" in ok("receipt", cwd=back.path).out
     assert sql("SELECT * FROM events")[: len(log)] == log
     ok("db", "verify")
@@ -84,14 +84,14 @@ def test_an_approval_still_names_the_changed_file_after_a_move(demo):
     moved = move(demo, "moved")
     moved.write("ratchet.toml", "[review]\nrequired = true\n")
     moved.write(".worktrees/T-0001/new.py", "2\n")
-    assert "approval: new.py" in refused("task", "status", 1, "done", cwd=moved.path)
+    assert "approval: new.py" in refused("task", "status", 1, "done", "--why", "x", cwd=moved.path)
 
 
 def test_a_worktree_outside_the_repo_stays_linked(demo):
     outside = Repo(demo.path.with_name("outside"))
     ok("task", "claim", 1, "--worktree", outside.path, cwd=demo.path)
     moved = move(demo, "moved")
-    assert task(cwd=moved.path)["worktree"] == str(outside.path)
+    assert place(cwd=moved.path)["worktree"] == str(outside.path)
     assert outside.git("branch", "--show-current") == "task/T-0001"
 
 
@@ -107,7 +107,7 @@ def test_an_unrelated_repo_at_the_old_path_starts_empty(demo, is_seen_first):
     assert (ran.out, "relink" in ran.err) == ("", False)
     new("Other", cwd=other.path)
     assert (titles(moved), titles(other)) == (["First"], ["Other"])
-    assert task(cwd=moved.path)["worktree"] == str(moved.path / ".worktrees" / "T-0001")
+    assert place(cwd=moved.path)["worktree"] == str(moved.path / ".worktrees" / "T-0001")
     assert "a note" in ok("task", "show", 1, cwd=moved.path).out
     assert namesake.git("branch", "--show-current") == "T-0001"
     ok("db", "verify")

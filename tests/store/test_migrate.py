@@ -26,11 +26,10 @@ def test_migrate_creates_a_private_store_and_can_be_repeated(state):
     assert "up to date" in ok("db", "migrate").out
 
 
-def test_an_old_schema_waits_for_migrate_which_backs_it_up(repo, update_ratchet):
+def test_migrate_backs_up_an_old_schema(repo, update_ratchet):
     new()
     old = connection.HEAD
     update_ratchet()
-    assert "Run `ratchet db migrate`" in refused("task", "list")
     done = ok("db", "migrate", "--json").json
     assert (done["before"], done["after"]) == (old, "9000")
     assert task()["title"] == "Port the parser"
@@ -86,13 +85,22 @@ def test_no_upgrade_is_made_without_its_backup(repo, state, update_ratchet):
     assert Path(store.path()).read_bytes() == before
 
 
-def test_an_old_schema_can_be_saved_but_not_replayed(repo, update_ratchet):
+def test_an_old_schema_is_saved_and_examined_as_it_is(repo, update_ratchet):
     new()
     update_ratchet()
     assert ok("db", "backup", "copy.db", "--json").json["events"] == 1
     assert ok("db", "export").json["kind"] == "task.created"
-    for command in ("verify", "rebuild"):
-        assert "Run `ratchet db migrate`" in refused("db", command)
+    ratchet("doctor")
+    assert sql("SELECT * FROM alembic_version") != [("9000",)]
+
+
+@pytest.mark.parametrize("command", ["task list", "task note 1 x", "db verify", "db rebuild"])
+def test_any_command_upgrades_an_old_schema_after_a_backup(repo, state, update_ratchet, command):
+    new()
+    update_ratchet()
+    ok(*command.split())
+    assert sql("SELECT * FROM alembic_version") == [("9000",)]
+    assert len(list(state.glob("backups/*-schema-*.db"))) == 1
 
 
 def test_a_table_that_a_later_release_adds_is_verified_and_rebuilt(repo, update_ratchet):

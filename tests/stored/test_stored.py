@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -9,9 +10,16 @@ import pytest
 from ratchet.store import catalogue
 from tests.stored import FOLDER, LATER, PLACE
 from tests.support.board import new
-from tests.support.run import ok
+from tests.support.run import ROOT, ok, spawn
 
 VERSIONS = sorted(path.name for path in FOLDER.iterdir())
+KILLED_UPGRADE = """
+import os
+from ratchet.store import migrate, revisions
+apply = revisions.apply
+revisions.apply = lambda db: (apply(db), os.kill(os.getpid(), 9))
+migrate.to_head()
+"""
 
 
 def stored(version, name, scratch):
@@ -22,7 +30,6 @@ def restore_dump(version, scratch, state):
     state.mkdir()
     with closing(sqlite3.connect(state / "ratchet.db")) as db:
         db.executescript(f"BEGIN; {stored(version, 'ratchet.sql', scratch)} COMMIT;")
-    ok("db", "migrate")
 
 
 def import_log(version, scratch, state):
@@ -57,6 +64,34 @@ def test_it_opens_whole(version, opening, repo, scratch, state):
         now = ok(*question.split(), "--json", env=LATER).json
         assert as_then(now, then) == then, question
     assert new() not in {event["subject"] for event in logged}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_an_upgrade_that_is_killed_before_its_commit_changes_nothing(version, repo, scratch, state):
+    restore_dump(version, scratch, state)
+    with closing(sqlite3.connect(state / "ratchet.db")) as db:
+        before = list(db.iterdump())
+    assert spawn([sys.executable, "-c", KILLED_UPGRADE], cwd=ROOT).code == -9
+    with closing(sqlite3.connect(state / "ratchet.db")) as db:
+        assert list(db.iterdump()) == before
+    assert ok("task", "list", "--json").json
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_stored_board_moves_whole_with_its_repo(version, repo, scratch, state, monkeypatch):
+    restore_dump(version, scratch, state)
+    repo.write("lever.txt", "1\n")
+    ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", "--scorer", "echo 1")
+    questions = [
+        question.split() for question in json.loads(stored(version, "answers.json", scratch))
+    ]
+    before = [ok(*question, "--json", env=LATER).out for question in questions]
+    moved = repo.path.rename(scratch / "demo")
+    monkeypatch.chdir(moved)
+    for question, answer in zip(questions, before, strict=True):
+        now = ok(*question, "--json", env=LATER).json
+        assert now == json.loads(answer.replace(str(repo.path), str(moved))), question
+    ok("db", "verify")
 
 
 @pytest.mark.parametrize("version", VERSIONS)

@@ -85,3 +85,10 @@ def live_a_day(repo):
     ok("task", "archive", first)
     ok("task", "restore", first)
     ok("task", "claim", second, "--session", "unregistered")
+
+
+def place(task_id=1, **options):
+    """The repo and the worktree that a task is filed under, once a command has shown it."""
+    number = int(task(task_id, **options)["id"].removeprefix("T-"))
+    [(repo, worktree)] = sql("SELECT repo, worktree FROM tasks WHERE id = ?", number)
+    return {"repo": repo, "worktree": worktree}

@@ -12,7 +12,7 @@ from ratchet.board.caller import Caller
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.board import board_text
-from ratchet.cli.caller import current_caller
+from ratchet.cli.caller import current_caller, warn_of_lost_board
 
 _CARDS_SHOWN = 8
 _REFRESH_SECONDS = 1
@@ -27,6 +27,7 @@ def board(watch: bool) -> None:
     A column shows its eight most urgent tasks; all of them with --full or --json.
     """
     caller = current_caller()
+    warn_of_lost_board()
     limit = None if flag("json") or flag("full") else _CARDS_SHOWN
     drawn = sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and not flag("json")
     if drawn:

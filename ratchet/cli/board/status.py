@@ -9,7 +9,7 @@ from ratchet.board.reminders import excerpt
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.board import board_text, task_text
-from ratchet.cli.caller import current_caller
+from ratchet.cli.caller import current_caller, warn_of_lost_board
 from ratchet.files.text import count, one_line, some
 from ratchet.views import status as status_view
 from ratchet.views.status import StatusView
@@ -31,6 +31,7 @@ def status() -> None:
         output.show([], view.as_json())
     else:
         output.show(_lines(view))
+    warn_of_lost_board()
 
 
 def _lines(view: StatusView) -> list[str]:

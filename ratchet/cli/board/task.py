@@ -9,7 +9,7 @@ from ratchet.board.caller import Caller
 from ratchet.cli import output
 from ratchet.cli.base import Group, flag, json_option, text_argument, text_arguments
 from ratchet.cli.board import task_text
-from ratchet.cli.caller import current_caller
+from ratchet.cli.caller import current_caller, warn_of_lost_board
 from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line, some
@@ -154,6 +154,8 @@ def list_tasks(
     output.show(map(task_text.row, found), data)
     if not found and data is None:
         output.warn("No tasks to list.")
+    if not found:
+        warn_of_lost_board()
 
 
 @task.command(example="ratchet task show T-0001")

@@ -21,7 +21,7 @@ def compile() -> None:
 def done() -> None:
     """Mark the state as written down, and print the next step. It closes nothing."""
     caller = writer()
-    now = content.of(caller.checkout)
+    now = content.tree_hash(caller.checkout)
     with ledgers.writing(caller) as ledger:
         fields = state.checkpoint(ledger, now)
         step = receipt.next_step(ledger)

@@ -4,9 +4,10 @@ import os
 
 import click
 
+from ratchet.board import identity
 from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
-from ratchet.cli.base import current_checkout, Command, flag, json_option
+from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.loops import run_text
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import one_line
@@ -39,7 +40,10 @@ def log(target: str | None, name: str | None, raw: bool) -> None:
 
 
 def _latest(target: str | None) -> Run:
-    repo = current_checkout().main if checkout.find(".") else os.path.realpath(".")
+    found = checkout.find(".")
+    if found:
+        identity.recognise(found)
+    repo = found.main if found else os.path.realpath(".")
     if target is None:
         run = runs.latest(repo, TERMINAL)
     else:

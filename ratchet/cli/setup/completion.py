@@ -39,7 +39,7 @@ def task_ids(typed: str, *, archived: bool) -> list[CompletionItem]:
         if not store.exists():
             return []
         repo = current_repo().main
-        with store.reading() as db:
+        with store.reading(upgrade=False) as db:
             found = tasks.titles_by_prefix(db, repo, digits, archived=archived, limit=_OFFERED)
     except (RatchetError, OSError):
         return []

@@ -13,6 +13,7 @@ from ratchet.cli.loops.lever_options import set_up_options
 from ratchet.config.schema import CHOICES
 from ratchet.errors import RatchetError, UsageError
 from ratchet.setup import claude, opt_in
+from ratchet.vcs import git
 
 force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
 _PROFILES = click.Choice(CHOICES["guardrails.profile"])
@@ -54,6 +55,7 @@ def init(
     if any(value not in (None, ()) for value in lever_flags.values()):
         raise UsageError("Those flags set up a lever. Add --name, or run `ratchet lever init`.")
     repo = current_checkout(folder)
+    git.require_trusted(repo.root)
     if tighten:
         if not opt_in.is_untouched(repo, "standard"):
             raise RatchetError(

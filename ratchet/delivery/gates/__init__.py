@@ -34,7 +34,7 @@ def check(
     if found is None:
         raise RatchetError(f"{checkout_path} is not in a git repo. Go to one, or run `git init`.")
     judge = None if base is None else Base(found, base)
-    seen = content.of(found)
+    seen = content.tree_hash(found)
     # The commit is what gets pushed, and the working tree need not be showing it.
     versions = [seen, "HEAD"]
     report, settings = Report(), caller.config

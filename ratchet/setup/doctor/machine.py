@@ -11,7 +11,7 @@ from ratchet import bundle, clock, config, errorlog, home, process, runtime, sto
 from ratchet.files.text import count
 from ratchet.setup import link
 from ratchet.setup.doctor.finding import Finding, failed, passed, warned
-from ratchet.store import backups, copies
+from ratchet.store import backups, copies, migrate
 from ratchet.vcs import checkout, git
 
 _RECENT_DAYS = 7
@@ -80,7 +80,7 @@ def database() -> Iterator[Finding]:
         fix = f"Make it and its folder writable, or set RATCHET_HOME. {home.sandbox_advice()}"
         yield failed("database", f"{store.path()} cannot be written.", fix)
     elif store.exists():
-        with store.reading() as db:
+        with migrate.as_it_is() as db:
             copies.require_sound(db)
         yield passed("database", store.path())
     elif backups.newest_first():

@@ -15,7 +15,7 @@ This package imports `typing`. A module that a hook loads may import it only und
 import msgspec
 
 from ratchet.store import events
-from ratchet.store.catalogue import board, delivery, evidence, files, herd, loops, sessions
+from ratchet.store.catalogue import board, delivery, evidence, files, herd, loops, repos, sessions
 from ratchet.store.catalogue.declare import KINDS, Kind
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "herd",
     "loops",
     "problem",
+    "repos",
     "sessions",
 ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 
 # What an event can be about. `events.subject_type` tells them apart.
-Subject = Literal["task", "session", "evidence", "loops", "run", "herd", "file"]
+Subject = Literal["task", "session", "evidence", "loops", "run", "herd", "file", "repo"]
 
 _Payload = TypeVar("_Payload", bound=type)
 
