@@ -35,7 +35,7 @@ def here(caller: Caller) -> dict[int, str]:
     listing = ("for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)", pattern)
     rows = (line.partition(" ") for line in git.run(caller.repo, *listing).text.splitlines())
     return {
-        number: os.path.realpath(root)
+        number: os.path.realpath(branches.worktree_root(caller.repo, root))
         for branch, _, root in rows
         if (number := model.number_on(branch)) and os.path.isdir(root)
     }

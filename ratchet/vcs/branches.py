@@ -3,7 +3,7 @@
 import os
 
 from ratchet.errors import RatchetError
-from ratchet.vcs import git
+from ratchet.vcs import checkout, git
 
 _GIT_USAGE = 129
 
@@ -15,7 +15,19 @@ def tip(repo: str, branch: str) -> str | None:
 def checkout_of(repo: str, branch: str) -> str | None:
     """The worktree that has the branch checked out, if any."""
     ref = f"refs/heads/{branch}"
-    return git.run(repo, "for-each-ref", "--format=%(worktreepath)", ref).text or None
+    listed = git.run(repo, "for-each-ref", "--format=%(worktreepath)", ref).text
+    return worktree_root(repo, listed) if listed else None
+
+
+def worktree_root(repo: str, listed: str) -> str:
+    """Return the root of a worktree that git has listed.
+
+    For a main checkout whose git directory is elsewhere, git lists that directory instead.
+    """
+    found = checkout.find(repo)
+    if found and checkout.real_path(listed) == found.common_dir:
+        return found.main
+    return listed
 
 
 def move(

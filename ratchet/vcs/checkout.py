@@ -74,10 +74,13 @@ class Checkout:
 
     def _main_around(self) -> str | None:
         """Return the main checkout if this worktree is inside it."""
-        if self.is_bare:
-            return None
         for folder in _folders_above(self.root):
-            if git_dir_of(folder) == self.common_dir and self.may_follow(folder):
+            git_dir = git_dir_of(folder)
+            if git_dir is None or not self.may_follow(folder):
+                continue
+            if self.is_bare:
+                git_dir = os.path.dirname(os.path.dirname(git_dir))
+            if git_dir == self.common_dir:
                 return folder
         return None
 
