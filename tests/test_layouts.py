@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from ratchet import store
+from ratchet.store import events
 from ratchet.vcs import checkout
 from tests.support.board import new, place, refused, task
 from tests.support.delivery import GATES, LocalDesk
@@ -155,6 +157,18 @@ def test_every_worktree_of_a_bare_repo_has_the_one_board(scratch, monkeypatch):
     assert place(cwd=main.path)["repo"] == str(main.path)
     Repo(folder / "app.git").git("worktree", "remove", "--force", str(main.path))
     assert place(cwd=folder / "other")["repo"] == str(folder / "other")
+
+
+def test_the_boards_that_a_bare_repos_worktrees_once_had_are_joined(scratch, monkeypatch):
+    main, folder = bare(scratch / "home", monkeypatch)
+    data = {"title": "Old", "body": "", "status": "ready", "priority": 2, "parent": None}
+    data |= {"tags": [], "after": [], "checklist": []}
+    with store.writing() as db:
+        for subject, name in (("T-0001", "main"), ("T-0002", "other")):
+            where = {"repo": str(folder / name), "subject": subject, "session": "terminal"}
+            events.append(db, kind="task.created", data=data, **where)
+    assert len(ok("task", "list", "--json", cwd=folder / "other").json) == 2
+    assert place(2, cwd=main.path)["repo"] == str(main.path)
 
 
 def test_a_bare_repos_worktree_keeps_its_guard_when_the_main_one_has_not_opted_in(

@@ -167,8 +167,12 @@ def _join_worktree_boards(repo: "Checkout") -> None:
     if not store.exists():
         return
     for root in repo.linked_roots():
+        found = checkout.find(root)
+        # A copied git directory still lists the original's worktrees.
+        if root == repo.main or found is None or found.common_dir != repo.common_dir:
+            continue
         with store.reading() as db:
-            can_join = root != repo.main and not _clashes(db, root, repo.main)
+            can_join = not _clashes(db, root, repo.main)
         if can_join:
             _move(root, repo.main, {})
 

@@ -41,6 +41,8 @@ class Checkout:
         """Whether the repo has no main checkout of its own."""
         if os.path.basename(self.common_dir) == ".git":
             return False
+        if not self.is_linked and os.path.exists(os.path.join(self.git_dir, "index")):
+            return False  # This spares a hook in a submodule the read below.
         try:
             with open(os.path.join(self.common_dir, "config"), "rb", buffering=0) as file:
                 return b"bare=true" in file.readall().replace(b" ", b"").split()
