@@ -1,9 +1,9 @@
-"""Projections that let delivery and the herd find what is current without reading all history."""
+"""Lookups by which delivery, the herd and the receipt avoid reading all history."""
 
 import re
 
 from alembic import op
-from sqlalchemy import Column, Integer, Text
+from sqlalchemy import Column, Integer, Text, text
 
 revision = "0004"
 down_revision = "0003"
@@ -15,12 +15,24 @@ _OTHER_HERD_KINDS = (
     "'herd.escalation'"
 )
 _ISSUE = "coalesce(json_extract(data, '$.issue'), 0)"
+_RARE = (
+    "json_extract(data, '$.kind') IS 'probe' "
+    "OR json_extract(data, '$.holes') NOT IN ('', '[]') "
+    "OR json_extract(data, '$.nextEdge') NOT IN ('', '[]')"
+)
+_SIGNED = (
+    "json_extract(data, '$.owner') GLOB '*[^ ' || char(9, 10) || ']*' "
+    "OR json_extract(data, '$.seam.waiver.by') GLOB '*[^ ' || char(9, 10) || ']*'"
+)
 
 
 def upgrade() -> None:
     _create_tables()
     _fill_from_tasks()
     _fill_from_herd_events()
+    scope = ["repo", "gen", "collection"]
+    op.create_index("records_rare", "records", scope, sqlite_where=text(_RARE))
+    op.create_index("records_signed", "records", [*scope, "status"], sqlite_where=text(_SIGNED))
 
 
 def _create_tables() -> None:

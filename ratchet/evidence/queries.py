@@ -8,7 +8,7 @@ from ratchet.store import records
 RULINGS = ("KEEP", "REVERT", "ASK", "REVERTED_AND_LEARNED")
 GRAVE = ("critical", "high")
 LIVE = records.none_of(*DEAD_ARTIFACT)
-NOT_EMPTY = records.none_of("", "[]")
+NOT_EMPTY = records.NOT_EMPTY
 
 
 def tally(ledger: Ledger, collection: str, statuses: Sequence[str], field: str) -> Record:

@@ -20,7 +20,6 @@ _SHOWN = 3
 _FILES_SHOWN = 8
 _CLOSED_REHASHED = 20
 _MAX_TEXT = 400
-_NOT_BLANK = records.matching("*[^ \t\n]*")
 
 
 def build(caller: Caller) -> Record:
@@ -168,7 +167,7 @@ def _edited_after_close(ledger: Ledger) -> list[Record]:
 
 def _authority(ledger: Ledger) -> Record:
     signed = ("id", "owner", "reason")
-    waived: Record = {"seam.waiver.by": _NOT_BLANK, "seam.waiver.reason": _NOT_BLANK}
+    waived: Record = {"seam.waiver.by": records.NOT_BLANK, "seam.waiver.reason": records.NOT_BLANK}
     on_seams = _latest(ledger, "verdicts", ["KEEP"], ("id", "seam"), **waived)
     for verdict in on_seams["shown"]:
         waiver = verdict.pop("seam")["waiver"]
@@ -178,7 +177,7 @@ def _authority(ledger: Ledger) -> Record:
         "waivers": {
             "seam": on_seams,
             "defect": _latest(ledger, "defects", ["waived"], signed),
-            "closure": _latest(ledger, "artifacts", ["closed"], signed, owner=_NOT_BLANK),
+            "closure": _latest(ledger, "artifacts", ["closed"], signed, owner=records.NOT_BLANK),
         },
         "retractions": _latest(ledger, "artifacts", DEAD_ARTIFACT, retracted),
         "reset": (ledger.get("state", "state") or {}).get("reset"),

@@ -25,6 +25,11 @@ class Where:
         self.values = values
 
 
+# SQLite uses a partial index only for a test that is spelt as in the index, so these bind no value.
+NOT_EMPTY = Where("NOT IN ('', '[]')", ())
+NOT_BLANK = Where("GLOB '*[^ ' || char(9, 10) || ']*'", ())
+
+
 def none_of(*values: object) -> Where:
     """The field is set, and to none of these. An empty list is written `[]`."""
     return Where(f"NOT IN ({marks(values)})", values)
@@ -121,6 +126,7 @@ def _where(
     values: list[object] = [*scope, *statuses]
     for name, wanted in fields.items():
         condition = wanted if isinstance(wanted, Where) else Where("IS ?", (wanted,))
-        where += f" AND json_extract(data, ?) {condition.test}"
-        values += [f"$.{name}", *condition.values]
+        # The path is spelt out for the partial indexes too. Names come from code, never from input.
+        where += f" AND json_extract(data, '$.{name}') {condition.test}"
+        values += condition.values
     return where, values

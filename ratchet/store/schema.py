@@ -143,6 +143,17 @@ ledgers = Table(
     sqlite_with_rowid=False,
 )
 
+# The few records that the receipt looks for by a field, and would otherwise read all to find.
+_RARE = (
+    "json_extract(data, '$.kind') IS 'probe' "
+    "OR json_extract(data, '$.holes') NOT IN ('', '[]') "
+    "OR json_extract(data, '$.nextEdge') NOT IN ('', '[]')"
+)
+_SIGNED = (
+    "json_extract(data, '$.owner') GLOB '*[^ ' || char(9, 10) || ']*' "
+    "OR json_extract(data, '$.seam.waiver.by') GLOB '*[^ ' || char(9, 10) || ']*'"
+)
+
 # One row for each artifact, defect, run and so on. `data` is the whole record, as JSON.
 records = Table(
     "records",
@@ -158,6 +169,8 @@ records = Table(
     Index("records_by_id", "repo", "gen", "collection", "id", unique=True),
     Index("records_by_age", "repo", "gen", "collection"),
     Index("records_by_status", "repo", "gen", "collection", "status"),
+    Index("records_rare", "repo", "gen", "collection", sqlite_where=text(_RARE)),
+    Index("records_signed", "repo", "gen", "collection", "status", sqlite_where=text(_SIGNED)),
 )
 
 # The events that were written at `path` between two places in the log now belong to `repo`.
