@@ -55,6 +55,9 @@ class Backend(Protocol):
     def records(self, number: int) -> list[Record]:
         """Oldest first, and none that an outsider wrote."""
 
+    def records_of(self, numbers: Sequence[int]) -> dict[int, list[Record]]:
+        """The records of several items, by number."""
+
     def history(self, number: int) -> list[tuple[float, State]]:
         """Each state that the item entered, and when. `closed` is there only if it was done."""
 

@@ -53,7 +53,7 @@ class Diagnosis(NamedTuple):
         return [item for item in self.items if item.state in states]
 
     def _actions(self) -> Iterator[str]:
-        """The most useful first: work that is there, then what would set some free."""
+        """Yield what could be done next: work that is there, then what would set some free."""
         for item in queue.ready(self.items):
             yield f"{item.ref} is ready. Run `ratchet deliver next`, or `ratchet herd run`."
         for cycle in self.cycles:
@@ -86,10 +86,11 @@ class Diagnosis(NamedTuple):
                 "Run `ratchet plan sync` to queue new plans, "
                 "then `ratchet plan archive` to put away finished ones."
             )
+        blockers = {number for item in self.items for number in item.blocked_by}
         for item in self._in("draft", None):
             if item.state:
                 yield _release(item)
-            elif item.slug or any(item.number in other.blocked_by for other in self.items):
+            elif item.slug or item.number in blockers:
                 yield f"Give {item.ref} one state label, or close it."
         yield "Write a plan in plan/, then run `ratchet plan sync`."
 
@@ -109,7 +110,8 @@ class Diagnosis(NamedTuple):
 
 def diagnose(backend: Backend) -> Diagnosis:
     root = backend.caller.checkout.root
-    items, found = backend.items(), folder.read(root)
+    items = backend.items()
+    found = folder.read(root, check_criteria=False)
     if backend.name == "local":
         items = [_with_verdict(backend, item) for item in items]
     refs = {item.number: item.ref for item in items}
@@ -127,7 +129,7 @@ def diagnose(backend: Backend) -> Diagnosis:
 
 
 def diagnose_promptly(backend: Backend) -> Diagnosis:
-    """The GitHub client waits out rate limits and outages, which a glance has no time for."""
+    """Diagnose within a time limit, because the GitHub client waits out limits and outages."""
     if backend.name == "local":
         return diagnose(backend)
     import threading
@@ -171,10 +173,13 @@ def _waits_for_a_person(backend: Backend, item: Item) -> bool:
 
 
 def _with_verdict(backend: Backend, item: Item) -> Item:
-    """On the board no workflow sends a rejected item back; the next `deliver next` will."""
-    change = backend.latest_change(item.number) if item.state == "in-review" else None
-    is_rejected = change and feedback.unheeded(backend, item.number, change)
-    return item._replace(state="changes-requested") if is_rejected else item
+    """Return the item as it will be once `deliver next` has applied its rejections."""
+    if item.state != "in-review":
+        return item
+    change = backend.latest_change(item.number)
+    if change and feedback.unheeded(backend, item.number, change):
+        return item._replace(state="changes-requested")
+    return item
 
 
 def _planning(backend: Backend, archived: set[str]) -> str | None:

@@ -8,7 +8,10 @@ from ratchet.delivery.model import Item
 
 
 def next_item(backend: Backend, owner: str | None) -> dict[str, Any]:
-    """Rework comes first. It is this machine's, or with `owner` just that owner's."""
+    """Return the item to work on: rework if there is any, or else the most urgent ready item.
+
+    Rework is offered only for items that were started on this machine, or by the `owner`.
+    """
     tidied = worktrees.tidy(backend)
     here = worktrees.here(backend.caller)
     upkeep.verdict(backend, only=None if owner else here)
@@ -20,7 +23,8 @@ def next_item(backend: Backend, owner: str | None) -> dict[str, Any]:
 
 def _rework(backend: Backend, items: list[Item], owner: str | None) -> dict[str, Any] | None:
     for item in items:
-        if not (reason := _why_rework(backend, item)):
+        reason = _why_rework(backend, item)
+        if not reason:
             continue
         held_by = model.holder(backend.records(item.number))
         if held_by and owner in (None, held_by):
@@ -37,14 +41,20 @@ def _rework(backend: Backend, items: list[Item], owner: str | None) -> dict[str,
 def _why_rework(backend: Backend, item: Item) -> str | None:
     if item.state == "changes-requested":
         return "rejected"
-    if item.state != "in-review" or not (change := backend.latest_change(item.number)):
+    if item.state != "in-review":
         return None
-    if change.status == "closed":
-        return "closed" if feedback.remarks(backend, change) else None
-    return "conflict" if change.status == "open" and model.CONFLICT in change.labels else None
+    change = backend.latest_change(item.number)
+    if change is None:
+        return None
+    if change.status == "closed" and feedback.remarks(backend, change):
+        return "closed"
+    if change.status == "open" and model.CONFLICT in change.labels:
+        return "conflict"
+    return None
 
 
 def _ready(items: list[Item]) -> dict[str, Any]:
-    for item in queue.ready(items):
-        return {"result": "ready", **item.as_json()}
-    return {"result": "empty", "hint": "`ratchet status` says why."}
+    ready = queue.ready(items)
+    if not ready:
+        return {"result": "empty", "hint": "`ratchet status` says why."}
+    return {"result": "ready", **ready[0].as_json()}

@@ -10,7 +10,7 @@ from ratchet.cli.base import Group, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.delivery import backends
 from ratchet.delivery.arguments import item_number
-from ratchet.delivery.herd import escalations, overview, settings, starter, supervisor
+from ratchet.delivery.herd import escalations, overview, settings, supervisor
 from ratchet.files.text import count, one_line
 
 _RECENT_ESCALATIONS = 5
@@ -28,6 +28,8 @@ def init(unattended: bool) -> None:
 
     A file that exists is never changed. Use --unattended only on a machine that is thrown away.
     """
+    from ratchet.delivery.herd import starter  # It loads every host's set-up code.
+
     path, is_new = starter.write(current_caller(), unattended=unattended)
     if is_new:
         output.show(f"Wrote {path}. Try it with `ratchet herd run --dry-run`.")

@@ -31,6 +31,7 @@ class Dispatcher:
         self.say = say
         self._dry_run = dry_run
         self._said: set[str] = set()
+        self._unrecorded: dict[int, str] = {}
         self._locked: set[int] = set()
         self.router = Router(settings, backend.caller.repo, journal.last_turns)
         self.launches = 0
@@ -89,14 +90,22 @@ class Dispatcher:
         return too_long | trust.objections(self._backend, rest)
 
     def skip(self, item: Item, reason: str) -> None:
-        """Say why an item is passed over, and record that on it once."""
+        """Say why an item is passed over. `record_skips` then puts that on the item."""
         line = f"skipped {item.ref}: {reason}"
         if not self._dry_run and line not in self._said:
-            records = self._backend.records(item.number)
+            self._unrecorded[item.number] = reason
+        self.say_once(line)
+
+    def record_skips(self) -> None:
+        """Record the reason on each item that was skipped, unless an earlier run did."""
+        if not self._unrecorded:
+            return
+        for number, records in self._backend.records_of(list(self._unrecorded)).items():
+            reason = self._unrecorded[number]
             if not any(r.kind == "skipped" and r.data.get("reason") == reason for r in records):
                 said = f"No unattended agent was started. {reason}"
-                self._backend.record(item.number, "skipped", said, reason=reason)
-        self.say_once(line)
+                self._backend.record(number, "skipped", said, reason=reason)
+            del self._unrecorded[number]
 
     def _wait_for_lock(self, item: Item) -> bool:
         """Someone may be in the middle of claiming it, which takes less than a poll."""

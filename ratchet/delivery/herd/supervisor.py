@@ -158,6 +158,8 @@ class _Herd:
         wanted, moving = self._check_items(items)
         if launching:
             moving -= self._fill(wanted)
+            with self._surviving("Recording the skipped items"):
+                self._dispatcher.record_skips()
         self._neglected = {item.number for item in items} - moving
         if not orders.dry_run:
             with self._surviving("The tidying"):

@@ -9,7 +9,7 @@ from ratchet.board.caller import Caller
 from ratchet.board.tasks import create as create_tasks
 from ratchet.delivery import model
 from ratchet.delivery.backend import NoSuchItem, fresh_main
-from ratchet.delivery.local import landing, views, writes
+from ratchet.delivery.local import views, writes
 from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
 from ratchet.errors import RatchetError
 from ratchet.store import Db, events, kinds, tasks
@@ -27,6 +27,8 @@ class LocalBackend:
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
         self._repo = caller.repo
+        # By change: the commits of main and the head at the last trial merge, and its result.
+        self._conflicts: dict[int, tuple[str, str, bool]] = {}
 
     def _task(self, db: Db, number: int) -> Task:
         try:
@@ -89,6 +91,11 @@ class LocalBackend:
 
     def records(self, number: int) -> list[Record]:
         return views.records(self._log(number))
+
+    def records_of(self, numbers: Sequence[int]) -> dict[int, list[Record]]:
+        with store.reading() as db:
+            logs = {n: events.about(db, self._repo, tasks.label(n)) for n in numbers}
+        return {number: views.records(log) for number, log in logs.items()}
 
     def history(self, number: int) -> list[tuple[float, State]]:
         with store.reading() as db:
@@ -193,7 +200,14 @@ class LocalBackend:
         ]
 
     def is_conflicted(self, change: Change) -> bool | None:
-        return branches.merged_tree(self._repo, fresh_main(self), change.head) is None
+        """Try the merge, unless neither side has moved since the last try."""
+        commits = (fresh_main(self), change.head)
+        known = self._conflicts.get(change.number)
+        if known and known[:2] == commits:
+            return known[2]
+        conflicted = branches.merged_tree(self._repo, *commits) is None
+        self._conflicts[change.number] = (*commits, conflicted)
+        return conflicted
 
     def mark_conflict(self, change: Change, conflicted: bool) -> None:
         with store.writing() as db:
@@ -201,6 +215,8 @@ class LocalBackend:
             writes.tag(db, self.caller, task, model.CONFLICT, present=conflicted)
 
     def objection(self, change: Change) -> str | None:
+        from ratchet.delivery.local import landing  # Readers of the queue need not load it.
+
         try:
             landing.check(self.caller, change)
         except RatchetError as error:
@@ -208,6 +224,8 @@ class LocalBackend:
         return None
 
     def merge(self, change: Change) -> str:
+        from ratchet.delivery.local import landing
+
         return landing.merge(self.caller, change)
 
     # Releases

@@ -32,14 +32,16 @@ class Folder(NamedTuple):
             raise RatchetError(f"{first}{more} Nothing was written.", detail="\n".join(others))
 
 
-def read(root: str) -> Folder:
+def read(root: str, *, check_criteria: bool = True) -> Folder:
+    """Read a checkout's plans. A caller that shows no warnings can spare `check_criteria`."""
     present, archived = slugs_in(root, FOLDER), set(slugs_in(root, ARCHIVE))
     plans, errors, warnings = {}, [], _misnamed(root)
     for slug in present:
         try:
             if slug in archived:
                 raise BadPlan(1, f"{ARCHIVE}/ has this slug too. Rename or remove this file.")
-            plans[slug], said = parse(slug, _content(os.path.join(root, path_of(slug))))
+            content = _content(os.path.join(root, path_of(slug)))
+            plans[slug], said = parse(slug, content, check_criteria=check_criteria)
             warnings += said
         except BadPlan as error:
             errors.append(located(slug, error.line, str(error)))

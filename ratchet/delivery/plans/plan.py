@@ -46,8 +46,11 @@ def located(slug: str, line: int, message: str) -> str:
     return text.one_line(f"{path_of(slug)}:{line}: {message}")
 
 
-def parse(slug: str, data: bytes) -> tuple[Plan, list[str]]:
-    """A plan and its warnings. Raises `BadPlan` at the first error."""
+def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan, list[str]]:
+    """Return a plan and its warnings. Raises `BadPlan` at the first error.
+
+    Without `check_criteria` it leaves out the warnings about criteria, which parse the Markdown.
+    """
     if not SLUG.fullmatch(slug):
         raise BadPlan(1, "A slug has only lowercase letters, digits and hyphens. Rename the file.")
     mixed = text.mixed_encodings(data)
@@ -72,11 +75,14 @@ def parse(slug: str, data: bytes) -> tuple[Plan, list[str]]:
     elif values.get("repaid_by") == slug:
         raise BadPlan(lines["repaid_by"], "A stub cannot repay itself. Name another plan.")
     labels = [*values.get("labels", ()), *[HIGH_RISK] * (values.get("risk") == "high")]
+    body_lines = _body_lines(content.split("\n")[end:], end, warnings)
+    if check_criteria:
+        warnings += _criteria_warnings(body_lines, end)
     plan = Plan(
         slug,
         values["title"],
         values["priority"],
-        _body(content.split("\n")[end:], end, warnings),
+        "\n".join(body_lines).strip(),
         lines,
         blocked_by=values.get("blocked_by", ()),
         labels=tuple(sorted({label.casefold(): label for label in labels}.values())),
@@ -109,7 +115,7 @@ def _read(
     return values, lines
 
 
-def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str:
+def _body_lines(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> list[str]:
     # Pasted text brings no-break spaces, which would hide a heading or a box.
     lines = [_MARKUP.sub(lambda found: found[0].replace("\xa0", " "), line) for line in lines]
     for at, line in enumerate(lines):
@@ -117,9 +123,13 @@ def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str
             lines[at] = line.replace(line.strip(), f"`{line.strip()}`")
             advice = "Only sync writes such a line, so this one is quoted and has no effect."
             warnings.append((before + at + 1, f"{advice} Use the front matter."))
-    body = "\n".join(lines).strip()
-    if len(body) > _MAX_BODY:
+    if len("\n".join(lines).strip()) > _MAX_BODY:
         raise BadPlan(before + 1, f"The body is over {_MAX_BODY:,} characters. Split the plan.")
+    return lines
+
+
+def _criteria_warnings(lines: list[str], before: int) -> list[tuple[int, str]]:
+    warnings = []
     criteria = criteria_by_line("\n".join(lines))
     if criteria:
         advice = "Write `- [ ] ` under `## Acceptance criteria`, and plain bullets elsewhere."
@@ -129,7 +139,7 @@ def _body(lines: list[str], before: int, warnings: list[tuple[int, str]]) -> str
     else:
         advice = "Add `## Acceptance criteria` with a `- [ ]` item."
         warnings.append((before + 1, f"There are no criteria, so this is a draft. {advice}"))
-    return body
+    return warnings
 
 
 def _title(field: Field) -> str:

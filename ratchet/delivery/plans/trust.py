@@ -67,7 +67,7 @@ def _plans_on_main(backend: Backend, slugs: list[str]) -> tuple[dict[str, Plan],
             problems[slug] = f"{path} is not on {main}. Have it reviewed and merged."
             continue
         try:
-            plans[slug], _ = parse(slug, files[path])
+            plans[slug], _ = parse(slug, files[path], check_criteria=False)
         except BadPlan as error:
             problems[slug] = f"On {main}, {located(slug, error.line, str(error))}"
     return plans, problems
