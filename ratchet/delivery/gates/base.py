@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 from ratchet import config
-from ratchet.board.checks import lines
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text
 from ratchet.vcs import content, git
@@ -50,8 +49,8 @@ class Base:
         header, _, data = answer.checked().stdout.partition(b"\n")
         if b" blob " not in header:
             return None
-        if path == lines.FILE:
-            return lines.decoded(data[:-1])
+        if path == FILE:
+            return decoded(data[:-1])
         return text.decode_expecting_utf8(data[:-1])
 
 
