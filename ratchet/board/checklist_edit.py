@@ -6,7 +6,7 @@ from ratchet.board import inputs
 from ratchet.board.proofs import parse_proofs
 from ratchet.board.reminders import excerpt
 from ratchet.errors import RatchetError, UsageError
-from ratchet.store.tasks import Item, Task
+from ratchet.store.tasks import Task, TaskItem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def _described(text: str, proof: str | None) -> str:
     return quoted(text) + (f" with proof {quoted(proof)}" if proof else "")
 
 
-def _differences(item: Item, text: str, proof: str | None) -> list[str]:
+def _differences(item: TaskItem, text: str, proof: str | None) -> list[str]:
     found = []
     if text != item.text:
         found.append(f"reworded item {item.n} {quoted(item.text)} → {quoted(text)}")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ratchet.board.caller import Caller
     from ratchet.store.events import Event
-    from ratchet.store.tasks import Item, Task
+    from ratchet.store.tasks import Task, TaskItem
     from ratchet.vcs.checkout import Checkout
 
 PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
@@ -64,7 +64,7 @@ def last_content(history: "list[Event]") -> str | None:
     return None
 
 
-def state(item: "Item", history: "list[Event]", content: str | None) -> str:
+def state(item: "TaskItem", history: "list[Event]", content: str | None) -> str:
     """Return what the latest run of the item's command says of this content."""
     for event in reversed(history):
         if event.kind == "proof.run" and event.data["command"] == item.proof:
@@ -90,7 +90,7 @@ def states(task: "Task") -> dict[int, str]:
     return {item.n: state(item, history, content) for item in items}
 
 
-def prove(caller: "Caller", task: "Task", items: "Sequence[Item]") -> list[str]:
+def prove(caller: "Caller", task: "Task", items: "Sequence[TaskItem]") -> list[str]:
     """Run and record the items' proofs, and refuse at the first that fails.
 
     Returns the files that the runs themselves changed, which leave them stale.

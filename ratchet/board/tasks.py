@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store.catalogue.board import ChecklistItem, Created
     from ratchet.store.events import Event
-    from ratchet.store.tasks import Item, Task
+    from ratchet.store.tasks import Task, TaskItem
 
 PRIORITIES = (1, 2, 3, 4)
 DEFAULT_PRIORITY = 3
@@ -120,7 +120,7 @@ def tick(
     numbers: "Sequence[int]",
     *,
     done: bool,
-    prove: "Callable[[Caller, Task, Sequence[Item]], list[str]]" = proofs.prove,
+    prove: "Callable[[Caller, Task, Sequence[TaskItem]], list[str]]" = proofs.prove,
 ) -> "tuple[list[tuple[int, Task]], list[str]]":
     """Check or uncheck items.
 
@@ -149,7 +149,7 @@ def tick(
 
 
 def _tick(
-    db: store.Db, caller: "Caller", task: "Task", item: "Item", *, done: bool
+    db: store.Db, caller: "Caller", task: "Task", item: "TaskItem", *, done: bool
 ) -> "tuple[int, Task]":
     if item.done != done:
         if done:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 from ratchet.board.caller import Caller
-from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
+from ratchet.delivery.model import Change, Item, Record, Review, State, StatusCheck, Wording
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
 
@@ -111,7 +111,7 @@ class Backend(Protocol):
     def reviews(self, change: Change) -> list[Review]:
         """Verdicts and comments, oldest first."""
 
-    def checks(self, change: Change) -> list[Check]:
+    def checks(self, change: Change) -> list[StatusCheck]:
         """Those of its head."""
 
     def is_conflicted(self, change: Change) -> bool | None:

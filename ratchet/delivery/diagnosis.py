@@ -177,7 +177,7 @@ def _with_verdict(backend: Backend, item: Item) -> Item:
     if item.state != "in-review":
         return item
     change = backend.latest_change(item.number)
-    if change and feedback.unheeded(backend, item.number, change):
+    if change and feedback.unaddressed(backend, item.number, change):
         return item._replace(state="changes-requested")
     return item
 

@@ -23,7 +23,7 @@ def rejections(backend: Backend, change: Change) -> list[Review]:
     return [review for review in standing(backend.reviews(change)) if review.verdict == "reject"]
 
 
-def unheeded(backend: Backend, number: int, change: Change) -> list[Review]:
+def unaddressed(backend: Backend, number: int, change: Change) -> list[Review]:
     """The rejections that have neither sent the item back nor been answered by a submission."""
     if not (found := rejections(backend, change)):
         return []

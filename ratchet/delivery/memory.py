@@ -25,7 +25,7 @@ _PATH = re.compile(r"(?:\./)?(\.?[\w-]+/(?:[\w.-]+/)*(?:[\w.-]*\.[A-Za-z]\w*)?)(
 _ALIKE = 0.8
 
 
-class Entry(NamedTuple):
+class MemoryEntry(NamedTuple):
     line: int
     lines: list[str]
 
@@ -38,14 +38,14 @@ class Entry(NamedTuple):
         return {int(found[1]): found[0] for found in _CITATION.finditer(_CODE.sub("", self.text))}
 
 
-class Finding(NamedTuple):
+class MemoryProblem(NamedTuple):
     line: int
     kind: str
     """`duplicate`, `long`, `dead-reference` or `uncited`."""
     detail: str
 
 
-def audit(backend: Backend) -> tuple[int, list[Finding]]:
+def audit(backend: Backend) -> tuple[int, list[MemoryProblem]]:
     """The number of entries in this checkout's file, and what is wrong with them."""
     root = backend.caller.checkout.root
     path = Path(root, FILE)
@@ -61,16 +61,16 @@ def audit(backend: Backend) -> tuple[int, list[Finding]]:
     return len(found), sorted(findings)
 
 
-def entries(source: str) -> list[Entry]:
+def entries(source: str) -> list[MemoryEntry]:
     """Each bullet, with the lines that continue it and the bullets below it."""
     source = markdown.without_invisibles(source)
     found = []
     for first, *rest in markdown.list_items(markdown.parse(source).lines, nested=False):
-        found.append(Entry(first.number, [first.words, *(line.text for line in rest)]))
+        found.append(MemoryEntry(first.number, [first.words, *(line.text for line in rest)]))
     return found
 
 
-def _duplicates(found: list[Entry]) -> Iterator[Finding]:
+def _duplicates(found: list[MemoryEntry]) -> Iterator[MemoryProblem]:
     earlier: list[tuple[int, set[str]]] = []
     for entry in found:
         fact = _CITATION.sub("", _ELSEWHERE.sub("", entry.text))
@@ -78,21 +78,21 @@ def _duplicates(found: list[Entry]) -> Iterator[Finding]:
         for line, others in earlier:
             shared = len(words & others)
             if words and shared >= _ALIKE * (len(words) + len(others) - shared):
-                yield Finding(entry.line, "duplicate", f"much the same as line {line}")
+                yield MemoryProblem(entry.line, "duplicate", f"much the same as line {line}")
                 break
         earlier.append((entry.line, words))
 
 
-def _ill_formed(found: list[Entry]) -> Iterator[Finding]:
+def _ill_formed(found: list[MemoryEntry]) -> Iterator[MemoryProblem]:
     for entry in found:
         if len(entry.lines) > MAX_LINES or len(entry.text) > MAX_CHARACTERS:
             length = f"{text.count(len(entry.lines), 'line')}, {len(entry.text):,} characters"
-            yield Finding(entry.line, "long", length)
+            yield MemoryProblem(entry.line, "long", length)
         if not entry.cited and not _ELSEWHERE.search(entry.text):
-            yield Finding(entry.line, "uncited", "names no item or pull request")
+            yield MemoryProblem(entry.line, "uncited", "names no item or pull request")
 
 
-def _dead_citations(found: list[Entry], backend: Backend) -> Iterator[Finding]:
+def _dead_citations(found: list[MemoryEntry], backend: Backend) -> Iterator[MemoryProblem]:
     unknown = {number for entry in found for number in entry.cited}
     if unknown:
         unknown -= {item.number for item in backend.items(closed=True)}
@@ -102,10 +102,10 @@ def _dead_citations(found: list[Entry], backend: Backend) -> Iterator[Finding]:
         for number, written in entry.cited.items():
             if number in unknown:
                 detail = f"{written} is no item, and no open or merged change"
-                yield Finding(entry.line, "dead-reference", detail)
+                yield MemoryProblem(entry.line, "dead-reference", detail)
 
 
-def _dead_paths(found: list[Entry], root: str) -> Iterator[Finding]:
+def _dead_paths(found: list[MemoryEntry], root: str) -> Iterator[MemoryProblem]:
     tracked = "".join(f"/{path}\0" for path in git.tracked_files(root))
 
     def is_there(path: str) -> bool:
@@ -120,4 +120,4 @@ def _dead_paths(found: list[Entry], root: str) -> Iterator[Finding]:
         links = _LINK.findall(_CODE.sub("", entry.text))
         for path in {span[1] for span in spans if span} | set(map(unquote, links)):
             if "\0" not in path and not is_there(path):
-                yield Finding(entry.line, "dead-reference", f"{path} is not in this checkout")
+                yield MemoryProblem(entry.line, "dead-reference", f"{path} is not in this checkout")

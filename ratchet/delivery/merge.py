@@ -6,14 +6,14 @@ from ratchet import clock
 from ratchet.board import approval
 from ratchet.delivery import feedback, outcome, upkeep
 from ratchet.delivery.backend import Backend, MergeRefused, item_changes
-from ratchet.delivery.model import Change, Check, Item, Review
-from ratchet.delivery.outcome import Outcome
+from ratchet.delivery.model import Change, Item, Review, StatusCheck
+from ratchet.delivery.outcome import ItemResult
 from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
 
 
-def merge(backend: Backend, *, dry_run: bool = False) -> list[Outcome]:
+def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
     consider = partial(_consider, backend, dry_run=dry_run)
     outcomes = outcome.of_changes(item_changes(backend), consider)
     if any(each.result == "merged" for each in outcomes):
@@ -21,7 +21,7 @@ def merge(backend: Backend, *, dry_run: bool = False) -> list[Outcome]:
     return outcomes
 
 
-def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> Outcome:
+def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> ItemResult:
     item, checks = backend.item(number), backend.checks(change)
     verdicts = feedback.standing(backend.reviews(change))
     approvals = feedback.approvals(verdicts, change)
@@ -36,17 +36,17 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
         or backend.objection(change)
     )
     if reason:
-        return Outcome(number, "waiting", reason)
+        return ItemResult(number, "waiting", reason)
     approvers = [review.author for review in approvals]
     tier = "high" if is_high else "normal"
     said = f"{change.head[:12]}, of {tier} risk, approved by {some(approvers)}."
     if dry_run:
-        return Outcome(number, "would-merge", said)
+        return ItemResult(number, "would-merge", said)
     try:
         commit = backend.merge(change)
     except MergeRefused as error:
         backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
-        return Outcome(number, "failed", str(error))
+        return ItemResult(number, "failed", str(error))
     backend.record(
         number,
         "merge",
@@ -57,7 +57,7 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
         checks=[check.name for check in checks],
         verdict={"approvedBy": approvers},
     )
-    return Outcome(number, "merged", said)
+    return ItemResult(number, "merged", said)
 
 
 def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:
@@ -71,7 +71,7 @@ def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:
     return None
 
 
-def _not_green(checks: list[Check]) -> str | None:
+def _not_green(checks: list[StatusCheck]) -> str | None:
     if not checks:
         return "It has no checks."
     red = [check.name for check in checks if check.passed is False]
@@ -94,7 +94,7 @@ def _not_approved(verdicts: list[Review], approvals: list[Review], labels: set[s
     return None
 
 
-def _too_soon(checks: list[Check]) -> str | None:
+def _too_soon(checks: list[StatusCheck]) -> str | None:
     finished = max((check.finished_at or 0 for check in checks), default=0)
     if clock.now() - finished < _HIGH_RISK_MINUTES * 60:
         return f"It is of high risk, and waits {_HIGH_RISK_MINUTES} minutes after its last check."

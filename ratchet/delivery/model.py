@@ -211,7 +211,7 @@ class Review(NamedTuple):
     human: bool
 
 
-class Check(NamedTuple):
+class StatusCheck(NamedTuple):
     name: str
     passed: bool | None
     """None while it runs."""

@@ -10,23 +10,23 @@ from ratchet.errors import RatchetError
 SKIPPED = "skipped"
 
 
-class Outcome(NamedTuple):
+class ItemResult(NamedTuple):
     issue: int
     result: str
     reason: str
 
 
-def of_items(items: Iterable[Item], step: Callable[[Item], Outcome | None]) -> list[Outcome]:
+def of_items(items: Iterable[Item], step: Callable[[Item], ItemResult | None]) -> list[ItemResult]:
     return _of_each((item.number, partial(step, item)) for item in items)
 
 
 def of_changes(
-    changes: Iterable[tuple[int, Change]], step: Callable[[int, Change], Outcome | None]
-) -> list[Outcome]:
+    changes: Iterable[tuple[int, Change]], step: Callable[[int, Change], ItemResult | None]
+) -> list[ItemResult]:
     return _of_each((number, partial(step, number, change)) for number, change in changes)
 
 
-def _of_each(steps: Iterable[tuple[int, Callable[[], Outcome | None]]]) -> list[Outcome]:
+def _of_each(steps: Iterable[tuple[int, Callable[[], ItemResult | None]]]) -> list[ItemResult]:
     """An item that cannot be read or written is skipped, and holds up no other."""
     outcomes = []
     for number, step in steps:
@@ -34,5 +34,5 @@ def _of_each(steps: Iterable[tuple[int, Callable[[], Outcome | None]]]) -> list[
             if outcome := step():
                 outcomes.append(outcome)
         except RatchetError as error:
-            outcomes.append(Outcome(number, SKIPPED, str(error)))
+            outcomes.append(ItemResult(number, SKIPPED, str(error)))
     return outcomes

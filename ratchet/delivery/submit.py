@@ -68,7 +68,7 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
 def _answered(backend: Backend, item: Item) -> list[Review]:
     """The rejections that this submission answers. Any other sends the item back again."""
     change = backend.latest_change(item.number)
-    waiting = feedback.unheeded(backend, item.number, change) if change else []
+    waiting = feedback.unaddressed(backend, item.number, change) if change else []
     if item.state == "in-review" or not waiting:
         return waiting
     # One that came after `start` printed the feedback has not been read.

@@ -7,7 +7,7 @@ from ratchet import clock
 from ratchet.delivery import claims, feedback, model, outcome
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import Item
-from ratchet.delivery.outcome import Outcome
+from ratchet.delivery.outcome import ItemResult
 
 STALE_HOURS = 2.0
 _HOUR = 3600
@@ -23,7 +23,7 @@ def sweep(
     grace_hours: float | None = None,
     spare: Container[int] = (),
     items: list[Item] | None = None,
-) -> list[Outcome]:
+) -> list[ItemResult]:
     """Return abandoned items to the queue.
 
     `spare` names the items whose workers the caller looks after. `items` are the open ones, if the
@@ -34,7 +34,7 @@ def sweep(
         items = backend.items()
     items = [item for item in items if item.number not in spare]
 
-    def free(item: Item) -> Outcome | None:
+    def free(item: Item) -> ItemResult | None:
         if not _reason(backend, item, stale_hours, grace):
             return None
         item = backend.item(item.number)  # The list is as old as the sweep is long.
@@ -44,7 +44,7 @@ def sweep(
         if reason == _MERGED:
             return _park(backend, item)
         claims.requeue(backend, item.number, reason=reason, swept=True)
-        return Outcome(item.number, "requeued", reason)
+        return ItemResult(item.number, "requeued", reason)
 
     held = [item for item in items if item.state in model.HELD]
     locked = backend.locked([item for item in items if item.state == "ready"])
@@ -96,14 +96,14 @@ def _was_active_since(backend: Backend, item: Item, cutoff: float) -> bool:
     return cutoff < committed <= clock.now() + _CLAIM_SECONDS
 
 
-def _park(backend: Backend, item: Item) -> Outcome | None:
+def _park(backend: Backend, item: Item) -> ItemResult | None:
     if not backend.set_state(item, "blocked", _MERGED):
         return None
     backend.record(item.number, "parked", _MERGED)
-    return Outcome(item.number, "blocked", _MERGED)
+    return ItemResult(item.number, "blocked", _MERGED)
 
 
-def _unlock(backend: Backend, item: Item) -> Outcome | None:
+def _unlock(backend: Backend, item: Item) -> ItemResult | None:
     """A lock has no date, so one sweep notes it and a later one ends its attempt."""
     records = backend.records(item.number)
     attempt = len(model.attempts_in(records)) + 1
@@ -116,4 +116,4 @@ def _unlock(backend: Backend, item: Item) -> Outcome | None:
         return None
     reason = "A claim took the lock and went no further."
     claims.record_attempt(backend, item.number, attempt, model.holder(records), None, reason, True)
-    return Outcome(item.number, "requeued", reason)
+    return ItemResult(item.number, "requeued", reason)

@@ -6,10 +6,10 @@ from functools import partial
 from ratchet.delivery import feedback, model, outcome, queue
 from ratchet.delivery.backend import Backend, item_changes
 from ratchet.delivery.model import Change, Item
-from ratchet.delivery.outcome import Outcome
+from ratchet.delivery.outcome import ItemResult
 
 
-def unblock(backend: Backend, items: list[Item] | None = None) -> list[Outcome]:
+def unblock(backend: Backend, items: list[Item] | None = None) -> list[ItemResult]:
     """Free the items whose blockers are all closed. `items` are the open ones, if just read."""
     backend.strip_closed()
     if items is None:
@@ -23,7 +23,7 @@ def unblock(backend: Backend, items: list[Item] | None = None) -> list[Outcome]:
     return outcome.of_items(waiting, partial(_unblock, backend))
 
 
-def _unblock(backend: Backend, item: Item) -> Outcome | None:
+def _unblock(backend: Backend, item: Item) -> ItemResult | None:
     # Asked one by one, so that a blocker that does not exist is an error and not a finished one.
     state = queue.resting_state(item, lambda number: backend.item(number).state != "closed")
     if state == "blocked" or not item.blocked_by:
@@ -36,19 +36,19 @@ def _unblock(backend: Backend, item: Item) -> Outcome | None:
     if not backend.set_state(item, state, reason):
         return None
     backend.record(item.number, "unblocked", reason)
-    return Outcome(item.number, state, reason)
+    return ItemResult(item.number, state, reason)
 
 
-def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[Outcome]:
+def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[ItemResult]:
     """Send rejected changes back for rework, and label those that conflict with main."""
     changes = [pair for pair in item_changes(backend) if only is None or pair[0] in only]
     rejected = outcome.of_changes(changes, partial(_send_back, backend))
     return rejected + outcome.of_changes(changes, partial(_label_conflict, backend))
 
 
-def _send_back(backend: Backend, number: int, change: Change) -> Outcome | None:
+def _send_back(backend: Backend, number: int, change: Change) -> ItemResult | None:
     """Send an item back, once for each rejection, because an answer needs no new commit."""
-    fresh = feedback.unheeded(backend, number, change)
+    fresh = feedback.unaddressed(backend, number, change)
     if not fresh:
         return None
     item = backend.item(number)
@@ -58,14 +58,14 @@ def _send_back(backend: Backend, number: int, change: Change) -> Outcome | None:
     if not backend.set_state(item, "changes-requested", reason):
         return None
     feedback.heed(backend, number, fresh, reason)
-    return Outcome(number, "changes-requested", reason)
+    return ItemResult(number, "changes-requested", reason)
 
 
-def _label_conflict(backend: Backend, number: int, change: Change) -> Outcome | None:
+def _label_conflict(backend: Backend, number: int, change: Change) -> ItemResult | None:
     conflicted = backend.is_conflicted(change)
     if conflicted is None or conflicted == (model.CONFLICT in change.labels):
         return None
     backend.mark_conflict(change, conflicted)
     if conflicted:
-        return Outcome(number, "conflict", "It conflicts with main.")
-    return Outcome(number, "resolved", "It no longer conflicts with main.")
+        return ItemResult(number, "conflict", "It conflicts with main.")
+    return ItemResult(number, "resolved", "It no longer conflicts with main.")

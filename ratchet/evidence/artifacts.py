@@ -3,7 +3,7 @@
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
 from ratchet.evidence import closure, inputs, queries, state, targets
-from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, Refusal
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, RuleViolation
 
 PROBE_HOLE = "disposal: pending"
 _ENDED = ("closed", *DEAD_ARTIFACT)
@@ -78,11 +78,11 @@ def close(
         _require_unended(artifact)
     for blocker in closure.blockers(ledger, artifact, waive_holes=waive_holes):
         message = f"It cannot close: {blocker['message']}. Run `{blocker['command']}`."
-        raise Refusal("ClosureBlocked", message)
+        raise RuleViolation("ClosureBlocked", message)
     if (artifact["holes"] or not artifact["path"]) and not (owner.strip() and reason.strip()):
         what = "with holes" if artifact["holes"] else "that has no file"
         message = f"Closing an artifact {what} needs a person's word. Pass --owner and --reason."
-        raise Refusal("HumanAuthorityRequired", message)
+        raise RuleViolation("HumanAuthorityRequired", message)
     return ledger.put(
         "artifacts",
         artifact_id,
@@ -106,13 +106,13 @@ def retract(
     reason = text(reason, "reason").strip()
     successor = ledger.require("artifacts", superseded_by) if superseded_by else None
     if successor and (successor["id"] == artifact_id or successor["status"] in DEAD_ARTIFACT):
-        raise Refusal(
+        raise RuleViolation(
             "RetractRefused", f"{superseded_by} cannot succeed it. Name another live artifact."
         )
     if artifact["kind"] == "probe":
         is_promoted = reason.startswith("promoted:") and successor and successor["kind"] != "probe"
         if not (is_promoted or reason.startswith("disposed:")):
-            raise Refusal(
+            raise RuleViolation(
                 "RetractRefused",
                 "A probe ends with a reason that starts `disposed:`, or `promoted:` with "
                 "--superseded-by naming an artifact that is no probe.",
@@ -125,7 +125,7 @@ def retract(
 def _require_unended(artifact: Record) -> None:
     name, status = artifact["id"], artifact["status"]
     if status in _ENDED:
-        raise Refusal(
+        raise RuleViolation(
             "ArtifactClosed" if status == "closed" else "RetractRefused",
             f'{name} is {status}, and cannot change. Add a new artifact with "revises": "{name}".',
         )

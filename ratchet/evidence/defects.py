@@ -5,7 +5,7 @@ from ratchet.board.caller import Caller
 from ratchet.board.inputs import text
 from ratchet.evidence import inputs, runs, state
 from ratchet.evidence import ledger as ledgers
-from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record, Refusal
+from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record, RuleViolation
 from ratchet.files.text import some
 
 
@@ -31,7 +31,7 @@ def _only_open_artifact(ledger: Ledger) -> str | None:
     ids = [artifact["id"] for artifact in ledger.live_artifacts() if artifact["status"] != "closed"]
     if len(ids) > 1:
         message = f'Several artifacts are open: {some(ids)}. Name one with "artifact".'
-        raise Refusal("AttachmentAmbiguous", message)
+        raise RuleViolation("AttachmentAmbiguous", message)
     return ids[0] if ids else None
 
 
@@ -61,7 +61,7 @@ def resolve(caller: Caller, defect_id: str, evidence: str, command: str | None =
     run = runs.record(caller, command, defect["artifact"], None) if command else None
     if run and run["status"] != "pass":
         message = f"{defect_id} is not resolved: {runs.ending(run)}. Fix it, then try again."
-        raise Refusal("ProofFailed", message, detail=run["tail"])
+        raise RuleViolation("ProofFailed", message, detail=run["tail"])
     with ledgers.writing(caller) as ledger:
         return _resolved(ledger, _open(ledger, defect_id), evidence, run)
 
@@ -70,7 +70,7 @@ def resolve_as_asserted(ledger: Ledger, defect_id: str, evidence: str) -> Record
     """For a caller that cannot run commands. A defect with a repro needs one that can."""
     defect = _open(ledger, defect_id)
     if defect["repro"].strip():
-        raise Refusal(
+        raise RuleViolation(
             "HumanAuthorityRequired",
             f"{defect_id} has a repro, which must pass. Run `ratchet defect resolve {defect_id}`.",
         )
@@ -86,7 +86,7 @@ def _resolved(ledger: Ledger, defect: Record, evidence: str, run: Record | None)
 def reopen(ledger: Ledger, defect_id: str, reason: str) -> Record:
     defect = ledger.require("defects", defect_id)
     if defect["status"] in ("open", "reopened"):
-        raise Refusal("AlreadyOpen", f"{defect_id} is still open. See `ratchet defect list`.")
+        raise RuleViolation("AlreadyOpen", f"{defect_id} is still open. See `ratchet defect list`.")
     return _move(ledger, defect, "reopened", text(reason, "reason"), proof=None)
 
 
@@ -99,7 +99,7 @@ def supersede(ledger: Ledger, defect_id: str, by: str, reason: str = "") -> Reco
     defect = _open(ledger, defect_id)
     successor = ledger.require("artifacts", by)
     if by == defect["artifact"] or successor["status"] in DEAD_ARTIFACT:
-        raise Refusal(
+        raise RuleViolation(
             "RetractRefused",
             f"{by} cannot supersede {defect_id}. Name the live artifact that replaces its own.",
         )
@@ -110,7 +110,7 @@ def supersede(ledger: Ledger, defect_id: str, by: str, reason: str = "") -> Reco
 def _open(ledger: Ledger, defect_id: str) -> Record:
     defect = ledger.require("defects", defect_id)
     if defect["status"] not in OPEN_DEFECT:
-        raise Refusal(
+        raise RuleViolation(
             "AlreadyClosed",
             f"{defect_id} is already {defect['status']}. See `ratchet defect reopen --help`.",
         )

@@ -30,7 +30,7 @@ _NEW_STATE: Record = {
 }
 
 
-class Refusal(RatchetError):
+class RuleViolation(RatchetError):
     """A write that the rules do not permit. `code` names the rule for a program."""
 
     def __init__(self, code: str, message: str, *, detail: str = "") -> None:
@@ -38,7 +38,7 @@ class Refusal(RatchetError):
         self.code = code
 
 
-class ProposeOnly(Refusal):
+class ProposeOnly(RuleViolation):
     """The caller's role may propose a write, but another must make it."""
 
 
@@ -65,7 +65,9 @@ class Ledger(Journal):
             return record
         known = ", ".join(record["id"] for record in self.find(collection, last=5))
         hint = f"The latest are: {known}." if known else "There are none yet."
-        raise Refusal("UnknownRecordId", f"There is no {record_id[:80]!r} in {collection}. {hint}")
+        raise RuleViolation(
+            "UnknownRecordId", f"There is no {record_id[:80]!r} in {collection}. {hint}"
+        )
 
     def find(
         self,

@@ -6,7 +6,7 @@ from ratchet import clock
 from ratchet.board.inputs import text
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries
-from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Record, Refusal
+from ratchet.evidence.ledger import UNCLOSED_LOOP, Ledger, Record, RuleViolation
 
 if TYPE_CHECKING:
     from ratchet.store.kinds import EvidenceKind
@@ -87,7 +87,7 @@ def _require_status(
 ) -> None:
     status = ledger.require(collection, record_id)["status"]
     if status not in wanted:
-        raise Refusal(
+        raise RuleViolation(
             "AlreadyClosed", f"{record_id} is already {status}. Append a reworded one instead."
         )
 

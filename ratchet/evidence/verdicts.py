@@ -1,7 +1,7 @@
 """Verdicts on a change, and the gates that a KEEP must pass: no proof, no keep."""
 
 from ratchet.evidence import evolving, inputs, queries, runs, targets
-from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, Refusal
+from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record, RuleViolation
 from ratchet.evidence.targets import EvidenceTarget
 
 
@@ -27,14 +27,18 @@ def _proof_gate(
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
     if target.artifact and target.artifact["status"] in DEAD_ARTIFACT:
         name, status = target.artifact["id"], target.artifact["status"]
-        raise Refusal("ProofRequired", f"{name} is {status}, and cannot be kept. Name a live one.")
+        raise RuleViolation(
+            "ProofRequired", f"{name} is {status}, and cannot be kept. Name a live one."
+        )
     if cited.result.strip().lower() in ("fail", "failed", "red"):
-        raise Refusal("ProofRequired", "A KEEP cannot have a failed result. Record a REVERT.")
+        raise RuleViolation("ProofRequired", "A KEEP cannot have a failed result. Record a REVERT.")
     questions = {question for asked in evolving.MANUAL_CHECKS.values() for question in asked}
     answers = [check for check in cited.manual_checks if check.strip("- ") not in questions]
     if not cited.runs and (mode == "code" or not answers):
         other = "" if mode == "code" else ", or a manual check with its answer"
-        raise Refusal("ProofRequired", f"A KEEP needs a run that ratchet recorded{other}. {verify}")
+        raise RuleViolation(
+            "ProofRequired", f"A KEEP needs a run that ratchet recorded{other}. {verify}"
+        )
     proven = []
     for citation in cited.runs:
         run = _cited_run(ledger, target, citation)
@@ -42,7 +46,7 @@ def _proof_gate(
         if run:
             problem = _flaw(ledger, target, run)
         if problem:
-            raise Refusal("ProofRequired", f"That is no proof: {problem}. {verify}")
+            raise RuleViolation("ProofRequired", f"That is no proof: {problem}. {verify}")
         proven += [run["id"]] if run else []
     return proven
 
@@ -53,7 +57,9 @@ def _cited_run(
     if isinstance(citation, str):
         return ledger.require("runs", citation)
     if not citation.passed:
-        raise Refusal("ProofRequired", "A KEEP cannot cite a run that failed. Record a REVERT.")
+        raise RuleViolation(
+            "ProofRequired", "A KEEP cannot cite a run that failed. Record a REVERT."
+        )
     if citation.id:
         return ledger.require("runs", citation.id)
     return ledger.newest("runs", target=target.name, command=citation.command)
@@ -81,7 +87,7 @@ def _seam_gate(seam: Record | None) -> None:
         problem = 'a seam with "independentFromBuilderMethod": true'
     else:
         return
-    raise Refusal(
+    raise RuleViolation(
         "SeamRequired",
         f'A KEEP of code needs {problem}. Test what ships, or add "waiver" with "by" and "reason".',
     )

@@ -8,10 +8,10 @@ from msgspec import Meta
 from ratchet.board import moves, tasks
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
-from ratchet.evidence.ledger import Refusal
+from ratchet.evidence.ledger import RuleViolation
 from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, Tool, WorkspaceTool
-from ratchet.store.tasks import Item, Task
+from ratchet.store.tasks import Task, TaskItem
 from ratchet.views import task as task_view
 
 TaskId = Annotated[str, Meta(description="Such as T-0001.")]
@@ -105,8 +105,8 @@ class Check(BoardWrite):
         return steps[-1][1].as_json()
 
 
-def _refuse_proofs(caller: Caller, task: Task, items: Sequence[Item]) -> list[str]:
-    raise Refusal(
+def _refuse_proofs(caller: Caller, task: Task, items: Sequence[TaskItem]) -> list[str]:
+    raise RuleViolation(
         "ProofRequired",
         f"{task.id} item {items[0].n} has a proof, and this server runs no commands. "
         f"Run `ratchet task check {task.id} {items[0].n}`.",
@@ -137,7 +137,9 @@ class Handoff(BoardWrite):
     def run(self, request: Request) -> Result:
         caller = request.caller(self.workspace_handle)
         if self.why is not None and self.status is None:
-            raise Refusal("InvalidArguments", "`why` is the reason for a move. Give a `status`.")
+            raise RuleViolation(
+                "InvalidArguments", "`why` is the reason for a move. Give a `status`."
+            )
         task = tasks.hand_off(caller, self.id, self.text)
         if self.status is None:
             return task.as_json()

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from ratchet.board.caller import Caller
 from ratchet.evidence import ledger as ledgers
-from ratchet.evidence.ledger import Ledger, Refusal
+from ratchet.evidence.ledger import Ledger, RuleViolation
 from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, WorkspaceTool
 from ratchet.store import records
@@ -26,7 +26,7 @@ OperationId = Annotated[
 ]
 
 
-class Stale(Refusal):
+class Stale(RuleViolation):
     """The records have moved since the client read them. `revisions` are the present ones."""
 
     def __init__(self, code: str, ledger: Ledger) -> None:
@@ -62,7 +62,7 @@ class Operation(WorkspaceTool):
             if earlier := _earlier(ledger, self.operation_id):
                 if earlier["argumentHash"] != digest:
                     message = "That operationId was used with other arguments. Send a new one."
-                    raise Refusal("OperationIdConflict", message)
+                    raise RuleViolation("OperationIdConflict", message)
                 return {**earlier["result"], "replayed": True}
             self.compare(ledger)
             result = write(ledger) | revisions(ledger)

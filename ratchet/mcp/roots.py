@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ratchet.errors import UsageError
-from ratchet.evidence.ledger import Refusal
+from ratchet.evidence.ledger import RuleViolation
 from ratchet.vcs import checkout
 
 
@@ -38,16 +38,16 @@ def checkout_at(path: str, roots: Sequence[str]) -> checkout.Checkout:
     real = _real_folder(path)
     # One reply for what is outside and what is missing, so that it tells nothing of the outside.
     if real is None or not _is_within(real, roots):
-        raise Refusal(
+        raise RuleViolation(
             "OutsideRoots",
             f"That is no folder within the server's roots: {', '.join(roots)}. "
             "Give the absolute path of one, or start the server with another --root.",
         )
     found = checkout.governing(real) or checkout.find(real)
     if found is None:
-        raise Refusal("NotARepository", f"{real} is not in a git repo. Run `git init` there.")
+        raise RuleViolation("NotARepository", f"{real} is not in a git repo. Run `git init` there.")
     if not _is_within(found.root, roots):
-        raise Refusal(
+        raise RuleViolation(
             "OutsideRoots",
             f"The repo of {real} begins above the server's roots. "
             "Start the host at the top of the repo, or pass that folder as --root.",

@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 from ratchet import __version__, errorlog, lean
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs
-from ratchet.evidence.ledger import Refusal
+from ratchet.evidence.ledger import RuleViolation
 from ratchet.files.text import one_line
 from ratchet.mcp import board_tools, prompts, read_tools, resources, tool, write_tools
 from ratchet.mcp.handles import Handles, InvalidRequest
@@ -99,7 +99,7 @@ class _Connection:
         try:
             return inputs.read(arguments, shape, f"call to {shape.name}")
         except RatchetError as error:
-            raise Refusal("InvalidArguments", str(error)) from None
+            raise RuleViolation("InvalidArguments", str(error)) from None
 
 
 def _listed(shape: type[tool.Tool]) -> types.Tool:
@@ -125,7 +125,7 @@ def _tool_result(result: tool.Result, *, is_error: bool) -> types.CallToolResult
 
 
 def _refusal(error: RatchetError | OSError) -> tool.Result:
-    code = error.code if isinstance(error, Refusal) else "Refused"
+    code = error.code if isinstance(error, RuleViolation) else "Refused"
     present = error.revisions if isinstance(error, Stale) else {}
     return {"error": code, "message": one_line(str(error), 2000), **present}
 

@@ -26,7 +26,7 @@ class Page(NamedTuple):
     text: str
 
 
-class Document(NamedTuple):
+class PdfDocument(NamedTuple):
     total_pages: int
     pages: list[Page]
     why_no_ocr: str = ""
@@ -56,7 +56,7 @@ def check(path: str, config: Config) -> None:
             raise RatchetError(f"{path} is not a PDF. Check the file, or get a new copy.")
 
 
-def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool) -> Document:
+def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool) -> PdfDocument:
     """The wanted pages, or all if none is named."""
     with tempfile.TemporaryDirectory(prefix="ratchet-pdf-") as scratch:
         # liteparse picks a converter by a file's name, and takes only names that are valid UTF-8.
@@ -79,7 +79,7 @@ def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool
             # A short title page must not cost the reader the rest of the book.
             why_no_ocr = str(error)
             pages |= {number: pages[number]._replace(kind="thin") for number in thin}
-    return Document(total, list(pages.values()), why_no_ocr)
+    return PdfDocument(total, list(pages.values()), why_no_ocr)
 
 
 class _Reader(NamedTuple):

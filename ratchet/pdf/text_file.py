@@ -8,7 +8,7 @@ from ratchet import home
 from ratchet.files import lock
 from ratchet.files.text import one_line, printable
 from ratchet.pdf import ranges
-from ratchet.pdf.extract import Document, Page
+from ratchet.pdf.extract import Page, PdfDocument
 
 _FOLDER = ("out", "pdf")
 _STEM_BYTES, _PAGES_BYTES = 120, 60
@@ -21,7 +21,7 @@ _REMARKS = {
 _LIKE_A_MARKER = re.compile(r"^(?=--- page )", re.MULTILINE)
 
 
-def save(source: str, document: Document, wanted: ranges.Ranges, *, force_ocr: bool) -> str:
+def save(source: str, document: PdfDocument, wanted: ranges.Ranges, *, force_ocr: bool) -> str:
     """Write the text and return its path. The first line says whose it is."""
     real = os.path.realpath(source)
     identity = _digest(os.fsencode(real))

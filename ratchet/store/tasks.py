@@ -26,7 +26,7 @@ def number(task_id: str) -> int:
     return int(task_id.removeprefix("T-"))
 
 
-class Item:
+class TaskItem:
     __slots__ = ("done", "n", "proof", "text")
 
     def __init__(self, n: int, text: str, done: int, proof: str | None) -> None:
@@ -81,7 +81,7 @@ class Task:
         self.body: str = row[11]
         self.tags: list[str] = []
         self.after: list[str] = []
-        self.checklist: list[Item] = []
+        self.checklist: list[TaskItem] = []
 
     @property
     def progress(self) -> tuple[int, int] | None:
@@ -283,7 +283,7 @@ def _add_lists(db: Db, batch: dict[int, Task]) -> None:
     for task, *item in db.rows(
         f"SELECT task, n, text, done, proof FROM checklist {where}", numbers
     ):
-        batch[task].checklist.append(Item(*item))
+        batch[task].checklist.append(TaskItem(*item))
     for task, tag in db.rows(f"SELECT task, tag FROM task_tags {where}", numbers):
         batch[task].tags.append(tag)
     for task, earlier in db.rows(f"SELECT task, earlier FROM task_order {where}", numbers):

@@ -13,7 +13,7 @@ from ratchet.board import host_process
 _GRACE_SECONDS = 2.0
 
 
-class Started(Protocol):
+class RecordedProcess(Protocol):
     """What was recorded of a worker's process when it started."""
 
     process: str
@@ -27,14 +27,14 @@ def boot_id() -> str:
     return ""
 
 
-def is_alive(worker: Started) -> bool:
+def is_alive(worker: RecordedProcess) -> bool:
     """Tell whether it is certainly alive. A wrong yes would end a stranger's process."""
     if not worker.boot or worker.boot != boot_id():
         return False
     return host_process.identify(host_process.pid_of(worker.process)) == worker.process
 
 
-def end(workers: Sequence[Started]) -> None:
+def end(workers: Sequence[RecordedProcess]) -> None:
     """End those that are alive, with all that they started."""
     for worker in filter(is_alive, workers):
         group = host_process.pid_of(worker.process)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from ratchet.board import checks
-from ratchet.board.checks.lines import Malformed
+from ratchet.board.checks.lines import MalformedGates
 from ratchet.project.tree import Tree
 from ratchet.vcs import checkout
 from tests.support.run import ok
@@ -38,7 +38,7 @@ def test_the_gates_come_before_detection_and_a_key_before_their_tests(repo):
 
 def test_a_broken_file_is_an_error_unless_the_caller_accepts_detection(repo):
     repo.commit({"Makefile": MAKEFILE, "GATES.md": "No table.\n"})
-    with pytest.raises(Malformed, match="no table"):
+    with pytest.raises(MalformedGates, match="no table"):
         found(repo)
     problems = []
     assert ("test", "make test") in found(repo, on_malformed=problems.append)
@@ -52,7 +52,7 @@ def test_a_link_is_followed_only_within_the_repo(repo, scratch):
     link.unlink()
     (scratch / "outside.md").write_text(GATES)
     link.symlink_to(scratch / "outside.md")
-    with pytest.raises(Malformed, match="not a file of this repo"):
+    with pytest.raises(MalformedGates, match="not a file of this repo"):
         found(repo)
 
 

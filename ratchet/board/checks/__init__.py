@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from ratchet import project
 from ratchet.board.checks import lines, table
-from ratchet.board.checks.lines import FILE, Malformed
+from ratchet.board.checks.lines import FILE, MalformedGates
 from ratchet.project.tree import Tree
 
 Kind = Literal["lint", "types", "test", "other"]
@@ -37,7 +37,7 @@ def find(
     tree: Tree,
     *,
     test_command: str | None = None,
-    on_malformed: Callable[[Malformed], object] | None = None,
+    on_malformed: Callable[[MalformedGates], object] | None = None,
 ) -> list[Check]:
     """Return a checkout's checks, in the order in which they run.
 
@@ -46,7 +46,7 @@ def find(
     """
     try:
         found = _declared(tree)
-    except Malformed as error:
+    except MalformedGates as error:
         if on_malformed is None:
             raise
         on_malformed(error)
@@ -104,11 +104,13 @@ def _declared(tree: Tree) -> list[Check] | None:
     path = os.path.relpath(os.path.realpath(os.path.join(root, FILE)), root)
     # A stranger's repo may link the name to a device, a secret or a file elsewhere.
     if path.startswith(os.pardir + os.sep) or not tree.size(path.replace(os.sep, "/")):
-        raise Malformed(f"{FILE} is empty, or is not a file of this repo. Write one, or remove it.")
+        raise MalformedGates(
+            f"{FILE} is empty, or is not a file of this repo. Write one, or remove it."
+        )
     try:
         data = Path(root, path).read_bytes()
     except OSError as error:
-        raise Malformed(f"{FILE} cannot be read: {error.strerror}. Fix that.") from None
+        raise MalformedGates(f"{FILE} cannot be read: {error.strerror}. Fix that.") from None
     return from_gates(lines.decoded(data))
 
 

@@ -17,7 +17,7 @@ _LIST = re.compile(r"`?\[(.*?)\]`?\.?(?:\s+[^\s,\]].*)?")
 _INNER_STARS = re.compile(r"(?<=[^/*])\*\*|\*\*(?=[^/*])")
 
 
-class Limits(NamedTuple):
+class SizeLimits(NamedTuple):
     max_changed_lines: int = 400
     max_changed_files: int = 6
     exclude_paths: tuple[str, ...] = ()
@@ -30,22 +30,22 @@ class Limits(NamedTuple):
         )
 
 
-def read(lines: list[Line]) -> Limits:
+def read(lines: list[Line]) -> SizeLimits:
     """What the section says, and the default for whatever it does not."""
     found: dict[str, Any] = {}
     for line, is_inside in _placed(lines):
         setting = _SETTING.fullmatch(re.sub(r"\\([_\[\]])", r"\1", line.words))
         if not setting:
-            if is_inside and line.starts_item and plain(line.words).startswith(Limits._fields):
+            if is_inside and line.starts_item and plain(line.words).startswith(SizeLimits._fields):
                 raise error(line, "this sets nothing. Write it as `- max_changed_lines: 400`.")
             continue
         opening, written, closing, value = setting.groups()
         key = re.sub(r"[ -]", "_", plain(written))
         if "`" in opening and not closing:
             value = value.replace("`", "", 1)
-        if key not in Limits._fields:
+        if key not in SizeLimits._fields:
             if is_inside and key.startswith(("max_", "exclude")):
-                guess = text.nearest(key, list(Limits._fields))
+                guess = text.nearest(key, list(SizeLimits._fields))
                 raise error(line, f"there is no setting {written.strip()}. Did you mean {guess}?")
         elif not is_inside:
             raise error(line, f"{key} is outside its section. Put it under `## PR size limit`.")
@@ -55,7 +55,7 @@ def read(lines: list[Line]) -> Limits:
             found[key] = _patterns(line, value.strip(), lines[line.number :])
         else:
             found[key] = _number(line, key, value.strip())
-    return Limits(**found)
+    return SizeLimits(**found)
 
 
 def _placed(lines: list[Line]) -> Iterator[tuple[Line, bool]]:

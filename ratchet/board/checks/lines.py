@@ -8,19 +8,19 @@ from ratchet.files.text import decode_expecting_utf8, mixed_encodings
 FILE = "GATES.md"
 
 
-class Malformed(RatchetError):
+class MalformedGates(RatchetError):
     """The file cannot be followed as it stands."""
 
 
-def error(line: Line, problem: str) -> Malformed:
-    return Malformed(f"{FILE} line {line.number}: {problem}")
+def error(line: Line, problem: str) -> MalformedGates:
+    return MalformedGates(f"{FILE} line {line.number}: {problem}")
 
 
 def decoded(data: bytes) -> str:
     """Return the file's text. A garbled command must not run, so mixed encodings are an error."""
     problem = mixed_encodings(data)
     if problem:
-        raise Malformed(f"{FILE} {problem}")
+        raise MalformedGates(f"{FILE} {problem}")
     return decode_expecting_utf8(data)
 
 

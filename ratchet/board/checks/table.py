@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratchet.board.checks.lines import FILE, Malformed, error
+from ratchet.board.checks.lines import FILE, MalformedGates, error
 from ratchet.files.markdown import Line, plain
 
 HEADER = "| Order | Gate | Command | Pass condition |"
@@ -30,7 +30,7 @@ def read(lines: list[Line]) -> list[Gate]:
     """Return the gates of every such table, top to bottom. At least one has a command."""
     header = next(filter(_is_header, lines), None)
     if header is None:
-        raise Malformed(f"{FILE} has no table of gates. Add one headed `{HEADER}`.")
+        raise MalformedGates(f"{FILE} has no table of gates. Add one headed `{HEADER}`.")
     gates = [_gate(row) for row in _rows(lines[header.number :])]
     if not gates:
         raise error(header, "the table has no rows. Add one for each check.")

@@ -6,7 +6,7 @@ from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
 from ratchet.store.events import Event
-from ratchet.store.tasks import Item, Task
+from ratchet.store.tasks import Task, TaskItem
 
 _TITLE_WIDTH = 200
 _QUOTE = "  | "
@@ -104,5 +104,5 @@ def _continued(start: str, text: str, indent: str = "") -> list[str]:
     return [start + first, *(indent + _QUOTE + line for line in rest)]
 
 
-def _box(item: Item) -> str:
+def _box(item: TaskItem) -> str:
     return "[x]" if item.done else "[ ]"

@@ -5,7 +5,7 @@ import click
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout, flag, json_option
 from ratchet.cli.caller import current_caller
-from ratchet.delivery.gates import Outcome, check
+from ratchet.delivery.gates import GateResult, check
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 
@@ -25,7 +25,7 @@ def gates(base: str | None) -> None:
         raise RatchetError(report.failure, detail=report.detail)
 
 
-def _show(outcome: Outcome) -> None:
+def _show(outcome: GateResult) -> None:
     """Gates are slow, so each is shown as it ends."""
     if not flag("json"):
         took = f" ({outcome.ran.seconds:.1f} s)" if outcome.ran else ""

@@ -16,7 +16,7 @@ from ratchet.files.text import one_line
 from ratchet.loops import settings
 from ratchet.loops.engine import Limits, starting
 from ratchet.loops.evolve import running
-from ratchet.loops.evolve.steps import Plan
+from ratchet.loops.evolve.steps import EvolvePlan
 from ratchet.loops.runs import AttemptRecord, Run
 
 
@@ -91,7 +91,7 @@ def _is_asking(run: Run) -> bool:
     return any(verdict["verdict"] == "ASK" for verdict in run.result["verdicts"])
 
 
-def _ending(run: Run, plan: Plan, root: str) -> list[str]:
+def _ending(run: Run, plan: EvolvePlan, root: str) -> list[str]:
     cost = f" · ${run.cost:.2f}" if run.cost else ""
     lines = [f"stopped: {run.stop_reason}", f"{run_text.totals(run)}{cost}"]
     # Below the root, `git apply` silently skips what lies outside the current folder.

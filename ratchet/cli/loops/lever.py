@@ -80,10 +80,12 @@ def start(name: str, rebaseline: bool, **options: Any) -> None:
     """Run the loop. Exits 0 when it ends or is paused, and 3 if it could not start."""
     if not 0 <= options["min_delta"] < math.inf:
         raise UsageError("--min-delta is the least gain to keep. Make it a number, 0 or more.")
-    _climb(_place(name), running.Options(**options), rebaseline)
+    _climb(_place(name), running.LeverOptions(**options), rebaseline)
 
 
-def _climb(where: place.Place, options: running.Options | None, rebaseline: bool = False) -> None:
+def _climb(
+    where: place.Place, options: running.LeverOptions | None, rebaseline: bool = False
+) -> None:
     with ExitStack() as held:
         with output.busy("scoring the lever as it stands"):
             climb = held.enter_context(running.prepared(where, options, rebaseline=rebaseline))

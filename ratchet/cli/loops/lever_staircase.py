@@ -4,7 +4,7 @@ from rich.text import Text
 
 from ratchet.cli.loops import lever_text
 from ratchet.files.text import one_line
-from ratchet.loops.lever.history import History, HistoryPoint
+from ratchet.loops.lever.history import HistoryPoint, LeverHistory
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT
 
 _Cell = tuple[str, str]
@@ -20,7 +20,7 @@ _RECENT = 4
 _OTHER_LINES = 11 + _RECENT
 
 
-def draw(name: str, past: History, width: int, height: int) -> Text:
+def draw(name: str, past: LeverHistory, width: int, height: int) -> Text:
     state = past.runs[-1].state
     lines = [
         Text.assemble((name, "bold"), "  ", one_line(past.lever), "  ", (one_line(state), "dim")),

@@ -8,7 +8,7 @@ from ratchet.files.text import count, one_line
 from ratchet.loops import markdown
 from ratchet.loops.lever import keep_rule
 from ratchet.loops.lever.climb import Climb
-from ratchet.loops.lever.history import History, delta
+from ratchet.loops.lever.history import LeverHistory, delta
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord
 from ratchet.store.catalogue.loops import Holdout
 
@@ -65,7 +65,7 @@ def totals(iterations: Sequence[AttemptRecord]) -> str:
     return f"{count(len(iterations), 'iteration')}: {', '.join(parts)}"
 
 
-def watermark(past: History) -> str:
+def watermark(past: LeverHistory) -> str:
     assert past.standing
     now, original = past.standing, past.snapshots[0]
     is_comparable = now.scorer == original.scorer
@@ -92,7 +92,7 @@ def _holdout(found: Holdout) -> str:
     return f"holdout: {scores}"
 
 
-def log(past: History, raw: bool) -> list[str]:
+def log(past: LeverHistory, raw: bool) -> list[str]:
     rows = [
         [
             *(str(each["number"]), each["status"]),

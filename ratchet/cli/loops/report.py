@@ -39,7 +39,7 @@ def report() -> None:
     )
 
 
-def _write_pdf(path: Path, summed_up: summary.Summary) -> Path | None:
+def _write_pdf(path: Path, summed_up: summary.RunSummary) -> Path | None:
     try:
         extras.require("pdf", announce=output.warn)
     except RatchetError as error:

@@ -18,7 +18,7 @@ from ratchet.loops.report.summary import duration
 from ratchet.loops.runs import NOT_STARTED, AttemptRecord, Run
 from ratchet.loops.torque import clicks, logbook, running, targets
 from ratchet.loops.torque.baseline import measure
-from ratchet.loops.torque.plan import FOCUSES, Plan, share_out
+from ratchet.loops.torque.plan import FOCUSES, TorquePlan, share_out
 from ratchet.process import terminable
 from ratchet.vcs import branches, git
 from ratchet.vcs.checkout import Checkout
@@ -79,7 +79,7 @@ def torque(verbose: bool, **flags: Any) -> int:
     return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
 
 
-def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
+def _plan(checkout: Checkout, flags: dict[str, Any]) -> TorquePlan:
     """Flags beat the config."""
     if not git.has_commits(checkout.root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
@@ -93,7 +93,7 @@ def _plan(checkout: Checkout, flags: dict[str, Any]) -> Plan:
         destination = "checkout"
     else:
         destination = "branch" if defaults.auto_commit else "patch"
-    return Plan(
+    return TorquePlan(
         target=targets.choose(checkout, config.targets, flags["target"]),
         worker=config.choose_worker(single_file=False),
         limits=Limits.of(flags["clicks"] or defaults.clicks, flags),

@@ -5,19 +5,19 @@ from pathlib import Path
 
 from ratchet.board.caller import Caller
 from ratchet.board.checks import limits, lines, table
-from ratchet.board.checks.lines import FILE, Malformed
+from ratchet.board.checks.lines import FILE, MalformedGates
 from ratchet.delivery.gates import size
 from ratchet.delivery.gates.base import Base
-from ratchet.delivery.gates.report import Outcome, Report
+from ratchet.delivery.gates.report import GateReport, GateResult
 from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError
 from ratchet.vcs import checkout, content
 from ratchet.vcs.checkout import CONFIG_NAME
 
-__all__ = ["FILE", "Outcome", "Report", "check", "of_checkout", "parse"]
+__all__ = ["FILE", "GateReport", "GateResult", "check", "of_checkout", "parse"]
 
 
-def parse(source: str) -> tuple[list[table.Gate], limits.Limits]:
+def parse(source: str) -> tuple[list[table.Gate], limits.SizeLimits]:
     """Return what the text of a `GATES.md` asks for. Raises `Malformed`, which names the line."""
     visible = lines.visible(source)
     return table.read(visible), limits.read(visible)
@@ -27,8 +27,8 @@ def check(
     caller: Caller,
     checkout_path: str,
     base: str | None,
-    on_outcome: Callable[[Outcome], None] = lambda _: None,
-) -> Report:
+    on_outcome: Callable[[GateResult], None] = lambda _: None,
+) -> GateReport:
     """Judge a checkout by the base's gates and size limit or, with no base, by its own gates."""
     found = checkout.find(checkout_path)
     if found is None:
@@ -37,7 +37,7 @@ def check(
     seen = content.tree_hash(found)
     # The commit is what gets pushed, and the working tree need not be showing it.
     versions = [seen, "HEAD"]
-    report, settings = Report(), caller.config
+    report, settings = GateReport(), caller.config
     if judge:
         report.base = judge.tip
         report.edited = judge.is_edited(FILE, versions)
@@ -48,7 +48,7 @@ def check(
             settings = judge.config()
     try:
         gates, allowed = _of_base(judge) if judge else of_checkout(found.root)
-    except Malformed as error:
+    except MalformedGates as error:
         report.fail(FILE, str(error))
         return report
     if judge:
@@ -65,21 +65,21 @@ def check(
     return report
 
 
-def of_checkout(root: str) -> tuple[list[table.Gate], limits.Limits]:
+def of_checkout(root: str) -> tuple[list[table.Gate], limits.SizeLimits]:
     path = Path(root, FILE)
     if not path.is_file():
-        raise Malformed(f"There is no {path}. Write one, or run `ratchet deliver init`.")
+        raise MalformedGates(f"There is no {path}. Write one, or run `ratchet deliver init`.")
     return parse(lines.decoded(path.read_bytes()))
 
 
-def _of_base(base: Base) -> tuple[list[table.Gate], limits.Limits]:
+def _of_base(base: Base) -> tuple[list[table.Gate], limits.SizeLimits]:
     source = base.read(FILE)
     if source is None:
-        raise Malformed(
+        raise MalformedGates(
             f"The base, {base.name}, has no {FILE}, and a change cannot bring its own. "
             "Commit one there first."
         )
     try:
         return parse(source)
-    except Malformed as error:
-        raise Malformed(f"On the base, {base.name}: {error}") from None
+    except MalformedGates as error:
+        raise MalformedGates(f"On the base, {base.name}: {error}") from None

@@ -10,7 +10,7 @@ from ratchet.proof import Proof
 Status = Literal["passed", "failed", "skipped", "unreached"]
 
 
-class Outcome(NamedTuple):
+class GateResult(NamedTuple):
     gate: Gate
     status: Status
     ran: Proof | None = None
@@ -19,10 +19,10 @@ class Outcome(NamedTuple):
 
 
 @dataclass
-class Report:
+class GateReport:
     base: str | None = None
     """The commit whose rules applied."""
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[GateResult] = field(default_factory=list)
     size: Size | None = None
     failure: str | None = None
     """One line that ends with the next step. None if all is well."""

@@ -9,7 +9,7 @@ from ratchet.board.checks.lines import FILE
 from ratchet.board.checks.table import Gate
 from ratchet.board.run_logs import GateLog
 from ratchet.board.runner import Origin, Runner
-from ratchet.delivery.gates.report import Outcome, Report
+from ratchet.delivery.gates.report import GateReport, GateResult
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.proof import Proof
@@ -20,21 +20,23 @@ from ratchet.vcs.checkout import Checkout
 class GateRun:
     """One pass over the gates, which fills in a report."""
 
-    def __init__(self, caller: Caller, checkout: Checkout, timeout: float, report: Report) -> None:
+    def __init__(
+        self, caller: Caller, checkout: Checkout, timeout: float, report: GateReport
+    ) -> None:
         self._caller = caller
         self._checkout = checkout
         self._runner = Runner(caller, checkout.root, Origin.EDITABLE, timeout)
         self._report = report
 
-    def outcomes(self, gates: list[Gate], first: str) -> Iterator[Outcome]:
+    def outcomes(self, gates: list[Gate], first: str) -> Iterator[GateResult]:
         """Run the gates on the content `first`, as far as a red one."""
         refused = next((gate for gate in gates if self._is_refused(gate)), None)
         seen = first
         for gate in gates:
             if gate.is_todo:
-                yield Outcome(gate, "skipped")
+                yield GateResult(gate, "skipped")
             elif self._report.failure:
-                yield Outcome(gate, "failed" if gate is refused else "unreached")
+                yield GateResult(gate, "failed" if gate is refused else "unreached")
             else:
                 yield self._run(gate, seen)
                 seen = self._runner.tree_hash()
@@ -51,7 +53,7 @@ class GateRun:
             return True
         return False
 
-    def _run(self, gate: Gate, seen: str) -> Outcome:
+    def _run(self, gate: Gate, seen: str) -> GateResult:
         log = GateLog(self._caller, gate.name, self._checkout.root)
         ran = self._runner.run(gate.command, content=seen, record=partial(self._store, log))
         if not ran.passed:
@@ -62,7 +64,7 @@ class GateRun:
                 f"Fix that{advice} and try again.",
                 ran.tail,
             )
-        return Outcome(gate, "passed" if ran.passed else "failed", ran, log.run_id)
+        return GateResult(gate, "passed" if ran.passed else "failed", ran, log.run_id)
 
     def _store(self, log: GateLog, ran: Proof) -> None:
         """Store a run. Where GitHub is the authority, a database is neither made nor needed."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ratchet.board.checks.limits import Limits
+from ratchet.board.checks.limits import SizeLimits
 from ratchet.board.checks.lines import FILE
 from ratchet.files import text
 from ratchet.project import kinds
@@ -27,7 +27,7 @@ _LARGEST_SHOWN = 10
 class Size(NamedTuple):
     by_file: dict[str, int]
     """The lines added and removed in each file that counts."""
-    limits: Limits
+    limits: SizeLimits
 
     @property
     def lines(self) -> int:
@@ -57,7 +57,7 @@ class Size(NamedTuple):
         return counts | {"maxLines": most_lines, "maxFiles": most_files}
 
 
-def measure(checkout: Checkout, old: str, new: str, limits: Limits) -> Size:
+def measure(checkout: Checkout, old: str, new: str, limits: SizeLimits) -> Size:
     """The size of the change between two commits or content hashes."""
     by_file = {}
     for was, path, lines in _changes(checkout, old, new):
@@ -78,7 +78,7 @@ def _changes(checkout: Checkout, old: str, new: str) -> Iterator[tuple[str, str,
         yield was, path, None if added == "-" else int(added) + int(removed)
 
 
-def _is_exempt(path: str, limits: Limits) -> bool:
+def _is_exempt(path: str, limits: SizeLimits) -> bool:
     *folders, name = path.split("/")
     return (
         name in _LOCKFILES

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, escalations
 from ratchet.delivery.herd.escalations import Trouble
-from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.routing import Router
-from ratchet.delivery.herd.settings import FILE, Settings
+from ratchet.delivery.herd.settings import FILE, HerdSettings
 from ratchet.delivery.herd.workers import LaunchFailed, Workers
 from ratchet.delivery.model import Item
 from ratchet.delivery.plans import trust
@@ -18,8 +18,8 @@ class Dispatcher:
     def __init__(
         self,
         backend: Backend,
-        settings: Settings,
-        journal: Journal,
+        settings: HerdSettings,
+        journal: HerdJournal,
         workers: Workers,
         say: Callable[[str], None],
         *,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine
-from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.files import user_files
 from ratchet.files.text import one_line
 
@@ -21,7 +21,9 @@ class Trouble(NamedTuple):
     """No further worker is started on the item until a run names it."""
 
 
-def write(caller: Caller, journal: Journal, number: int | None, ref: str, trouble: Trouble) -> None:
+def write(
+    caller: Caller, journal: HerdJournal, number: int | None, ref: str, trouble: Trouble
+) -> None:
     if (number, trouble.key) in journal.escalations:
         return
     track = journal.tracks.get(number) if number else None

@@ -60,7 +60,7 @@ class Track:
         return Spend(int(tokens), self.usage.get("costUsd"))
 
 
-class Journal:
+class HerdJournal:
     """It reads the herd's whole history, unless it is opened `on_demand`.
 
     Then it starts with what a herd needs before its first poll, and `load` reads other items.

@@ -13,7 +13,7 @@ import regex
 
 from ratchet import clock
 from ratchet.delivery.herd.journal import WorkerRun
-from ratchet.delivery.herd.settings import Adapter, Settings, UsagePatterns
+from ratchet.delivery.herd.settings import Adapter, HerdSettings, UsagePatterns
 from ratchet.usage import records
 from ratchet.worker import metering
 
@@ -23,7 +23,7 @@ _TAIL_BYTES = 4 * 1024 * 1024
 _LINES_SHOWN = 5
 
 
-def folder_of(repo: str, settings: Settings) -> Path:
+def folder_of(repo: str, settings: HerdSettings) -> Path:
     return Path(repo, os.path.expanduser(settings.log_dir))
 
 

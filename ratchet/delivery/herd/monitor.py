@@ -4,9 +4,9 @@ from ratchet.delivery import claims
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import judging
 from ratchet.delivery.herd.dispatching import Dispatcher
-from ratchet.delivery.herd.journal import Journal, Track
+from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.delivery.herd.judging import ItemJudge, Step
-from ratchet.delivery.herd.settings import Orders, Settings
+from ratchet.delivery.herd.settings import HerdSettings, Orders
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import AT_WORK, Item, Record
 
@@ -15,8 +15,8 @@ class ItemMonitor:
     def __init__(
         self,
         backend: Backend,
-        settings: Settings,
-        journal: Journal,
+        settings: HerdSettings,
+        journal: HerdJournal,
         workers: Workers,
         dispatcher: Dispatcher,
         orders: Orders,

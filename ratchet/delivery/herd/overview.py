@@ -6,7 +6,7 @@ from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
 from ratchet.delivery.herd import supervisor
-from ratchet.delivery.herd.journal import Journal, Track
+from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
 from ratchet.files import lock
 from ratchet.store import kinds
@@ -15,7 +15,7 @@ from ratchet.worker import leftovers
 
 def of(caller: Caller) -> dict[str, Any]:
     """Closed items are left out. Without the backend, none is known to be closed."""
-    journal, is_running = Journal(caller), _is_running(caller)
+    journal, is_running = HerdJournal(caller), _is_running(caller)
     states: dict[int, str | None] = {}
     warning = None
     if journal.tracks or journal.escalations:

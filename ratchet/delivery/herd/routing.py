@@ -5,14 +5,14 @@ import shutil
 from collections import Counter
 from collections.abc import Mapping
 
-from ratchet.delivery.herd.settings import Route, Settings
+from ratchet.delivery.herd.settings import HerdSettings, Route
 from ratchet.delivery.model import Item
 
 
 class Router:
     """It lasts for one run, so the next gives a dropped adapter another chance."""
 
-    def __init__(self, settings: Settings, repo: str, last_turns: Mapping[str, int]) -> None:
+    def __init__(self, settings: HerdSettings, repo: str, last_turns: Mapping[str, int]) -> None:
         self._settings = settings
         self._repo = repo
         self._last_turns = dict(last_turns)

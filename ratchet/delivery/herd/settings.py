@@ -66,7 +66,7 @@ class HerdLimits(_Table, kw_only=True):
     max_cost_usd: _Amount | None = None
 
 
-class Settings(HerdLimits, kw_only=True):
+class HerdSettings(HerdLimits, kw_only=True):
     adapters: dict[str, Adapter]
     routing: Routing
 
@@ -81,21 +81,21 @@ class Orders(NamedTuple):
     """The only items to work on. With none, all are."""
 
 
-def load(repo: str) -> Settings:
+def load(repo: str) -> HerdSettings:
     """Read and check the herd's settings for a repo."""
     path = Path(repo, FILE)
     if not path.is_file():
         raise RatchetError(f"There is no {path}. Run `ratchet herd init`.")
     try:
         document = formats.parse_json(formats.decode(path.read_bytes()))
-        settings = loader.convert(_with_full_routes(document), Settings)
+        settings = loader.convert(_with_full_routes(document), HerdSettings)
         _check(settings)
     except loader.Invalid as error:
         raise RatchetError(f"{FILE}: {error}") from None
     return settings
 
 
-def warnings(settings: Settings) -> list[str]:
+def warnings(settings: HerdSettings) -> list[str]:
     """Name the settings that are valid, and will not do what they seem to."""
     found = []
     for name, adapter in settings.adapters.items():
@@ -131,7 +131,7 @@ def _full_route(route: object) -> object:
     return route
 
 
-def _check(settings: Settings) -> None:
+def _check(settings: HerdSettings) -> None:
     """Check what the types cannot say."""
     for name, adapter in settings.adapters.items():
         _check_adapter(adapter, f"adapters.{name}")

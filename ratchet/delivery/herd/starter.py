@@ -10,7 +10,7 @@ import msgspec
 from ratchet import home
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
-from ratchet.board.checks.lines import Malformed
+from ratchet.board.checks.lines import MalformedGates
 from ratchet.delivery import gates, machine
 from ratchet.delivery.herd.settings import FILE, HerdLimits
 from ratchet.worker import claude, codex
@@ -60,7 +60,7 @@ def _worktrees(caller: Caller) -> str:
 
 def _gate_commands(caller: Caller) -> list[str]:
     """So that a worker can run one test at a time. `ratchet gates` needs none of them listed."""
-    with suppress(OSError, Malformed):
+    with suppress(OSError, MalformedGates):
         listed, _ = gates.of_checkout(caller.repo)
         return [gate.command for gate in listed if not gate.is_todo and "{" not in gate.command]
     return []

@@ -10,10 +10,10 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.escalations import Trouble
-from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.monitor import ItemMonitor
-from ratchet.delivery.herd.settings import FILE, Orders, Settings
+from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
@@ -31,7 +31,9 @@ def alone(checkout: Checkout, *, wait: float) -> Iterator[None]:
         yield
 
 
-def run(backend: Backend, settings: Settings, orders: Orders, say: Callable[[str], None]) -> None:
+def run(
+    backend: Backend, settings: HerdSettings, orders: Orders, say: Callable[[str], None]
+) -> None:
     if orders.dry_run:
         _Herd(backend, settings, orders, say).run()
         return
@@ -43,13 +45,13 @@ def run(backend: Backend, settings: Settings, orders: Orders, say: Callable[[str
 
 class _Herd:
     def __init__(
-        self, backend: Backend, settings: Settings, orders: Orders, say: Callable[[str], None]
+        self, backend: Backend, settings: HerdSettings, orders: Orders, say: Callable[[str], None]
     ) -> None:
         self._backend = backend
         self._settings = settings
         self._orders = orders
         self._say = say
-        self._journal = Journal(backend.caller, self._announce, on_demand=True)
+        self._journal = HerdJournal(backend.caller, self._announce, on_demand=True)
         self._workers = Workers(backend, settings, self._journal)
         self._dispatcher = Dispatcher(
             backend, settings, self._journal, self._workers, say, dry_run=orders.dry_run

@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, logs
-from ratchet.delivery.herd.journal import Ending, Journal
+from ratchet.delivery.herd.journal import Ending, HerdJournal
 from ratchet.delivery.herd.judging import Start
-from ratchet.delivery.herd.settings import Settings
+from ratchet.delivery.herd.settings import HerdSettings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.guard.redact_output import secret_values
@@ -25,7 +25,7 @@ class LaunchFailed(RatchetError):
 
 
 class Workers:
-    def __init__(self, backend: Backend, settings: Settings, journal: Journal) -> None:
+    def __init__(self, backend: Backend, settings: HerdSettings, journal: HerdJournal) -> None:
         self._backend = backend
         self._repo = backend.caller.repo
         self._settings = settings

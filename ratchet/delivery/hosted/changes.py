@@ -12,9 +12,9 @@ from ratchet.delivery.model import (
     CONFLICT,
     HIGH_RISK,
     Change,
-    Check,
     Item,
     Review,
+    StatusCheck,
     branch_of,
     number_on,
 )
@@ -74,10 +74,10 @@ class Changes(Branches):
         trusted = people.writers(self.client, set(map(people.login_of, written)) - {change.author})
         return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
 
-    def checks(self, change: Change) -> list[Check]:
+    def checks(self, change: Change) -> list[StatusCheck]:
         runs = list(self.client.each(f"/commits/{change.head}/check-runs", "check_runs"))
         return [
-            Check(
+            StatusCheck(
                 run["name"],
                 run["conclusion"] == "success" if run["status"] == "completed" else None,
                 clock.parse(run["completed_at"]) if run["completed_at"] else None,

@@ -10,7 +10,7 @@ from ratchet.board.tasks import create as create_tasks
 from ratchet.delivery import model
 from ratchet.delivery.backend import NoSuchItem, fresh_main
 from ratchet.delivery.local import views, writes
-from ratchet.delivery.model import Change, Check, Item, Record, Review, State, Wording
+from ratchet.delivery.model import Change, Item, Record, Review, State, StatusCheck, Wording
 from ratchet.errors import RatchetError
 from ratchet.store import Db, events, kinds, tasks
 from ratchet.store.events import Event
@@ -189,12 +189,12 @@ class LocalBackend:
     def reviews(self, change: Change) -> list[Review]:
         return views.verdicts(self._log(change.number))
 
-    def checks(self, change: Change) -> list[Check]:
+    def checks(self, change: Change) -> list[StatusCheck]:
         submitted = views.submission(self._log(change.number))
         if not submitted or submitted.data["head"] != change.head:
             return []
         return [
-            Check(gate["name"], gate["status"] == "passed", clock.parse(submitted.at))
+            StatusCheck(gate["name"], gate["status"] == "passed", clock.parse(submitted.at))
             for gate in submitted.data["gates"]
             if gate["status"] != "skipped"
         ]

@@ -11,7 +11,7 @@ from ratchet.errors import CannotStart
 from ratchet.evidence import ledger, targets
 from ratchet.loops import judges, runs
 from ratchet.loops.engine import Engine, Limits, Watch
-from ratchet.loops.evolve.steps import Plan, Steps, record_verdict
+from ratchet.loops.evolve.steps import EvolveLoop, EvolvePlan, record_verdict
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace
 from ratchet.store.catalogue.loops import Settings, Verdict
@@ -21,7 +21,7 @@ from ratchet.worker import Worker
 
 def plan(
     caller: Caller, name: str, *, goal: str, mode: str, test: str | None, write: bool, start: str
-) -> Plan:
+) -> EvolvePlan:
     """`name` is a path, looked for from `start`, or the id of an artifact that has a file."""
     ledger.require_writer(caller)
     inputs.text(goal, "goal", may_be_blank=True)  # Or the first verdict would be refused.
@@ -37,16 +37,16 @@ def plan(
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
     if test:
         runner.ask_guard(caller, test, root)
-    return Plan(target.name, goal.strip(), target.mode(mode), test, write)
+    return EvolvePlan(target.name, goal.strip(), target.mode(mode), test, write)
 
 
-def ask_for_goal(caller: Caller, plan: Plan) -> Record:
+def ask_for_goal(caller: Caller, plan: EvolvePlan) -> Record:
     item = {"target": plan.target, "mode": plan.mode, "verdict": "ASK"}
     return record_verdict(caller, item | {"verification": {"result": "no goal was given"}})
 
 
 def run(
-    caller: Caller, plan: Plan, worker: Worker, limits: Limits, setup: str, watch: Watch
+    caller: Caller, plan: EvolvePlan, worker: Worker, limits: Limits, setup: str, watch: Watch
 ) -> Run:
     """Each event that `watch` hears also has its `verdict`, unless the agent failed."""
     root = caller.checkout.root
@@ -68,7 +68,7 @@ def run(
             "model": worker.model,
         }
         started = runs.start(caller.repo, caller.session, "evolve", plan.target, settings)
-        loop = Steps(caller, plan, started, limits, as_read)
+        loop = EvolveLoop(caller, plan, started, limits, as_read)
 
         def hear(number: int, step: str, event: AttemptRecord | None) -> None:
             watch(number, step, event and event | {"verdict": loop.conclude(event)})

@@ -29,7 +29,7 @@ _METHOD = (
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvolvePlan:
     """`target` is a path from the checkout's root."""
 
     target: str
@@ -49,9 +49,9 @@ def record_verdict(caller: Caller, item: Record) -> Record:
     return verdict
 
 
-class Steps(Loop):
+class EvolveLoop(Loop):
     def __init__(
-        self, caller: Caller, plan: Plan, run: Run, limits: Limits, as_read: bytes
+        self, caller: Caller, plan: EvolvePlan, run: Run, limits: Limits, as_read: bytes
     ) -> None:
         self.caller, self.plan, self.run, self.as_read = caller, plan, run, as_read
         self.file = plan.target
@@ -192,14 +192,14 @@ class Steps(Loop):
             return Objection(f"{name} is a test, so the agent rewrote its own judge")
         return Objection(f"{seen}, so nothing shows that it tests that file")
 
-    def _offer(self, attempt: Attempt, seam: Record | None) -> ledger.Refusal | None:
+    def _offer(self, attempt: Attempt, seam: Record | None) -> ledger.RuleViolation | None:
         """Put a KEEP to the gates, which record it or refuse it."""
         item = self._verdict(attempt.number, attempt.summary, [self.plan.target], "pass")
         try:
             self._kept = record_verdict(
                 self._caller_in(attempt), item | {"verdict": "KEEP", "seam": seam}
             )
-        except ledger.Refusal as refusal:
+        except ledger.RuleViolation as refusal:
             return refusal
         return None
 

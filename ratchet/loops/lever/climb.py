@@ -11,7 +11,7 @@ from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings
 from ratchet.loops.lever.brief import Brief
-from ratchet.loops.lever.history import History, Standing
+from ratchet.loops.lever.history import LeverHistory, Standing
 from ratchet.loops.lever.place import HOLDOUT, SCORER, Place
 from ratchet.loops.lever.scorer import NoScore, Scorer
 from ratchet.loops.runs import Run
@@ -45,8 +45,8 @@ class Climb(Loop):
             )
 
     @property
-    def past(self) -> History:
-        return History(self.brief.lever, self._runs)
+    def past(self) -> LeverHistory:
+        return LeverHistory(self.brief.lever, self._runs)
 
     @property
     def standing(self) -> Standing:

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from ratchet.files import user_files
-from ratchet.loops.lever.history import History, delta, version
+from ratchet.loops.lever.history import LeverHistory, delta, version
 from ratchet.loops.lever.place import Place
 from ratchet.loops.runs import AttemptRecord, Record
 
 
-def write(place: Place, history: History) -> None:
+def write(place: Place, history: LeverHistory) -> None:
     if not history.standing:
         return
     lines = [json.dumps(progress(each), ensure_ascii=False) + "\n" for each in history.iterations]

@@ -72,7 +72,7 @@ class HistoryPoint:
     watermark: float
 
 
-class History:
+class LeverHistory:
     """The runs on one file under one name, oldest first."""
 
     def __init__(self, lever: str, found: list[Run]) -> None:
@@ -152,17 +152,17 @@ def _has_history(run: Run) -> bool:
     return bool(run.attempts or _lever_notes(run))
 
 
-def load(place: Place, lever: str | None = None) -> History:
+def load(place: Place, lever: str | None = None) -> LeverHistory:
     """Of the given file, or else of the one that was last run under this name."""
     named = runs.find(place.repo, place.session, loop="lever", name=place.name)
     here = [run for run in named if run.settings["root"] == str(place.root)]
     # One that failed before it recorded anything must not hide a paused one.
     here = [run for run in here if run.stop_reason != NOT_STARTED or _has_history(run)]
     lever = lever or (here[-1].settings["lever"] if here else "")
-    return History(lever, [run for run in here if run.settings["lever"] == lever])
+    return LeverHistory(lever, [run for run in here if run.settings["lever"] == lever])
 
 
-def started(place: Place) -> History:
+def started(place: Place) -> LeverHistory:
     """The history of a lever that has been scored."""
     history = load(place)
     if not history.standing:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ratchet.files import markdown
 from ratchet.files.text import one_line
-from ratchet.loops.lever.history import History, delta
+from ratchet.loops.lever.history import LeverHistory, delta
 from ratchet.loops.runs import DISCARDED, KEPT, AttemptRecord
 
 _HEADINGS = ("What Works", "What Doesn't", "Tactics")
@@ -13,7 +13,7 @@ _MOST_BULLETS = 30
 _MOST_ITERATIONS = 100
 
 
-def prompt(goal: str, past: History) -> str:
+def prompt(goal: str, past: LeverHistory) -> str:
     log = "\n".join(f"- {_line(each)}" for each in past.iterations[-_MOST_ITERATIONS:])
     headings = ", ".join(f"`## {heading}`" for heading in _HEADINGS)
     return (

@@ -10,7 +10,7 @@ from ratchet.loops import runs, settings
 from ratchet.loops.engine import Engine, Limits, Stop, Watch, starting
 from ratchet.loops.lever import brief, exports, history, project_copy, scorer
 from ratchet.loops.lever.climb import Climb
-from ratchet.loops.lever.history import History
+from ratchet.loops.lever.history import LeverHistory
 from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
 from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, AttemptRecord, Run
@@ -19,7 +19,7 @@ from ratchet.store.catalogue.loops import Settings
 
 
 @dataclass(frozen=True)
-class Options:
+class LeverOptions:
     iterations: int
     samples: int
     min_delta: float
@@ -33,7 +33,9 @@ class Options:
 
 
 @contextmanager
-def prepared(place: Place, options: Options | None, *, rebaseline: bool = False) -> Iterator[Climb]:
+def prepared(
+    place: Place, options: LeverOptions | None, *, rebaseline: bool = False
+) -> Iterator[Climb]:
     """A run that holds its lock and has a watermark. With no options, it is the last, resumed."""
     with ExitStack() as held, terminable():
         with starting():
@@ -70,9 +72,9 @@ def pause(place: Place) -> None:
     run.note("pause")
 
 
-def _options_of(stored: Settings) -> Options:
+def _options_of(stored: Settings) -> LeverOptions:
     """Return the options that a run was started with."""
-    return Options(
+    return LeverOptions(
         iterations=stored["iterations"],
         samples=stored["samples"],
         min_delta=stored["min_delta"],
@@ -86,7 +88,9 @@ def _options_of(stored: Settings) -> Options:
     )
 
 
-def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline: bool) -> Climb:
+def _prepare(
+    held: ExitStack, place: Place, options: LeverOptions | None, rebaseline: bool
+) -> Climb:
     wanted, configured = brief.read(place), settings.load(str(place.root))
     user_files.require_writable(place.root / wanted.lever)
     space = held.enter_context(project_copy.locked(place, configured.setup))
@@ -138,7 +142,7 @@ def _prepare(held: ExitStack, place: Place, options: Options | None, rebaseline:
     return climb
 
 
-def _resumable(place: Place, past: History) -> Run:
+def _resumable(place: Place, past: LeverHistory) -> Run:
     run = past.last_run
     if not run or run.stop_reason in (FINISHED, NOT_STARTED):
         raise RatchetError(f"There is no run to resume. Run `ratchet lever start{place.flag}`.")

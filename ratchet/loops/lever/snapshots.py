@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ratchet.files import text, user_files
 from ratchet.loops.lever import exports, history, project_copy
-from ratchet.loops.lever.history import History
+from ratchet.loops.lever.history import LeverHistory
 from ratchet.loops.lever.place import Place
 
 
-def read(past: History, number: int) -> str:
+def read(past: LeverHistory, number: int) -> str:
     return text.decode(history.version(past.snapshot(number).content))
 
 
-def diff(past: History, old: int, new: int) -> list[str]:
+def diff(past: LeverHistory, old: int, new: int) -> list[str]:
     before, after = (read(past, number).splitlines(keepends=True) for number in (old, new))
     old_name, new_name = (f"snapshots/{number}/{past.lever}" for number in (old, new))
     return [
@@ -37,7 +37,7 @@ def check_out(place: Place, number: int) -> Path | None:
             standing=wanted.as_stored(),
             replaced=replaced,
         )
-        exports.write(place, History(past.lever, past.runs))
+        exports.write(place, LeverHistory(past.lever, past.runs))
         user_files.replace(path, data)
     for each, snapshot in past.snapshots.items():
         if snapshot.content == replaced:

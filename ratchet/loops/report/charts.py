@@ -7,7 +7,7 @@ from typing import Literal
 from reportlab.graphics.shapes import Circle, Drawing, Line, PolyLine, Rect, String
 from reportlab.lib.colors import Color, HexColor, white
 
-from ratchet.loops.report.summary import CategoryChange, Summary, change
+from ratchet.loops.report.summary import CategoryChange, RunSummary, change
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT
 
 INK, MUTED = HexColor("#1c2430"), HexColor("#5f6b7a")
@@ -47,7 +47,7 @@ def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
     return chart
 
 
-def staircase(summary: Summary, width: float) -> Drawing:
+def staircase(summary: RunSummary, width: float) -> Drawing:
     """The score after each click, with a mark for how the click ended."""
     clicks, left, right, bottom, top = summary.clicks, 24, width - 28, 16, 116
     chart = Drawing(width, top + _LEGEND + 4)

@@ -1,12 +1,12 @@
 """The report as Markdown. Its charts are made of characters, so they show in any viewer."""
 
 from ratchet.loops.markdown import escape, table
-from ratchet.loops.report.summary import CAVEAT, Click, Summary, change
+from ratchet.loops.report.summary import CAVEAT, Click, RunSummary, change
 
 _BAR = 25
 
 
-def lines(summary: Summary) -> list[str]:
+def lines(summary: RunSummary) -> list[str]:
     sections = {
         "Category scores": [*_categories(summary), "", CAVEAT],
         "Score, click by click": _scores(summary),
@@ -20,7 +20,7 @@ def lines(summary: Summary) -> list[str]:
     return page
 
 
-def _categories(summary: Summary) -> list[str]:
+def _categories(summary: RunSummary) -> list[str]:
     chart = []
     for name, before, after, most in summary.categories:
         chart += [
@@ -30,7 +30,7 @@ def _categories(summary: Summary) -> list[str]:
     return ["```text", *chart, "```"]
 
 
-def _scores(summary: Summary) -> list[str]:
+def _scores(summary: RunSummary) -> list[str]:
     steps = [("start", summary.before, "")]
     steps += [(str(click.number), click.score, click.result) for click in summary.clicks]
     chart = [

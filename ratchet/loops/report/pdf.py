@@ -13,7 +13,7 @@ from ratchet.files.text import one_line
 from ratchet.loops.report import charts
 from ratchet.loops.report.charts import INK, MUTED, RESULT_COLOURS, RULE, WASH
 from ratchet.loops.report.fonts import Typesetter
-from ratchet.loops.report.summary import CAVEAT, Click, Summary, change
+from ratchet.loops.report.summary import CAVEAT, Click, RunSummary, change
 
 _MARGIN, _FRAME_PADDING = 42, 6
 _WIDTH = A4[0] - 2 * (_MARGIN + _FRAME_PADDING)
@@ -29,7 +29,7 @@ _HEADLINE = ParagraphStyle("headline", _BOLD, fontSize=15, leading=20)
 _HEADING = ParagraphStyle("heading", _BOLD, fontSize=12, leading=15, spaceBefore=18, spaceAfter=6)
 
 
-def render(summary: Summary, *, creator: str) -> bytes:
+def render(summary: RunSummary, *, creator: str) -> bytes:
     data = io.BytesIO()
     SimpleDocTemplate(
         data,
@@ -50,7 +50,7 @@ class _Story:
     def __init__(self) -> None:
         self._typesetter = Typesetter()
 
-    def of(self, summary: Summary) -> list[Flowable]:
+    def of(self, summary: RunSummary) -> list[Flowable]:
         story: list[Flowable] = [
             self._text("RATCHET REPORT", _SMALL),
             self._text(one_line(summary.target, 120), _TITLE),

@@ -40,7 +40,7 @@ class Click(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Summary:
+class RunSummary:
     target: str
     before: int
     categories: list[CategoryChange]
@@ -49,7 +49,7 @@ class Summary:
     facts: dict[str, str]
 
 
-def of(run: Run) -> Summary:
+def of(run: Run) -> RunSummary:
     """A run that was cut short, or is still going, is summed up as far as it got."""
     first = run.settings["scan"]
     last = run.result.get("scan") or (run.kept[-1]["scan"] if run.kept else first)
@@ -68,7 +68,7 @@ def of(run: Run) -> Summary:
         "Time": duration(_seconds(run)),
         "Cost": _cost([*run.attempts, *run.notes]),
     }
-    return Summary(run.name, first["score"], categories, clicks, headlines, _facts(run, last))
+    return RunSummary(run.name, first["score"], categories, clicks, headlines, _facts(run, last))
 
 
 def change(points: int) -> str:

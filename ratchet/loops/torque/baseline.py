@@ -8,7 +8,7 @@ from ratchet.errors import RatchetError
 from ratchet.loops import gates
 from ratchet.loops.scratch import Scratch, Workspace
 from ratchet.loops.torque import harden
-from ratchet.loops.torque.plan import Plan
+from ratchet.loops.torque.plan import TorquePlan
 from ratchet.vcs import git
 
 
@@ -21,7 +21,7 @@ class Baseline(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def measure(space: Workspace, plan: Plan) -> Baseline:
+def measure(space: Workspace, plan: TorquePlan) -> Baseline:
     """Scan and check the last commit, in a worktree like those that the clicks get."""
     commit = git.run(space.repo, "rev-parse", "HEAD").checked().text
     warnings: list[str] = []
@@ -38,7 +38,9 @@ def measure(space: Workspace, plan: Plan) -> Baseline:
     return Baseline(commit, report, command, tuple(others), tuple(warnings))
 
 
-def _passing_tests(copy: Scratch, plan: Plan, declared: str, fallback: str | None) -> str | None:
+def _passing_tests(
+    copy: Scratch, plan: TorquePlan, declared: str, fallback: str | None
+) -> str | None:
     """Return the test command, or None if there are no tests yet. Red tests are refused.
 
     `declared` is tried first. It may need what only CI has, so its failure refuses nothing.

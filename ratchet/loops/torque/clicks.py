@@ -10,7 +10,7 @@ from ratchet.loops import gates, judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import boundaries, earlier_tests, harden, integrity, logbook, red_team
-from ratchet.loops.torque.plan import FOCUSES, Plan
+from ratchet.loops.torque.plan import FOCUSES, TorquePlan
 from ratchet.store.catalogue.loops import AttemptFacts, Scan
 
 _FINDINGS_IN_PROMPT = 20
@@ -22,7 +22,7 @@ class Clicks(Loop):
 
     def __init__(
         self,
-        plan: Plan,
+        plan: TorquePlan,
         engine: Engine,
         report: scan.Report,
         command: str | None,
@@ -146,7 +146,7 @@ class Clicks(Loop):
         )
 
 
-def aims(plan: Plan, report: scan.Report) -> list[str]:
+def aims(plan: TorquePlan, report: scan.Report) -> list[str]:
     """The findings that a click can reach, those with the most points first."""
     return [
         one_line(f"{_place(each)}{each.message} ({each.check})", 200)

@@ -18,7 +18,7 @@ FOCUSES = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class TorquePlan:
     target: Target
     worker: Worker
     limits: Limits

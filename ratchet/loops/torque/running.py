@@ -15,14 +15,14 @@ from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks
 from ratchet.loops.torque.baseline import Baseline
 from ratchet.loops.torque.destination import Destination, require_own_log
-from ratchet.loops.torque.plan import Plan
+from ratchet.loops.torque.plan import TorquePlan
 from ratchet.store.catalogue.loops import Settings
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
 
 @contextmanager
-def prepared(checkout: Checkout, plan: Plan) -> Iterator[Workspace]:
+def prepared(checkout: Checkout, plan: TorquePlan) -> Iterator[Workspace]:
     """Hold the target's lock."""
     with scratch.workspace(checkout.root, plan.target.name, setup=plan.setup) as space:
         if plan.destination == "checkout":
@@ -40,7 +40,7 @@ def prepared(checkout: Checkout, plan: Plan) -> Iterator[Workspace]:
         yield space
 
 
-def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> Run:
+def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline) -> Run:
     modes = {
         "swarm": plan.swarm,
         "adversarial": plan.adversarial,
@@ -68,7 +68,7 @@ def start(checkout: Checkout, session: str, plan: Plan, baseline: Baseline) -> R
     return runs.start(checkout.main, session, "torque", plan.target.name, settings)
 
 
-def drive(run: Run, space: Workspace, plan: Plan, baseline: Baseline, watch: Watch) -> None:
+def drive(run: Run, space: Workspace, plan: TorquePlan, baseline: Baseline, watch: Watch) -> None:
     started = time.monotonic()
     destination = Destination(run, space)
 
@@ -103,7 +103,7 @@ def _publish(destination: Destination) -> str | None:
     return None
 
 
-def _new_branch(root: str, plan: Plan) -> str:
+def _new_branch(root: str, plan: TorquePlan) -> str:
     if git.has_branch(root, "ratchet"):
         raise RatchetError(
             "Git cannot keep branches named ratchet/… beside the branch `ratchet`. Rename that one."

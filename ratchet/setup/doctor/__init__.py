@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 from ratchet.errors import RatchetError
 from ratchet.setup.doctor import claude_host, codex_host, gemini_host, machine, probe
-from ratchet.setup.doctor.finding import Finding, failed, warned
+from ratchet.setup.doctor.finding import Diagnostic, failed, warned
 
-Check = Callable[[], Iterator[Finding]]
+Check = Callable[[], Iterator[Diagnostic]]
 
 _HOSTS: dict[str, Check] = {
     "claude": claude_host.hooks,
@@ -24,7 +24,7 @@ _OTHERS: dict[str, Check] = {
 }
 
 
-def examine() -> list[Finding]:
+def examine() -> list[Diagnostic]:
     os.getcwd()  # A removed folder is one error, not a failure of each check that looks there.
     own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
     unwired = warned(
@@ -35,9 +35,9 @@ def examine() -> list[Finding]:
     return own + (_run(_HOSTS) or [unwired]) + _run(_OTHERS)
 
 
-def _run(checks: dict[str, Check]) -> list[Finding]:
+def _run(checks: dict[str, Check]) -> list[Diagnostic]:
     """A file that one check cannot read must not keep the others from being made."""
-    findings: list[Finding] = []
+    findings: list[Diagnostic] = []
     for name, check in checks.items():
         try:
             findings.extend(check())

@@ -7,11 +7,11 @@ from typing import Any
 from ratchet import home
 from ratchet.setup import claude, host_settings, wiring
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.setup.doctor.finding import Diagnostic, failed, passed, warned
 from ratchet.setup.host_settings import table
 
 
-def hooks() -> Iterator[Finding]:
+def hooks() -> Iterator[Diagnostic]:
     path = claude.settings_file()
     if wired := host_settings.our_hooks(host_settings.read(path)):
         yield probe.settings("claude", path, wired, wiring.settings_hooks())
@@ -32,7 +32,7 @@ def hooks() -> Iterator[Finding]:
         yield warned("sandbox", problem, home.sandbox_advice())
 
 
-def openspec() -> Iterator[Finding]:
+def openspec() -> Iterator[Diagnostic]:
     names = _enabled_plugins()
     others = [name for name in names if name.lower().startswith(("openspec", "opsx"))]
     for name in others:

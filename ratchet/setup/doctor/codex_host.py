@@ -13,7 +13,7 @@ from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.setup import codex, host_settings, wiring
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.setup.doctor.finding import Diagnostic, failed, passed, warned
 from ratchet.setup.host_settings import table
 
 _SECONDS = 30
@@ -26,7 +26,7 @@ _ASK_SERVER = """\
 grep -F "$1" answers"""
 
 
-def hooks() -> Iterator[Finding]:
+def hooks() -> Iterator[Diagnostic]:
     path, config = codex.settings_file(), _config()
     if wired := host_settings.our_hooks(host_settings.read(path)):
         yield probe.settings("codex", path, wired, codex.settings_hooks())
@@ -71,7 +71,7 @@ def _config() -> dict[str, Any]:
         raise RatchetError(f"{path} is not valid TOML ({error}). Mend it.") from None
 
 
-def _plugin(name: str) -> Finding:
+def _plugin(name: str) -> Diagnostic:
     fix = f"Run `codex plugin add {name}`."
     versions = codex.config_folder() / "plugins" / "cache" / name.partition("@")[2] / "ratchet"
     if root := max(versions.glob("*/"), key=os.path.getmtime, default=None):
@@ -79,7 +79,7 @@ def _plugin(name: str) -> Finding:
     return failed("codex", f"The plugin {name} is enabled but not installed.", fix)
 
 
-def _approval(config: dict[str, Any], sources: tuple[str, ...]) -> Finding:
+def _approval(config: dict[str, Any], sources: tuple[str, ...]) -> Diagnostic:
     executable = shutil.which("codex")
     listed = listed_hooks(executable) if executable else None
     if listed is None:
@@ -101,7 +101,7 @@ def _will_run(hook: dict[str, Any]) -> bool:
     return bool(hook.get("enabled")) and hook.get("trustStatus") not in ("untrusted", "modified")
 
 
-def _sandbox(config: dict[str, Any]) -> Finding:
+def _sandbox(config: dict[str, Any]) -> Diagnostic:
     roots = table(config, "sandbox_workspace_write").get("writable_roots")
     opened = [str(root) for root in roots] if isinstance(roots, list) else []
     is_unconfined = config.get("sandbox_mode") == "danger-full-access"

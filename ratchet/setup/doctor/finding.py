@@ -3,20 +3,20 @@
 from typing import Literal, NamedTuple
 
 
-class Finding(NamedTuple):
+class Diagnostic(NamedTuple):
     check: str
     status: Literal["ok", "warn", "fail"]
     detail: str
     fix: str | None = None
 
 
-def passed(check: str, detail: str) -> Finding:
-    return Finding(check, "ok", detail)
+def passed(check: str, detail: str) -> Diagnostic:
+    return Diagnostic(check, "ok", detail)
 
 
-def warned(check: str, detail: str, fix: str) -> Finding:
-    return Finding(check, "warn", detail, fix)
+def warned(check: str, detail: str, fix: str) -> Diagnostic:
+    return Diagnostic(check, "warn", detail, fix)
 
 
-def failed(check: str, detail: str, fix: str) -> Finding:
-    return Finding(check, "fail", detail, fix)
+def failed(check: str, detail: str, fix: str) -> Diagnostic:
+    return Diagnostic(check, "fail", detail, fix)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ratchet.setup import gemini, host_settings
 from ratchet.setup.doctor import probe
-from ratchet.setup.doctor.finding import Finding, failed
+from ratchet.setup.doctor.finding import Diagnostic, failed
 from ratchet.setup.host_settings import table
 
 
-def hooks() -> Iterator[Finding]:
+def hooks() -> Iterator[Diagnostic]:
     path = gemini.settings_file()
     settings = host_settings.read(path)
     if not (wired := host_settings.our_hooks(settings)):

@@ -10,14 +10,14 @@ from pathlib import Path
 from ratchet import bundle, clock, config, errorlog, home, process, runtime, store
 from ratchet.files.text import count
 from ratchet.setup import link
-from ratchet.setup.doctor.finding import Finding, failed, passed, warned
+from ratchet.setup.doctor.finding import Diagnostic, failed, passed, warned
 from ratchet.store import backups, copies, migrate
 from ratchet.vcs import checkout, git
 
 _RECENT_DAYS = 7
 
 
-def interpreter() -> Iterator[Finding]:
+def interpreter() -> Iterator[Diagnostic]:
     chosen = os.environ.get("RATCHET_PYTHON")
     if chosen and not _is_suitable(chosen):
         problem = f"RATCHET_PYTHON is {chosen}, not a Python 3.11+ with ratchet's dependencies."
@@ -40,7 +40,7 @@ def _is_suitable(python: str) -> bool:
     return bool(shutil.which(python)) and process.run(argv, timeout=30).text.strip() == "True"
 
 
-def configuration() -> Iterator[Finding]:
+def configuration() -> Iterator[Diagnostic]:
     repo = checkout.governing(".")
     loaded = config.load(repo.main if repo else None)
     fix = "Mend the file, then run `ratchet guardrails check`."
@@ -56,7 +56,7 @@ def configuration() -> Iterator[Finding]:
         yield passed("config", os.path.join(repo.main, checkout.CONFIG_NAME))
 
 
-def repository() -> Iterator[Finding]:
+def repository() -> Iterator[Diagnostic]:
     repo = checkout.find(".")
     if repo is None or not shutil.which("git"):
         return
@@ -67,7 +67,7 @@ def repository() -> Iterator[Finding]:
         yield failed("git", f"{problem}.", f"If {fix}")
 
 
-def database() -> Iterator[Finding]:
+def database() -> Iterator[Diagnostic]:
     relative = home.relative_choice()
     if relative:
         problem = f"RATCHET_HOME is {relative}, so every folder would get a board of its own."
@@ -90,7 +90,7 @@ def database() -> Iterator[Finding]:
         yield passed("database", f"{store.path()} will be created on first use")
 
 
-def logged_errors() -> Iterator[Finding]:
+def logged_errors() -> Iterator[Diagnostic]:
     since = clock.stamp(clock.now() - _RECENT_DAYS * 86400)
     recent = [entry for entry in errorlog.entries() if str(entry.get("at", "")) >= since]
     if not recent:
@@ -106,7 +106,7 @@ def logged_errors() -> Iterator[Finding]:
     )
 
 
-def command_on_path() -> Iterator[Finding]:
+def command_on_path() -> Iterator[Diagnostic]:
     found = shutil.which("ratchet")
     if found is None:
         yield warned("path", "There is no `ratchet` on PATH.", "Run `ratchet install link`.")

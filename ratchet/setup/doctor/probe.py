@@ -10,7 +10,7 @@ from typing import Any
 from ratchet import bundle, home, process
 from ratchet.files.text import one_line
 from ratchet.setup import wiring
-from ratchet.setup.doctor.finding import Finding, failed, passed
+from ratchet.setup.doctor.finding import Diagnostic, failed, passed
 from ratchet.vcs import checkout
 
 _SECONDS = 30
@@ -24,12 +24,12 @@ _NAMES = {
 }
 
 
-def own_launcher() -> Iterator[Finding]:
+def own_launcher() -> Iterator[Diagnostic]:
     found = plugin("claude", Path(bundle.path()), wiring.plugin_hooks, "Install ratchet again.")
     yield found._replace(check="launcher")
 
 
-def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str) -> Finding:
+def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str) -> Diagnostic:
     try:
         hooks = read(root)
     except (OSError, ValueError, LookupError, TypeError):
@@ -37,7 +37,7 @@ def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str
     return _tried(host, hooks, root, fix)
 
 
-def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -> Finding:
+def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -> Diagnostic:
     fix = f"Run `ratchet install {host}`."
     missing = [event for event in wanted if event not in (*found, *_ADDED_LATER)]
     if missing:
@@ -45,7 +45,7 @@ def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -
     return _tried(host, found, path, fix)
 
 
-def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Finding:
+def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Diagnostic:
     event, tool = _NAMES[host]
     ran = _send(hooks[event][0]["hooks"][0], event, tool, source)
     if ran.ok and "[ratchet guardrail:env-files]" in ran.text:

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet.board.checks.limits import Limits
-from ratchet.board.checks.lines import Malformed
+from ratchet.board.checks.limits import SizeLimits
+from ratchet.board.checks.lines import MalformedGates
 from ratchet.delivery.gates import parse
 from ratchet.files import text
 
@@ -104,7 +104,7 @@ def test_a_todo_is_no_command(cell):
     ],
 )
 def test_what_is_in_doubt_is_an_error(source, said):
-    with pytest.raises(Malformed, match=said):
+    with pytest.raises(MalformedGates, match=said):
         parse(source)
 
 
@@ -120,7 +120,7 @@ def test_what_is_in_doubt_is_an_error(source, said):
     ],
 )
 def test_limits_are_read_however_they_are_styled(bullets):
-    assert parse(SIZE + bullets)[1] == Limits(1200, 6, ("docs/**", "*.svg"))
+    assert parse(SIZE + bullets)[1] == SizeLimits(1200, 6, ("docs/**", "*.svg"))
 
 
 def test_the_heading_may_say_more():
@@ -148,7 +148,7 @@ def test_limits_have_defaults():
     ],
 )
 def test_patterns(pattern, taken, left):
-    limits = Limits(exclude_paths=(pattern,))
+    limits = SizeLimits(exclude_paths=(pattern,))
     assert limits.excludes(taken)
     assert not limits.excludes(left)
 
@@ -177,7 +177,7 @@ _PIECES = [HEAD, ROW, SIZE, "- exclude_paths: ", "- max_changed_lines: ", "<!--"
 def test_any_text_gives_gates_or_one_plain_error(source):
     try:
         gates, limits = parse(source)
-    except Malformed as error:
+    except MalformedGates as error:
         assert str(error).startswith("GATES.md")  # noqa: PT017
     else:
         assert any(gate.command and not gate.is_todo for gate in gates)

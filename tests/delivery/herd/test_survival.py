@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from ratchet.board import host_process
-from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.worker import leftovers
 from tests.support.herd import Herd, is_running, until
 
@@ -59,7 +59,7 @@ def test_a_restart_ends_a_worker_that_lost_its_watcher_and_nothing_else(herd, fo
     sleeper = subprocess.Popen(["sleep", "600"], start_new_session=True)
     try:
         pid, started, place = host_process.identify(sleeper.pid).split(" ", 2)
-        Journal(herd.desk.backend.caller).add(
+        HerdJournal(herd.desk.backend.caller).add(
             "dispatch",
             1,
             ref="T-0001",

@@ -11,13 +11,13 @@ from ratchet.cli.base import Command, json_option
 from ratchet.cli.delivery.deliver import current_backend
 from ratchet.delivery import merge, sweep, upkeep
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.outcome import SKIPPED, Outcome
+from ratchet.delivery.outcome import SKIPPED, ItemResult
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line
 from ratchet.store import tasks
 
 
-def _report(run: Callable[[Backend], list[Outcome]], idle: str) -> None:
+def _report(run: Callable[[Backend], list[ItemResult]], idle: str) -> None:
     backend = current_backend()
     outcomes = run(backend)
     ref = tasks.label if backend.name == "local" else "#{}".format
