@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ratchet import config
-from ratchet.delivery.gates.lines import FILE, decoded
+from ratchet.board.checks.lines import FILE, decoded
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import text
 from ratchet.vcs import content, git
