@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.run import ratchet
 from tests.support.torque import BREAKING, HARMLESS, TEST_COMMAND, furnish, in_turn, torque
 
 NO_PRINT = "! grep -q print src/app.py"
@@ -60,3 +61,23 @@ def test_a_click_cannot_rewrite_the_script_of_a_gate(repo):
     furnish(repo, **gates(lint="sh src/lint.sh"), **{"src/lint.sh": NO_PRINT})
     ran = torque(f"echo true > src/lint.sh; {PRINTING}", "--json")
     assert rulings(ran) == [("discarded", "test integrity")]
+
+
+def evolve(*flags):
+    return ratchet("evolve", "src/app.py", "--goal", "G", "--agent-command", PRINTING, *flags)
+
+
+def test_evolve_keeps_nothing_that_fails_the_lint_gate(repo):
+    furnish(repo, **gates(lint=NO_PRINT))
+    ran = evolve("-n", 1, "--test", TEST_COMMAND)
+    assert (ran.code, "gates: `! grep" in ran.out) == (1, True)
+
+
+def test_evolve_names_the_repos_tests_when_it_has_none(repo):
+    furnish(repo, **gates(test="sh all.sh"), **{"ratchet.toml": ""})
+    assert "--test 'sh all.sh'" in evolve().out
+
+
+def test_a_gate_that_formats_does_not_void_evolves_proof(repo):
+    furnish(repo, **gates(format="echo >> src/app.py"))
+    assert evolve("-n", 1, "--test", TEST_COMMAND).code == 0

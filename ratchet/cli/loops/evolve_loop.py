@@ -74,10 +74,14 @@ def evolve_loop(
         output.show(one_line(heading, 300))
     limits = Limits.of(flags["iterations"], flags)
     with watching(limits.attempts, _describe) as watch:
-        run = running.run(who, plan, proposer, limits, chosen.setup, watch)
-    output.show(_ending(run, plan, who.checkout.root), run_text.as_json(run) | run.result)
+        run = running.run(who, plan, proposer, limits, chosen.setup, watch, _warn)
+    output.show(_ending(run, plan, who), run_text.as_json(run) | run.result)
     is_delivered = run.result["written"] if write else run.result["patch"]
     return 0 if is_delivered and not _is_asking(run) else 1
+
+
+def _warn(message: str) -> None:
+    output.warn(f"ratchet: {message}")
 
 
 def _describe(event: AttemptRecord) -> list[str]:
@@ -91,7 +95,8 @@ def _is_asking(run: Run) -> bool:
     return any(verdict["verdict"] == "ASK" for verdict in run.result["verdicts"])
 
 
-def _ending(run: Run, plan: EvolvePlan, root: str) -> list[str]:
+def _ending(run: Run, plan: EvolvePlan, who: caller.Caller) -> list[str]:
+    root = who.checkout.root
     cost = f" · ${run.cost:.2f}" if run.cost else ""
     lines = [f"stopped: {run.stop_reason}", f"{run_text.totals(run)}{cost}"]
     # Below the root, `git apply` silently skips what lies outside the current folder.
@@ -107,6 +112,9 @@ def _ending(run: Run, plan: EvolvePlan, root: str) -> list[str]:
             f"The last change was not kept. Read it, and if you agree: {git} apply {patch}"
         )
         if not plan.test:
+            tests = running.repo_tests(who)
+            if tests:
+                lines.append(one_line(f"To use the repo's tests, pass --test {shlex.quote(tests)}"))
             lines += ["Pass --test CMD, or check by hand:"]
             lines += [f"- {check}" for check in evolving.MANUAL_CHECKS[plan.mode]]
     edges = [verdict["nextEdge"] for verdict in run.result["verdicts"] if verdict["nextEdge"]]

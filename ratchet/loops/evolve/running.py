@@ -5,15 +5,16 @@ import shutil
 from pathlib import Path
 from typing import cast
 
-from ratchet.board import inputs, runner
+from ratchet.board import checks, inputs, runner
 from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
 from ratchet.evidence import ledger, targets
-from ratchet.loops import judges, runs
-from ratchet.loops.engine import Engine, Limits, Watch
+from ratchet.loops import gates, judges, runs
+from ratchet.loops.engine import Engine, Limits, Watch, starting
 from ratchet.loops.evolve.steps import EvolveLoop, EvolvePlan, record_verdict
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace
+from ratchet.project.tree import Tree
 from ratchet.store.catalogue.loops import Settings, Verdict
 from ratchet.vcs import git
 from ratchet.worker import Worker
@@ -46,13 +47,20 @@ def ask_for_goal(caller: Caller, plan: EvolvePlan) -> Record:
 
 
 def run(
-    caller: Caller, plan: EvolvePlan, worker: Worker, limits: Limits, setup: str, watch: Watch
+    caller: Caller,
+    plan: EvolvePlan,
+    worker: Worker,
+    limits: Limits,
+    setup: str,
+    watch: Watch,
+    warn: gates.Warn = lambda _: None,
 ) -> Run:
     """Each event that `watch` hears also has its `verdict`, unless the agent failed."""
     root = caller.checkout.root
     with workspace(root, plan.target, setup=setup) as space:
         as_read = Path(root, plan.target).read_bytes()
         base = space.commit_files(_as_it_stands(space, caller), {plan.target: as_read}, "Target")
+        gate_commands = _passing_gates(space, base, plan, limits, warn)
         settings: Settings = {
             "target": plan.target,
             "goal": plan.goal,
@@ -68,7 +76,7 @@ def run(
             "model": worker.model,
         }
         started = runs.start(caller.repo, caller.session, "evolve", plan.target, settings)
-        loop = EvolveLoop(caller, plan, started, limits, as_read)
+        loop = EvolveLoop(caller, plan, started, limits, as_read, gate_commands)
 
         def hear(number: int, step: str, event: AttemptRecord | None) -> None:
             watch(number, step, event and event | {"verdict": loop.conclude(event)})
@@ -83,6 +91,22 @@ def run(
             verdicts=cast(list[Verdict], loop.recorded),
         )
     return started
+
+
+def repo_tests(caller: Caller) -> str:
+    """Return the command that runs the repo's tests, as a hint for `--test`; empty if none does."""
+    return checks.tests_as_command(checks.find(Tree(caller.checkout), on_malformed=lambda _: None))
+
+
+def _passing_gates(
+    space: Workspace, base: str, plan: EvolvePlan, limits: Limits, warn: gates.Warn
+) -> list[str]:
+    """Return the repo's checks that pass before any change. `--test` stands in for its tests."""
+    if not plan.test:
+        return []  # Nothing can be kept anyway.
+    with starting(), space.scratch(base) as copy:
+        others = [check for check in gates.find(copy, plan.test, warn) if check.kind != "test"]
+        return gates.passing(copy, others, limits.judge_timeout, warn)
 
 
 def _as_it_stands(space: Workspace, caller: Caller) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ratchet.evidence.runs import ending, witness
 from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
-from ratchet.loops import judges, prompts, runs
+from ratchet.loops import gates, judges, prompts, runs
 from ratchet.loops.engine import Limits, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import AttemptRecord, Record, Run
@@ -51,11 +52,18 @@ def record_verdict(caller: Caller, item: Record) -> Record:
 
 class EvolveLoop(Loop):
     def __init__(
-        self, caller: Caller, plan: EvolvePlan, run: Run, limits: Limits, as_read: bytes
+        self,
+        caller: Caller,
+        plan: EvolvePlan,
+        run: Run,
+        limits: Limits,
+        as_read: bytes,
+        gate_commands: Sequence[str] = (),
     ) -> None:
+        self._gate_commands = gate_commands
         self.caller, self.plan, self.run, self.as_read = caller, plan, run, as_read
         self.file = plan.target
-        self.commands = [plan.test] if plan.test else []
+        self.commands = [plan.test, *gate_commands] if plan.test else []
         self.question: str | None = None
         self.recorded: list[Record] = []
         self._timeout = limits.judge_timeout
@@ -81,7 +89,7 @@ class EvolveLoop(Loop):
         self._runs, self._kept, self._must_ask = [], None, False
         plan = self.plan
         limits = [f"Change only {plan.target}, which is {plan.mode}. Create no other file."]
-        limits += [f"`{plan.test}` must pass."] if plan.test else []
+        limits += [f"`{command}` must pass." for command in self.commands]
         sections = {
             "Method": _METHOD.format(pressure=self._pressure(number)),
             "The last next edge": self._next_edge,
@@ -92,6 +100,7 @@ class EvolveLoop(Loop):
         return [
             Judge("scope", self._scope),
             Judge("test", self._test),
+            Judge("gates", self._gates),
             Judge("proof gate", self._proof_gate),
             Judge("seam gate", self._seam_gate),
         ]
@@ -154,6 +163,14 @@ class EvolveLoop(Loop):
         self._runs = [record["id"]]
         passed = record["status"] == "pass"
         return None if passed else Objection(ending(record), detail=record["tail"])
+
+    def _gates(self, attempt: Attempt) -> Objection | None:
+        if not self._gate_commands:
+            return None
+        objection = gates.judge(self._gate_commands, self._timeout).rule(attempt)
+        # A formatter may have rewritten the file. The verdict is of the content that was tested.
+        Path(attempt.scratch.path, self.plan.target).write_bytes(self._content)
+        return objection
 
     def _proof_gate(self, attempt: Attempt) -> Objection | None:
         refusal = self._offer(attempt, None)
