@@ -134,7 +134,7 @@ def ask_guard(caller: Caller, command: str, folder: str, *, to_run: bool = True)
 
 def safe_tail(output: str, env: Mapping[str, str]) -> str:
     """Return the last lines of a command's output, with its secrets hidden."""
-    lines = redact_output(output, env).splitlines()
+    lines = redact_output(output[-_READ_BYTES:], env).splitlines()
     return "\n".join(lines[-TAIL_LINES:])[-_TAIL_CHARACTERS:]
 
 

@@ -59,7 +59,8 @@ def _require_ready(backend: Backend, item: Item, held_by: str | None) -> None:
     if item.state != "ready":
         message = f"{item.ref} {_WHY_NOT_READY[item.state]}."
         raise Refusal("not-ready", message, state=item.state)
-    if waiting := [other.ref for other in _open_blockers(backend, item)]:
+    waiting = [other.ref for other in _open_blockers(backend, item)]
+    if waiting:
         message = f"{item.ref} waits for {', '.join(waiting)}. Finish that first."
         raise Refusal("not-ready", message, state="blocked")
 
@@ -78,7 +79,7 @@ def _foreign(item: Item, held_by: str | None) -> Refusal:
 
 
 def require_held(backend: Backend, number: int, *, owner: str | None = None) -> tuple[Item, str]:
-    """An item that is claimed, and its holder. That must be `owner`, or else the worktree's."""
+    """Return a claimed item and its holder, who must be `owner`, or else the worktree's."""
     item = backend.item(number)
     held_by = holder(backend.records(number))
     if item.state not in HELD or not held_by:
@@ -109,7 +110,10 @@ def requeue(
     owner: str | None = None,
     swept: bool = False,
 ) -> dict[str, Any]:
-    """The attempt is recorded first, since the next claim's lock is named by the count."""
+    """Give an item back, and record why its attempt ended.
+
+    The attempt is recorded first, since the next claim's lock is named by the count.
+    """
     item, records = backend.item(number), backend.records(number)
     attempts, held_by = model.attempts_in(records), holder(records)
     if item.state not in (*HELD, "ready"):

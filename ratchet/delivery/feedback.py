@@ -7,25 +7,26 @@ from ratchet.delivery.model import Change, Review
 
 
 def closes(body: str, number: int) -> bool:
-    """Whether a description's first line is exactly the one that closes the item."""
+    """Return whether a description's first line is exactly the one that closes the item."""
     first = body.partition("\n")[0].rstrip()
     return re.fullmatch(rf"Closes #(?:{number}|T-0*{number})", first) is not None
 
 
 def standing(reviews: list[Review]) -> list[Review]:
-    """Each trusted reviewer's last verdict. A comment is none."""
+    """Return each trusted reviewer's last verdict. A comment is none."""
     last = {each.author: each for each in reviews if each.trusted and each.verdict != "comment"}
     return [each for each in last.values() if each.verdict != "dismissed"]
 
 
 def rejections(backend: Backend, change: Change) -> list[Review]:
-    """Of whichever commit: each holds up the merge until its author relents."""
+    """Return the rejections that still block the merge, whichever commit they were of."""
     return [review for review in standing(backend.reviews(change)) if review.verdict == "reject"]
 
 
 def unaddressed(backend: Backend, number: int, change: Change) -> list[Review]:
-    """The rejections that have neither sent the item back nor been answered by a submission."""
-    if not (found := rejections(backend, change)):
+    """Return the rejections that neither sent the item back nor were answered by a submission."""
+    found = rejections(backend, change)
+    if not found:
         return []
     heeded = (record for record in backend.records(number) if record.kind == "rework")
     known = {each for record in heeded for each in record.data.get("reviews", ())}
@@ -37,7 +38,7 @@ def heed(backend: Backend, number: int, reviews: list[Review], said: str) -> Non
 
 
 def approvals(reviews: list[Review], change: Change) -> list[Review]:
-    """Those that stand, and are of the change as it now is."""
+    """Return the approvals that stand, and are of the change as it now is."""
     return [
         review
         for review in standing(reviews)
@@ -46,7 +47,7 @@ def approvals(reviews: list[Review], change: Change) -> list[Review]:
 
 
 def remarks(backend: Backend, change: Change) -> list[Review]:
-    """What a worker should answer. Outsiders' words are left out, as they could steer an agent."""
+    """Return what a worker should answer. Outsiders could steer an agent, so they are left out."""
     return [
         review
         for review in backend.reviews(change)

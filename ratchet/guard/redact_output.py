@@ -34,11 +34,11 @@ _SHAPES = [
         rf"({_START})(?!(?:npm|hf)_[a-z]+_)(?:{'|'.join(TOKEN_PREFIXES)})[\w.-]{{12,}}",
     )
 ]
-# The value is only looked ahead at, so that one such as `url=/a?token=x` is searched too.
+# It stops before the value, so that one such as `url=/a?token=x` is searched too.
 _ASSIGNMENT = re.compile(
-    r"""(?<![\w-])(?:(?P<name>[\w-]+)["']? *(?:=>|[=:]) *|(?P<option>--[\w-]+) +)"""
-    rf"(?![=:-])(?=(?P<value>{_VALUE}))"
+    r"""(?<![\w-])(?:(?P<name>[\w-]+)["']? *(?:=>|[=:]) *|(?P<option>--[\w-]+) +)(?![=:-])"""
 )
+_ASSIGNED = re.compile(_VALUE)
 _CODE_WORD = re.compile(r"(?:none|null|nil|undefined|true|false|str|string)\b|\W*$", re.IGNORECASE)
 
 
@@ -67,11 +67,13 @@ def _hide_assigned_values(output: str) -> str:
     pieces = []
     copied = 0
     for match in _ASSIGNMENT.finditer(output):
-        if match.start() < copied or _CODE_WORD.match(match["value"]):
+        name = _as_variable(match["name"] or match["option"])
+        if match.start() < copied or not is_secret_variable(name):
             continue
-        if is_secret_variable(_as_variable(match["name"] or match["option"])):
-            pieces += [output[copied : match.start("value")], _MASK]
-            copied = match.end("value")
+        value = _ASSIGNED.match(output, match.end())
+        if value and not _CODE_WORD.match(value[0]):
+            pieces += [output[copied : value.start()], _MASK]
+            copied = value.end()
     return "".join(pieces) + output[copied:]
 
 

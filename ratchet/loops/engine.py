@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Self
 
 from ratchet import home, process
+from ratchet.board.runner import safe_tail
 from ratchet.errors import CannotStart, RatchetError
 from ratchet.files.text import count, one_line
 from ratchet.guard.redact_output import redact_output
@@ -192,7 +193,7 @@ class Engine:
         problem = outcome.error
         try:
             tree = scratch.freeze()
-            said = redact_output(outcome.text, os.environ).strip()
+            said = safe_tail(outcome.text.strip(), os.environ)
             summary = one_line((said.splitlines() or [""])[-1], 200)
             changes, patch = scratch.changes(tree), self.space.patch(scratch.base, tree)
             candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)

@@ -53,7 +53,8 @@ def _node(tree: Tree, folder: str) -> Commands:
 
 
 def _rust(tree: Tree, folder: str) -> Commands:
-    if tree.has(manifest := f"{folder}Cargo.toml"):
+    manifest = f"{folder}Cargo.toml"
+    if tree.has(manifest):
         scope = " --workspace" if "workspace" in tree.table(manifest) else ""
         yield "test", f"cargo test{scope}"
         yield "lint", f"cargo clippy{scope}"
@@ -76,10 +77,12 @@ def _implied(tree: Tree, folder: str) -> Commands:
 def tasks(tree: Tree, folder: str) -> Commands:
     """The targets of make or just that have a conventional name."""
     for manifest, runner in _TASK_RUNNERS.items():
-        if source := tree.read(folder + manifest):
+        source = tree.read(folder + manifest)
+        if source:
             targets = re.findall(r"(?m)^([\w-]+)[^:=\n]*:(?!:?=)", source)
             for kind, names in _TASK_NAMES.items():
-                if name := next((name for name in names if name in targets), None):
+                name = next((name for name in names if name in targets), None)
+                if name:
                     yield kind, f"{runner} {name}"
             return
 

@@ -20,9 +20,11 @@ class Tree:
     def __init__(self, checkout: Checkout) -> None:
         self.checkout = checkout
         self._is_direct: dict[str, bool] = {}
-        self._stats = {
-            path: found for path in git.tracked_files(checkout.root) if (found := self._stat(path))
-        }
+        self._stats: dict[str, os.stat_result] = {}
+        for path in git.tracked_files(checkout.root):
+            found = self._stat(path)
+            if found:
+                self._stats[path] = found
         self.files = sorted(self._stats)
 
     def size(self, path: str) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ratchet import clock, home, process
 from ratchet.board import host_process
+from ratchet.board.runner import safe_tail
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.setup import wiring
@@ -102,7 +103,7 @@ def failure(name: str, job: Job, result: process.Result, said: str = "") -> str:
         return out_of_time(name, job)
     words = (result.stderr.strip() or result.stdout.strip()).decode(errors="replace")
     # Secrets are hidden first, because a cut could leave part of one that nothing recognises.
-    last_words = redact_output(words, os.environ).splitlines()[-3:]
+    last_words = safe_tail(words, os.environ).splitlines()[-3:]
     said = redact_output(said, os.environ) or " ".join(last_words)
     ending = f"exited {result.exit_code}" if result.exit_code else "failed"
     return one_line(f"{name} {ending}: {said}".removesuffix(": "), 500)

@@ -14,7 +14,7 @@ from ratchet.vcs import branches, commits, git
 
 
 def check(caller: Caller, change: Change) -> done.Passed:
-    """The gate judges the task's files, so they must be those of the commit that would land."""
+    """Put the task to the done gate, once its files are known to be the submitted commit's."""
     with store.reading() as db:
         task = caller.task(db, tasks.label(change.number))
     found = worktrees.checkout_of(task)
@@ -25,13 +25,14 @@ def check(caller: Caller, change: Change) -> done.Passed:
 
 
 def merge(caller: Caller, change: Change) -> str:
-    """A crash after main has moved leaves the task in review, and the next merge closes it."""
+    """Merge a change and close its task. After a crash between the two, run it again."""
     with machine.alone(caller, "merge", "merging"):
         passed = check(caller, change)
         task = passed.task
         with store.reading() as db:
             done.require_unchanged(db, passed)
-            if (now := views.change(task, views.log_of(db, task))) is None or now.status != "open":
+            now = views.change(task, views.log_of(db, task))
+            if now is None or now.status != "open":
                 raise RatchetError(f"{task.id} is no longer in review. Nothing was merged.")
         commit = _advance_main(caller, change, f"Merge {task.id}: {one_line(task.title, 200)}")
         with store.writing() as db:

@@ -64,7 +64,8 @@ def require_own_log(root: str, commit: str, name: str, *, on_disk: bool) -> None
     found: list[bytes] = []
     if git.run(root, "cat-file", "-e", f"{commit}:{path}").ok:
         found.append(git.run(root, "cat-file", "blob", f"{commit}:{path}").stdout)
-    if on_disk and os.path.lexists(file := Path(root, path)):  # Git overwrites an ignored file.
+    file = Path(root, path)
+    if on_disk and os.path.lexists(file):  # Git overwrites an ignored file.
         found.append(file.read_bytes() if file.is_file() else b"")
     if not all(marks.is_signed(text.decode(data), "torque") for data in found):
         raise RatchetError(

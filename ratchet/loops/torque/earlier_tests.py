@@ -23,8 +23,11 @@ def judge(engine: Engine, command: str) -> Judge:
         for origin in origins:
             changed = _changed(repo, origin, attempt.tree)
             tests = list(filter(integrity.is_test, changed))
-            if 0 < len(tests) < len(changed) and (found := run_with(attempt, origin, tests)):
-                return found
+            if not 0 < len(tests) < len(changed):
+                continue
+            objection = run_with(attempt, origin, tests)
+            if objection:
+                return objection
         return None
 
     def run_with(attempt: Attempt, origin: str, tests: list[str]) -> Objection | None:

@@ -30,7 +30,8 @@ def prepared(checkout: Checkout, plan: TorquePlan) -> Iterator[Workspace]:
                 raise RatchetError(
                     "--no-branch needs a branch, and HEAD is detached. Switch to one."
                 )
-            if dirty := git.uncommitted_files(checkout.root):
+            dirty = git.uncommitted_files(checkout.root)
+            if dirty:
                 raise RatchetError(
                     f"--no-branch needs a clean checkout. Commit {some(dirty)}, or drop the flag."
                 )
@@ -91,7 +92,8 @@ def drive(run: Run, space: Workspace, plan: TorquePlan, baseline: Baseline, watc
     finally:
         # On Ctrl-C or a fault the engine has given the reason. What had landed stays landed.
         end(_publish(destination) or reason or run.stop_reason or INTERRUPTED)
-        if problem := _publish(destination):  # Again, so that the log says how the run ended.
+        problem = _publish(destination)  # Again, so that the log says how the run ended.
+        if problem:
             end(problem)
 
 

@@ -34,7 +34,8 @@ def choose(
 ) -> Target:
     """A configured name, or a path. With neither: the first configured, else the source folder."""
     root = checkout.root
-    if named := next((each for each in configured if asked in (None, each.name)), None):
+    named = next((each for each in configured if asked in (None, each.name)), None)
+    if named:
         path = _committed(root, os.path.join(root, named.path))
         if path is None:
             raise RatchetError(
