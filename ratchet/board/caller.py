@@ -22,6 +22,8 @@ def of_command(
     checkout: "Checkout", command: str, task_id: str | None, named: str | None
 ) -> "Caller":
     """Who runs a command such as `task note`. `named` is the value of `--session`."""
+    identity.recognise(checkout)
+    identity.note_root_commit(checkout)
     own = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
     call = pending.take(command, pending.task_key(task_id), repo=checkout.main, session=own)
     own = own or (call and call.session) or TERMINAL

@@ -99,16 +99,16 @@ def current_checkout(folder: str = ".") -> checkout.Checkout:
         raise RatchetError(
             f"{os.path.abspath(folder)} is not in a git repo. Go to one, or run `git init`."
         )
-    return _recognised(found)
+    return found
 
 
 def current_repo() -> checkout.Checkout:
     """The checkout whose rules and board apply here, found as the hooks find it."""
-    found = checkout.governing(".")
-    return _recognised(found) if found else current_checkout()
+    return checkout.governing(".") or current_checkout()
 
 
-def _recognised(repo: checkout.Checkout) -> checkout.Checkout:
+def recognised(repo: checkout.Checkout) -> checkout.Checkout:
+    """Return the checkout, once its repo's records are filed under its present path."""
     from ratchet.board import identity
 
     identity.recognise(repo)

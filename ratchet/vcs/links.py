@@ -34,7 +34,7 @@ def repair(repo: Checkout, old_main: str, old_git_dir: str) -> dict[str, str]:
 
 def record_main(repo: Checkout) -> None:
     """Note the main checkout in a git directory that does not say where that is."""
-    if repo.common_dir == os.path.join(repo.main, ".git"):
+    if repo.common_dir == os.path.join(repo.main, ".git") or repo.has_unknown_main:
         return
     if repo.is_bare and repo.main == repo.root:
         repo.main = _best_worktree(repo)

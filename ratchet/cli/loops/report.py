@@ -7,7 +7,7 @@ import click
 
 from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
-from ratchet.cli.base import Command, current_checkout, json_option
+from ratchet.cli.base import Command, current_checkout, json_option, recognised
 from ratchet.errors import RatchetError
 from ratchet.files import marks
 from ratchet.files.text import one_line
@@ -22,7 +22,7 @@ _NAME = "report"
 @json_option
 def report() -> None:
     """Write the latest torque run's report into docs/, as Markdown and as a PDF."""
-    here = current_checkout()
+    here = recognised(current_checkout())
     run = runs.latest(here.main, TERMINAL, loop="torque")
     if run is None:
         raise RatchetError("There is no run to report on. Start one with `ratchet torque`.")

@@ -4,7 +4,7 @@ import click
 
 from ratchet.board import caller
 from ratchet.cli import output
-from ratchet.cli.base import Command, current_checkout, flag, json_option
+from ratchet.cli.base import Command, current_checkout, flag, json_option, recognised
 from ratchet.errors import UsageError
 from ratchet.loops.torque import logbook, progress
 from ratchet.loops.torque.tighten import finalise, open_pull_request
@@ -18,7 +18,7 @@ def tighten(pr: bool, draft: bool) -> None:
     """Finish the latest torque run, and commit its log. Exits 1 if no click landed."""
     if draft and not pr:
         raise UsageError("--draft is a kind of pull request. Pass --pr with it.")
-    checkout = current_checkout()
+    checkout = recognised(current_checkout())
     run = finalise(checkout, caller.of_command(checkout, "tighten", None, flag("session")).session)
     stand, log, address = progress.of(run), logbook.path_of(run.name), None
     lines = [f"tightened {run.name}: {progress.totals(stand)}", f"log: {log} on {stand['branch']}"]

@@ -7,7 +7,7 @@ import click
 
 from ratchet.board import caller
 from ratchet.cli import output
-from ratchet.cli.base import current_checkout, flag
+from ratchet.cli.base import current_checkout, flag, recognised
 from ratchet.cli.loops import run_text
 from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
 from ratchet.errors import CannotStart
@@ -52,7 +52,7 @@ def torque(verbose: bool, **flags: Any) -> int:
     """
     with terminable(), ExitStack() as held:
         with starting():
-            checkout = current_checkout()
+            checkout = recognised(current_checkout())
             session = caller.of_command(checkout, "torque", None, flag("session")).session
             plan = _plan(checkout, flags)
             space = held.enter_context(running.prepared(checkout, plan))

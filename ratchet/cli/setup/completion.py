@@ -10,7 +10,7 @@ from click.shell_completion import (
 
 from ratchet import store
 from ratchet.board.reminders import excerpt
-from ratchet.cli.base import Command, current_repo
+from ratchet.cli.base import Command, current_repo, recognised
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
 
@@ -38,7 +38,7 @@ def task_ids(typed: str, *, archived: bool) -> list[CompletionItem]:
     try:
         if not store.exists():
             return []
-        repo = current_repo().main
+        repo = recognised(current_repo()).main
         with store.reading(upgrade=False) as db:
             found = tasks.titles_by_prefix(db, repo, digits, archived=archived, limit=_OFFERED)
     except (RatchetError, OSError):

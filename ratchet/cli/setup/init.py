@@ -13,7 +13,7 @@ from ratchet.cli.loops.lever_options import set_up_options
 from ratchet.config.schema import CHOICES
 from ratchet.errors import RatchetError, UsageError
 from ratchet.setup import claude, opt_in
-from ratchet.vcs import git
+from ratchet.vcs import git, links
 
 force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
 _PROFILES = click.Choice(CHOICES["guardrails.profile"])
@@ -56,6 +56,7 @@ def init(
         raise UsageError("Those flags set up a lever. Add --name, or run `ratchet lever init`.")
     repo = current_checkout(folder)
     git.require_trusted(repo.root)
+    links.record_main(repo)
     if tighten:
         if not opt_in.is_untouched(repo, "standard"):
             raise RatchetError(

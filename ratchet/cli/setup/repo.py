@@ -4,7 +4,7 @@ import click
 
 from ratchet.board import repos
 from ratchet.cli import output
-from ratchet.cli.base import Group, current_repo, flag, json_option
+from ratchet.cli.base import Group, current_repo, flag, json_option, recognised
 from ratchet.files.text import count, one_line
 from ratchet.vcs import checkout
 
@@ -19,7 +19,7 @@ def repo() -> None:
 def list_repos() -> None:
     """List the known repos: path, whether it is still there, and tasks."""
     if checkout.find("."):
-        current_repo()  # If this one has just moved, it is listed where it is now.
+        recognised(current_repo())  # If this one has just moved, it is listed where it is now.
     listed = repos.listing()
     output.show(output.table(map(_row, listed)), [each._asdict() for each in listed])
     if not listed and not flag("json"):
@@ -35,7 +35,7 @@ def relink(old_path: str) -> None:
     Use it after a new clone, or after an import on another machine. A repo that was only moved
     or renamed keeps its board with no command.
     """
-    here = current_repo()
+    here = recognised(current_repo())
     old, set_aside = repos.relink(old_path, here)
     lines = [f"Attached the board of {old.path}, with {count(old.tasks, 'task')}, to {here.main}."]
     if set_aside:
