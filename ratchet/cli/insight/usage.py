@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from ratchet import clock, config
+from ratchet import clock, config, store
+from ratchet.board import identity
 from ratchet.cli import output
-from ratchet.cli.base import Command, current_repo, json_option, recognised
+from ratchet.cli.base import Command, current_repo, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.cli.insight import usage_text
 from ratchet.usage import ledger, reports, task
@@ -34,7 +35,9 @@ def usage(
         raise click.UsageError("--note needs a task's ID.")
     if task_id is not None and by:
         raise click.UsageError("Give an ID or --by, not both.")
-    repo = None if all_repos else recognised(current_repo())
+    repo = None if all_repos else current_repo()
+    if repo and store.exists():
+        identity.recognise(repo)
     settings = config.read(repo.main if repo else None)
     for problem in settings.problems_in("usage"):
         output.warn(f"ratchet: {problem}")
