@@ -29,6 +29,7 @@ else:
 KEPT, DISCARDED, ERROR = "kept", "discarded", "error"
 FINISHED, PAUSED, INTERRUPTED, NOT_STARTED = "finished", "paused", "interrupted", "could not start"
 _INDEX = "loops"
+_RECENT_EVENTS = 20
 _PUBLIC_OF_ATTEMPT = (
     "number", "status", "summary", "files", "judge", "reason", "score_before", "score_after",
     "patch", "seconds", "cost",
@@ -200,15 +201,26 @@ def latest(
     if not store.exists():
         return None
     with store.reading() as db:
-        for run in reversed(_listed(db, repo, session, loop, None)):
-            if run.stop_reason != NOT_STARTED and where(run):
-                return _filled(db, run)
+        # The answer is nearly always a recent run, so try the end of the log before all of it.
+        for last in (_RECENT_EVENTS, None):
+            for run in reversed(_listed(db, repo, session, loop, None, last=last)):
+                if run.stop_reason != NOT_STARTED and where(run):
+                    return _filled(db, run)
     return None
 
 
-def _listed(db: store.Db, repo: str, session: str, loop: str | None, name: str | None) -> list[Run]:
+def _listed(
+    db: store.Db,
+    repo: str,
+    session: str,
+    loop: str | None,
+    name: str | None,
+    *,
+    last: int | None = None,
+) -> list[Run]:
+    """Return the runs that started within the `last` few events of the index, or all of them."""
     found: dict[str, Run] = {}
-    for event in events.about(db, repo, _INDEX):
+    for event in events.about(db, repo, _INDEX, last=last):
         if event.kind == "loop.started":
             found[event.data["run"]] = _started(event, session)
         elif event.kind == "loop.ended" and event.data["run"] in found:

@@ -115,11 +115,13 @@ def about(
     # The plus keeps SQLite on the subject's index, which gives the events in order.
     only_known = f"AND +kind IN ({marks(known)})" if known else ""
     only_among = "" if among is None else f"AND id IN ({marks(among)})"
+    # Given places, SQLite would still walk the subject's index, and not go straight to each row.
+    table = "events" if among is None else "events NOT INDEXED"
     found: list[Event] = []
     for stretch in repos.stretches(db, repo):
         span = (max(after, stretch.after), stretch.until)
         rows = db.rows(
-            "SELECT id, at, repo, subject, kind, session, agent, data FROM events "
+            f"SELECT id, at, repo, subject, kind, session, agent, data FROM {table} "
             f"WHERE repo = ? AND subject = ? AND id > ? AND id <= ? {only_known} {only_among} "
             "ORDER BY id DESC LIMIT ?",
             (stretch.path, subject, *span, *known, *(among or ()), -1 if last is None else last),

@@ -1,7 +1,7 @@
 """Items as issues. Labels give the state and the priority, and comments hold the records."""
 
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from ratchet import clock
@@ -129,9 +129,6 @@ class Issues:
             return next((c for c in self.client.each(path) if signature in text_of(c)), None)
 
         self.client.write_once("POST", path, {"body": body}, look=posted)
-
-    def records_of(self, numbers: Sequence[int]) -> dict[int, list[Record]]:
-        return {number: self.records(number) for number in numbers}
 
     def history(self, number: int) -> list[tuple[float, State]]:
         entered: list[tuple[float, State]] = []

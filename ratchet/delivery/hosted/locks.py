@@ -23,6 +23,9 @@ def lock_of(number: int, attempts: int) -> str:
 
 
 class Locks(Issues, Branches):
+    def records_of(self, numbers: Sequence[int]) -> dict[int, list[Record]]:
+        return {number: self.records(number) for number in numbers}
+
     def records(self, number: int) -> list[Record]:
         standing = _standing(self._marked(number))
         for record in standing:
