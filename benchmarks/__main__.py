@@ -9,10 +9,12 @@ import sys
 
 import benchmarks
 
+# The first three measure nothing, and the last needs a file.
+_LEFT_OUT = ("__main__", "harness", "big_log", "guard_sessions")
 NAMES = [
     module.name
     for module in pkgutil.iter_modules(benchmarks.__path__)
-    if module.name not in ("__main__", "harness", "guard_sessions")  # That one needs a file.
+    if module.name not in _LEFT_OUT
 ]
 
 

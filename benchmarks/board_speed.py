@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -66,7 +66,8 @@ def grow_board(repo: Repo, numbers: range) -> None:
             holding.set_status(db, caller, task, "done")
 
 
-def ratchet_jobs(repo: Repo, home: Path) -> Jobs:
+def ratchet_jobs(repo: Repo, home: Path, *, shown: int, held: int, ready: Sequence[int]) -> Jobs:
+    """Return the jobs for one board. A session takes `held`, and each round one of `ready`."""
     env = {"RATCHET_HOME": str(home)}
 
     def command(*args: object, session: str = "worker") -> Job:
@@ -79,14 +80,14 @@ def ratchet_jobs(repo: Repo, home: Path) -> Jobs:
 
     for session in ("worker", "holder"):
         hook("SessionStart.startup", session).seconds()
-    command("task", "claim", 1, session="holder").seconds()
+    command("task", "claim", held, session="holder").seconds()
     # A hook exits 0 even when it fails, and a failure is quick.
     for name in ("SessionStart.startup", "UserPromptSubmit"):
-        if b"T-0001" not in hook(name, "holder").run().stdout:
+        if f"T-{held:04d}".encode() not in hook(name, "holder").run().stdout:
             raise SystemExit(f"{name} did not name the held task")
-    unclaimed, unchecked = ready_numbers(), ready_numbers()
+    unclaimed, unchecked = iter(ready), iter(ready)
     return {
-        "task show": command("task", "show", 10),
+        "task show": command("task", "show", shown),
         "task new": command("task", "new", title(0), "-c", "tests green", "--ready"),
         "task claim": lambda: command("task", "claim", next(unclaimed)),
         "task check": lambda: command("task", "check", next(unchecked), 1),
@@ -149,7 +150,9 @@ def main() -> int:
         for before, size in zip((0, *SIZES), SIZES, strict=False):
             grow_board(repo, range(before + 1, size + 1))
             home = shutil.copytree(os.path.dirname(store.path()), root / f"board-{size}")
-            boards[f"{size:,}"] = ratchet_jobs(repo, home)
+            boards[f"{size:,}"] = ratchet_jobs(
+                repo, home, shown=10, held=1, ready=list(ready_numbers())
+            )
         ours = list(boards)
         for size in TASKWARRIOR_SIZES if has_taskwarrior() else ():
             boards[f"Taskwarrior {size:,}"] = taskwarrior_jobs(root / f"peer-{size}", size)
