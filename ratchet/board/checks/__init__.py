@@ -42,7 +42,7 @@ def find(
     """Return a checkout's checks, in the order in which they run.
 
     `test_command` takes the place of the tests. A `GATES.md` that cannot be followed raises
-    `Malformed`, unless `on_malformed` is given: then that is told, and the checks are detected.
+    `MalformedGates`, unless `on_malformed` is given: then that is told, and checks are detected.
     """
     try:
         found = _declared(tree)

@@ -18,7 +18,7 @@ __all__ = ["FILE", "GateReport", "GateResult", "check", "of_checkout", "parse"]
 
 
 def parse(source: str) -> tuple[list[table.Gate], limits.SizeLimits]:
-    """Return what the text of a `GATES.md` asks for. Raises `Malformed`, which names the line."""
+    """Return what the text of a `GATES.md` asks for. Raises `MalformedGates`."""
     visible = lines.visible(source)
     return table.read(visible), limits.read(visible)
 
