@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from ratchet import home, process
 from ratchet.board.runner import safe_tail
 from ratchet.errors import CannotStart, RatchetError
+from ratchet.files import user_files
 from ratchet.files.text import count, one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import runs, threads
@@ -28,6 +30,15 @@ Watch = Callable[[int, str, AttemptRecord | None], None]
 
 class Stop(Exception):
     """A loop ends its own run, for this reason."""
+
+
+def write_back(run: Run, path: Path, *, as_read: bytes, result: bytes) -> None:
+    """Replace the file if it is still `as_read`. Otherwise save the result aside, and stop."""
+    if path.is_file() and path.read_bytes() in (as_read, result):
+        user_files.replace(path, result)
+        return
+    saved = run.save_result(path.name, result)
+    raise Stop(f"{path} changed during the run, and was left as it is. The result is in {saved}")
 
 
 @contextmanager

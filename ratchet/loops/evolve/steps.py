@@ -13,10 +13,9 @@ from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import gates, judges, prompts, runs
-from ratchet.loops.engine import Limits, Loop, Stop
+from ratchet.loops.engine import Limits, Loop, Stop, write_back
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import AttemptRecord, Record, Run
-from ratchet.loops.write_back import write_back
 from ratchet.scan import is_test
 from ratchet.vcs import checkout
 from ratchet.worker import Job, Outcome, Worker

@@ -7,7 +7,7 @@ from statistics import mean
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.loops import judges, prompts
-from ratchet.loops.engine import Engine, Loop, Stop
+from ratchet.loops.engine import Engine, Loop, Stop, write_back
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings
 from ratchet.loops.lever.brief import Brief
@@ -16,7 +16,6 @@ from ratchet.loops.lever.place import HOLDOUT, SCORER, Place
 from ratchet.loops.lever.scorer import NoScore, Scorer
 from ratchet.loops.runs import Run
 from ratchet.loops.scratch import Scratch
-from ratchet.loops.write_back import write_back
 from ratchet.store.catalogue.loops import Holdout
 
 _CONTEXT_CHARACTERS = 100_000
