@@ -6,8 +6,25 @@ import time
 from ratchet.errors import UsageError
 
 
+class SetBack:
+    """Within this block it is an earlier moment, for the whole process."""
+
+    moment: float | None = None
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        SetBack.moment = min(self._seconds, now())
+
+    def __exit__(self, *error: object) -> None:
+        SetBack.moment = None
+
+
 def now() -> float:
     """Seconds since the epoch."""
+    if SetBack.moment is not None:
+        return SetBack.moment
     fixed = os.environ.get("RATCHET_NOW")
     if not fixed:
         return time.time()

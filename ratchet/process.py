@@ -131,6 +131,17 @@ def end_all() -> None:
         _end_group(child)
 
 
+def own_program(module: str) -> list[str]:
+    """Return the command that calls `main` in one of ratchet's modules, as the launchers do."""
+    code = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    program = f"import sys; sys.path.append(sys.argv[1]); from {module} import main; main()"
+    flags = ["-IS"]
+    if not sys.flags.no_site:
+        flags = ["-I"]  # This Python was started with its packages, and the child needs them too.
+    environment = sys._xoptions.get("ratchet-environment", "")
+    return [sys.executable, *flags, "-X", f"ratchet-environment={environment}", "-c", program, code]
+
+
 def start_detached(argv: Sequence[str]) -> "subprocess.Popen[bytes]":
     """Start a program that may outlive this process."""
     return _start(argv, None, None, subprocess.DEVNULL, subprocess.DEVNULL, subprocess.DEVNULL)

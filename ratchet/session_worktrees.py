@@ -27,7 +27,11 @@ def write(session: str, worktrees: dict[str, str]) -> None:
     if worktrees:
         home.write(_FOLDER, _file_name(session), data=lean.dumps(worktrees).encode())
     else:
-        os.unlink(home.path(_FOLDER, _file_name(session)))
+        os.unlink(path(session))
+
+
+def path(session: str) -> str:
+    return home.path(_FOLDER, _file_name(session))
 
 
 def _file_name(session: str) -> str:

@@ -27,6 +27,7 @@ def scratch(tmp_path, monkeypatch):
         "HOME": root / "home",
         "TMPDIR": root / "tmp",
         "RATCHET_PYTHON": sys.executable,
+        "RATCHET_UPKEEP": "off",  # Or a test that moves the clock on would start a process.
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_AUTHOR_NAME": "Test",
         "GIT_AUTHOR_EMAIL": "test@example.invalid",

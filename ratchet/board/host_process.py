@@ -12,12 +12,17 @@ def pid_of(process: str) -> int:
     return int(process.partition(" ")[0])
 
 
+def is_visible(process: str) -> bool:
+    """Return whether this process can tell if that one still runs."""
+    # On Windows `os.kill` is no question: it signals or ends the process.
+    return os.name != "nt" and process.split(" ", 2)[2] == _place()
+
+
 def is_gone(process: str) -> bool:
     """True only when it is certain. A wrong yes would take a task from an agent at work."""
-    pid, started, place = process.split(" ", 2)
-    # On Windows `os.kill` is no question: it signals or ends the process.
-    if os.name == "nt" or place != _place():
+    if not is_visible(process):
         return False
+    pid, started, _ = process.split(" ", 2)
     try:
         os.kill(int(pid), 0)
     except ProcessLookupError:

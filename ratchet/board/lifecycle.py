@@ -40,15 +40,23 @@ class Pending:
 
 def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pending:
     """Register a session, give it back its own work, and free the work of dead ones."""
-    session = registry.start(db, caller, seen, source)
-    holding.take_back(db, caller, session.id)
-    if source == "clear" and (cleared := sessions.predecessor(db, session)):
-        holding.take_back(db, caller, cleared.id)
+    register(db, caller, seen, source)
     # Read before anything is freed, so that no task is listed twice.
     ready = tasks.matching(db, caller.repo, ready=True, limit=READY_SHOWN)
     return Pending(
         _held_here(db, caller), _free_abandoned(db, caller), _stranded(db, caller), ready
     )
+
+
+def register(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> None:
+    """Record a session's start, and give it back its own work."""
+    session = registry.start(db, caller, seen, source)
+    holding.take_back(db, caller, session.id)
+    if source != "clear":
+        return
+    cleared = sessions.predecessor(db, session)
+    if cleared:
+        holding.take_back(db, caller, cleared.id)
 
 
 def _stranded(db: "Db", caller: "Caller") -> "list[Task]":

@@ -5,7 +5,7 @@ import os
 from ratchet import clock
 from ratchet.board import host_process
 from ratchet.board.caller import TERMINAL
-from ratchet.store import sessions, tasks
+from ratchet.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def holder_state(db: "Db", holder: str, config: "Config") -> str:
         return "live"
     if session := sessions.get(db, holder):
         return state(session, config)
-    return _by_silence(tasks.last_write(db, holder) or "", config)
+    return _by_silence(sessions.last_task_write(db, holder), config)
 
 
 def last_signal(session: "Session") -> str:
@@ -39,14 +39,16 @@ def last_signal(session: "Session") -> str:
     if session.ended_at or not session.transcript:
         return session.signal_at
     now = clock.now()
-    written = [at for at in _subagent_writes(session.transcript) if at <= now + 1]
+    written = _subagent_writes(session.transcript)
     try:
         main = os.stat(session.transcript)
         if main.st_size != session.transcript_bytes:
             written.append(main.st_mtime)
     except OSError:
         pass
-    return max(session.signal_at, clock.stamp(min(max(written), now)) if written else "")
+    horizon = sessions.horizon()
+    believable = [min(at, now) for at in written if clock.stamp(at) <= horizon]
+    return max([session.signal_at, *map(clock.stamp, believable)])
 
 
 def _subagent_writes(transcript: str) -> list[float]:

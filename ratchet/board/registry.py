@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet.board import host_process
+from ratchet.board import host_process, inputs
 from ratchet.store import kinds, sessions
 
 TYPE_CHECKING = False
@@ -19,7 +19,16 @@ _MOVING_FACTS = ("repo", "folder", "worktree", "branch", "transcript", "transcri
 class SessionInfo:
     """What a hook knows of the session that fired it, in no host's terms."""
 
-    __slots__ = ("folder", "host", "host_session", "launcher", "mode", "process", "transcript")
+    __slots__ = (
+        "folder",
+        "host",
+        "host_session",
+        "launcher",
+        "mode",
+        "process",
+        "transcript",
+        "transcript_bytes",
+    )
 
     def __init__(
         self,
@@ -36,9 +45,20 @@ class SessionInfo:
         self.host_session = host_session
         self.folder = folder
         self.transcript = transcript
+        self.transcript_bytes = _size(transcript)
         self.process = host_process.identify(pid) if pid else None
         self.mode = mode
         self.launcher = launcher
+
+
+def settle_identity(db: "Db", caller: "Caller", seen: SessionInfo) -> None:
+    """Give the caller its host's id, if the one that it has is an outer session's.
+
+    That id can be inherited without the mark that an export leaves.
+    """
+    own = seen.host_session
+    if own not in ("", caller.session) and is_anothers(db, caller.session, seen):
+        caller.session = inputs.session_id(own)
 
 
 def is_anothers(db: "Db", session_id: str, seen: SessionInfo) -> bool:
@@ -95,7 +115,7 @@ def _facts(caller: "Caller", seen: SessionInfo) -> "Facts":
         "repo": _storable(caller.repo),
         "worktree": _storable(checkout.root) if checkout.is_linked else None,
         "branch": branch and _storable(branch),
-        "transcript_bytes": _size(seen.transcript),
+        "transcript_bytes": seen.transcript_bytes,
     }
 
 

@@ -72,8 +72,10 @@ ALSO = {
         "export",
     ],
     "Loops": ["log", "tighten", "report", "simulate"],
-    "Set-up": ["config", "repo", "db", "completion", "statusline"],
+    "Set-up": ["config", "repo", "db", "gc", "completion", "statusline"],
 }
+# Their commands must see what the session hooks could not record at once.
+_SECTIONS_ON_THE_BOARD = ("Board", "Delivery")
 # These answer at the top level too, unlisted.
 _LEVER_COMMANDS = ("start", "watch", "diff", "show", "checkout", "pause", "resume", "learnings")
 
@@ -89,6 +91,8 @@ class _Root(Group):
             return lever.commands[cmd_name]
         for title, commands in SECTIONS.items():
             if cmd_name in commands or cmd_name in ALSO.get(title, []):
+                if title in _SECTIONS_ON_THE_BOARD and not ctx.resilient_parsing:
+                    _record_deferred_hooks()
                 package = title.lower().replace("-", "")
                 module = import_module(f"{__name__}.{package}.{cmd_name}")
                 command: click.Command = getattr(module, cmd_name)
@@ -175,6 +179,13 @@ def run(args: list[str]) -> int:
 
         errorlog.record("command", error)
         return _fail(f"A bug in ratchet: {error!r}. Report it with {errorlog.path()}.", EXIT_BUG)
+
+
+def _record_deferred_hooks() -> None:
+    if home.names("deferred"):  # Spares the import.
+        from ratchet.board import deferred
+
+        deferred.catch_up()
 
 
 def _show_store_notice() -> None:

@@ -2,8 +2,8 @@
 
 import os
 
-from ratchet import store
-from ratchet.board import inputs, lifecycle, registry, reminders
+from ratchet import clock, home, store
+from ratchet.board import deferred, inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.hosts import environment, transcript
 from ratchet.hosts.host import Reply
@@ -21,19 +21,22 @@ if TYPE_CHECKING:
 _RUNTIME_WAIT_SECONDS = 20
 _LOCK_WAIT_SECONDS = 5.0
 # The host kills SessionEnd after 1.5 s, and a transaction can wait three times: to read the
-# schema, to begin and to commit. If it gives up, the next session start frees the tasks.
+# schema, to begin and to commit. If it gives up, the end is recorded later.
 _END_LOCK_WAIT_SECONDS = 0.3
+_BUSY = "[ratchet] The board was too busy to be read. Run `ratchet status` to see the work."
 _FINISHED = ("completed", "failed", "killed", "stopped", "cancelled")
 
 
 class _Call:
     """One firing of a hook: its payload, and the session that it is about."""
 
-    __slots__ = ("caller", "host", "payload", "seen")
+    __slots__ = ("at", "caller", "earlier", "host", "payload", "seen")
 
     def __init__(
         self, host: "Host", payload: "dict[str, Any]", repo: "Checkout", config: "Config"
     ) -> None:
+        self.at = clock.now()
+        self.earlier = deferred.waiting()
         self.host = host
         self.payload = payload
         host_session = self.text("session_id")
@@ -62,13 +65,16 @@ class _Call:
             return ""
         return value[:4096].replace("\0", "").encode(errors="replace").decode()
 
-    def settle_identity(self, db: store.Db) -> None:
-        """An outer session's id can be inherited without the mark that an export leaves."""
-        own = self.seen.host_session
-        if own not in ("", self.caller.session) and registry.is_anothers(
-            db, self.caller.session, self.seen
-        ):
-            self.caller.session = inputs.session_id(own)
+    def is_by_person(self) -> bool:
+        return self.host.is_from_person(self.text("prompt")) and not self.text("agent_id")
+
+    def begin(self, db: store.Db) -> None:
+        """Record what earlier hooks had to defer, and settle whose call this is."""
+        deferred.record(db, self.earlier)
+        registry.settle_identity(db, self.caller, self.seen)
+
+    def defer(self, step: str, detail: str | bool) -> None:
+        deferred.keep(step, self.caller, self.seen, self.at, detail)
 
 
 def handle(
@@ -83,14 +89,24 @@ def handle(
     wait = _END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS
     try:
         with store.writing(wait=wait, upgrade=False) as db:
-            call.settle_identity(db)
-            return _HANDLERS[event](db, call)
+            call.begin(db)
+            reply = _HANDLERS[event](db, call)
+    except store.Locked:
+        if ending:
+            call.defer("end", call.text("reason"))
+        elif event == "UserPromptSubmit":
+            call.defer("prompt", call.is_by_person())
+        else:
+            raise
+        return None
     except (store.NeedsRuntime, store.OldSchema):
         from ratchet import runtime
 
         if runtime.activate():
             raise
         return None  # Set-up is not finished, and session start has said so.
+    deferred.forget(call.earlier)
+    return reply
 
 
 def _start(call: _Call) -> Reply | None:
@@ -101,18 +117,22 @@ def _start(call: _Call) -> Reply | None:
     try:
         notice = _prepare_runtime()
         with store.writing(upgrade=True) as db:
-            call.settle_identity(db)
+            call.begin(db)
             pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
             objective, _ = records.locked_objective(db, call.caller.repo) or ("", False)
             # Composed before the commit: tasks are freed only if the briefing can show them.
             text = briefing.compose(call.caller, pending, stale_map, objective)
+        deferred.forget(call.earlier)
+    except store.Locked:
+        call.defer("start", call.text("source"))
+        text = _BUSY
     except store.NeedsRuntime:
         return Reply(notice=notice) if notice else None
     finally:
         advice = call.host.prepare_shell(call.caller.session, call.seen.host_session)
-    overrides = call.caller.config.override_notice()
-    if overrides:
-        notice = f"{notice}\n[ratchet] {overrides}".lstrip()
+    for line in (home.take_notice(), call.caller.config.override_notice()):
+        if line:
+            notice = f"{notice}\n[ratchet] {line}".lstrip()
     head, newline, rest = text.partition("\n")
     text = " · ".join([head, *advice]) + newline + rest
     return Reply(context=text[: briefing.MAX_CHARACTERS], notice=notice)
@@ -139,8 +159,7 @@ def _prepare_runtime() -> str:
 
 
 def _prompt(db: store.Db, call: _Call) -> Reply | None:
-    by_person = call.host.is_from_person(call.text("prompt")) and not call.text("agent_id")
-    held = lifecycle.prompt(db, call.caller, call.seen, by_person=by_person)
+    held = lifecycle.prompt(db, call.caller, call.seen, by_person=call.is_by_person())
     return Reply(context=reminders.prompt_line(held)) if held else None
 
 

@@ -43,7 +43,16 @@ def activate() -> bool:
     built = folder()
     if os.path.isdir(built) and built not in sys.path:
         sys.path.insert(0, built)
+        mark_used(built)
     return _importable()
+
+
+def mark_used(built: str) -> None:
+    """Touch a runtime. Pruning goes by that, so one that another installed copy uses stays."""
+    try:
+        os.utime(built)
+    except OSError:
+        pass  # A sandbox keeps the folder read-only.
 
 
 def requirements(pins: str = "runtime") -> str:

@@ -60,9 +60,7 @@ def build_for_hook(wait: float) -> str | None:
     After a failure nothing is tried, and no more is said, for an hour.
     """
     if not _is_recent(_FAILURE):
-        code = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        program = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import main; main()"
-        builder = process.start_detached([sys.executable, "-IS", "-c", program, code])
+        builder = process.start_detached(process.own_program(__name__))
         try:
             if builder.wait(wait) == 0:
                 return None

@@ -20,6 +20,7 @@ def require(extra: str, *, announce: Callable[[str], None]) -> None:
         raise RatchetError(f"The {extra} extra is not installed. Run: {_install_line(extra)}")
     folder = runtime.folder(extra)
     sys.path.insert(0, folder)
+    runtime.mark_used(folder)
     if _importable(extra):
         return
     announce(f"ratchet: installing the {extra} extra, once…")

@@ -6,7 +6,7 @@ with store.writing() as db:
 
 import os
 
-from ratchet.store import connection
+from ratchet.store import connection, schedule
 from ratchet.store.connection import WAIT_SECONDS, Db, Locked, NeedsRuntime, OldSchema, path
 
 __all__ = ["Db", "Locked", "NeedsRuntime", "OldSchema", "exists", "path", "reading", "writing"]
@@ -59,6 +59,8 @@ class _Transaction:
             self._db.close()
         if error and (plain := connection.translated(error)) is not error:
             raise plain from error
+        if error is None and self._begin != "BEGIN":
+            schedule.start_if_due()
 
     def _publish_worktrees(self) -> None:
         """Tell the guard who holds which worktree. The write lock keeps the files in order."""

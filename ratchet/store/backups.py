@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sqlite3
 from contextlib import closing
 
 from ratchet import clock, home
@@ -22,8 +23,11 @@ def take_daily() -> str:
     # Numbered, because a clock that was once wrong would put the dates out of order.
     numbers = [int(name.split("-")[1]) for name in daily_names()]
     target = new_path(f"{DAILY}{max(numbers, default=0) + 1:06d}-")
-    with closing(Db()) as source:
-        copies.back_up(source, target, force=True)
+    try:
+        with closing(Db()) as source:
+            copies.back_up(source, target, force=True)
+    except sqlite3.Error as error:
+        raise connection.translated(error) from None
     return target
 
 

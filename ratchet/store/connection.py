@@ -143,6 +143,9 @@ def translated(error: BaseException) -> BaseException:
     """A driver's error in the user's terms. Any other, a bug in our SQL included, stays itself."""
     if isinstance(error, UnicodeEncodeError):
         return StoreError(f"{error.object[:200]!a} is not valid UTF-8. Rename it, then try again.")
+    # SQLite does not notice when the last page of a long value is zeroed, but JSON has no NUL.
+    if isinstance(error, ValueError) and "\0" in getattr(error, "doc", ""):
+        return damaged()
     said = trouble(error)
     if primary_code(error) == "BUSY":
         return Locked(f"{path()} {said}")

@@ -80,6 +80,15 @@ def _copy_in_steps(source: Db, copy: Db) -> bool:
 def require_sound(db: Db) -> None:
     if db.value("PRAGMA quick_check") != "ok":
         raise connection.damaged()
+    if has_zeroed_event(db):
+        raise connection.damaged()
+
+
+def has_zeroed_event(db: Db) -> bool:
+    """Return whether a long event's last page is zeroed, which SQLite's own checks do not see."""
+    if not db.value("SELECT 1 FROM sqlite_master WHERE name = 'events'"):
+        return False
+    return bool(db.value("SELECT 1 FROM events WHERE instr(CAST(data AS BLOB), x'00') LIMIT 1"))
 
 
 @contextmanager

@@ -37,6 +37,7 @@ BY_SUBJECT = {
         "session.signal",
         "session.stop_refused",
         "session.ended",
+        "session.deferred",
         "subagent.started",
         "subagent.stopped",
     ),

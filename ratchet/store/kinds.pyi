@@ -130,6 +130,7 @@ SessionPrompt: TypeAlias = _Event[Literal["session.prompt"], catalogue.sessions.
 SessionSignal: TypeAlias = _Event[Literal["session.signal"], catalogue.sessions.Signalled]
 SessionStopRefused: TypeAlias = _Event[Literal["session.stop_refused"], catalogue.sessions.StopRefused]
 SessionEnded: TypeAlias = _Event[Literal["session.ended"], catalogue.sessions.Ended]
+SessionDeferred: TypeAlias = _Event[Literal["session.deferred"], catalogue.sessions.Deferred]
 SubagentStarted: TypeAlias = _Event[Literal["subagent.started"], catalogue.sessions.SubagentStarted]
 SubagentStopped: TypeAlias = _Event[Literal["subagent.stopped"], catalogue.sessions.SubagentStopped]
 
@@ -205,6 +206,7 @@ Event: TypeAlias = (
     | SessionSignal
     | SessionStopRefused
     | SessionEnded
+    | SessionDeferred
     | SubagentStarted
     | SubagentStopped
 )
@@ -450,6 +452,8 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["session.ended"], session: str, agent: str | None = None, data: catalogue.sessions.Ended) -> SessionEnded: ...
     @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["session.deferred"], session: str, agent: str | None = None, data: catalogue.sessions.Deferred) -> SessionDeferred: ...
+    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["subagent.started"], session: str, agent: str | None = None, data: catalogue.sessions.SubagentStarted) -> SubagentStarted: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["subagent.stopped"], session: str, agent: str | None = None, data: catalogue.sessions.SubagentStopped) -> SubagentStopped: ...
@@ -600,6 +604,8 @@ class _CallerWriter(Protocol):
     @overload
     def __call__(self, db: Db, kind: Literal["session.ended"], repo: str, subject: str, data: catalogue.sessions.Ended) -> None: ...
     @overload
+    def __call__(self, db: Db, kind: Literal["session.deferred"], repo: str, subject: str, data: catalogue.sessions.Deferred) -> None: ...
+    @overload
     def __call__(self, db: Db, kind: Literal["subagent.started"], repo: str, subject: str, data: catalogue.sessions.SubagentStarted) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["subagent.stopped"], repo: str, subject: str, data: catalogue.sessions.SubagentStopped) -> None: ...
@@ -677,6 +683,8 @@ class _SessionWriter(Protocol):
     def __call__(self, db: Db, caller: Caller, kind: Literal["session.stop_refused"], /, **data: Unpack[catalogue.sessions.StopRefused]) -> None: ...
     @overload
     def __call__(self, db: Db, caller: Caller, kind: Literal["session.ended"], /, **data: Unpack[catalogue.sessions.Ended]) -> None: ...
+    @overload
+    def __call__(self, db: Db, caller: Caller, kind: Literal["session.deferred"], /, **data: Unpack[catalogue.sessions.Deferred]) -> None: ...
     @overload
     def __call__(self, db: Db, caller: Caller, kind: Literal["subagent.started"], /, **data: Unpack[catalogue.sessions.SubagentStarted]) -> None: ...
     @overload

@@ -1,5 +1,6 @@
 """Reading the registry of sessions and their subagents."""
 
+from ratchet import clock
 from ratchet.store.connection import Db
 from ratchet.store.tasks import label
 
@@ -23,6 +24,9 @@ FACTS = (
     "launcher",
 )
 _COLUMNS = ("id", *FACTS, "started_at", "signal_at", "ended_at", "prompt_event", "refusal_event")
+
+# Clocks are corrected by this much without anything being wrong.
+_CLOCK_SLACK_SECONDS = 600
 
 
 class Session:
@@ -85,6 +89,52 @@ def subagent_task(db: Db, session_id: str, agent: str) -> str | None:
     return label(task) if task else None
 
 
+def has_deferred(db: Db, repo: str, session_id: str, token: str) -> bool:
+    """Return whether a step that was kept for later has been recorded."""
+    query = (
+        "SELECT 1 FROM events WHERE repo = ? AND subject = ? "
+        "AND +kind = 'session.deferred' AND json_extract(data, '$.token') = ?"
+    )
+    return bool(db.value(query, (repo, subject(session_id), token)))
+
+
+def horizon() -> str:
+    """Return the latest time that can be believed. A later one is from a clock that was ahead."""
+    return clock.stamp(clock.now() + _CLOCK_SLACK_SECONDS)
+
+
+def last_task_write(db: Db, session_id: str) -> str:
+    """Return the last believable time at which a session wrote to a task that it holds, or ""."""
+    query = (
+        "SELECT max(holder_wrote_at) FROM tasks "
+        "WHERE session = ? AND status != 'done' AND holder_wrote_at <= ?"
+    )
+    return db.value(query, (session_id, horizon())) or ""
+
+
+def _last_believable_signal(db: Db, session: Session) -> str:
+    """Return what `signal_at` would be without the events that are dated in the future.
+
+    The column only ever rises, and must go on doing so, or old logs would not match their replay.
+    """
+    subjects = [subject(session.id)]
+    subjects += map(label, db.column("SELECT id FROM tasks WHERE session = ?", (session.id,)))
+    query = (
+        "SELECT at, kind FROM events WHERE repo = ? AND subject = ? AND +session = ? AND at <= ? "
+        "ORDER BY id DESC LIMIT 50"
+    )
+    signals = [last_task_write(db, session.id) or clock.stamp(0)]
+    for each in subjects:
+        found = db.rows(query, (session.repo, each, session.id, horizon()))
+        signals += [at for at, kind in found if kind != "session.deferred"]
+    return max(signals)
+
+
 def _select(db: Db, clauses: str, values: "Sequence[object]") -> list[Session]:
     rows = db.rows(f"SELECT {', '.join(_COLUMNS)} FROM sessions {clauses}", values)
-    return [Session(row) for row in rows]
+    found = [Session(row) for row in rows]
+    latest = horizon()
+    for session in found:
+        if session.signal_at > latest and not session.ended_at:
+            session.signal_at = _last_believable_signal(db, session)
+    return found

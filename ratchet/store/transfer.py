@@ -3,60 +3,102 @@
 import json
 import re
 import tempfile
-from contextlib import suppress
-from typing import IO, Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, NamedTuple
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, select
 
-from ratchet import clock, lean, store
+from ratchet import clock, home, lean, store
 from ratchet.errors import RatchetError
 from ratchet.files import inputs, text
-from ratchet.store import alchemy, connection, migrate, replay, schema, tasks
-from ratchet.store.connection import Db
+from ratchet.store import alchemy, attachments, connection, migrate, replay, schema, tasks
+from ratchet.store.connection import Db, marks
 from ratchet.store.replay import Track
 
 _FIELDS = tuple(schema.events.columns.keys())
 _MAX_ID = 2**53  # Beyond it JSON tools round, and the log must have room to grow.
-_TASK = re.compile(r"T-[0-9]{1,18}")
+TASK_ID = re.compile(r"T-[0-9]{1,18}")
 
 
-class _BadLine(Exception):
-    pass
+class BadLine(Exception):
+    """A line cannot be imported. The message says why."""
+
+
+class Spool(NamedTuple):
+    """An export whose lines have been checked, in a temporary file."""
+
+    name: str
+    file: IO[str]
+    total: int
 
 
 def export_log(out: IO[str], track: Track) -> int:
-    """Write the events and return their number. The text is ASCII, which no shell can garble."""
+    """Write the events and return their number."""
     count = 0
+    last = 0
+    subjects_of_files = set()
     with migrate.as_it_is() as db:
         for row in replay.whole_log(db, track):
-            event = dict(zip(_FIELDS, row, strict=True))
-            # What someone else inserted may not be JSON. It leaves as a string, to be mended.
-            with suppress(ValueError):
-                event["data"] = lean.loads(event["data"])
-            out.write(lean.dumps(event) + "\n")
+            out.write(as_line(row))
             count += 1
+            last = row[0]
+            if row[4] == attachments.KIND:
+                subjects_of_files.add(row[3])
+    for row in attachments.loose_rows(last, subjects_of_files):
+        out.write(as_line(row))
+        count += 1
     return count
+
+
+def as_line(row: tuple[Any, ...]) -> str:
+    """Return a row of the log as a line of an export. It is ASCII, which no shell can garble."""
+    event = dict(zip(_FIELDS, row, strict=True))
+    # What someone else inserted may not be JSON. It leaves as a string, to be mended.
+    with suppress(ValueError):
+        event["data"] = lean.loads(event["data"])
+    return lean.dumps(event) + "\n"
 
 
 def import_log(source: IO[bytes], name: str, track: Track) -> int:
     """Fill an empty store with all of an export, or with none. Returns the number of events."""
     with store.reading() as db:
         _require_empty(db)
-    # Read to its end before the lock is taken, since a pipe can stall.
-    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
-        total = _spool_events(source, name, spool)
-        spool.seek(0)
-        with store.writing() as db, alchemy.over(db) as sql:
-            _require_empty(db)
-            append = insert(schema.events)
-            for _, line in zip(track(range(total)), spool, strict=True):
-                number, event = json.loads(line)
-                try:
-                    sql.execute(append, event)
-                    _fold(db, event)
-                except _BadLine as error:
-                    raise _refusal(name, number, error) from None
-    return total
+    with spooled(source, name) as spool, store.writing() as db:
+        _require_empty(db)
+        load(db, spool, track)
+    home.take_notice()  # That the store had to be started anew is no news here.
+    return spool.total
+
+
+@contextmanager
+def spooled(source: IO[bytes], name: str) -> Iterator[Spool]:
+    """Read an export to its end before any lock is taken, since a pipe can stall."""
+    with tempfile.TemporaryFile("w+", encoding="ascii") as file:
+        total = _spool_events(source, name, file)
+        file.seek(0)
+        yield Spool(name, file, total)
+
+
+def load(db: Db, spool: Spool, track: Track) -> None:
+    """Append an export's events in the caller's transaction."""
+    for _, line in zip(track(range(spool.total)), spool.file, strict=True):
+        number, event = json.loads(line)
+        try:
+            _append(db, event)
+        except BadLine as error:
+            raise _refusal(spool.name, number, error) from None
+
+
+def append_line(db: Db, line: str) -> None:
+    """Check one line of an export, and append its event. Raises `BadLine`."""
+    _append(db, _parse(line, after=0))
+
+
+def _append(db: Db, event: dict[str, Any]) -> None:
+    row = [event[name] for name in _FIELDS]
+    db.run(f"INSERT INTO events ({', '.join(_FIELDS)}) VALUES ({marks(row)})", row)
+    _fold(db, event)
 
 
 def _require_empty(db: Db) -> None:
@@ -65,7 +107,8 @@ def _require_empty(db: Db) -> None:
     if count:
         raise RatchetError(
             f"{connection.path()} holds {text.count(count, 'event')}, and only an empty store "
-            f"takes an import. {connection.MOVE_ASIDE}"
+            "takes an import. To replace it, run `ratchet db restore FILE`. "
+            f"To keep it: {connection.MOVE_ASIDE}"
         )
 
 
@@ -75,7 +118,7 @@ def _spool_events(source: IO[bytes], name: str, spool: IO[str]) -> int:
     for number, line in inputs.lines(source, name):
         try:
             event = _parse(line, after=last)
-        except _BadLine as error:
+        except BadLine as error:
             raise _refusal(name, number, error) from None
         spool.write(json.dumps([number, event]) + "\n")
         last = event["id"]
@@ -83,7 +126,7 @@ def _spool_events(source: IO[bytes], name: str, spool: IO[str]) -> int:
     return total
 
 
-def _refusal(name: str, number: int, error: _BadLine) -> RatchetError:
+def _refusal(name: str, number: int, error: BadLine) -> RatchetError:
     return RatchetError(
         f"{name}, line {number}: {error}. Nothing was imported. "
         "Mend that line, or make the file again with `ratchet db export`."
@@ -95,22 +138,22 @@ def _parse(line: str, *, after: int) -> dict[str, Any]:
     try:
         event = json.loads(line)
     except (ValueError, RecursionError):
-        raise _BadLine("it is not JSON, or is cut short") from None
+        raise BadLine("it is not JSON, or is cut short") from None
     if not isinstance(event, dict):
-        raise _BadLine("it is not a JSON object")
+        raise BadLine("it is not a JSON object")
     if missing := [name for name in _FIELDS if name not in event]:
-        raise _BadLine(f"an event needs {', '.join(missing)}")
+        raise BadLine(f"an event needs {', '.join(missing)}")
     if unknown := [name for name in event if name not in _FIELDS]:
-        raise _BadLine(f"an event has no field {unknown[0][:40]!r}")
+        raise BadLine(f"an event has no field {unknown[0][:40]!r}")
     if type(event["id"]) is not int or not after < event["id"] < _MAX_ID:
-        raise _BadLine(f"id must be a whole number above {after} and below 2^53")
+        raise BadLine(f"id must be a whole number above {after} and below 2^53")
     for name in ("at", "repo", "subject", "kind", "session", "agent"):
         if not _is_text(event[name]) and (name, event[name]) != ("agent", None):
-            raise _BadLine(f"{name} must be text")
+            raise BadLine(f"{name} must be text")
     if not _is_stamp(event["at"]):
-        raise _BadLine("at must be a time written as 2026-01-31T09:00:00.000Z")
+        raise BadLine("at must be a time written as 2026-01-31T09:00:00.000Z")
     if not isinstance(event["data"], dict):
-        raise _BadLine("data must be a JSON object")
+        raise BadLine("data must be a JSON object")
     return event | {"data": lean.dumps(event["data"])}
 
 
@@ -131,9 +174,9 @@ def _fold(db: Db, event: dict[str, Any]) -> None:
     try:
         replay.fold_in(db, tuple(event[name] for name in _FIELDS))
     except replay.Unfit as error:
-        raise _BadLine(error.why) from None
+        raise BadLine(error.why) from None
     # Such an event would become the history of whichever task is given that number later.
-    if _TASK.fullmatch(subject := event["subject"]) and not db.value(
+    if TASK_ID.fullmatch(subject := event["subject"]) and not db.value(
         "SELECT id FROM tasks WHERE id = ?", (tasks.number(subject),)
     ):
-        raise _BadLine(f"no earlier line creates {subject}")
+        raise BadLine(f"no earlier line creates {subject}")

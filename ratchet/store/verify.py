@@ -61,6 +61,10 @@ def _check(db: Db, track: Track) -> Verification:
             [f"integrity: {text.one_line(fault)}" for fault in faults],
             connection.repair_advice(),
         )
+    if copies.has_zeroed_event(db):
+        return Verification(
+            None, ["integrity: part of an event is zeroed"], connection.repair_advice()
+        )
     db.run("BEGIN")
     intended = replay.intended_parts()
     present = {part.name: part for part in replay.parts(db)}

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from ratchet.board import host_process
-from tests.support.board import START, at, claimed, fire, refused, session, start
+from tests.support.board import START, at, claimed, fire, held, refused, session, start
 from tests.support.repo import Repo
 from tests.support.run import ok
 
@@ -91,3 +91,23 @@ def test_session_show_finds_the_session_that_covers_the_folder(repo):
 
     assert (shown(), shown("--session", "a"), shown(cwd=worktree)) == ("b", "a", "c")
     assert f"worktree     {worktree}\nbranch       work\n" in ok("session", "show", "c").out
+
+
+def test_a_clock_that_was_ahead_pins_no_session():
+    year = 365 * 24 * 60
+    start("a", env=at(0))
+    fire("UserPromptSubmit", "a", env=at(year))
+    assert [state_at(n) for n in (5, 61)] == ["live", "orphaned"]
+    claimed("a", env=at(100))
+    assert [state_at(n) for n in (105, 161)] == ["live", "orphaned"]
+    claimed("unregistered", env=at(year))
+    start("b", env=at(200))
+    assert [held(1), held(2)] == [("ready", None)] * 2
+    ok("db", "verify")
+
+
+def test_a_transcript_dated_in_the_future_is_no_signal(scratch):
+    transcript = scratch / "a.jsonl"
+    start("a", env=at(0), transcript_path=str(transcript))
+    write_at(transcript, 10**6, "one\n")
+    assert state_at(61) == "orphaned"

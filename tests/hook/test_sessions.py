@@ -189,8 +189,8 @@ def test_session_end_gives_up_on_a_lock_and_the_next_start_frees_the_work():
     with closing(sqlite3.connect(store.path(), isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert hook("SessionEnd.other", session_id="a").out == ""
-    assert "is locked" in errorlog.entries()[-1]["error"]
-    start("b", env=at(61))
+    assert errorlog.entries() == []
+    start("b", env=at(1))
     assert held() == ("ready", None)
 
 

@@ -1,9 +1,12 @@
 """`ratchet db …`"""
 
 import os
+import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from typing import IO
 
 import click
 
@@ -12,7 +15,7 @@ from ratchet.cli import output
 from ratchet.cli.base import Group, json_option
 from ratchet.errors import RatchetError
 from ratchet.files import text
-from ratchet.store import copies
+from ratchet.store import backups, copies
 from ratchet.store.migrate import as_it_is, to_head
 
 # What imports SQLAlchemy is imported by the commands that need it: `db path` is used in scripts.
@@ -91,21 +94,26 @@ def backup(file: str, force: bool) -> None:
 
 @db.command(example="ratchet db export log.jsonl\nratchet db export | gzip > log.jsonl.gz")
 @click.argument("file", type=click.Path(readable=False, allow_dash=True), default="-")
+@click.option(
+    "--salvage",
+    is_flag=True,
+    help="From a damaged file, write what can still be read, and say what is lost.",
+)
 @_force
 @json_option
-def export(file: str, force: bool) -> None:
+def export(file: str, salvage: bool, force: bool) -> None:
     """Write every repo's events as JSON Lines, to FILE or standard output."""
     from ratchet.store.transfer import export_log
 
+    if salvage:
+        _salvage(file, force)
+        return
     if file == "-":
         # A bar would be drawn over the lines.
         export_log(sys.stdout, iter if sys.stdout.isatty() else _progress("Exporting"))
         sys.stdout.flush()
         return
-    with (
-        copies.new_file(file, force=force) as aside,
-        open(aside, "w", encoding="ascii", newline="\n") as out,
-    ):
+    with _export_file(file, force) as out:
         events = export_log(out, _progress("Exporting"))
     _report(f"exported {_events(events)} to {file}", file, events)
 
@@ -126,11 +134,52 @@ def import_events(file: str) -> None:
         with open(file, "rb") as source:
             if source.peek().startswith(b"SQLite format 3"):
                 raise RatchetError(
-                    f"{file} is a database, not an export. To restore a backup, end all sessions "
-                    f"and copy it to {store.path()}."
+                    f"{file} is a database, not an export. To restore a backup, run "
+                    f"`ratchet db restore {shlex.quote(file)}`."
                 )
             events = import_log(source, file, _progress("Importing"))
     _report(f"imported {_events(events)} into {store.path()}", store.path(), events)
+
+
+@db.command(example="ratchet db restore\nratchet db restore ratchet-copy.db")
+@click.argument("file", type=click.Path(readable=False), required=False)
+@json_option
+def restore(file: str | None) -> None:
+    """Put a backup or an export in the database's place, and say what was lost.
+
+    Without FILE it takes the newest automatic backup. The file that it replaces is kept.
+    """
+    from ratchet.cli.setup import db_text
+    from ratchet.store import restore as restoring
+
+    done = restoring.restore(file, _progress("Importing"))
+    output.show(map(text.one_line, db_text.restored(done)), db_text.restored_json(done))
+
+
+def _salvage(file: str, force: bool) -> None:
+    from ratchet.cli.setup import db_text
+    from ratchet.store import salvage
+
+    if not store.exists():
+        raise RatchetError(f"{store.path()} is missing. {backups.restore_advice()}")
+    if file == "-":
+        done = salvage.export(sys.stdout)
+        sys.stdout.flush()
+        output.warn("\n".join(db_text.salvaged(done, "standard output")))
+        return
+    with output.busy("Salvaging"), _export_file(file, force) as out:
+        done = salvage.export(out)
+    data = {"path": os.path.abspath(file), **db_text.salvaged_json(done)}
+    output.show(map(text.one_line, db_text.salvaged(done, file)), data)
+
+
+@contextmanager
+def _export_file(file: str, force: bool) -> Iterator[IO[str]]:
+    with (
+        copies.new_file(file, force=force) as aside,
+        open(aside, "w", encoding="ascii", newline="\n") as out,
+    ):
+        yield out
 
 
 def _progress(doing: str) -> Callable[[range], Iterable[int]]:

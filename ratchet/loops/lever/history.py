@@ -1,17 +1,15 @@
 """What a lever's events add up to: its iterations, its snapshots and where it stands."""
 
-import hashlib
 from collections import deque
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import runs
 from ratchet.loops.lever.place import Place
 from ratchet.loops.runs import KEPT, NOT_STARTED, AttemptRecord, Run
+from ratchet.store import attachments
 
 if TYPE_CHECKING:
     from ratchet.store import kinds
@@ -179,11 +177,9 @@ def delta(iteration: AttemptRecord) -> float | None:
 
 
 def save(data: bytes) -> str:
-    """Keep a version of a lever beside the event log, under the hash that events cite."""
-    content = hashlib.sha256(data).hexdigest()
-    home.write("levers", content, data=data)
-    return content
+    """Keep a version of a lever in the event log, and return the hash that events cite."""
+    return attachments.save(data)
 
 
 def version(content: str) -> bytes:
-    return Path(home.path("levers", content)).read_bytes()
+    return attachments.load(content)

@@ -50,6 +50,14 @@ class Ended(TypedDict):
     reason: str
 
 
+@kind("session.deferred", "session", alive=False)
+class Deferred(TypedDict):
+    """The `start`, `prompt` or `end` before it lost the lock, and was recorded late."""
+
+    step: str
+    token: str
+
+
 @kind("subagent.started", "task", "session", alive=True)
 class SubagentStarted(TypedDict):
     task: str | None
