@@ -26,7 +26,7 @@ else:
 EVERY_KEY = "*"
 
 _MAX_FILE_BYTES = 4 * 1024 * 1024
-_CACHE_FORMAT = 2
+_CACHE_FORMAT = 3
 # An upgrade may add keys or read them differently, so the cache also depends on this code.
 _READER_MODULES = ("schema.py", "reader.py", "rules.py", "programs.py")
 
@@ -52,27 +52,21 @@ class Config(Sections):
 
     def override_notice(self) -> str:
         """Return a sentence that names the machine-wide rules which the repo overrides, if any."""
-        names = self._data["overridden"]
-        if not names:
-            return ""
-        from ratchet.files.text import one_line
-
-        listed = one_line(", ".join(names), 1000)
-        return f"This repo turns off or replaces these machine-wide rules: {listed}."
+        return str(self._data["override_notice"])
 
     @property
-    def errors(self) -> list[str]:
+    def errors(self) -> "list[str]":
         return [message for _key, message in self._data["errors"]]
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> "list[str]":
         return [message for _key, message in self._data["warnings"]]
 
     @property
-    def problems(self) -> list[str]:
+    def problems(self) -> "list[str]":
         return self.errors + self.warnings
 
-    def problems_in(self, section: str) -> list[str]:
+    def problems_in(self, section: str) -> "list[str]":
         """Return the errors and warnings that concern a section, such as `usage`."""
         found = self._data["errors"] + self._data["warnings"]
         return [message for key, message in found if key.partition(".")[0] in (section, EVERY_KEY)]
@@ -93,27 +87,21 @@ class Config(Sections):
     text = number = strings = table = _by_name
 
 
-def load(repo: str | None) -> Config:
+def load(repo: "str | None") -> Config:
     """Return the config of the repo with this main checkout, or the machine's. Never raises."""
-    folder = os.path.dirname(os.path.normpath(__file__))
+    folder = os.path.normpath(__file__).removesuffix("__init__.py")
     name = lean.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
-    code = [_stamp(f"{folder}/{module}") for module in _READER_MODULES]
+    code = [_stamp(folder + module) for module in _READER_MODULES]
     cached = lean.thaw(home.read("cache", "config", name))
     if cached and cached["code"] == code and _are_unchanged(cached["files"]):
         return Config(cached)
 
-    from ratchet.config.reader import read_all
+    from ratchet.config.reader import read_and_cache
 
-    data = read_all(repo)
-    try:
-        if data["complete"]:
-            home.write("cache", "config", name, data=lean.freeze(data | {"code": code}))
-    except OSError:
-        pass  # An unwritable cache only costs time.
-    return Config(data)
+    return Config(read_and_cache(repo, name, code))
 
 
-def read(repo: str | None) -> Config:
+def read(repo: "str | None") -> Config:
     """Load the config without the cache, for a command that promises to write nothing."""
     from ratchet.config.reader import read_all
 
@@ -139,11 +127,11 @@ def file_state(path: str) -> str:
         return str(error.strerror)
 
 
-def _are_unchanged(files: dict[str, str]) -> bool:
-    return all(file_state(path) == state for path, state in files.items())
+def _are_unchanged(files: "dict[str, str]") -> bool:
+    return list(map(file_state, files)) == list(files.values())
 
 
-def _stamp(path: str) -> tuple[int, int] | None:
+def _stamp(path: str) -> "tuple[int, int] | None":
     try:
         status = os.stat(path)
     except OSError:

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ratchet import home, lean, runtime
@@ -38,12 +39,21 @@ def read_all(repo: str | None) -> Table:
         "settings": _by_section(reader.settings),
         "given": reader.given,
         "rules": [entry for rule in reader.rules.values() for entry in _entries(rule)],
-        "overridden": overridden,
+        "override_notice": _override_notice(overridden),
         "errors": [(key, text.one_line(message)) for key, message in reader.errors],
         "warnings": [(key, text.one_line(message)) for key, message in reader.warnings],
         "files": reader.files,
         "complete": reader.complete,
     }
+
+
+def read_and_cache(repo: str | None, name: str, code: object) -> Table:
+    """Read the config, and cache it under `name` with the stamp of the code that read it."""
+    data = read_all(repo)
+    if data["complete"]:
+        with suppress(OSError):  # An unwritable cache only costs time.
+            home.write("cache", "config", name, data=lean.freeze(data | {"code": code}))
+    return data
 
 
 def loop_table(path: str) -> tuple[object, list[str]]:
@@ -211,6 +221,13 @@ class _Reader:
 
     def _error(self, key: str, message: str) -> None:
         self.errors.append(Problem(key, message))
+
+
+def _override_notice(names: list[str]) -> str:
+    if not names:
+        return ""
+    listed = text.one_line(", ".join(names), 1000)
+    return f"This repo turns off or replaces these machine-wide rules: {listed}."
 
 
 def _by_section(settings: Table) -> dict[str, Table]:
