@@ -49,7 +49,7 @@ def review(
         "checklist": _checklist(task),
     }
     if found:
-        facts["base"] = content.base(found, caller.config.text("repo.default_branch"))
+        facts["base"] = content.base(found, caller.config.repo.default_branch)
         facts["branch"] = found.branch()
         facts["head"] = git.resolve(found.root, "HEAD")
     with store.writing() as db:
