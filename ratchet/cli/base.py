@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -63,6 +64,40 @@ class Command(click.Command):
         with formatter.section("Example"):
             for line in self.example.splitlines():
                 formatter.write(f"  {line}\n")
+
+
+class TextCommand(Command):
+    """A command whose arguments are prose, which may begin with a dash: `- ported the lexer`.
+
+    An argument with a space in its name is text. A misspelt flag is still an error.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            name
+            for param in self.params
+            if isinstance(param, click.Option) and not param.is_flag
+            for name in param.opts
+        }
+        options: list[str] = []
+        texts: list[str] = []
+        rest = iter(args)
+        for arg in rest:
+            if arg == "--":
+                texts += rest
+            elif arg in valued:
+                options += [arg, *islice(rest, 1)]
+            elif arg[:2] in valued or _could_be_option(arg):
+                options.append(arg)
+            else:
+                texts.append(arg)
+        if any(text.startswith("-") and text != "-" for text in texts):
+            args = [*options, "--", *texts]
+        return super().parse_args(ctx, args)
+
+
+def _could_be_option(arg: str) -> bool:
+    return arg.startswith("-") and arg != "-" and len(arg.partition("=")[0].split()) == 1
 
 
 class Group(Command, click.Group):

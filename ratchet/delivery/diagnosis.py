@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ratchet.delivery import feedback, queue
+from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import (
     HELD,
@@ -54,7 +54,7 @@ class Diagnosis(NamedTuple):
 
     def _actions(self) -> Iterator[str]:
         """Yield what could be done next: work that is there, then what would set some free."""
-        for item in queue.ready(self.items):
+        for item in model.ready_items(self.items):
             yield f"{item.ref} is ready. Run `ratchet deliver next`, or `ratchet herd run`."
         for cycle in self.cycles:
             yield f"Break the cycle at {cycle[0]}, then run `ratchet plan sync`."

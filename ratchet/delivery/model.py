@@ -1,7 +1,7 @@
 """The things that delivery deals in, whichever backend holds them. Times are epoch seconds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from ratchet.board import approval
@@ -176,6 +176,18 @@ def holder(records: Sequence[Record]) -> str | None:
 
 def attempts_in(records: Sequence[Record]) -> "list[Attempt]":
     return [record.data for record in records if record.kind == "attempt"]
+
+
+def resting_state(item: Item, is_open: Callable[[int], bool]) -> State:
+    """Return the state of an item that nobody holds."""
+    if not criteria_in(item.body):
+        return "draft"
+    return "blocked" if any(map(is_open, item.blocked_by)) else "ready"
+
+
+def ready_items(items: Iterable[Item]) -> list[Item]:
+    """Return the items that may be taken, the most urgent first."""
+    return sorted((item for item in items if item.state == "ready"), key=lambda item: item.rank)
 
 
 class Change(NamedTuple):

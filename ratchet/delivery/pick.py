@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ratchet.delivery import feedback, model, queue, upkeep, worktrees
+from ratchet.delivery import feedback, model, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import Item
 
@@ -54,7 +54,7 @@ def _why_rework(backend: Backend, item: Item) -> str | None:
 
 
 def _ready(items: list[Item]) -> dict[str, Any]:
-    ready = queue.ready(items)
+    ready = model.ready_items(items)
     if not ready:
         return {"result": "empty", "hint": "`ratchet status` says why."}
     return {"result": "ready", **ready[0].as_json()}

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from functools import partial
 
-from ratchet.delivery import feedback, model, outcome, queue
+from ratchet.delivery import feedback, model, outcome
 from ratchet.delivery.backend import Backend, item_changes
 from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import ItemResult
@@ -25,7 +25,7 @@ def unblock(backend: Backend, items: list[Item] | None = None) -> list[ItemResul
 
 def _unblock(backend: Backend, item: Item) -> ItemResult | None:
     # Asked one by one, so that a blocker that does not exist is an error and not a finished one.
-    state = queue.resting_state(item, lambda number: backend.item(number).state != "closed")
+    state = model.resting_state(item, lambda number: backend.item(number).state != "closed")
     if state == "blocked" or not item.blocked_by:
         return None
     change = backend.latest_change(item.number)

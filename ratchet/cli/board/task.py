@@ -7,10 +7,9 @@ import click
 from ratchet.board import inputs, moves, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.cli import output
-from ratchet.cli.base import Group, flag, json_option, text_argument, text_arguments
+from ratchet.cli.base import Group, TextCommand, flag, json_option, text_argument, text_arguments
 from ratchet.cli.board import task_text
 from ratchet.cli.caller import current_caller, warn_of_lost_board
-from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line, some
 from ratchet.store.tasks import Task

@@ -8,9 +8,8 @@ from typing import Any
 import click
 
 from ratchet.board.caller import Caller
-from ratchet.cli.base import flag, text_argument
+from ratchet.cli.base import TextCommand, flag, text_argument
 from ratchet.cli.caller import current_caller
-from ratchet.cli.text_command import TextCommand
 from ratchet.errors import RatchetError, UsageError
 from ratchet.evidence import ledger
 from ratchet.files import inputs, text

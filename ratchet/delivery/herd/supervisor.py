@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ratchet import clock, process
-from ratchet.delivery import machine, queue, sweep, upkeep, worktrees
+from ratchet.delivery import machine, model, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
@@ -181,7 +181,7 @@ class _Herd:
     def _check_items(self, items: list[Item]) -> tuple[dict[int, Start], set[int]]:
         """Return the workers that are wanted, and the items that need no person to move on."""
         tracks = self._journal.tracks
-        fresh = [item for item in queue.ready(items) if item.number not in tracks]
+        fresh = [item for item in model.ready_items(items) if item.number not in tracks]
         wanted = {item.number: Start("dispatch") for item in fresh}
         moving = set(wanted)
         for item in items:

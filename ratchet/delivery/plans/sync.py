@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.model import UNSTARTED, Item, State, Wording, blockers_in
+from ratchet.delivery.model import UNSTARTED, Item, State, Wording, blockers_in, resting_state
 from ratchet.delivery.plans import FOLDER, folder, graph, wording
 from ratchet.delivery.plans.plan import Plan, path_of
 from ratchet.delivery.plans.retroactive import ExistingWork
-from ratchet.delivery.queue import resting_state
 
 _STAND_INS = 10**17  # A dry run numbers its items from here, above any real one.
 
