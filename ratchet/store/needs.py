@@ -26,7 +26,7 @@ def content_hashes() -> set[str]:
             "WHERE collection = 'state' AND id = 'state'"
         )
     cited = _walk(
-        "SELECT CAST(substr(subject, 3) AS INTEGER), json_extract(data, '$.content')",
+        "CAST(substr(subject, 3) AS INTEGER), json_extract(data, '$.content')",
         _COMPARED,
     )
     of_tasks = [content for task, content in cited if task in unfinished]
@@ -36,7 +36,7 @@ def content_hashes() -> set[str]:
 def unended_runs() -> list[tuple[str, str]]:
     """Return the id and the process of each loop's run that has not ended."""
     found = _walk(
-        "SELECT repo, kind, json_extract(data, '$.run'), "
+        "repo, kind, json_extract(data, '$.run'), "
         "coalesce(json_extract(data, '$.settings.process'), json_extract(data, '$.process'))",
         ("loop.started", "loop.resumed", "loop.ended"),
     )
@@ -49,9 +49,9 @@ def unended_runs() -> list[tuple[str, str]]:
     return [(run, process) for (_, run), process in running.items()]
 
 
-def _walk(select: str, kinds: tuple[str, ...]) -> list[Any]:
-    """Return the rows that `select` makes of all events of these kinds, oldest first."""
-    query = f"{select} FROM events WHERE id > ? AND kind IN ({marks(kinds)}) AND id <= ?"
+def _walk(columns: str, kinds: tuple[str, ...]) -> list[Any]:
+    """Return these columns of all events of these kinds, oldest first."""
+    query = f"SELECT {columns} FROM events WHERE id > ? AND kind IN ({marks(kinds)}) AND id <= ?"
     rows: list[Any] = []
     reached = 0
     while True:

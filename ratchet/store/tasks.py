@@ -206,14 +206,6 @@ def sessions_at_work(db: Db, repo: str) -> list[str]:
     )
 
 
-def last_write(db: Db, session: str) -> str | None:
-    """When a session last wrote to a task that it still holds."""
-    stamp: str | None = db.value(
-        f"SELECT max(holder_wrote_at) FROM tasks WHERE session = ? AND {_HELD}", (session,)
-    )
-    return stamp
-
-
 def unfinished_before(db: Db, task: Task) -> list[str]:
     return [label(n) for n in db.column(f"{_UNFINISHED_BEFORE} ? ORDER BY earlier", (task.number,))]
 
