@@ -18,7 +18,7 @@ def decode(data: bytes) -> str:
     problem = text.mixed_encodings(data)
     if problem:
         raise Invalid("", problem)
-    return text.decode_expecting_utf8(data)
+    return text.decode(data)
 
 
 def parse_json(source: str, *, allow_repeats: bool = False) -> Any:

@@ -213,7 +213,7 @@ class _Reader:
         if problem:
             self._error(key, f"{path}: {problem}")
             return text.tidied(data.decode(errors="replace"))
-        return text.decode_expecting_utf8(data)
+        return text.decode(data)
 
     def _warn_unknown(self, where: str, what: str, name: str, known: list[str]) -> None:
         message = f"{where}: unknown {what} `{name}`. Did you mean `{text.nearest(name, known)}`?"

@@ -45,7 +45,7 @@ def owner_of(root: str) -> str | None:
     mark = Path(root, OWNER_MARK)
     if mark.is_symlink() or not mark.is_file():
         return None
-    return text.decode_expecting_utf8(mark.read_bytes()).strip() or None
+    return text.decode(mark.read_bytes()).strip() or None
 
 
 def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:

@@ -43,7 +43,7 @@ def as_text(data: bytes, name: str) -> str:
     problem = text.mixed_encodings(data)
     if problem:
         raise RatchetError(f"{name}: {problem}")
-    return text.decode_expecting_utf8(data)
+    return text.decode(data)
 
 
 def lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:

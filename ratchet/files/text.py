@@ -15,7 +15,9 @@ _ESCAPES = {
 
 def decode(data: bytes) -> str:
     """Return a file's text with Unix line ends, from Unicode, Windows-1252 or Shift-JIS."""
-    return tidied(data.decode(encoding_of(data), "replace"))
+    # The guard must read UTF-8 with no dependency, and chardet takes 100 ms to load.
+    encoding = "utf-8" if is_utf8(data) else encoding_of(data)
+    return tidied(data.decode(encoding, "replace"))
 
 
 def encoding_of(data: bytes) -> str:
@@ -29,13 +31,6 @@ def encoding_of(data: bytes) -> str:
         order = "be" if data[0] in (0x00, 0xFE) else "le"
         return f"{name[:6]}-{order}"
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
-
-
-def decode_expecting_utf8(data: bytes) -> str:
-    """`decode` for hooks and everyday commands: UTF-8 is spared the 100 ms that chardet takes."""
-    if is_utf8(data):
-        return tidied(data.decode())
-    return decode(data)
 
 
 def is_utf8(data: bytes) -> bool:

@@ -93,7 +93,7 @@ def _saved(repo_main: str) -> dict[str, str]:
         return {}
     try:
         with open(path, "rb") as file:
-            content = text.decode_expecting_utf8(file.read())
+            content = text.decode(file.read())
     except OSError as error:
         raise RatchetError(
             f"Cannot read .env: {error.strerror}. Mend that, or set GITHUB_TOKEN."

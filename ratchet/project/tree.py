@@ -47,7 +47,7 @@ class Tree:
             return ""
         if len(data) == limit:
             data = data.rstrip(bytes(range(0x80, 0x100)))  # The cut may have split a character.
-        return text.decode_expecting_utf8(data)
+        return text.decode(data)
 
     def table(self, path: str, *keys: str) -> dict[str, Any]:
         """A table in a TOML or JSON manifest; an empty one if it is missing or damaged."""

@@ -97,7 +97,7 @@ def source_of(path: Path) -> str:
     problem = text.mixed_encodings(data)
     if problem:
         raise RatchetError(f"{path}: {problem}")
-    return text.decode_expecting_utf8(data)
+    return text.decode(data)
 
 
 def _without_comments(source: str) -> str:

@@ -3,7 +3,7 @@
 from ratchet.errors import RatchetError
 from ratchet.files import markdown
 from ratchet.files.markdown import Line
-from ratchet.files.text import decode_expecting_utf8, mixed_encodings
+from ratchet.files.text import decode, mixed_encodings
 
 FILE = "GATES.md"
 
@@ -21,7 +21,7 @@ def decoded(data: bytes) -> str:
     problem = mixed_encodings(data)
     if problem:
         raise MalformedGates(f"{FILE} {problem}")
-    return decode_expecting_utf8(data)
+    return decode(data)
 
 
 def visible(text: str) -> list[Line]:

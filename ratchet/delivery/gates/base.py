@@ -52,7 +52,7 @@ class Base:
             return None
         if path == FILE:
             return decoded(data[:-1])
-        return text.decode_expecting_utf8(data[:-1])
+        return text.decode(data[:-1])
 
 
 def _commit_of(root: str, name: str) -> str | None:

@@ -9,5 +9,5 @@ _FOLDER = Path(__file__).with_name("templates")
 
 
 def filled(name: str, **values: str) -> str:
-    source = text.decode_expecting_utf8((_FOLDER / name).read_bytes())
+    source = text.decode((_FOLDER / name).read_bytes())
     return re.sub(r"%\{(\w+)\}", lambda blank: values[blank[1]], source)

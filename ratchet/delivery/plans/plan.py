@@ -56,7 +56,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
     mixed = text.mixed_encodings(data)
     if mixed:
         raise BadPlan(1, f"The file's {mixed}")
-    content = text.decode_expecting_utf8(data)
+    content = text.decode(data)
     if "\0" in content:
         line = content.count("\n", 0, content.index("\0")) + 1
         raise BadPlan(line, "This line holds a NUL byte. Save the file as plain text.")
