@@ -97,7 +97,7 @@ def require_held(backend: Backend, number: int, *, owner: str | None = None) -> 
 
 def heartbeat(backend: Backend, number: int) -> dict[str, Any]:
     item, owner = require_held(backend, number)
-    backend.record(number, "heartbeat", f"{owner} is still at work on this.", renews=True)
+    backend.record(number, "heartbeat", f"{owner} is still at work on this.")
     return {"result": "renewed", **item.as_json(), "owner": owner}
 
 

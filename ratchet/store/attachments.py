@@ -46,7 +46,7 @@ def load(digest: str) -> bytes:
     with store.reading() as db:
         stored = _stored(db, digest)
     if stored is not None:
-        return zlib.decompress(base64.b64decode(lean.loads(stored)["bytes"]))
+        return zlib.decompress(base64.b64decode(stored))
     if digest not in home.names(_LOOSE_FOLDER):
         raise RatchetError(
             f"Version {digest[:8]} is not in the log. If the log came from an earlier ratchet, "
@@ -57,7 +57,8 @@ def load(digest: str) -> bytes:
 
 def subjects_in(db: Db) -> set[str]:
     """Return the subjects of the files that a log holds."""
-    return set(db.column("SELECT subject FROM events WHERE repo = ?", (_NO_REPO,)))
+    query = "SELECT subject FROM events WHERE repo = ? AND kind = ?"
+    return set(db.column(query, (_NO_REPO, KIND)))
 
 
 def loose_rows(after: int, known: Container[str]) -> Iterator[tuple[Any, ...]]:
@@ -83,9 +84,11 @@ def add_loose_files(copy: Db) -> None:
 
 
 def _stored(db: Db, digest: str) -> str | None:
-    query = "SELECT data FROM events WHERE repo = ? AND subject = ? LIMIT 1"
-    data: str | None = db.value(query, (_NO_REPO, _subject(digest)))
-    return data
+    """Return the packed content that has this hash, if the log holds it."""
+    for event in events.about(db, _NO_REPO, _subject(digest), last=1):
+        if event.kind == "file.stored":
+            return event.data["bytes"]
+    return None
 
 
 def _subject(digest: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import closing
 from unittest import mock
 
 from ratchet import __version__, store
+from ratchet.store import catalogue
 from tests.stored import FOLDER, LATER, PLACE
 from tests.support import evidence
 from tests.support.board import fire, live_a_day, new, sql
@@ -38,6 +39,10 @@ def deliver(repo):
     desk.deliver("requeue", "--issue", 1, "--reason", "Die Datei ist größer als 1 GB 🙂")
     desk.finish(1, {"again.txt": "1\n"})
     herd.run("--once", "--issue", desk.add("No plan made this"), code=3)
+    # A sweep or an unblock leaves these on GitHub, and seldom or never on the board.
+    desk.backend.record(3, "locked", "Its lock is taken.", attempt=1)
+    desk.backend.record(3, "parked", "It was merged, and then reopened.")
+    desk.backend.record(3, "unblocked", "Its blockers are all closed.")
 
 
 def gather_evidence(repo):
@@ -93,6 +98,15 @@ def work_the_board(repo):
     fire("SessionEnd.clear", "b")
 
 
+def move_and_come_back(repo, monkeypatch):
+    moved = repo.path.rename(repo.path.with_name("moved"))
+    monkeypatch.chdir(moved)
+    ok("task", "list")
+    moved.rename(repo.path)
+    monkeypatch.chdir(repo.path)
+    ok("task", "list")
+
+
 def dump():
     """Plain SQL. The search index's own tables are left to SQLite, which fills them by trigger."""
     listed = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY rowid"
@@ -133,6 +147,10 @@ def test_write(repo, hub, scratch, monkeypatch):
     gather_evidence(repo)
     loop(repo, hub)
     work_the_board(repo)
+    move_and_come_back(repo, monkeypatch)
+
+    written = {kind for (kind,) in sql("SELECT DISTINCT kind FROM events")}
+    assert written == set(catalogue.KINDS), "The fixture needs every kind in the catalogue."
 
     folder = FOLDER / __version__
     folder.mkdir(parents=True)

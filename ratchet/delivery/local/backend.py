@@ -87,6 +87,8 @@ class LocalBackend:
         with store.writing() as db:
             task = self._task(db, number)
             data = {"text": text, **data}
+            if kind == "heartbeat":
+                data["renews"] = True  # Only the board needs it, so GitHub's marker stays bare.
             self.caller.append_unchecked(db, views.PREFIX + kind, task.repo, task.id, data)
 
     def records(self, number: int) -> list[Record]:
