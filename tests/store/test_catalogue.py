@@ -21,12 +21,12 @@ SNIPPET = """
 from ratchet.board import registry
 from ratchet.board.caller import Caller
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.journal import Journal
+from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.loops.runs import Run
 from ratchet.store import Db, events
 from ratchet.store.tasks import Task
 
-def write(db: Db, caller: Caller, task: Task, backend: Backend, herd: Journal, run: Run) -> None:
+def add(db: Db, caller: Caller, task: Task, backend: Backend, herd: HerdJournal, run: Run) -> None:
     caller.record(db, "note", task, text="fine")
     caller.record(db, "nope", task, text="x")  # an unknown kind
     caller.record(db, "note", task)  # a missing key
