@@ -1,6 +1,7 @@
 """Reading the registry of sessions and their subagents."""
 
 from ratchet import clock
+from ratchet.store import kinds
 from ratchet.store.connection import Db
 from ratchet.store.tasks import label
 
@@ -126,7 +127,7 @@ def _last_believable_signal(db: Db, session: Session) -> str:
     signals = [last_task_write(db, session.id) or clock.stamp(0)]
     for each in subjects:
         found = db.rows(query, (session.repo, each, session.id, horizon()))
-        signals += [at for at, kind in found if kind != "session.deferred"]
+        signals += [at for at, kind in found if kind in kinds.ALIVE]
     return max(signals)
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 from unittest import mock
 
 from ratchet import __version__, store
-from ratchet.store import catalogue
+from ratchet.store import catalogue, events
 from tests.stored import FOLDER, LATER, PLACE
 from tests.support import evidence
 from tests.support.board import fire, live_a_day, new, sql
@@ -96,6 +96,10 @@ def work_the_board(repo):
     ok("task", "claim", task, cwd=worktree.path)
     ok("task", "status", task, "done", "--why", "Nothing to do", "--unreviewed")
     fire("SessionEnd.clear", "b")
+    # The mark that follows a step which lost the lock, and was recorded late.
+    with store.writing() as db:
+        where = {"repo": str(repo.path), "subject": "session/b", "session": "b"}
+        events.append(db, kind="session.deferred", data={"step": "end", "token": "1"}, **where)
 
 
 def move_and_come_back(repo, monkeypatch):
