@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 
+# What `_sqlite3` imports. None of them uses `os`.
+_WITHOUT_OS = ("functools", "collections", "keyword", "operator", "reprlib", "types")
+
+
 class _DecoderSettings:
     """What `_json.make_scanner` reads from a `json.JSONDecoder`."""
 
@@ -117,7 +121,7 @@ class _FastImports:
 
     Ratchet's modules come straight from their `.pyc` files, with no search, spec or lock. `os` is a
     stand-in with the C functions and `os.path`: the real one spends a tenth of a Python start on
-    the abstract classes behind `os.environ`. At the first import of any other Python module, or
+    the abstract classes behind `os.environ`. At the first import of a module that may use `os`, or
     the first use of a name that the stand-in lacks, all goes back to normal. So the standard
     library never meets the stand-in.
     """
@@ -174,7 +178,7 @@ class _FastImports:
             module = self._load_own(name)
             if module is not None:
                 return module
-        elif not name.startswith("_") and name not in sys.builtin_module_names:
+        elif not (name.startswith("_") or name in sys.builtin_module_names or name in _WITHOUT_OS):
             self.stop()
         return self._usual_import(name, import_)
 
