@@ -13,9 +13,9 @@ import platformdirs
 
 from ratchet import home, process
 from ratchet.board.runner import Origin, Runner
+from ratchet.board.worktrees import dependencies
 from ratchet.errors import RatchetError
 from ratchet.files import lock
-from ratchet.loops import dependencies
 from ratchet.proof import Proof
 from ratchet.vcs import checkout, commits, git
 
