@@ -33,6 +33,8 @@ TaskClaimed: TypeAlias = _Event[Literal["task.claimed"], catalogue.board.Claimed
 TaskStatus: TypeAlias = _Event[Literal["task.status"], catalogue.board.Moved]
 TaskBound: TypeAlias = _Event[Literal["task.bound"], catalogue.board.Bound]
 TaskReview: TypeAlias = _Event[Literal["task.review"], catalogue.board.Reviewed]
+TaskLanded: TypeAlias = _Event[Literal["task.landed"], catalogue.board.TaskLanded]
+TaskLandingFailed: TypeAlias = _Event[Literal["task.landing_failed"], catalogue.board.LandingFailed]
 TaskContent: TypeAlias = _Event[Literal["task.content"], catalogue.board.Hashed]
 TaskArchived: TypeAlias = _Event[Literal["task.archived"], catalogue.board.Shelved]
 TaskRestored: TypeAlias = _Event[Literal["task.restored"], catalogue.board.Shelved]
@@ -141,6 +143,8 @@ Event: TypeAlias = (
     | TaskStatus
     | TaskBound
     | TaskReview
+    | TaskLanded
+    | TaskLandingFailed
     | TaskContent
     | TaskArchived
     | TaskRestored
@@ -322,6 +326,10 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.review"], session: str, agent: str | None = None, data: catalogue.board.Reviewed) -> TaskReview: ...
     @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.landed"], session: str, agent: str | None = None, data: catalogue.board.TaskLanded) -> TaskLanded: ...
+    @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.landing_failed"], session: str, agent: str | None = None, data: catalogue.board.LandingFailed) -> TaskLandingFailed: ...
+    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.content"], session: str, agent: str | None = None, data: catalogue.board.Hashed) -> TaskContent: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.archived"], session: str, agent: str | None = None, data: catalogue.board.Shelved) -> TaskArchived: ...
@@ -474,6 +482,10 @@ class _CallerWriter(Protocol):
     @overload
     def __call__(self, db: Db, kind: Literal["task.review"], repo: str, subject: str, data: catalogue.board.Reviewed) -> None: ...
     @overload
+    def __call__(self, db: Db, kind: Literal["task.landed"], repo: str, subject: str, data: catalogue.board.TaskLanded) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.landing_failed"], repo: str, subject: str, data: catalogue.board.LandingFailed) -> None: ...
+    @overload
     def __call__(self, db: Db, kind: Literal["task.content"], repo: str, subject: str, data: catalogue.board.Hashed) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.archived"], repo: str, subject: str, data: catalogue.board.Shelved) -> None: ...
@@ -625,6 +637,10 @@ class _TaskWriter(Protocol):
     def __call__(self, db: Db, kind: Literal["task.bound"], task: Task, /, **data: Unpack[catalogue.board.Bound]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.review"], task: Task, /, **data: Unpack[catalogue.board.Reviewed]) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.landed"], task: Task, /, **data: Unpack[catalogue.board.TaskLanded]) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.landing_failed"], task: Task, /, **data: Unpack[catalogue.board.LandingFailed]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.content"], task: Task, /, **data: Unpack[catalogue.board.Hashed]) -> None: ...
     @overload

@@ -66,3 +66,10 @@ def merged_tree(repo: str, ours: str, theirs: str) -> str | None:
     if merged.exit_code == _GIT_USAGE:
         raise RatchetError("Merging needs git 2.38 or later. Upgrade git.")
     return None if merged.exit_code == 1 and merged.stdout else merged.checked().text
+
+
+def conflicts(repo: str, ours: str, theirs: str) -> tuple[list[str], str]:
+    """Return the files in which two commits conflict, and what git says of them."""
+    merging = ("-c", "core.quotePath=false", "merge-tree", "--write-tree", "--name-only")
+    listing, _, messages = git.run(repo, *merging, ours, theirs).text.partition("\n\n")
+    return listing.split("\n")[1:], messages

@@ -95,6 +95,27 @@ class Reviewed(TypedDict):
     checklist: list[list[str | None]]
 
 
+@kind("task.landed", "task", alive=True)
+class TaskLanded(TypedDict):
+    """The branch `base` holds the task's commit `head`, as of `commit`."""
+
+    base: str
+    head: str
+    commit: str
+    text: str
+
+
+@kind("task.landing_failed", "task", alive=True)
+class LandingFailed(TypedDict):
+    """`reason` is `conflict` or `red-check`, and `output` is what git or the check printed."""
+
+    base: str
+    head: str
+    reason: str
+    text: str
+    output: str
+
+
 @kind("task.content", "task")
 class Hashed(TypedDict):
     """`content` is the hash of the task's files."""

@@ -1,0 +1,169 @@
+"""Which commands a merged tree must pass, running them, and whose fault a red one is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ratchet.board import checks
+from ratchet.board.caller import Caller
+from ratchet.board.checks.lines import FILE, MalformedGates
+from ratchet.board.landing import scratch
+from ratchet.board.landing.results import Failure, Progress, RedCheck, RedOnBase
+from ratchet.board.run_logs import GateLog, ProofLog
+from ratchet.board.runner import Origin, Runner
+from ratchet.project.tree import Tree
+from ratchet.proof import Proof
+from ratchet.store.tasks import Task
+from ratchet.vcs import checkout
+
+
+class Step(NamedTuple):
+    """One command that the merged tree must pass."""
+
+    name: str
+    command: str
+    origin: Origin
+    binds_base: bool
+    """Whether the base should pass it too. The work's own proofs are expected to fail there."""
+    may_build: bool = False
+    """Whether later steps may need files that it makes, as after `npm ci`."""
+
+
+class RepoChecks(NamedTuple):
+    """A tree's checks, or else why they cannot be read."""
+
+    found: list[checks.Check]
+    malformed: Failure | None = None
+
+
+def checks_in(root: str) -> RepoChecks:
+    """Return the checks of the files that are in a checkout now."""
+    found = checkout.find(root)
+    assert found, "Only checkouts are checked."
+    try:
+        return RepoChecks(checks.find(Tree(found)))
+    except MalformedGates as error:
+        return RepoChecks([], Failure(FILE, "it cannot be followed", str(error)))
+
+
+@dataclass
+class Checker:
+    """Checks work on its way to the branch `base`, which is at `tip`."""
+
+    caller: Caller
+    task: Task | None
+    base: str
+    tip: str
+    progress: Progress
+    earlier: Sequence[Task] = field(default_factory=list)
+
+    def check_merge(self, commit: str) -> RedCheck | RedOnBase | None:
+        """Check a merge in the scratch worktree. Returns None if it is green."""
+        with scratch.checked_out(self.caller, commit) as root:
+            env = self._prepare(root)
+            # The base's checks count, so that a change cannot drop one that it would fail.
+            scratch.switch(root, self.tip)
+            of_base = checks_in(root)
+            scratch.switch(root, commit)
+            of_work = checks_in(root)
+            if of_work.malformed:
+                return self._malformed(of_base, of_work.malformed)
+            steps = self._steps(of_base, of_work)
+            red = self._first_red(steps, root, env)
+        if red is None:
+            return None
+        return self._blame(steps, *red)
+
+    def _malformed(self, of_base: RepoChecks, failure: Failure) -> RedCheck | RedOnBase:
+        if of_base.malformed:
+            return RedOnBase(self.base, of_base.malformed)
+        return RedCheck(self.base, failure)
+
+    def _steps(self, of_base: RepoChecks, of_work: RepoChecks) -> list[Step]:
+        """List each command once. The repo's checks lead, as they may build what proofs need."""
+        steps = [_check_step(check, binds_base=True) for check in of_base.found]
+        steps += [_check_step(check, binds_base=False) for check in of_work.found]
+        others = [task for task in self.earlier if not self.task or task.id != self.task.id]
+        for task in others:
+            steps += _proof_steps(task, binds_base=True)
+        if self.task:
+            steps += _proof_steps(self.task, binds_base=False)
+        by_command: dict[str, Step] = {}
+        for step in steps:
+            by_command.setdefault(step.command, step)
+        return list(by_command.values())
+
+    def _first_red(
+        self, steps: list[Step], root: str, env: dict[str, str]
+    ) -> tuple[Step, Proof] | None:
+        skipped_builds: list[Step] = []
+        for step in steps:
+            content = self._runner(step, root, env).tree_hash()
+            if self._has_passed(step, root, content):
+                self.progress(f"{step.name} has already passed on this tree")
+                if step.may_build:
+                    skipped_builds.append(step)
+                continue
+            ran = self._run(step, root, env, content)
+            if not ran.passed and skipped_builds:
+                # They passed in another folder, so what they make is missing from this one.
+                for build in skipped_builds:
+                    self._run(build, root, env)
+                skipped_builds.clear()
+                ran = self._run(step, root, env)
+            if not ran.passed:
+                return step, ran
+        return None
+
+    def _blame(self, steps: list[Step], red: Step, ran: Proof) -> RedCheck | RedOnBase:
+        """Try a red step on the base alone, to learn whether the work is the cause."""
+        if red.binds_base:
+            self.progress(f"{red.name} is red, so it is tried on {self.base} alone")
+            with scratch.checked_out(self.caller, self.tip) as root:
+                env = self._prepare(root)
+                for step in steps[: steps.index(red)]:
+                    if step.may_build and step.binds_base:
+                        self._run(step, root, env)
+                on_base = self._run(red, root, env)
+            if not on_base.passed:
+                return RedOnBase(self.base, _failure(red, on_base))
+        return RedCheck(self.base, _failure(red, ran))
+
+    def _prepare(self, root: str) -> dict[str, str]:
+        return {}
+
+    def _has_passed(self, step: Step, root: str, content: str) -> bool:
+        latest = GateLog(self.caller, step.name, root).latest(step.command, content)
+        if latest is None and self.task:
+            latest = ProofLog(self.caller, self.task, 0).latest(step.command, content)
+        return latest is not None and latest.passed
+
+    def _run(self, step: Step, root: str, env: dict[str, str], content: str | None = None) -> Proof:
+        self.progress(f"running {step.name}: {step.command}")
+        # Proofs go in this log too. In the task's own, a run on other files would make them stale.
+        log = GateLog(self.caller, step.name, root)
+        return self._runner(step, root, env).run(step.command, content=content, record=log.add)
+
+    def _runner(self, step: Step, root: str, env: dict[str, str]) -> Runner:
+        timeout = self.caller.config.delivery.gate_timeout_s
+        if step.origin is Origin.ARGUMENT:
+            timeout = self.caller.config.proofs.timeout_s
+        return Runner(self.caller, root, step.origin, timeout, env)
+
+
+def _check_step(check: checks.Check, *, binds_base: bool) -> Step:
+    # A check that the change brings is not the owner's yet, so it is no way round the guard.
+    origin = Origin.OWNER if binds_base else Origin.EDITABLE
+    return Step(f"the check {check.name}", check.command, origin, binds_base, check.kind == "other")
+
+
+def _proof_steps(task: Task, *, binds_base: bool) -> list[Step]:
+    return [
+        Step(f"the proof of {task.id} item {item.n}", item.proof, Origin.ARGUMENT, binds_base)
+        for item in task.checklist
+        if item.proof
+    ]
+
+
+def _failure(step: Step, ran: Proof) -> Failure:
+    return Failure(step.name, f"`{step.command[:200]}` {ran.ending}", ran.tail)
