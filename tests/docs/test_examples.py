@@ -31,6 +31,7 @@ ELSEWHERE = {
     "scripts/check": "it is what runs this",
     "npm install": "it needs the network",
     ".venv/bin/python -m benchmarks": "no test is timed",
+    "ratchet repo relink": "it needs a clone that is gone, which the tests of moved repos make",
     "sqlite3 ": "few machines have the program",
 }
 AGENT = """\

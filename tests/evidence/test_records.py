@@ -1,8 +1,11 @@
+import contextlib
 import json
 import shlex
 
 import pytest
 
+from ratchet.store import revisions
+from ratchet.store.connection import Db
 from tests.support.agent import Agent
 from tests.support.board import claimed, refused, sql, task
 from tests.support.evidence import artifact, defect, record
@@ -182,14 +185,27 @@ def test_only_a_scribe_writes_under_ratchet_agent():
     ok("defect", "add", item, env={"RATCHET_AGENT": "ratchet-scribe"})
 
 
-def test_a_database_from_before_evidence_opens_whole():
+def rewrite_at_first_revision(path):
+    """Replace the database with one that has the first schema, and the rows that fit in it."""
+    newer = path.rename(path.with_name("newer.db"))
+    with contextlib.closing(Db()) as db:
+        db.run("ATTACH ? AS newer", [str(newer)])
+        db.run("BEGIN")
+        revisions.apply(db, "0001")
+        for table in db.column("SELECT name FROM main.sqlite_master WHERE type = 'table'"):
+            if table.startswith(("sqlite_", "alembic_", "passage_index")):
+                continue
+            columns = ", ".join(
+                f'"{row[1]}"' for row in db.rows(f"PRAGMA main.table_info({table})")
+            )
+            db.run(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM newer.{table}")
+        db.run("COMMIT")
+
+
+def test_a_database_from_before_evidence_opens_whole(state):
     claimed("a")
     before = task()
-    for statement in ("DROP TABLE records", "DROP TABLE ledgers"):
-        sql(statement)
-    sql("UPDATE alembic_version SET version_num = '0001'")
-    assert "ratchet db migrate" in refused("task", "list")
-    ok("db", "migrate")
+    rewrite_at_first_revision(state / "ratchet.db")
     defect()
     assert task() == before
     ok("db", "verify")

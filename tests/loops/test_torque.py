@@ -104,7 +104,7 @@ def test_gutted_tests_a_lower_score_and_no_gain_are_discarded(repo):
         (["-t", "../elsewhere"], {}, "no target"),
         (["--agent", "api"], {}, "single file"),
         (["--no-branch"], {}, "clean checkout. Commit notes.txt"),
-        ([], {".ratchet.yml": "boundaries: [{path: src, rule: frozen}]"}, "'frozen'"),
+        ([], {".ratchet.yml": "boundaries: [{path: src, rule: frozen}]"}, "boundaries[0].rule"),
         ([], {"src/app.py": "double = abs\n"}, "tests are red"),
     ],
 )
