@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 MAX_LINES = 40
 MAX_CHARACTERS = 6000
 _PROBLEMS_SHOWN = 4
+_UNMERGED_SHOWN = 5
 _HANDOFF_WIDTHS = (1500, 500, 160)
 _RECEIPT = "run `ratchet receipt` for where it stands"
 _WORKTREE = "edits belong in a worktree, not here (ratchet task claim ID --worktree)"
@@ -29,7 +30,8 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
         head.append("rules: AGENTS.md")
     problems = _problems(caller.config.problems)
     pointer = [f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}'] if objective else []
-    if not (pending.mine or pending.abandoned or pending.stranded or pending.ready or problems):
+    listed = (pending.mine, pending.abandoned, pending.stranded, pending.unmerged, pending.ready)
+    if not (any(listed) or problems):
         line = " · ".join(filter(None, [*head, "nothing pending", stale_map]))
         return "\n".join([line, *pointer])
     head += pointer
@@ -69,6 +71,7 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
         ("Your tasks:", pending.mine, shown),
         ("Left by dead sessions, and ready again:", pending.abandoned, shown),
         ("Left by dead sessions, blocked or in review:", pending.stranded, shown),
+        ("Done, but not merged yet:", pending.unmerged, min(shown, _UNMERGED_SHOWN)),
         ("Ready (`ratchet task claim ID`):", pending.ready, len(pending.ready)),
     ):
         if tasks:
@@ -82,7 +85,7 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
 
 def _task_lines(task: "Task", width: int) -> list[str]:
     title = excerpt(task.title, 100)
-    line = f"  {task.id}  {task.status}  p{task.priority}  {title}{progress(task, '  ')}"
+    line = f"  {task.id}  {task.shown_status}  p{task.priority}  {title}{progress(task, '  ')}"
     if task.session and task.status == "ready":
         line += f" · was held by {excerpt(task.session, 40)}"
     if not task.handoff:

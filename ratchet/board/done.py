@@ -1,13 +1,17 @@
 """What makes done mean done: a complete checklist, fresh proofs, and someone else's approval."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import store
-from ratchet.board import approval, holding, proofs, reviews
+from ratchet.board import approval, holding, proofs, reviews, unmerged
 from ratchet.board.caller import Caller
+from ratchet.board.unmerged import detection
 from ratchet.errors import RatchetError
 from ratchet.store import events, tasks
 from ratchet.store.tasks import Task
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.board import UnmergedWork
 
 # What can undo the gate's findings while its proofs are running.
 _DECISIVE = ("task.status", "task.claimed", "task.edited", "task.review", "checklist.undone")
@@ -28,11 +32,13 @@ def finish(
     if unreviewed and approval.is_herd_worker(caller.session):
         raise RatchetError("Only the owner may pass --unreviewed. Submit the work for review.")
     passed = check(caller, task, why=why, unreviewed=unreviewed)
+    work = detection.of_task(caller, passed.task, passed.content)
     with store.writing() as db:
         if unreviewed:
             caller.record(db, "note", task, text="Closed unreviewed by the owner.", automatic=True)
-        close(db, caller, passed, why=why)
-        return caller.task(db, task.id), tasks.unblocked_by(db, task)
+        close(db, caller, passed, why=why, work=work)
+        closed, unblocked = caller.task(db, task.id), tasks.unblocked_by(db, task)
+    return unmerged.marked(caller, closed), unblocked
 
 
 def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = False) -> Passed:
@@ -63,9 +69,19 @@ def require_unchanged(db: store.Db, passed: Passed) -> None:
         raise _changed(passed.task)
 
 
-def close(db: store.Db, caller: Caller, passed: Passed, *, why: str | None) -> None:
+def close(
+    db: store.Db,
+    caller: Caller,
+    passed: Passed,
+    *,
+    why: str | None,
+    work: "UnmergedWork | None" = None,
+) -> None:
+    """Move a task that passed the gate to done. `work` is what its base still lacks."""
     require_unchanged(db, passed)
-    holding.set_status(db, caller, passed.task, "done", why=why, content=passed.content)
+    holding.set_status(
+        db, caller, passed.task, "done", why=why, content=passed.content, unmerged=work
+    )
 
 
 def _changed(task: Task) -> RatchetError:

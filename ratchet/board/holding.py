@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store import Db
-    from ratchet.store.catalogue.board import Moved
+    from ratchet.store.catalogue.board import Moved, UnmergedWork
     from ratchet.store.tasks import Task
 
 
@@ -20,6 +20,7 @@ def set_status(
     content: str | None = None,
     returned_from: str | None = None,
     taken_back_from: str | None = None,
+    unmerged: "UnmergedWork | None" = None,
 ) -> None:
     """Record a move, and keep `task.status` in step for the next one."""
     data: Moved = {"from": task.status, "to": to}
@@ -31,6 +32,8 @@ def set_status(
         data["returned_from"] = returned_from
     if taken_back_from:
         data["taken_back_from"] = taken_back_from
+    if unmerged:
+        data["unmerged"] = unmerged
     caller.record(db, "task.status", task, **data)
     task.status = to
 

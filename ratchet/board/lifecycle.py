@@ -23,7 +23,7 @@ class Pending:
     `abandoned` has just gone back to ready. `stranded` is blocked or in review, with a dead holder.
     """
 
-    __slots__ = ("abandoned", "mine", "ready", "stranded")
+    __slots__ = ("abandoned", "mine", "ready", "stranded", "unmerged")
 
     def __init__(
         self,
@@ -36,6 +36,7 @@ class Pending:
         self.abandoned = abandoned
         self.stranded = stranded
         self.ready = ready
+        self.unmerged: list[Task] = []
 
 
 def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pending:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ratchet import store
-from ratchet.board import liveness
+from ratchet.board import liveness, unmerged
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.store import sessions, tasks
 from ratchet.store.tasks import Task
@@ -46,8 +46,16 @@ class Column:
 
 
 def columns(caller: Caller, limit: int | None) -> list[Column]:
+    """Return every column. Unmerged tasks lead the done ones, as they still need someone."""
+    waiting = unmerged.find(caller)
     with store.reading() as db:
-        return _columns(db, caller, dict.fromkeys(STATUSES, limit))
+        found = _columns(db, caller, dict.fromkeys(STATUSES, limit))
+        leading = [Card(db, caller, task) for task in waiting[:limit]]
+    done = next(column for column in found if column.status == "done")
+    waiting_ids = {task.id for task in waiting}
+    landed = [card for card in done.cards if card.task.id not in waiting_ids]
+    done.cards = [*leading, *landed][:limit]
+    return found
 
 
 def summary(caller: Caller, limit: int) -> tuple[list[Column], Task | None]:

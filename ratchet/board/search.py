@@ -1,6 +1,7 @@
 """Finding a repo's tasks by the words in their titles, bodies, notes and handoffs."""
 
 from ratchet import store
+from ratchet.board import unmerged
 from ratchet.board.caller import Caller
 from ratchet.store import search, tasks
 from ratchet.store.tasks import Task
@@ -35,6 +36,7 @@ def find(caller: Caller, query: str, *, limit: int | None) -> tuple[list[Hit], i
         for number, passage in ranked[:limit]:
             kind, text = search.passage(db, passage)
             hits.append(Hit(caller.task(db, tasks.label(number)), kind, _around(text, words)))
+    unmerged.mark(caller, [hit.task for hit in hits])
     return hits, len(ranked)
 
 

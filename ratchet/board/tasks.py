@@ -1,7 +1,7 @@
 """Creating tasks, reading them, and recording work on them."""
 
 from ratchet import store
-from ratchet.board import inputs, proofs
+from ratchet.board import inputs, proofs, unmerged
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import events, tasks
 
@@ -96,7 +96,7 @@ def listing(
     limit: int | None = None,
 ) -> "list[Task]":
     with store.reading() as db:
-        return tasks.matching(
+        found = tasks.matching(
             db,
             caller.repo,
             session=caller.session if mine else None,
@@ -106,12 +106,15 @@ def listing(
             archived=archived,
             limit=limit,
         )
+    unmerged.mark(caller, found)
+    return found
 
 
 def history(caller: "Caller", task_id: str, *, last: int | None) -> "tuple[Task, list[Event]]":
     with store.reading() as db:
         task = caller.task(db, task_id)
-        return task, events.about(db, task.repo, task.id, last=last)
+        recent = events.about(db, task.repo, task.id, last=last)
+    return unmerged.marked(caller, task), recent
 
 
 def tick(
@@ -142,10 +145,13 @@ def tick(
             items = [task.checklist[n - 1] for n in dict.fromkeys(numbers)]
             unproven = [item for item in items if done and item.proof not in proven]
             if not unproven:
-                return [_tick(db, caller, task, item, done=done) for item in items], changed
+                steps = [_tick(db, caller, task, item, done=done) for item in items]
+                break
         # Proofs run with no transaction open, so the task is read again afterwards.
         changed += prove(caller, task, unproven)
         proven |= {item.proof for item in unproven}
+    unmerged.mark(caller, [after for _, after in steps])
+    return steps, changed
 
 
 def _tick(
@@ -176,7 +182,7 @@ def note(caller: "Caller", task_id: str, texts: "Sequence[str]") -> "Task":
         task = caller.task_to_change(db, task_id)
         for text in texts:
             caller.record(db, "note", task, text=inputs.text(text, "note"))
-        return task
+    return unmerged.marked(caller, task)
 
 
 def hand_off(caller: "Caller", task_id: str, text: str) -> "Task":
@@ -184,7 +190,8 @@ def hand_off(caller: "Caller", task_id: str, text: str) -> "Task":
         task = caller.task_to_change(db, task_id)
         caller.bind_checkout(db, task)
         caller.record(db, "handoff", task, text=inputs.text(text, "handoff"))
-        return caller.task(db, task.id)
+        task = caller.task(db, task.id)
+    return unmerged.marked(caller, task)
 
 
 def archive(caller: "Caller", task_id: str) -> "Task":
@@ -195,7 +202,8 @@ def archive(caller: "Caller", task_id: str) -> "Task":
                 f"{task.id} is {task.status}. Only a done task can be archived: finish it first."
             )
         caller.record(db, "task.archived", task)
-        return caller.task(db, task.id)
+        task = caller.task(db, task.id)
+    return unmerged.marked(caller, task)
 
 
 def restore(caller: "Caller", task_id: str) -> "Task":
@@ -204,4 +212,5 @@ def restore(caller: "Caller", task_id: str) -> "Task":
         if not task.archived:
             raise RatchetError(f"{task.id} is not archived. See `ratchet task list --archived`.")
         caller.record(db, "task.restored", task)
-        return caller.task(db, task.id)
+        task = caller.task(db, task.id)
+    return unmerged.marked(caller, task)

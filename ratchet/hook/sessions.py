@@ -110,15 +110,17 @@ def handle(
 
 
 def _start(call: _Call) -> Reply | None:
-    from ratchet.board import briefing
+    from ratchet.board import briefing, unmerged
 
     notice = ""
     stale_map = _stale_map(call.caller.checkout)
     try:
         notice = _prepare_runtime()
+        waiting = unmerged.find_if_cached(call.caller)  # Before the lock, as it may start git.
         with store.writing(upgrade=True) as db:
             call.begin(db)
             pending = lifecycle.start(db, call.caller, call.seen, call.text("source"))
+            pending.unmerged = waiting
             objective, _ = records.locked_objective(db, call.caller.repo) or ("", False)
             # Composed before the commit: tasks are freed only if the briefing can show them.
             text = briefing.compose(call.caller, pending, stale_map, objective)

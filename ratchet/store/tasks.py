@@ -40,7 +40,10 @@ class TaskItem:
 
 
 class Task:
-    """`session` holds the task or, once it is done, held it last."""
+    """`session` holds the task or, once it is done, held it last.
+
+    `landed` is false for a done task that `board.unmerged` has found to be missing from its base.
+    """
 
     __slots__ = (
         "after",
@@ -50,6 +53,7 @@ class Task:
         "handoff",
         "handoff_at",
         "id",
+        "landed",
         "number",
         "parent",
         "priority",
@@ -82,6 +86,14 @@ class Task:
         self.tags: list[str] = []
         self.after: list[str] = []
         self.checklist: list[TaskItem] = []
+        self.landed = True
+
+    @property
+    def shown_status(self) -> str:
+        """The status that people see, in which done work is `unmerged` until it has landed."""
+        if self.status == "done" and not self.landed:
+            return "unmerged"
+        return self.status
 
     @property
     def progress(self) -> tuple[int, int] | None:
@@ -92,7 +104,7 @@ class Task:
 
     def as_json(self) -> "dict[str, Any]":
         progress = self.progress
-        return {
+        data: dict[str, Any] = {
             "id": self.id,
             "title": self.title,
             "body": self.body,
@@ -106,6 +118,9 @@ class Task:
             "checklist": [item.as_json() for item in self.checklist],
             "handoff": {"at": self.handoff_at, "text": self.handoff} if self.handoff else None,
         }
+        if self.status == "done":
+            data["landed"] = self.landed
+        return data
 
 
 def next_id(db: Db) -> str:

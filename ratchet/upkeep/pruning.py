@@ -45,6 +45,7 @@ LIMITS = (
     Limit("herd/*", days=30, spare=in_use.worker_commands),
     Limit("cache/config/*", days=30, count=500),
     Limit("cache/packs/*", days=90),
+    Limit("cache/unmerged/*", days=365, count=500),
     Limit("cache/patterns-*", days=90),
     Limit("cache/bytecode", days=90, megabytes=200),
     Limit("logs/*.log.1", days=90),

@@ -105,7 +105,10 @@ class Checkout:
         head = self._head_ref()
         if not head.startswith("ref: "):
             return head or None
-        ref = head.removeprefix("ref: ")
+        return self.commit_of(head.removeprefix("ref: "))
+
+    def commit_of(self, ref: str) -> str | None:
+        """Return the commit of a ref that is given by its full name; None if there is none."""
         loose = first_line(os.path.join(self.common_dir, ref)) or _table_ref(self.common_dir, ref)
         if loose:
             return None if loose.startswith("ref: ") else loose

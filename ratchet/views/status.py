@@ -5,10 +5,11 @@ would take longer than reading them.
 """
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import store
-from ratchet.board import overview
+from ratchet.board import overview, unmerged
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.store import events, records
@@ -27,6 +28,8 @@ class BoardSummary(NamedTuple):
     columns: list[overview.Column]
     """Every column. Only those of held work have cards."""
     next_task: Task | None
+    unmerged: Sequence[Task] = ()
+    """The done tasks whose work is not on their base. `counts` has them under done."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -41,6 +44,7 @@ class BoardSummary(NamedTuple):
             "counts": self.counts,
             "held": [card.as_json() for column in self.columns for card in column.cards],
             "next": self.next_task.as_json() if self.next_task else None,
+            "unmerged": [task.as_json() for task in self.unmerged],
         }
 
 
@@ -108,7 +112,7 @@ class StatusView(NamedTuple):
 
 def read(caller: Caller, *, full: bool = False) -> StatusView:
     """Return the repo's status. With `full`, the queue is explained however long it is."""
-    board = BoardSummary(*overview.summary(caller, _CARDS_SHOWN))
+    board = BoardSummary(*overview.summary(caller, _CARDS_SHOWN), unmerged.find(caller))
     return StatusView(
         repo=caller.repo,
         branch=caller.checkout.branch(),

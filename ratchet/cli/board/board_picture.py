@@ -96,6 +96,8 @@ def _card(console: Console, card: Card, width: int) -> Text:
     details = title[:_TITLE_LINES]
     if holder := board_text.holder(card, max(4, room - len(" (orphaned)"))):
         details.append(Text(holder, "red" if card.holder_state in DEAD else "dim"))
+    if not task.landed:
+        details.append(Text(task.shown_status, "yellow"))
     if waiting := board_text.waiting(card):
         details.append(Text(waiting, "dim"))
     return Text("\n ").join([head, *details])

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ratchet.delivery.diagnosis import Diagnosis
 
 _FINDINGS_SHOWN = 3
+_UNMERGED_SHOWN = 5
 _QUEUE_WIDTH = 400
 _EVIDENCE_WIDTH = 240
 
@@ -58,10 +59,15 @@ def _board_lines(view: StatusView) -> list[str]:
         if view.uses_github:
             return []  # The work is in the queue's block.
         return ["no tasks. Add one with `ratchet task new TITLE`."]
-    lines = [_counts_line(board.counts)]
+    waiting = len(board.unmerged)
+    counts = board.counts | {"done": board.counts["done"] - waiting, "unmerged": waiting}
+    lines = [_counts_line(counts)]
     for column in board.columns:
         if column.cards:
             lines += board_text.card_lines(column)
+    lines += [task_text.row(task) for task in board.unmerged[:_UNMERGED_SHOWN]]
+    if waiting > _UNMERGED_SHOWN:
+        lines.append(f"and {waiting - _UNMERGED_SHOWN:,} more unmerged: `ratchet board`")
     if board.next_task:
         lines.append(f"next: {task_text.row(board.next_task)}")
     elif board.counts["ready"]:

@@ -13,12 +13,12 @@ _QUOTE = "  | "
 
 
 def headline(task: Task) -> str:
-    return f"{task.id}  {excerpt(task.title, _TITLE_WIDTH)}  ({task.status})"
+    return f"{task.id}  {excerpt(task.title, _TITLE_WIDTH)}  ({task.shown_status})"
 
 
 def row(task: Task) -> str:
     title = excerpt(task.title, _TITLE_WIDTH)
-    return f"{task.id}  {task.status:<11}  p{task.priority}  {title}{progress(task, '  ')}"
+    return f"{task.id}  {task.shown_status:<11}  p{task.priority}  {title}{progress(task, '  ')}"
 
 
 def ticked(task: Task, n: int) -> str:
@@ -43,7 +43,7 @@ def details(task: Task, events: list[Event], proofs: dict[int, str]) -> list[str
     repo = os.path.basename(task.repo)
     lines = [
         f"{task.id}  {task.title}",
-        f"status {task.status} · repo {repo} · priority p{task.priority}",
+        f"status {task.shown_status} · repo {repo} · priority p{task.priority}",
     ]
     if extras := _extras(task):
         lines.append(" · ".join(extras))

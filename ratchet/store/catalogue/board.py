@@ -59,11 +59,22 @@ class Claimed(TypedDict):
     previous: str | None
 
 
+class UnmergedWork(TypedDict):
+    """What a task's base lacked when it closed. `files` has the blob of each uncommitted file."""
+
+    base: str
+    branch: str | None
+    head: str
+    has_commits: bool
+    files: dict[str, str | None]
+
+
 class MoveDetails(TypedDict, total=False):
     why: str
     content: str
     returned_from: str
     taken_back_from: str
+    unmerged: UnmergedWork
 
 
 # `from` is a keyword, so a class cannot declare it.
