@@ -12,6 +12,7 @@ from typing import Protocol
 
 from ratchet import guard, process
 from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board.worktrees import dependencies, ports
 from ratchet.errors import RatchetError
 from ratchet.guard.call import ASK, BLOCK, Call
 from ratchet.guard.redact_output import redact_output
@@ -80,7 +81,7 @@ class Runner:
         self.require_allowed(command)
         if content is None:
             content = self.tree_hash()
-        env = {**os.environ, **self.env}
+        env = {**os.environ, **_worktree_environment(self.folder), **self.env}
         result = process.run(
             [*_shell(), "-c", command],
             cwd=self.folder,
@@ -124,10 +125,7 @@ def ask_guard(caller: Caller, command: str, folder: str, *, to_run: bool = True)
             continue
         if not to_run and verdict.rule in _RULES_OF_PLACE:
             continue
-        advice = ""
-        if not to_run and verdict.rule == "python-venv":
-            advice = " Prefer `uv run` for a proof: a task's worktree starts with no .venv."
-        raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}{advice}")
+        raise RatchetError(f"`{command[:200]}` cannot be a proof. {verdict.line}")
     if not call.runs:
         raise RatchetError(f"`{command[:200]}` runs nothing, so it proves nothing. Give a command.")
 
@@ -136,6 +134,18 @@ def safe_tail(output: str, env: Mapping[str, str]) -> str:
     """Return the last lines of a command's output, with its secrets hidden."""
     lines = redact_output(output[-_READ_BYTES:], env).splitlines()
     return "\n".join(lines[-TAIL_LINES:])[-_TAIL_CHARACTERS:]
+
+
+def _worktree_environment(folder: str) -> dict[str, str]:
+    """Return what a command in a linked worktree needs: its port, and its own code and venv."""
+    found = checkout.find(folder)
+    if found is None or found.root == found.main:
+        return {}
+    env = dependencies.own_environment(found)
+    port = ports.port_of(found)
+    if port:
+        env[ports.VARIABLE] = str(port)
+    return env
 
 
 def _is_agent(caller: Caller) -> bool:

@@ -40,6 +40,10 @@ class Proofs:
     timeout_s: float = 600
 
 
+class Worktree:
+    setup: str = ""
+
+
 class Map:
     exclude: Sequence[str] = []
     gate: Sequence[str] = []
@@ -81,6 +85,7 @@ class Sections:
     undo: Undo
     roles: Roles
     proofs: Proofs
+    worktree: Worktree
     map: Map
     evidence: Evidence
     delivery: Delivery

@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,15 +13,11 @@ import platformdirs
 from ratchet import home, process
 from ratchet.board.runner import Origin, Runner
 from ratchet.board.worktrees import dependencies
-from ratchet.errors import RatchetError
+from ratchet.board.worktrees.preparation import SETUP_SECONDS, run_setup
+from ratchet.board.worktrees.scratch import bare_checkout, discard
 from ratchet.files import lock
 from ratchet.proof import Proof
 from ratchet.vcs import checkout, commits, git
-
-_SETUP_SECONDS = 1800
-_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
-# Git's records of worktrees are not safe to change from two threads.
-_WORKTREES = threading.Lock()
 
 
 class FileChange(NamedTuple):
@@ -55,19 +50,11 @@ class Workspace:
     def bare_worktree(self, commit: str) -> Iterator[str]:
         """The commit's files alone, with no dependencies lent or installed."""
         path = os.path.realpath(tempfile.mkdtemp(prefix="try-", dir=self.folder))
-        try:
-            with _WORKTREES:
-                git.run(
-                    self.repo, *_NO_HOOKS, "worktree", "add", "-q", "--detach", path, commit
-                ).checked()
+        with bare_checkout(self.repo, path, commit):
             yield path
-        finally:
-            self.remove(path)
 
     def remove(self, path: str) -> None:
-        shutil.rmtree(path, ignore_errors=True)  # It follows no link into the user's folders.
-        with _WORKTREES:
-            git.forget_worktree(self.repo, path)
+        discard(self.repo, path)
 
     def commit(self, tree: str, parent: str, message: str) -> str:
         """A commit that no branch holds yet. No hook runs, and no checkout changes."""
@@ -115,9 +102,7 @@ class Scratch:
         self._git_env = {"GIT_DIR": checkout.git_dir_of(path) or "", "GIT_WORK_TREE": path}
         self.env = {} if space.setup else dependencies.lend(space.source, space.copies, path)
         if space.setup:
-            ran = self.run(space.setup, timeout=_SETUP_SECONDS)
-            if not ran.passed:
-                raise RatchetError(f"[loop] setup {ran.ending}. Fix that command.", detail=ran.tail)
+            run_setup(self.runner(SETUP_SECONDS), space.setup, "[loop] setup")
             self.env = dependencies.environment(Path(path), Path(path))
         self._furnishings = self._untracked()
 

@@ -77,7 +77,9 @@ def test_a_proof_names_an_item(repo, proof):
 
 def test_a_proof_that_needs_the_main_checkouts_venv_says_so(repo):
     (repo.path / ".venv").mkdir()
-    assert "Prefer `uv run`" in refused("task", "new", "T", "-c", "green", "--proof", "1=pytest")
+    assert "Use `.venv/bin/pytest`" in refused(
+        "task", "new", "T", "-c", "green", "--proof", "1=pytest"
+    )
     new("T", "-c", "green", "--proof", "1=.venv/bin/pytest")
     ok("task", "claim", 1, "--worktree")
     assert "This worktree has no .venv of its own" in ratchet("task", "check", 1, 1).err

@@ -8,6 +8,8 @@ from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from ratchet.board.caller import Caller
     from ratchet.store.tasks import Task
 
@@ -56,13 +58,23 @@ def place(caller: "Caller", name: str) -> str:
     return os.path.realpath(os.path.join(caller.repo, folder, name))
 
 
+def changing(repo: str) -> "AbstractContextManager[None]":
+    """Return the lock on git's records of worktrees, which two writers at once can damage."""
+    from ratchet.files import lock
+
+    found = checkout.find(repo)
+    path = os.path.join(found.common_dir if found else repo, "ratchet-worktrees.lock")
+    return lock.held(path, wait=600, doing="adding or removing a worktree")
+
+
 def add(caller: "Caller", root: str, branch: str, start: str) -> None:
     """Check a branch out at a new path, which stays out of the main checkout's `git status`."""
     from ratchet.files import wildcard
     from ratchet.vcs import git
 
-    git.forget_worktree(caller.repo, root)
-    git.add_worktree(caller.repo, root, branch, start)
+    with changing(caller.repo):
+        git.forget_worktree(caller.repo, root)
+        git.add_worktree(caller.repo, root, branch, start)
     inside = os.path.relpath(root, caller.repo).replace(os.sep, "/")
     if not inside.startswith("../") and not git.is_ignored(caller.repo, inside):
         git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")

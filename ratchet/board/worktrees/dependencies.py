@@ -1,23 +1,89 @@
-"""Lends a checkout's installed dependencies to a scratch worktree, which must test its own code."""
+"""Lends a checkout's installed dependencies to a worktree, which must test its own code.
+
+They are always copied, because an agent may install, patch or delete what it finds there. A
+worktree gets a copy of its own from `copy_into`. A loop's many short-lived ones share one,
+through `lend`.
+"""
 
 import os
 import re
 import shutil
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
-from ratchet.vcs import git
+from ratchet.board.worktrees.repointing import repoint
+from ratchet.files import wildcard
+from ratchet.vcs import checkout, git
 
 _LENT = (".venv", "venv", "node_modules")
-_MAX_SCRIPT_BYTES = 64 * 1024
+# An editable install writes these into the package, which then cannot be imported without them.
+_VERSION_FILES = ("_version.py", "__version__.py", "version.py")
 _COPYING = threading.Lock()
 
 
-def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
-    """Link copies of the ignored dependency folders in. Returns what to add to the environment.
+def copy_into(source: str, root: str, spare: str) -> None:
+    """Give the worktree its own copy of each dependency folder that it lacks.
 
-    They are copies because an agent may install, patch or delete what it finds there.
+    Each is built in `spare` and then moved in, so that an interruption leaves no half of one.
     """
+    ignored = _ignored(source)
+    for name in _folders(source, ignored):
+        theirs, ours = os.path.join(source, name), os.path.join(root, name)
+        if os.path.lexists(ours) or not os.path.isdir(os.path.dirname(ours)):
+            continue
+        copy = os.path.join(spare, name)
+        moves = {source: root, os.path.realpath(theirs): ours}
+        _sync(theirs, copy, moves)
+        repoint(copy, moves)
+        shutil.move(copy, ours)
+        keep_ignored(root, name)
+    for name in ignored:
+        target = Path(root, name)
+        if target.name in _VERSION_FILES and target.parent.is_dir() and not target.exists():
+            shutil.copy2(os.path.join(source, name), target)
+            keep_ignored(root, name)
+
+
+def take_back(root: str, spare: str) -> None:
+    """Move a scratch checkout's copies to `spare`, where the next `copy_into` finds them."""
+    for name in _folders(root, _ignored(root)):
+        copy = Path(spare, name)
+        if not copy.exists() and not Path(root, name).is_symlink():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).rename(copy)
+
+
+def keep_ignored(root: str, name: str) -> None:
+    """Keep a lent path out of `git status`, even if this commit's ignore rules do not name it."""
+    found = checkout.find(root)
+    if found and not git.is_ignored(root, name):
+        git.exclude(found.common_dir, f"/{wildcard.escape(name)}")
+
+
+def own_environment(found: checkout.Checkout) -> dict[str, str]:
+    """Return the variables that lead to the main checkout's code, aimed at a worktree instead.
+
+    With the main checkout's venv active, a bare `pytest` would otherwise test the code there.
+    """
+    changed = {}
+    for variable in ("PATH", "PYTHONPATH", "VIRTUAL_ENV"):
+        entries = os.environ.get(variable, "").split(os.pathsep)
+        own = [_counterpart(entry, found) for entry in entries]
+        if own != entries:
+            changed[variable] = os.pathsep.join(own)
+    return changed
+
+
+def _counterpart(entry: str, found: checkout.Checkout) -> str:
+    if not Path(entry).is_relative_to(found.main):
+        return entry
+    ours = Path(found.root, Path(entry).relative_to(found.main))
+    return str(ours) if ours.exists() else entry
+
+
+def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
+    """Link the shared copies into a worktree. Returns what to add to the environment."""
     origin, worktree = Path(source), Path(scratch)
     for name in refresh(source, copies):
         ours, copy = worktree / name, Path(copies, name)
@@ -31,17 +97,33 @@ def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
 
 def refresh(source: str, copies: str) -> list[str]:
     """Make the copies equal to the user's folders again. Returns their names."""
-    ignored = [name.rstrip("/") for name in git.ignored_paths(source)] or _LENT
-    names = [name for name in ignored if Path(name).name in _LENT and Path(source, name).is_dir()]
+    names = _folders(source, _ignored(source))
     with _COPYING:
         for name in names:
             theirs, copy = os.path.join(source, name), os.path.join(copies, name)
-            _sync(theirs, copy)
-            _repoint_scripts(theirs, copy)
+            moves = {theirs: copy, os.path.realpath(theirs): copy}
+            _sync(theirs, copy, moves)
+            repoint(copy, moves)
     return names
 
 
-def _sync(theirs: str, copy: str) -> None:
+def _ignored(source: str) -> list[str]:
+    return [name.rstrip("/") for name in git.ignored_paths(source)]
+
+
+def _folders(source: str, ignored: list[str]) -> list[str]:
+    """Return the dependency folders that git does not track, at any depth."""
+    names = [name for name in ignored if Path(name).name in _LENT]
+    for name in _LENT:
+        if name in names or not Path(source, name).is_dir():
+            continue
+        is_installed = name == "node_modules" or Path(source, name, "pyvenv.cfg").exists()
+        if is_installed and not git.attempt(source, "ls-files", "--", name).stdout:
+            names.append(name)
+    return [name for name in names if Path(source, name).is_dir()]
+
+
+def _sync(theirs: str, copy: str, moves: Mapping[str, str]) -> None:
     """Only what differs in kind or in time is copied, so every run but the first is quick."""
     os.makedirs(copy, exist_ok=True)
     wanted = {entry.name: entry for entry in os.scandir(theirs)}
@@ -55,27 +137,35 @@ def _sync(theirs: str, copy: str) -> None:
             os.unlink(entry.path)
     for name, entry in wanted.items():
         if entry.is_dir(follow_symlinks=False):
-            _sync(entry.path, os.path.join(copy, name))
-        elif name not in present and (entry.is_symlink() or entry.is_file()):
-            shutil.copy2(entry.path, os.path.join(copy, name), follow_symlinks=False)
+            _sync(entry.path, os.path.join(copy, name), moves)
+        elif name in present:
+            continue
+        elif entry.is_symlink():
+            os.symlink(_link_target(entry.path, moves), os.path.join(copy, name))
+        elif entry.is_file():
+            shutil.copy2(entry.path, os.path.join(copy, name))
 
 
 def _stamp(entry: os.DirEntry[str]) -> object:
     if entry.is_symlink():
-        return os.readlink(entry.path)
+        return object()  # It is always made again, since its target may need moving.
     return None if entry.is_dir() else entry.stat().st_mtime_ns
 
 
-def _repoint_scripts(theirs: str, copy: str) -> None:
-    """A venv's `pip` and `activate` name their venv in full, and would act on the user's."""
-    old, new = os.fsencode(theirs), os.fsencode(copy)
-    for script in Path(copy).glob("bin/*"):
-        if script.is_symlink() or not script.is_file() or script.stat().st_size > _MAX_SCRIPT_BYTES:
+def _link_target(link: str, moves: Mapping[str, str]) -> str:
+    """Return where a link's copy leads: to the worktree's own files, or else to the same place."""
+    written = os.readlink(link)
+    target = Path(os.path.normpath(Path(link).parent.resolve() / written))
+    for old in sorted(moves, key=len, reverse=True):
+        if not target.is_relative_to(old):
             continue
-        text, was = script.read_bytes(), script.stat()
-        if old in text and b"\0" not in text:
-            script.write_bytes(text.replace(old, new))
-            os.utime(script, ns=(was.st_atime_ns, was.st_mtime_ns))
+        if not os.path.isabs(written):
+            return written
+        moved = Path(moves[old], target.relative_to(old))
+        # The dependency folder itself is not in place yet.
+        if moved.exists() or Path(moves[old]).name in _LENT:
+            return str(moved)
+    return str(target)
 
 
 def _mirror(theirs: Path, copy: Path, ours: Path, origin: Path, worktree: Path) -> None:

@@ -1,0 +1,109 @@
+"""Where a task's work starts from, the branch that it is on, and the branch that it lands on."""
+
+from typing import NamedTuple
+
+from ratchet import store
+from ratchet.board import worktrees
+from ratchet.board.caller import Caller
+from ratchet.errors import RatchetError
+from ratchet.files.text import some
+from ratchet.store import events
+from ratchet.store.tasks import Task
+from ratchet.vcs import checkout, git
+
+
+class Base(NamedTuple):
+    """`start` is the ref that a new worktree starts from. The work lands on `branch`."""
+
+    start: str
+    branch: str
+
+
+def base_branch(caller: Caller, task: Task) -> str:
+    """Return the branch that a task lands on: that of `claim --base`, or else the default one."""
+    with store.reading() as db:
+        history = events.about(db, task.repo, task.id)
+    return base_in(history) or caller.config.repo.default_branch
+
+
+def base_in(history: "list[events.Event]") -> str | None:
+    """Return the base branch that was last chosen in a task's events, if any was."""
+    for event in reversed(history):
+        if event.kind == "task.bound" and "base" in event.data:
+            return str(event.data.get("base"))
+    return None
+
+
+def own_branch(caller: Caller, task: Task) -> str | None:
+    """Return the branch of a worktree that Ratchet made for the task. None for any other."""
+    with store.reading() as db:
+        history = events.about(db, task.repo, task.id)
+    for event in reversed(history):
+        if event.kind != "task.bound" or "branch" not in event.data:
+            continue
+        # The path differs once the repo has moved.
+        if task.worktree in (event.data["worktree"], worktrees.place(caller, task.id)):
+            return str(event.data.get("branch"))
+    if task.worktree == worktrees.place(caller, task.id):
+        return f"task/{task.id}"  # Earlier releases recorded no branch.
+    return None
+
+
+def of_branch(caller: Caller, branch: str) -> Base:
+    """Return the base that starts at a branch, or at HEAD if there is no such branch."""
+    if git.has_branch(caller.repo, branch):
+        return Base(f"refs/heads/{branch}", branch)
+    return Base("HEAD", branch)
+
+
+def choose(caller: Caller, ref: str) -> Base:
+    """Read `--base`. Work that starts at a tag or a commit lands on the default branch."""
+    if git.has_branch(caller.repo, ref):
+        return of_branch(caller, ref)
+    here = caller.checkout.root
+    commit = git.resolve(here, f"{ref}^{{commit}}")
+    if commit is None:
+        raise RatchetError(f"--base {ref[:80]!r} is no branch, tag or commit. See `git branch -a`.")
+    naming = ("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref)
+    name = git.run(here, *naming).text
+    if name.startswith("refs/heads/"):
+        return Base(name, name.removeprefix("refs/heads/"))
+    if name.startswith("refs/remotes/"):
+        return Base(name, name.split("/", 3)[-1])
+    return Base(commit, caller.config.repo.default_branch)
+
+
+def ensure_branch(caller: Caller, base: Base) -> None:
+    """Make the local branch for a base that is only on a remote, so that work can land on it."""
+    if base.start.startswith("refs/remotes/") and not git.has_branch(caller.repo, base.branch):
+        git.run(caller.repo, "branch", "--quiet", "--", base.branch, base.start).checked()
+
+
+def left_behind(caller: Caller, base: Base, root: str) -> list[str]:
+    """Return a notice for each piece of work that a new worktree does not have."""
+    notices = []
+    main = checkout.find(caller.repo)
+    current = main.branch() if main else None
+    if current != base.branch and base.start != "HEAD":
+        notices.append(
+            f"The main checkout is on {current or 'a detached HEAD'}, but this task's base is "
+            f"{base.branch}. `--base REF` chooses another."
+        )
+    uncommitted = git.uncommitted_files(caller.repo)
+    if uncommitted:
+        notices.append(
+            f"The main checkout has uncommitted work that the worktree lacks: {some(uncommitted)}."
+        )
+    local = f"refs/heads/{base.branch}"
+    upstream = git.refs(caller.repo, local).get(local, ("", ""))[1]
+    remote = upstream or f"refs/remotes/origin/{base.branch}"
+    if git.resolve(caller.repo, remote):
+        missing = git.count_commits(root, f"HEAD..{remote}")
+        name = remote.split("/", 2)[-1]
+        if missing:
+            commits = "1 commit" if missing == 1 else f"{missing} commits"
+            notices.append(
+                f"{name} is ahead by {commits}. To include that, run `git merge {name}` "
+                "in the worktree."
+            )
+    return notices

@@ -1,0 +1,85 @@
+"""Scratch checkouts: a commit's files in the user's cache folder, thrown away after use."""
+
+import itertools
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import platformdirs
+
+from ratchet import home
+from ratchet.board import worktrees
+from ratchet.board.caller import Caller
+from ratchet.board.worktrees import dependencies, preparation
+from ratchet.files import lock
+from ratchet.vcs import git
+
+_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+
+
+@contextmanager
+def ready_checkout(caller: Caller, commit: str, *, lender: str | None = None) -> Iterator[str]:
+    """Yield the root of a checkout of the commit, prepared as a task's worktree is.
+
+    A `Runner` in it needs no `env`. `lender` is a checkout, such as a task's worktree, whose
+    dependencies are preferred to the main checkout's. Raises `preparation.SetupFailed`.
+    """
+    with _free_slot(caller.repo) as slot:
+        root = os.path.join(slot, "tree")
+        # The copies name the checkout that they came from, so they are synced before each use.
+        spare = os.path.join(slot, "spare")
+        discard(caller.repo, root)  # A killed run leaves its checkout behind.
+        with bare_checkout(caller.repo, root, commit):
+            try:
+                preparation.prepare(caller, root, lender=lender, spare=spare)
+                yield root
+            finally:
+                if not caller.config.worktree.setup:
+                    dependencies.take_back(root, spare)
+
+
+@contextmanager
+def bare_checkout(repo: str, root: str, commit: str) -> Iterator[None]:
+    """Check out the commit's files alone at `root`, with no hook run, and remove them after."""
+    try:
+        with worktrees.changing(repo):
+            git.run(repo, *_NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit).checked()
+        yield
+    finally:
+        discard(repo, root)
+
+
+def discard(repo: str, root: str) -> None:
+    """Delete a scratch checkout, and git's record of it."""
+    shutil.rmtree(root, ignore_errors=True)  # It follows no link into the user's folders.
+    if os.path.isdir(root):
+        _make_writable(root)
+        shutil.rmtree(root, ignore_errors=True)
+    with worktrees.changing(repo):
+        # The second `--force` is for the lock that git holds while it adds a worktree.
+        git.run(repo, "worktree", "remove", "--force", "--force", "--", root)
+
+
+def _make_writable(root: str) -> None:
+    """Open up the read-only folders that a test or a package manager has left."""
+    for folder, inner, _ in os.walk(root):
+        for path in (os.path.join(folder, name) for name in inner):
+            if not os.path.islink(path):
+                os.chmod(path, 0o700)
+
+
+@contextmanager
+def _free_slot(repo: str) -> Iterator[str]:
+    """Hold the first of the repo's folders that no other run is using."""
+    cache = os.path.join(platformdirs.user_cache_dir("ratchet"), "checkouts")
+    with ExitStack() as holding:
+        for number in itertools.count():
+            slot = os.path.realpath(os.path.join(cache, f"{home.key(repo)}-{number}"))
+            os.makedirs(slot, mode=0o700, exist_ok=True)
+            try:
+                holding.enter_context(lock.held(f"{slot}/lock", wait=0, doing="using it"))
+            except lock.Busy:
+                continue
+            yield slot
+            return
