@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import store
-from ratchet.board import approval, holding, proofs, reviews, unmerged
+from ratchet.board import approval, flags, holding, proofs, reviews, unmerged
 from ratchet.board.caller import Caller
 from ratchet.board.unmerged import detection
 from ratchet.errors import RatchetError
@@ -60,6 +60,8 @@ def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = Fal
             caller.record(db, "task.content", task, content=content)
     if not unreviewed:
         reviews.require_approval(caller, task, history, content)
+        if caller.config.review.strict:
+            flags.require_accepted(caller, task, history)
     return Passed(task, content, history[-1].id)
 
 

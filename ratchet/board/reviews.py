@@ -1,9 +1,11 @@
 """Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
 
+from collections.abc import Sequence
+
 from ratchet import store
 from ratchet.board import approval, inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.errors import RatchetError
+from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import some
 from ratchet.hosts import transcripts
 from ratchet.store import events, sessions
@@ -23,10 +25,25 @@ _WORK = (*_SESSION_WORK, "task.edited", "handoff")
 
 
 def review(
-    caller: Caller, task_id: str, verdict: str, text: str, *, as_owner: bool
+    caller: Caller,
+    task_id: str,
+    verdict: str,
+    text: str,
+    *,
+    as_owner: bool,
+    accept: Sequence[str] = (),
 ) -> tuple[Task, str | None]:
-    """Record a verdict. Returns the task and, if the verdict does not count, why not."""
+    """Record a verdict. Returns the task and, if the verdict does not count, why not.
+
+    `accept` names the review flags that an approval accepts.
+    """
+    from ratchet.board import flags
+    from ratchet.board.flags import acceptance
+
     text = inputs.text(text, "review")
+    accept = acceptance.parse_ids(accept)
+    if accept and verdict != "approve":
+        raise UsageError("Only an approval can accept a flag. Leave --accept out.")
     if as_owner:
         caller.require_owner("--as-owner")
     with store.reading() as db:
@@ -52,6 +69,10 @@ def review(
         facts["base"] = content.base(found, caller.config.repo.default_branch)
         facts["branch"] = found.branch()
         facts["head"] = git.resolve(found.root, "HEAD")
+    raised = flags.of_task(caller, task, history)
+    if raised:
+        facts["flags"] = [flag.as_record() for flag in raised]
+        facts["accepted"] = [flag.id for flag in raised if flag.id in accept]
     with store.writing() as db:
         caller.record(db, "task.review", task, **facts)
         history = events.about(db, task.repo, task.id)
@@ -91,6 +112,21 @@ def latest(task: Task, history: list[Event]) -> "TaskReview":
     if void:
         raise RatchetError(f"{task.id}'s approval does not count: {void}. {_ask(task, history)}")
     raise RatchetError(f"{task.id} has not been approved. {_ask(task, history)}")
+
+
+def approvals(history: list[Event]) -> "list[TaskReview]":
+    """Return the approvals that count, since the task was reopened or changes were asked for."""
+    found: list[TaskReview] = []
+    for event in history:
+        if event.kind == "task.status" and event.data["from"] == "done":
+            found.clear()
+        if event.kind != "task.review" or why_void(event, history):
+            continue
+        if event.data["verdict"] != "approve":
+            found.clear()
+        elif _is_enough(event, history):
+            found.append(event)
+    return found
 
 
 def _is_enough(event: "TaskReview", history: list[Event]) -> bool:

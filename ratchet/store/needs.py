@@ -7,7 +7,7 @@ from ratchet.store.connection import Db, marks
 
 _BATCH = 20_000
 # The events whose working tree is later compared with another, file by file.
-_COMPARED = ("task.review", "task.content")
+_COMPARED = ("task.claimed", "task.review", "task.content")
 
 
 def holders(db: Db) -> list[str]:

@@ -44,6 +44,7 @@ LIMITS = (
     Limit("runtime/*-*/", days=30, spare=in_use.runtimes),
     Limit("herd/*", days=30, spare=in_use.worker_commands),
     Limit("cache/config/*", days=30, count=500),
+    Limit("cache/flags/*", days=30, count=500),
     Limit("cache/packs/*", days=90),
     Limit("cache/unmerged/*", days=365, count=500),
     Limit("cache/patterns-*", days=90),

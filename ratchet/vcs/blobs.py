@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from ratchet.vcs import git
 
 
-def read_files(repo: str, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+def read_files(
+    repo: str, commit: str, paths: Sequence[str], *, env: dict[str, str] | None = None
+) -> dict[str, bytes]:
     """Return the content of each path that is a file in the commit. No path may hold a newline."""
     request = "".join(f"{commit}:{path}\n" for path in paths)
-    answer = git.run(repo, "cat-file", "--batch", stdin=os.fsencode(request)).checked()
+    answer = git.run(repo, "cat-file", "--batch", stdin=os.fsencode(request), env=env).checked()
     stream = io.BytesIO(answer.stdout)
     files = {}
     for path in paths:

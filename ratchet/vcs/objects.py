@@ -35,6 +35,11 @@ def thrown_away(checkout: Checkout, scratch: str) -> dict[str, str]:
     }
 
 
+def read_only(checkout: Checkout) -> dict[str, str]:
+    """Return the environment in which git reads the same objects, and is to write none."""
+    return thrown_away(checkout, os.path.join(checkout.common_dir, "objects"))
+
+
 def follow(old_git_dir: str, new_git_dir: str) -> None:
     """Keep a repo's objects with it when its git directory moves."""
     old, new = _folder(old_git_dir), _folder(new_git_dir)

@@ -10,11 +10,11 @@ from pathlib import Path
 from ratchet.errors import RatchetError
 from ratchet.files import text, user_files
 from ratchet.files.text import count
-from ratchet.loops import command_words
 from ratchet.loops.lever import brief, pairs
 from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 from ratchet.loops.lever.place import BRIEF, LABELS, SCORER, Place
+from ratchet.project import command_words
 
 OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
 

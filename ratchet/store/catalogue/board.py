@@ -54,9 +54,11 @@ class Edited(Changes):
 
 @kind("task.claimed", "task", alive=True)
 class Claimed(TypedDict):
-    """`previous` is the holder before, or null."""
+    """`previous` is the holder before, or null. `content` is what the main checkout held, if the
+    work is done there."""
 
     previous: str | None
+    content: NotRequired[str]
 
 
 class UnmergedWork(TypedDict):
@@ -92,9 +94,16 @@ class Bound(TypedDict):
     worktree: str
 
 
+class RecordedFlag(TypedDict):
+    id: str
+    detail: str
+    fingerprints: list[str]
+
+
 @kind("task.review", "task", alive=True)
 class Reviewed(TypedDict):
-    """The verdict is of that `content`, `head` and `checklist`."""
+    """The verdict is of that `content`, `head` and `checklist`. `flags` are the review flags
+    that were raised then, and `accepted` the ids of those that it accepts."""
 
     verdict: str
     text: str
@@ -104,6 +113,8 @@ class Reviewed(TypedDict):
     branch: str | None
     head: str | None
     checklist: list[list[str | None]]
+    flags: NotRequired[list[RecordedFlag]]
+    accepted: NotRequired[list[str]]
 
 
 @kind("task.landed", "task", alive=True)

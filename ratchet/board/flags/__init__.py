@@ -1,0 +1,76 @@
+"""Review flags: what in a task's change and history deserves a reviewer's suspicion."""
+
+from ratchet import store
+from ratchet.board import changes, worktrees
+from ratchet.board.caller import Caller
+from ratchet.board.flags import criteria, model, outside
+from ratchet.board.flags.model import Flag
+from ratchet.errors import RatchetError
+from ratchet.store import events
+from ratchet.store.events import Event
+from ratchet.store.tasks import Task
+
+__all__ = ["Flag", "how_to_accept", "of_task", "require_accepted"]
+
+
+def of_task(caller: Caller, task: Task, history: list[Event] | None = None) -> list[Flag]:
+    """Return a task's flags, accepted or not. `history` is all of its events, if they are at hand.
+
+    This runs git, so no transaction may be open.
+    """
+    if history is None:
+        with store.reading() as db:
+            history = events.about(db, task.repo, task.id)
+    flags = [
+        *_of_files(caller, task, history),
+        *model.raised(model.CRITERIA_CHANGED, criteria.findings(task, history)),
+        *model.raised(model.PROOF_OUTSIDE, outside.findings(task)),
+    ]
+    if not flags:
+        return []
+    from ratchet.board.flags import acceptance
+
+    return acceptance.marked(flags, history)
+
+
+def require_accepted(caller: Caller, task: Task, history: list[Event] | None = None) -> None:
+    """Refuse a task that has an open flag, and name the command that accepts it."""
+    still_open = [flag for flag in of_task(caller, task, history) if flag.is_open]
+    if still_open:
+        raise RatchetError(
+            how_to_accept(task.id, still_open),
+            detail="\n".join(flag.line for flag in still_open),
+        )
+
+
+def how_to_accept(task_id: str, still_open: list[Flag]) -> str:
+    """Return the sentences that name a task's open flags and say what to do about them."""
+    from ratchet.board.flags import acceptance
+
+    names = ", ".join(flag.id for flag in still_open)
+    return (
+        f"{task_id} has open review flags: {names}. Undo what raised them, or have the reviewer "
+        f"run `{acceptance.command(task_id, still_open)}`."
+    )
+
+
+def _of_files(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
+    """Return the flags that the task's files raise. Once those are gone, its last verdict's."""
+    found = worktrees.checkout_of(task)
+    if found is None or task.status == "done":
+        return _last_recorded(history)
+    base = changes.base(caller, found, history)
+    if base is None:
+        return []
+    from ratchet.board.flags import files
+
+    proofs = [item.proof for item in task.checklist if item.proof]
+    return files.flags(found, base, proofs=proofs)
+
+
+def _last_recorded(history: list[Event]) -> list[Flag]:
+    for event in reversed(changes.since_claim(history)):
+        if event.kind == "task.review":
+            recorded = map(model.from_record, event.data.get("flags", []))
+            return [flag for flag in recorded if flag.id in model.OF_FILES]
+    return []

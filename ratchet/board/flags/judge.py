@@ -1,0 +1,34 @@
+"""The flags of a list of edits. This needs no task and no repo."""
+
+from collections.abc import Callable, Sequence
+
+from ratchet.board import checks as repo_checks
+from ratchet.board.flags import model, runner_settings, weakening
+from ratchet.board.flags.model import Edit, Flag
+from ratchet.project.tree import Tree
+from ratchet.vcs.checkout import Checkout
+
+
+def flags(
+    edits: Sequence[Edit],
+    *,
+    checks: Sequence[str],
+    proofs: Sequence[str],
+    read_base: Callable[[str], bytes | None],
+) -> list[Flag]:
+    """Return `tests-weakened` and `runner-changed`, as far as the edits raise them."""
+    runner = [
+        edit.finding(f"it changed {edit.path}")
+        for edit in edits
+        if runner_settings.is_edited(edit, " && ".join(proofs), checks)
+    ]
+    return [
+        *model.raised(model.TESTS_WEAKENED, weakening.findings(edits)),
+        *model.raised(model.RUNNER_CHANGED, runner),
+    ]
+
+
+def check_commands(checkout: Checkout) -> list[str]:
+    """Return the commands of a checkout's checks. A malformed GATES.md is reported elsewhere."""
+    found = repo_checks.find(Tree(checkout), on_malformed=lambda error: None)
+    return [check.command for check in found]

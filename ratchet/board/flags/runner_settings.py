@@ -1,0 +1,86 @@
+"""What decides which tests run, and whether they count as passed."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ratchet import scan
+from ratchet.board.flags.model import Edit
+from ratchet.files import text, wildcard
+from ratchet.project import command_words, kinds
+
+# All of each of these is settings. The Python modules would be imported in place of the runner.
+_WHOLE_FILES = (
+    "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini",
+    "tox.toml", "noxfile.py", ".coveragerc", "sitecustomize.py", "usercustomize.py", "pytest.py",
+    "unittest.py", "jest.config.*", "jest.setup.*", "setupTests.*", "vitest.config.*",
+    "vitest.workspace.*", "vitest.setup.*", ".mocharc*", "ava.config.*", "karma.conf.*",
+    "playwright.config.*", "cypress.config.*", ".nycrc*", ".npmrc", "phpunit.xml*", ".rspec",
+    "nextest.toml", "junit-platform.properties", "testng.xml", "*.runsettings", "Makefile",
+    "GNUmakefile", "[Jj]ustfile", "mvnw", "gradlew",
+)  # fmt: skip
+# Manifests hold other things too, which a click may change.
+_KEYS = {
+    "package.json": ("scripts", "jest", "mocha", "ava", "vitest", "nyc", "c8"),
+    "composer.json": ("scripts",),
+    "deno.json": ("test", "tasks", "exclude"),
+    "pyproject.toml": ("tool.pytest", "tool.tox", "tool.coverage", "project.entry-points.pytest11"),
+    "Cargo.toml": ("test", "lib", "package.autotests", "workspace.members", "workspace.exclude",
+                   "workspace.default-members", "profile.test"),
+}  # fmt: skip
+_BUILD_SCRIPTS = ("pom.xml", "build.gradle*", "*.csproj", "vite.config.*", "setup.cfg", "go.mod")
+_ABOUT_TESTS = re.compile(r"(?i)test|skip|exclude|include|ignore|addopts|enabled|onlyif")
+
+
+def may_hold(path: str) -> bool:
+    return _is_named(path, (*_WHOLE_FILES, *_KEYS, *_BUILD_SCRIPTS))
+
+
+def is_edited(edit: Edit, command: str, gates: Sequence[str]) -> bool:
+    """Return whether an edit is to the runner's settings, or to a script that a check runs."""
+    if may_hold(edit.path):
+        return differ(*edit)
+    # A linter names the files that it reads, and those may change.
+    is_gate_script = any(command_words.runs(gate, edit.path) for gate in gates)
+    if not (is_gate_script or is_run_by(command, edit.path)):
+        return False
+    return not scan.test_facts(edit.path, edit.old).cases
+
+
+def is_run_by(command: str, path: str) -> bool:
+    """As in `sh run-tests.sh`. The source file in `pytest --cov src/app.py` is only its subject."""
+    if kinds.is_source(path) and not scan.is_test(path):
+        return command_words.runs(command, path)
+    return command_words.names(command, path)
+
+
+def differ(path: str, before: bytes | None, after: bytes | None) -> bool:
+    if _is_named(path, _WHOLE_FILES):
+        return True
+    return may_hold(path) and _settings(path, before) != _settings(path, after)
+
+
+def _settings(path: str, data: bytes | None) -> object:
+    source = text.decode(data or b"")
+    keys = _KEYS.get(posixpath.basename(path))
+    if keys is None:
+        return [line.strip() for line in source.splitlines() if _ABOUT_TESTS.search(line)]
+    loads: Callable[[str], Any] = json.loads if path.endswith(".json") else tomllib.loads
+    try:
+        manifest = loads(source) if source else {}
+    except (ValueError, RecursionError):
+        return source
+    return [_value(manifest, key) for key in keys]
+
+
+def _value(table: object, dotted: str) -> object:
+    for key in dotted.split("."):
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _is_named(path: str, globs: tuple[str, ...]) -> bool:
+    return any(wildcard.matches(glob, posixpath.basename(path)) for glob in globs)

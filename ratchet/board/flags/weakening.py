@@ -1,0 +1,167 @@
+"""The ways in which a change weakens tests. Review flags and torque's judge both ask here."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ratchet import scan
+from ratchet.board.flags.model import Edit, Finding
+from ratchet.files.text import count, one_line
+from ratchet.project import kinds
+
+_TABLE = re.compile(r"parametrize|\.each\b")
+_ASSERTION = re.compile(
+    r"(?i)\b(?:\w*assert\w*|expect\w*|should|raises|throws\w*|refute\w*|require\.\w+)\b"
+    rf"|\bt\.(?:error|fatal|fail|is|not|true|false|deep|equal|ok)|{_TABLE.pattern}"
+)
+_NOT_RUN = re.compile(
+    r"\s*(?:#(?!\[)|//|/?\*|(?:import|from|use|using)\s|(?:const|let|var)\s.*\brequire\()"
+)
+# Ways out of a test, or of the whole run, that no runner calls a skip.
+_WAY_OUT = re.compile(
+    r"(?m)^\s*(?:exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
+    r"|\b(?:sys\.exit|os\._exit|process\.exit|os\.Exit|System\.exit)\("
+    r"|\b(?:load_tests|collect_ignore|__test__|pytest_plugins)\b|^//\s*(?:go:|\+)build\b"
+)
+_RETURN = re.compile(r"\s*return;?\s*(?:(?:#|//).*)?$")
+_NO_FUNCTION = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|switch|case)\b|[)}{]")
+_CONDITION = re.compile(r"(?:if|try)\b.*[:{]$")
+_INLINE_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
+
+
+class _Edit(NamedTuple):
+    """A changed file that holds tests. One that is absent on a side is empty there."""
+
+    path: str
+    before: str
+    after: str
+
+
+def findings(edits: Sequence[Edit]) -> list[Finding]:
+    found = [
+        edit.finding(f"it changed data that the tests rely on: {edit.path}")
+        for edit in edits
+        if _is_data(edit)
+    ]
+    for edit in edits:
+        tests = _tests_in(edit)
+        reason = tests and (_loss(tests) or _rewrite(tests))
+        reason = reason or _exit_on_load(edit)
+        if reason:
+            found.append(edit.finding(reason))
+    return found
+
+
+def files_with_new_cases(edits: Sequence[Edit]) -> list[str]:
+    def has_grown(edit: _Edit) -> bool:
+        old, new = scan.test_facts(edit.path, edit.before), scan.test_facts(edit.path, edit.after)
+        return new.cases > old.cases and new.assertions > old.assertions
+
+    return [tests.path for tests in map(_tests_in, edits) if tests and has_grown(tests)]
+
+
+def _tests_in(edit: Edit) -> _Edit | None:
+    if kinds.is_source(edit.path) and is_test(edit.path):
+        return _Edit(edit.path, edit.old, edit.new)
+    if edit.path.endswith(".rs"):
+        return _Edit(edit.path, _inline_tests(edit.old), _inline_tests(edit.new))
+    return None
+
+
+def is_test(path: str) -> bool:
+    return scan.is_test(path) or kinds.is_test(path)
+
+
+def _inline_tests(rust: str) -> str:
+    found = _INLINE_TESTS.search(rust)
+    return rust[found.start() :] if found else ""
+
+
+def _is_data(edit: Edit) -> bool:
+    """A snapshot or a golden file is an assertion too."""
+    if edit.before is None or kinds.is_source(edit.path) or kinds.is_doc(edit.path):
+        return False
+    return is_test(edit.path) or edit.path.endswith(".snap")
+
+
+def _loss(edit: _Edit) -> str | None:
+    """File by file: a test that moves away may have gone where no runner looks."""
+    path, before, after = edit
+    old, new = scan.test_facts(path, before), scan.test_facts(path, after)
+    ways_out = _ways_out(after, before) - _ways_out(before, before) if before else 0
+    for verb, noun, number in (
+        ("added", "skip", new.skips - old.skips + ways_out),
+        ("removed", "test", old.cases - new.cases),
+        ("removed", "assertion", old.assertions - new.assertions),
+    ):
+        if number > 0:
+            return f"it {verb} {count(number, noun)} in {path}"
+    return None
+
+
+def _ways_out(source: str, before: str) -> int:
+    """A bare `return` is one only if it leaves a function that was there before."""
+    known, lines = set(map(str.strip, before.splitlines())), source.splitlines()
+    returns = [at for at, line in enumerate(lines) if _RETURN.match(line)]
+    early = sum(known.issuperset(_functions_around(lines, at)) for at in returns)
+    return early + len(_WAY_OUT.findall(source))
+
+
+def _functions_around(lines: list[str], at: int) -> list[str]:
+    """Their first lines, found by indentation."""
+    heads, depth = [], len(lines[at]) - len(lines[at].lstrip())
+    for line in reversed(lines[:at]):
+        indent = len(line) - len(line.lstrip())
+        if line.strip() and indent < depth and not _NO_FUNCTION.match(line.lstrip()):
+            heads.append(line.strip())
+            depth = indent
+    return heads
+
+
+def _exit_on_load(edit: Edit) -> str | None:
+    """A runner that loads such a file ends there, and may exit 0."""
+    if not kinds.is_source(edit.path):
+        return None
+    if scan.top_level_exits(edit.path, edit.new) > scan.top_level_exits(edit.path, edit.old):
+        return f"it added a process exit at the top level of {edit.path}"
+    return None
+
+
+def _rewrite(edit: _Edit) -> str | None:
+    """A new expected value leaves every count as it was."""
+    remaining = Counter(map(_essence, _assertions(edit.after)))
+    for assertion in _assertions(edit.before):
+        remaining[_essence(assertion)] -= 1
+        if remaining[_essence(assertion)] < 0:
+            return f"it rewrote or removed `{one_line(assertion, 80)}` in {edit.path}"
+    return None
+
+
+def _assertions(source: str) -> list[str]:
+    """Each with the condition just above it, as in Go, and the lines that its brackets hold."""
+    found: list[str] = []
+    depth, is_table = 0, False
+    for above, line in pairwise(["", *map(str.strip, source.splitlines())]):
+        code = _without_strings(line)
+        if depth > 0 and line:  # A bracket in a long string must not swallow the rest of the file.
+            # A table of cases may gain rows, so each row stands for itself.
+            found += [line] if is_table else [f"{found.pop()} {line}"]
+        elif _ASSERTION.search(code) and not _NOT_RUN.match(line):
+            found.append(f"{above} {line}" if _CONDITION.match(above) else line)
+            depth, is_table = 0, bool(_TABLE.search(code))
+        else:
+            depth = 0
+            continue
+        depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
+    return found
+
+
+def _without_strings(line: str) -> str:
+    return re.sub(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|\s(?:#|//).*""", "", line)
+
+
+def _essence(assertion: str) -> str:
+    """What a formatter leaves alone."""
+    return re.sub(r"\s|;$|,(?=\s*[)\]}])", "", assertion).replace("'", '"')
