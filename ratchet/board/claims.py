@@ -16,6 +16,7 @@ def start(db: "Db", caller: "Caller", task: "Task", why: str | None = None) -> s
     """Put a task that no living rival holds in progress. Returns the dead holder, if any."""
     waiting = tasks.unfinished_before(db, task)
     if waiting:
+        _require_not_cancelled(db, caller, task, waiting)
         raise RatchetError(
             f"{task.id} comes after unfinished work: {', '.join(waiting)}. Finish that first."
         )
@@ -31,6 +32,15 @@ def start(db: "Db", caller: "Caller", task: "Task", why: str | None = None) -> s
     if task.status != "in_progress":
         holding.set_status(db, caller, task, "in_progress", why=why)
     return dead_holder
+
+
+def _require_not_cancelled(db: "Db", caller: "Caller", task: "Task", waiting: list[str]) -> None:
+    for earlier in waiting:
+        if caller.task(db, earlier).status == "cancelled":
+            raise RatchetError(
+                f"{task.id} comes after {earlier}, which was cancelled. If it can do without that "
+                f"work, run `ratchet task edit {task.id} --remove-after {earlier}`."
+            )
 
 
 def require_free(db: "Db", caller: "Caller", task: "Task") -> None:

@@ -3,7 +3,7 @@
 from ratchet import store
 from ratchet.board import claims, holding, inputs, worktrees
 from ratchet.board.caller import TERMINAL
-from ratchet.errors import RatchetError
+from ratchet.errors import RatchetError, UsageError
 from ratchet.store import tasks
 
 TYPE_CHECKING = False
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store.tasks import Task
 
+# Any unfinished task can also be cancelled, which `cancel` does.
 TRANSITIONS = {
     "backlog": ("ready", "backlog"),
     "ready": ("in_progress", "backlog"),
@@ -18,19 +19,31 @@ TRANSITIONS = {
     "blocked": ("in_progress", "ready", "backlog"),
     "review": ("in_progress", "done", "ready", "backlog"),
     "done": ("backlog",),
+    "cancelled": ("backlog",),
 }
 STATUSES = tuple(TRANSITIONS)
 
 
 class Moved:
-    """A task after a move, the dead session that it was taken from, and the tasks set free."""
+    """A task after a move, the dead session that it was taken from, and the tasks set free.
 
-    __slots__ = ("taken_from", "task", "unblocked")
+    `waiting` are the tasks that come after one that was cancelled.
+    """
 
-    def __init__(self, task: "Task", taken_from: str | None, unblocked: "list[Task]") -> None:
+    __slots__ = ("taken_from", "task", "unblocked", "waiting")
+
+    def __init__(
+        self,
+        task: "Task",
+        taken_from: str | None,
+        unblocked: "list[Task]",
+        *,
+        waiting: "list[Task] | None" = None,
+    ) -> None:
         self.task = task
         self.taken_from = taken_from
         self.unblocked = unblocked
+        self.waiting = waiting or []
 
 
 def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None) -> Moved:
@@ -40,10 +53,7 @@ def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None)
     """
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
-        if task.status == "done":
-            raise RatchetError(
-                f"{task.id} is done. To reopen it, run `ratchet task status {task.id} backlog`."
-            )
+        _require_unfinished(task)
         claims.require_free(db, caller, task)
         if worktree is None:
             caller.bind_checkout(db, task)
@@ -56,12 +66,35 @@ def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None)
     return Moved(task, taken_from, [])
 
 
+def claim_new(caller: "Caller", task: "Task", *, worktree: bool) -> Moved:
+    """Claim a task that was just created. A refusal says that it is on the board all the same."""
+    try:
+        return claim(caller, task.id, worktree="" if worktree else None)
+    except RatchetError as error:
+        raise RatchetError(f"{task.id} was created. {error}") from error
+
+
+def cancel(caller: "Caller", task_id: str, why: str | None) -> Moved:
+    """Drop an unfinished task. Its worktree stays, and the tasks after it go on waiting."""
+    if why is None:
+        raise UsageError('Say why the task is cancelled, with --why "…".')
+    why = inputs.text(why, "reason")
+    with store.writing() as db:
+        task = caller.task_to_change(db, task_id)
+        _require_unfinished(task)
+        _require_right_to_cancel(db, caller, task)
+        holding.set_status(db, caller, task, "cancelled", why=why)
+        return Moved(caller.task(db, task.id), None, [], waiting=tasks.unfinished_after(db, task))
+
+
 def move(
     caller: "Caller", task_id: str, to: str, *, why: str | None = None, unreviewed: bool = False
 ) -> Moved:
     why = None if why is None else inputs.text(why, "reason")
     if unreviewed:
         caller.require_owner("--unreviewed")
+    if to == "cancelled":
+        return cancel(caller, task_id, why)
     if to == "done":
         from ratchet.board import done
 
@@ -87,12 +120,33 @@ def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
     if to not in TRANSITIONS[task.status]:
         allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
         hint = ""
-        if not task.session:
+        if not task.session and task.status != "cancelled":
             hint = f" To work on it, run `ratchet task claim {task.id}`."
         raise RatchetError(
             f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
         )
     return task
+
+
+def _require_unfinished(task: "Task") -> None:
+    if task.status in tasks.FINISHED:
+        raise RatchetError(
+            f"{task.id} is {task.status}. "
+            f"To reopen it, run `ratchet task status {task.id} backlog`."
+        )
+
+
+def _require_right_to_cancel(db: store.Db, caller: "Caller", task: "Task") -> None:
+    """Only a person at a terminal may cancel a task that someone else is still working on."""
+    if caller.is_borrowed and caller.pending:
+        raise RatchetError("An agent cancels a task in its own name. Leave out --session.")
+    if caller.session == TERMINAL and not caller.pending:
+        return
+    if claims.living_rival(db, caller, task):
+        raise RatchetError(
+            f"{task.id} is held by {task.session}. Only its holder, or a person at a terminal, "
+            f"can cancel it. Leave your reason with `ratchet task note {task.id} TEXT`."
+        )
 
 
 def _require_right_to_release(db: store.Db, caller: "Caller", task: "Task") -> None:

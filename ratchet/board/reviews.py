@@ -50,9 +50,9 @@ def review(
         task = caller.task_to_change(db, task_id)
         history = events.about(db, task.repo, task.id)
         is_registered = sessions.get(db, caller.session) is not None
-    if task.status == "done":
+    if task.status in ("done", "cancelled"):
         raise RatchetError(
-            f"{task.id} is done. Reopen it: `ratchet task status {task.id} backlog`."
+            f"{task.id} is {task.status}. Reopen it: `ratchet task status {task.id} backlog`."
         )
     found = worktrees.checkout_of(task)
     facts: Reviewed = {

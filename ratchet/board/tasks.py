@@ -104,6 +104,7 @@ def listing(
             tags=inputs.tags(tags),
             ready=ready,
             archived=archived,
+            hide_cancelled=not (statuses or archived),
             limit=limit,
         )
     unmerged.mark(caller, found)
@@ -135,9 +136,10 @@ def tick(
         with store.writing() as db:
             task = caller.task_to_change(db, task_id)
             _require_items(task, numbers)
-            if task.status == "done" and not done:
+            if task.status == "cancelled" or (task.status == "done" and not done):
                 raise RatchetError(
-                    f"{task.id} is done. Reopen it first: `ratchet task status {task.id} backlog`."
+                    f"{task.id} is {task.status}. "
+                    f"Reopen it first: `ratchet task status {task.id} backlog`."
                 )
             if done:
                 caller.bind_checkout(db, task)
@@ -197,9 +199,10 @@ def hand_off(caller: "Caller", task_id: str, text: str) -> "Task":
 def archive(caller: "Caller", task_id: str) -> "Task":
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)
-        if task.status != "done":
+        if task.status not in tasks.FINISHED:
             raise RatchetError(
-                f"{task.id} is {task.status}. Only a done task can be archived: finish it first."
+                f"{task.id} is {task.status}. "
+                "Only a done or cancelled task can be archived: finish it first."
             )
         caller.record(db, "task.archived", task)
         task = caller.task(db, task.id)

@@ -56,6 +56,9 @@ def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:
 def _require_ready(backend: Backend, item: Item, held_by: str | None) -> None:
     if item.state in model.AT_WORK:
         raise _foreign(item, held_by)
+    if item.cancelled:
+        message = f"{item.ref} was cancelled. Take another with `ratchet deliver next`."
+        raise Refusal("not-ready", message, state=item.state)
     if item.state != "ready":
         message = f"{item.ref} {_WHY_NOT_READY[item.state]}."
         raise Refusal("not-ready", message, state=item.state)

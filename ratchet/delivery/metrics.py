@@ -37,7 +37,8 @@ class Metrics(NamedTuple):
 def measure(backend: Backend, limit: int) -> Metrics:
     items = backend.items(closed=True)
     states: Counter[str] = Counter(dict.fromkeys(OPEN_STATES, 0))
-    states.update(item.state or "unlabelled" for item in items if item.state != "closed")
+    still_open = [item for item in items if item.state != "closed" and not item.cancelled]
+    states.update(item.state or "unlabelled" for item in still_open)
     sample = items[-limit:]
     closed = (backend.history(item.number) for item in sample if item.state == "closed")
     completed = [history for history in closed if _times(history, "closed")]

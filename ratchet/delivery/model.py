@@ -122,6 +122,8 @@ class Item(NamedTuple):
     """The checklist's open items, which only the board asks to be ticked."""
     unvouched: bool = False
     """Anyone could have filed it, so it stands for no plan, whatever it says."""
+    cancelled: bool = False
+    """Dropped on the board. It counts as a draft, so it frees nothing, and no sync revives it."""
 
     @property
     def slug(self) -> str | None:

@@ -15,7 +15,7 @@ from ratchet.store.tasks import Task, TaskItem
 from ratchet.views import task as task_view
 
 TaskId = Annotated[str, Meta(description="Such as T-0001.")]
-Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done"]
+Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done", "cancelled"]
 
 
 class List(WorkspaceTool):
@@ -74,12 +74,18 @@ class New(BoardWrite):
     parent: str | None = None
     after: tuple[str, ...] = ()
     ready: bool = False
+    claim: Annotated[bool, Meta(description="Also take it, and put it in progress.")] = False
+    worktree: Annotated[bool, Meta(description="Also claim it, in a worktree of its own.")] = False
 
     def run(self, request: Request) -> Result:
         fields = self.fields()
+        del fields["claim"], fields["worktree"]
         caller = request.caller(fields.pop("workspaceHandle"))
         [created] = tasks.create(caller, [tasks.Draft(**fields)])
-        return created.as_json()
+        if not (self.claim or self.worktree):
+            return created.as_json()
+        claimed = moves.claim_new(caller, created, worktree=self.worktree).task
+        return claimed.as_json() | {"worktree": claimed.worktree}
 
 
 class Claim(BoardWrite):
@@ -149,5 +155,17 @@ class Handoff(BoardWrite):
             raise RatchetError(f"The handoff was recorded, but not the move: {error}") from error
 
 
+class Cancel(BoardWrite):
+    """Drop an unfinished task. It is not done, so the tasks in `waiting` stay blocked by it."""
+
+    name = "task.cancel"
+    id: TaskId
+    why: str
+
+    def run(self, request: Request) -> Result:
+        move = moves.cancel(request.caller(self.workspace_handle), self.id, self.why)
+        return move.task.as_json() | {"waiting": [task.id for task in move.waiting]}
+
+
 READS: tuple[type[Tool], ...] = (List, Show)
-WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff)
+WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Cancel)

@@ -132,7 +132,7 @@ def _moved(db: "Db", event: "kinds.TaskStatus", task: int) -> None:
         "UPDATE tasks SET status = ?, returned_from = ? WHERE id = ?",
         (event.data["to"], event.data.get("returned_from"), task),
     )
-    if event.data["to"] in ("ready", "backlog"):
+    if event.data["to"] in ("ready", "backlog", "cancelled"):
         db.run(
             "UPDATE tasks SET session = NULL, claim_event = NULL, holder_wrote_at = NULL "
             "WHERE id = ?",

@@ -20,7 +20,9 @@ def holders(db: Db) -> list[str]:
 def content_hashes() -> set[str]:
     """Return the hashes that unfinished tasks cite, and each repo's last checkpoint."""
     with store.reading() as db:
-        unfinished = set(db.column("SELECT id FROM tasks WHERE status != 'done'"))
+        unfinished = set(
+            db.column("SELECT id FROM tasks WHERE status NOT IN ('done', 'cancelled')")
+        )
         checkpoints = db.column(
             "SELECT json_extract(data, '$.checkpoint') FROM ledgers JOIN records USING (repo, gen) "
             "WHERE collection = 'state' AND id = 'state'"

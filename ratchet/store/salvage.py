@@ -105,7 +105,7 @@ def _stored_tasks() -> dict[str, tuple[str, dict[str, Any]]]:
     with suppress(sqlite3.Error), closing(Db()) as db:
         for number, repo, title, body, status, priority, parent in db.driver.execute(query):
             payload = _creation(title) | {"body": body, "priority": priority}
-            if status in ("backlog", "done"):  # The others need a holder.
+            if status in ("backlog", "done", "cancelled"):  # The others need a holder.
                 payload["status"] = status
             if parent:
                 payload["parent"] = tasks.label(parent)

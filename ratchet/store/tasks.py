@@ -9,9 +9,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 UNFINISHED = ("backlog", "ready", "in_progress", "review", "blocked")
+# Nobody works on these. Only a done task frees the tasks that come after it.
+FINISHED = ("done", "cancelled")
 
 _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
 _HELD = "status IN ('in_progress', 'blocked', 'review')"
+_OPEN = "status NOT IN ('done', 'cancelled')"
 _UNFINISHED_BEFORE = (
     "SELECT earlier FROM task_order JOIN tasks AS other ON other.id = earlier "
     "WHERE other.status != 'done' AND task = "
@@ -142,6 +145,7 @@ def matching(
     tags: "Sequence[str]" = (),
     ready: bool = False,
     archived: bool = False,
+    hide_cancelled: bool = False,
     limit: int | None = None,
 ) -> list[Task]:
     """Oldest first. With `ready`, those that wait for nothing, the most urgent first."""
@@ -154,6 +158,8 @@ def matching(
     for tag in tags:
         conditions.append("id IN (SELECT task FROM task_tags WHERE tag = ?)")
         values.append(tag)
+    if hide_cancelled:
+        conditions.append("status != 'cancelled'")
     if ready:
         conditions.append(f"status = 'ready' AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id)")
     order = "priority, id" if ready else "id"
@@ -229,10 +235,16 @@ def unblocked_by(db: Db, task: Task) -> list[Task]:
     """The open tasks that come after this one and wait for nothing else."""
     return _select(
         db,
-        "id IN (SELECT task FROM task_order WHERE earlier = ?) AND status != 'done' "
+        f"id IN (SELECT task FROM task_order WHERE earlier = ?) AND {_OPEN} "
         f"AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id) ORDER BY id",
         [task.number],
     )
+
+
+def unfinished_after(db: Db, task: Task) -> list[Task]:
+    """Return the open tasks that come directly after this one."""
+    where = f"id IN (SELECT task FROM task_order WHERE earlier = ?) AND {_OPEN} ORDER BY id"
+    return _select(db, where, [task.number])
 
 
 def was_ever_claimed(db: Db, task: Task) -> bool:
@@ -269,7 +281,7 @@ def titles_by_prefix(
     rows = db.rows(
         "SELECT id, title FROM tasks WHERE repo = ? AND archived = ? "
         "AND (instr(id, ?) = 1 OR instr(printf('%04d', id), ?) = 1) "
-        "ORDER BY status = 'done', id DESC LIMIT ?",
+        f"ORDER BY NOT {_OPEN}, id DESC LIMIT ?",
         (repo, archived, digits, digits, limit),
     )
     return [(label(task), title) for task, title in rows]

@@ -35,12 +35,9 @@ _OTHER_WORDS = {
     ("done", "close", "finish", "complete"): "Run `ratchet task status ID done`.",
     ("move", "block", "reopen", "release"): "Run `ratchet task status ID STATUS`.",
     ("approve", "reject"): "Run `ratchet task review ID approve|changes TEXT`.",
-    (
-        "delete",
-        "remove",
-        "rm",
-        "cancel",
-    ): "Tasks are never deleted: edit it, or archive it if done.",
+    ("delete", "remove", "rm", "drop"): (
+        "Tasks are never deleted. Run `ratchet task cancel ID --why TEXT`, or archive it if done."
+    ),
 }
 
 
@@ -93,6 +90,8 @@ def task() -> None:
     help="What must pass to check item N.",
 )
 @click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
+@click.option("--claim", "take", is_flag=True, help="Also take it, and put it in progress.")
+@click.option("--worktree", is_flag=True, help="Also claim it in a worktree, and print the path.")
 @json_option
 def new(
     title: str,
@@ -104,6 +103,8 @@ def new(
     after: tuple[str, ...],
     typed_proofs: tuple[str, ...],
     ready: bool,
+    take: bool,
+    worktree: bool,
 ) -> None:
     """Put a task on the board. -c, --tag, --after and --proof can be repeated."""
     caller = current_caller()
@@ -120,7 +121,10 @@ def new(
         ready=ready,
     )
     [created] = tasks.create(caller, [draft])
-    output.show(task_text.headline(created), created.as_json())
+    if take or worktree:
+        _show_claim(moves.claim_new(caller, created, worktree=worktree))
+    else:
+        output.show(task_text.headline(created), created.as_json())
 
 
 @task.command("list", example="ratchet task list --ready --limit 5")
@@ -139,7 +143,7 @@ def list_tasks(
     archived: bool,
     limit: int | None,
 ) -> None:
-    """List this repo's tasks, oldest first."""
+    """List this repo's tasks, oldest first. Cancelled ones need --status cancelled."""
     found = tasks.listing(
         current_caller(),
         mine=mine,
@@ -186,6 +190,10 @@ def claim(task_id: str | None, take_next: bool, worktree: str | None) -> None:
     if take_next == (task_id is not None):
         raise click.UsageError("Give either an ID or --next.", click.get_current_context())
     move = moves.claim(current_caller(), task_id, worktree=worktree)
+    _show_claim(move)
+
+
+def _show_claim(move: moves.Moved) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
     if move.task.worktree:
         lines.append(move.task.worktree)
@@ -265,7 +273,7 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
 def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
     """Move a task.
 
-    STATUS is backlog, ready, in_progress, blocked, review or done.
+    STATUS is backlog, ready, in_progress, blocked, review, done or cancelled.
     """
     _require_done(to, unreviewed)
     caller, why = current_caller(), why and text_argument(why)
@@ -298,11 +306,27 @@ def review(task_id: str, verdict: str, text: str, as_owner: bool) -> None:
         )
 
 
+@task.command(example="ratchet task cancel T-0002 --why 'Duplicate of T-0001'")
+@_task_id
+@click.option("--why", metavar="TEXT", required=True, help="The reason.")
+@json_option
+def cancel(task_id: str, why: str) -> None:
+    """Drop an unfinished task. It never counts as done.
+
+    The tasks that come after it go on waiting, and are named.
+    """
+    move = moves.cancel(current_caller(), task_id, text_argument(why))
+    waiting = [each.id for each in move.waiting]
+    output.show(task_text.moved(move), move.task.as_json() | {"waiting": waiting})
+    if move.task.worktree and worktrees.checkout_of(move.task):
+        output.warn(f"ratchet: its worktree is left as it is, at {one_line(move.task.worktree)}.")
+
+
 @task.command(example="ratchet task archive T-0001")
 @_task_id
 @json_option
 def archive(task_id: str) -> None:
-    """Take a done task off the list. Its history stays."""
+    """Take a done or cancelled task off the list. Its history stays."""
     archived = tasks.archive(current_caller(), task_id)
     output.show(f"{archived.id} archived", archived.as_json())
 

@@ -30,6 +30,9 @@ def moved(move: Moved) -> list[str]:
     lines = [headline(move.task)]
     if move.taken_from:
         lines.append(f"transferred from dead session {move.taken_from}")
+    for task in move.waiting:
+        lines.append(f"still waiting: {headline(task)}")
+        lines.append(f"  To free it: `ratchet task edit {task.id} --remove-after {move.task.id}`")
     return lines + [f"unblocked {headline(task)}" for task in move.unblocked]
 
 

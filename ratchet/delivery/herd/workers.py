@@ -122,7 +122,8 @@ class Workers:
     def stop_closed(self, still_open: Container[int]) -> None:
         for number in [number for number in self._live if number not in still_open]:
             # A list that is read in pages can miss an item.
-            if self._backend.item(number).state == "closed":
+            item = self._backend.item(number)
+            if item.state == "closed" or item.cancelled:
                 self.stop(number, "closed")
 
     def stop_all(self) -> None:

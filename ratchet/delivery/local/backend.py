@@ -73,7 +73,7 @@ class LocalBackend:
     def set_state(self, item: Item, state: State, why: str = "") -> bool:
         with store.writing() as db:
             task = self._task(db, item.number)
-            if views.state(db, task) != item.state:
+            if views.state(db, task) != item.state or task.status == "cancelled":
                 return False
             writes.move(db, self.caller, task, state, why)
             return True

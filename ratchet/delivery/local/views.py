@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 PREFIX = "delivery."
 REWORK = "rework"
 HELD = ("in_progress", "review", "blocked")
+_ENDS_A_CHANGE = ("done", "backlog", "cancelled")
 
 _STATES: dict[str, State] = {
     "backlog": "draft",
@@ -26,6 +27,7 @@ _STATES: dict[str, State] = {
     "review": "in-review",
     "blocked": "blocked",
     "done": "closed",
+    "cancelled": "draft",
 }
 
 
@@ -53,6 +55,7 @@ def item(db: Db, task: Task) -> Item:
         parked=task.status == "blocked",
         by_hand=task.status in HELD and not model.holder(records(log_of(db, task))),
         unchecked=tuple(line.n for line in task.checklist if not line.done),
+        cancelled=task.status == "cancelled",
     )
 
 
@@ -78,7 +81,7 @@ def records(log: list[Event]) -> list[Record]:
             ended = None
         elif event.kind != "task.status":
             continue
-        elif event.data["to"] in ("ready", "backlog") and model.holder(found):
+        elif event.data["to"] in ("ready", "backlog", "cancelled") and model.holder(found):
             ended = _ended_attempt(found, event.data)
             found.append(model.stored_record("attempt", at, ended))
         elif ended and _takes_back(event.data, ended.get("returned_from")):
@@ -160,7 +163,7 @@ def change(task: Task, log: list[Event]) -> Change | None:
     since = [event for event in log if event.id > submitted.id]
     merged = next((event for event in since if event.kind == "delivery.landed"), None)
     moves = (event for event in since if event.kind == "task.status")
-    ending = merged or next((e for e in moves if e.data["to"] in ("done", "backlog")), None)
+    ending = merged or next((e for e in moves if e.data["to"] in _ENDS_A_CHANGE), None)
     return Change(
         number=task.number,
         item=task.number,

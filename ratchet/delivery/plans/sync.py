@@ -60,6 +60,8 @@ class _Sync:
             self.items[plan.slug] = self._create(wording.of(plan, self.items, held_for=held_for))
         open_plans = [plan for plan in plans.values() if self.items[plan.slug].state != "closed"]
         started = {slug for slug in plans if self.items[slug].state not in (*UNSTARTED, None)}
+        # A cancelled item will never finish, so nothing may queue behind it for a lock.
+        open_plans = [plan for plan in open_plans if not self.items[plan.slug].cancelled]
         holders = graph.lock_holders(open_plans, started)
         waits = {plan.slug: {*plan.blocked_by, *holders[plan.slug]} for plan in open_plans}
         actions = dict.fromkeys(plans, "unchanged")
@@ -85,7 +87,7 @@ class _Sync:
         held_for = None if plan.retroactive_ok else wording.held_for(item)
         words = wording.of(plan, self.items, behind=behind, held_for=held_for)
         differs = bool(wording.differences(item, words))
-        if item.state not in UNSTARTED:
+        if item.state not in UNSTARTED or item.cancelled:
             return "skipped" if differs else "unchanged"
         wanted = _reworded(item, words) if differs else item
         state = "draft" if held_for else self._resting_state(wanted)
