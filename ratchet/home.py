@@ -81,6 +81,11 @@ def read(*parts: str) -> bytes:
         return b""
 
 
+def session_file(session: str) -> str:
+    """Return a file name for a session. Hex is safe whatever the id holds, and takes no import."""
+    return session.encode(errors="replace")[-100:].hex()
+
+
 def names(*parts: str) -> list[str]:
     """Return the names in a state folder, sorted. A missing folder has none."""
     try:

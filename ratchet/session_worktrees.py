@@ -1,19 +1,41 @@
-"""The worktrees of the tasks that each session holds, kept where the guard can read them.
+"""The worktrees of the tasks that each session holds or has lost, for the guard to read.
 
-The guard never opens the database, so the store rewrites a session's small file whenever one of
-its tasks changes hands. A session that holds no task with a worktree has no file.
+The guard never opens the database, so the store rewrites a session's small files whenever one of
+its tasks changes hands. A file that would be empty does not exist.
 """
 
 import os
 
 from ratchet import home, lean
 
-_FOLDER = "worktrees"
+_HELD = "worktrees"
+_LOST = "lost"
 
 
 def read(session: str) -> dict[str, str]:
     """Return the worktree of each task that the session holds, by the task's id."""
-    data = home.read(_FOLDER, _file_name(session)) if session else b""
+    return _read(_HELD, session)
+
+
+def write(session: str, worktrees: dict[str, str]) -> None:
+    _write(_HELD, session, worktrees)
+
+
+def read_lost(session: str) -> dict[str, str]:
+    """Return each task that the session lost, with its worktree if someone else now holds that."""
+    return _read(_LOST, session)
+
+
+def write_lost(session: str, worktrees: dict[str, str]) -> None:
+    _write(_LOST, session, worktrees)
+
+
+def path(session: str) -> str:
+    return home.path(_HELD, home.session_file(session))
+
+
+def _read(folder: str, session: str) -> dict[str, str]:
+    data = home.read(folder, home.session_file(session)) if session else b""
     try:
         worktrees: dict[str, str] = lean.loads(data.decode()) if data else {}
     except ValueError:
@@ -21,19 +43,10 @@ def read(session: str) -> dict[str, str]:
     return worktrees
 
 
-def write(session: str, worktrees: dict[str, str]) -> None:
-    if worktrees == read(session):
+def _write(folder: str, session: str, worktrees: dict[str, str]) -> None:
+    if worktrees == _read(folder, session):
         return
     if worktrees:
-        home.write(_FOLDER, _file_name(session), data=lean.dumps(worktrees).encode())
+        home.write(folder, home.session_file(session), data=lean.dumps(worktrees).encode())
     else:
-        os.unlink(path(session))
-
-
-def path(session: str) -> str:
-    return home.path(_FOLDER, _file_name(session))
-
-
-def _file_name(session: str) -> str:
-    """Hex is safe in a file name whatever the id holds, and takes no import to work out."""
-    return session.encode(errors="replace")[-100:].hex()
+        os.unlink(home.path(folder, home.session_file(session)))

@@ -1,5 +1,6 @@
 """What happens on the board as a session starts, is prompted, stops, delegates and ends."""
 
+from ratchet import session_worktrees
 from ratchet.board import holding, liveness, registry
 from ratchet.store import events, sessions, tasks
 
@@ -88,6 +89,33 @@ def prompt(db: "Db", caller: "Caller", seen: "SessionInfo", *, by_person: bool) 
     registry.record(db, caller, "session.prompt", by_person=by_person, **changed)
     holding.take_back(db, caller, caller.session)
     return _held_here(db, caller)
+
+
+def newly_lost(db: "Db", caller: "Caller") -> "list[Task]":
+    """Return the tasks that the session lost since the person's last prompt.
+
+    Call it before `prompt`, which records the new one.
+    """
+    listed = session_worktrees.read_lost(caller.session)
+    session = sessions.get(db, caller.session) if listed else None
+    if session is None:
+        return []
+    from ratchet.store import losses
+
+    found = []
+    still_held = {}
+    for task_id in listed:
+        task = tasks.get(db, task_id)
+        lost_at = losses.of_task(db, task).get(caller.session) if task else None
+        if task is None or lost_at is None:
+            continue
+        if lost_at > session.prompt_event:
+            found.append(task)
+        if losses.held_worktree(task):
+            still_held[task.id] = losses.held_worktree(task)
+    # The guard needs only these. A later claim puts the others back.
+    session_worktrees.write_lost(caller.session, still_held)
+    return found
 
 
 def signal(db: "Db", caller: "Caller", seen: "SessionInfo", cause: str) -> "Session":

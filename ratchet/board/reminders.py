@@ -37,6 +37,17 @@ def prompt_line(held: "list[Task]") -> str:
     return " · ".join(parts)
 
 
+def lost_line(task: "Task") -> str:
+    """Tell a session what became of a task that it held."""
+    start = f"[ratchet] You no longer hold {task.id}"
+    if task.session is None or task.status == "done":
+        return f"{start}: it is now {task.status}. Read `ratchet task show {task.id}` first."
+    return (
+        f"{start}: {excerpt(task.session, 40)} has taken it. Stop work on it, and pass on what "
+        f'you know with `ratchet task note {task.id} "…"`.'
+    )
+
+
 def stop_refusal(unrecorded: "list[Task]") -> str:
     return (
         f"[ratchet] You hold {ids(unrecorded)} and have recorded nothing there since the last "

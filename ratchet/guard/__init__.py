@@ -2,6 +2,7 @@
 
 import os
 
+from ratchet import home
 from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
 from ratchet.shell import DELETE, MOVE, READ, TooComplex, program_name
 
@@ -39,6 +40,15 @@ def _may_print_a_secret(call: Call) -> bool:
     return False
 
 
+def _may_change_the_wrong_checkout(call: Call) -> bool:
+    if any(call.is_in_main(touch.path) for touch in call.changes):
+        return True
+    if not call.session or not (call.changes or any(run.name == "git" for run in call.runs)):
+        return False
+    # The file of `session_worktrees.read_lost`. Few sessions have one, so the rest skip the import.
+    return os.path.exists(home.path("lost", home.session_file(call.session)))
+
+
 def _only_in_packs(call: Call) -> bool:
     return False
 
@@ -58,7 +68,7 @@ BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
         or any("stash" in run.argv or "uninstall" in run.argv for run in call.runs)
     ),
     "roles": lambda call: call.agent.startswith("ratchet:"),
-    "main-tree": lambda call: any(call.is_in_main(touch.path) for touch in call.changes),
+    "main-tree": _may_change_the_wrong_checkout,
     "python-venv": lambda call: any(run.name.startswith(_PYTHON_TOOLS) for run in call.runs),
     "big-read": lambda call: any(touch.lines for touch in call.touches),
     "secrets": _may_print_a_secret,

@@ -5,7 +5,7 @@ import os
 from ratchet import clock, home, store
 from ratchet.board import deferred, inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.hosts import environment, transcript
+from ratchet.hosts import environment
 from ratchet.hosts.host import Reply
 from ratchet.store import records
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ratchet.config import Config
     from ratchet.hosts.host import Host
+    from ratchet.store.tasks import Task
     from ratchet.vcs.checkout import Checkout
 
 _RUNTIME_WAIT_SECONDS = 20
@@ -30,7 +31,7 @@ _FINISHED = ("completed", "failed", "killed", "stopped", "cancelled")
 class _Call:
     """One firing of a hook: its payload, and the session that it is about."""
 
-    __slots__ = ("at", "caller", "earlier", "host", "payload", "seen")
+    __slots__ = ("at", "caller", "earlier", "host", "payload", "seen", "unrecorded")
 
     def __init__(
         self, host: "Host", payload: "dict[str, Any]", repo: "Checkout", config: "Config"
@@ -38,6 +39,7 @@ class _Call:
         self.at = clock.now()
         self.earlier = deferred.waiting()
         self.host = host
+        self.unrecorded: list[Task] = []
         self.payload = payload
         host_session = self.text("session_id")
         session = environment.chosen_id() or host_session
@@ -106,6 +108,8 @@ def handle(
             raise
         return None  # Set-up is not finished, and session start has said so.
     deferred.forget(call.earlier)
+    if call.unrecorded:
+        return _refuse_stop(call) or reply
     return reply
 
 
@@ -161,22 +165,36 @@ def _prepare_runtime() -> str:
 
 
 def _prompt(db: store.Db, call: _Call) -> Reply | None:
-    held = lifecycle.prompt(db, call.caller, call.seen, by_person=call.is_by_person())
-    return Reply(context=reminders.prompt_line(held)) if held else None
+    by_person = call.is_by_person()
+    lost = lifecycle.newly_lost(db, call.caller) if by_person else []
+    held = lifecycle.prompt(db, call.caller, call.seen, by_person=by_person)
+    # The prompt has just taken back those that nobody else claimed or moved.
+    taken_back = {task.id for task in held}
+    lines = [reminders.lost_line(task) for task in lost if task.id not in taken_back]
+    if held:
+        lines.append(reminders.prompt_line(held))
+    return Reply(context="\n".join(lines)) if lines else None
 
 
 def _stop(db: store.Db, call: _Call) -> Reply | None:
     unrecorded = lifecycle.stop(db, call.caller, call.seen)
-    if (
-        not unrecorded
-        or call.payload.get("stop_hook_active")
-        or _has_background_work(call.payload.get("background_tasks"))
-        or transcript.was_only_talk(call.host, call.seen.transcript)
-    ):
-        _, is_dirty = records.locked_objective(db, call.caller.repo) or ("", False)
-        return Reply(notice=reminders.UNCOMPILED) if is_dirty else None
-    lifecycle.refuse_stop(db, call.caller, unrecorded)
-    return Reply(keep_working=reminders.stop_refusal(unrecorded))
+    is_waiting = _has_background_work(call.payload.get("background_tasks"))
+    if not (is_waiting or call.payload.get("stop_hook_active")):
+        call.unrecorded = unrecorded
+    _, is_dirty = records.locked_objective(db, call.caller.repo) or ("", False)
+    return Reply(notice=reminders.UNCOMPILED) if is_dirty else None
+
+
+def _refuse_stop(call: _Call) -> Reply | None:
+    """Ask for a handoff, unless the turn changed nothing."""
+    from ratchet.hook import turn
+
+    # Following a command can start git, so this is done with no transaction open.
+    if turn.only_read(call.host, call.seen.transcript, call.seen.folder):
+        return None
+    with store.writing(wait=_LOCK_WAIT_SECONDS, upgrade=False) as db:
+        lifecycle.refuse_stop(db, call.caller, call.unrecorded)
+    return Reply(keep_working=reminders.stop_refusal(call.unrecorded))
 
 
 def _has_background_work(jobs: object) -> bool:

@@ -2,11 +2,14 @@
 
 import os
 
+from ratchet import lean
 from ratchet.hosts.host import Host, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from ratchet.hosts.host import ToolCall
 
 
 class Codex(Host):
@@ -40,6 +43,19 @@ class Codex(Host):
     def is_tool_record(self, record: "Any") -> bool:
         kind: str = record["payload"]["type"]
         return record["type"] == "response_item" and kind.endswith(("_call", "_call_output"))
+
+    def recorded_calls(self, record: "Any") -> "list[ToolCall]":
+        item = record["payload"]
+        if item["type"].endswith("_output"):
+            return []
+        name = item.get("name", item["type"])
+        if name == "exec_command":
+            return [("Bash", {"command": lean.loads(item["arguments"])["cmd"]})]
+        if name == "exec":
+            from ratchet.hosts import codex_scripts
+
+            return codex_scripts.tool_calls(item["input"])
+        return [(name, {})]
 
     def is_prompt_record(self, record: "Any") -> bool:
         return (record["type"], record["payload"]["type"]) == ("event_msg", "task_started")

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ratchet.hosts.host import ToolCall
+
 _SHELL = "run_shell_command"
 _GREP = ("Grep", {"pattern": "pattern", "dir_path": "path", "include_pattern": "glob"})
 # Each tool under Claude Code's name, with the fields that say what it does. The others are the
@@ -25,6 +27,7 @@ _TOOLS = {
     "google_web_search": ("WebSearch", {"query": "query"}),
     "invoke_agent": ("Agent", {"agent_name": "subagent_type", "prompt": "prompt"}),
 }
+_JUDGED_BY_INPUT = (_SHELL, "read_many_files")
 # The events whose answer can reach the model. Before a tool, only a refusal does.
 _HEARD = {
     "SessionStart": "SessionStart",
@@ -98,6 +101,19 @@ class Gemini(Host):
         return bool(record.get("toolCalls")) or any(
             "functionResponse" in part for part in record["content"] if isinstance(part, dict)
         )
+
+    def recorded_calls(self, record: "Any") -> "list[ToolCall]":
+        if record.get("toolCalls"):
+            return [
+                self.tool_call({"tool_name": call["name"], "tool_input": call["args"]})
+                for call in record["toolCalls"]
+            ]
+        # A result names its tool, but a shell's command is only in the call.
+        results = [
+            part["functionResponse"] for part in record["content"] if "functionResponse" in part
+        ]
+        names = [result["name"] for result in results if result["name"] not in _JUDGED_BY_INPUT]
+        return [self.tool_call({"tool_name": name, "tool_input": {}}) for name in names]
 
     def is_prompt_record(self, record: "Any") -> bool:
         return record["type"] == "user" and self.is_from_person(record["content"][0]["text"])

@@ -6,6 +6,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    # A tool and its input, under Claude Code's names.
+    ToolCall = tuple[str, dict[str, Any]]
+
 
 class Reply:
     """`context` is for the model and `notice` for the person; the rest stop something."""
@@ -103,6 +106,11 @@ class Host:
     def is_tool_record(self, record: "Any") -> bool:
         """Whether a line of the transcript is a tool's call or result. May raise on odd shapes."""
         return any(block["type"] in ("tool_use", "tool_result") for block in _blocks(record))
+
+    def recorded_calls(self, record: "Any") -> "list[ToolCall]":
+        """Return the calls in a tool's line of the transcript. May raise on odd shapes."""
+        uses = [block for block in _blocks(record) if block["type"] == "tool_use"]
+        return [(block["name"], dict(block["input"])) for block in uses]
 
     def is_prompt_record(self, record: "Any") -> bool:
         """Whether a line of the transcript begins a person's turn."""

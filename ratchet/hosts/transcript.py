@@ -6,26 +6,31 @@ from ratchet import lean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.hosts.host import Host
+    from ratchet.hosts.host import Host, ToolCall
 
 _TAIL_BYTES = 2 * 1024 * 1024
 _HEAD_BYTES = 16 * 1024
 
 
-def was_only_talk(host: "Host", path: str | None) -> bool:
-    """Whether no tool was called since the person's last prompt. False if it cannot be told."""
+def calls_of_turn(host: "Host", path: str | None) -> "list[ToolCall] | None":
+    """Return the tool calls since the person's last prompt, or None if that cannot be told."""
+    calls: list[ToolCall] = []
     for line in reversed(_read(path, _TAIL_BYTES, from_end=True).split(b"\n")):
         if not line.endswith((b"}", b"}\r")):
             continue  # A parse that fails costs the import of `json`.
+        is_tool_record = False
         try:
             record = lean.loads(line.decode())
-            if host.is_tool_record(record):
-                return False
-            if host.is_prompt_record(record):
-                return True
+            is_tool_record = host.is_tool_record(record)
+            if is_tool_record:
+                calls += host.recorded_calls(record)
+            elif host.is_prompt_record(record):
+                return calls
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            continue  # A torn line, or a record of another shape.
-    return False
+            # Any other is a torn line, or a record of another shape.
+            if is_tool_record:
+                return None
+    return None
 
 
 def head(path: str | None) -> bytes:

@@ -69,6 +69,10 @@ class _Transaction:
             from ratchet.store import tasks
 
             session_worktrees.write(session, tasks.worktrees_held_by(self._db, session))
+        for task_id in self._db.changed_tasks:
+            from ratchet.store import losses
+
+            losses.publish(self._db, task_id)
 
     def _open(self) -> bool:
         """Begin, unless the file must first be created or upgraded."""

@@ -90,6 +90,8 @@ def append_unchecked(
     event = from_row((position, *row))
     if kind in _HANDOVERS:
         db.changed_holders.update(tasks.holder_of(db, subject), [session])
+        if subject_type(subject) == "task":
+            db.changed_tasks.add(subject)
     fold.apply(db, event)
     return event
 

@@ -163,6 +163,41 @@ def test_a_turn_of_only_talk_may_stop(host, scratch, lines, is_refused):
     assert bool(ran.out) == is_refused
 
 
+def codex_record(**item):
+    return {"type": "response_item", "payload": item}
+
+
+SHELL_RECORDS = {
+    "codex script": lambda command: codex_record(
+        type="custom_tool_call",
+        name="exec",
+        input=f"text(await tools.exec_command({{cmd:{json.dumps(command)}}}))",
+    ),
+    "codex function": lambda command: codex_record(
+        type="function_call", name="exec_command", arguments=json.dumps({"cmd": command})
+    ),
+    "gemini shell": lambda command: {
+        "type": "gemini",
+        "toolCalls": [
+            {"name": "read_file", "args": {"file_path": "a"}},
+            {"name": "run_shell_command", "args": {"command": command}},
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("form", SHELL_RECORDS)
+def test_a_turn_that_only_read_may_stop(form, scratch):
+    host, path = form.split()[0], scratch / "transcript.jsonl"
+    start(host, env=ATTENDED)
+    board.claimed("a")
+    for command, is_refused in (('grep "a b" c', False), ("make", True)):
+        records = [RECORDS[host][0], SHELL_RECORDS[form](command)]
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        ran = send(STOP[host], session_id="a", transcript_path=str(path), env=ATTENDED)
+        assert bool(ran.out) == is_refused
+
+
 def test_a_codex_subagent_is_told_of_the_task():
     start("codex")
     board.claimed("a")

@@ -17,6 +17,12 @@ def assistant(block):
 PROMPT = user("Go on.")
 TALK = assistant({"type": "text", "text": 'A block has "type": "tool_use".'})
 CALL = assistant({"type": "tool_use", "name": "Edit", "input": {}})
+READ = assistant({"type": "tool_use", "name": "Read", "input": {"file_path": "a"}})
+RESULT = user([{"type": "tool_result", "content": "text"}])
+
+
+def shell(command):
+    return assistant({"type": "tool_use", "name": "Bash", "input": {"command": command}})
 
 
 @pytest.fixture(autouse=True)
@@ -90,6 +96,10 @@ def test_an_exception_lets_the_stop_pass_and_spends_no_refusal(name, env):
         ([PROMPT, CALL, user("<task-notification>done"), TALK], True),
         ([PROMPT, CALL, user("Summary", isCompactSummary=True), user("x", isMeta=True)], True),
         ([], True),
+        ([PROMPT, READ, RESULT, shell("git log | head"), RESULT, TALK], False),
+        ([PROMPT, CALL, RESULT, READ, RESULT, TALK], True),
+        ([PROMPT, shell("git log > log.txt"), RESULT], True),
+        ([PROMPT, shell(7), RESULT], True),
     ],
 )
 def test_a_turn_of_only_talk_may_stop(scratch, records, refusal):

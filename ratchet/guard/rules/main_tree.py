@@ -1,6 +1,7 @@
 """Changes to the main checkout by an agent that should be working in a linked worktree.
 
 Under `strict` that is every agent. Under `standard` it is one that has a worktree already.
+Under both, a session that lost its task may not change the worktree of whoever holds it now.
 """
 
 import os
@@ -20,6 +21,41 @@ _LEVER_FILES = ("RATCHET.md", "scorer.sh")
 
 
 def objections(call: Call) -> "Objections":
+    yield from _in_a_lost_worktree(call)
+    if any(call.is_in_main(touch.path) for touch in call.changes):
+        yield from _in_the_main_checkout(call)
+
+
+def _in_a_lost_worktree(call: Call) -> "Objections":
+    lost = session_worktrees.read_lost(call.session)
+    if not any(lost.values()):
+        return
+    changed = _changed_paths(call)
+    own = session_worktrees.read(call.session).values()
+    for task, root in lost.items():
+        if not root or root in own or root == call.repo.main:
+            continue
+        if any(paths.within(path, root) for path in changed):
+            message = (
+                f"You no longer hold {task}, and someone else now works on it in {root}. Change "
+                f"nothing there. Pass on what you know with `ratchet task note {task} TEXT`."
+            )
+            yield BLOCK, message
+
+
+def _changed_paths(call: Call) -> list[str]:
+    """Return the paths that the call changes, and the folders in which it has git write."""
+    from ratchet.guard.rules import roles
+    from ratchet.shell.programs.git import Invocation
+
+    changed = [touch.path for touch in call.changes]
+    for run in call.runs:
+        if roles.git_write(call, run):
+            changed.append(paths.real(Invocation(run).folder))
+    return changed
+
+
+def _in_the_main_checkout(call: Call) -> "Objections":
     folder = call.config.repo.worktrees_dir.removeprefix("./").rstrip("/")
     instead = _own_worktree(call)
     if not instead and call.is_standard:

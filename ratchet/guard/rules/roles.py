@@ -52,11 +52,12 @@ def objections(call: Call) -> "Objections":
                 yield BLOCK, f"This would change {paths.shown(name) or 'files'}. The {role} {limit}"
                 return
     for run in call.runs if ROLES[role] is _NOTHING else []:
-        if verb := _git_write(call, run):
+        if verb := git_write(call, run):
             yield BLOCK, f"`git {verb}` changes the repo. The {role} {limit}"
 
 
-def _git_write(call: Call, run: "Run") -> str | None:
+def git_write(call: Call, run: "Run") -> str | None:
+    """Return the verb of a git command that changes a checkout of this repo."""
     if run.name != "git":
         return None
     from ratchet.shell.programs.git import Invocation
