@@ -56,6 +56,7 @@ class Evidence:
 class Delivery:
     backend: str = "local"
     gate_timeout_s: float = 1800
+    merge_without_ci: bool = False
 
 
 class Thresholds:

@@ -1,12 +1,15 @@
 """What the board and GitHub each provide. A backend stores and locks; it decides nothing."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ratchet.board.caller import Caller
 from ratchet.delivery.model import Change, Item, Record, Review, State, StatusCheck, Wording
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
+
+if TYPE_CHECKING:
+    from ratchet.board.landing.results import NotLanded
 
 
 class NoSuchItem(RatchetError):
@@ -15,6 +18,23 @@ class NoSuchItem(RatchetError):
 
 class MergeRefused(RatchetError):
     """This commit was turned down for good, so trying it again is no use."""
+
+
+class RedAfterMerge(MergeRefused):
+    """The change breaks a check once it is merged with main. `detail` is the check's output."""
+
+
+class MergeDelayed(RatchetError):
+    """The change is not at fault, and a later merge may succeed."""
+
+
+def refusal_of(result: "NotLanded") -> RatchetError:
+    """Return the error for a landing that left main as it was."""
+    if result.kind == "red-on-base":
+        return MergeDelayed(result.reason, detail=result.output)
+    if result.kind == "red-check":
+        return RedAfterMerge(result.reason, detail=result.output)
+    return MergeRefused(f"{result.reason} Merge {result.base} into it, and submit again.")
 
 
 class Backend(Protocol):
@@ -119,15 +139,33 @@ class Backend(Protocol):
 
     def mark_conflict(self, change: Change, conflicted: bool) -> None: ...
 
+    def is_behind(self, change: Change) -> bool:
+        """Whether it must be updated first, because its checks would not see the present main."""
+
+    def update_branch(self, change: Change) -> None:
+        """Merge main into its branch. That may take a moment to show."""
+
+    def earlier_heads(self, change: Change) -> list[str]:
+        """The commits from which its head differs only by updates from main."""
+
+    def start_checks(self, change: Change) -> None:
+        """Start the checks of an updated head, if the update itself may not have."""
+
     def objection(self, change: Change) -> str | None:
         """What the backend itself has against a merge, beyond reviews and checks."""
 
     def merge(self, change: Change) -> str:
-        """Merge just `change.head` and close the item. Returns the commit on main."""
+        """Merge just `change.head` and close the item. Returns the commit on main.
+
+        Main never moves to a tree that no check has seen.
+        """
 
     # Releases
 
     def tags(self) -> list[str]: ...
+
+    def checks_of_main(self, commit: str) -> list[StatusCheck]:
+        """What the backend itself has run on a commit of main."""
 
     def merged_since(self, tag: str | None) -> list[Change]:
         """What main has gained since a tag, or ever, oldest first."""

@@ -169,7 +169,8 @@ def _waits_for_a_person(backend: Backend, item: Item) -> bool:
     change = backend.latest_change(item.number)
     if change is None or change.status != "open":
         return False
-    return not any(review.human for review in feedback.approvals(backend.reviews(change), change))
+    approvals = feedback.current_approvals(backend, backend.reviews(change), change)
+    return not any(review.human for review in approvals)
 
 
 def _with_verdict(backend: Backend, item: Item) -> Item:

@@ -1,9 +1,13 @@
 """What reviewers have said of a change, and what its description must say."""
 
 import re
+from typing import TYPE_CHECKING
 
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.model import Change, Review
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.delivery import MergeFailed
 
 
 def closes(body: str, number: int) -> bool:
@@ -37,13 +41,13 @@ def heed(backend: Backend, number: int, reviews: list[Review], said: str) -> Non
     backend.record(number, "rework", said, reviews=[review.id for review in reviews])
 
 
-def approvals(reviews: list[Review], change: Change) -> list[Review]:
-    """Return the approvals that stand, and are of the change as it now is."""
-    return [
-        review
-        for review in standing(reviews)
-        if review.verdict == "approve" and review.commit == change.head
-    ]
+def current_approvals(backend: Backend, reviews: list[Review], change: Change) -> list[Review]:
+    """Return the approvals of the change as it now is, or as it was before updates from main."""
+    given = [review for review in standing(reviews) if review.verdict == "approve"]
+    heads = [change.head]
+    if any(review.commit != change.head for review in given):
+        heads += backend.earlier_heads(change)
+    return [review for review in given if review.commit in heads]
 
 
 def remarks(backend: Backend, change: Change) -> list[Review]:
@@ -57,7 +61,22 @@ def remarks(backend: Backend, change: Change) -> list[Review]:
 
 def as_json(backend: Backend, number: int) -> list[dict[str, str | None]]:
     change = backend.latest_change(number)
-    return [
+    if change is None:
+        return []
+    found = [
         {"author": each.author, "verdict": each.verdict, "commit": each.commit, "text": each.text}
-        for each in (remarks(backend, change) if change else [])
+        for each in remarks(backend, change)
     ]
+    for failure in merge_failures(backend, number, change)[-1:]:
+        if "reason" in failure:
+            text = f"{failure['reason']}\n{failure.get('output', '')}".strip()
+            found.append(
+                {"author": "ratchet", "verdict": "reject", "commit": change.head, "text": text}
+            )
+    return found
+
+
+def merge_failures(backend: Backend, number: int, change: Change) -> "list[MergeFailed]":
+    """Return the failed attempts to merge the change's present commit."""
+    failures = [record.data for record in backend.records(number) if record.kind == "merge-failed"]
+    return [failure for failure in failures if failure.get("sha") == change.head]

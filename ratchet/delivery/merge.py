@@ -1,16 +1,25 @@
-"""Merging the commit that was approved, and no other."""
+"""Merging the commit that was approved, and only if main stays green with it."""
 
 from functools import partial
+from textwrap import indent
 
 from ratchet import clock
 from ratchet.board import approval
 from ratchet.delivery import feedback, outcome, upkeep
-from ratchet.delivery.backend import Backend, MergeRefused, item_changes
+from ratchet.delivery.backend import (
+    Backend,
+    MergeDelayed,
+    MergeRefused,
+    RedAfterMerge,
+    fresh_main,
+    item_changes,
+)
 from ratchet.delivery.model import Change, Item, Review, StatusCheck
 from ratchet.delivery.outcome import ItemResult
 from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
+_OUTPUT_KEPT = 4000
 
 
 def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
@@ -22,17 +31,39 @@ def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
 
 
 def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> ItemResult:
-    item, checks = backend.item(number), backend.checks(change)
+    try:
+        return _try_merge(backend, backend.item(number), change, dry_run=dry_run)
+    except MergeDelayed as error:
+        return ItemResult(number, "waiting", str(error))
+    except RedAfterMerge as error:
+        _send_back(backend, number, change, str(error), error.detail, may_rerun=False)
+        return ItemResult(number, "failed", str(error))
+    except MergeRefused as error:
+        backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
+        return ItemResult(number, "failed", str(error))
+
+
+def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -> ItemResult:
+    number = item.number
+    reason = _not_offered(backend, item, change)
+    if reason:
+        return ItemResult(number, "waiting", reason)
+
+    checks = backend.checks(change)
     verdicts = feedback.standing(backend.reviews(change))
-    approvals = feedback.approvals(verdicts, change)
+    approvals = feedback.current_approvals(backend, verdicts, change)
+    was_updated = any(review.commit != change.head for review in approvals)
+    if was_updated and not dry_run:
+        _follow_update(backend, item, change, checks)
+
     labels = {*item.labels, *change.labels}
     is_high = approval.HIGH_RISK in labels
     reason = (
-        _not_offered(backend, item, change)
-        or _not_green(checks)
+        _not_green(backend, checks)
         or _not_approved(verdicts, approvals, labels)
-        or (is_high and _too_soon(checks))
         or (backend.is_conflicted(change) and "It conflicts with main.")
+        or _update_if_behind(backend, change, dry_run=dry_run)
+        or (is_high and _too_soon(checks))
         or backend.objection(change)
     )
     if reason:
@@ -42,11 +73,7 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
     said = f"{change.head[:12]}, of {tier} risk, approved by {some(approvers)}."
     if dry_run:
         return ItemResult(number, "would-merge", said)
-    try:
-        commit = backend.merge(change)
-    except MergeRefused as error:
-        backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
-        return ItemResult(number, "failed", str(error))
+    commit = backend.merge(change)
     backend.record(
         number,
         "merge",
@@ -60,19 +87,67 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
     return ItemResult(number, "merged", said)
 
 
+def _update_if_behind(backend: Backend, change: Change, *, dry_run: bool) -> str | None:
+    """Bring main into a change that lacks it. Returns why the change must then wait."""
+    if not backend.is_behind(change):
+        return None
+    if dry_run:
+        return "It is behind main. A merge would update its branch, and wait for its checks."
+    backend.update_branch(change)
+    return "It was behind main, so its branch was updated. It waits for its checks to run again."
+
+
+def _follow_update(backend: Backend, item: Item, change: Change, checks: list[StatusCheck]) -> None:
+    """See that an approved change is checked after its update, and reworked if it is red."""
+    if not checks:
+        backend.start_checks(change)
+        return
+    red = [check for check in checks if check.passed is False]
+    if not red or feedback.merge_failures(backend, item.number, change):
+        return
+    on_main = backend.checks_of_main(fresh_main(backend))
+    red_on_main = {check.name for check in on_main if check.passed is False}
+    names = [check.name for check in red]
+    if red_on_main.issuperset(names):
+        raise MergeDelayed(f"Checks failed: {some(names)}. They are already red on main.")
+    output = "\n\n".join(f"{check.name}: {check.output}" for check in red)
+    reason = f"Merged with main, it fails {some(names)}."
+    _send_back(backend, item.number, change, reason, output, may_rerun=True)
+
+
+def _send_back(
+    backend: Backend, number: int, change: Change, reason: str, output: str, *, may_rerun: bool
+) -> None:
+    """Return a change that is red with main in it to its holder, with the output as feedback."""
+    # The record comes last, because it is what stops a later merge from doing this again.
+    item = backend.item(number)
+    if item.state == "in-review":
+        backend.set_state(item, "changes-requested", reason)
+    output = output[-_OUTPUT_KEPT:]
+    backend.record(
+        number,
+        "merge-failed",
+        f"Not merged: {reason}\n{indent(output, '    ')}",
+        sha=change.head,
+        reason=reason,
+        output=output,
+        may_rerun=may_rerun,
+    )
+
+
 def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:
     if change.draft:
         return "It is a draft."
     if item.state not in ("in-review", "changes-requested"):
         return f"The item is {item.state or 'in no state'}, not in review."
-    failures = (r for r in backend.records(item.number) if r.kind == "merge-failed")
-    if any(record.data.get("sha") == change.head for record in failures):
+    failures = feedback.merge_failures(backend, item.number, change)
+    if any(not failure.get("may_rerun") for failure in failures):
         return "This commit failed to merge before. Submit a new one."
     return None
 
 
-def _not_green(checks: list[StatusCheck]) -> str | None:
-    if not checks:
+def _not_green(backend: Backend, checks: list[StatusCheck]) -> str | None:
+    if not checks and not backend.caller.config.delivery.merge_without_ci:
         return "It has no checks."
     red = [check.name for check in checks if check.passed is False]
     if red:

@@ -230,3 +230,4 @@ class StatusCheck(NamedTuple):
     passed: bool | None
     """None while it runs."""
     finished_at: float | None = None
+    output: str = ""

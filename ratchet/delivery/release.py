@@ -4,6 +4,9 @@ import os
 import re
 from typing import Any, NamedTuple
 
+from ratchet.board.landing import merging
+from ratchet.board.landing.checking import Checker
+from ratchet.board.landing.results import quiet
 from ratchet.board.runner import Origin, Runner
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.errors import RatchetError
@@ -34,6 +37,7 @@ class Release(NamedTuple):
 
 def release(backend: Backend, bump: str) -> Release:
     previous, tag = next_version(backend.tags(), bump)
+    tip = fresh_main(backend)
     merged = backend.merged_since(previous)
     if not merged:
         return Release("nothing-new", previous)
@@ -41,6 +45,7 @@ def release(backend: Backend, bump: str) -> Release:
     caller, env = backend.caller, {"RATCHET_RELEASE_TAG": tag}
     runner = Runner(caller, caller.checkout.root, Origin.EDITABLE, _DEPLOY_SECONDS, env)
     deploy = _deploy_command(backend, runner)
+    _require_green(backend, tip)
     try:
         url = backend.publish(tag, notes)
     except RatchetError:
@@ -64,6 +69,35 @@ def next_version(tags: list[str], bump: str) -> tuple[str | None, str]:
     at = BUMPS.index(bump)
     raised = [*numbers[:at], numbers[at] + 1, 0, 0][:3]
     return previous, prefix + ".".join(map(str, raised))
+
+
+def _require_green(backend: Backend, tip: str) -> None:
+    """Refuse a main that fails the backend's checks or the repo's own, or that has left `tip`."""
+    caller = backend.caller
+    main = caller.config.repo.default_branch
+    checks = backend.checks_of_main(tip)
+    red = [check.name for check in checks if check.passed is False]
+    if red:
+        raise RatchetError(
+            f"Nothing was released: {main} is red, as {text.some(red)} failed. Fix that first."
+        )
+    running = [check.name for check in checks if check.passed is None]
+    if running:
+        raise RatchetError(
+            f"Nothing was released: checks of {main} are still running: {text.some(running)}. "
+            "Try again when they are green."
+        )
+    with merging.turn(caller):
+        result = Checker(caller, None, main, tip, quiet).check_merge(tip)
+    if result:
+        failure = result.failure
+        raise RatchetError(
+            f"Nothing was released: {main} is red, for {failure.name} fails: "
+            f"{failure.problem}. Fix that first.",
+            detail=failure.output,
+        )
+    if fresh_main(backend) != tip:
+        raise RatchetError(f"Nothing was released: {main} moved while it was checked. Try again.")
 
 
 def _deploy_command(backend: Backend, runner: Runner) -> str | None:

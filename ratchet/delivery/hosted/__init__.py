@@ -33,7 +33,13 @@ class GitHubBackend(Locks, Changes):
         return [r._replace(trusted=False) if r.author in claimants[-1:] else r for r in found]
 
     def merge(self, change: Change) -> str:
-        commit = self._merge(change)
+        from ratchet.board.landing import merging  # Readers of the queue need not load it.
+
+        with merging.turn(self.caller):
+            if self.caller.config.delivery.merge_without_ci and not self.checks(change):
+                self._check_here(change)
+            self._require_current(change)
+            commit = self._merge(change)
         # GitHub closes the issue a moment later, if the body still says so, and leaves its label.
         with suppress(NoSuchItem):
             if change.item and not self.set_state(self.item(change.item), "closed"):

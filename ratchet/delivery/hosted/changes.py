@@ -6,8 +6,9 @@ from typing import Any, Literal
 from ratchet import clock
 from ratchet.delivery.backend import MergeRefused
 from ratchet.delivery.hosted import people
-from ratchet.delivery.hosted.branches import Branches
 from ratchet.delivery.hosted.issues import labels_on, text_of
+from ratchet.delivery.hosted.updates import Updates
+from ratchet.delivery.install import workflows
 from ratchet.delivery.model import (
     CONFLICT,
     HIGH_RISK,
@@ -40,7 +41,7 @@ _OWN_JOB = "review-verdict"
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
 
 
-class Changes(Branches):
+class Changes(Updates):
     def open_changes(self) -> list[Change]:
         listed = {pull["number"]: pull for pull in self.client.each("/pulls", state="open")}
         return [self._change(listed[number]) for number in sorted(listed)]
@@ -75,12 +76,21 @@ class Changes(Branches):
         return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
 
     def checks(self, change: Change) -> list[StatusCheck]:
-        runs = list(self.client.each(f"/commits/{change.head}/check-runs", "check_runs"))
+        return self._checks_on(change.head)
+
+    def checks_of_main(self, commit: str) -> list[StatusCheck]:
+        """Ratchet's own jobs run on main too, the release among them, and test none of its code."""
+        own_jobs = set(workflows.PROFILE_OF) - {"pr-gates"}
+        return [check for check in self._checks_on(commit) if check.name not in own_jobs]
+
+    def _checks_on(self, commit: str) -> list[StatusCheck]:
+        runs = list(self.client.each(f"/commits/{commit}/check-runs", "check_runs"))
         return [
             StatusCheck(
                 run["name"],
                 run["conclusion"] == "success" if run["status"] == "completed" else None,
                 clock.parse(run["completed_at"]) if run["completed_at"] else None,
+                _output_of(run),
             )
             for run in sorted(runs, key=lambda run: run["id"])
             if _has_a_say(run, runs)
@@ -174,6 +184,12 @@ def _review(written: Json, trusted: set[str]) -> Review:
         trusted=author in trusted,
         human=(written["user"] or {}).get("type") == "User",
     )
+
+
+def _output_of(run: Json) -> str:
+    """Return what a check run says of itself, and the address of its log."""
+    parts = [run["output"].get(name) for name in ("title", "summary", "text")]
+    return "\n".join(filter(None, [run["html_url"], *parts]))
 
 
 def _has_a_say(run: Json, runs: list[Json]) -> bool:

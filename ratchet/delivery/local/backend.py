@@ -216,6 +216,18 @@ class LocalBackend:
             task = self._task(db, change.number)
             writes.tag(db, self.caller, task, model.CONFLICT, present=conflicted)
 
+    def is_behind(self, change: Change) -> bool:
+        return False  # The merge itself runs the checks on the merged tree.
+
+    def update_branch(self, change: Change) -> None:
+        """No change is behind."""
+
+    def earlier_heads(self, change: Change) -> list[str]:
+        return []
+
+    def start_checks(self, change: Change) -> None:
+        """Submit has run them."""
+
     def objection(self, change: Change) -> str | None:
         from ratchet.delivery.local import landing  # Readers of the queue need not load it.
 
@@ -234,6 +246,9 @@ class LocalBackend:
 
     def tags(self) -> list[str]:
         return git.run(self._repo, "tag", "--list").checked().text.splitlines()
+
+    def checks_of_main(self, commit: str) -> list[StatusCheck]:
+        return []
 
     def merged_since(self, tag: str | None) -> list[Change]:
         span = (fresh_main(self), *([f"^refs/tags/{tag}"] if tag else []))

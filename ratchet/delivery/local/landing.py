@@ -1,16 +1,16 @@
-"""Merging on the board: the done gate, then a merge commit, then done."""
+"""Merging on the board: the done gate, then the board's landing, then done."""
 
 from ratchet import store
 from ratchet.board import done, worktrees
 from ratchet.board.caller import Caller
-from ratchet.delivery import machine
-from ratchet.delivery.backend import MergeRefused
+from ratchet.board.landing import merging
+from ratchet.board.landing.results import Landed
+from ratchet.delivery.backend import MergeDelayed, refusal_of
 from ratchet.delivery.local import views, writes
 from ratchet.delivery.model import Change
 from ratchet.errors import RatchetError
-from ratchet.files.text import one_line
 from ratchet.store import tasks
-from ratchet.vcs import branches, commits, git
+from ratchet.vcs import branches, git
 
 
 def check(caller: Caller, change: Change) -> done.Passed:
@@ -26,15 +26,15 @@ def check(caller: Caller, change: Change) -> done.Passed:
 
 def merge(caller: Caller, change: Change) -> str:
     """Merge a change and close its task. After a crash between the two, run it again."""
-    with machine.alone(caller, "merge", "merging"):
+    with merging.turn(caller):
+        _require_in_review(caller, change)
         passed = check(caller, change)
         task = passed.task
-        with store.reading() as db:
-            done.require_unchanged(db, passed)
-            now = views.change(task, views.log_of(db, task))
-            if now is None or now.status != "open":
-                raise RatchetError(f"{task.id} is no longer in review. Nothing was merged.")
-        commit = _advance_main(caller, change, f"Merge {task.id}: {one_line(task.title, 200)}")
+        work = merging.Work(task, change.head, caller.config.repo.default_branch, change.body)
+        result = merging.merge(caller, work, before_move=lambda: _require_unchanged(passed))
+        if not isinstance(result, Landed):
+            raise refusal_of(result)
+        commit = result.commit
         with store.writing() as db:
             said = f"Merged as {commit[:12]}."
             caller.record(db, "delivery.landed", task, text=said, commit=commit)
@@ -43,18 +43,15 @@ def merge(caller: Caller, change: Change) -> str:
     return commit
 
 
-def _advance_main(caller: Caller, change: Change, subject: str) -> str:
-    repo, main = caller.repo, caller.config.repo.default_branch
-    tip = git.run(repo, "rev-parse", "--verify", f"refs/heads/{main}").checked().text
-    if git.is_ancestor(repo, change.head, tip):
-        return tip
-    tree = branches.merged_tree(repo, tip, change.head)
-    if tree is None:
-        raise MergeRefused(f"It conflicts with {main}. Merge {main} into it, and submit again.")
-    message = f"{subject}\n\n{change.body.strip()}\n"
-    commit = commits.commit(repo, tree, tip, message, merging=change.head)
-    try:
-        branches.move(repo, main, commit, expected=tip, beside_edits=True)
-    except RatchetError as error:
-        raise RatchetError(f"{main} was left as it is, for the next merge. {error}") from error
-    return commit
+def _require_in_review(caller: Caller, change: Change) -> None:
+    """Refuse a change that another process dealt with while this one waited for its turn."""
+    with store.reading() as db:
+        task = caller.task(db, tasks.label(change.number))
+        now = views.change(task, views.log_of(db, task))
+    if now is None or now.status != "open":
+        raise MergeDelayed(f"{task.id} is no longer in review. Nothing was merged.")
+
+
+def _require_unchanged(passed: done.Passed) -> None:
+    with store.reading() as db:
+        done.require_unchanged(db, passed)

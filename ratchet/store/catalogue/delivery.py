@@ -91,4 +91,9 @@ class Merge(TypedDict):
 
 @kind("delivery.merge-failed", "task", common=Common)
 class MergeFailed(TypedDict):
+    """`reason` and `output` are there if a check was red. With `may_rerun`, it was GitHub's."""
+
     sha: str
+    reason: NotRequired[str]
+    output: NotRequired[str]
+    may_rerun: NotRequired[bool]

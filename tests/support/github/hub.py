@@ -29,6 +29,8 @@ class Hub:
         self.checks = defaultdict(list)
         self.merge_states = {}
         """A pull request's `mergeable_state`, where a test has set one."""
+        self.dispatches = []
+        """Each workflow that was started by hand, with its branch."""
         self.ids = itertools.count(1000)
 
     def issue(self, number):
@@ -143,6 +145,19 @@ class Hub:
                 self.close(closed, by=by)
         return made
 
+    def update_branch(self, number, expected=None):
+        pull = self.pull(number)
+        head, onto = pull["head"]["sha"], self.bare.tip(pull["base"]["ref"])
+        if expected not in (None, head):
+            raise Refusal(422, "Validation Failed", "expected head sha didn't match the head ref")
+        if self.bare.git("merge-base", "--is-ancestor", onto, head) is not None:
+            raise Refusal(422, "Validation Failed", "There are no new commits on the base branch")
+        tree = self.bare.merged_tree(head, onto)
+        if not tree:
+            raise Refusal(422, "Validation Failed", "merge conflict between base and head")
+        made = self.bare.git("commit-tree", tree, "-p", head, "-p", onto, "-m", "Merge the base")
+        self.bare.move(f"refs/heads/{pull['head']['ref']}", made, head)
+
     def review(self, number, state, body="", by="maintainer"):
         """`state` is APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED or PENDING."""
         head = self.pull(number)["head"]["sha"]
@@ -155,10 +170,15 @@ class Hub:
             shapes.line_comment(next(self.ids), by, body, head, path, line)
         )
 
-    def check(self, number, conclusion="success", name="gates"):
+    def check(self, number, conclusion="success", name="gates", summary=None):
         """A run on a pull request's head. With no conclusion it is still going."""
         head = self.pull(number)["head"]["sha"]
-        self.checks[head].append(shapes.check_run(next(self.ids), head, name, conclusion))
+        self.check_commit(head, conclusion, name, summary)
+
+    def check_commit(self, sha, conclusion="success", name="gates", summary=None):
+        run = shapes.check_run(next(self.ids), sha, name, conclusion)
+        run["output"]["summary"] = summary
+        self.checks[sha].append(run)
 
     def _event(self, number, by, kind, **more):
         self.events[int(number)].append(shapes.event(next(self.ids), by, kind, **more))

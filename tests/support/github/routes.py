@@ -190,6 +190,20 @@ def merge(hub, call, number):
     return {"merged": True, "message": "Pull Request successfully merged", "sha": sha}
 
 
+@route("PUT", r"/pulls/(\d+)/update-branch", 202)
+def update_branch(hub, call, number):
+    hub.update_branch(int(number), call.body.get("expected_head_sha"))
+    return {"message": "Updating pull request branch.", "url": shapes.URL}
+
+
+@route("POST", "/actions/workflows/([^/]+)/dispatches", 204)
+def dispatch(hub, call, workflow):
+    source = found(hub.bare.git("show", f"{call.body['ref']}:.github/workflows/{workflow}"))
+    if "workflow_dispatch:" not in source:
+        raise Refusal(422, "Workflow does not have 'workflow_dispatch' trigger")
+    hub.dispatches.append((workflow, call.body["ref"]))
+
+
 @route("GET", r"/commits/(\w+)/check-runs")
 def check_runs(hub, call, sha):
     return Paged(hub.checks[sha][::-1], "check_runs", {"total_count": len(hub.checks[sha])})

@@ -1,4 +1,5 @@
-# Merges each pull request whose current commit is approved and green.
+# Merges each pull request whose current commit is approved and green. One that is behind
+# %{main} is updated first, and `actions: write` lets this job start its checks again.
 name: auto-merge
 
 on:
@@ -7,6 +8,7 @@ on:
   workflow_dispatch:
 
 permissions:
+  actions: write
   checks: read
   contents: write
   issues: write

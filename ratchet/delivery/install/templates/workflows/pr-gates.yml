@@ -4,12 +4,14 @@ name: pr-gates
 
 on:
   pull_request:
+  # auto-merge starts it this way, because its own update of a branch starts no workflow.
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: ratchet-pr-gates-${{ github.event.pull_request.number }}
+  group: ratchet-pr-gates-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -20,11 +22,11 @@ jobs:
       # The base comes first, so that a source inside the repo is not the pull request's copy.
       - uses: actions/checkout@v4
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
+          ref: ${{ github.event.pull_request.base.sha || '%{main}' }}
           persist-credentials: false
 %{install}
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           persist-credentials: false
-      - run: ratchet gates --base "refs/remotes/origin/$GITHUB_BASE_REF"
+      - run: ratchet gates --base "refs/remotes/origin/${GITHUB_BASE_REF:-%{main}}"

@@ -11,6 +11,7 @@ on:
         default: patch
 
 permissions:
+  checks: read
   contents: write
   pull-requests: read
 
