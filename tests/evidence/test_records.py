@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from ratchet.store import revisions
-from ratchet.store.connection import Db
+from ratchet.store.connection import APPLICATION_ID, Db
 from tests.support.agent import Agent
 from tests.support.board import claimed, refused, sql, task
 from tests.support.evidence import artifact, defect, record
@@ -199,6 +199,7 @@ def rewrite_at_first_revision(path):
                 f'"{row[1]}"' for row in db.rows(f"PRAGMA main.table_info({table})")
             )
             db.run(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM newer.{table}")
+        db.run(f"PRAGMA main.application_id = {APPLICATION_ID}")
         db.run("COMMIT")
 
 

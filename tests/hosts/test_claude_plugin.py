@@ -78,7 +78,7 @@ def test_the_init_command_turns_the_guard_on(claude, install_plugin, fresh, stat
     assert not state.exists()
 
     fresh.write("AGENTS.md", "Tabs, never spaces.\n")
-    scenario = [bash("touch .env.after")]
+    scenario = [tool("Read", file_path=str(fresh.path / ".env.before"))]
     run = claude.session(scenario, prompt="/ratchet:init", cwd=fresh.path, allow=None)
     assert f"wrote {fresh.path}/ratchet.toml" in run.first_request()
     assert "[ratchet guardrail:env-files]" in run.tool_results()[0]

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tests.hosts.claude import bash
+from tests.hosts.claude import bash, tool
 from tests.support.plugin import files_under
 from tests.support.repo import Repo
 from tests.support.run import spawn
@@ -59,9 +59,8 @@ def test_an_installed_package_runs_the_demo_and_guards_claude(
     repo = Repo.create(scratch / "home" / "work", {"README.md": ""})
     run = claude.session(prompt="/ratchet:init", cwd=repo.path, allow=None)
     assert f"wrote {repo.path}/ratchet.toml" in run.first_request()
-    run = claude.session(
-        [bash("touch .env"), bash("ratchet task new 'From the agent'")], cwd=repo.path
-    )
+    read_secrets = tool("Read", file_path=str(repo.write(".env", "KEY=1\n")))
+    run = claude.session([read_secrets, bash("ratchet task new 'From the agent'")], cwd=repo.path)
     assert "ratchet:ratchet-tasks" in run.first_request()
     denied, created = run.tool_results()
     assert "[ratchet guardrail:" in denied
