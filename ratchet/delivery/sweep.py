@@ -43,8 +43,8 @@ def sweep(
             return None
         if reason == _MERGED:
             return _park(backend, item)
-        claims.requeue(backend, item.number, reason=reason, swept=True)
-        return ItemResult(item.number, "requeued", reason)
+        done = claims.requeue(backend, item.number, reason=reason, swept=True)
+        return ItemResult(item.number, "requeued", " ".join([reason, *done["warnings"]]))
 
     held = [item for item in items if item.state in model.HELD]
     locked = backend.locked([item for item in items if item.state == "ready"])

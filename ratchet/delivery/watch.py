@@ -72,7 +72,9 @@ class Watcher:
     def _emit(self, event: dict[str, Any]) -> dict[str, Any]:
         caller = self._backend.caller
         if event["event"] == "advance":
-            worktrees.tidy(self._backend)
+            warnings = worktrees.tidy(self._backend).warnings
+            if warnings:
+                event = event | {"warnings": warnings}
         user_files.replace(machine.file(caller, EVENT_FILE), lean.dumps(event).encode() + b"\n")
         if not self._handler:
             return event

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.worktrees import preparation, removal
 from ratchet.delivery import machine, model
 from ratchet.delivery.backend import Backend, NoSuchItem, fresh_main
 from ratchet.delivery.model import Item
@@ -90,6 +91,18 @@ def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
     return root
 
 
+def make_ready(caller: Caller, item: Item, root: str) -> list[str]:
+    """Provide the worktree's dependencies. A failure is a warning, and costs nobody the claim."""
+    try:
+        return preparation.prepare(caller, root)
+    except (RatchetError, OSError) as error:
+        retry = f"run `ratchet deliver start --issue {item.number}` again, with the same --owner"
+        warning = f"The worktree is not ready: {error} To retry, {retry}."
+        if isinstance(error, RatchetError) and error.detail:
+            return [warning, error.detail]
+        return [warning]
+
+
 def give_up(backend: Backend, item: Item) -> list[str]:
     """Take the mark off, share the commits, and delete what holds no work. Returns warnings."""
     caller, warnings = backend.caller, []
@@ -103,7 +116,7 @@ def give_up(backend: Backend, item: Item) -> list[str]:
         return warnings
     main = fresh_main(backend)
     if git.is_ancestor(caller.repo, tip, main):
-        _remove(caller, item, tip)
+        _remove(caller, item, tip, warnings)
     elif not git.is_ancestor(caller.repo, tip, backend.fetch(item.branch) or main):
         try:
             backend.share(item.branch, tip)
@@ -140,10 +153,10 @@ def tidy(backend: Backend) -> Tidied:
         if root == os.path.realpath(caller.checkout.root):
             advice = "To remove its worktree, run `ratchet deliver next` from another folder."
             tidied.warnings.append(f"{item.ref} is closed. {advice}")
-        elif tip and _is_merged(backend, item, tip, main) and _remove(caller, item, tip):
-            tidied.removed.append(root)
-        else:
+        elif not tip or not _is_merged(backend, item, tip, main) or git.uncommitted_files(root):
             tidied.warnings.append(f"{item.ref} is closed, but {root} holds work that main lacks.")
+        elif _remove(caller, item, tip, tidied.warnings):
+            tidied.removed.append(root)
     return tidied
 
 
@@ -154,12 +167,19 @@ def _is_merged(backend: Backend, item: Item, tip: str, main: str) -> bool:
     return change is not None and (change.status, change.head) == ("merged", tip)
 
 
-def _remove(caller: Caller, item: Item, tip: str) -> bool:
-    """Delete the worktree and the branch, unless something there is uncommitted."""
-    if root := branches.checkout_of(caller.repo, item.branch):
-        # Unforced, git refuses the main checkout and any that has edited or untracked files.
-        removal = ("-c", "status.showUntrackedFiles=all", "worktree", "remove", "--", root)
-        if not git.run(caller.repo, *removal).ok:
+def _remove(caller: Caller, item: Item, tip: str, warnings: list[str]) -> bool:
+    """Delete the worktree and the branch, unless something there is uncommitted.
+
+    Where its ignored files were saved, or why it has to stay, is added to `warnings`.
+    """
+    root = branches.checkout_of(caller.repo, item.branch)
+    if root:
+        if os.path.isdir(root) and git.uncommitted_files(root):
+            return False
+        try:
+            warnings += removal.remove(caller.repo, root)
+        except RatchetError as error:
+            warnings.append(str(error))
             return False
     return git.run(caller.repo, "update-ref", "-d", f"refs/heads/{item.branch}", tip).ok
 
