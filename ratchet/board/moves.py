@@ -27,10 +27,10 @@ STATUSES = tuple(TRANSITIONS)
 class Moved:
     """A task after a move, the dead session that it was taken from, and the tasks set free.
 
-    `waiting` are the tasks that come after one that was cancelled.
+    `waiting` are the tasks that come after one that was cancelled. `notices` are for the user.
     """
 
-    __slots__ = ("taken_from", "task", "unblocked", "waiting")
+    __slots__ = ("notices", "taken_from", "task", "unblocked", "waiting")
 
     def __init__(
         self,
@@ -44,13 +44,23 @@ class Moved:
         self.taken_from = taken_from
         self.unblocked = unblocked
         self.waiting = waiting or []
+        self.notices: list[str] = []
 
 
-def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None) -> Moved:
+def claim(
+    caller: "Caller", task_id: str | None, *, worktree: str | None = None, base: str | None = None
+) -> Moved:
     """Take a task, or with no id the top ready one, and leave it in progress.
 
     `worktree` is the path of its checkout; if empty, the task gets a worktree of its own.
+    `base` is the ref that the worktree starts from, and asks for a worktree too.
     """
+    chosen = None
+    if base is not None:
+        from ratchet.board.worktrees import bases
+
+        chosen = bases.choose(caller, base)
+        worktree = worktree or ""
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
         _require_unfinished(task)
@@ -61,9 +71,17 @@ def claim(caller: "Caller", task_id: str | None, *, worktree: str | None = None)
             worktrees.check_request(caller, task, worktree)
         taken_from = claims.start(db, caller, task)
         task = caller.task(db, task.id)
+    moved = Moved(task, taken_from, [])
     if worktree is not None:  # Only the winner makes one, and with no transaction open.
-        task = worktrees.provide(caller, task, worktree)
-    return Moved(task, taken_from, [])
+        from ratchet.board.worktrees import claiming
+
+        moved.task, moved.notices = claiming.provide(caller, task, worktree, chosen)
+    elif worktrees.is_gone(task):
+        moved.notices.append(
+            f"{task.id}'s worktree is gone. "
+            f"To make it again, run `ratchet task claim {task.id} --worktree`."
+        )
+    return moved
 
 
 def claim_new(caller: "Caller", task: "Task", *, worktree: bool) -> Moved:
@@ -71,7 +89,7 @@ def claim_new(caller: "Caller", task: "Task", *, worktree: bool) -> Moved:
     try:
         return claim(caller, task.id, worktree="" if worktree else None)
     except RatchetError as error:
-        raise RatchetError(f"{task.id} was created. {error}") from error
+        raise RatchetError(f"{task.id} was created. {error}", detail=error.detail) from error
 
 
 def cancel(caller: "Caller", task_id: str, why: str | None) -> Moved:

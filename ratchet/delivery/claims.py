@@ -49,6 +49,7 @@ def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:
         "worktree": root,
         "body": item.body,
         "priorAttempts": attempts,
+        "warnings": worktrees.make_ready(backend.caller, item, root),
         "feedback": feedback.as_json(backend, number) if is_own or attempts else [],
     }
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ratchet import clock, home
+from ratchet.board.worktrees import removal
 from ratchet.store import backups
 from ratchet.upkeep import in_use
 from ratchet.vcs import objects
@@ -60,12 +61,14 @@ LIMITS = (
     Limit("out/pdf/*", days=30, megabytes=200),
     Limit("patches/*/*", days=90, megabytes=200, spare=in_use.files_of_open_runs),
     Limit("results/*", days=180, megabytes=200, spare=in_use.files_of_open_runs),
+    Limit(f"{removal.KEPT_FOLDER}/*", days=removal.KEPT_DAYS),
     # What a killed process left half made.
     Limit("content/tmp*", days=1),
     Limit("*.tmp*", days=1),
     Limit("*/*.tmp*", days=1),
     # The loops' worktrees and copies of dependencies are in the user's cache folder.
     Limit("scratch/*", days=30, spare=in_use.scratch_folders, root=in_use.cache_folder),
+    Limit("checkouts/*", days=30, root=in_use.cache_folder),
     Limit("levers/*", days=30, spare=in_use.scratch_folders, root=in_use.cache_folder),
 )
 # An object may be in use for this long before an event cites it.

@@ -1,9 +1,11 @@
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from ratchet import home
 from tests.support.board import fire, held, start
 from tests.support.repo import Repo
 from tests.support.run import ROOT, ok
@@ -198,3 +200,25 @@ def test_start_does_not_write_through_a_committed_link(local, scratch):
     assert ".ratchet-owner is not a regular file" in json.dumps(refusal)
     assert precious.read_text() == "mine\n"
     assert local.state(number) == "ready"
+
+
+def test_requeue_keeps_ignored_files_and_says_where(desk):
+    desk.push({".gitignore": "data/\n"})
+    number = desk.add()
+    labels = desk.start(number).write("data/labels.csv", "a,1\n")
+    [warning] = give_back(desk, number)["warnings"]
+    [kept] = Path(home.path("kept")).glob("*/data/labels.csv")
+    assert not labels.exists()
+    assert kept.read_text() == "a,1\n"
+    assert str(kept.parents[1]) in warning
+
+
+def test_start_runs_the_setup_and_its_failure_keeps_the_claim(desk):
+    config = desk.repo.path / "ratchet.toml"
+    config.write_text(config.read_text() + '\n[worktree]\nsetup = "cp ../../go ready"\n')
+    number = desk.add()
+    assert "[worktree] setup" in take(desk, number, "ann")["warnings"][0]
+    desk.repo.write("go", "")
+    resumed = take(desk, number, "ann")
+    assert (resumed["result"], resumed["warnings"]) == ("resumed", [])
+    assert Path(resumed["worktree"], "ready").exists()

@@ -2,7 +2,6 @@
 
 import os
 
-from ratchet import store
 from ratchet.errors import RatchetError
 from ratchet.vcs import checkout
 
@@ -19,6 +18,11 @@ def checkout_of(task: "Task") -> checkout.Checkout | None:
     root = task.worktree or task.repo
     found = checkout.find(root)
     return found if found and found.root == root and found.main == task.repo else None
+
+
+def is_gone(task: "Task") -> bool:
+    """Return whether the task is bound to a worktree that no longer exists."""
+    return task.worktree is not None and checkout_of(task) is None
 
 
 def existing(caller: "Caller", path: str) -> str:
@@ -38,18 +42,6 @@ def check_request(caller: "Caller", task: "Task", path: str) -> None:
         )
     if path and is_taken(path):
         existing(caller, path)
-
-
-def provide(caller: "Caller", task: "Task", path: str) -> "Task":
-    """Bind the task to the worktree at the path, or at its own. One that is not there is made."""
-    root = os.path.realpath(task.worktree or path or place(caller, task.id))
-    if not is_taken(root):
-        _make(caller, task, root)
-    existing(caller, root)
-    with store.writing() as db:
-        if caller.task(db, task.id).worktree is None:
-            caller.record(db, "task.bound", task, worktree=root)
-        return caller.task(db, task.id)
 
 
 def place(caller: "Caller", name: str) -> str:
@@ -84,12 +76,13 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
     """What is still to be done with a closed task's worktree. Done itself asks for no merge."""
     import shlex
 
+    from ratchet.board.worktrees import bases
     from ratchet.vcs import git
 
     found = checkout_of(task)
     if found is None or not found.is_linked:
         return None
-    into = caller.config.repo.default_branch
+    into = bases.base_branch(caller, task)
     branch = found.branch() or "its HEAD"
     if git.uncommitted_files(found.root):
         return f"{task.id} has uncommitted work in {found.root}. Commit it, then merge {branch}."
@@ -104,17 +97,3 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
 
 def is_taken(path: str) -> bool:
     return os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path))
-
-
-def _make(caller: "Caller", task: "Task", root: str) -> None:
-    from ratchet.vcs import git
-
-    retry = f"{task.id} is yours; run `ratchet task claim {task.id} --worktree` again"
-    if not git.has_commits(caller.repo):
-        raise RatchetError(f"A worktree needs a first commit. {retry} after making one.")
-    branch = caller.config.repo.default_branch
-    start = f"refs/heads/{branch}" if git.has_branch(caller.repo, branch) else "HEAD"
-    try:
-        add(caller, root, f"task/{task.id}", start)
-    except RatchetError as error:
-        raise RatchetError(f"{error} {retry} when that is fixed.") from error

@@ -30,7 +30,7 @@ def base_in(history: "list[events.Event]") -> str | None:
     """Return the base branch that was last chosen in a task's events, if any was."""
     for event in reversed(history):
         if event.kind == "task.bound" and "base" in event.data:
-            return str(event.data.get("base"))
+            return event.data["base"]
     return None
 
 
@@ -43,7 +43,7 @@ def own_branch(caller: Caller, task: Task) -> str | None:
             continue
         # The path differs once the repo has moved.
         if task.worktree in (event.data["worktree"], worktrees.place(caller, task.id)):
-            return str(event.data.get("branch"))
+            return event.data["branch"]
     if task.worktree == worktrees.place(caller, task.id):
         return f"task/{task.id}"  # Earlier releases recorded no branch.
     return None

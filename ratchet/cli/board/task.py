@@ -179,24 +179,29 @@ def show(task_id: str, all_events: bool) -> None:
     metavar="[PATH]",
     is_flag=False,
     flag_value="",
-    help="Bind the worktree at PATH, or make one for the task, and print its path.",
+    help="Bind the worktree at PATH, or the one you are in, or make one. Print its path.",
+)
+@click.option(
+    "--base", metavar="REF", help="Start the worktree from REF, and land on it if it is a branch."
 )
 @json_option
-def claim(task_id: str | None, take_next: bool, worktree: str | None) -> None:
+def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str | None) -> None:
     """Take a task and put it in progress."""
     if task_id is None and not take_next and worktree:  # `claim --worktree T-0001`
         task_id, worktree = inputs.task_id(worktree), ""
         click.get_current_context().params["task_id"] = task_id
     if take_next == (task_id is not None):
         raise click.UsageError("Give either an ID or --next.", click.get_current_context())
-    move = moves.claim(current_caller(), task_id, worktree=worktree)
+    move = moves.claim(current_caller(), task_id, worktree=worktree, base=base)
     _show_claim(move)
 
 
 def _show_claim(move: moves.Moved) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
-    if move.task.worktree:
+    if move.task.worktree and not worktrees.is_gone(move.task):
         lines.append(move.task.worktree)
+    for notice in move.notices:
+        output.warn(f"ratchet: {notice}")
     output.show(lines, move.task.as_json())
 
 

@@ -91,7 +91,11 @@ class Moved(_Move, MoveDetails):
 
 @kind("task.bound", "task", alive=True)
 class Bound(TypedDict):
+    """`branch` is the one that Ratchet made the worktree on. `base` is from `claim --base`."""
+
     worktree: str
+    branch: NotRequired[str]
+    base: NotRequired[str]
 
 
 class RecordedFlag(TypedDict):

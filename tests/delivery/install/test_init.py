@@ -53,7 +53,7 @@ def test_the_gates_are_those_of_the_manifests(repo):
 def test_gates_that_need_the_main_checkouts_venv_say_so(repo):
     repo.commit({"pytest.ini": "", ".gitignore": ".venv/\n"})
     (repo.path / ".venv").mkdir()
-    assert "A new worktree has no .venv" in ok("deliver", "init").err
+    assert "on a CI runner, has no .venv" in ok("deliver", "init").err
     first, *rest = gates.parse((repo.path / "GATES.md").read_text())[0]
     assert (first.name, first.is_todo) == ("install", True)
     assert rest[-1].command == ".venv/bin/python -m pytest"

@@ -44,7 +44,7 @@ def init_command(
     )
     if done.lacks_venv:
         output.warn(
-            "ratchet: A new worktree has no .venv, so the gates fail there. "
+            "ratchet: A fresh clone, as on a CI runner, has no .venv, so the gates fail there. "
             "Fill in the first row of GATES.md."
         )
     if github:
