@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ratchet import store
-from ratchet.board import inputs, proofs, worktrees
+from ratchet.board import inputs, proofs, unmerged, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.checklist_edit import ChecklistEdit, quoted
 from ratchet.board.reminders import excerpt
@@ -76,7 +76,8 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
                 caller.record(db, "task.edited", task, text=text, why=edit.why, **changes)
             else:
                 caller.record(db, "task.edited", task, text=text, **changes)
-        return caller.task(db, task.id), phrases
+        task = caller.task(db, task.id)
+    return unmerged.marked(caller, task), phrases
 
 
 # Each `_change_` function puts whole new values into `changes`, and returns the change in words.

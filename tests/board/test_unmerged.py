@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from ratchet import home, store
+from ratchet import home, process, store
 from tests.support.board import new, start, task
 from tests.support.repo import Repo
 from tests.support.run import ok
@@ -137,3 +137,14 @@ def test_reading_again_starts_no_git_and_takes_no_write_lock(repo):
         assert "unmerged" in ok("task", "list").out
         with mock.patch("ratchet.process.run", side_effect=AssertionError):
             assert "unmerged" in ok("task", "list").out
+
+
+def test_an_unrelated_commit_costs_no_more_git_for_more_tasks(repo):
+    counts = []
+    for n in range(2):
+        done_on_branch({f"parser-{n}.py": "1\n"})
+        repo.commit({f"other-{n}.py": "1\n"})
+        with mock.patch("ratchet.process.run", wraps=process.run) as run:
+            assert ok("task", "list").out.count("unmerged") == n + 1
+        counts.append(run.call_count)
+    assert counts[0] == counts[1]

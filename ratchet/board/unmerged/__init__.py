@@ -21,12 +21,18 @@ if TYPE_CHECKING:
     from ratchet.store.tasks import Task
 
     class Entry(TypedDict):
-        """`tip` is where the branch was last seen, and `stamp` what the last answer rested on."""
+        """A task's work, and what the answer "unmerged" rests on.
+
+        That is the `tip` of its branch, the `times` of its uncommitted files, and in `judged_at`
+        the tips of its base. `paths` are the files that the work changes, if they are few.
+        """
 
         work: UnmergedWork
         root: str
         tip: str
-        stamp: list[str | None]
+        times: list[int | None]
+        judged_at: list[str] | None
+        paths: list[str]
 
 
 # The cache is rewritten when it is this many events behind, so that catching up stays cheap.
@@ -99,7 +105,14 @@ def base_refs(base: str) -> tuple[str, str]:
 
 
 def _entry(task: "Task", work: "UnmergedWork") -> "Entry":
-    return {"work": work, "root": task.worktree or task.repo, "tip": work["head"], "stamp": []}
+    return {
+        "work": work,
+        "root": task.worktree or task.repo,
+        "tip": work["head"],
+        "times": [],
+        "judged_at": None,
+        "paths": [],
+    }
 
 
 def _add_legacy(caller: "Caller", waiting: "dict[str, Entry]", task: "Task") -> None:
@@ -112,12 +125,15 @@ def _add_legacy(caller: "Caller", waiting: "dict[str, Entry]", task: "Task") -> 
 
 def _drop_landed(caller: "Caller", waiting: "dict[str, Entry]") -> bool:
     """Ask git about each entry whose refs or files have changed. Returns whether any had."""
+    bases = {entry["work"]["base"] for entry in waiting.values()}
+    tips = {base: _base_tips(caller, base) for base in bases}
     stale = {}
     for task_id, entry in waiting.items():
-        stamp = _stamp(caller, entry)
-        if stamp != entry["stamp"]:
-            entry["stamp"] = stamp
-            entry["tip"] = _branch_tip(caller, entry) or entry["tip"]
+        tip = _branch_tip(caller, entry) or entry["tip"]
+        times = _file_times(entry)
+        if (tip, times) != (entry["tip"], entry["times"]):
+            entry.update({"tip": tip, "times": times, "judged_at": None})
+        if entry["judged_at"] != tips[entry["work"]["base"]]:
             stale[task_id] = entry
     if not stale:
         return False
@@ -125,13 +141,18 @@ def _drop_landed(caller: "Caller", waiting: "dict[str, Entry]") -> bool:
 
     try:
         landed = detection.landed_among(caller.repo, stale)
-    except RatchetError:  # The board stays readable while git is not. The next reader asks again.
-        landed = []
-        for entry in stale.values():
-            entry["stamp"] = []
+    except RatchetError:
+        return False  # The board stays readable while git is not. The next reader asks again.
+    for entry in stale.values():
+        entry["judged_at"] = tips[entry["work"]["base"]]
     for task_id in landed:
         del waiting[task_id]
     return True
+
+
+def _base_tips(caller: "Caller", base: str) -> list[str]:
+    tips = [caller.checkout.commit_of(ref) for ref in base_refs(base)]
+    return [tip for tip in tips if tip]
 
 
 def _branch_tip(caller: "Caller", entry: "Entry") -> str | None:
@@ -141,16 +162,15 @@ def _branch_tip(caller: "Caller", entry: "Entry") -> str | None:
     return caller.checkout.commit_of(f"refs/heads/{branch}")
 
 
-def _stamp(caller: "Caller", entry: "Entry") -> list[str | None]:
-    """Return all that the answer for an entry depends on, without starting git."""
-    stamp = [caller.checkout.commit_of(ref) for ref in base_refs(entry["work"]["base"])]
-    stamp.append(_branch_tip(caller, entry))
+def _file_times(entry: "Entry") -> list[int | None]:
+    """Return when each file that was left uncommitted last changed."""
+    times: list[int | None] = []
     for path in entry["work"]["files"]:
         try:
-            stamp.append(str(os.lstat(os.path.join(entry["root"], path)).st_mtime_ns))
+            times.append(os.lstat(os.path.join(entry["root"], path)).st_mtime_ns)
         except OSError:
-            stamp.append(None)
-    return stamp
+            times.append(None)
+    return times
 
 
 def _cache_name(caller: "Caller") -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ratchet import clock, store
@@ -69,14 +70,27 @@ def landed_among(repo: str, waiting: Mapping[str, "Entry"]) -> list[str]:
     """Return the ids of the tasks whose work is now on their base."""
     landed = []
     for base in {entry["work"]["base"] for entry in waiting.values()}:
-        tips = _tips(repo, base)
         group = {name: entry for name, entry in waiting.items() if entry["work"]["base"] == base}
-        outside = _commits_outside(repo, [entry["work"]["head"] for entry in group.values()], tips)
-        for task_id, entry in group.items():
-            work = entry["work"]
-            is_contained = work["head"] not in outside and not work["files"]
-            if is_contained or _has_landed(repo, entry, tips):
-                landed.append(task_id)
+        landed += _landed_on(repo, _tips(repo, base), group)
+    return landed
+
+
+def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "Entry"]) -> list[str]:
+    """Judge the tasks of one base. Git runs for each only if the base has changed its files."""
+    outside = _commits_outside(repo, [entry["work"]["head"] for entry in waiting.values()], tips)
+    changed_since = cache(partial(_touched, repo, tips=tips))
+    landed = []
+    for task_id, entry in waiting.items():
+        work, before = entry["work"], entry["judged_at"]
+        if work["head"] not in outside and not work["files"]:
+            landed.append(task_id)
+        elif before and entry["paths"] and changed_since(before[0]).isdisjoint(entry["paths"]):
+            continue
+        elif _has_landed(repo, entry, tips):
+            landed.append(task_id)
+        else:
+            paths = {*work["files"], *_own_files(repo, entry["tip"], tips)}
+            entry["paths"] = sorted(paths) if len(paths) < MAX_FILES else []
     return landed
 
 
@@ -104,7 +118,7 @@ def _has_landed(repo: str, entry: "Entry", tips: list[str]) -> bool:
     if tip == head and not is_head_merged:
         return False
     # The branch was committed to, amended or rebased. If it was only reset, the work is lost.
-    own = {*files, *_touched(repo, git.merge_base(repo, head, *tips) or head, [head])}
+    own = {*files, *_own_files(repo, head, tips)}
     return bool(own & _touched(repo, head, tips))
 
 
@@ -128,6 +142,11 @@ def _touched(folder: str, since: str, tips: list[str]) -> set[str]:
     commits = git.run(folder, "rev-list", *tips, f"^{since}", "--").stdout
     listing = ("diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-only")
     return set(git.names(git.run(folder, *listing, stdin=commits)))
+
+
+def _own_files(repo: str, commit: str, tips: list[str]) -> set[str]:
+    """Return the files that a branch has changed since it left the base."""
+    return _touched(repo, git.merge_base(repo, commit, *tips) or commit, [commit])
 
 
 def _has_files(repo: str, commit: str, files: Mapping[str, str | None]) -> bool:
