@@ -164,7 +164,10 @@ def _is_merged(backend: Backend, item: Item, tip: str, main: str) -> bool:
     if git.is_ancestor(backend.caller.repo, tip, main):
         return True
     change = backend.latest_change(item.number)  # A squash leaves no trace of it on main.
-    return change is not None and (change.status, change.head) == ("merged", tip)
+    if change is None or change.status != "merged":
+        return False
+    # A merge may have updated the branch on GitHub, past the tip that this machine has.
+    return change.head == tip or git.is_merged(backend.caller.repo, tip, main)
 
 
 def _remove(caller: Caller, item: Item, tip: str, warnings: list[str]) -> bool:

@@ -17,6 +17,10 @@ def begin(*flags):
     return task_id, Repo(Path(claim.out.splitlines()[-1]))
 
 
+def worktree_of(task_id):
+    return Repo(Path(ok("task", "claim", task_id).out.splitlines()[-1]))
+
+
 def close(task_id):
     return ok("task", "status", task_id, "done", "--why", "it works", "--unreviewed")
 
@@ -148,3 +152,33 @@ def test_an_unrelated_commit_costs_no_more_git_for_more_tasks(repo):
             assert ok("task", "list").out.count("unmerged") == n + 1
         counts.append(run.call_count)
     assert counts[0] == counts[1]
+
+
+def test_a_task_is_judged_against_the_base_that_it_was_claimed_on(repo):
+    repo.git("branch", "next")
+    ok("task", "claim", new(), "--worktree", "--base", "next")
+    worktree_of(1).commit({"parser.py": "1\n"})
+    close(1)
+    assert not landed()
+    repo.git("branch", "-f", "next", "task/T-0001")
+    assert landed()
+
+
+def test_a_later_task_starts_from_all_the_unmerged_work_before_it(repo):
+    done_on_branch({"a.py": "1\n"})
+    task_id, uncommitted = begin()
+    uncommitted.write("b.py", "2\n")
+    close(task_id)
+    done_on_branch({"a.py": "3\n"})
+    repo.commit({"main.py": "4\n"})
+
+    later = new("Later", "--after", 1, "--after", 2, "--after", 3)
+    claim = ok("task", "claim", later, "--worktree")
+    root = worktree_of(4).path
+    texts = [(root / name).read_text() for name in ("a.py", "b.py", "main.py")]
+    assert texts == ["1\n", "2\n", "4\n"]
+    said = claim.out + claim.err
+    assert "from the work of T-0001" in said
+    assert "from the work of T-0002" in said
+    assert "T-0003 is unmerged too, but conflicts" in said
+    assert uncommitted.git("status", "--porcelain") == "?? b.py"

@@ -130,6 +130,16 @@ def test_an_approval_survives_an_update_and_the_gates_are_started(github):
     assert merge(github)[0][0] == "merged"
 
 
+def test_the_worktree_of_an_updated_and_squashed_change_is_removed(github):
+    github.hub.settings["allow_merge_commit"] = False
+    [number] = approved(github, {"new.txt": "1\n"})
+    github.push({"other.txt": "1\n"})
+    waits(github)
+    github.pass_checks(number)
+    assert merge(github)[0][0] == "merged"
+    assert len(github.deliver("next")["removed"]) == 1
+
+
 def test_an_approval_does_not_survive_an_edit_inside_a_merge(github):
     [number] = approved(github, {"new.txt": "1\n"})
     github.push({"other.txt": "1\n"})

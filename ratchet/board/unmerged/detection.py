@@ -9,6 +9,7 @@ from ratchet import clock, store
 from ratchet.board import proofs, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.unmerged import base_refs
+from ratchet.board.worktrees import bases
 from ratchet.store import events
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -27,14 +28,14 @@ _CLOCK_SLACK_SECONDS = 0.02
 
 def of_task(caller: Caller, task: Task, tree: str | None) -> "UnmergedWork | None":
     """Return the work of a task that its base lacks. `tree` is the hash of the task's files."""
-    base = caller.config.repo.default_branch
+    base = bases.base_branch(caller, task)
     tips = _tips(caller.repo, base)
     history = _history(task)
     found = worktrees.checkout_of(task)
     if found:
         branch, head = found.branch(), git.resolve(found.root, "HEAD")
     else:
-        branch, head = _last_known(task, history)
+        branch, head = _last_known(caller, task, history)
     if not tips or not head:
         return None
     files = _uncommitted(found, head, tree) if found and tree else {}
@@ -180,9 +181,9 @@ def _changed_since_claim(
     return changed
 
 
-def _last_known(task: Task, history: list[Event]) -> tuple[str | None, str | None]:
+def _last_known(caller: Caller, task: Task, history: list[Event]) -> tuple[str | None, str | None]:
     """Return the branch and the commit of a task whose worktree is gone."""
-    branch: str | None = f"task/{task.id}"
+    branch = bases.own_branch(caller, task)
     head = None
     for event in history:
         if event.kind == "task.review" and event.data["head"]:

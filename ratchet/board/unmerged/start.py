@@ -25,6 +25,7 @@ def start_point(caller: Caller, task: Task, base: str) -> StartPoint:
     if not task.after:
         return StartPoint(base, [])
     waiting = unmerged.entries(caller)
+    base = git.resolve(caller.repo, base) or base
     start, notes = base, []
     for earlier in task.after:
         if earlier not in waiting:

@@ -6,6 +6,7 @@ import os
 from ratchet import store
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.unmerged.start import start_point
 from ratchet.board.worktrees import bases, preparation
 from ratchet.board.worktrees.bases import Base
 from ratchet.errors import RatchetError
@@ -65,8 +66,9 @@ def _make(caller: Caller, task: Task, root: str, chosen: Base | None) -> tuple[s
     base = chosen or bases.of_branch(caller, bases.base_branch(caller, task))
     usual = f"task/{task.id}"
     branch = _unused_name(caller, usual)
-    worktrees.add(caller, root, branch, base.start)
-    notices = bases.left_behind(caller, base, root)
+    start = start_point(caller, task, base.start)
+    worktrees.add(caller, root, branch, start.commit)
+    notices = [*start.notes, *bases.left_behind(caller, base, root)]
     if branch != usual:
         notices.append(f"A branch {usual} exists and is not this task's, so it works on {branch}.")
     return branch, notices

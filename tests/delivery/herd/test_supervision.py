@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests.support.board import at
+from tests.support.delivery import GATES
 from tests.support.herd import Herd, is_running
 from tests.support.run import ok, ratchet
 
@@ -107,6 +108,22 @@ def test_each_rejection_and_conflict_starts_one_rework_up_to_the_cap(herd):
     assert herd.launches() == ["dispatch", "rework", "rework"]
     assert "It needs rework, and reworkCap" in herd.escalations()[0]
     assert (herd.desk.state(1), herd.attempts(1)) == ("changes-requested", [])
+
+
+def test_a_change_that_is_red_with_main_in_it_is_reworked(herd):
+    herd.plan("a")
+    herd.run("--once")
+    herd.desk.approve(1)
+    herd.desk.pass_checks(1)
+    herd.desk.push({"GATES.md": GATES.replace("broken`", "item-1.txt`")})
+    ratchet("deliver", "merge", cwd=herd.desk.repo.path)
+    if herd.desk.name == "github":
+        herd.run("--once")
+        assert (herd.launches(), herd.escalations()) == (["dispatch"], [])
+        herd.desk.hub.check(herd.desk.pull_of(1), "failure")
+        ratchet("deliver", "merge", cwd=herd.desk.repo.path)
+    herd.run("--once")
+    assert herd.launches() == ["dispatch", "rework"]
 
 
 def test_a_claim_that_is_not_its_own_is_escalated_and_left(herd):
