@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 MAX_LINES = 40
 MAX_CHARACTERS = 6000
 _PROBLEMS_SHOWN = 4
+_FEEDBACK_SHOWN = 2
 _UNMERGED_SHOWN = 5
 _HANDOFF_WIDTHS = (1500, 500, 160)
 _RECEIPT = "run `ratchet receipt` for where it stands"
@@ -78,6 +79,8 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
             lines.append(heading)
         for task in tasks[:most]:
             lines += _task_lines(task, width)
+            for each in pending.feedback.get(task.id, [])[-_FEEDBACK_SHOWN:]:
+                lines.append(f'    {each.heading} ({each.at}): "{excerpt(each.text, width)}"')
         if rest := tasks[most:]:
             lines.append(f"  and {len(rest)} more: {ids(rest)}")
     return lines

@@ -1,7 +1,7 @@
 """What happens on the board as a session starts, is prompted, stops, delegates and ends."""
 
 from ratchet import session_worktrees
-from ratchet.board import holding, liveness, registry
+from ratchet.board import feedback, holding, liveness, registry
 from ratchet.store import events, sessions, tasks
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ class Pending:
     `abandoned` has just gone back to ready. `stranded` is blocked or in review, with a dead holder.
     """
 
-    __slots__ = ("abandoned", "mine", "ready", "stranded", "unmerged")
+    __slots__ = ("abandoned", "feedback", "mine", "ready", "stranded", "unmerged")
 
     def __init__(
         self,
@@ -37,6 +37,7 @@ class Pending:
         self.abandoned = abandoned
         self.stranded = stranded
         self.ready = ready
+        self.feedback: dict[str, list[feedback.Feedback]] = {}
         self.unmerged: list[Task] = []
 
 
@@ -45,9 +46,12 @@ def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pendi
     register(db, caller, seen, source)
     # Read before anything is freed, so that no task is listed twice.
     ready = tasks.matching(db, caller.repo, ready=True, limit=READY_SHOWN)
-    return Pending(
+    pending = Pending(
         _held_here(db, caller), _free_abandoned(db, caller), _stranded(db, caller), ready
     )
+    for task in (*pending.mine, *pending.abandoned, *pending.stranded):
+        pending.feedback[task.id] = feedback.outstanding(db, task)
+    return pending
 
 
 def register(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> None:

@@ -1,12 +1,13 @@
-"""The board's tools. A server runs outside its host's sandbox, so none of them runs a command."""
+"""The board's tools. A server runs outside its host's sandbox, so only landing runs commands."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ratchet.board import moves, tasks
+from ratchet.board import inputs, moves, tasks
 from ratchet.board.caller import Caller
+from ratchet.board.landing import tasks as landing
 from ratchet.errors import RatchetError
 from ratchet.evidence.ledger import RuleViolation
 from ratchet.mcp.request import Request
@@ -114,7 +115,7 @@ class Check(BoardWrite):
 def _refuse_proofs(caller: Caller, task: Task, items: Sequence[TaskItem]) -> list[str]:
     raise RuleViolation(
         "ProofRequired",
-        f"{task.id} item {items[0].n} has a proof, and this server runs no commands. "
+        f"{task.id} item {items[0].n} has a proof, which this tool does not run. "
         f"Run `ratchet task check {task.id} {items[0].n}`.",
     )
 
@@ -167,5 +168,25 @@ class Cancel(BoardWrite):
         return move.task.as_json() | {"waiting": [task.id for task in move.waiting]}
 
 
+class Land(BoardWrite):
+    """Merge approved tasks into their base branch and close them, if the repo's checks and the
+    proofs pass on the merged tree. Each task's `landing` says how it went."""
+
+    name = "task.land"
+    ids: Annotated[list[str], Meta(min_length=1, description="Such as T-0001.")]
+    squash: bool = False
+    keep: Annotated[bool, Meta(description="Keep the worktree and the branch.")] = False
+    why: str | None = None
+
+    def run(self, request: Request) -> Result:
+        caller = request.caller(self.workspace_handle)
+        why = None if self.why is None else inputs.text(self.why, "reason")
+        landings = list(landing.land(caller, self.ids, squash=self.squash, keep=self.keep, why=why))
+        return {
+            "landed": all(each.error is None for each in landings),
+            "tasks": [each.as_json() for each in landings],
+        }
+
+
 READS: tuple[type[Tool], ...] = (List, Show)
-WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Cancel)
+WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Land, Cancel)

@@ -3,7 +3,7 @@
 import os
 import uuid
 
-from tests.support import board
+from tests.support import board, landing
 from tests.support.mcp_client import Client
 
 
@@ -37,6 +37,16 @@ def test_no_proof_is_run(workspace, repo):
     done = workspace.call("task.handoff", id=task_id, text="x", status="done")
     assert done["error"] == "InvalidArguments"
     assert not (repo.path / "ran").exists()
+
+
+def test_approved_work_lands_and_red_work_does_not(workspace, repo):
+    landing.project(repo)
+    landing.approved(landing.RENAME)
+    landing.approved(landing.NEW_CALLER)
+    answer = workspace.call("task.land", ids=["T-0001", "T-0002"])
+    assert answer["landed"] is False
+    assert [task["landing"]["result"] for task in answer["tasks"]] == ["landed", "red-check"]
+    assert landing.is_green(repo)
 
 
 def test_a_living_sessions_task_is_not_taken(workspace):

@@ -13,6 +13,7 @@ from tests.support.run import ROOT, spawn
 READS = {"workspace.scan", "score.confidence", "score.friction", "task.list", "task.show"}
 WRITES = {
     *("task.new", "task.claim", "task.check", "task.note", "task.handoff", "task.cancel"),
+    "task.land",
     *("state.set", "state.append", "open_loop.close", "open_loop.park", "assumption.close"),
     *("compile.done", "score.aperture", "artifact.add", "artifact.close", "artifact.retract"),
     *("defect.add", "defect.resolve", "defect.reopen", "defect.supersede", "ledger.update"),

@@ -11,7 +11,7 @@ from unittest import mock
 from ratchet import __version__, store
 from ratchet.store import catalogue, events
 from tests.stored import FOLDER, LATER, PLACE
-from tests.support import evidence
+from tests.support import evidence, landing
 from tests.support.board import fire, live_a_day, new, sql
 from tests.support.delivery import LocalDesk
 from tests.support.herd import Herd, until
@@ -102,6 +102,13 @@ def work_the_board(repo):
         events.append(db, kind="session.deferred", data={"step": "end", "token": "1"}, **where)
 
 
+def land(repo):
+    ids = []
+    for text in ("one", "two"):
+        ids.append(landing.approved({"landed.txt": text}).path.name)
+    assert ratchet("task", "land", *ids).code == 1  # The second conflicts with the first.
+
+
 def move_and_come_back(repo, monkeypatch):
     moved = repo.path.rename(repo.path.with_name("moved"))
     monkeypatch.chdir(moved)
@@ -148,6 +155,7 @@ def test_write(repo, hub, scratch, monkeypatch):
     ok("ledger", "create")
     with mock.patch.dict("os.environ", GITHUB_API_URL=""):
         deliver(repo)
+    land(repo)
     gather_evidence(repo)
     loop(repo, hub)
     work_the_board(repo)

@@ -1,20 +1,22 @@
 """Which commands a merged tree must pass, running them, and whose fault a red one is."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ratchet.board import checks
+from ratchet.board import checks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.checks.lines import FILE, MalformedGates
-from ratchet.board.landing import scratch
 from ratchet.board.landing.results import Failure, Progress, RedCheck, RedOnBase
 from ratchet.board.run_logs import GateLog, ProofLog
 from ratchet.board.runner import Origin, Runner
+from ratchet.board.worktrees import scratch
+from ratchet.board.worktrees.preparation import SetupFailed
 from ratchet.project.tree import Tree
 from ratchet.proof import Proof
 from ratchet.store.tasks import Task
-from ratchet.vcs import checkout
+from ratchet.vcs import checkout, git
 
 
 class Step(NamedTuple):
@@ -55,24 +57,37 @@ class Checker:
     base: str
     tip: str
     progress: Progress
-    earlier: Sequence[Task] = field(default_factory=list)
+    earlier: Sequence[Task] = ()
+    without_work: str | None = None
+    """The base as it was before the work, if `tip` holds the work already."""
 
     def check_merge(self, commit: str) -> RedCheck | RedOnBase | None:
         """Check a merge in the scratch worktree. Returns None if it is green."""
-        with scratch.checked_out(self.caller, commit) as root:
-            env = self._prepare(root)
-            # The base's checks count, so that a change cannot drop one that it would fail.
-            scratch.switch(root, self.tip)
-            of_base = checks_in(root)
-            scratch.switch(root, commit)
-            of_work = checks_in(root)
-            if of_work.malformed:
-                return self._malformed(of_base, of_work.malformed)
-            steps = self._steps(of_base, of_work)
-            red = self._first_red(steps, root, env)
+        try:
+            with scratch.ready_checkout(self.caller, commit, lender=self._lender()) as root:
+                # The base's checks count, so that a change cannot drop one that it would fail.
+                _switch(root, self.tip)
+                of_base = checks_in(root)
+                _switch(root, commit)
+                of_work = checks_in(root)
+                if of_work.malformed:
+                    return self._malformed(of_base, of_work.malformed)
+                steps = self._steps(of_base, of_work)
+                red = self._first_red(steps, root)
+        except SetupFailed as error:
+            return self._blame(_setup_failure(error), on_base=[])
         if red is None:
             return None
-        return self._blame(steps, *red)
+        step, ran = red
+        if not step.binds_base:
+            return RedCheck(self.base, _failure(step, ran))
+        builds = [each for each in steps[: steps.index(step)] if each.may_build and each.binds_base]
+        return self._blame(_failure(step, ran), on_base=[*builds, step])
+
+    def _lender(self) -> str | None:
+        """Return the task's checkout, which has any dependency that the work adds."""
+        found = worktrees.checkout_of(self.task) if self.task else None
+        return found.root if found else None
 
     def _malformed(self, of_base: RepoChecks, failure: Failure) -> RedCheck | RedOnBase:
         if of_base.malformed:
@@ -93,44 +108,38 @@ class Checker:
             by_command.setdefault(step.command, step)
         return list(by_command.values())
 
-    def _first_red(
-        self, steps: list[Step], root: str, env: dict[str, str]
-    ) -> tuple[Step, Proof] | None:
+    def _first_red(self, steps: list[Step], root: str) -> tuple[Step, Proof] | None:
         skipped_builds: list[Step] = []
         for step in steps:
-            content = self._runner(step, root, env).tree_hash()
+            content = self._runner(step, root).tree_hash()
             if self._has_passed(step, root, content):
                 self.progress(f"{step.name} has already passed on this tree")
                 if step.may_build:
                     skipped_builds.append(step)
                 continue
-            ran = self._run(step, root, env, content)
+            ran = self._run(step, root, content)
             if not ran.passed and skipped_builds:
                 # They passed in another folder, so what they make is missing from this one.
                 for build in skipped_builds:
-                    self._run(build, root, env)
+                    self._run(build, root)
                 skipped_builds.clear()
-                ran = self._run(step, root, env)
+                ran = self._run(step, root)
             if not ran.passed:
                 return step, ran
         return None
 
-    def _blame(self, steps: list[Step], red: Step, ran: Proof) -> RedCheck | RedOnBase:
-        """Try a red step on the base alone, to learn whether the work is the cause."""
-        if red.binds_base:
-            self.progress(f"{red.name} is red, so it is tried on {self.base} alone")
-            with scratch.checked_out(self.caller, self.tip) as root:
-                env = self._prepare(root)
-                for step in steps[: steps.index(red)]:
-                    if step.may_build and step.binds_base:
-                        self._run(step, root, env)
-                on_base = self._run(red, root, env)
-            if not on_base.passed:
-                return RedOnBase(self.base, _failure(red, on_base))
-        return RedCheck(self.base, _failure(red, ran))
-
-    def _prepare(self, root: str) -> dict[str, str]:
-        return {}
+    def _blame(self, failure: Failure, *, on_base: list[Step]) -> RedCheck | RedOnBase:
+        """Set the base up alone and run these steps on it, to learn whether it is red too."""
+        self.progress(f"{failure.name} is red, so it is tried on {self.base} alone")
+        try:
+            with scratch.ready_checkout(self.caller, self.without_work or self.tip) as root:
+                for step in on_base:
+                    ran = self._run(step, root)
+                    if not ran.passed and step is on_base[-1]:
+                        return RedOnBase(self.base, _failure(step, ran))
+        except SetupFailed as error:
+            return RedOnBase(self.base, _setup_failure(error))
+        return RedCheck(self.base, failure)
 
     def _has_passed(self, step: Step, root: str, content: str) -> bool:
         latest = GateLog(self.caller, step.name, root).latest(step.command, content)
@@ -138,17 +147,27 @@ class Checker:
             latest = ProofLog(self.caller, self.task, 0).latest(step.command, content)
         return latest is not None and latest.passed
 
-    def _run(self, step: Step, root: str, env: dict[str, str], content: str | None = None) -> Proof:
+    def _run(self, step: Step, root: str, content: str | None = None) -> Proof:
         self.progress(f"running {step.name}: {step.command}")
         # Proofs go in this log too. In the task's own, a run on other files would make them stale.
         log = GateLog(self.caller, step.name, root)
-        return self._runner(step, root, env).run(step.command, content=content, record=log.add)
+        return self._runner(step, root).run(step.command, content=content, record=log.add)
 
-    def _runner(self, step: Step, root: str, env: dict[str, str]) -> Runner:
+    def _runner(self, step: Step, root: str) -> Runner:
         timeout = self.caller.config.delivery.gate_timeout_s
         if step.origin is Origin.ARGUMENT:
             timeout = self.caller.config.proofs.timeout_s
-        return Runner(self.caller, root, step.origin, timeout, env)
+        return Runner(self.caller, root, step.origin, timeout)
+
+
+def _switch(root: str, commit: str) -> None:
+    """Give the scratch worktree another commit's files. Its dependencies stay."""
+    options = ("--quiet", "--force", "--detach", "--no-recurse-submodules")
+    git.run(root, "-c", f"core.hooksPath={os.devnull}", "checkout", *options, commit).checked()
+
+
+def _setup_failure(error: SetupFailed) -> Failure:
+    return Failure("[worktree] setup", "it did not pass", error.detail)
 
 
 def _check_step(check: checks.Check, *, binds_base: bool) -> Step:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ratchet import home
 from ratchet.board.caller import Caller
-from ratchet.board.landing import earlier, scratch
+from ratchet.board.landing import earlier
 from ratchet.board.landing.checking import Checker
 from ratchet.board.landing.results import Conflict, Landed, MergeResult, Progress, quiet
 from ratchet.errors import RatchetError
@@ -30,6 +30,8 @@ class Work:
     base: str
     body: str = ""
     squash: bool = False
+    start: str | None = None
+    """For work that was committed straight to its base, the commit at which it began."""
 
     @property
     def message(self) -> str:
@@ -50,7 +52,6 @@ def turn(caller: Caller, progress: Progress = quiet) -> Iterator[None]:
         except lock.Busy:
             progress("waiting for another landing to finish")
             stack.enter_context(lock.held(path, wait=_WAIT_SECONDS, doing="landing"))
-        scratch.remove(caller)  # A landing that was killed leaves its own behind.
         yield
 
 
@@ -103,7 +104,8 @@ def _checked_merge(caller: Caller, work: Work, tip: str, progress: Progress) -> 
         elif tree != git.resolve(repo, f"{tip}^{{tree}}"):
             commit = commits.commit(repo, tree, tip, work.message)
     landed_since = earlier.landed_since(caller, work.head, tip)
-    red = Checker(caller, work.task, work.base, tip, progress, landed_since).check_merge(commit)
+    checker = Checker(caller, work.task, work.base, tip, progress, landed_since, work.start)
+    red = checker.check_merge(commit)
     return red or Landed(work.base, commit, is_new=commit != tip)
 
 

@@ -21,6 +21,8 @@ class Landed:
     commit: str
     is_new: bool
 
+    kind = "landed"
+
 
 @dataclass(frozen=True)
 class Conflict:
@@ -63,7 +65,9 @@ class RedCheck(_Red):
 
     @property
     def reason(self) -> str:
-        return f"Merged with {self.base}, {self.failure.name} fails: {self.failure.problem}."
+        return (
+            f"On {self.base} with this change, {self.failure.name} fails: {self.failure.problem}."
+        )
 
 
 class RedOnBase(_Red):
@@ -74,7 +78,7 @@ class RedOnBase(_Red):
     @property
     def reason(self) -> str:
         name, problem = self.failure.name, self.failure.problem
-        return f"{self.base} is already red without this change: {name} fails, as {problem}."
+        return f"{self.base} is already red: {name} fails there, as {problem}."
 
 
 NotLanded = Conflict | RedCheck | RedOnBase

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from ratchet.board import inputs, moves, proofs, tasks, worktrees
+from ratchet.board import feedback, inputs, moves, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.cli import output
 from ratchet.cli.base import Group, TextCommand, flag, json_option, text_argument, text_arguments
@@ -25,6 +25,7 @@ _unreviewed = click.option(
 # The rarer commands, which load only when they are named.
 _ELSEWHERE = {
     "edit": ("task_edit", "edit"),
+    "land": ("task_land", "land"),
     "search": ("task_search", "search"),
     "import": ("task_import", "import_tasks"),
 }
@@ -168,7 +169,9 @@ def list_tasks(
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
     view = task_view.read(current_caller(), task_id, all_events=all_events or bool(flag("json")))
-    output.show(task_text.details(view.task, view.events, view.proof_states), view.as_json())
+    output.show(
+        task_text.details(view.task, view.events, view.proof_states, view.feedback), view.as_json()
+    )
 
 
 @task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")
@@ -198,6 +201,7 @@ def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str 
 
 def _show_claim(move: moves.Moved) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
+    lines += task_text.feedback(feedback.of_task(move.task))
     if move.task.worktree and not worktrees.is_gone(move.task):
         lines.append(move.task.worktree)
     for notice in move.notices:

@@ -1,7 +1,9 @@
 """Tasks as lines of text. What a user wrote never begins a line of its own."""
 
 import os
+from collections.abc import Iterable
 
+from ratchet.board.feedback import Feedback
 from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
@@ -42,7 +44,16 @@ def handoff(task: Task) -> list[str]:
     return _continued(f"last handoff ({task.handoff_at}): ", task.handoff)
 
 
-def details(task: Task, events: list[Event], proofs: dict[int, str]) -> list[str]:
+def feedback(outstanding: Iterable[Feedback]) -> list[str]:
+    lines = []
+    for each in outstanding:
+        lines += _continued(f"{each.heading} ({each.at}): ", f"{each.text}\n{each.output}")
+    return lines
+
+
+def details(
+    task: Task, events: list[Event], proofs: dict[int, str], outstanding: Iterable[Feedback] = ()
+) -> list[str]:
     repo = os.path.basename(task.repo)
     lines = [
         f"{task.id}  {task.title}",
@@ -57,7 +68,7 @@ def details(task: Task, events: list[Event], proofs: dict[int, str]) -> list[str
         lines.append(f"{item.n}. {_box(item)} {item.text}")
         if item.proof:
             lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
-    lines += [*handoff(task), "events:"]
+    lines += [*handoff(task), *feedback(outstanding), "events:"]
     for event in events:
         lines += _event(event)
     return [one_line(line.expandtabs(4)).rstrip() for line in lines]

@@ -1,0 +1,134 @@
+"""What a task needs before it may land: all that done needs, and its work in a commit."""
+
+from typing import NamedTuple
+
+from ratchet import store
+from ratchet.board import done, flags, proofs, reviews, unmerged, worktrees
+from ratchet.board.caller import Caller
+from ratchet.errors import RatchetError
+from ratchet.files.text import some
+from ratchet.store import events, tasks
+from ratchet.store.events import Event
+from ratchet.store.tasks import Task
+from ratchet.vcs import branches, git
+
+_LANDABLE = ("in_progress", "review", "done")
+
+
+class Tip(NamedTuple):
+    """The last commit of a task's work, and its branch if it has one."""
+
+    commit: str
+    branch: str | None
+
+
+def tip_of(task: Task, history: list[Event]) -> Tip | None:
+    """Return where a task's work is: in its checkout or, if that is gone, where it was reviewed."""
+    found = worktrees.checkout_of(task)
+    if found:
+        commit = git.resolve(found.root, "HEAD")
+        return Tip(commit, found.branch()) if commit else None
+    for event in reversed(history):
+        if event.kind != "task.review" or not event.data["head"]:
+            continue
+        branch = event.data["branch"]
+        commit = branches.tip(task.repo, branch) if branch else None
+        if commit:
+            return Tip(commit, branch)
+        commit = git.resolve(task.repo, f"{event.data['head']}^{{commit}}")
+        return Tip(commit, None) if commit else None
+    branch = f"task/{task.id}"
+    commit = branches.tip(task.repo, branch)
+    return Tip(commit, branch) if commit else None
+
+
+def admit(caller: Caller, task: Task, tip: Tip, *, why: str | None) -> done.Passed:
+    """Refuse a task that may not land at this commit."""
+    _require_status(task)
+    _require_earlier_landed(caller, task)
+    require_committed(task)
+    if task.status == "done":
+        passed = _admit_closed(caller, task, tip)
+    else:
+        passed = _admit_open(caller, task, tip, why)
+    flags.require_accepted(caller, passed.task)
+    return passed
+
+
+def _admit_open(caller: Caller, task: Task, tip: Tip, why: str | None) -> done.Passed:
+    if not task.checklist and not why:
+        raise RatchetError(
+            f"{task.id} has no checklist, so say what makes it done: "
+            f'`ratchet task land {task.id} --why "…"`.'
+        )
+    passed = done.check(caller, task, why=why)
+    if worktrees.checkout_of(task) is None:
+        # The approval may be of uncommitted files, which went with the worktree.
+        reviews.require_approval(caller, task, _history(task), _tree(task, tip))
+    return passed
+
+
+def require_unchanged(passed: done.Passed, tip: Tip) -> None:
+    """Refuse a task whose record or work has changed since it was admitted."""
+    task = passed.task
+    with store.reading() as db:
+        done.require_unchanged(db, passed)
+    if tip_of(task, _history(task)) != tip:
+        raise RatchetError(f"{task.id} got new commits while it was checked. Land it again.")
+    require_committed(task)
+
+
+def _require_earlier_landed(caller: Caller, task: Task) -> None:
+    with store.reading() as db:
+        waiting = tasks.unfinished_before(db, task)
+    if task.after:
+        waiting += sorted(unmerged.entries(caller).keys() & task.after)
+    if waiting:
+        raise RatchetError(
+            f"{task.id} comes after work that has not landed: {', '.join(waiting)}. "
+            "Land that first."
+        )
+
+
+def _require_status(task: Task) -> None:
+    if task.status not in _LANDABLE:
+        raise RatchetError(
+            f"{task.id} cannot land from {task.status}, only from in_progress, review or done. "
+            f"See `ratchet task show {task.id}`."
+        )
+
+
+def require_committed(task: Task) -> None:
+    """Refuse a task whose checkout has work that a merge would leave out."""
+    found = worktrees.checkout_of(task)
+    uncommitted = git.uncommitted_files(found.root) if found else []
+    if found and uncommitted:
+        raise RatchetError(
+            f"{task.id} has uncommitted work in {found.root}: {some(uncommitted)}. "
+            "Commit it, then land again."
+        )
+
+
+def _admit_closed(caller: Caller, task: Task, tip: Tip) -> done.Passed:
+    """A done task has passed the gate, so it only has to be the same work still."""
+    history = _history(task)
+    tree = _tree(task, tip)
+    if tree != proofs.last_content(history):
+        closed_at = max(n for n, event in enumerate(history) if event.kind == "task.status")
+        try:
+            reviews.require_approval(caller, task, history[:closed_at], tree)
+        except RatchetError as error:
+            raise RatchetError(
+                f"{task.id}'s commits are not the work that was closed. Reopen it with "
+                f"`ratchet task status {task.id} backlog`, and have it reviewed again."
+            ) from error
+    return done.Passed(task, tree, history[-1].id)
+
+
+def _tree(task: Task, tip: Tip) -> str | None:
+    return git.resolve(task.repo, f"{tip.commit}^{{tree}}")
+
+
+def _history(task: Task) -> list[Event]:
+    with store.reading() as db:
+        return events.about(db, task.repo, task.id)
