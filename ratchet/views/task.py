@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ratchet.board import feedback, proofs, tasks
+from ratchet.board import feedback, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -20,6 +20,7 @@ class TaskView(NamedTuple):
     def as_json(self, *, keep_empty_proofs: bool = False) -> dict[str, object]:
         """Return the task's JSON. A task without proofs has `proofs` only if that is asked for."""
         data = self.task.as_json()
+        data["port"] = worktrees.port_of(self.task)
         data["events"] = [event.as_json() for event in self.events]
         data["feedback"] = [each.as_json() for each in self.feedback]
         if self.proof_states or keep_empty_proofs:

@@ -25,6 +25,16 @@ def is_gone(task: "Task") -> bool:
     return task.worktree is not None and checkout_of(task) is None
 
 
+def port_of(task: "Task") -> int | None:
+    """Return the `RATCHET_PORT` of the task's worktree, if it has one."""
+    found = checkout_of(task) if task.worktree else None
+    if found is None:
+        return None
+    from ratchet.board.worktrees import ports
+
+    return ports.port_of(found)
+
+
 def existing(caller: "Caller", path: str) -> str:
     """The root of the worktree of this repo that is at the path."""
     found = checkout.find(path) if os.path.isdir(path) else None

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 
+from ratchet.board import worktrees
 from ratchet.board.feedback import Feedback
 from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
@@ -80,9 +81,12 @@ def _extras(task: Task) -> list[str]:
         "tags": ", ".join(task.tags),
         "parent": task.parent,
         "after": ", ".join(task.after),
-        "checkout": task.worktree,
+        "checkout": "gone" if worktrees.is_gone(task) else task.worktree,
     }
     extras = [f"{name} {value}" for name, value in facts.items() if value]
+    port = worktrees.port_of(task)
+    if port:
+        extras.append(f"RATCHET_PORT={port}")
     return [*extras, "archived"] if task.archived else extras
 
 
