@@ -56,7 +56,8 @@ class Updates(Branches):
 
     def _require_current(self, change: Change) -> None:
         """Refuse to merge onto a main that the change's checks did not see."""
-        if self.is_behind(change):
+        # Its own merge puts main ahead too, and asking for that again is harmless.
+        if self.is_behind(change) and not self.client.get(f"/pulls/{change.number}")["merged_at"]:
             raise MergeDelayed(f"{self.main} has just moved. The next merge updates the branch.")
 
     def _check_here(self, change: Change) -> None:
