@@ -13,7 +13,7 @@ _LETTING_GO = ("ready", "backlog", "cancelled")
 
 def of_task(db: "Db", task: "Task") -> dict[str, int]:
     """Return each session that lost the task and has not had it since, with the event."""
-    lost = {}
+    lost: dict[str, int] = {}
     holder = None
     for event in events.about(db, task.repo, task.id):
         if event.kind == "task.claimed":

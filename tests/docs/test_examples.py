@@ -94,7 +94,6 @@ def one_plan(repo):
 
 
 def reviewer(repo):
-    worktree(repo, "T-0001").commit({"parser.py": ""})
     start("reviewer")
     return {"RATCHET_SESSION_ID": "reviewer"}
 
@@ -107,6 +106,9 @@ def damaged(repo):
 
 # What the reader has done before a line: by page, and by how the line begins.
 BEFORE = {
+    "README.md": {
+        "ratchet task check": lambda repo: worktree(repo, "T-0001").commit({"parser.py": ""}),
+    },
     "database.md": {
         "rm -f": lambda repo: (ok("db", "migrate"), ok("db", "backup", "ratchet-copy.db")),
         "ratchet db verify": damaged,
@@ -139,6 +141,7 @@ def steps(language, block):
 
 def comparable(output):
     """Without what differs from machine to machine."""
+    output = re.sub(r"\b[0-9a-f]{12}\b", "COMMIT", output)
     return re.sub(r"(?<![\w.])/[\w./-]*?/(?=\.\w)", "…/", output).strip()
 
 
