@@ -94,7 +94,7 @@ def test_show_gives_the_last_ten_events_unless_asked():
 
 def test_only_a_done_task_is_archived_and_its_number_stays_taken():
     claimed("a")
-    assert "Only a done task" in refused("task", "archive", 1)
+    assert "Only a done or cancelled task" in refused("task", "archive", 1)
     ok("task", "status", 1, "done", "--why", "merged", "--unreviewed")
     ok("task", "archive", 1)
     assert (listed(), listed("--archived"), new()) == ([], [1], "T-0002")
