@@ -18,7 +18,9 @@ _UNMERGED_SHOWN = 5
 _HANDOFF_WIDTHS = (1500, 500, 160)
 _RECEIPT = "run `ratchet receipt` for where it stands"
 _WORKTREE = "edits belong in a worktree, not here (ratchet task claim ID --worktree)"
-_GUIDE = "guide: the ratchet-tasks skill, or `ratchet task --help` · finish with `ratchet task land`"
+_GUIDE = (
+    "guide: the ratchet-tasks skill, or `ratchet task --help` · finish with `ratchet task land`"
+)
 
 
 def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str = "") -> str:

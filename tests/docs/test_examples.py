@@ -88,9 +88,14 @@ def lever_files(repo):
     repo.write("eval.sh", "#!/bin/sh\nwc -l < prompt.md\n").chmod(0o755)
 
 
-def one_plan(repo):
+def one_gate(repo):
     gates = "| Order | Gate | Command | Pass condition |\n|-|-|-|-|\n| 1 | t | `make` | exit 0 |\n"
-    repo.commit({"plan/0001-port.md": plan_text("Port the parser"), "GATES.md": gates})
+    repo.commit({"GATES.md": gates})
+
+
+def one_plan(repo):
+    one_gate(repo)
+    repo.commit({"plan/0001-port.md": plan_text("Port the parser")})
 
 
 def reviewer(repo):
@@ -107,6 +112,7 @@ def damaged(repo):
 # What the reader has done before a line: by page, and by how the line begins.
 BEFORE = {
     "README.md": {
+        "ratchet task new": one_gate,
         "ratchet task check": lambda repo: worktree(repo, "T-0001").commit({"parser.py": ""}),
     },
     "database.md": {
@@ -117,7 +123,7 @@ BEFORE = {
         "ratchet plan sync": one_plan,
         "ratchet task check": lambda repo: worktree(repo, "issue-1").commit({"parser.py": ""}),
     },
-    "done.md": {"ratchet task review": reviewer},
+    "done.md": {"ratchet task new 'Port the parser' ": one_gate, "ratchet task review": reviewer},
     "evidence.md": {"ratchet state set": lambda repo: repo.commit({"parser.py": "\n"})},
     "guard.md": {"ratchet guardrails log": blocked_calls},
     "lever.md": {"ratchet lever init": lever_files},

@@ -27,6 +27,15 @@ def test_a_task_is_worked_from_new_to_handoff(workspace):
     assert {"A finding", "Half done"} <= {event["data"].get("text") for event in task["events"]}
 
 
+def test_a_task_is_claimed_as_it_is_made_and_then_cancelled(workspace, repo):
+    made = workspace.call("task.new", title="Port it", worktree=True)
+    assert (made["status"], made["session"][:4]) == ("in_progress", "mcp-")
+    assert made["worktree"] == str(repo.path / ".worktrees" / made["id"])
+    later = workspace.call("task.new", title="Ship it", after=[made["id"]])["id"]
+    assert workspace.call("task.cancel", id=made["id"], why="Not wanted")["waiting"] == [later]
+    assert [task["id"] for task in workspace.call("task.list")["tasks"]] == [later]
+
+
 def test_no_proof_is_run(workspace, repo):
     task_id = board.new("Port it", "-c", "plain", "-c", "proven", "--proof", "2=touch ran")
     workspace.call("task.claim", id=task_id)
