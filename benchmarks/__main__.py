@@ -9,8 +9,8 @@ import sys
 
 import benchmarks
 
-# The first three measure nothing, and the last needs a file.
-_LEFT_OUT = ("__main__", "harness", "big_log", "guard_sessions")
+# The first three measure nothing, and the others need files.
+_LEFT_OUT = ("__main__", "harness", "big_log", "guard_sessions", "review_flags")
 NAMES = [
     module.name
     for module in pkgutil.iter_modules(benchmarks.__path__)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ratchet.board import checks as repo_checks
-from ratchet.board.flags import model, runner_settings, weakening
+from ratchet.board.flags import model, runner_changes, weakening
 from ratchet.board.flags.model import Edit, Flag
 from ratchet.project.tree import Tree
 from ratchet.vcs.checkout import Checkout
@@ -17,11 +17,7 @@ def flags(
     read_base: Callable[[str], bytes | None],
 ) -> list[Flag]:
     """Return `tests-weakened` and `runner-changed`, as far as the edits raise them."""
-    runner = [
-        edit.finding(f"it changed {edit.path}")
-        for edit in edits
-        if runner_settings.is_edited(edit, " && ".join(proofs), checks)
-    ]
+    runner = runner_changes.findings(edits, checks, proofs, read_base)
     return [
         *model.raised(model.TESTS_WEAKENED, weakening.findings(edits)),
         *model.raised(model.RUNNER_CHANGED, runner),

@@ -33,6 +33,13 @@ _KEYS = {
 }  # fmt: skip
 _BUILD_SCRIPTS = ("pom.xml", "build.gradle*", "*.csproj", "vite.config.*", "setup.cfg", "go.mod")
 _ABOUT_TESTS = re.compile(r"(?i)test|skip|exclude|include|ignore|addopts|enabled|onlyif")
+_TEST_SECTION = re.compile(
+    r"(?m)^\[(?:tool:pytest|coverage:|tox:|testenv|aliases).*\n(?:(?!\[).*\n?)*"
+)
+_DEPENDENCY = re.compile(
+    r"<(?:artifactId|groupId|scope|PackageReference)\b|^test(?:Implementation|RuntimeOnly)\b"
+    r"|^(?:require )?\S+ v\d"
+)
 
 
 def may_hold(path: str) -> bool:
@@ -57,23 +64,27 @@ def is_run_by(command: str, path: str) -> bool:
     return command_words.names(command, path)
 
 
-def differ(path: str, before: bytes | None, after: bytes | None) -> bool:
+def differ(path: str, before: bytes | None, after: bytes | None, *, ignoring: str = "") -> bool:
+    """Return whether a file's settings differ, apart from the key `ignoring`."""
     if _is_named(path, _WHOLE_FILES):
         return True
-    return may_hold(path) and _settings(path, before) != _settings(path, after)
+    return may_hold(path) and _settings(path, before, ignoring) != _settings(path, after, ignoring)
 
 
-def _settings(path: str, data: bytes | None) -> object:
+def _settings(path: str, data: bytes | None, ignoring: str) -> object:
     source = text.decode(data or b"")
     keys = _KEYS.get(posixpath.basename(path))
+    if path.endswith("setup.cfg"):
+        return [section.split() for section in _TEST_SECTION.findall(source)]
     if keys is None:
-        return [line.strip() for line in source.splitlines() if _ABOUT_TESTS.search(line)]
+        lines = [line.strip() for line in source.splitlines() if _ABOUT_TESTS.search(line)]
+        return [line for line in lines if not _DEPENDENCY.search(line)]
     loads: Callable[[str], Any] = json.loads if path.endswith(".json") else tomllib.loads
     try:
         manifest = loads(source) if source else {}
     except (ValueError, RecursionError):
         return source
-    return [_value(manifest, key) for key in keys]
+    return [_value(manifest, key) for key in keys if key != ignoring]
 
 
 def _value(table: object, dotted: str) -> object:

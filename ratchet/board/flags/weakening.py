@@ -7,9 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ratchet import scan
+from ratchet.board.flags import cases
+from ratchet.board.flags.cases import braces
+from ratchet.board.flags.cases.model import Case
 from ratchet.board.flags.model import Edit, Finding
 from ratchet.files.text import count, one_line
 from ratchet.project import kinds
+from ratchet.scan import languages
 
 _TABLE = re.compile(r"parametrize|\.each\b")
 _ASSERTION = re.compile(
@@ -28,6 +32,12 @@ _WAY_OUT = re.compile(
 _RETURN = re.compile(r"\s*return;?\s*(?:(?:#|//).*)?$")
 _NO_FUNCTION = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|switch|case)\b|[)}{]")
 _CONDITION = re.compile(r"(?:if|try)\b.*[:{]$")
+_NOT_DATA = re.compile(
+    r"(?i)(?:^|/)(?:readme[^/]*|[^/]*requirements[^/]*\.(?:txt|in)|\.(?:git|eslint|prettier)[^/]*)$"
+)
+_FIXTURES = re.compile(r"(?:^|/)(?:__fixtures__|__snapshots__|golden)/|^fixtures/")
+_DATA_FOLDER = re.compile(r"(?:^|/)(?:testdata|golden|expected|snapshots|data)/")
+_SNAPSHOT = re.compile(r"\n+(?=exports\[|# name: )")
 _INLINE_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
 
 
@@ -39,19 +49,41 @@ class _Edit(NamedTuple):
     after: str
 
 
-def findings(edits: Sequence[Edit]) -> list[Finding]:
-    found = [
-        edit.finding(f"it changed data that the tests rely on: {edit.path}")
-        for edit in edits
-        if _is_data(edit)
-    ]
+def findings(edits: Sequence[Edit], *, file_by_file: bool = False) -> list[Finding]:
+    """Return each way in which the edits weaken the tests that were there.
+
+    With `file_by_file` no file may lose a test or gain a skip, even by a move or a new test. That
+    suits a judge with no reviewer behind it. Such a judge lets a test's set-up change.
+    """
+    added = {edit.after for edit in edits if edit.before is None and is_test(edit.path)}
+    reasons: list[tuple[str, str | None]] = []
+    old: list[Case] = []
+    new: list[Case] = []
     for edit in edits:
+        is_moved = edit.after is None and edit.before in added and not file_by_file
+        if _is_changed_data(edit) and not is_moved:
+            reasons.append((edit.path, f"it changed data that the tests rely on: {edit.path}"))
         tests = _tests_in(edit)
-        reason = tests and (_loss(tests) or _rewrite(tests))
-        reason = reason or _exit_on_load(edit)
-        if reason:
-            found.append(edit.finding(reason))
-    return found
+        if tests is None:
+            continue
+        before, after = cases.read(edit.path, tests.before), cases.read(edit.path, tests.after)
+        is_read = before is not None and after is not None
+        if file_by_file or not (is_read or is_moved):
+            reasons.append((edit.path, _loss(tests) or _rewrite(tests)))
+        if is_read:
+            old += before or []
+            new += after or []
+            reasons.append((edit.path, _focus(tests)))
+    for loss in cases.losses(old, new):
+        if not (file_by_file and loss.is_set_up):
+            reasons.append((loss.path, loss.reason))
+    for edit in edits:
+        # A new script may well end with an exit. It matters in a file that the tests load.
+        is_script = edit.before is None or kinds.is_auxiliary(edit.path)
+        if file_by_file or is_test(edit.path) or not is_script:
+            reasons.append((edit.path, _exit_on_load(edit)))
+    evidence = {edit.path: edit.finding("").evidence for edit in edits}
+    return [Finding(reason, evidence[path]) for path, reason in reasons if reason]
 
 
 def files_with_new_cases(edits: Sequence[Edit]) -> list[str]:
@@ -79,11 +111,28 @@ def _inline_tests(rust: str) -> str:
     return rust[found.start() :] if found else ""
 
 
-def _is_data(edit: Edit) -> bool:
-    """A snapshot or a golden file is an assertion too."""
-    if edit.before is None or kinds.is_source(edit.path) or kinds.is_doc(edit.path):
+def _is_changed_data(edit: Edit) -> bool:
+    """Return whether test data changed. A snapshot or a golden file is an assertion too."""
+    if edit.before is None or kinds.is_doc(edit.path) or _NOT_DATA.search(edit.path):
         return False
-    return is_test(edit.path) or edit.path.endswith(".snap")
+    if edit.path.endswith((".snap", ".ambr")):
+        # A new test adds its snapshot to the file that holds the others.
+        return not set(_SNAPSHOT.split(edit.old.strip())) <= set(_SNAPSHOT.split(edit.new.strip()))
+    if edit.before.splitlines() == (edit.after or b"").splitlines() and edit.after is not None:
+        return False  # Only its mode or its line endings differ.
+    if kinds.is_source(edit.path):
+        is_in_data = is_test(edit.path) and _DATA_FOLDER.search(edit.path)
+        return bool(is_in_data) and not set(edit.old.splitlines()) <= set(edit.new.splitlines())
+    return is_test(edit.path) or bool(_FIXTURES.search(edit.path))
+
+
+def _focus(edit: _Edit) -> str | None:
+    language = languages.of(edit.path)
+    if language is None or not re.search(r"\.only\b|\bf(?:it|describe)\(", edit.after):
+        return None
+    if braces.count_focused(edit.after, language) > braces.count_focused(edit.before, language):
+        return f"it added an `only`, which skips every other test, in {edit.path}"
+    return None
 
 
 def _loss(edit: _Edit) -> str | None:

@@ -23,7 +23,7 @@ def judge(command: str | None, gates: Sequence[str] = ()) -> Judge:
             paths = [edit.path for edit in edits if runner_settings.is_edited(edit, command, gates)]
             if paths:
                 return Objection(f"it changed the test runner's settings: {some(paths)}")
-        for finding in weakening.findings(edits):
+        for finding in weakening.findings(edits, file_by_file=True):
             return Objection(finding.reason)
         return None
 
