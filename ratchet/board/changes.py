@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.worktrees import bases
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import content
+from ratchet.vcs import content, git
 from ratchet.vcs.checkout import Checkout
 
 
@@ -42,7 +43,17 @@ def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
         for claim in claims:
             if "content" in claim.data:
                 return claim.data["content"]
-    return content.base(found, caller.config.repo.default_branch)
+    return content.base(found, bases.base_in(history) or caller.config.repo.default_branch)
+
+
+def starting_point(found: Checkout) -> str | None:
+    """Return what a claim records as its base. Only the main checkout needs one."""
+    if found.is_linked:
+        return None
+    head = found.head()
+    if head and not git.uncommitted_files(found.root):
+        return head  # This is far quicker than a hash, and stores nothing.
+    return content.tree_hash(found)
 
 
 def since_claim(history: list[Event]) -> list[Event]:

@@ -12,8 +12,13 @@ if TYPE_CHECKING:
     from ratchet.store.tasks import Task
 
 
-def start(db: "Db", caller: "Caller", task: "Task", why: str | None = None) -> str | None:
-    """Put a task that no living rival holds in progress. Returns the dead holder, if any."""
+def start(
+    db: "Db", caller: "Caller", task: "Task", why: str | None = None, *, content: str | None = None
+) -> str | None:
+    """Put a task that no living rival holds in progress. Returns the dead holder, if any.
+
+    `content` is what the main checkout holds, if the work is to be done there.
+    """
     waiting = tasks.unfinished_before(db, task)
     if waiting:
         _require_not_cancelled(db, caller, task, waiting)
@@ -28,7 +33,7 @@ def start(db: "Db", caller: "Caller", task: "Task", why: str | None = None) -> s
         holding.take(db, caller, task, note=f"Transferred from {state} session {dead_holder}.")
     elif task.session is None or tasks.held_by(db, caller.session)[0].id != task.id:
         # Claiming a task that it already holds is how a session turns back to it.
-        holding.take(db, caller, task)
+        holding.take(db, caller, task, content=content)
     if task.status != "in_progress":
         holding.set_status(db, caller, task, "in_progress", why=why)
     return dead_holder

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store import Db
-    from ratchet.store.catalogue.board import Moved, UnmergedWork
+    from ratchet.store.catalogue.board import Claimed, Moved, UnmergedWork
     from ratchet.store.tasks import Task
 
 
@@ -20,6 +20,7 @@ def set_status(
     content: str | None = None,
     returned_from: str | None = None,
     taken_back_from: str | None = None,
+    pass_on_base: list[str] | None = None,
     unmerged: "UnmergedWork | None" = None,
 ) -> None:
     """Record a move, and keep `task.status` in step for the next one."""
@@ -34,12 +35,19 @@ def set_status(
         data["taken_back_from"] = taken_back_from
     if unmerged:
         data["unmerged"] = unmerged
+    if pass_on_base:
+        data["pass_on_base"] = pass_on_base
     caller.record(db, "task.status", task, **data)
     task.status = to
 
 
-def take(db: "Db", caller: "Caller", task: "Task", *, note: str | None = None) -> None:
-    caller.record(db, "task.claimed", task, previous=task.session)
+def take(
+    db: "Db", caller: "Caller", task: "Task", *, note: str | None = None, content: str | None = None
+) -> None:
+    data: Claimed = {"previous": task.session}
+    if content:
+        data["content"] = content
+    caller.record(db, "task.claimed", task, **data)
     if note:
         # Marked, because the stop rule asks for the holder's own words.
         caller.record(db, "note", task, text=note, automatic=True)

@@ -61,6 +61,7 @@ def claim(
 
         chosen = bases.choose(caller, base)
         worktree = worktree or ""
+    content = _starting_point(caller) if worktree is None else None
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
         _require_unfinished(task)
@@ -69,7 +70,7 @@ def claim(
             caller.bind_checkout(db, task)
         else:
             worktrees.check_request(caller, task, worktree)
-        taken_from = claims.start(db, caller, task)
+        taken_from = claims.start(db, caller, task, content=content)
         task = caller.task(db, task.id)
     moved = Moved(task, taken_from, [])
     if worktree is not None:  # Only the winner makes one, and with no transaction open.
@@ -106,8 +107,15 @@ def cancel(caller: "Caller", task_id: str, why: str | None) -> Moved:
 
 
 def move(
-    caller: "Caller", task_id: str, to: str, *, why: str | None = None, unreviewed: bool = False
+    caller: "Caller",
+    task_id: str,
+    to: str,
+    *,
+    why: str | None = None,
+    unreviewed: bool = False,
+    try_proofs: bool = False,
 ) -> Moved:
+    """Move a task. `try_proofs` lets strict review run its proofs on the base first."""
     why = None if why is None else inputs.text(why, "reason")
     if unreviewed:
         caller.require_owner("--unreviewed")
@@ -120,6 +128,18 @@ def move(
             task = _movable(db, caller, task_id, to)
         task, unblocked = done.finish(caller, task, why=why, unreviewed=unreviewed)
         return Moved(task, None, unblocked)
+    content = _starting_point(caller) if to == "in_progress" else None
+    pass_on_base = None
+    notices = []
+    if to == "review" and try_proofs and caller.config.review.strict:
+        from ratchet.board.flags import on_base
+
+        with store.reading() as db:
+            task = _movable(db, caller, task_id, to)
+        try:
+            pass_on_base = on_base.passing_proofs(caller, task)
+        except RatchetError as error:  # The trial only informs the reviewer, so the move goes on.
+            notices.append(f"{task.id}'s proofs were not tried on its base. {error}")
     with store.writing() as db:
         task = _movable(db, caller, task_id, to)
         if to in ("ready", "backlog"):
@@ -127,10 +147,22 @@ def move(
         taken_from = None
         # Work in progress always has a holder. A living one keeps what a reviewer sends back.
         if to == "in_progress" and not claims.living_rival(db, caller, task):
-            taken_from = claims.start(db, caller, task, why)
+            taken_from = claims.start(db, caller, task, why, content=content)
         elif to != task.status or why:
-            holding.set_status(db, caller, task, to, why=why)
-        return Moved(caller.task(db, task.id), taken_from, [])
+            holding.set_status(db, caller, task, to, why=why, pass_on_base=pass_on_base)
+        moved = Moved(caller.task(db, task.id), taken_from, [])
+    moved.notices = notices
+    return moved
+
+
+def _starting_point(caller: "Caller") -> str | None:
+    """Return the base of work that starts here. A checkout that git cannot read has none."""
+    from ratchet.board import changes
+
+    try:
+        return changes.starting_point(caller.checkout)
+    except RatchetError:
+        return None
 
 
 def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":

@@ -5,7 +5,7 @@ from textwrap import indent
 
 from ratchet import clock
 from ratchet.board import approval
-from ratchet.delivery import feedback, outcome, upkeep
+from ratchet.delivery import feedback, flags, outcome, upkeep
 from ratchet.delivery.backend import (
     Backend,
     MergeDelayed,
@@ -61,6 +61,7 @@ def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -
     reason = (
         _not_green(backend, checks)
         or _not_approved(verdicts, approvals, labels)
+        or flags.objection(backend, number, change, approvals, labels)
         or (backend.is_conflicted(change) and "It conflicts with main.")
         or _update_if_behind(backend, change, dry_run=dry_run)
         or (is_high and _too_soon(checks))

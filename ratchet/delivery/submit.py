@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ratchet.delivery import arguments, claims, feedback, gates, worktrees
+from ratchet.delivery import arguments, claims, feedback, flags, gates, worktrees
 from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.model import Item, Review
 from ratchet.delivery.refusal import Refusal
@@ -49,6 +49,9 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         raise RatchetError(f"{item.branch} moved while the gates ran. Submit it again.")
     # The gates may have outlasted the claim.
     item, _ = claims.require_held(backend, number, owner=owner)
+    raised = flags.of_commit(backend, number, head, main)
+    if backend.name != "local":  # On the board the description becomes the merge's message.
+        body = flags.described(body, raised)
     change = backend.submit(item, head, body, reported)
     if answered:
         feedback.heed(backend, number, answered, "Submitted in answer to the review.")
@@ -61,7 +64,11 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         "url": change.url,
         "head": head,
         **judged,
-        "warnings": [*report.notes, *_unchecked(item)],
+        "warnings": [
+            *report.notes,
+            *_unchecked(item),
+            *(f"Review flag {flag.line}" for flag in raised),
+        ],
     }
 
 

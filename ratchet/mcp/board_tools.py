@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ratchet.board import inputs, moves, tasks
+from ratchet.board import flags, inputs, moves, reviews, tasks
 from ratchet.board.caller import Caller
 from ratchet.board.landing import tasks as landing
 from ratchet.errors import RatchetError
@@ -185,6 +185,27 @@ class Land(BoardWrite):
         return {
             "landed": all(each.error is None for each in landings),
             "tasks": [each.as_json() for each in landings],
+        }
+
+
+class Review(BoardWrite):
+    """Give a verdict on a task. An approval counts only from a session that never held it.
+    `accept` names the review flags that it accepts; the result lists all of the task's flags."""
+
+    name = "task.review"
+    id: TaskId
+    verdict: Literal["approve", "changes"]
+    text: str
+    accept: tuple[str, ...] = ()
+
+    def run(self, request: Request) -> Result:
+        caller = request.caller(self.workspace_handle)
+        task, void = reviews.review(
+            caller, self.id, self.verdict, self.text, as_owner=False, accept=self.accept
+        )
+        return task.as_json() | {
+            "review": {"verdict": self.verdict, "counts": not void, "why": void},
+            "flags": [flag.as_json() for flag in flags.of_task(caller, task)],
         }
 
 

@@ -47,7 +47,7 @@ profile = "{}"
 
 _RESERVED = """\
 [review]
-# Reserved for stricter review of an agent's changes. It has no effect yet.
+# An open review flag, such as a weakened test, also holds up `status done` and `deliver merge`.
 strict = true
 
 [undo]

@@ -4,11 +4,13 @@ from ratchet import store
 from ratchet.board import changes, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.flags import criteria, model, outside
-from ratchet.board.flags.model import Flag
+from ratchet.board.flags.model import Finding, Flag
 from ratchet.errors import RatchetError
 from ratchet.store import events
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
+from ratchet.vcs import git
+from ratchet.vcs.checkout import Checkout
 
 __all__ = ["Flag", "how_to_accept", "of_task", "require_accepted"]
 
@@ -25,6 +27,7 @@ def of_task(caller: Caller, task: Task, history: list[Event] | None = None) -> l
         *_of_files(caller, task, history),
         *model.raised(model.CRITERIA_CHANGED, criteria.findings(task, history)),
         *model.raised(model.PROOF_OUTSIDE, outside.findings(task)),
+        *model.raised(model.PROOF_PASSES_ON_BASE, _passing_on_base(task, history)),
     ]
     if not flags:
         return []
@@ -62,10 +65,42 @@ def _of_files(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
     base = changes.base(caller, found, history)
     if base is None:
         return []
+    if found.is_linked and _was_merged(found, base, history):
+        return _last_recorded(history)
     from ratchet.board.flags import files
 
     proofs = [item.proof for item in task.checklist if item.proof]
     return files.flags(found, base, proofs=proofs)
+
+
+def _was_merged(found: Checkout, base: str, history: list[Event]) -> bool:
+    """Return whether the reviewed commits have reached the base, which leaves no difference."""
+    for event in reversed(changes.since_claim(history)):
+        if event.kind != "task.review":
+            continue
+        head = event.data["head"]
+        if not head or not event.data.get("flags") or found.head() != base:
+            return False
+        has_moved = event.data["base"] != base
+        return (
+            has_moved
+            and git.is_ancestor(found.root, head, base)
+            and not git.uncommitted_files(found.root)
+        )
+    return False
+
+
+def _passing_on_base(task: Task, history: list[Event]) -> list[Finding]:
+    """Return the present proofs that passed on the base when the task last went to review."""
+    for event in reversed(changes.since_claim(history)):
+        if event.kind == "task.status" and event.data["to"] == "review":
+            passing = event.data.get("pass_on_base", [])
+            return [
+                Finding(f"the proof of item {item.n} also passes without the change")
+                for item in task.checklist
+                if item.proof in passing
+            ]
+    return []
 
 
 def _last_recorded(history: list[Event]) -> list[Flag]:

@@ -204,8 +204,7 @@ def _show_claim(move: moves.Moved) -> None:
     lines += task_text.feedback(feedback.of_task(move.task))
     if move.task.worktree and not worktrees.is_gone(move.task):
         lines.append(move.task.worktree)
-    for notice in move.notices:
-        output.warn(f"ratchet: {notice}")
+    _warn_of_notices(move)
     output.show(lines, move.task.as_json())
 
 
@@ -262,10 +261,13 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
     if to:
         try:
             why = None if why is None else reason
-            move = moves.move(caller, latest.id, to, why=why, unreviewed=unreviewed)
+            move = moves.move(
+                caller, latest.id, to, why=why, unreviewed=unreviewed, try_proofs=True
+            )
         except RatchetError:
             output.show(lines, latest.as_json())
             raise
+        _warn_of_notices(move)
         latest = move.task
         lines += task_text.moved(move)
     output.show(lines, latest.as_json())
@@ -286,7 +288,8 @@ def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
     """
     _require_done(to, unreviewed)
     caller, why = current_caller(), why and text_argument(why)
-    move = moves.move(caller, task_id, to, why=why, unreviewed=unreviewed)
+    move = moves.move(caller, task_id, to, why=why, unreviewed=unreviewed, try_proofs=True)
+    _warn_of_notices(move)
     output.show(task_text.moved(move), move.task.as_json())
     _warn_of_loose_end(caller, move.task)
 
@@ -298,16 +301,27 @@ def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
 @click.argument("verdict", type=click.Choice(["approve", "changes"], case_sensitive=False))
 @click.argument("text")
 @click.option("--as-owner", is_flag=True, help="Give it as the owner. Agents cannot.")
+@click.option("--accept", metavar="FLAG", multiple=True, help="Accept a review flag. Repeatable.")
 @json_option
-def review(task_id: str, verdict: str, text: str, as_owner: bool) -> None:
+def review(task_id: str, verdict: str, text: str, as_owner: bool, accept: tuple[str, ...]) -> None:
     """Give a verdict on a task's present content and checklist."""
-    from ratchet.board import reviews
+    from ratchet.board import flags, reviews
 
     caller, text = current_caller(), text_argument(text)
-    reviewed, void = reviews.review(caller, task_id, verdict, text, as_owner=as_owner)
+    reviewed, void = reviews.review(
+        caller, task_id, verdict, text, as_owner=as_owner, accept=accept
+    )
+    raised = flags.of_task(caller, reviewed)
     line = f"{reviewed.id} review recorded: {verdict}"
     data = reviewed.as_json() | {"review": {"verdict": verdict, "counts": not void, "why": void}}
-    output.show(f"{line}. It does not count: {void}." if void else line, data)
+    data["flags"] = [flag.as_json() for flag in raised]
+    if void:
+        line += f". It does not count: {void}."
+    still_open = [flag for flag in raised if flag.is_open]
+    if still_open and verdict == "approve":
+        details = [f"  {flag.line}" for flag in still_open]
+        line = "\n".join([line, flags.how_to_accept(reviewed.id, still_open), *details])
+    output.show(line, data)
     if reviewed.worktree is None and caller.checkout.is_linked:
         output.warn(
             f"ratchet: {reviewed.id} is not bound to this worktree, so that verdict is of the main "
@@ -367,3 +381,8 @@ def _require_done(to: str | None, unreviewed: bool) -> None:
 def _warn_of_loose_end(caller: Caller, moved: Task) -> None:
     if moved.status == "done" and (line := worktrees.loose_end(caller, moved)):
         output.warn(f"ratchet: {one_line(line)}")
+
+
+def _warn_of_notices(move: moves.Moved) -> None:
+    for notice in move.notices:
+        output.warn(f"ratchet: {notice}")

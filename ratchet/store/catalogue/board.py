@@ -76,6 +76,7 @@ class MoveDetails(TypedDict, total=False):
     content: str
     returned_from: str
     taken_back_from: str
+    pass_on_base: list[str]
     unmerged: UnmergedWork
 
 
@@ -86,7 +87,7 @@ _Move = TypedDict("_Move", {"from": str, "to": str})
 @kind("task.status", "task", alive=True)
 class Moved(_Move, MoveDetails):
     """`returned_from` names a dead session that lost the task, and `taken_back_from` one whose
-    work is resumed."""
+    work is resumed. `pass_on_base` are the proofs that also pass without the change."""
 
 
 @kind("task.bound", "task", alive=True)

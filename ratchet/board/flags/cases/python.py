@@ -10,7 +10,8 @@ from ratchet.board.flags.cases.model import Case
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SKIP = re.compile(
     r"(?<![\w'\"])(?:(?:pytest|mark|unittest)\.|^)(?:skip|xfail|importorskip|expectedFailure)\w*"
-    r"(?:[(),\]]|$)|\b[sS]kipTest\b|\b__test__ = (?:False|0|None)|\b(?:sys\.exit|os\._exit|pytest\.exit)\("
+    r"(?:[(),\]]|$)|\b[sS]kipTest\b|\b__test__ = (?:False|0|None)"
+    r"|\b(?:sys\.exit|os\._exit|pytest\.exit)\("
 )
 _ASSERTION = re.compile(r"(?:with |await )?[\w.]*(?:assert|\braises\(|\bwarns\(|\.fail\()")
 _SET_UP = re.compile(r"(?i)(?:async)?set_?up")
@@ -89,9 +90,9 @@ def _shared_excuses(body: Sequence[ast.stmt], skips: set[str]) -> Iterator[str]:
                 yield from _shared_excuses(node.body, skips)
             continue
         written = ast.unparse(node)
-        if written.startswith("if __name__ ==") or skips.intersection(_bound_names(node)):
-            if "importorskip" not in written:
-                continue
+        is_alias = skips.intersection(_bound_names(node)) and "importorskip" not in written
+        if is_alias or written.startswith("if __name__ =="):
+            continue
         if _SKIP.search(written) or _is_skip(written.removeprefix("pytestmark = "), skips):
             yield written
 
