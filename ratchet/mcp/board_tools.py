@@ -210,4 +210,4 @@ class Review(BoardWrite):
 
 
 READS: tuple[type[Tool], ...] = (List, Show)
-WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Land, Cancel)
+WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Land, Cancel, Review)

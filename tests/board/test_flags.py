@@ -1,11 +1,13 @@
 """Review flags on a task: when they are raised, who accepts them, and what they hold up."""
 
+import os
+
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.board import new, refused, task
+from tests.support.board import new, task
 from tests.support.repo import Repo
-from tests.support.run import ok
+from tests.support.run import ok, ratchet
 
 TEST = "def test_sum():\n    assert 1 + 2 == 3\n\n\ndef test_more():\n    assert 2 + 2 == 4\n"
 GUTTED = TEST.replace("assert 1 + 2 == 3", "pass")
@@ -16,6 +18,12 @@ DONE = ("task", "status", 1, "done")
 
 def raised():
     return [flag["id"] for flag in task()["flags"]]
+
+
+def refusal():
+    ran = ratchet(*DONE)
+    assert ran.code == 1
+    return ran.err
 
 
 def start(repo, *options, strict=True, proof="test -f tests/test_a.py"):
@@ -46,7 +54,7 @@ def test_added_code_and_tests_raise_nothing(work):
 def test_an_open_flag_is_named_and_holds_the_task_until_it_is_accepted(gutted):
     assert "assert 1 + 2 == 3" in ok("task", "show", 1).out
     assert "--accept tests-weakened" in ok(*APPROVE, "--as-owner").out
-    assert "--accept tests-weakened" in refused(*DONE)
+    assert "--accept tests-weakened" in refusal()
     assert "open review flags" not in ok(*ACCEPT).out
     ok(*DONE)
     assert [flag["accepted"] for flag in task()["flags"]] == [True]
@@ -65,13 +73,13 @@ def test_a_later_weakening_opens_the_flag_again(gutted):
     ok(*ACCEPT)
     gutted.write("tests/test_a.py", GUTTED.replace("== 4", "> 0"))
     ok(*APPROVE, "--as-owner")
-    assert "tests-weakened" in refused(*DONE)
+    assert "tests-weakened" in refusal()
 
 
 def test_an_approval_that_does_not_count_accepts_nothing(gutted):
     ok(*APPROVE, "--accept", "tests-weakened")
     ok(*APPROVE, "--as-owner")
-    assert "tests-weakened" in refused(*DONE)
+    assert "tests-weakened" in refusal()
 
 
 def test_another_session_can_accept(gutted, scratch):
@@ -83,12 +91,10 @@ def test_merging_by_hand_does_not_hide_a_flag(repo, gutted):
     gutted.commit({"tests/test_a.py": GUTTED})
     ok(*APPROVE, "--as-owner")
     repo.git("merge", "--ff-only", "task/T-0001")
-    assert "tests-weakened" in refused(*DONE)
+    assert "tests-weakened" in refusal()
 
 
 def test_an_unknown_flag_records_no_verdict(gutted):
-    from tests.support.run import ratchet
-
     assert "tests-weakened" in ratchet(*APPROVE, "--accept", "weak").err
     assert "task.review" not in [event["kind"] for event in task()["events"]]
 
@@ -126,8 +132,9 @@ def test_a_removed_criterion_is_flagged(work):
         "PYTHONPATH={main} make",
     ],
 )
-def test_a_proof_that_uses_the_main_checkout_is_flagged(repo, proof):
-    start(repo, "--worktree", proof=proof.format(main=repo.path, up="../../.."))
+def test_a_proof_that_uses_the_main_checkout_is_flagged(repo, work, proof):
+    up = os.path.relpath(repo.path, work.path)
+    ok("task", "edit", 1, "-c", "more", "--proof", "2=" + proof.format(main=repo.path, up=up))
     assert raised() == ["proof-outside"]
 
 
@@ -137,8 +144,8 @@ def test_a_proof_that_uses_the_main_checkout_is_flagged(repo, proof):
 )
 def test_a_proof_is_tried_on_the_base_with_the_new_tests(repo, options, proof, flags):
     repo.commit({"notes.txt": "a"})
-    start(repo, *options, proof=proof)
-    work = Repo(task()["worktree"] or repo.path)
+    claimed = start(repo, *options, proof=proof)
+    work = Repo(claimed.out.splitlines()[-1]) if options else repo
     work.write("app.py", "new\n")
     work.write("tests/b.py", "new = 1\n")
     ok("task", "status", 1, "review")

@@ -12,7 +12,15 @@ from tests.support.run import ROOT, spawn
 
 READS = {"workspace.scan", "score.confidence", "score.friction", "task.list", "task.show"}
 WRITES = {
-    *("task.new", "task.claim", "task.check", "task.note", "task.handoff", "task.cancel"),
+    *(
+        "task.new",
+        "task.claim",
+        "task.check",
+        "task.note",
+        "task.handoff",
+        "task.cancel",
+        "task.review",
+    ),
     "task.land",
     *("state.set", "state.append", "open_loop.close", "open_loop.park", "assumption.close"),
     *("compile.done", "score.aperture", "artifact.add", "artifact.close", "artifact.retract"),

@@ -31,7 +31,7 @@ def findings(task: Task, history: list[Event]) -> list[Finding]:
 
 
 def _promised(history: list[Event]) -> list[_Item]:
-    """Return the items at the claim, and those of every later checklist."""
+    """Return the items at the claim, and those added since, each with its first proof."""
     claimed = changes.since_claim(history)
     if not claimed:
         return []
@@ -42,4 +42,7 @@ def _promised(history: list[Event]) -> list[_Item]:
         if event.id < claimed[0].id:
             items.clear()
         items += [(item["text"], item["proof"]) for item in event.data["checklist"]]
-    return list(dict.fromkeys(items))
+    first: dict[str, str | None] = {}
+    for text, proof in items:
+        first[text] = first.get(text) or proof
+    return list(first.items())

@@ -37,18 +37,17 @@ def _path_into_main(command: str, worktree: str, main: str) -> str | None:
     quoted = [single or double for single, double in _QUOTED.findall(command)]
     folder = worktree
     previous = ""
-    word: str
     for word in _PIECE.findall(re.sub(r"""["'](?=/)(?<=[.~]["'])""", "", command)):
         path = _resolved(word, folder)
         if _is_within(path, main) and not _is_within(path, worktree):
-            return word
+            return str(word)
         if previous in ("cd", "pushd"):
             folder = path
         previous = word
     for word in quoted:
         path = _resolved(word, worktree)
         if _is_within(path, main) and not _is_within(path, worktree):
-            return word
+            return str(word)
     return None
 
 

@@ -169,9 +169,8 @@ def list_tasks(
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
     view = task_view.read(current_caller(), task_id, all_events=all_events or bool(flag("json")))
-    output.show(
-        task_text.details(view.task, view.events, view.proof_states, view.feedback), view.as_json()
-    )
+    lines = task_text.details(view.task, view.events, view.proof_states, view.feedback, view.flags)
+    output.show(lines, view.as_json())
 
 
 @task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")

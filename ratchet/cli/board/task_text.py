@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ratchet.board import worktrees
 from ratchet.board.feedback import Feedback
+from ratchet.board.flags import Flag
 from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
@@ -53,7 +54,11 @@ def feedback(outstanding: Iterable[Feedback]) -> list[str]:
 
 
 def details(
-    task: Task, events: list[Event], proofs: dict[int, str], outstanding: Iterable[Feedback] = ()
+    task: Task,
+    events: list[Event],
+    proofs: dict[int, str],
+    outstanding: Iterable[Feedback] = (),
+    flags: Iterable[Flag] = (),
 ) -> list[str]:
     repo = os.path.basename(task.repo)
     lines = [
@@ -69,6 +74,7 @@ def details(
         lines.append(f"{item.n}. {_box(item)} {item.text}")
         if item.proof:
             lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
+    lines += [f"flag {flag.line}" for flag in flags]
     lines += [*handoff(task), *feedback(outstanding), "events:"]
     for event in events:
         lines += _event(event)

@@ -28,6 +28,11 @@ def count_focused(source: str, language: Language) -> int:
 
 
 def read(path: str, text: str, language: Language) -> list[Case]:
+    # In tape, a subtest's `t` is by custom named `st`, then `sst`.
+    language = language._replace(
+        case=language.case.replace(r"(?:t\.", r"(?:s*t\."),
+        assertion=language.assertion.replace(r"\bt\.", r"\bs*t\."),
+    )
     return _File(path, Source(text, language)).cases()
 
 
@@ -109,6 +114,7 @@ class _File:
                 pieces.append(self._text[at:inner_start])
                 at = inner_end
         own = " ".join([*pieces, self._text[at:end]])
+        own = re.sub(r"\.plan\(\d+\)", "", own)  # The count grows with each new assertion.
         return _tokens(re.sub(rf"(?m)^.*(?:{self._source.language.skip}).*", "", own))
 
     def _statement_end(self, at: int) -> int:

@@ -30,7 +30,7 @@ def read(path: str, source: str) -> list[Case] | None:
 
 def _skip_names(module: ast.Module) -> set[str]:
     """Return the names that stand for a skip, as in `slow = pytest.mark.skipif(…)`."""
-    names = set()
+    names: set[str] = set()
     for node in module.body:
         if isinstance(node, ast.Assign) and _SKIP.search(ast.unparse(node.value)):
             names.update(map(ast.unparse, node.targets))
