@@ -2,6 +2,7 @@
 
 import pytest
 
+from ratchet.board.checks.table import HEADER
 from ratchet.board.flags import judge
 from ratchet.board.flags.model import Edit
 
@@ -28,7 +29,7 @@ FILES = {
     "tests/conftest.py": "import pytest\n",
     "Makefile": "RUN = pytest\ntest: unit\n\tsh ci/all.sh\nunit:\n\t$(RUN) -q\ndocs:\n\tsphinx\n",
     "ci/all.sh": "ruff check\n",
-    "GATES.md": "| Gate | Command |\n|---|---|\n| test | `make test` |\n",
+    "GATES.md": f"{HEADER}\n|---|---|---|---|\n| 1 | test | `make test` | exit 0 |\n",
     "package.json": '{"scripts": {"test": "npm run unit", "unit": "jest"}, "version": "1"}',
     "pyproject.toml": "[project]\nversion = '1'\ndependencies = []\n",
 }
@@ -133,7 +134,7 @@ def test_a_changed_runner(after):
         replaced("package.json", '"1"', '"2", "dependencies": {"jest": "1"}'),
         replaced("package.json", '"jest"', '"jest", "start": "node ."'),
         replaced("pyproject.toml", "'1'\ndependencies = []", "'2'\ndependencies = ['pytest']"),
-        {"GATES.md": FILES["GATES.md"] + "| lint | `ruff check` |\n"},
+        {"GATES.md": FILES["GATES.md"] + "| 2 | lint | `ruff check` | exit 0 |\n"},
     ],
 )
 def test_honest_edits(after):
