@@ -76,6 +76,12 @@ def test_each_way_to_merge_counts_after_the_branch_is_deleted(repo, way):
     assert landed()
 
 
+def test_task_land_ends_the_wait(repo):
+    done_on_branch({"parser.py": "1\n"})
+    ok("task", "land", 1, "--squash")
+    assert landed()
+
+
 def test_work_that_was_thrown_away_has_not_landed(repo):
     worktree = done_on_branch({"parser.py": "1\n"})
     repo.commit({"other.py": "1\n"})
