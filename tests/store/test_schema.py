@@ -99,8 +99,10 @@ def test_no_everyday_statement_scans_a_table(repo, traced):
     for marker, index in {
         "ORDER BY priority, id": "tasks_by_urgency",
         "SELECT DISTINCT session": "tasks_in_progress",
-        "FROM events WHERE": "events_by_subject",
+        "FROM events WHERE (?!id )": "events_by_subject",
+        # The list of unmerged tasks reads on from the last event that its cache has seen.
+        "FROM events WHERE id ": "INTEGER PRIMARY KEY",
     }.items():
-        using = [plan for statement, plan in plans.items() if marker in statement]
+        using = [plan for statement, plan in plans.items() if re.search(marker, statement)]
         assert using
         assert all(index in plan and "TEMP B-TREE" not in plan for plan in using), using
