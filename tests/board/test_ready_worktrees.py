@@ -110,7 +110,7 @@ def test_each_worktree_has_a_port_that_its_proofs_get(repo):
         shown = ok("task", "show", number, "--json").json
         [run] = [event for event in shown["events"] if event["kind"] == "proof.run"]
         assert run["data"]["tail"] == str(shown["port"])
-        assert f"RATCHET_PORT={shown['port']}" in ok("task", "show", number).out
+        assert f"RATCHET_PORT {shown['port']}" in ok("task", "show", number).out
         ports.add(shown["port"])
     assert len(ports) == 2
 

@@ -48,6 +48,8 @@ def test_a_task_as_json():
         "data": {"text": "Next: two"},
     }
     assert shown == {
+        "port": None,
+        "feedback": [],
         "id": "T-0002",
         "title": "Part",
         "body": "",

@@ -87,12 +87,10 @@ def _extras(task: Task) -> list[str]:
         "tags": ", ".join(task.tags),
         "parent": task.parent,
         "after": ", ".join(task.after),
+        "RATCHET_PORT": worktrees.port_of(task),
         "checkout": "gone" if worktrees.is_gone(task) else task.worktree,
     }
     extras = [f"{name} {value}" for name, value in facts.items() if value]
-    port = worktrees.port_of(task)
-    if port:
-        extras.append(f"RATCHET_PORT={port}")
     return [*extras, "archived"] if task.archived else extras
 
 
