@@ -14,7 +14,10 @@ _OTHER_HERD_KINDS = (
     "'herd.claim-detected', 'herd.pr-detected', 'herd.worker-exit', 'herd.worker-kill', "
     "'herd.escalation'"
 )
-_ISSUE = "coalesce(json_extract(data, '$.issue'), 0)"
+# Release 0.1.0 imported the herd's events unchecked, so a key may be missing or of another type.
+_ISSUE = (
+    "CASE json_type(data, '$.issue') WHEN 'integer' THEN json_extract(data, '$.issue') ELSE 0 END"
+)
 _RARE = (
     "json_extract(data, '$.kind') IS 'probe' "
     "OR json_extract(data, '$.holes') NOT IN ('', '[]') "
@@ -96,5 +99,6 @@ def _fill_from_herd_events() -> None:
     op.execute(
         "INSERT INTO herd_turns SELECT repo, adapter, issue FROM ("
         f"SELECT repo, json_extract(data, '$.adapter') AS adapter, issue, max(id) FROM {joined} "
-        "WHERE kind = 'herd.dispatch' GROUP BY repo, adapter)"
+        "WHERE kind = 'herd.dispatch' AND json_type(data, '$.adapter') = 'text' "
+        "GROUP BY repo, adapter)"
     )

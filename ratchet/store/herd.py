@@ -22,8 +22,10 @@ _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
 
 
 def fold(db: Db, event: Event) -> None:
-    """Index one of the herd's events."""
-    issue = cast("OfAnyItem", event.data)["issue"] or NO_ISSUE
+    """Index one of the herd's events. Release 0.1.0 imported them unchecked, so no key is sure."""
+    issue = cast("OfAnyItem", event.data).get("issue")
+    if type(issue) is not int:
+        issue = NO_ISSUE
     db.run("INSERT INTO herd_events (issue, event) VALUES (?, ?)", (issue, event.id))
     if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
         db.run(
@@ -32,7 +34,7 @@ def fold(db: Db, event: Event) -> None:
         )
     elif event.kind == "herd.worker-exit":
         db.run("DELETE FROM herd_workers WHERE path = ? AND issue = ?", (event.repo, issue))
-    if event.kind == "herd.dispatch":
+    if event.kind == "herd.dispatch" and isinstance(event.data.get("adapter"), str):
         db.run(
             "INSERT INTO herd_turns (path, adapter, issue) VALUES (?, ?, ?) "
             "ON CONFLICT (path, adapter) DO UPDATE SET issue = excluded.issue",

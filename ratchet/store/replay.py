@@ -48,14 +48,17 @@ class Unfit(StoreError):
 
 
 def rebuild(track: Track) -> int:
-    """Replace the projections with a replay, in one transaction. Returns the number of events."""
+    """Replace the projections with a replay, in one transaction. Returns the number of events.
+
+    It takes every event that the fold can: release 0.1.0 imported some that the catalogue refuses.
+    """
     intended = intended_parts()
     with store.writing() as db:
         copies.require_sound(db)
-        return start_over(db, intended, track)
+        return start_over(db, intended, track, strict=False)
 
 
-def start_over(db: Db, intended: list[Part], track: Track) -> int:
+def start_over(db: Db, intended: list[Part], track: Track, *, strict: bool = True) -> int:
     """Make all but the log anew. Dropping, unlike emptying, also mends a table's definition."""
     if LOG not in (part.name for part in parts(db)):
         raise connection.damaged()
@@ -66,13 +69,13 @@ def start_over(db: Db, intended: list[Part], track: Track) -> int:
         db.run(part.sql)
     count = 0
     for row in whole_log(db, track):
-        fold_in(db, row)
+        fold_in(db, row, strict=strict)
         count += 1
     return count
 
 
-def fold_in(db: Db, row: tuple[Any, ...]) -> None:
-    """Fold an event that may not be as ratchet wrote it, and check it against the catalogue."""
+def fold_in(db: Db, row: tuple[Any, ...], *, strict: bool = True) -> None:
+    """Fold an event that may not be as ratchet wrote it. `strict` also asks the catalogue."""
     try:
         event = from_row(row)
         fold.apply(db, event)
@@ -89,6 +92,8 @@ def fold_in(db: Db, row: tuple[Any, ...]) -> None:
         if connection.trouble(error):
             raise
         raise Unfit(row[0], f"this {row[4]} does not fit ({error})") from None
+    if not strict:
+        return
     problem = catalogue.problem(event.kind, event.subject, event.data)
     if problem:
         raise Unfit(event.id, problem)

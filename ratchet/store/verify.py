@@ -16,7 +16,7 @@ _NAMED = 5
 _REBUILD = "Run `ratchet db rebuild`."
 
 
-class Verification(NamedTuple):
+class StoreCheck(NamedTuple):
     """`events` is how many were replayed: None if the check did not get that far."""
 
     events: int | None
@@ -33,7 +33,7 @@ class _Held(NamedTuple):
     columns: list[str]
 
 
-def check(track: Track) -> Verification:
+def check(track: Track) -> StoreCheck:
     """All the work is done on a scratch copy, so that writers wait only while that is made."""
     with store.reading():
         pass  # Upgrades an old schema, for which the fold is not written.
@@ -44,7 +44,7 @@ def check(track: Track) -> Verification:
             return _check(copy, track)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
-                return Verification(None, [f"integrity: {error}"], connection.repair_advice())
+                return StoreCheck(None, [f"integrity: {error}"], connection.repair_advice())
             if connection.trouble(error):
                 raise StoreError(
                     f"The check failed in the temporary folder: {error}. "
@@ -53,16 +53,16 @@ def check(track: Track) -> Verification:
             raise
 
 
-def _check(db: Db, track: Track) -> Verification:
+def _check(db: Db, track: Track) -> StoreCheck:
     faults = db.column(f"PRAGMA integrity_check({_NAMED})")
     if faults != ["ok"]:
-        return Verification(
+        return StoreCheck(
             None,
             [f"integrity: {text.one_line(fault)}" for fault in faults],
             connection.repair_advice(),
         )
     if copies.has_zeroed_event(db):
-        return Verification(
+        return StoreCheck(
             None, ["integrity: part of an event is zeroed"], connection.repair_advice()
         )
     db.run("BEGIN")
@@ -76,7 +76,7 @@ def _check(db: Db, track: Track) -> Verification:
         elif part.type == "trigger" and part != present[part.name]:
             problems.append(f"{part.name}: the trigger was changed")
     if replay.LOG not in present:
-        return Verification(None, problems, connection.repair_advice())
+        return StoreCheck(None, problems, connection.repair_advice())
     kept = []
     for part in intended:
         try:
@@ -88,10 +88,10 @@ def _check(db: Db, track: Track) -> Verification:
     try:
         events = replay.start_over(db, intended, track)
     except replay.Unfit as error:
-        return Verification(None, [*problems, f"{replay.LOG}: {error.why}"], str(error))
+        return StoreCheck(None, [*problems, f"{replay.LOG}: {error.why}"], str(error))
     with alchemy.over(db) as sql:
         problems += filter(None, (_compare(db, sql, held) for held in kept))
-    return Verification(events, problems, _REBUILD)
+    return StoreCheck(events, problems, _REBUILD)
 
 
 def _keep(db: Db, part: Part) -> list[_Held]:

@@ -154,6 +154,15 @@ def test_import_and_verify_refuse_an_event_that_does_not_fit(repo, subject, kind
     assert said in verified.json["problems"][0]
 
 
+def test_rebuild_takes_an_ill_shaped_event_that_the_last_release_imported(repo):
+    new()
+    insert = "INSERT INTO events VALUES (9, '', ?, 'T-0001', 'note', 'a', NULL, ?)"
+    sql(insert, str(repo.path), json.dumps({"text": "x", "automatic": "yes"}))
+    sql("UPDATE tasks SET title = 'Wrong'")
+    ok("db", "rebuild")
+    assert ok("task", "show", 1, "--json").json["title"] == "Port the parser"
+
+
 def test_a_later_version_may_add_keys(repo, scratch):
     lines = []
     for event in stored_events(scratch):

@@ -9,8 +9,8 @@ import pytest
 
 from ratchet.store import catalogue
 from tests.stored import FOLDER, LATER, PLACE
-from tests.support.board import new
-from tests.support.run import ROOT, ok, spawn
+from tests.support.board import new, sql
+from tests.support.run import ROOT, ok, ratchet, spawn
 
 VERSIONS = sorted(path.name for path in FOLDER.iterdir())
 KILLED_UPGRADE = """
@@ -99,3 +99,25 @@ def test_every_stored_event_is_as_the_catalogue_declares_it(version, scratch):
     for event in events_in(stored(version, "events.jsonl", scratch)):
         assert event["kind"] in catalogue.KINDS
         assert catalogue.problem(event["kind"], event["subject"], event["data"]) is None
+
+
+@pytest.mark.parametrize("data", [{}, {"issue": [1], "adapter": {}}, {"issue": "x", "adapter": 1}])
+def test_ill_shaped_events_that_the_first_release_imported_do_not_stop_the_upgrade(
+    scratch, state, data
+):
+    restore_dump("0.1.0", scratch, state)
+    insert = "INSERT INTO events VALUES (NULL, '', '/r', ?, ?, 'a', NULL, ?)"
+    for subject, kind in (
+        ("herd", "herd.dispatch"),
+        ("herd", "herd.worker-exit"),
+        ("herd", "herd.later"),
+        ("loops", "loop.started"),
+        ("T-0001", "delivery.submission"),
+    ):
+        sql(insert, subject, kind, json.dumps(data))
+    ok("db", "migrate")
+    lookups = [f"SELECT * FROM herd_{name}" for name in ("events", "workers", "turns")]
+    migrated = list(map(sql, lookups))
+    ok("db", "rebuild")
+    assert list(map(sql, lookups)) == migrated
+    assert "herd.dispatch does not fit" in ratchet("db", "verify").out
