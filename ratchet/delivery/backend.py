@@ -48,6 +48,9 @@ class Backend(Protocol):
     def items(self, *, closed: bool = False) -> list[Item]:
         """The open items, oldest first. With `closed`, those too."""
 
+    def outlines(self) -> list[Item]:
+        """Return the open items for a reader that needs no criteria, which may be slow to find."""
+
     def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
         """The open and closed items that have one of these slugs, oldest first."""
 

@@ -110,7 +110,7 @@ class Diagnosis(NamedTuple):
 
 def diagnose(backend: Backend) -> Diagnosis:
     root = backend.caller.checkout.root
-    items = backend.items()
+    items = backend.outlines()
     found = folder.read(root, check_criteria=False)
     if backend.name == "local":
         items = [_with_verdict(backend, item) for item in items]

@@ -48,6 +48,9 @@ class Issues:
         issues = {issue["number"]: issue for issue in listed if "pull_request" not in issue}
         return [_item(issues[number]) for number in sorted(issues)]
 
+    def outlines(self) -> list[Item]:
+        return self.items()
+
     def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
         return [item for item in self.items(closed=True) if item.slug in slugs]
 

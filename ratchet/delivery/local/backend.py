@@ -49,6 +49,11 @@ class LocalBackend:
                 found += tasks.matching(db, self._repo, archived=True)
             return sorted(views.item(db, task) for task in found)
 
+    def outlines(self) -> list[Item]:
+        with store.reading() as db:
+            found = tasks.matching(db, self._repo, statuses=tasks.UNFINISHED)
+            return sorted(views.outline(db, task) for task in found)
+
     def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
         with store.reading() as db:
             found = tasks.naming_plans(db, self._repo, list(slugs))

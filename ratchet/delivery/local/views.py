@@ -43,11 +43,16 @@ def state(db: Db, task: Task) -> State:
 
 
 def item(db: Db, task: Task) -> Item:
+    return outline(db, task)._replace(body=_body(task))
+
+
+def outline(db: Db, task: Task) -> Item:
+    """Return the item with its body as stored. This parses no Markdown."""
     return Item(
         number=task.number,
         ref=task.id,
         title=task.title,
-        body=_body(task),
+        body=task.body,
         priority=model.PRIORITIES[min(task.priority, len(model.PRIORITIES)) - 1],
         labels=tuple(sorted(tag for tag in task.tags if tag != REWORK)),
         state=state(db, task),
