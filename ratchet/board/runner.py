@@ -15,7 +15,7 @@ from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.worktrees import dependencies, ports
 from ratchet.errors import RatchetError
 from ratchet.guard.call import ASK, BLOCK, Call
-from ratchet.guard.redact_output import redact_output
+from ratchet.guard.redact_output import redact_output, secret_values
 from ratchet.proof import TAIL_LINES, Proof
 from ratchet.vcs import checkout
 from ratchet.vcs import content as contents
@@ -23,6 +23,8 @@ from ratchet.vcs import content as contents
 _TAIL_CHARACTERS = 16 * 1024
 # More is read than is kept, so that a secret which the cut would split is still seen whole.
 _READ_BYTES = 64 * 1024
+# A shorter value, such as the password `postgres`, may be in a command by chance.
+_SHORTEST_TOKEN = 20
 # Whether these object depends on the checkout, which a new task does not have yet.
 _RULES_OF_PLACE = ("main-tree", "big-read")
 
@@ -119,6 +121,7 @@ def ask_guard(caller: Caller, command: str, folder: str, *, to_run: bool = True)
 
     Without `to_run`, the command is a proof that is being set, and may later run elsewhere.
     """
+    _refuse_pasted_secret(command)
     call = Call("Bash", {"command": command}, folder, caller.checkout, caller.config)
     for verdict in guard.verdicts(call):
         if verdict.action not in (BLOCK, ASK):
@@ -134,6 +137,18 @@ def safe_tail(output: str, env: Mapping[str, str]) -> str:
     """Return the last lines of a command's output, with its secrets hidden."""
     lines = redact_output(output[-_READ_BYTES:], env).splitlines()
     return "\n".join(lines[-TAIL_LINES:])[-_TAIL_CHARACTERS:]
+
+
+def _refuse_pasted_secret(command: str) -> None:
+    """Refuse a command into which a shell has expanded a secret. It would be stored as it is."""
+    for name, value in os.environ.items():
+        if len(value) < _SHORTEST_TOKEN or value not in command or os.path.exists(value):
+            continue
+        if secret_values({name: value}):
+            raise RatchetError(
+                f"The command holds the value of {name}, and the log would keep it for good. "
+                f"Put the command in single quotes, so that ${name} is read when it runs."
+            )
 
 
 def _worktree_environment(folder: str) -> dict[str, str]:

@@ -117,3 +117,17 @@ def test_ordinary_output_stays_readable(output):
 def test_each_line_of_a_long_value_is_hidden():
     env = {"SIGNING_KEY": "first-line\nsecond-line"}
     assert redact_output("> first-line\r\n> second-line", env) == "> ***\r\n> ***"
+
+
+@pytest.mark.parametrize(
+    "command", [["task", "new", "T", "-c", "x", "--proof"], ["evolve", "verify", "a.txt", "--test"]]
+)
+def test_a_secret_that_a_shell_expanded_into_the_command_is_refused(repo, monkeypatch, command):
+    repo.write("a.txt", "a")
+    monkeypatch.setenv("DEPLOY_TOKEN", SHAPED)
+    item = "1=" if "--proof" in command else ""
+    ran = ratchet(*command, f"{item}test -n {SHAPED}")
+    assert ran.code == 1
+    assert "$DEPLOY_TOKEN" in ran.err
+    ok(*command, f'{item}test -n "$DEPLOY_TOKEN"')
+    assert SHAPED not in ran.err + ok("db", "export").out
