@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 _WAIT_SECONDS = 15
 _WRITER = "terminal"
+# The moves are also noted outside the database, so that a restored one can catch up with them.
+_MOVES = "moves.jsonl"
+_MOVES_BYTES = 256 * 1024
 
 
 def settle(repo: "Checkout") -> None:
@@ -55,6 +58,14 @@ def relink(old: str, repo: "Checkout") -> str | None:
                 _take_objects(known, repo.common_dir)
                 os.unlink(home.path(identity.FOLDER, known.id))
     return aside
+
+
+def repeat_moves_since(last_at: str | None) -> None:
+    """Bring a restored log, whose last event is at `last_at`, up to where the repos are now."""
+    with _alone():
+        for move in home.read_records(identity.FOLDER, _MOVES):
+            if move["at"] > (last_at or ""):
+                _append_move(move["from"], move["to"], move["folders"])
 
 
 def save_root_commit(repo: "Checkout") -> None:
@@ -187,12 +198,20 @@ def _clashes(db: store.Db, one: str, other: str) -> bool:
 
 def _move(old: str, new: str, folders: dict[str, str]) -> None:
     """Refile a board, if there is one. `folders` gives the new place of each that moved with it."""
+    at = _append_move(old, new, folders)
+    if at:
+        move = {"at": at, "from": old, "to": new, "folders": folders}
+        home.append_record(identity.FOLDER, _MOVES, record=move, max_bytes=_MOVES_BYTES)
+
+
+def _append_move(old: str, new: str, folders: dict[str, str]) -> str | None:
+    """Put a move in the log and return its time, or None if there is no board to move."""
     if not store.exists():
-        return
+        return None
     with store.writing() as db:
         if not repos.has_board(db, old):
-            return
-        events.append(
+            return None
+        event = events.append(
             db,
             repo=old,
             subject="repo",
@@ -201,6 +220,7 @@ def _move(old: str, new: str, folders: dict[str, str]) -> None:
             data={"to": new, "folders": folders},
         )
         db.changed_holders.update(repos.holders(db, new))
+    return event.at
 
 
 def _take_objects(known: KnownRepo, git_dir: str) -> None:

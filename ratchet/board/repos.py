@@ -50,27 +50,41 @@ def relink(typed_path: str, repo: Checkout) -> Relinked:
     return Relinked(old, relocation.relink(old.board, repo))
 
 
-def lost_board_hint(repo: Checkout) -> str | None:
-    """Say which board may be this repo's, if it has no tasks and a repo like it is gone."""
+def lost_board_hint(repo: Checkout, *, likely_only: bool = False) -> str | None:
+    """Say which board may be this repo's, if it has no tasks and a repo like it is gone.
+
+    With `likely_only`, it says nothing of boards that have nothing in common with this repo.
+    """
     if not store.exists():
         return None
     with store.reading() as db:
         if repos.has_tasks(db, repo.main):
             return None
-    own = identity.load(identity.id_of(repo))
     gone = [each for each in listing() if not each.present and each.board != repo.main]
-    for each in sorted(gone, key=lambda each: -each.tasks):
-        advice = f"Run `ratchet repo relink {shlex.quote(each.board)}` to bring its board here."
-        was = f"The repo that was at {each.path} has {count(each.tasks, 'task')}"
+    gone.sort(key=lambda each: -each.tasks)
+    own = identity.load(identity.id_of(repo))
+    for each in gone:
         if own and own.root_commit and each.root_commit == own.root_commit:
-            return f"{was}, and the same root commit as this one. {advice}"
+            return _offer(each, "root commit")
     # An export does not hold root commits, so an imported board has none.
-    if any(each.tasks and not each.root_commit for each in gone):
+    imported = [each for each in gone if each.tasks and not each.root_commit]
+    for each in imported:
+        if os.path.basename(each.path) == os.path.basename(repo.main):
+            return _offer(each, "folder name")
+    if imported and not likely_only:
         return (
             "There is a board whose repo is gone. If it is this repo's, find it with "
             "`ratchet repo list`, and run `ratchet repo relink OLD_PATH`."
         )
     return None
+
+
+def _offer(gone: ListedRepo, in_common: str) -> str:
+    return (
+        f"The repo that was at {gone.path} has {count(gone.tasks, 'task')}, "
+        f"and the same {in_common} as this one. "
+        f"Run `ratchet repo relink {shlex.quote(gone.board)}` to bring its board here."
+    )
 
 
 def _listed(board: str, known: KnownRepo | None, tasks: int) -> ListedRepo:

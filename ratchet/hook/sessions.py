@@ -3,11 +3,11 @@
 import os
 
 from ratchet import clock, home, store
-from ratchet.board import deferred, inputs, lifecycle, registry, reminders
+from ratchet.board import deferred, identity, inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.hosts import environment
 from ratchet.hosts.host import Reply
-from ratchet.store import records
+from ratchet.store import records, repos
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,14 +94,14 @@ def handle(
             call.begin(db)
             reply = _HANDLERS[event](db, call)
     except store.Locked:
-        if ending:
-            call.defer("end", call.text("reason"))
-        elif event == "UserPromptSubmit":
-            call.defer("prompt", call.is_by_person())
-        else:
+        if not _keep_for_later(event, call):
             raise
         return None
-    except (store.NeedsRuntime, store.OldSchema):
+    except store.OldSchema:
+        # Ratchet was updated under this session. The next command or session start upgrades.
+        _keep_for_later(event, call)
+        return None
+    except store.NeedsRuntime:
         from ratchet import runtime
 
         if runtime.activate():
@@ -111,6 +111,17 @@ def handle(
     if call.unrecorded:
         return _refuse_stop(call) or reply
     return reply
+
+
+def _keep_for_later(event: str, call: _Call) -> bool:
+    """Defer a prompt or an end that cannot be recorded now. Returns False for any other event."""
+    if event == "SessionEnd":
+        call.defer("end", call.text("reason"))
+        return True
+    if event == "UserPromptSubmit":
+        call.defer("prompt", call.is_by_person())
+        return True
+    return False
 
 
 def _start(call: _Call) -> Reply | None:
@@ -128,7 +139,10 @@ def _start(call: _Call) -> Reply | None:
             objective, _ = records.locked_objective(db, call.caller.repo) or ("", False)
             # Composed before the commit: tasks are freed only if the briefing can show them.
             text = briefing.compose(call.caller, pending, stale_map, objective)
+            may_have_lost_board = _may_have_lost_board(db, call.caller.repo)
         deferred.forget(call.earlier)
+        if may_have_lost_board:
+            text += _lost_board_line(call.caller.checkout)
     except store.Locked:
         call.defer("start", call.text("source"))
         text = _BUSY
@@ -142,6 +156,21 @@ def _start(call: _Call) -> Reply | None:
     head, newline, rest = text.partition("\n")
     text = " · ".join([head, *advice]) + newline + rest
     return Reply(context=text[: briefing.MAX_CHARACTERS], notice=notice)
+
+
+def _may_have_lost_board(db: store.Db, repo: str) -> bool:
+    """Return whether the repo has no tasks and a folder that had some is gone. This is cheap."""
+    if repos.has_tasks(db, repo):
+        return False
+    return not all(map(os.path.isdir, repos.with_tasks(db)))
+
+
+def _lost_board_line(checkout: "Checkout") -> str:
+    from ratchet.board.repos import lost_board_hint
+
+    identity.note_root_commit(checkout)
+    hint = lost_board_hint(checkout, likely_only=True)
+    return f"\n{hint}" if hint else ""
 
 
 def _stale_map(checkout: "Checkout") -> str:

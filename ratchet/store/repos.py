@@ -71,6 +71,10 @@ def has_tasks(db: Db, repo: str) -> bool:
     return bool(db.value("SELECT 1 FROM tasks WHERE repo = ? LIMIT 1", (repo,)))
 
 
+def with_tasks(db: Db) -> list[str]:
+    return db.column("SELECT DISTINCT repo FROM tasks")
+
+
 def holders(db: Db, repo: str) -> list[str]:
     """Return the sessions that hold an unfinished task with a worktree in the repo."""
     return db.column(

@@ -202,3 +202,48 @@ def test_an_export_with_a_move_is_relinked_on_another_machine(demo, scratch, mon
 def test_listing_repos_creates_no_database(repo):
     assert [each["present"] for each in ok("repo", "list", "--json").json] == [True]
     assert not store.exists()
+
+
+def test_a_backup_from_before_two_moves_is_restored_to_where_the_repo_is_now(demo, scratch):
+    ok("db", "backup", scratch / "before.db")
+    once = move(demo, "once")
+    titles(once)
+    twice = move(once, "twice")
+    titles(twice)
+    stranger = Repo.create(demo.path)
+    titles(stranger)
+    for _ in range(2):
+        ok("db", "restore", scratch / "before.db")
+        assert (titles(twice), titles(stranger)) == (["First"], [])
+    ok("db", "verify")
+
+
+def test_a_backup_from_after_a_swap_is_restored_as_it_is(demo, scratch):
+    other = Repo.create(demo.path.with_name("other"))
+    new("Second", cwd=other.path)
+    parked = move(demo, "parked")
+    other = move(other, "demo")
+    demo = move(parked, "other")
+    before = (titles(demo), titles(other))
+    ok("db", "backup", scratch / "after.db")
+    ok("db", "restore", scratch / "after.db")
+    assert (titles(demo), titles(other)) == before == (["First"], ["Second"])
+
+
+def test_the_briefing_offers_a_gone_repos_board_only_to_its_clone(demo):
+    fresh = clone(demo, "fresh")
+    shutil.rmtree(demo.path)
+    assert f"ratchet repo relink {demo.path}" in start("a", cwd=fresh.path).out
+    unrelated = Repo.create(demo.path.with_name("unrelated"))
+    unrelated.git("commit", "-q", "--amend", "-m", "Another root")
+    assert "relink" not in start("b", cwd=unrelated.path).out
+
+
+def test_the_briefing_offers_an_imported_board_by_its_folders_name(demo, scratch, monkeypatch):
+    exported = ok("db", "export").out
+    (scratch / "home" / "work").mkdir()
+    fresh = Repo(clone(demo, "fresh").path.rename(scratch / "home" / "work" / "demo"))
+    shutil.rmtree(demo.path)
+    monkeypatch.setenv("RATCHET_HOME", str(scratch / "elsewhere"))
+    ok("db", "import", "-", stdin=exported)
+    assert f"ratchet repo relink {demo.path}" in start("a", cwd=fresh.path).out

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -44,6 +45,20 @@ def test_of_the_hooks_only_session_start_upgrades(repo, update_ratchet):
     assert sql("SELECT * FROM alembic_version") != [("9000",)]
     respond("claude", "SessionStart", b'{"session_id": "a"}')
     assert sql("SELECT * FROM alembic_version") == [("9000",)]
+
+
+def test_a_prompt_and_an_end_that_come_before_the_upgrade_are_kept(repo, state, update_ratchet):
+    new()
+    respond("claude", "SessionStart", b'{"session_id": "a"}')
+    update_ratchet()
+    for event in ("UserPromptSubmit", "Stop", "SessionEnd"):
+        respond("claude", event, b'{"session_id": "a", "prompt": "Go on"}')
+    assert not (state / "logs" / "errors.log").exists()
+    shown = ok("statusline", stdin=json.dumps({"session_id": "a", "cwd": str(repo.path)})).out
+    assert "ratchet db migrate" in shown
+    respond("claude", "SessionStart", b'{"session_id": "b"}')
+    kinds = {kind for (kind,) in sql("SELECT kind FROM events WHERE session = 'a'")}
+    assert {"session.prompt", "session.ended"} <= kinds
 
 
 @pytest.mark.parametrize("statement", ["SELECT * FROM missing", "DELETE FROM events"])

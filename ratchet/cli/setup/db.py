@@ -149,10 +149,12 @@ def restore(file: str | None) -> None:
 
     Without FILE it takes the newest automatic backup. The file that it replaces is kept.
     """
+    from ratchet.board import relocation
     from ratchet.cli.setup import db_text
     from ratchet.store import restore as restoring
 
     done = restoring.restore(file, _progress("Importing"))
+    relocation.repeat_moves_since(done.last_at)
     output.show(map(text.one_line, db_text.restored(done)), db_text.restored_json(done))
 
 

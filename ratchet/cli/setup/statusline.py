@@ -10,6 +10,7 @@ from ratchet.cli import output
 from ratchet.cli.base import Command
 from ratchet.errors import RatchetError
 from ratchet.files import inputs, text
+from ratchet.store import OldSchema
 
 _CELLS = 10
 _TITLE_WIDTH = 40
@@ -61,6 +62,8 @@ def _word(payload: dict[str, Any], key: str) -> str:
 def _held(folder: str, session: str) -> list[str]:
     try:
         task = meter.held_task(folder, session)
+    except OldSchema:
+        return ["board needs an upgrade: run `ratchet db migrate`"]
     except (RatchetError, OSError, ValueError):
         return ["board unreadable: run `ratchet doctor`"]
     if task is None:
