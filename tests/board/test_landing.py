@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import venv
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -246,6 +247,7 @@ def test_a_worktree_that_the_host_made_is_not_removed(repo):
     [
         ({}, {"a": ""}, "done"),
         ({}, {"lib.sh": ""}, "in_progress"),
+        ({"lib.sh": ""}, {"a": ""}, "review"),
     ],
 )
 def test_work_in_the_main_checkout_is_checked_and_closed(repo, before, files, status):
@@ -295,6 +297,33 @@ def test_the_merged_tree_has_the_dependencies(repo):
     approved({"a.txt": "a"})
     ok("task", "land", 1)
     assert (repo.path / "node_modules/left/index.js").exists()
+
+
+def test_an_editable_install_is_checked_with_the_merged_code(repo):
+    repo.commit(
+        {
+            ".gitignore": ".worktrees/\n.venv/\n__pycache__/\n",
+            "GATES.md": gates(".venv/bin/python -m app.main"),
+            "src/app/lib.py": "def greet(): ...\n",
+            "src/app/main.py": "",
+        }
+    )
+    venv.create(repo.path / ".venv", symlinks=True)
+    [site] = repo.path.glob(".venv/lib/*/site-packages")
+    (site / "app.pth").write_text(f"{repo.path}/src\n")
+    approved({"src/app/lib.py": "def hello(): ...\n"})
+    approved({"src/app/main.py": "from app.lib import greet\n"})
+    ran = land(1, 2, "--json")
+    assert [each["landing"]["result"] for each in ran.json] == ["landed", "red-check"]
+    assert "ImportError" in ran.json[1]["landing"]["output"]
+
+
+def test_it_lands_on_the_base_that_the_claim_chose(repo):
+    repo.git("branch", "release")
+    approved({"a.txt": "a"}, worktree=["--base", "release"])
+    ok("task", "land", 1)
+    assert repo.git("show", "release:a.txt") == "a"
+    assert not (repo.path / "a.txt").exists()
 
 
 def test_a_change_that_breaks_the_setup_is_sent_back(repo):
