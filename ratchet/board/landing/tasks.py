@@ -7,7 +7,7 @@ from functools import partial
 from graphlib import TopologicalSorter
 
 from ratchet import store
-from ratchet.board import changes, done, holding, worktrees
+from ratchet.board import changes, done, holding
 from ratchet.board.caller import Caller
 from ratchet.board.landing import admission, merging, tidying
 from ratchet.board.landing.results import (
@@ -25,8 +25,6 @@ from ratchet.store import events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
 from ratchet.vcs import branches, checkout, git
-
-_MAX_OWN_COMMITS = 500
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def _land(
         passed = admission.admit(caller, task, tip, why=why)
         work = merging.Work(passed.task, tip.commit, base, squash=squash)
         if _was_done_on_base(work):
-            work = replace(work, start=_commit_at_claim(caller, work, history))
+            work = replace(work, start=_commit_at_claim(task, history))
         still_admitted = partial(admission.require_unchanged, passed, tip)
         result = merging.merge(caller, work, before_move=still_admitted, progress=progress)
         result = _record(caller, passed, work, result, why)
@@ -138,16 +136,11 @@ def _was_done_on_base(work: merging.Work) -> bool:
     return branches.checkout_of(task.repo, work.base) == (task.worktree or task.repo)
 
 
-def _commit_at_claim(caller: Caller, work: merging.Work, history: list[Event]) -> str | None:
-    """Return the base's commit that has the files which the task started from, if one does."""
-    found = worktrees.checkout_of(work.task)
-    tree = changes.base(caller, found, history) if found else None
-    listing = ("rev-list", "--first-parent", "--no-commit-header", "--format=%T %H")
-    listed = git.run(caller.repo, *listing, f"--max-count={_MAX_OWN_COMMITS}", work.head, "--")
-    for line in listed.checked().text.splitlines():
-        its_tree, commit = line.split()
-        if its_tree == tree:
-            return commit
+def _commit_at_claim(task: Task, history: list[Event]) -> str | None:
+    """Return the commit that the main checkout was at when claimed; None if it had edits then."""
+    for event in changes.since_claim(history):
+        if event.kind == "task.claimed" and "content" in event.data:
+            return git.resolve(task.repo, f"{event.data['content']}^{{commit}}")
     return None
 
 
