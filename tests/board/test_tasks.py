@@ -47,9 +47,8 @@ def test_a_task_as_json():
         "agent": None,
         "data": {"text": "Next: two"},
     }
+    assert [shown.pop(key) for key in ("port", "feedback", "flags")] == [None, [], []]
     assert shown == {
-        "port": None,
-        "feedback": [],
         "id": "T-0002",
         "title": "Part",
         "body": "",
