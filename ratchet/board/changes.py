@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
-from ratchet.board.worktrees import bases
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import content, git
+from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
 
@@ -21,6 +20,8 @@ class Change(NamedTuple):
 
 def of_task(caller: Caller, task: Task, history: list[Event]) -> Change | None:
     """Return a task's change; None if it was never claimed, or its checkout is gone."""
+    from ratchet.vcs import content
+
     found = worktrees.checkout_of(task)
     if found is None:
         return None
@@ -43,6 +44,10 @@ def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
         for claim in claims:
             if "content" in claim.data:
                 return claim.data["content"]
+    # Imported late, as `task show` and `task claim` seldom get this far.
+    from ratchet.board.worktrees import bases
+    from ratchet.vcs import content
+
     return content.base(found, bases.base_in(history) or caller.config.repo.default_branch)
 
 
@@ -53,6 +58,8 @@ def starting_point(found: Checkout) -> str | None:
     head = found.head()
     if head and not git.uncommitted_files(found.root):
         return head  # This is far quicker than a hash, and stores nothing.
+    from ratchet.vcs import content
+
     return content.tree_hash(found)
 
 

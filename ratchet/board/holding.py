@@ -21,6 +21,7 @@ def set_status(
     returned_from: str | None = None,
     taken_back_from: str | None = None,
     pass_on_base: list[str] | None = None,
+    flags: list[str] | None = None,
     unmerged: "UnmergedWork | None" = None,
 ) -> None:
     """Record a move, and keep `task.status` in step for the next one."""
@@ -35,6 +36,8 @@ def set_status(
         data["taken_back_from"] = taken_back_from
     if unmerged:
         data["unmerged"] = unmerged
+    if flags:
+        data["flags"] = flags
     if pass_on_base:
         data["pass_on_base"] = pass_on_base
     caller.record(db, "task.status", task, **data)

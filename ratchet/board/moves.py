@@ -129,6 +129,7 @@ def move(
         task, unblocked = done.finish(caller, task, why=why, unreviewed=unreviewed)
         return Moved(task, None, unblocked)
     content = _starting_point(caller) if to == "in_progress" else None
+    open_flags = _open_flags(caller, task_id) if to == "review" else None
     pass_on_base = None
     notices = []
     if to == "review" and try_proofs and caller.config.review.strict:
@@ -149,10 +150,21 @@ def move(
         if to == "in_progress" and not claims.living_rival(db, caller, task):
             taken_from = claims.start(db, caller, task, why, content=content)
         elif to != task.status or why:
-            holding.set_status(db, caller, task, to, why=why, pass_on_base=pass_on_base)
+            holding.set_status(
+                db, caller, task, to, why=why, pass_on_base=pass_on_base, flags=open_flags
+            )
         moved = Moved(caller.task(db, task.id), taken_from, [])
     moved.notices = notices
     return moved
+
+
+def _open_flags(caller: "Caller", task_id: str) -> list[str]:
+    """Return the lines for a reviewer's brief. The hook that gives it cannot work them out."""
+    from ratchet.board import flags
+
+    with store.reading() as db:
+        task = _movable(db, caller, task_id, "review")
+    return [flag.line for flag in flags.of_task(caller, task, quick=True) if flag.is_open]
 
 
 def _starting_point(caller: "Caller") -> str | None:

@@ -4,6 +4,7 @@ from ratchet.files.text import one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ratchet.store.events import Event
     from ratchet.store.tasks import Task
 
 UNCOMPILED = (
@@ -62,3 +63,15 @@ def subagent_line(task: "Task") -> str:
         f"Read it with `ratchet task show {task.id}`; record findings with "
         f'`ratchet task note {task.id} "…"`.'
     )
+
+
+def review_flags(history: "list[Event]") -> str:
+    """Return what a reviewer is told of the flags that a task in review came with, if any."""
+    for event in reversed(history):
+        if event.kind != "task.status":
+            continue
+        lines = [excerpt(line, 300) for line in event.data.get("flags", [])]
+        if event.data.get("pass_on_base"):
+            lines.append("proof-passes-on-base: a proof also passes without the change")
+        return "".join(f"\nReview flag {line}" for line in lines)
+    return ""

@@ -7,7 +7,7 @@ from ratchet.board import deferred, identity, inputs, lifecycle, registry, remin
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.hosts import environment
 from ratchet.hosts.host import Reply
-from ratchet.store import records, repos
+from ratchet.store import events, records, repos
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -238,7 +238,12 @@ def _subagent_start(db: store.Db, call: _Call) -> Reply | None:
         lifecycle.signal(db, call.caller, call.seen, "subagent")
         return None
     task = lifecycle.start_subagent(db, call.caller, call.seen, call.text("agent_type"))
-    return Reply(context=reminders.subagent_line(task)) if task else None
+    if task is None:
+        return None
+    brief = reminders.subagent_line(task)
+    if task.status == "review":
+        brief += reminders.review_flags(events.about(db, task.repo, task.id))
+    return Reply(context=brief)
 
 
 def _subagent_stop(db: store.Db, call: _Call) -> None:

@@ -34,5 +34,5 @@ def read(caller: Caller, task_id: str, *, all_events: bool = False) -> TaskView:
     """Return a task with the state of its proofs and its recent events, or all of them."""
     last = None if all_events else RECENT_EVENTS
     task, events = tasks.history(caller, task_id, last=last)
-    raised = flags.of_task(caller, task)
+    raised = flags.of_task(caller, task, quick=True)
     return TaskView(task, events, proofs.states(task), feedback.of_task(task), raised)

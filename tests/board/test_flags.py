@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+from ratchet import store
+from ratchet.board import reminders
+from ratchet.store import events
 from tests.support.agent import Agent
 from tests.support.board import new, task
 from tests.support.repo import Repo
@@ -150,3 +153,10 @@ def test_a_proof_is_tried_on_the_base_with_the_new_tests(repo, options, proof, f
     work.write("tests/b.py", "new = 1\n")
     ok("task", "status", 1, "review")
     assert raised() == flags
+
+
+def test_the_brief_of_a_reviewer_has_the_flags(repo, gutted):
+    ok("task", "status", 1, "review")
+    with store.reading() as db:
+        history = events.about(db, str(repo.path), "T-0001")
+    assert "tests-weakened: it rewrote" in reminders.review_flags(history)

@@ -15,16 +15,19 @@ from ratchet.vcs.checkout import Checkout
 __all__ = ["Flag", "how_to_accept", "of_task", "require_accepted"]
 
 
-def of_task(caller: Caller, task: Task, history: list[Event] | None = None) -> list[Flag]:
+def of_task(
+    caller: Caller, task: Task, history: list[Event] | None = None, *, quick: bool = False
+) -> list[Flag]:
     """Return a task's flags, accepted or not. `history` is all of its events, if they are at hand.
 
-    This runs git, so no transaction may be open.
+    This runs git, so no transaction may be open. `quick` trusts `git status` when it says that
+    nothing has changed. Git can be told to overlook a file, so no gate passes it.
     """
     if history is None:
         with store.reading() as db:
             history = events.about(db, task.repo, task.id)
     flags = [
-        *_of_files(caller, task, history),
+        *_of_files(caller, task, history, quick=quick),
         *model.raised(model.CRITERIA_CHANGED, criteria.findings(task, history)),
         *model.raised(model.PROOF_OUTSIDE, outside.findings(task)),
         *model.raised(model.PROOF_PASSES_ON_BASE, _passing_on_base(task, history)),
@@ -57,7 +60,7 @@ def how_to_accept(task_id: str, still_open: list[Flag]) -> str:
     )
 
 
-def _of_files(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
+def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) -> list[Flag]:
     """Return the flags that the task's files raise. Once those are gone, its last verdict's."""
     found = worktrees.checkout_of(task)
     if found is None or task.status == "done":
@@ -67,6 +70,8 @@ def _of_files(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
         return []
     if found.is_linked and _was_merged(found, base, history):
         return _last_recorded(history)
+    if quick and found.head() == base and not git.uncommitted_files(found.root):
+        return []
     from ratchet.board.flags import files
 
     proofs = [item.proof for item in task.checklist if item.proof]

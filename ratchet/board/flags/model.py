@@ -1,6 +1,5 @@
 """What a review flag is, and what it is worked out from."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +29,8 @@ class Finding(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
+        import hashlib  # Slow to load, and most tasks have no finding.
+
         data = f"{self.reason}\0{self.evidence}".encode(errors="backslashreplace")
         return hashlib.sha256(data).hexdigest()[:16]
 

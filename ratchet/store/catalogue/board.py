@@ -77,6 +77,7 @@ class MoveDetails(TypedDict, total=False):
     returned_from: str
     taken_back_from: str
     pass_on_base: list[str]
+    flags: list[str]
     unmerged: UnmergedWork
 
 
@@ -87,7 +88,8 @@ _Move = TypedDict("_Move", {"from": str, "to": str})
 @kind("task.status", "task", alive=True)
 class Moved(_Move, MoveDetails):
     """`returned_from` names a dead session that lost the task, and `taken_back_from` one whose
-    work is resumed. `pass_on_base` are the proofs that also pass without the change."""
+    work is resumed. `pass_on_base` are the proofs that also pass without the change,
+    and `flags` the review flags that were open as the task went to review."""
 
 
 @kind("task.bound", "task", alive=True)
