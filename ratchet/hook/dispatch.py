@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ratchet import config, lean
+from ratchet import config, home, lean
 from ratchet.hosts.host import Host, Reply, named
 from ratchet.vcs import checkout
 
@@ -34,6 +34,8 @@ def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
         if fault:
             raise fault
         reply = _handle(host, event, payload, repo, oversized=len(raw) > MAX_PAYLOAD_BYTES)
+        if event in host.mail_events:
+            reply = _with_mail(reply, host, payload)
     except Exception as error:
         reply = _failed(event, error)
     return host.answer(event, reply) if reply else None
@@ -61,6 +63,23 @@ def _handle(
     reply = handle(host, event, payload, repo, config.load(repo.main))
     if event in ("UserPromptSubmit", "Stop", "SessionEnd"):
         return config_change.with_waiting_notice(reply, payload)
+    return reply
+
+
+def _with_mail(reply: Reply | None, host: Host, payload: "dict[str, Any]") -> Reply | None:
+    """Add to a reply the messages that wait for this session's agent."""
+    session = host.session(payload)
+    # The folder of `mailbox`. Few calls find one, so the rest skip the import.
+    if not session or not os.path.exists(home.path("mail", home.session_file(session))):
+        return reply
+    if payload.get("agent_id"):
+        return reply  # A subagent shares the session's id, and would keep the news to itself.
+    reply = reply or Reply()
+    if reply.deny or reply.ask:
+        return reply  # With a stop, some hosts pass on only the reason.
+    from ratchet import mailbox
+
+    reply.context = "\n".join([*mailbox.take(session), reply.context]).strip()
     return reply
 
 

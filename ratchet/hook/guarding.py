@@ -1,7 +1,5 @@
 """PreToolUse: ask the guard, and word its verdict as a reply."""
 
-import os
-
 from ratchet import guard
 from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
 from ratchet.hosts.host import Host, Reply
@@ -56,17 +54,7 @@ def _call(host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Conf
     tool, tool_input = host.tool_call(payload)
     cwd = host.folder(payload) or repo.root
     agent = str(payload.get("agent_type") or "")
-    return Call(tool, tool_input, cwd, repo, config, agent, _session(payload))
-
-
-def _session(payload: "dict[str, Any]") -> str:
-    """Return the id under which the board knows the session."""
-    if "RATCHET_SESSION_ID" in os.environ:  # Spares most calls the import.
-        from ratchet.hosts import environment
-
-        if chosen := environment.chosen_id():
-            return chosen
-    return str(payload.get("session_id") or "")
+    return Call(tool, tool_input, cwd, repo, config, agent, host.session(payload))
 
 
 def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:

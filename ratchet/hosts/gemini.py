@@ -38,6 +38,7 @@ _HEARD = {
 
 class Gemini(Host):
     name = "gemini"
+    mail_events = ("UserPromptSubmit", "PostToolUse")
     own_prompts = ("[ratchet]",)  # A refused stop comes back as a prompt.
 
     def folder(self, payload: "dict[str, Any]") -> str:

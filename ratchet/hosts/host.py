@@ -42,6 +42,8 @@ class Host:
     """Maps payloads in and answers out. Another host overrides what it does differently."""
 
     name = "claude"
+    # The events at which the agent is given its mail. What a hook says must reach the model there.
+    mail_events: tuple[str, ...] = ("UserPromptSubmit", "PreToolUse")
     # The host hands the model background results and hooks' feedback as if a person had typed them.
     own_prompts: tuple[str, ...] = ("<task-notification>", "Stop hook feedback:")
 
@@ -49,6 +51,16 @@ class Host:
         """Where the call would run; nothing if the payload does not say."""
         cwd = payload.get("cwd")
         return cwd if isinstance(cwd, str) else ""
+
+    def session(self, payload: "dict[str, Any]") -> str:
+        """Return the id under which the board knows the session."""
+        if "RATCHET_SESSION_ID" in os.environ:  # Spares most calls the import.
+            from ratchet.hosts import environment
+
+            chosen = environment.chosen_id()
+            if chosen:
+                return chosen
+        return str(payload.get("session_id") or "")
 
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         """The tool and its input, under Claude Code's names."""

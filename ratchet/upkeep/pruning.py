@@ -54,6 +54,7 @@ LIMITS = (
     Limit("pending/*", days=1),
     Limit("allowed/*", days=1),
     Limit("notices/*", days=7),
+    Limit("mail/*", days=30),
     Limit("worktrees/*", days=1, spare=in_use.session_files),
     Limit("lost/*", days=30),
     Limit("watch/*", days=90),
