@@ -25,7 +25,7 @@ FOLDER = "deferred"
 _WAIT_SECONDS = 1.0
 
 
-class Step:
+class DeferredStep:
     """A start, a prompt or an end, read from the file that `keep` wrote."""
 
     __slots__ = ("at", "caller", "detail", "kind", "name", "seen")
@@ -62,19 +62,19 @@ def keep(
     home.write(FOLDER, name, data=lean.dumps(kept).encode())
 
 
-def waiting() -> list[Step]:
+def waiting() -> list[DeferredStep]:
     """Return the steps that wait, oldest first. Call this before the transaction begins."""
     steps = []
     for name in _names():
         try:
-            steps.append(Step(name, lean.loads(home.read(FOLDER, name).decode())))
+            steps.append(DeferredStep(name, lean.loads(home.read(FOLDER, name).decode())))
         except (ValueError, LookupError, TypeError, AttributeError):
             # It is damaged, its repo is gone, or whoever recorded it has just removed it.
             home.remove(FOLDER, name)
     return steps
 
 
-def record(db: "Db", steps: list[Step]) -> None:
+def record(db: "Db", steps: list[DeferredStep]) -> None:
     """Record the steps that are not in the log yet. After the commit, `forget` them."""
     for step in steps:
         caller = step.caller
@@ -86,7 +86,7 @@ def record(db: "Db", steps: list[Step]) -> None:
         registry.record(db, caller, "session.deferred", token=step.name, step=step.kind)
 
 
-def _take(db: "Db", step: Step) -> None:
+def _take(db: "Db", step: DeferredStep) -> None:
     if step.kind == "start":
         # It frees no dead session's tasks: that is for a start whose briefing can show them.
         lifecycle.register(db, step.caller, step.seen, step.detail)
@@ -96,7 +96,7 @@ def _take(db: "Db", step: Step) -> None:
         lifecycle.end(db, step.caller, step.seen, step.detail)
 
 
-def forget(steps: list[Step]) -> None:
+def forget(steps: list[DeferredStep]) -> None:
     for step in steps:
         home.remove(FOLDER, step.name)
 

@@ -20,7 +20,8 @@ A record is a dict with the keys of its JSON. Besides its own fields, each has `
 | tests        | feature, name, kind, status, lastRun                                             |
 | runs         | command, exitCode, timedOut, tail, target, artifactId, rev, hash, status         |
 |              | (`pass`, `fail` or `void`)                                                       |
-| verdicts     | those of `inputs.Verdict`, with mode, artifactId, rev, hash, runs (the ids that  |
-|              | proved it) and proof (`executed`, `asserted` or None); status repeats verdict    |
+| verdicts     | those of `inputs.VerdictInput`, with mode, artifactId, rev, hash, runs (the ids  |
+|              | that proved it) and proof (`executed`, `asserted` or None); status repeats       |
+|              | verdict                                                                          |
 | operations   | an MCP write, for replay                                                         |
 """

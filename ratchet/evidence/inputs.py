@@ -37,7 +37,7 @@ class Input(Struct, rename="camel", forbid_unknown_fields=True):
         return record
 
 
-class State(Input):
+class StateFields(Input):
     title: str | UnsetType = UNSET
     objective: str | UnsetType = UNSET
     bottleneck: str | UnsetType = UNSET
@@ -152,7 +152,7 @@ class Seam(Input):
     waiver: Waiver | None = None
 
 
-class Verdict(Input):
+class VerdictInput(Input):
     target: Text
     verdict: Ruling
     goal: str = ""

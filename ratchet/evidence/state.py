@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 FOG = "fog:"
-KEYS = inputs.State.__struct_encode_fields__
+KEYS = inputs.StateFields.__struct_encode_fields__
 # What can be appended to: its shape, and the prefix of its ids.
 COLLECTIONS: dict[str, tuple[type[inputs.Input], str]] = {
     "decisions": (inputs.Decision, "dec"),
@@ -27,7 +27,7 @@ COLLECTIONS: dict[str, tuple[type[inputs.Input], str]] = {
 def set_value(ledger: Ledger, key: str, value: object) -> Record:
     if key not in KEYS:
         raise RatchetError(f"{key[:40]!r} cannot be set. Set one of: {', '.join(KEYS)}.")
-    fields = inputs.read({key: value}, inputs.State, key).fields()
+    fields = inputs.read({key: value}, inputs.StateFields, key).fields()
     if ledger.state()[key] != fields[key]:
         ledger.put("state", "state", "state.set", **fields)
     return ledger.state()

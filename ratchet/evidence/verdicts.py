@@ -7,7 +7,7 @@ from ratchet.evidence.targets import EvidenceTarget
 
 def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
     """Record a verdict. Only a KEEP is gated."""
-    given = inputs.read(item, inputs.Verdict, "verdict")
+    given = inputs.read(item, inputs.VerdictInput, "verdict")
     target = targets.resolve(ledger, given.target, given.artifact_id, start)
     fields = given.fields() | target.binding()
     fields |= {"target": target.name, "mode": target.mode(given.mode), "runs": [], "proof": None}

@@ -21,7 +21,7 @@ class StateSet(StateOperation):
     """Set one field of the state, such as the objective or the next action."""
 
     name = "state.set"
-    key: Annotated[str, Meta(description=keys(inputs.State))]
+    key: Annotated[str, Meta(description=keys(inputs.StateFields))]
     value: str | list[str]
 
     def write(self, ledger: Ledger) -> Result:
