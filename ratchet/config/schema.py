@@ -30,6 +30,9 @@ class Review:
 
 class Undo:
     enabled: bool = False
+    max_file_mb: float = 10
+    keep_days: float = 7
+    max_total_mb: float = 1000
 
 
 class Roles:

@@ -51,7 +51,7 @@ _RESERVED = """\
 strict = true
 
 [undo]
-# Reserved for checkpoints of the checkout. It has no effect yet.
+# Save a checkpoint around each tool call that may change files, so `ratchet undo` can take it back.
 enabled = true
 
 """
