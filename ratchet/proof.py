@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from ratchet.store.catalogue.board import CommandRun
 
 TAIL_LINES = 40
+# The exit code of a shell that cannot find the program.
+NOT_FOUND = 127
 
 
 class Proof(NamedTuple):

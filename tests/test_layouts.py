@@ -144,6 +144,11 @@ def test_a_day_from_init_to_a_merge(layout, is_renamed, scratch, monkeypatch):
     assert (desk.state(number), desk.on_main("src/app.py")) == ("closed", "2")
     assert (repo.path / "src" / "app.py").read_text() == "2\n"
     assert ("gpgsig" in repo.git("cat-file", "commit", "main")) == (layout is signed)
+    side_tree.git("-c", "core.safecrlf=false", "add", "--sparse", "--all")
+    side_tree.git("commit", "-m", "Add a page")
+    ok("task", "land", side, cwd=repo.path)
+    assert "outside the cone" in repo.git("show", "main:docs/windows.txt")
+    assert not side_tree.path.exists()
     listed = ok("repo", "list", "--json", cwd=repo.path).json
     assert [(each["path"], each["tasks"]) for each in listed] == [(str(repo.path), 2)]
     ok("db", "verify")

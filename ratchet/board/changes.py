@@ -18,6 +18,13 @@ class Change(NamedTuple):
     tree: str
 
 
+class StartingPoint(NamedTuple):
+    """What the main checkout held at a claim, and the commit that it was at."""
+
+    content: str
+    head: str | None
+
+
 def of_task(caller: Caller, task: Task, history: list[Event]) -> Change | None:
     """Return a task's change; None if it was never claimed, or its checkout is gone."""
     from ratchet.vcs import content
@@ -51,16 +58,16 @@ def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
     return content.base(found, bases.base_in(history) or caller.config.repo.default_branch)
 
 
-def starting_point(found: Checkout) -> str | None:
+def starting_point(found: Checkout) -> StartingPoint | None:
     """Return what a claim records as its base. Only the main checkout needs one."""
     if found.is_linked:
         return None
     head = found.head()
     if head and not git.uncommitted_files(found.root):
-        return head  # This is far quicker than a hash, and stores nothing.
+        return StartingPoint(head, head)  # This is far quicker than a hash, and stores nothing.
     from ratchet.vcs import content
 
-    return content.tree_hash(found)
+    return StartingPoint(content.tree_hash(found), head)
 
 
 def since_claim(history: list[Event]) -> list[Event]:

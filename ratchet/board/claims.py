@@ -8,16 +8,22 @@ from ratchet.store import tasks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
+    from ratchet.board.changes import StartingPoint
     from ratchet.store import Db
     from ratchet.store.tasks import Task
 
 
 def start(
-    db: "Db", caller: "Caller", task: "Task", why: str | None = None, *, content: str | None = None
+    db: "Db",
+    caller: "Caller",
+    task: "Task",
+    why: str | None = None,
+    *,
+    at: "StartingPoint | None" = None,
 ) -> str | None:
     """Put a task that no living rival holds in progress. Returns the dead holder, if any.
 
-    `content` is what the main checkout holds, if the work is to be done there.
+    `at` is what the main checkout holds, if the work is to be done there.
     """
     waiting = tasks.unfinished_before(db, task)
     if waiting:
@@ -33,7 +39,7 @@ def start(
         holding.take(db, caller, task, note=f"Transferred from {state} session {dead_holder}.")
     elif task.session is None or tasks.held_by(db, caller.session)[0].id != task.id:
         # Claiming a task that it already holds is how a session turns back to it.
-        holding.take(db, caller, task, content=content)
+        holding.take(db, caller, task, at=at)
     if task.status != "in_progress":
         holding.set_status(db, caller, task, "in_progress", why=why)
     return dead_holder

@@ -5,6 +5,7 @@ from ratchet.store import tasks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
+    from ratchet.board.changes import StartingPoint
     from ratchet.store import Db
     from ratchet.store.catalogue.board import Claimed, Moved, UnmergedWork
     from ratchet.store.tasks import Task
@@ -45,11 +46,18 @@ def set_status(
 
 
 def take(
-    db: "Db", caller: "Caller", task: "Task", *, note: str | None = None, content: str | None = None
+    db: "Db",
+    caller: "Caller",
+    task: "Task",
+    *,
+    note: str | None = None,
+    at: "StartingPoint | None" = None,
 ) -> None:
     data: Claimed = {"previous": task.session}
-    if content:
-        data["content"] = content
+    if at:
+        data["content"] = at.content
+    if at and at.head:
+        data["head"] = at.head
     caller.record(db, "task.claimed", task, **data)
     if note:
         # Marked, because the stop rule asks for the holder's own words.

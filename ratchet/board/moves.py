@@ -9,6 +9,7 @@ from ratchet.store import tasks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
+    from ratchet.board.changes import StartingPoint
     from ratchet.store.tasks import Task
 
 # Any unfinished task can also be cancelled, which `cancel` does.
@@ -61,7 +62,7 @@ def claim(
 
         chosen = bases.choose(caller, base)
         worktree = worktree or ""
-    content = _starting_point(caller) if worktree is None else None
+    start = _starting_point(caller) if worktree is None else None
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
         _require_unfinished(task)
@@ -70,7 +71,7 @@ def claim(
             caller.bind_checkout(db, task)
         else:
             worktrees.check_request(caller, task, worktree)
-        taken_from = claims.start(db, caller, task, content=content)
+        taken_from = claims.start(db, caller, task, at=start)
         task = caller.task(db, task.id)
     moved = Moved(task, taken_from, [])
     if worktree is not None:  # Only the winner makes one, and with no transaction open.
@@ -128,7 +129,7 @@ def move(
             task = _movable(db, caller, task_id, to)
         task, unblocked = done.finish(caller, task, why=why, unreviewed=unreviewed)
         return Moved(task, None, unblocked)
-    content = _starting_point(caller) if to == "in_progress" else None
+    start = _starting_point(caller) if to == "in_progress" else None
     open_flags = _open_flags(caller, task_id) if to == "review" else None
     pass_on_base = None
     notices = []
@@ -148,7 +149,7 @@ def move(
         taken_from = None
         # Work in progress always has a holder. A living one keeps what a reviewer sends back.
         if to == "in_progress" and not claims.living_rival(db, caller, task):
-            taken_from = claims.start(db, caller, task, why, content=content)
+            taken_from = claims.start(db, caller, task, why, at=start)
         elif to != task.status or why:
             holding.set_status(
                 db, caller, task, to, why=why, pass_on_base=pass_on_base, flags=open_flags
@@ -167,7 +168,7 @@ def _open_flags(caller: "Caller", task_id: str) -> list[str]:
     return [flag.line for flag in flags.of_task(caller, task, quick=True) if flag.is_open]
 
 
-def _starting_point(caller: "Caller") -> str | None:
+def _starting_point(caller: "Caller") -> "StartingPoint | None":
     """Return the base of work that starts here. A checkout that git cannot read has none."""
     from ratchet.board import changes
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ratchet.vcs.checkout import Checkout
 
 PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
-_NOT_FOUND = 127
 _INSTALLED_FOLDERS = (".venv", "venv", "node_modules")
 
 
@@ -97,13 +96,15 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[TaskItem]") -> list[s
     """
     from ratchet.board.run_logs import ProofLog
     from ratchet.board.runner import Origin, Runner
+    from ratchet.proof import NOT_FOUND
     from ratchet.vcs import content
 
     found = worktrees.checkout_of(task)
     if found is None:
         raise RatchetError(
-            f"{task.id}'s proofs cannot run: its worktree {task.worktree} is gone. "
-            f"Name another with `ratchet task edit {task.id} --worktree PATH`."
+            f"{task.id}'s proofs cannot run: its worktree is gone. Make it again with "
+            f"`ratchet task claim {task.id} --worktree`, or name "
+            f"another with `ratchet task edit {task.id} --worktree PATH`."
         )
     by_command = {item.proof: item for item in reversed(items) if item.proof}
     runner = Runner(caller, found.root, Origin.ARGUMENT, caller.config.proofs.timeout_s)
@@ -113,7 +114,7 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[TaskItem]") -> list[s
     for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
         run = runner.run(command, content=seen, record=ProofLog(caller, task, item.n).add)
         if not run.passed:
-            cause = _not_installed(found) if run.exit_code == _NOT_FOUND else ""
+            cause = _not_installed(found) if run.exit_code == NOT_FOUND else ""
             raise RatchetError(
                 f"{task.id} item {item.n} is not proven: `{command[:200]}` {run.ending} in "
                 f"{found.root}.{cause} Fix that, then run `ratchet task check {task.id} {item.n}`.",

@@ -95,19 +95,24 @@ def listing(
     archived: bool = False,
     limit: int | None = None,
 ) -> "list[Task]":
+    """Return the tasks that match. Among `statuses`, `unmerged` stands for those done tasks."""
+    stored = ["done" if status == "unmerged" else status for status in statuses]
+    hides_landed = "unmerged" in statuses and "done" not in statuses
     with store.reading() as db:
         found = tasks.matching(
             db,
             caller.repo,
             session=caller.session if mine else None,
-            statuses=statuses,
+            statuses=stored,
             tags=inputs.tags(tags),
             ready=ready,
             archived=archived,
             hide_cancelled=not (statuses or archived),
-            limit=limit,
+            limit=None if hides_landed else limit,
         )
     unmerged.mark(caller, found)
+    if hides_landed:
+        return [task for task in found if task.shown_status != "done"][:limit]
     return found
 
 

@@ -16,7 +16,9 @@ from ratchet.store.tasks import Task, TaskItem
 from ratchet.views import task as task_view
 
 TaskId = Annotated[str, Meta(description="Such as T-0001.")]
-Status = Literal["backlog", "ready", "in_progress", "blocked", "review", "done", "cancelled"]
+Status = Literal[
+    "backlog", "ready", "in_progress", "blocked", "review", "done", "cancelled", "unmerged"
+]
 
 
 class List(WorkspaceTool):

@@ -38,6 +38,14 @@ def landed(task_id=1):
     return found["landed"]
 
 
+def test_the_list_can_hold_only_unmerged_tasks(repo):
+    done_on_branch({"one.py": "1\n"})
+    done_on_branch({"two.py": "2\n"})
+    repo.git("merge", "task/T-0001")
+    listed = ok("task", "list", "--status", "unmerged", "--limit", 1, "--json").json
+    assert [each["id"] for each in listed] == ["T-0002"]
+
+
 def test_every_screen_says_unmerged_until_the_merge(repo):
     done_on_branch({"parser.py": "1\n"})
     screens = [("task", "show", 1), ("task", "list"), ("task", "search", "parser"), ("board",)]

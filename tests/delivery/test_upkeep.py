@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -170,6 +171,22 @@ def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
     assert notes.exists()
     assert "holds work" in picked["warnings"][0]
     assert (desk.repo.path / f"item-{dirty}.txt").exists()
+
+
+@pytest.mark.parametrize("verb", ["sweep", "next"])
+def test_removing_a_worktree_names_the_files_that_are_kept(desk, verb):
+    desk.push({".gitignore": "data/\n"})
+    number = desk.add()
+    if verb == "sweep":
+        desk.start(number)
+    else:
+        desk.finish(number)
+    labels = desk.repo.write(f".worktrees/issue-{number}/data/labels.csv", "a,1\n")
+    later = {"RATCHET_NOW": clock.stamp(clock.now() + 100 * 3600)}
+    said = ok("deliver", verb, cwd=desk.repo.path, env=later).out
+    [kept] = Path(home.path("kept")).glob("*/data/labels.csv")
+    assert (labels.exists(), kept.read_text()) == (False, "a,1\n")
+    assert str(kept.parents[1]) in said
 
 
 def test_next_keeps_the_worktree_that_it_runs_in(local):

@@ -61,21 +61,62 @@ def how_to_accept(task_id: str, still_open: list[Flag]) -> str:
 
 
 def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) -> list[Flag]:
-    """Return the flags that the task's files raise. Once those are gone, its last verdict's."""
-    found = worktrees.checkout_of(task)
-    if found is None or task.status == "done":
+    """Return the flags that the task's files raise. Once it is done, its last verdict's."""
+    if task.status == "done":
         return _last_recorded(history)
+    found = worktrees.checkout_of(task)
+    if found is None:
+        return _of_branch(caller, task, history)
     base = changes.base(caller, found, history)
     if base is None:
         return []
+    if not found.is_linked:
+        base = _fork_of_side_branch(caller, found, history) or base
     if found.is_linked and _was_merged(found, base, history):
         return _last_recorded(history)
     if quick and found.head() == base and not git.uncommitted_files(found.root):
         return []
     from ratchet.board.flags import files
 
-    proofs = [item.proof for item in task.checklist if item.proof]
-    return files.flags(found, base, proofs=proofs)
+    return files.flags(found, base, proofs=_proofs(task))
+
+
+def _of_branch(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
+    """Return the flags of the commits that a task whose worktree is gone would land."""
+    from ratchet.board.flags import files
+    from ratchet.board.landing import admission
+
+    tip = admission.tip_of(task, history)
+    if tip is None:
+        return _last_recorded(history)
+    fork = git.merge_base(task.repo, tip.commit, f"refs/heads/{_base_branch(caller, history)}")
+    if fork is None or fork == tip.commit:
+        return _last_recorded(history)
+    return files.flags(caller.checkout, fork, tip.commit, proofs=_proofs(task))
+
+
+def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
+    """Return where the checkout's branch left the base, if it has commits of its own.
+
+    Those would all land, whether they were made before the claim or after it.
+    """
+    branch = _base_branch(caller, history)
+    if found.branch() == branch:
+        return None
+    from ratchet.vcs import content
+
+    fork = content.base(found, branch)
+    return None if fork == found.head() else fork
+
+
+def _base_branch(caller: Caller, history: list[Event]) -> str:
+    from ratchet.board.worktrees import bases
+
+    return bases.base_in(history) or caller.config.repo.default_branch
+
+
+def _proofs(task: Task) -> list[str]:
+    return [item.proof for item in task.checklist if item.proof]
 
 
 def _was_merged(found: Checkout, base: str, history: list[Event]) -> bool:

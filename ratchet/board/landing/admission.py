@@ -1,16 +1,18 @@
 """What a task needs before it may land: all that done needs, and its work in a commit."""
 
+import copy
 from typing import NamedTuple
 
 from ratchet import store
 from ratchet.board import done, flags, proofs, reviews, unmerged, worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.store import events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import branches, git
+from ratchet.vcs import branches, content, git
 
 _LANDABLE = ("in_progress", "review", "done")
 
@@ -49,10 +51,44 @@ def admit(caller: Caller, task: Task, tip: Tip, *, why: str | None) -> done.Pass
     require_committed(task)
     if task.status == "done":
         passed = _admit_closed(caller, task, tip)
+        _require_no_open_flags_when_closed(caller, task)
     else:
         passed = _admit_open(caller, task, tip, why)
-    flags.require_accepted(caller, passed.task)
+        flags.require_accepted(caller, passed.task)
+    require_as_checked(passed, tip.commit, bases.base_branch(caller, task))
     return passed
+
+
+def require_as_checked(passed: done.Passed, head: str, base: str) -> None:
+    """Refuse a commit that changes a file otherwise than the checked working tree does.
+
+    `git status` is silent about a file that is assumed unchanged, so it cannot tell.
+    """
+    task = passed.task
+    found = worktrees.checkout_of(task)
+    if found is None or passed.content is None:
+        return
+    fork = content.base(found, base)
+    if fork is None:
+        return
+    differing = set(content.changed_files(found, passed.content, head))
+    hidden = sorted(differing.intersection(content.changed_files(found, fork, head)))
+    if hidden:
+        raise RatchetError(
+            f"{task.id}'s commit differs from the files that were approved: {some(hidden)}. "
+            "Commit those files. If git overlooks them, see `git ls-files -v`."
+        )
+
+
+def _require_no_open_flags_when_closed(caller: Caller, task: Task) -> None:
+    """Judge a done task's files afresh. It may have closed with no verdict to record its flags."""
+    as_open = copy.copy(task)
+    as_open.status = "review"
+    try:
+        flags.require_accepted(caller, as_open)
+    except RatchetError as error:
+        reopen = f"First reopen it with `ratchet task status {task.id} backlog`, and claim it."
+        raise RatchetError(f"{error} {reopen}", detail=error.detail) from error
 
 
 def _admit_open(caller: Caller, task: Task, tip: Tip, why: str | None) -> done.Passed:

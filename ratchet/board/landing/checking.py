@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ratchet.board import checks, worktrees
@@ -11,10 +11,10 @@ from ratchet.board.checks.lines import FILE, MalformedGates
 from ratchet.board.landing.results import Failure, Progress, RedCheck, RedOnBase
 from ratchet.board.run_logs import GateLog, ProofLog
 from ratchet.board.runner import Origin, Runner
-from ratchet.board.worktrees import scratch
+from ratchet.board.worktrees import removal, scratch
 from ratchet.board.worktrees.preparation import SetupFailed
 from ratchet.project.tree import Tree
-from ratchet.proof import Proof
+from ratchet.proof import NOT_FOUND, Proof
 from ratchet.store.tasks import Task
 from ratchet.vcs import checkout, git
 
@@ -29,6 +29,8 @@ class Step(NamedTuple):
     """Whether the base should pass it too. The work's own proofs are expected to fail there."""
     may_build: bool = False
     """Whether later steps may need files that it makes, as after `npm ci`."""
+    is_guess: bool = False
+    """Whether it is a linter or a type checker that was detected, and that nobody declared."""
 
 
 class RepoChecks(NamedTuple):
@@ -36,6 +38,7 @@ class RepoChecks(NamedTuple):
 
     found: list[checks.Check]
     malformed: Failure | None = None
+    are_detected: bool = False
 
 
 def checks_in(root: str) -> RepoChecks:
@@ -43,7 +46,8 @@ def checks_in(root: str) -> RepoChecks:
     found = checkout.find(root)
     assert found, "Only checkouts are checked."
     try:
-        return RepoChecks(checks.find(Tree(found)))
+        tree = Tree(found)
+        return RepoChecks(checks.find(tree), are_detected=not tree.has(FILE))
     except MalformedGates as error:
         return RepoChecks([], Failure(FILE, "it cannot be followed", str(error)))
 
@@ -60,6 +64,8 @@ class Checker:
     earlier: Sequence[Task] = ()
     without_work: str | None = None
     """The base as it was before the work, if `tip` holds the work already."""
+    _not_installed: set[str] = field(default_factory=set)
+    """The guessed commands whose program the base lacks too."""
 
     def check_merge(self, commit: str) -> RedCheck | RedOnBase | None:
         """Check a merge in the scratch worktree. Returns None if it is green."""
@@ -82,7 +88,12 @@ class Checker:
         if not step.binds_base:
             return RedCheck(self.base, _failure(step, ran))
         builds = [each for each in steps[: steps.index(step)] if each.may_build and each.binds_base]
-        return self._blame(_failure(step, ran), on_base=[*builds, step])
+        blamed = self._blame(_failure(step, ran), on_base=[*builds, step])
+        if isinstance(blamed, RedOnBase) and step.is_guess and ran.exit_code == NOT_FOUND:
+            self.progress(f"{step.name} is left out, because its program is not installed")
+            self._not_installed.add(step.command)
+            return self.check_merge(commit)
+        return blamed
 
     def _lender(self) -> str | None:
         """Return the task's checkout, which has any dependency that the work adds."""
@@ -96,8 +107,8 @@ class Checker:
 
     def _steps(self, of_base: RepoChecks, of_work: RepoChecks) -> list[Step]:
         """List each command once. The repo's checks lead, as they may build what proofs need."""
-        steps = [_check_step(check, binds_base=True) for check in of_base.found]
-        steps += [_check_step(check, binds_base=False) for check in of_work.found]
+        steps = _check_steps(of_base, binds_base=True) + _check_steps(of_work, binds_base=False)
+        steps = [step for step in steps if step.command not in self._not_installed]
         others = [task for task in self.earlier if not self.task or task.id != self.task.id]
         for task in others:
             steps += _proof_steps(task, binds_base=True)
@@ -110,9 +121,10 @@ class Checker:
 
     def _first_red(self, steps: list[Step], root: str) -> tuple[Step, Proof] | None:
         skipped_builds: list[Step] = []
+        may_skip = not self._has_files_outside_git()
         for step in steps:
             content = self._runner(step, root).tree_hash()
-            if self._has_passed(step, root, content):
+            if may_skip and self._has_passed(step, root, content):
                 self.progress(f"{step.name} has already passed on this tree")
                 if step.may_build:
                     skipped_builds.append(step)
@@ -140,6 +152,16 @@ class Checker:
         except SetupFailed as error:
             return RedOnBase(self.base, _setup_failure(error))
         return RedCheck(self.base, failure)
+
+    def _has_files_outside_git(self) -> bool:
+        """Return whether a pass in the task's worktree may be owed to a file that will not land."""
+        lender = self._lender()
+        if lender is None or lender == self.caller.repo:
+            return False
+        try:
+            return any(removal.unique_files(self.caller.repo, lender))
+        except OSError:
+            return True
 
     def _has_passed(self, step: Step, root: str, content: str) -> bool:
         latest = GateLog(self.caller, step.name, root).latest(step.command, content)
@@ -170,10 +192,20 @@ def _setup_failure(error: SetupFailed) -> Failure:
     return Failure("[worktree] setup", "it did not pass", error.detail)
 
 
-def _check_step(check: checks.Check, *, binds_base: bool) -> Step:
+def _check_steps(of_tree: RepoChecks, *, binds_base: bool) -> list[Step]:
     # A check that the change brings is not the owner's yet, so it is no way round the guard.
     origin = Origin.OWNER if binds_base else Origin.EDITABLE
-    return Step(f"the check {check.name}", check.command, origin, binds_base, check.kind == "other")
+    return [
+        Step(
+            f"the check {check.name}",
+            check.command,
+            origin,
+            binds_base,
+            may_build=check.kind == "other",
+            is_guess=of_tree.are_detected and check.kind != "test",
+        )
+        for check in of_tree.found
+    ]
 
 
 def _proof_steps(task: Task, *, binds_base: bool) -> list[Step]:
@@ -185,4 +217,7 @@ def _proof_steps(task: Task, *, binds_base: bool) -> list[Step]:
 
 
 def _failure(step: Step, ran: Proof) -> Failure:
-    return Failure(step.name, f"`{step.command[:200]}` {ran.ending}", ran.tail)
+    problem = f"`{step.command[:200]}` {ran.ending}"
+    if step.is_guess:
+        problem += f" (Ratchet detected this check; to choose your own, commit a {FILE})"
+    return Failure(step.name, problem, ran.tail)

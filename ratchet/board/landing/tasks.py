@@ -46,7 +46,10 @@ class TaskLanding:
         if isinstance(result, RatchetError):
             return result
         if isinstance(result, RedOnBase):
-            advice = f"{task.id} is not to blame. Repair {result.base}, then land it again."
+            advice = (
+                f"{task.id} is not to blame. Repair {result.base}, so that every check passes, "
+                "then land it again."
+            )
         else:
             advice = f"It is back in progress. {_remedy(result)}"
         return RatchetError(
@@ -137,10 +140,11 @@ def _was_done_on_base(work: merging.Work) -> bool:
 
 
 def _commit_at_claim(task: Task, history: list[Event]) -> str | None:
-    """Return the commit that the main checkout was at when claimed; None if it had edits then."""
+    """Return the commit that the main checkout was at when claimed, if that was recorded."""
     for event in changes.since_claim(history):
         if event.kind == "task.claimed" and "content" in event.data:
-            return git.resolve(task.repo, f"{event.data['content']}^{{commit}}")
+            commit = event.data.get("head") or event.data["content"]
+            return git.resolve(task.repo, f"{commit}^{{commit}}")
     return None
 
 

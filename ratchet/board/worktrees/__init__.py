@@ -98,7 +98,10 @@ def loose_end(caller: "Caller", task: "Task") -> str | None:
         return f"{task.id} has uncommitted work in {found.root}. Commit it, then merge {branch}."
     targets = (f"refs/heads/{into}", f"refs/remotes/origin/{into}")
     if not any(git.is_ancestor(found.root, "HEAD", target) for target in targets):
-        return f"{task.id} has commits that {into} lacks, so new worktrees do too. Merge {branch}."
+        return (
+            f"{task.id} has commits that {into} lacks, so new worktrees do too. Merge {branch}. "
+            f"`ratchet task land {task.id}` does that, after checking the result."
+        )
     if found.root != place(caller, task.id):
         return None  # Someone else made it, and may have more use for it.
     removal = f"git worktree remove {shlex.quote(found.root)}"

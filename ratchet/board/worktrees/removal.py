@@ -96,7 +96,7 @@ def remove(repo: str, root: str) -> list[str]:
 
 
 def _keep(main: str, root: str) -> list[str]:
-    names = sorted(set(_unique_files(main, root)))
+    names = sorted(set(unique_files(main, root)))
     unpushed = list(_submodules_with_own_commits(main, root))
     if not names and not unpushed:
         return []
@@ -121,13 +121,13 @@ def _save(file: Path, target: Path) -> None:
         shutil.copy2(file, target, follow_symlinks=False)
 
 
-def _unique_files(main: str, root: str) -> Iterator[str]:
+def unique_files(main: str, root: str) -> Iterator[str]:
     """Yield the files that are in no commit, are no cache, and differ from the main checkout's."""
     for name in _uncommitted(root):
         if not _is_same(Path(root, name), Path(main, name)):
             yield name
     for path in _checked_out_submodules(root):
-        for name in _unique_files(os.path.join(main, path), os.path.join(root, path)):
+        for name in unique_files(os.path.join(main, path), os.path.join(root, path)):
             yield f"{path}/{name}"
 
 

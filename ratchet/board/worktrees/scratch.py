@@ -1,8 +1,8 @@
 """Scratch checkouts: a commit's files in the user's cache folder, thrown away after use."""
 
-import itertools
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -71,15 +71,26 @@ def _make_writable(root: str) -> None:
 
 @contextmanager
 def _free_slot(repo: str) -> Iterator[str]:
-    """Hold the first of the repo's folders that no other run is using."""
-    cache = os.path.join(platformdirs.user_cache_dir("ratchet"), "checkouts")
+    """Hold a folder that no other run is using."""
     with ExitStack() as holding:
-        for number in itertools.count():
-            slot = os.path.realpath(os.path.join(cache, f"{home.key(repo)}-{number}"))
-            os.makedirs(slot, mode=0o700, exist_ok=True)
-            try:
-                holding.enter_context(lock.held(f"{slot}/lock", wait=0, doing="using it"))
-            except lock.Busy:
-                continue
-            yield slot
-            return
+        try:
+            slot = _hold_cached_slot(repo, holding)
+        except OSError:
+            # A host's sandbox keeps the cache folder read-only, but not the temporary one.
+            temporary = tempfile.TemporaryDirectory(prefix="ratchet-", ignore_cleanup_errors=True)
+            slot = os.path.realpath(holding.enter_context(temporary))
+        yield slot
+
+
+def _hold_cached_slot(repo: str, holding: ExitStack) -> str:
+    """Lock the first of the repo's folders in the cache that no other run is using."""
+    cache = os.path.join(platformdirs.user_cache_dir("ratchet"), "checkouts")
+    number = 0
+    while True:
+        slot = os.path.realpath(os.path.join(cache, f"{home.key(repo)}-{number}"))
+        os.makedirs(slot, mode=0o700, exist_ok=True)
+        try:
+            holding.enter_context(lock.held(f"{slot}/lock", wait=0, doing="using it"))
+            return slot
+        except lock.Busy:
+            number += 1

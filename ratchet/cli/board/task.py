@@ -16,6 +16,7 @@ from ratchet.store.tasks import Task
 from ratchet.views import task as task_view
 
 _STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
+_SHOWN = click.Choice((*moves.STATUSES, "unmerged"), case_sensitive=False)
 _task_id = click.argument("task_id", metavar="ID")
 _numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
 _why = click.option("--why", metavar="TEXT", help="The reason. Done needs one with no checklist.")
@@ -130,7 +131,7 @@ def new(
 
 @task.command("list", example="ratchet task list --ready --limit 5")
 @click.option("--mine", is_flag=True, help="Only this session's tasks.")
-@click.option("--status", "statuses", type=_STATUS, metavar="S", multiple=True, help="Only these.")
+@click.option("--status", "statuses", type=_SHOWN, metavar="S", multiple=True, help="Only these.")
 @click.option("--ready", is_flag=True, help="Only what can be started now, most urgent first.")
 @click.option("--tag", "tags", metavar="T", multiple=True, help="Only tasks with this tag.")
 @click.option("--archived", is_flag=True, help="The archived tasks instead.")

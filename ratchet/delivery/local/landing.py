@@ -3,7 +3,7 @@
 from ratchet import store
 from ratchet.board import done, worktrees
 from ratchet.board.caller import Caller
-from ratchet.board.landing import merging
+from ratchet.board.landing import admission, merging
 from ratchet.board.landing.results import Landed
 from ratchet.delivery.backend import MergeDelayed, refusal_of
 from ratchet.delivery.local import views, writes
@@ -21,7 +21,9 @@ def check(caller: Caller, change: Change) -> done.Passed:
     has_moved = branches.tip(caller.repo, change.branch) != change.head
     if has_moved or (found and (found.head() != change.head or git.edited_files(found.root))):
         raise RatchetError(f"{task.id} has changed since it was submitted. Submit it again.")
-    return done.check(caller, task, why="merged")
+    passed = done.check(caller, task, why="merged")
+    admission.require_as_checked(passed, change.head, caller.config.repo.default_branch)
+    return passed
 
 
 def merge(caller: Caller, change: Change) -> str:

@@ -55,10 +55,11 @@ class Edited(Changes):
 @kind("task.claimed", "task", alive=True)
 class Claimed(TypedDict):
     """`previous` is the holder before, or null. `content` is what the main checkout held, if the
-    work is done there."""
+    work is done there, and `head` is the commit that it was at."""
 
     previous: str | None
     content: NotRequired[str]
+    head: NotRequired[str]
 
 
 class UnmergedWork(TypedDict):
