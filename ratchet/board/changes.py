@@ -55,7 +55,7 @@ def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
     from ratchet.board.worktrees import bases
     from ratchet.vcs import content
 
-    return content.base(found, bases.base_in(history) or caller.config.repo.default_branch)
+    return content.base(found, bases.base_in(caller, history))
 
 
 def starting_point(found: Checkout) -> StartingPoint | None:

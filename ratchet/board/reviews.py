@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ratchet import store
 from ratchet.board import approval, inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import some
 from ratchet.hosts import transcripts
@@ -66,7 +67,7 @@ def review(
         "checklist": _checklist(task),
     }
     if found:
-        facts["base"] = content.base(found, caller.config.repo.default_branch)
+        facts["base"] = content.base(found, bases.base_in(caller, history))
         facts["branch"] = found.branch()
         facts["head"] = git.resolve(found.root, "HEAD")
     raised = flags.of_task(caller, task, history)
@@ -152,7 +153,7 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
         return
     files = []
     if then and now:
-        branch = caller.config.repo.default_branch
+        branch = bases.base_in(caller, history)
         where = found or caller.checkout
         can_compare = found or head != "HEAD"
         if (

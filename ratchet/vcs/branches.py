@@ -1,7 +1,5 @@
 """Moving a branch, which never costs the user a file."""
 
-import os
-
 from ratchet.errors import RatchetError
 from ratchet.vcs import checkout, git
 
@@ -40,17 +38,16 @@ def move(
     """
     if tip(repo, branch) != expected:
         raise RatchetError(f"The branch {branch} has moved meanwhile.")
-    no_hooks = ("-c", f"core.hooksPath={os.devnull}")
     if folder := checkout_of(repo, branch):
         if not beside_edits and git.uncommitted_files(folder):
             raise RatchetError(
                 f"{branch} is checked out in {folder}, with uncommitted files. Commit them first."
             )
         forward = ("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
-        git.run(folder, *no_hooks, *forward, commit).checked()
+        git.run(folder, *git.NO_HOOKS, *forward, commit).checked()
     else:
         update = ("update-ref", "-m", "ratchet", f"refs/heads/{branch}")
-        git.run(repo, *no_hooks, *update, commit, expected or "").checked()
+        git.run(repo, *git.NO_HOOKS, *update, commit, expected or "").checked()
 
 
 def catch_up(repo: str, branch: str, commit: str) -> None:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ratchet import process
 from ratchet.errors import RatchetError
 
+# Goes before a subcommand that must run none of the repo's hooks.
+NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 # A git hook exports these, and they would aim every command at the caller's repo instead of ours.
 _REPO_VARIABLES = (
     "GIT_DIR",
@@ -154,6 +156,13 @@ def exclude(common_dir: str, *patterns: str) -> None:
 def is_ignored(folder: str, path: str) -> bool:
     """Whether git ignores the path. It never ignores one that it tracks."""
     return attempt(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
+
+
+def ignored_among(folder: str, paths: "Iterable[str]") -> list[str]:
+    """Return those of the paths that git ignores. It never ignores one that it tracks."""
+    asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+    ignored = run(folder, "check-ignore", "-z", "--stdin", stdin=asked)
+    return [name.removeprefix("./") for name in names(ignored)]
 
 
 def matches_ignore_rule(folder: str, path: str) -> bool:

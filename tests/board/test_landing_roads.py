@@ -59,6 +59,24 @@ def test_removing_the_worktree_before_the_review_does_not_hide_its_flags(repo):
     ok("task", "land", 1)
 
 
+def test_a_file_that_is_dropped_from_git_but_left_on_disk_is_flagged(repo):
+    repo.commit({"tests/test_a.py": "def test_a():\n    assert 1 + 1 == 2\n"})
+    work = approved({".gitignore": ".worktrees/\ntest_a.py\n"})
+    work.git("rm", "--cached", "tests/test_a.py")
+    work.git("commit", "-m", "Stop tracking it")
+    ok("task", "review", 1, "approve", "Fine", "--as-owner")
+    assert "tests-weakened" in land(1).err
+
+
+def test_an_approval_survives_a_rebase_on_the_base_that_the_claim_chose(repo):
+    repo.git("switch", "-c", "release")
+    repo.commit({"one.txt": "1"})
+    work = approved({"a.txt": "a"}, worktree=("--base", "release"))
+    repo.commit({"two.txt": "2"})
+    work.git("rebase", "release")
+    ok("task", "land", 1)
+
+
 def test_a_gone_worktrees_path_is_not_printed(repo):
     new("Work", "-c", "done", "--proof", "1=test -d .")
     work = ok("task", "claim", 1, "--worktree").out.splitlines()[-1]

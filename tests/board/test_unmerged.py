@@ -110,7 +110,9 @@ def test_a_base_that_only_origin_has_moved_counts(repo):
 def test_uncommitted_work_must_be_committed_and_then_merged(repo):
     task_id, worktree = begin()
     worktree.write("parser.py", "1\n")
-    assert "(unmerged)" in close(task_id).out
+    closed = close(task_id)
+    assert closed.out.rstrip().endswith("(done)")  # Scripts read this line.
+    assert "unmerged" in closed.err
     worktree.commit({"parser.py": "2\n"})
     assert not landed()
     repo.git("merge", "task/T-0001")

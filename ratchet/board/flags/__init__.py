@@ -5,6 +5,7 @@ from ratchet.board import changes, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.flags import criteria, model, outside
 from ratchet.board.flags.model import Finding, Flag
+from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError
 from ratchet.store import events
 from ratchet.store.events import Event
@@ -84,15 +85,14 @@ def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) 
 def _of_branch(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
     """Return the flags of the commits that a task whose worktree is gone would land."""
     from ratchet.board.flags import files
-    from ratchet.board.landing import admission
 
-    tip = admission.tip_of(task, history)
-    if tip is None:
+    _, head = bases.last_known(caller, task, history)
+    if head is None:
         return _last_recorded(history)
-    fork = git.merge_base(task.repo, tip.commit, f"refs/heads/{_base_branch(caller, history)}")
-    if fork is None or fork == tip.commit:
+    fork = git.merge_base(task.repo, head, f"refs/heads/{bases.base_in(caller, history)}")
+    if fork is None or fork == head:
         return _last_recorded(history)
-    return files.flags(caller.checkout, fork, tip.commit, proofs=_proofs(task))
+    return files.flags(caller.checkout, fork, head, proofs=_proofs(task))
 
 
 def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
@@ -100,19 +100,13 @@ def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) 
 
     Those would all land, whether they were made before the claim or after it.
     """
-    branch = _base_branch(caller, history)
+    branch = bases.base_in(caller, history)
     if found.branch() == branch:
         return None
     from ratchet.vcs import content
 
     fork = content.base(found, branch)
     return None if fork == found.head() else fork
-
-
-def _base_branch(caller: Caller, history: list[Event]) -> str:
-    from ratchet.board.worktrees import bases
-
-    return bases.base_in(history) or caller.config.repo.default_branch
 
 
 def _proofs(task: Task) -> list[str]:

@@ -10,7 +10,7 @@ from ratchet import __version__, home
 from ratchet.board.flags import model
 from ratchet.board.flags.model import Edit, Flag
 from ratchet.project import kinds
-from ratchet.vcs import blobs, content, objects
+from ratchet.vcs import blobs, content, git, objects
 from ratchet.vcs.checkout import Checkout
 from ratchet.vcs.staging import LARGE_BYTES
 
@@ -54,7 +54,11 @@ def _stored(checkout: Checkout, tree: str, paths: Sequence[str]) -> dict[str, by
 def _on_disk(checkout: Checkout, paths: Sequence[str]) -> dict[str, bytes]:
     """Read files as git would store them. A large one that is no code stands for itself by size."""
     files = {}
+    # A file that git no longer tracks is missing from the change, even if it is still on disk.
+    ignored = git.ignored_among(checkout.root, paths)
     for path in paths:
+        if path in ignored:
+            continue
         full = os.path.join(checkout.root, path)
         if os.path.islink(full):
             files[path] = os.fsencode(os.readlink(full))

@@ -12,8 +12,6 @@ from ratchet.store import events
 from ratchet.store.tasks import Task
 from ratchet.vcs import checkout, content, git
 
-_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
-
 
 def passing_proofs(caller: Caller, task: Task) -> list[str]:
     """Return the proofs that pass on the task's base, with the change's tests laid over it."""
@@ -42,4 +40,4 @@ def _lay_out(root: str, change: changes.Change) -> None:
     if tests:
         restore = ("restore", f"--source={change.tree}", "--pathspec-from-file=-")
         paths = b"\0".join(tests)
-        content.ask(found, *_NO_HOOKS, *restore, "--pathspec-file-nul", stdin=paths).checked()
+        content.ask(found, *git.NO_HOOKS, *restore, "--pathspec-file-nul", stdin=paths).checked()

@@ -12,7 +12,7 @@ from ratchet.files.text import some
 from ratchet.store import events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import branches, content, git
+from ratchet.vcs import content, git
 
 _LANDABLE = ("in_progress", "review", "done")
 
@@ -24,23 +24,14 @@ class Tip(NamedTuple):
     branch: str | None
 
 
-def tip_of(task: Task, history: list[Event]) -> Tip | None:
-    """Return where a task's work is: in its checkout or, if that is gone, where it was reviewed."""
+def tip_of(caller: Caller, task: Task, history: list[Event]) -> Tip | None:
+    """Return where a task's work is: in its checkout or, if that is gone, where it last was."""
     found = worktrees.checkout_of(task)
     if found:
         commit = git.resolve(found.root, "HEAD")
         return Tip(commit, found.branch()) if commit else None
-    for event in reversed(history):
-        if event.kind != "task.review" or not event.data["head"]:
-            continue
-        branch = event.data["branch"]
-        commit = branches.tip(task.repo, branch) if branch else None
-        if commit:
-            return Tip(commit, branch)
-        commit = git.resolve(task.repo, f"{event.data['head']}^{{commit}}")
-        return Tip(commit, None) if commit else None
-    branch = f"task/{task.id}"
-    commit = branches.tip(task.repo, branch)
+    branch, head = bases.last_known(caller, task, history)
+    commit = git.resolve(task.repo, f"{head}^{{commit}}") if head else None
     return Tip(commit, branch) if commit else None
 
 
@@ -104,12 +95,12 @@ def _admit_open(caller: Caller, task: Task, tip: Tip, why: str | None) -> done.P
     return passed
 
 
-def require_unchanged(passed: done.Passed, tip: Tip) -> None:
+def require_unchanged(caller: Caller, passed: done.Passed, tip: Tip) -> None:
     """Refuse a task whose record or work has changed since it was admitted."""
     task = passed.task
     with store.reading() as db:
         done.require_unchanged(db, passed)
-    if tip_of(task, _history(task)) != tip:
+    if tip_of(caller, task, _history(task)) != tip:
         raise RatchetError(f"{task.id} got new commits while it was checked. Land it again.")
     require_committed(task)
 

@@ -1,6 +1,5 @@
 """Which commands a merged tree must pass, running them, and whose fault a red one is."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -185,7 +184,7 @@ class Checker:
 def _switch(root: str, commit: str) -> None:
     """Give the scratch worktree another commit's files. Its dependencies stay."""
     options = ("--quiet", "--force", "--detach", "--no-recurse-submodules")
-    git.run(root, "-c", f"core.hooksPath={os.devnull}", "checkout", *options, commit).checked()
+    git.run(root, *git.NO_HOOKS, "checkout", *options, commit).checked()
 
 
 def _setup_failure(error: SetupFailed) -> Failure:

@@ -97,7 +97,7 @@ def _land(
 ) -> TaskLanding:
     task, history = _read(caller, task_id)
     base = bases.base_branch(caller, task)
-    tip = admission.tip_of(task, history)
+    tip = admission.tip_of(caller, task, history)
     result: MergeResult | None = _landed_before(task, history, tip, base)
     if result is None:
         if tip is None:
@@ -109,7 +109,7 @@ def _land(
         work = merging.Work(passed.task, tip.commit, base, squash=squash)
         if _was_done_on_base(work):
             work = replace(work, start=_commit_at_claim(task, history))
-        still_admitted = partial(admission.require_unchanged, passed, tip)
+        still_admitted = partial(admission.require_unchanged, caller, passed, tip)
         result = merging.merge(caller, work, before_move=still_admitted, progress=progress)
         result = _record(caller, passed, work, result, why)
     if not isinstance(result, Landed):

@@ -13,7 +13,7 @@ from ratchet.board.worktrees import bases
 from ratchet.store import events
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import branches, checkout, content, git
+from ratchet.vcs import checkout, content, git
 from ratchet.vcs.checkout import Checkout
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def of_task(caller: Caller, task: Task, tree: str | None) -> "UnmergedWork | Non
     if found:
         branch, head = found.branch(), git.resolve(found.root, "HEAD")
     else:
-        branch, head = _last_known(caller, task, history)
+        branch, head = bases.last_known(caller, task, history)
     if not tips or not head:
         return None
     files = _uncommitted(found, head, tree) if found and tree else {}
@@ -179,18 +179,6 @@ def _changed_since_claim(
         if not os.path.lexists(file) or os.lstat(file).st_ctime >= claimed_at:
             changed[path] = blob
     return changed
-
-
-def _last_known(caller: Caller, task: Task, history: list[Event]) -> tuple[str | None, str | None]:
-    """Return the branch and the commit of a task whose worktree is gone."""
-    branch = bases.own_branch(caller, task)
-    head = None
-    for event in history:
-        if event.kind == "task.review" and event.data["head"]:
-            branch, head = event.data["branch"], event.data["head"]
-    if branch:
-        head = branches.tip(task.repo, branch) or head
-    return branch, head
 
 
 def _history(task: Task) -> list[Event]:

@@ -9,7 +9,7 @@ from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.store import events
 from ratchet.store.tasks import Task
-from ratchet.vcs import checkout, git
+from ratchet.vcs import branches, checkout, git
 
 
 class Base(NamedTuple):
@@ -23,15 +23,15 @@ def base_branch(caller: Caller, task: Task) -> str:
     """Return the branch that a task lands on: that of `claim --base`, or else the default one."""
     with store.reading() as db:
         history = events.about(db, task.repo, task.id)
-    return base_in(history) or caller.config.repo.default_branch
+    return base_in(caller, history)
 
 
-def base_in(history: "list[events.Event]") -> str | None:
-    """Return the base branch that was last chosen in a task's events, if any was."""
+def base_in(caller: Caller, history: "list[events.Event]") -> str:
+    """Return what `base_branch` does, from a task's events."""
     for event in reversed(history):
         if event.kind == "task.bound" and "base" in event.data:
             return event.data["base"]
-    return None
+    return caller.config.repo.default_branch
 
 
 def own_branch(caller: Caller, task: Task) -> str | None:
@@ -47,6 +47,20 @@ def own_branch(caller: Caller, task: Task) -> str | None:
     if task.worktree == worktrees.place(caller, task.id):
         return f"task/{task.id}"  # Earlier releases recorded no branch.
     return None
+
+
+def last_known(
+    caller: Caller, task: Task, history: "list[events.Event]"
+) -> tuple[str | None, str | None]:
+    """Return the branch and the commit of a task whose worktree is gone."""
+    branch = own_branch(caller, task)
+    head = None
+    for event in history:
+        if event.kind == "task.review" and event.data["head"]:
+            branch, head = event.data["branch"], event.data["head"]
+    if branch:
+        head = branches.tip(task.repo, branch) or head
+    return branch, head
 
 
 def of_branch(caller: Caller, branch: str) -> Base:

@@ -85,6 +85,4 @@ def _included(main: str, root: str) -> list[str]:
     listed = git.run(main, "ls-files", "-z", "--others", "--ignored", options[0]).checked()
     # A name with a final slash is another checkout, such as a task's worktree.
     files = [name for name in git.names(listed) if not name.endswith("/")]
-    asked = b"".join(os.fsencode(f"./{name}") + b"\0" for name in files)
-    ignored = git.run(main, "check-ignore", "-z", "--stdin", stdin=asked)
-    return [name.removeprefix("./") for name in git.names(ignored)]
+    return git.ignored_among(main, files)

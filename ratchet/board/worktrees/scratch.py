@@ -15,8 +15,6 @@ from ratchet.board.worktrees import dependencies, preparation
 from ratchet.files import lock
 from ratchet.vcs import git
 
-_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
-
 
 @contextmanager
 def ready_checkout(caller: Caller, commit: str, *, lender: str | None = None) -> Iterator[str]:
@@ -44,7 +42,9 @@ def bare_checkout(repo: str, root: str, commit: str) -> Iterator[None]:
     """Check out the commit's files alone at `root`, with no hook run, and remove them after."""
     try:
         with worktrees.changing(repo):
-            git.run(repo, *_NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit).checked()
+            git.run(
+                repo, *git.NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit
+            ).checked()
         yield
     finally:
         discard(repo, root)

@@ -379,6 +379,8 @@ def _require_done(to: str | None, unreviewed: bool) -> None:
 
 
 def _warn_of_loose_end(caller: Caller, moved: Task) -> None:
+    if moved.shown_status == "unmerged":
+        output.warn(f"ratchet: {moved.id} shows as unmerged until its base branch has the work.")
     if moved.status == "done" and (line := worktrees.loose_end(caller, moved)):
         output.warn(f"ratchet: {one_line(line)}")
 

@@ -16,8 +16,8 @@ _TITLE_WIDTH = 200
 _QUOTE = "  | "
 
 
-def headline(task: Task) -> str:
-    return f"{task.id}  {excerpt(task.title, _TITLE_WIDTH)}  ({task.shown_status})"
+def headline(task: Task, status: str | None = None) -> str:
+    return f"{task.id}  {excerpt(task.title, _TITLE_WIDTH)}  ({status or task.shown_status})"
 
 
 def row(task: Task) -> str:
@@ -31,7 +31,7 @@ def ticked(task: Task, n: int) -> str:
 
 
 def moved(move: Moved) -> list[str]:
-    lines = [headline(move.task)]
+    lines = [headline(move.task, move.task.status)]
     if move.taken_from:
         lines.append(f"transferred from dead session {move.taken_from}")
     for task in move.waiting:
