@@ -22,6 +22,7 @@ _LONGEST_ERROR = 2000
 SECTIONS = {
     "Guard": {
         "guardrails": "Try, list and check the rules for tool calls.",
+        "undo": "Take back what a tool call did to your files.",
     },
     "Board": {
         "task": "Create, claim, check and hand off tasks.",
@@ -60,6 +61,7 @@ SECTIONS = {
 }
 # Listed by name alone, so that the help fits one screen.
 ALSO = {
+    "Guard": ["checkpoint"],
     "Evidence": [
         "artifact",
         "retract",

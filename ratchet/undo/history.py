@@ -84,10 +84,9 @@ def entries(tree: Tree, paths: Sequence[str] = ()) -> list[Entry]:
 
 def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> Entry:
     files = []
-    folders = {folder for path in checkpoint.changes for folder in model.parents(path)}
-    for path, (before, after) in sorted(selected(checkpoint.changes, paths).items()):
-        holds_changes = path in folders and all(map(_is_folder_or_absent, (before, after)))
-        if holds_changes or not is_notable(path, before, after):
+    changes = without_folders(selected(checkpoint.changes, paths))
+    for path, (before, after) in sorted(changes.items()):
+        if not is_notable(path, before, after):
             continue
         change: Literal["added", "changed", "deleted"] = "changed"
         if before == ABSENT:
@@ -103,6 +102,16 @@ def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> Entry:
         checkpoint.summary,
         files,
     )
+
+
+def without_folders(changes: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Leave out the folders that a change inside them already speaks for."""
+    folders = {folder for path in changes for folder in model.parents(path)}
+    return {
+        path: pair
+        for path, pair in changes.items()
+        if path not in folders or not all(map(_is_folder_or_absent, pair))
+    }
 
 
 def is_notable(path: str, before: str, after: str) -> bool:

@@ -73,7 +73,7 @@ def record(
     only: "Collection[str] | None" = None,
     named: "Collection[str]" = (),
     started_ns: int | None = None,
-    max_file_bytes: float | None = None,
+    max_named_bytes: float = 0,
     details: "dict[str, object] | None" = None,
 ) -> Checkpoint:
     """Save a checkpoint of a locked tree. `details` are further keys for its record."""
@@ -81,10 +81,8 @@ def record(
     is_first = not index.log_size
     if is_first:
         only = None
-    if max_file_bytes is None:
-        max_file_bytes = limits.max_file_mb * MB
     writer = objects.Writer(tree.store.folder, limits.max_total_mb * MB)
-    scan = Scan(tree, index, writer.add, max_file_bytes, named)
+    scan = Scan(tree, index, writer.add, limits.max_file_mb * MB, named, max_named_bytes)
     try:
         changes = scan.run(only)
         writer.finish()

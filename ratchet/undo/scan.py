@@ -37,11 +37,13 @@ class Scan:
         keep: "Callable[[str, bytes], None]",
         max_file_bytes: float,
         named: "Collection[str]" = (),
+        max_named_bytes: float = 0,
     ) -> None:
         self._root = tree.root
         self._index = index
         self._keep = keep
         self._max_file_bytes = min(max_file_bytes, objects.MAX_BLOB_BYTES)
+        self._max_named_bytes = min(max(max_file_bytes, max_named_bytes), objects.MAX_BLOB_BYTES)
         self._cover = cover.Cover(tree)
         self._named = set(named)
         self._ways_in = {folder for path in named for folder in model.parents(path)}
@@ -59,9 +61,11 @@ class Scan:
             gone = states.keys() - self._seen
         else:
             tops = {self._top_of(path) for path in only}
+            tops = {top for top in tops if tops.isdisjoint(model.parents(top))}
             self._walk([top for top in tops if self._visit_path(top)])
-            prefixes = tuple(top + "/" for top in tops if top in states)
-            known = {path for path in states if path.startswith(prefixes)} | (tops & states.keys())
+            known = tops & states.keys()
+            if any(model.is_folder(states[top]) for top in known):
+                known |= {path for path in states if not tops.isdisjoint(model.parents(path))}
             gone = known - self._seen
         return self._update_index(gone)
 
@@ -144,7 +148,8 @@ class Scan:
         if is_folder and not self._may_enter(path):
             self._updates[path] = (UNCOVERED, 0)
             return False
-        if not is_folder and status.st_size > self._max_file_bytes:
+        limit = self._max_named_bytes if path in self._named else self._max_file_bytes
+        if not is_folder and status.st_size > limit:
             self._updates[path] = (f"{TOO_LARGE}{stamp_of(status):x}", 0)
             return False
         if not self._is_covered(path, status):

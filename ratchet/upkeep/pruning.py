@@ -13,6 +13,7 @@ from pathlib import Path
 from ratchet import clock, home
 from ratchet.board.worktrees import removal
 from ratchet.store import backups
+from ratchet.undo import limits
 from ratchet.upkeep import in_use
 from ratchet.vcs import objects
 
@@ -63,6 +64,8 @@ LIMITS = (
     Limit("patches/*/*", days=90, megabytes=200, spare=in_use.files_of_open_runs),
     Limit("results/*", days=180, megabytes=200, spare=in_use.files_of_open_runs),
     Limit(f"{removal.KEPT_FOLDER}/*", days=removal.KEPT_DAYS),
+    # The stores beside these have limits in the config, which `undo/limits.py` keeps.
+    Limit("undo/damaged/*", days=7),
     # What a killed process left half made.
     Limit("content/tmp*", days=1),
     Limit("*.tmp*", days=1),
@@ -102,6 +105,9 @@ def prune(*, dry_run: bool) -> dict[str, int]:
     size = objects.prune(needed_content, older_than=_CONTENT_GRACE_SECONDS, dry_run=dry_run)
     if size:
         freed["content"] = freed.get("content", 0) + size
+    size = limits.prune(dry_run=dry_run)
+    if size:
+        freed["undo"] = freed.get("undo", 0) + size
     return dict(sorted(freed.items()))
 
 

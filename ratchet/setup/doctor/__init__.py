@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from ratchet.errors import RatchetError
-from ratchet.setup.doctor import claude_host, codex_host, gemini_host, machine, probe
+from ratchet.setup.doctor import checkpoints, claude_host, codex_host, gemini_host, machine, probe
 from ratchet.setup.doctor.finding import Diagnostic, failed, warned
 
 Check = Callable[[], Iterator[Diagnostic]]
@@ -18,6 +18,7 @@ _OTHERS: dict[str, Check] = {
     "config": machine.configuration,
     "git": machine.repository,
     "database": machine.database,
+    "undo": checkpoints.store,
     "errors": machine.logged_errors,
     "path": machine.command_on_path,
     "openspec": claude_host.openspec,
