@@ -113,10 +113,17 @@ def _start(folder: str | None) -> str:
     try:
         here = os.getcwd()
     except FileNotFoundError:
-        here = os.environ.get("PWD", "")  # The shell still knows where the deleted folder was.
+        here = _deleted_folder()
     if not os.path.isabs(here):
         raise RatchetError("This folder was deleted. Give its full path with --checkout.")
     return checkout.real_path(os.path.join(here, folder or ""))
+
+
+def _deleted_folder() -> str:
+    """Return where the current folder was. Some shells clear `PWD` once it is gone."""
+    if os.path.islink("/proc/self/cwd"):
+        return os.readlink("/proc/self/cwd").removesuffix(" (deleted)")
+    return os.environ.get("PWD", "")
 
 
 def _row(entry: history.Entry) -> list[str]:
