@@ -48,7 +48,8 @@ def measure(
         tree = trees.at(str(root))
         kept = history.checkpoints(tree)
         restored = restoring.restore(tree, to=kept[0].id)
-        assert restored.files and not restored.left
+        assert restored.files
+        assert not restored.left
         print(
             f"{change.__name__}: {saves:,} saves, limit {limit_mb} MB; first "
             f"{first / trees.MB:.1f} MB, peak {peak / trees.MB:.1f} MB, pruned "

@@ -39,7 +39,6 @@ SECTIONS = {
         "receipt": "Show where open-ended work stands, on one page.",
         "state": "Keep the objective, decisions and open loops.",
         "evolve": "Verify a change, and keep it only on proof.",
-        "mcp": "Serve the board and the evidence to any MCP client.",
     },
     "Loops": {
         "scan": "Score the code out of 100, and list what to fix first.",
@@ -72,6 +71,7 @@ ALSO = {
         "snapshot",
         "git",
         "export",
+        "mcp",
     ],
     "Loops": ["log", "tighten", "report", "simulate"],
     "Set-up": ["config", "repo", "db", "gc", "completion", "statusline"],

@@ -11,6 +11,18 @@ from tests.support.checkpoints import call, content, save
 
 NAMES = ["a", "b", "B c", "-rf", "é\n\x1b[31m", "*", ":(top)", "\"q'\\", ".env", "x.log", "\udcff"]
 BYTES = [b"", b"one\n", b"one\r\ntwo\r\n", b"\0\xff\xfe", b"$Id$\n", b"no end"]
+ACTIONS = [
+    "write",
+    "write",
+    "edit",
+    "delete",
+    "rename",
+    "mode",
+    "link",
+    "folder",
+    "folder",
+    "ignore",
+]
 IGNORED = ["", "*\n", "a\n.env\n", "*.log\nb/\n"]
 
 
@@ -26,7 +38,7 @@ def change(rng, root):
     folders = [root] + [path for path in present if path.is_dir() and not path.is_symlink()]
     new = rng.choice(folders) / rng.choice(NAMES)
     old = rng.choice(present or [new])
-    action = rng.choice("write write edit delete rename mode link folder folder ignore".split())
+    action = rng.choice(ACTIONS)
     if action == "write":
         remove(new)
         new.write_bytes(rng.choice(BYTES))
