@@ -50,9 +50,8 @@ def test_no_proof_is_run(workspace, repo):
 
 def test_approved_work_lands_and_red_work_does_not(workspace, repo):
     landing.project(repo)
-    landing.approved(landing.RENAME)
-    landing.approved(landing.NEW_CALLER)
-    answer = workspace.call("task.land", ids=["T-0001", "T-0002"])
+    ids = [landing.approved(files).path.name for files in (landing.RENAME, landing.NEW_CALLER)]
+    answer = workspace.call("task.land", ids=ids)
     assert answer["landed"] is False
     assert [task["landing"]["result"] for task in answer["tasks"]] == ["landed", "red-check"]
     assert landing.is_green(repo)
