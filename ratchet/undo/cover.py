@@ -21,6 +21,8 @@ class Cover:
         self._tree = tree
         self._listings: tuple[set[str], set[str]] | None = None
         self._rules: dict[str, int] = {}
+        # The new files and bytes of this save: in all, under "", and in each ignored folder.
+        self._added: dict[str, tuple[int, int]] = {}
 
     def includes(self, path: str, size: int, *, is_folder: bool, was_left_out: bool) -> bool:
         """Return whether to save a path that the last checkpoint does not hold."""
@@ -30,6 +32,8 @@ class Cover:
             return path in self._ask_git()[0]
         if was_left_out or _is_output(folder):
             return not self._is_ignored(path)
+        if not is_folder and self._floods_ignored_folder(path, size):
+            return False
         if not is_folder:
             return size <= SMALL_FILE_BYTES or not self._is_ignored(path)
         if self._listings is not None and not self._is_ignored(path):
@@ -48,6 +52,20 @@ class Cover:
             times = [os.stat(file).st_ctime_ns for file in files if os.path.exists(file)]
             self._rules[folder] = abs(hash((outer, *times)))
         return self._rules[folder]
+
+    def _floods_ignored_folder(self, path: str, size: int) -> bool:
+        """Return whether a script has filled an ignored folder that was small, and so covered."""
+        if not self._add("", size):
+            return False
+        ignored = self._ask_git()[1]
+        folders = [folder for folder in model.parents(path) if folder in ignored]
+        return bool(folders) and self._add(folders[-1], size)
+
+    def _add(self, folder: str, size: int) -> bool:
+        """Count a new file, and return whether there are now more than a small folder holds."""
+        files, total = self._added.get(folder, (0, 0))
+        self._added[folder] = (files + 1, total + size)
+        return files + 1 > SMALL_FOLDER_FILES or total + size > SMALL_FOLDER_BYTES
 
     def _is_ignored(self, path: str) -> bool:
         ignored = self._ask_git()[1]

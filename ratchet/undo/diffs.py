@@ -3,17 +3,19 @@
 import difflib
 import os
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from ratchet.files import text
 from ratchet.guard import secret_names
 from ratchet.guard.redact_output import redact_output
-from ratchet.undo import history, model, objects
-from ratchet.undo.trees import MB, Tree
+from ratchet.undo import history, log, model, objects
+from ratchet.undo.trees import MB, Damaged, Tree
 
 # Comparing lines takes quadratic time at worst.
 _MAX_BYTES = MB // 2
+_SECRET = "holds secrets, so it is not shown"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ def of_step(tree: Tree, checkpoint_id: int) -> StepDiff:
     sizes = objects.sizes(tree.store.folder, ids - {""})
     small = [blob_id for blob_id, size in sizes.items() if size <= _MAX_BYTES]
     blobs = dict(objects.read(tree.store.folder, small)) | {"": b""}
+    secret_blobs = _secret_blobs(tree, checkpoint)
     files = []
     for file in entry.files:
         before, after = checkpoint.changes[file.path]
@@ -54,17 +57,19 @@ def of_step(tree: Tree, checkpoint_id: int) -> StepDiff:
             note = "too large to show"
         elif not all(blob_id in blobs for blob_id in pair):
             note = "its saved copy is damaged"
+        elif not secret_blobs.isdisjoint(pair):
+            note = _SECRET
         else:
-            note, patch = _compare(file.path, blobs[pair[0]], blobs[pair[1]])
+            note, patch = _compare(blobs[pair[0]], blobs[pair[1]])
         notes = filter(None, [_mode_note(before, after), note])
         files.append(FileDiff(file.path, file.change, ", ".join(notes), patch))
     return StepDiff(entry, files)
 
 
-def _compare(path: str, old: bytes, new: bytes) -> tuple[str, str]:
+def _compare(old: bytes, new: bytes) -> tuple[str, str]:
     """Return a note and a patch, of which one is empty."""
-    if _holds_secrets(path, old + new):
-        return "holds secrets, so it is not shown", ""
+    if b"PRIVATE KEY-----" in old + new:
+        return _SECRET, ""
     if b"\0" in old or b"\0" in new:
         return "binary", ""
     old_lines, new_lines = _lines(old), _lines(new)
@@ -80,12 +85,21 @@ def _lines(data: bytes) -> list[str]:
     return text.decode(data).removesuffix("\n").split("\n")
 
 
-def _holds_secrets(path: str, data: bytes) -> bool:
+def _secret_blobs(tree: Tree, checkpoint: model.Checkpoint) -> set[str]:
+    """Return the blobs of the files of secrets, so that a copy of one is hidden too."""
+    states = [(path, state) for path, pair in checkpoint.changes.items() for state in pair]
+    with suppress(Damaged):
+        states += log.load_index(tree).states.items()
+    found = {model.object_of(state) for path, state in states if _holds_secrets(path)}
+    return found - {"", objects.id_of(b"")}
+
+
+def _holds_secrets(path: str) -> bool:
     # The name alone decides: a folder may have taken the file's place since.
     nowhere = os.path.join(os.devnull, path)
     if secret_names.is_env_file(nowhere) or path.endswith((".env", ".envrc")):
         return True
-    return secret_names.secret_in(path) is not None or b"PRIVATE KEY-----" in data
+    return secret_names.secret_in(path) is not None
 
 
 def _mode_note(before: str, after: str) -> str:

@@ -179,15 +179,20 @@ def _blobs_in(checkpoint: Checkpoint) -> dict[str, str]:
 
 
 def _repack(store: Store) -> None:
-    """Put the needed blobs in one pack and remove all others. Saves go on while git packs."""
+    """Remove the blobs that nothing needs, and pack the small ones. Saves go on meanwhile."""
     folder = Path(store.folder, "objects")
     with store.locked(_WAIT_SECONDS):
         store.prepare()
         packed = _needed_blobs(store)
         old_packs = set(folder.glob("pack/*"))
-        old_loose = list(folder.glob("??/*"))
+        old_loose = {path.parent.name + path.name: path for path in folder.glob("??/*")}
+        for blob_id, path in old_loose.items():
+            if blob_id not in packed:
+                path.unlink()
+            elif path.stat().st_size > objects.MAX_PACKED_BYTES:
+                del packed[blob_id]
     # Git looks for deltas among blobs of like names.
-    lines = [f"{blob_id} {path!a}\n" for blob_id, path in packed.items()]
+    lines = [f"{blob_id} {name!a}\n" for blob_id, name in packed.items()]
     options = ("-q", "--delta-base-offset", "--threads=1", "--window-memory=200m")
     base = str(folder / "pack" / "pack")
     result = objects.git(
@@ -201,10 +206,8 @@ def _repack(store: Store) -> None:
         result.checked()
 
     with store.locked(_WAIT_SECONDS):
-        saved_meanwhile = _needed_blobs(store).keys() - packed.keys()
-        for path in old_loose:
-            if path.parent.name + path.name not in saved_meanwhile:
-                path.unlink(missing_ok=True)
+        for blob_id in old_loose.keys() & packed.keys():
+            old_loose[blob_id].unlink(missing_ok=True)
         for path in old_packs:
             if result.text not in path.name:
                 path.unlink(missing_ok=True)

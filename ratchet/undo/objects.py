@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # A save writes this many blobs as files of their own, and the rest as one pack.
 _MAX_LOOSE = 100
+# A larger blob is never packed: pruning then frees it at once, and need not copy it to keep it.
+MAX_PACKED_BYTES = 1024 * 1024
 _PACKED_BLOB = 3
 _BATCH_BYTES = 32 * 1024 * 1024
 # A blob is held in memory whole, so this is the limit whatever the config says.
@@ -115,6 +117,7 @@ class Writer:
         self._folder = folder
         self._max_bytes = max_bytes
         self._ids: set[str] = set()
+        self._packed = 0
         self._aside = os.path.join(folder, "objects", "incoming")
         self._pack: BinaryIO | None = None
 
@@ -123,7 +126,7 @@ class Writer:
         if blob_id in self._ids:
             return
         self._ids.add(blob_id)
-        if len(self._ids) <= _MAX_LOOSE:
+        if len(self._ids) <= _MAX_LOOSE or len(data) > MAX_PACKED_BYTES:
             self._add_loose(blob_id, data)
         else:
             self._add_packed(data)
@@ -136,7 +139,7 @@ class Writer:
         if self._pack is None:
             return
         self._pack.seek(8)
-        self._pack.write((len(self._ids) - _MAX_LOOSE).to_bytes(4))
+        self._pack.write(self._packed.to_bytes(4))
         self._pack.seek(0)
         digest = hashlib.sha1(usedforsecurity=False)
         for block in iter(self._read_block, b""):
@@ -178,4 +181,5 @@ class Writer:
             header[-1] |= 0x80
             header.append(size & 0x7F)
             size >>= 7
+        self._packed += 1
         self.written += self._pack.write(header + zlib.compress(data, 1))

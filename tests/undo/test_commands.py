@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from ratchet.undo import model
+from ratchet.undo import cover, model
 from tests.support.checkpoints import call, content, save
 from tests.support.repo import Repo
 from tests.support.run import ok, ratchet
@@ -116,6 +116,21 @@ def test_a_named_file_in_a_dependency_folder_is_covered(repo):
     assert ok("undo", "--json").json["files"] == {"node_modules/pkg/patched.js": "restored"}
 
 
+def test_a_flood_into_an_ignored_folder_is_left_out(repo, monkeypatch):
+    monkeypatch.setattr(cover, "SMALL_FOLDER_FILES", 5)
+    repo.commit({".gitignore": "data/\n.env\n"})
+    repo.write("data/first", "1")
+    with call(repo):
+        for number in range(30):
+            repo.write(f"data/{number}", "x")
+            repo.write(f"src/{number}", "x")
+        repo.write("src/deep/.env", "x")
+        repo.write("src/deep/app.py", "x")
+    saved = [file["path"] for file in ok("checkpoint", "show", 2, "--json").json["files"]]
+    assert sum(path.startswith("src/") for path in saved) == 32
+    assert 5 <= sum(path.startswith("data/") for path in saved) <= 10
+
+
 def test_a_tracked_file_in_an_ignored_build_folder_is_covered(repo):
     repo.commit({"build/script.sh": "tracked"})
     repo.write(".gitignore", "build/\n")
@@ -182,6 +197,7 @@ def test_a_moved_head_is_mentioned(repo):
 def test_show_and_list_hide_secrets_and_spell_out_escapes(repo):
     with call(repo, "API_TOKEN=hunter2hunter2 ./run \x1b[2J"):
         repo.write(".env", "PLAIN=opensesame\n")
+        shutil.copy(".env", "copy.txt")
         repo.write("a\x1b[31m\nb", "text \x1b]0;title\x07\nDB_PASSWORD=swordfish99\n")
     shown = ok("checkpoint", "show", 2).out
     assert "added .env" in shown

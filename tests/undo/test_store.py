@@ -222,6 +222,18 @@ def test_one_damaged_blob_is_named_and_the_rest_comes_back(repo, state):
     assert "was damaged" in ok("gc").err
 
 
+def test_a_large_blob_outlives_pruning(repo):
+    for number in range(110):
+        repo.write(f"{number}.txt", str(number))
+    repo.write("deep/large", random.Random(0).randbytes(1_200_000))
+    before = content(repo.path)
+    with call(repo):
+        shutil.rmtree("deep")
+    limits.prune()
+    ok("undo")
+    assert content(repo.path) == before
+
+
 def test_old_checkpoints_and_unused_stores_are_pruned(repo, state, monkeypatch):
     now = time.time()
     monkeypatch.setenv("RATCHET_NOW", clock.stamp(now - 8 * 86400))
