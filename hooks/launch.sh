@@ -9,6 +9,17 @@ claude=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 [ -f "$claude/skills/ratchet/.launcher" ] && . "$root/hooks/stand-down.sh"
 . "$root/hooks/interpreter.sh"
 
+# After a call there is work only if it left a marker, as in ratchet/undo/markers.py.
+has_marker() {
+  case ${CLAUDE_PID-} in *[!0-9]*) return 0 ;; esac
+  for marker in "$state"/steps/*."${CLAUDE_PID-}".*; do
+    [ -e "$marker" ] && return 0
+  done
+  return 1
+}
+# The payload is still read, or the host would report a broken pipe.
+case $1:$2 in claude:PostToolUse*) has_marker || exec cat >/dev/null ;; esac
+
 python_flags=
 recall_python && exec_python ratchet.hook "$@"
 

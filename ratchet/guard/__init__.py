@@ -3,7 +3,7 @@
 import os
 
 from ratchet import home
-from ratchet.guard.call import ASK, BLOCK, UNJUDGED, WARN, Call, Verdict
+from ratchet.guard.call import ASK, BLOCK, PROMPTING_TOOLS, UNJUDGED, WARN, Call, Verdict
 from ratchet.shell import DELETE, MOVE, READ, TooComplex, program_name
 
 TYPE_CHECKING = False
@@ -64,6 +64,7 @@ BUILT_IN: "dict[str, Callable[[Call], bool]]" = {
     ),
     "owner-only": lambda call: (
         bool(call.changes)
+        or call.tool in PROMPTING_TOOLS
         or any(run.name.startswith(_HOSTS_AND_RATCHET) for run in call.runs)
         or any("stash" in run.argv or "uninstall" in run.argv for run in call.runs)
     ),

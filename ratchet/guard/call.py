@@ -24,6 +24,9 @@ UNJUDGED = "unjudged"
 
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 WRITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+# With these an agent can send a session a prompt, which arrives as if a person had typed it.
+PROMPTING_TOOLS = ("CronCreate", "ScheduleWakeup", "SendMessage")
+UNDO_COMMAND = "/ratchet:undo"
 MAX_COMMAND_BYTES = 1024 * 1024
 
 
@@ -64,6 +67,10 @@ class Call:
         self.session = session
         # Under `standard`, a rule stops a call only if something would really be lost or leaked.
         self.is_standard = config.guardrails.profile == "standard"
+        # Whether a rule may let edits be discarded, by adding their files to `must_save`.
+        self.can_save = config.undo.enabled
+        # The real paths that a checkpoint must hold for the verdict to stand.
+        self.must_save: list[str] = []
         self.runs: list[Run] = []
         # What `ssh`, `docker exec` and their kin would run. Their files are not this machine's.
         self.remote_runs: list[Run] = []

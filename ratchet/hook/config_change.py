@@ -50,7 +50,7 @@ def with_waiting_notice(reply: Reply | None, payload: "dict[str, Any]") -> Reply
         return reply
     os.unlink(home.path(_FOLDER, name))
     reply = reply or Reply()
-    reply.notice = f"{reply.notice}\n{message}".lstrip()
+    reply.add_notice(message)
     return reply
 
 

@@ -23,6 +23,10 @@ def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
     except (ValueError, RecursionError) as error:
         fault = error
     host = named(host_name)
+    if event.startswith("PostToolUse") and host.has_async_hooks:
+        # Only its marker counts: the call may have deleted ratchet.toml, or the whole checkout.
+        _after_call(host, payload)
+        return None
     repo = _opted_in_checkout(host, payload)
     if repo is None:
         return None
@@ -60,10 +64,42 @@ def _handle(
         return config_change.judge(payload, repo)
     from ratchet.hook.sessions import handle
 
-    reply = handle(host, event, payload, repo, config.load(repo.main))
+    settings = config.load(repo.main)
+    words = str(payload.get("prompt")).split(maxsplit=1)
+    if event == "UserPromptSubmit" and words[:1] == ["/ratchet:undo"]:
+        from ratchet.hook import undo_command
+
+        # This prompt begins no turn, or `--turn` would have nothing to take back.
+        return undo_command.run("".join(words[1:]), host.folder(payload) or repo.root)
+    # This comes first, so that trouble with the board costs no checkpoint.
+    warning = _checkpoint(host, event, payload, repo) if settings.undo.enabled else ""
+    reply = handle(host, event, payload, repo, settings)
+    if warning:
+        reply = reply or Reply()
+        reply.add_notice(warning)
     if event in ("UserPromptSubmit", "Stop", "SessionEnd"):
         return config_change.with_waiting_notice(reply, payload)
     return reply
+
+
+def _checkpoint(host: Host, event: str, payload: "dict[str, Any]", repo: checkout.Checkout) -> str:
+    """Save what a session's event calls for. Returns a line for the person if that failed."""
+    from ratchet.hook import checkpoints
+
+    try:
+        problem = checkpoints.at_event(host, event, payload, repo.root)
+    except Exception as error:
+        problem = checkpoints.describe_failure(error)
+    return checkpoints.not_covered(problem) if problem else ""
+
+
+def _after_call(host: Host, payload: "dict[str, Any]") -> None:
+    from ratchet.hook import checkpoints
+
+    try:
+        checkpoints.after_call(host, payload)
+    except Exception as error:
+        _failed("PostToolUse", error)
 
 
 def _with_mail(reply: Reply | None, host: Host, payload: "dict[str, Any]") -> Reply | None:

@@ -1,4 +1,4 @@
-"""PreToolUse: ask the guard, and word its verdict as a reply."""
+"""PreToolUse: ask the guard, word its verdict as a reply, and see to checkpoints."""
 
 from ratchet import guard
 from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
@@ -16,7 +16,23 @@ def judge(
     host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
     call = _call(host, payload, repo, config)
-    verdict = guard.judge(call)
+    reply = _reply(call, payload, guard.judge(call))
+    if not config.undo.enabled or (reply and reply.deny) or not _may_write(call):
+        return reply
+    problem = _checkpoint(host, payload, call)
+    if not problem:
+        return reply
+    from ratchet.hook import checkpoints
+
+    if call.must_save:  # The verdict relied on that checkpoint.
+        call.can_save = False
+        reply = _reply(call, payload, guard.judge(call))
+    reply = reply or Reply()
+    reply.add_notice(checkpoints.not_covered(problem))
+    return reply
+
+
+def _reply(call: Call, payload: "dict[str, Any]", verdict: Verdict | None) -> Reply | None:
     remedies = ""
     if verdict and verdict.action in (BLOCK, ASK):
         if _is_allowed_once(call):
@@ -34,6 +50,33 @@ def judge(
     if verdict.action == ASK:
         return Reply(ask=verdict.line, notice=remedies)
     return Reply(notice=verdict.line)
+
+
+def _may_write(call: Call) -> bool:
+    """Whether a call may change files. A call that only reads loads nothing of checkpoints."""
+    if call.changes or call.tool.startswith("mcp__"):
+        return True
+    if not call.runs:
+        return False
+    from ratchet.shell import read_only
+
+    return not read_only.only_reads(call.runs)
+
+
+def _checkpoint(host: Host, payload: "dict[str, Any]", call: Call) -> str:
+    """Save what is due before a call, and leave its markers. Returns what went wrong, if any."""
+    from ratchet.hook import checkpoints, reach
+
+    try:
+        reaches = reach.of_call(call)
+        problems = [checkpoints.before_call(host, payload, found) for found in reaches]
+        problem = next(filter(None, problems), "")
+        if not (problem and call.must_save):
+            for found in reaches:
+                checkpoints.open_call(host, payload, found)
+    except Exception as error:  # The guard's verdict must still be given.
+        return checkpoints.describe_failure(error)
+    return problem
 
 
 def repeat_warning(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Codex(Host):
     name = "codex"
+    has_async_hooks = False
     own_prompts = ("<hook_prompt", "<subagent_notification>")
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":

@@ -38,6 +38,7 @@ _HEARD = {
 
 class Gemini(Host):
     name = "gemini"
+    has_async_hooks = False
     mail_events = ("UserPromptSubmit", "PostToolUse")
     own_prompts = ("[ratchet]",)  # A refused stop comes back as a prompt.
 

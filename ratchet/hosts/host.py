@@ -30,6 +30,9 @@ class Reply:
         self.ask = ask
         self.keep_working = keep_working
 
+    def add_notice(self, line: str) -> None:
+        self.notice = f"{self.notice}\n{line}".strip()
+
     def stop_with_notice(self) -> str:
         """Return why a call is stopped and what the person can do about it, or nothing."""
         reason = self.deny or self.ask
@@ -42,6 +45,8 @@ class Host:
     """Maps payloads in and answers out. Another host overrides what it does differently."""
 
     name = "claude"
+    # Whether checkpoints are saved after a call, by a hook that the host does not wait for.
+    has_async_hooks = True
     # The events at which the agent is given its mail. What a hook says must reach the model there.
     mail_events: tuple[str, ...] = ("UserPromptSubmit", "PreToolUse")
     # The host hands the model background results and hooks' feedback as if a person had typed them.

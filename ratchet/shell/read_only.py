@@ -53,7 +53,7 @@ _GIT_LISTING_OPTIONS = (
 )  # fmt: skip
 _RATCHET_READERS = (
     "board", "status", "receipt", "task list", "task search", "task show", "session list",
-    "session show", "repo list", "guardrails log",
+    "session show", "repo list", "guardrails log", "checkpoint list", "checkpoint show",
 )  # fmt: skip
 
 

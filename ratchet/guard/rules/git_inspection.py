@@ -48,11 +48,22 @@ class Inspection:
         runs = [*self._earlier(position), self._call.runs[position]]
         losses = MeasuredLosses(git, default_branch, runs, self._deadline)
         try:
-            return git_verbs.harm(git, losses)
+            harm = git_verbs.harm(git, losses)
         except CannotTell as reason:
             return f"{assumed_harm} {reason}"
         except RatchetError as error:
             return f"{assumed_harm} Git could not tell what would be lost: {error}"
+        if harm and losses.savable and all(map(self._can_be_saved, losses.savable)):
+            self._call.must_save += losses.savable
+            return None
+        return harm
+
+    def _can_be_saved(self, path: str) -> bool:
+        """Whether checkpoints are on and can hold a file."""
+        call = self._call
+        if not call.can_save or call.checkout_of(path) is None:
+            return False
+        return os.lstat(path).st_size <= call.config.undo.max_file_mb * 1024 * 1024
 
     def _earlier(self, position: int) -> list[Run]:
         """Return the runs before one, less its own twins: there is one for each possible state."""

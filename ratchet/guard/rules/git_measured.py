@@ -7,7 +7,7 @@ from ratchet.guard import places
 from ratchet.guard.rules.git_assumed import WHOLE_TREE, AssumedLosses
 from ratchet.guard.rules.git_steps import EarlierSteps, split_revision
 from ratchet.guard.uncommitted import holds_files
-from ratchet.shell import UNKNOWN, Run, paths
+from ratchet.shell import UNKNOWN, Match, Run, paths
 from ratchet.shell.programs.git import Invocation
 from ratchet.vcs import branches, checkout, git
 
@@ -32,6 +32,8 @@ class MeasuredLosses(AssumedLosses):
         self._command = command
         self._runs = runs
         self._deadline = deadline
+        # If all that would be lost is edits to files that the command names, these are the files.
+        self.savable: list[str] = []
 
     def is_revision(self, name: str) -> bool:
         self._checkout()
@@ -80,6 +82,11 @@ class MeasuredLosses(AssumedLosses):
                 lost.append(status.path)
         if source and not lost:
             lost = self._overwritten(steps, statuses, source, pathspecs)
+        # A checkpoint holds the file, but not another version of it in the index.
+        drops_staged = staged and any(s.staged in "MTA" and s.unstaged != " " for s in statuses)
+        is_conflicted = any(status.is_conflicted for status in statuses)
+        if lost and not (drops_staged or is_conflicted):
+            self.savable = self._named_files(pathspecs)
         return _discards(lost)
 
     def of_removing(self, pathspecs: list[str]) -> str | None:
@@ -150,6 +157,18 @@ class MeasuredLosses(AssumedLosses):
         steps = self._steps_with_known_refs()
         lost = self._lost_commits(steps, branch, kept=[self._commit(steps, target)])
         return f"drops {_commits(lost)} from {branch}. {_KEEP_COMMITS}" if lost else None
+
+    def _named_files(self, pathspecs: list[str]) -> list[str]:
+        """Return the real paths, if each pathspec is the plain name of one file."""
+        if self._command.verb not in ("restore", "checkout"):
+            return []
+        is_from_glob = any(isinstance(arg, Match) for arg in self._runs[-1].argv)
+        if is_from_glob or any(name[:1] == ":" or set(name) & set("*?") for name in pathspecs):
+            return []
+        named = [paths.absolute(self.folder, name) for name in pathspecs]
+        if not all(map(os.path.isfile, named)):
+            return []
+        return [paths.real(path, follow=False) for path in named]
 
     def _checkout(self) -> checkout.Checkout:
         command = self._command

@@ -3,8 +3,8 @@
 import os
 
 from ratchet import bundle, home
-from ratchet.guard.call import BLOCK, Call
-from ratchet.shell import DELETE, Touch, paths
+from ratchet.guard.call import ASK, BLOCK, PROMPTING_TOOLS, UNDO_COMMAND, Call
+from ratchet.shell import DELETE, UNKNOWN, WRITE, Touch, paths
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 TYPE_CHECKING = False
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from ratchet.shell import Run
 
 _INSTEAD = "Ask the owner to do it, in their own terminal or as a `!` command."
+_UNDO = (
+    "This undo may take back more than your own work, so the owner decides. "
+    "`ratchet undo --path FILE` restores a file that you name, and `--dry-run` only looks."
+)
 _OWNER_FLAGS = ("--unreviewed", "--as-owner")
 _OWNER_COMMANDS = (
     (["db", "restore"], ""),
@@ -40,10 +44,14 @@ _IDENTITY_VARIABLES = (
 
 def objections(call: Call) -> "Objections":
     if call.changes:
-        yield from _file_objections(call)
+        yield from _file_objections(call, call.changes)
+    if call.tool in PROMPTING_TOOLS and UNDO_COMMAND in str(call.input):
+        yield ASK, _UNDO
     for run in call.runs:
         if run.name == "ratchet" and (what := _owner_privilege(run)):
             yield BLOCK, f"Only the owner may {what}. {_INSTEAD}"
+        elif _undoes_too_much(call, run):
+            yield ASK, _UNDO
         elif run.name == "git" and _stashes_config(call, run):
             problem = (
                 f"This would stash {CONFIG_NAME}, which is not committed, and turn ratchet off."
@@ -53,11 +61,11 @@ def objections(call: Call) -> "Objections":
             yield BLOCK, f"This would turn ratchet's hooks off. {_INSTEAD}"
 
 
-def _file_objections(call: Call) -> "Objections":
+def _file_objections(call: Call, changes: list[Touch]) -> "Objections":
     state = os.path.realpath(home.path())
     rules = [os.path.join(call.repo.main, CONFIG_NAME), *call.config.guardrails.extra]
     installed = os.path.realpath(bundle.installed())
-    for touch in call.changes:
+    for touch in changes:
         if paths.within(touch.path, state) or _covers(touch, state):
             problem = "This would change ratchet's state folder."
             yield BLOCK, f"{problem} Use a ratchet command. {_INSTEAD}"
@@ -69,6 +77,25 @@ def _file_objections(call: Call) -> "Objections":
         elif settings := _host_settings(call, touch):
             problem = f"This would change {paths.shown(settings)}, which decides what hooks run."
             yield BLOCK, f"{problem} {_INSTEAD}"
+
+
+def _undoes_too_much(call: Call, run: "Run") -> bool:
+    """Whether a run undoes anything but named paths that the agent could as well write itself."""
+    if run.name.startswith(_HOST_HINTS):
+        return any(arg.lstrip().startswith(UNDO_COMMAND) for arg in run.argv)
+    if run.name != "ratchet" or "undo" not in run.argv:
+        return False
+    from ratchet.guard import own_commands
+
+    options = own_commands.read(run.argv[1:])
+    if options.operands[:1] != ["undo"] or options.has("--dry-run", "--help", "-h"):
+        return False
+    names = options.values("--path")
+    if not names or any(UNKNOWN in name for name in names):
+        return True
+    # A whole checkout holds ratchet.toml, so it is objected to as well.
+    touches = [Touch(WRITE, run.cwd, name, recursive=True) for name in names]
+    return any(_file_objections(call, touches))
 
 
 def _changes_ratchet(call: Call, touch: Touch, installed: str) -> bool:
