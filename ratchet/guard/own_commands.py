@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 _SPEC = (
     "--session= --why= --body= --title= --status= --tag= --parent= --after= --proof= --limit= "
     "-c|--check= -p|--priority= --remove-tag= --remove-after= --reword= --remove-item= "
-    "--remove-proof= --force --remove --unreviewed --as-owner --path= --to="
+    "--remove-proof= --force --remove --unreviewed --as-owner --path= --to= "
+    "--checkout="
 )
 _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",

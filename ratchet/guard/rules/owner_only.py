@@ -91,7 +91,7 @@ def _undoes_too_much(call: Call, run: "Run") -> bool:
     if options.operands[:1] != ["undo"] or options.has("--dry-run", "--help", "-h"):
         return False
     names = options.values("--path")
-    if not names or any(UNKNOWN in name for name in names):
+    if not names or options.has("--checkout") or any(UNKNOWN in name for name in names):
         return True
     # A whole checkout holds ratchet.toml, so it is objected to as well.
     touches = [Touch(WRITE, run.cwd, name, recursive=True) for name in names]
