@@ -13,6 +13,8 @@ from ratchet.setup.stage import DemoStage
 _FIRST, _SECOND = "monday", "tuesday"
 _TITLE = "Round prices to cents"
 _HANDOFF = "Next: refunds, in refund() in cart.py. Totals round half up now."
+_TIDY = "rm -f ./ideas.md && echo tidied\n"
+_IDEAS = "Offer gift cards.\n"
 
 
 class Scene(NamedTuple):
@@ -35,12 +37,14 @@ def play() -> Generator[Scene | Exchange, None, None]:
 
 def _make_repo(stage: DemoStage) -> None:
     (stage.repo / "cart.py").write_text("def total(prices):\n    return sum(prices)\n")
+    (stage.repo / "tidy.sh").write_text(_TIDY)
     stage.git("init", "--quiet")
     stage.git("symbolic-ref", "HEAD", "refs/heads/main")
     stage.ratchet("init")
     stage.git("add", ".")
     stage.git("commit", "--quiet", "--message", "Open the shop")
     (stage.repo / "cart.py").write_text("def total(prices):\n    return round(sum(prices), 2)\n")
+    (stage.repo / "ideas.md").write_text(_IDEAS)
 
 
 def _story(stage: DemoStage) -> Iterator[Scene | Exchange]:
@@ -53,7 +57,12 @@ def _story(stage: DemoStage) -> Iterator[Scene | Exchange]:
     yield Scene("The agent reaches for a command that would wipe out uncommitted work.")
     yield _blocked(stage, "git reset --hard", expect="[ratchet guardrail:git-destructive]")
 
-    yield Scene("It claims the task and finishes one item. Progress is counted, never reported.")
+    yield Scene("No guard sees inside a script. This one deletes your notes, and you undo that.")
+    yield _script(stage, "sh tidy.sh", expect="tidied")
+    yield _command(stage, "", ["undo"], expect="ideas.md")
+    yield _expect(Exchange("you$ cat ideas.md", stage.shell("cat ideas.md")), _IDEAS.strip())
+
+    yield Scene("The agent claims the task and finishes one item. Progress is counted, not reported.")
     yield _command(stage, _FIRST, ["task", "claim", "T-0001"], expect="T-0001")
     yield _command(stage, _FIRST, ["task", "check", "T-0001", "1"], expect="(1/2)")
 
@@ -87,6 +96,15 @@ def _blocked(stage: DemoStage, command: str, *, expect: str) -> Exchange:
     denied = answer.get("permissionDecision") == "deny"
     reason = answer["permissionDecisionReason"] if denied else ""
     return _expect(Exchange(f"agent$ {command}", reason, refused=True), expect)
+
+
+def _script(stage: DemoStage, command: str, *, expect: str) -> Exchange:
+    """Run one of the demo's own scripts between the hooks, as a host would."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command}}
+    stage.hook("PreToolUse", _FIRST, **call)
+    printed = stage.shell(command)
+    stage.hook("PostToolUse", _FIRST, **call)
+    return _expect(Exchange(f"agent$ {command}", printed), expect)
 
 
 def _expect(exchange: Exchange, wanted: str) -> Exchange:

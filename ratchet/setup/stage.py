@@ -4,13 +4,16 @@ import json
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 from ratchet import bundle, process, runtime
 from ratchet.setup import wiring
+from ratchet.undo import markers
 
 _SECONDS = 120
+_SAVE_SECONDS = 10
 # Through these, a session that the demo is run from, or the user's git set-up, would reach in.
 _NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
 
@@ -18,6 +21,7 @@ _NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
 class DemoStage:
     def __init__(self, folder: Path) -> None:
         self.repo = folder / "shop"
+        self._markers = folder / "state" / markers.FOLDER
         self._hooks = wiring.plugin_hooks()
         self._env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)} | {
             "HOME": str(folder / "home"),
@@ -42,9 +46,20 @@ class DemoStage:
         payload = {"session_id": session, "cwd": str(self.repo), "hook_event_name": event, **fields}
         argv = wiring.entry_argv(entry)
         printed = self._run(argv, session, json.dumps(payload).encode()).checked().text
+        self._wait_for_saves()
         answer: dict[str, Any] = json.loads(printed or "{}")
         answer.update(answer.pop("hookSpecificOutput", {}))
         return answer
+
+    def shell(self, command: str) -> str:
+        """Run a command in the repo, and return what it printed."""
+        return self._run(["sh", "-c", command]).checked().text
+
+    def _wait_for_saves(self) -> None:
+        """A save that a hook left running would write to the folder while it is being removed."""
+        deadline = time.monotonic() + _SAVE_SECONDS
+        while any(self._markers.glob(f"*.{markers.DONE}")) and time.monotonic() < deadline:
+            time.sleep(0.01)
 
     def _run(self, argv: list[str], session: str = "", stdin: bytes = b"") -> process.Result:
         host = {"CLAUDE_CODE_SESSION_ID": session, "CLAUDE_CODE_SESSION_ATTENDED": "1"}

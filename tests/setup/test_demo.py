@@ -14,7 +14,8 @@ def test_the_demo_tells_its_story_and_leaves_no_trace(repo, scratch):
     before = files_under(scratch)
     told = ok("demo", env=outer_session).out
     assert files_under(scratch) == before
-    moments = ["[ratchet guardrail:", "[x] 1. totals", "the agent stops", "handoff recorded"]
+    moments = ["[ratchet guardrail:", "restored  ideas.md", "Offer gift cards"]
+    moments += ["[x] 1. totals", "the agent stops", "handoff recorded"]
     places = [told.index(moment) for moment in moments]
     assert places == sorted(places)
     assert "Next: refunds" in told.partition("session tuesday starts")[2]
