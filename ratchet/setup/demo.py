@@ -62,7 +62,9 @@ def _story(stage: DemoStage) -> Iterator[Scene | Exchange]:
     yield _command(stage, "", ["undo"], expect="ideas.md")
     yield _expect(Exchange("you$ cat ideas.md", stage.shell("cat ideas.md")), _IDEAS.strip())
 
-    yield Scene("The agent claims the task and finishes one item. Progress is counted, not reported.")
+    yield Scene(
+        "The agent claims the task and finishes one item. Progress is counted, not reported."
+    )
     yield _command(stage, _FIRST, ["task", "claim", "T-0001"], expect="T-0001")
     yield _command(stage, _FIRST, ["task", "check", "T-0001", "1"], expect="(1/2)")
 

@@ -345,3 +345,38 @@ def test_an_agent_may_undo_only_named_paths(shop, command, decision):
 def test_an_agent_may_not_schedule_the_slash_command(shop):
     assert pre(tool_name="CronCreate", tool_input={"prompt": "/ratchet:undo"}).decision == "ask"
     assert pre(tool_name="CronCreate", tool_input={"prompt": "Check the build."}).out == ""
+
+
+def test_undo_first_saves_a_call_whose_hook_was_killed_and_the_agent_is_told_once(shop):
+    pre()
+    (shop.path / "a").unlink()
+    ok("undo", "--dry-run")
+    assert pre("ls").out == ""
+    ok("undo")
+    assert (shop.path / "a").read_text() == "a"
+    assert "a (restored)" in pre("ls").context
+    assert pre("ls").out == ""
+
+
+def test_discarded_edits_come_back(shop):
+    shop.write("a", "edited")
+    pre("git restore a")
+    shop.git("restore", "a")
+    post()
+    ok("undo")
+    assert (shop.path / "a").read_text() == "edited"
+
+
+def test_the_slash_commands_arguments_are_words_and_never_code(shop):
+    shop.write("$(touch ran) x", "kept")
+    prompt(shop)
+    pre()
+    (shop.path / "$(touch ran) x").unlink()
+    post()
+    torn = hook("UserPromptSubmit", session_id="s", prompt="/ratchet:undo --path 'a")
+    assert "Nothing was undone" in torn.json["systemMessage"]
+    ran = hook("UserPromptSubmit", session_id="s", prompt='/ratchet:undo --path "$(touch ran) x"')
+    assert "to reverse this" in ran.json["systemMessage"]
+    assert "$(touch ran) x" in ran.context
+    assert (shop.path / "$(touch ran) x").read_text() == "kept"
+    assert not (shop.path / "ran").exists()
