@@ -40,7 +40,7 @@ def _make_repo(stage: DemoStage) -> None:
     (stage.repo / "tidy.sh").write_text(_TIDY)
     stage.git("init", "--quiet")
     stage.git("symbolic-ref", "HEAD", "refs/heads/main")
-    stage.ratchet("init")
+    stage.ratchet("init", "--profile", "standard")
     stage.git("add", ".")
     stage.git("commit", "--quiet", "--message", "Open the shop")
     (stage.repo / "cart.py").write_text("def total(prices):\n    return round(sum(prices), 2)\n")

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -10,7 +11,7 @@ from ratchet.cli import output
 from ratchet.cli.base import Group, TextCommand, current_repo, json_option
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line, printable, some
-from ratchet.undo import diffs, history, model, saving, trees
+from ratchet.undo import diffs, history, model, saving, settling, trees
 from ratchet.vcs import checkout
 
 path_option = click.option(
@@ -72,6 +73,7 @@ def save(label: str) -> None:
     """Save a checkpoint now. This works even where undo.enabled is off."""
     tree = trees.find(".") or trees.at(current_repo().root)
     with output.busy("Saving"):
+        settling.settle(tree.root)
         saved = saving.save(tree.root, model.Reason(model.MANUAL, summary=label))
     entry = history.entry_of(saved)
     line = f"saved checkpoint {saved.id}; to return to it: ratchet undo --to {saved.id}"
@@ -79,7 +81,11 @@ def save(label: str) -> None:
 
 
 def current_tree(folder: str | None) -> trees.Tree:
-    return history.require_tree(_start(folder))
+    """Return the tree to act on, with any call saved that a killed hook left unsaved."""
+    tree = history.require_tree(_start(folder))
+    with suppress(OSError):  # Where nothing can be saved, checkpoints can still be read.
+        settling.settle(tree.root)
+    return tree
 
 
 def tree_paths(tree: trees.Tree, folder: str | None, paths: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from ratchet.cli.base import Command, json_option
 from ratchet.cli.guard import checkpoint
 from ratchet.errors import RatchetError
 from ratchet.files.text import count
-from ratchet.undo import restoring
+from ratchet.undo import news, restoring
 
 _MAX_LISTED = 40
 
@@ -36,6 +36,8 @@ def undo(
     chosen = checkpoint.tree_paths(tree, folder, paths)
     with output.busy("Restoring"):
         result = restoring.restore(tree, turn=turn, to=to, paths=chosen, dry_run=dry_run)
+    if not dry_run:
+        news.tell_sessions(tree, result.files)
     reverse = _reverse_command(result, folder, paths)
     output.show(_lines(result, reverse), result.as_json() | {"reverse": reverse})
     if result.failed:
