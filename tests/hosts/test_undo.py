@@ -46,7 +46,8 @@ def assert_is_back(checkout):
 def assert_undo_recovers(checkout, state):
     assert not (checkout.path / ".env").exists()
     checkout.write("notes.md", "The person wrote this afterwards.")
-    assert CLEAN in ok("undo", cwd=checkout.path).out
+    (step,) = ok("undo", "--json", cwd=checkout.path).json["steps"]
+    assert step["call"].endswith(CLEAN)
     assert_is_back(checkout)
     assert (checkout.path / "notes.md").read_text() == "The person wrote this afterwards."
     assert not (state / "logs" / "errors.log").exists()
