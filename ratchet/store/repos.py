@@ -72,7 +72,13 @@ def has_tasks(db: Db, repo: str) -> bool:
 
 
 def with_tasks(db: Db) -> list[str]:
-    return db.column("SELECT DISTINCT repo FROM tasks")
+    """Return the repos that have tasks, stepping through the index from one to the next."""
+    found = [""]
+    while True:
+        following = db.value("SELECT min(repo) FROM tasks WHERE repo > ?", [found[-1]])
+        if following is None:
+            return found[1:]
+        found.append(following)
 
 
 def holders(db: Db, repo: str) -> list[str]:

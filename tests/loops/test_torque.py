@@ -226,18 +226,17 @@ def test_init_shows_what_it_detects_in_lines_that_work(repo):
     assert loaded.targets == (settings.NamedTarget("lib", "lib/"),)
 
 
-SHADOWING = "printf 'def test_double():\\n    pass\\n' >> tests/test_app.py"
+# No reading of the diff sees that this replaces a test.
+SHADOWING = "echo 'globals().update(test_double=int)' >> tests/test_app.py"
 
 
 def test_the_tests_as_they_were_must_pass_on_the_new_code(repo):
     furnish(repo)
-    renaming = "sed 's/def test/def xtest/' tests/test_app.py > t; mv t tests/test_app.py"
     adding = "printf 'def test_one():\\n    assert double(1) == 2\\n' >> tests/test_app.py"
     scripts = {
         f"{BREAKING}; {SHADOWING}": "discarded",
-        f"{BREAKING}; {renaming}; {SHADOWING}": "discarded",
         f"{HARMLESS}; {adding}; touch tests/test_new.py": "kept",
-        "echo 'test_double = test_one = int' >> tests/test_app.py": "kept",
+        "echo 'globals().update(test_double=int, test_one=int)' >> tests/test_app.py": "kept",
         BREAKING: "discarded",
     }
     torque(in_turn(*scripts), clicks=len(scripts))
@@ -248,10 +247,12 @@ def test_the_tests_as_they_were_must_pass_on_the_new_code(repo):
 def test_a_test_class_that_no_longer_runs_hides_nothing(repo):
     case = "class {}:\n    def test_it(self):\n        self.assertEqual(app.double({}), {})\n"
     head = "import unittest\nfrom src import app\n"
+    original = case.format("A(unittest.TestCase)", 2, 4)
+    other = case.format("B(unittest.TestCase)", 0, 0).replace("test_it", "test_zero")
     command = f'"{sys.executable}" -m unittest discover -s tests'
     files = {
-        "tests/test_app.py": head + case.format("A(unittest.TestCase)", 2, 4),
-        "new.txt": head + case.format("A", 2, 4) + case.format("B(unittest.TestCase)", 0, 0),
+        "tests/test_app.py": head + original,
+        "new.txt": head + original + other + "globals().pop('A')\n",
         "ratchet.toml": f"[loop]\ndefaults.test_command = '{command}'\n",
     }
     furnish(repo, **files)

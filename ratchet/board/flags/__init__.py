@@ -27,8 +27,15 @@ def of_task(
     if history is None:
         with store.reading() as db:
             history = events.about(db, task.repo, task.id)
+    try:
+        of_files = _of_files(caller, task, history, quick=quick)
+    except RatchetError:
+        if not quick:
+            raise
+        # A task can still be shown where git refuses to work. A verdict or a landing says why.
+        of_files = _last_recorded(history)
     flags = [
-        *_of_files(caller, task, history, quick=quick),
+        *of_files,
         *model.raised(model.CRITERIA_CHANGED, criteria.findings(task, history)),
         *model.raised(model.PROOF_OUTSIDE, outside.findings(task)),
         *model.raised(model.PROOF_PASSES_ON_BASE, _passing_on_base(task, history)),

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ratchet.store.catalogue.board import Moved
     from ratchet.store.catalogue.delivery import Attempt
 
+# What the board stores with a record for its own use.
+_NOT_FACTS = ("text", "renews")
 PREFIX = "delivery."
 REWORK = "rework"
 HELD = ("in_progress", "review", "blocked")
@@ -81,7 +83,7 @@ def records(log: list[Event]) -> list[Record]:
     for event in log:
         at = clock.parse(event.at)
         if event.kind.startswith(PREFIX):
-            facts = {name: value for name, value in event.data.items() if name != "text"}
+            facts = {name: value for name, value in event.data.items() if name not in _NOT_FACTS}
             found.append(model.stored_record(event.kind.removeprefix(PREFIX), at, facts))
             ended = None
         elif event.kind != "task.status":
