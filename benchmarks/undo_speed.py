@@ -18,7 +18,8 @@ from tests.support.run import hook_argv, payload
 
 BUDGET_FLOORS = 0.3
 SIZES = (1_000, 20_000, 100_000)
-_ROUNDS = 40
+_SESSION_BUDGETS = {"SessionStart.startup": 6, "UserPromptSubmit": 3.5, "Stop": 3.5}
+_ROUNDS = 80
 _PACED_CALLS = 5
 _CONFIG = '[guardrails]\nprofile = "standard"\noff = ["main-tree"]\n[undo]\nenabled = {}\n'
 _SCRIPT = ("Bash", {"command": "./scripts/generate"})
@@ -70,11 +71,32 @@ def compare_with_undo_off(root: Path) -> bool:
         for name, (event, call) in calls.items()
         for on, repo in repos.items()
     }
-    ratios = floors(jobs, rounds=_ROUNDS * 2)
+    ratios = floors(jobs, rounds=_ROUNDS)
     added = {name: ratios[f"{name} True"] - ratios[f"{name} False"] for name in calls}
     rows = [[name, f"{ratios[f'{name} False']:.2f}", f"{added[name]:+.2f}"] for name in calls]
     report(["hook", "floors, undo off", f"added (budget {BUDGET_FLOORS})"], rows)
     return max(added.values()) <= BUDGET_FLOORS
+
+
+class SessionHook(Job):
+    """A hook that leaves a save running. That must end before the next job is timed."""
+
+    def seconds(self) -> float:
+        elapsed = super().seconds()
+        settling.settle(str(self.cwd))
+        return elapsed
+
+
+def measure_session_hooks(root: Path) -> bool:
+    repo = make_repo(root / "sessions", 100, enabled=True)
+    jobs = {}
+    for name in _SESSION_BUDGETS:
+        sent = json.dumps(payload(name, repo)).encode()
+        jobs[name] = SessionHook(hook_argv(name.partition(".")[0]), sent, repo)
+    ratios = floors(jobs, rounds=_ROUNDS // 4)
+    rows = [[name, f"{ratios[name]:.1f}", str(most)] for name, most in _SESSION_BUDGETS.items()]
+    report(["hook, undo on", "floors", "budget"], rows)
+    return all(ratios[name] <= most for name, most in _SESSION_BUDGETS.items())
 
 
 def median_wait(repo: Path, call: tuple[str, dict[str, str]], pause: float) -> float:
@@ -98,7 +120,11 @@ def measure_size(root: Path, files: int) -> list[str]:
     first_save = time.perf_counter() - started
     waits = [median_wait(repo, call, pause) for call in (_SCRIPT, _EDIT) for pause in (1, 0)]
     waits.append(settled_hook("PreToolUse", repo, _READ).seconds())
-    return [f"{files:,}", *(f"{seconds * 1000:,.0f}" for seconds in (first_save, *waits))]
+    script, _, edit, _, reading = waits
+    # A few calls cannot resolve 0.3 floors, but they do show a wait for the last call's save.
+    verdict = "MISSED" if max(script, edit) > 2 * reading else "holds"
+    times = [f"{seconds * 1000:,.0f}" for seconds in (first_save, *waits)]
+    return [f"{files:,}", *times, verdict]
 
 
 def main() -> int:
@@ -106,11 +132,12 @@ def main() -> int:
     with scratch() as root:
         os.environ["RATCHET_UPKEEP"] = "off"
         holds = compare_with_undo_off(root)
+        holds &= measure_session_hooks(root)
         rows = [measure_size(root, files) for files in sizes]
     paces = ["script, 1 s apart", "back to back", "Edit, 1 s apart", "back to back", "reading"]
     print("Milliseconds of the first save, and of PreToolUse:")
-    report(["files", "first save", *paces], rows)
-    return not holds
+    report(["files", "first save", *paces, "no wait 1 s apart"], rows)
+    return not holds or any(row[-1] == "MISSED" for row in rows)
 
 
 if __name__ == "__main__":
