@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import shutil
-import sys
 import tomllib
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from ratchet import guard
 from ratchet.config import programs, rules
 from ratchet.config.schema import BUILT_IN_RULES
 from ratchet.guard import checks, matching, packs
-from tests.support.run import ROOT, hook_argv, payload, spawn
+from tests.support.run import guard_imports, hook_argv, payload, spawn
 
 FOLDER = Path(packs.__file__).parent
 ENTRIES = [
@@ -143,14 +142,7 @@ def modules_loaded(world, command):
     tool_input = {"command": command}
     sent = json.dumps(payload("PreToolUse.Bash", world.worktree, tool_input=tool_input))
     assert spawn(hook_argv("PreToolUse"), stdin=sent).out == ""
-    program = (
-        f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
-        "from ratchet import hook, lean\n"
-        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
-        "hook.main()"
-    )
-    argv = [sys.executable, "-IS", "-c", program, "claude", "PreToolUse"]
-    return set(spawn(argv, stdin=sent).out.split())
+    return guard_imports(sent)
 
 
 def test_a_hook_loads_no_more_than_the_command_needs(own_world):

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ratchet.hook.checkpoints import FRESH_SECONDS
 from ratchet.undo import history, log, markers, model, objects, settling, trees
 from tests.support import wired
 from tests.support.repo import Repo
-from tests.support.run import ROOT, hook, hook_argv, ok, payload, spawn
+from tests.support.run import guard_imports, hook, hook_argv, ok, payload, spawn
 
 CONFIG = '[guardrails]\nprofile = "standard"\noff = ["main-tree"]\n[undo]\nenabled = true\n'
 SCRIPT = "./clean"
@@ -202,14 +201,7 @@ def test_codex_saves_before_each_call(shop):
 
 def modules_loaded_by(command):
     sent = json.dumps(payload("PreToolUse.Bash", tool_input={"command": command}))
-    program = (
-        f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
-        "from ratchet import hook, lean\n"
-        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
-        "hook.main()"
-    )
-    argv = [sys.executable, "-IS", "-c", program, "claude", "PreToolUse"]
-    return spawn(argv, stdin=sent).out.split()
+    return guard_imports(sent)
 
 
 def test_reading_loads_nothing_of_undo_and_a_marker_needs_no_library(shop):

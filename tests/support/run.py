@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -100,6 +101,18 @@ def hook(name, /, cwd=".", env=None, plugin=ROOT, **fields):
     ran = spawn(hook_argv(name.partition(".")[0], plugin), cwd=cwd, env=env, stdin=sent)
     assert ran.code == 0, ran.err
     return ran
+
+
+def guard_imports(sent):
+    """The modules that PreToolUse loads for a payload on which it says nothing."""
+    program = (
+        f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
+        "from ratchet import hook, lean\n"
+        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
+        "hook.main()"
+    )
+    argv = [sys.executable, "-IS", "-c", program, "claude", "PreToolUse"]
+    return set(spawn(argv, stdin=sent).out.split())
 
 
 def _bytes(data):
