@@ -25,6 +25,7 @@ SECTIONS = {
         "undo": "Take back what a tool call did to your files.",
     },
     "Board": {
+        "inbox": "List what needs you, most urgent first.",
         "task": "Create, claim, check and hand off tasks.",
         "board": "Draw the tasks in columns.",
         "status": "Show where this repo's work stands.",

@@ -12,7 +12,7 @@ from ratchet.store import records
 
 Record = dict[str, Any]
 
-OPEN_DEFECT = ("open", "patched", "reopened")
+OPEN_DEFECT = records.OPEN_DEFECT
 UNCLOSED_LOOP = ("open", "parked")
 DEAD_ARTIFACT = ("retracted", "superseded")
 PROPOSING_AGENTS = ("ratchet:builder", "ratchet:auditor")

@@ -4,7 +4,7 @@ import os
 
 from ratchet import clock, home, lean
 from ratchet.errors import RatchetError
-from ratchet.guard.call import SHELL_TOOLS, Call, Verdict
+from ratchet.guard.call import BLOCK, SHELL_TOOLS, Call, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,12 +50,28 @@ def recent(repo: str | None) -> "list[dict[str, Any]]":
     return [e for e in home.read_records(*_LOG) if "key" in e and repo in (None, e.get("repo"))]
 
 
+def allowable(repo: str | None, seconds: float) -> "list[dict[str, Any]]":
+    """Return the blocks of the last so many seconds that the owner has not allowed since.
+
+    Of a call that was tried several times, only the first block is kept.
+    """
+    earliest = clock.stamp(max(0.0, clock.now() - seconds))
+    found: dict[str, dict[str, Any]] = {}
+    for entry in home.read_records(*_LOG):
+        if "allowed" in entry:
+            found.pop(entry["allowed"], None)
+        elif "key" in entry and entry["action"] == BLOCK and entry["at"] >= earliest:
+            found.setdefault(entry["key"], entry)
+    return [entry for entry in found.values() if repo in (None, entry["repo"])]
+
+
 def allow(number: int) -> "dict[str, Any]":
     """Let the call of that entry through once, and return the entry."""
     for entry in recent(None):
         if entry["n"] == number:
             until = str(clock.now() + ALLOW_SECONDS)
             home.write("allowed", entry["key"], data=until.encode())
+            home.append_record(*_LOG, record={"allowed": entry["key"]}, max_bytes=_MAX_BYTES)
             return entry
     raise RatchetError(f"There is no block {number}. `ratchet guardrails log` lists them.")
 

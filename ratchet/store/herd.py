@@ -10,14 +10,19 @@ from typing import TYPE_CHECKING, cast
 from ratchet.store import events
 from ratchet.store.connection import Db, marks
 from ratchet.store.events import Event
+from ratchet.store.tasks import UNFINISHED
 
 if TYPE_CHECKING:
     from ratchet.store.catalogue.herd import OfAnyItem
+    from ratchet.store.kinds import HerdEscalation
 
 SUBJECT = "herd"
 NO_ISSUE = 0
 """Stands for the item of an event that is about the herd as a whole."""
 
+_RECENT_EVENTS = 500
+# Release 0.1.0 imported events unchecked, so one may lack these.
+_ESCALATION_KEYS = {"issue", "ref", "key", "what", "action", "givesUp"}
 _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
 
 
@@ -59,6 +64,40 @@ def events_of(db: Db, repo: str, issues: Iterable[int]) -> list[Event]:
     for batch in _batches(sorted(positions)):
         found += events.about(db, repo, SUBJECT, among=batch)
     return found
+
+
+def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEscalation]":
+    """Return each item's latest escalation, unless a worker was started on it since.
+
+    Any worker's start settles an escalation about the herd as a whole. With `of_tasks`, the items
+    are the board's unfinished tasks. Otherwise they are those of the herd's recent events.
+    """
+    recent = events.about(db, repo, SUBJECT, last=_RECENT_EVENTS)
+    history = recent
+    if of_tasks and len(recent) == _RECENT_EVENTS:
+        older = events_of(db, repo, _unfinished_tasks(db, repo))
+        history = [event for event in older if event.id < recent[0].id] + recent
+    found: dict[int | None, HerdEscalation] = {}
+    for event in history:
+        if event.kind == "herd.escalation" and event.data.keys() >= _ESCALATION_KEYS:
+            found[event.data["issue"]] = event
+        elif event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+            found.pop(event.data.get("issue"), None)
+            found.pop(None, None)
+    if not (of_tasks and found):
+        return list(found.values())
+    wanted = {None, *_unfinished_tasks(db, repo)}
+    return [event for issue, event in found.items() if issue in wanted]
+
+
+def _unfinished_tasks(db: Db, repo: str) -> list[int]:
+    """Return the repo's unfinished tasks that a herd has had to do with."""
+    return db.column(
+        "SELECT id FROM tasks WHERE repo = ? AND archived = 0 "
+        f"AND status IN ({marks(UNFINISHED)}) "
+        "AND EXISTS (SELECT 1 FROM herd_events WHERE issue = tasks.id)",
+        [repo, *UNFINISHED],
+    )
 
 
 def _batches(numbers: list[int]) -> list[list[int]]:

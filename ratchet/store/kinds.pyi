@@ -35,6 +35,8 @@ TaskBound: TypeAlias = _Event[Literal["task.bound"], catalogue.board.Bound]
 TaskReview: TypeAlias = _Event[Literal["task.review"], catalogue.board.Reviewed]
 TaskLanded: TypeAlias = _Event[Literal["task.landed"], catalogue.board.TaskLanded]
 TaskLandingFailed: TypeAlias = _Event[Literal["task.landing_failed"], catalogue.board.LandingFailed]
+TaskAsked: TypeAlias = _Event[Literal["task.asked"], catalogue.board.Asked]
+TaskAnswered: TypeAlias = _Event[Literal["task.answered"], catalogue.board.Answered]
 TaskContent: TypeAlias = _Event[Literal["task.content"], catalogue.board.Hashed]
 TaskArchived: TypeAlias = _Event[Literal["task.archived"], catalogue.board.Shelved]
 TaskRestored: TypeAlias = _Event[Literal["task.restored"], catalogue.board.Shelved]
@@ -145,6 +147,8 @@ Event: TypeAlias = (
     | TaskReview
     | TaskLanded
     | TaskLandingFailed
+    | TaskAsked
+    | TaskAnswered
     | TaskContent
     | TaskArchived
     | TaskRestored
@@ -330,6 +334,10 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.landing_failed"], session: str, agent: str | None = None, data: catalogue.board.LandingFailed) -> TaskLandingFailed: ...
     @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.asked"], session: str, agent: str | None = None, data: catalogue.board.Asked) -> TaskAsked: ...
+    @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.answered"], session: str, agent: str | None = None, data: catalogue.board.Answered) -> TaskAnswered: ...
+    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.content"], session: str, agent: str | None = None, data: catalogue.board.Hashed) -> TaskContent: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.archived"], session: str, agent: str | None = None, data: catalogue.board.Shelved) -> TaskArchived: ...
@@ -486,6 +494,10 @@ class _CallerWriter(Protocol):
     @overload
     def __call__(self, db: Db, kind: Literal["task.landing_failed"], repo: str, subject: str, data: catalogue.board.LandingFailed) -> None: ...
     @overload
+    def __call__(self, db: Db, kind: Literal["task.asked"], repo: str, subject: str, data: catalogue.board.Asked) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.answered"], repo: str, subject: str, data: catalogue.board.Answered) -> None: ...
+    @overload
     def __call__(self, db: Db, kind: Literal["task.content"], repo: str, subject: str, data: catalogue.board.Hashed) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.archived"], repo: str, subject: str, data: catalogue.board.Shelved) -> None: ...
@@ -641,6 +653,10 @@ class _TaskWriter(Protocol):
     def __call__(self, db: Db, kind: Literal["task.landed"], task: Task, /, **data: Unpack[catalogue.board.TaskLanded]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.landing_failed"], task: Task, /, **data: Unpack[catalogue.board.LandingFailed]) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.asked"], task: Task, /, **data: Unpack[catalogue.board.Asked]) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.answered"], task: Task, /, **data: Unpack[catalogue.board.Answered]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.content"], task: Task, /, **data: Unpack[catalogue.board.Hashed]) -> None: ...
     @overload

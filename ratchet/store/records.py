@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     Record = dict[str, Any]
 
+OPEN_DEFECT = ("open", "patched", "reopened")
 _SCOPE = "repo = ? AND gen = ? AND collection = ?"
 
 

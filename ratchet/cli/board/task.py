@@ -25,6 +25,8 @@ _unreviewed = click.option(
 )
 # The rarer commands, which load only when they are named.
 _ELSEWHERE = {
+    "ask": ("task_ask", "ask"),
+    "answer": ("task_ask", "answer"),
     "edit": ("task_edit", "edit"),
     "land": ("task_land", "land"),
     "search": ("task_search", "search"),

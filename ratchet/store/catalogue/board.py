@@ -146,6 +146,21 @@ class LandingFailed(TypedDict):
     output: str
 
 
+@kind("task.asked", "task", alive=True)
+class Asked(TypedDict):
+    """A question for the owner, which stands while the task stays blocked."""
+
+    text: str
+
+
+@kind("task.answered", "task", alive=True)
+class Answered(TypedDict):
+    """`text` is the owner's answer to `question`."""
+
+    text: str
+    question: str
+
+
 @kind("task.content", "task")
 class Hashed(TypedDict):
     """`content` is the hash of the task's files."""

@@ -1,0 +1,42 @@
+"""`ratchet inbox`"""
+
+import os
+import shlex
+
+import click
+
+from ratchet.board.reminders import excerpt
+from ratchet.cli import output
+from ratchet.cli.base import Command, json_option
+from ratchet.cli.caller import current_caller
+from ratchet.files.text import one_line
+from ratchet.views import inbox as inbox_view
+from ratchet.views.inbox import InboxItem
+
+_TITLE_WIDTH = 100
+_TEXT_WIDTH = 400
+_INDENT = " " * 17
+
+
+@click.command(cls=Command, example="ratchet inbox --all-repos")
+@click.option("--all-repos", is_flag=True, help="The items of every repo on this machine.")
+@json_option
+def inbox(all_repos: bool) -> None:
+    """List what needs you, most urgent first, each with its age and a command."""
+    items = inbox_view.read_all() if all_repos else inbox_view.read(current_caller())
+    lines = [line for item in items for line in _lines(item, all_repos)]
+    output.show(lines or "Nothing needs you.", [item.as_json() for item in items])
+
+
+def _lines(item: InboxItem, with_repo: bool) -> list[str]:
+    subject = [item.task or item.ref, excerpt(item.title or "", _TITLE_WIDTH)]
+    command = item.command
+    if with_repo:
+        subject.insert(0, os.path.basename(item.repo))
+        command = f"cd {shlex.quote(item.repo)} && {command}"
+    parts = ["  ".join(filter(None, subject))]
+    if item.text != item.title:
+        parts.append(excerpt(item.text, _TEXT_WIDTH))
+    first, *rest = [one_line(part) for part in (*parts, f"$ {command}") if part]
+    head = f"{item.kind:<10} {inbox_view.age(item.at):>4}  {first}"
+    return [head, *(_INDENT + line for line in rest)]
