@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ratchet.store.events import Event
     from ratchet.store.tasks import Task
 
+ANSWER = "answer"
 LANDING = "landing"
 REVIEW = "review"
 # Moving a task to one of these says that its holder has finished with it.
@@ -31,6 +32,8 @@ class Feedback:
     def heading(self) -> str:
         if self.source == LANDING:
             return "landing failed"
+        if self.source == ANSWER:
+            return "the owner answered"
         return "changes requested"
 
     def as_json(self) -> dict[str, str]:
@@ -51,6 +54,9 @@ def outstanding(db: "Db", task: "Task") -> list[Feedback]:
         elif event.kind == "task.landing_failed":
             found = [each for each in found if each.source != LANDING]
             found.append(Feedback(event, LANDING, event.data["text"], event.data["output"]))
+        elif event.kind == "task.answered":
+            asked = f"The question was: {event.data['question']}"
+            found.append(Feedback(event, ANSWER, event.data["text"], asked))
         elif event.kind == "task.review" and event.data["verdict"] != "approve":
             found.append(Feedback(event, REVIEW, event.data["text"]))
         elif event.kind == "task.review" and found:
