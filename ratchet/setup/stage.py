@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, process, runtime
+from ratchet import bundle, clock, process, runtime
 from ratchet.setup import wiring
 from ratchet.undo import markers
 
@@ -21,10 +21,13 @@ _NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
 class DemoStage:
     def __init__(self, folder: Path) -> None:
         self.repo = folder / "shop"
+        self.home = folder / "home"
+        self.now: float | None = None
+        """The time that commands and hooks take it to be. None is the real time."""
         self._markers = folder / "state" / markers.FOLDER
         self._hooks = wiring.plugin_hooks()
-        self._env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)} | {
-            "HOME": str(folder / "home"),
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)} | {
+            "HOME": str(self.home),
             "RATCHET_HOME": str(folder / "state"),
             "RATCHET_PYTHON": sys.executable,
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -63,7 +66,9 @@ class DemoStage:
 
     def _run(self, argv: list[str], session: str = "", stdin: bytes = b"") -> process.Result:
         host = {"CLAUDE_CODE_SESSION_ID": session, "CLAUDE_CODE_SESSION_ATTENDED": "1"}
-        env = self._env | host if session else self._env
+        env = self.env | host if session else self.env
+        if self.now is not None:
+            env = env | {"RATCHET_NOW": clock.stamp(self.now)}
         return process.run(argv, cwd=str(self.repo), env=env, stdin=stdin, timeout=_SECONDS)
 
 
