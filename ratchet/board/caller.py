@@ -34,8 +34,19 @@ def of_command(
     return caller
 
 
+def of_owner(checkout: "Checkout") -> "Caller":
+    """Return the owner as a caller. A face calls this only once it has proved who is asking."""
+    caller = Caller(checkout, TERMINAL)
+    caller.is_owner = True
+    return caller
+
+
 class Caller:
-    __slots__ = ("_config", "agent", "checkout", "is_borrowed", "pending", "repo", "session")
+    """One who acts on a board. It is not the owner unless the face that made it says so."""
+
+    __slots__ = (
+        "_config", "agent", "checkout", "is_borrowed", "is_owner", "pending", "repo", "session",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -52,12 +63,12 @@ class Caller:
         self.agent = agent
         self.pending: pending.PendingCall | None = None
         self.is_borrowed = False
+        self.is_owner = False
         self._config = settings
 
     def require_owner(self, flag: str) -> None:
-        """The owner's terminal and `!` commands pass no hook, and so leave no pending call."""
-        # A launcher's agent may run in a host that has no hooks.
-        if self.pending or os.environ.get("RATCHET_LAUNCHED_BY") == "platform":
+        """Refuse anyone but the owner. `flag` names what was asked for."""
+        if not self.is_owner:
             raise RatchetError(
                 f"Only the owner may pass {flag}, and an agent has just asked for this command. "
                 "The owner can now run it in their own terminal."

@@ -35,6 +35,16 @@ def session_id(typed: str) -> str:
     )
 
 
+def tree_hash(typed: str) -> str:
+    """Return a content hash that is safe to give to git."""
+    if len(typed) not in (40, 64) or typed.strip("0123456789abcdef"):
+        raise UsageError(
+            f"{one_line(typed, 40)!r} is not a content hash. "
+            "Take `tree` from `ratchet task diff ID --json`."
+        )
+    return typed
+
+
 def text(typed: str, what: str, *, may_be_blank: bool = False) -> str:
     """Text that can be stored and read back as it is. `what` names it for the error."""
     try:

@@ -25,6 +25,18 @@ _SESSION_WORK = ("task.claimed", "checklist.done")
 _WORK = (*_SESSION_WORK, "task.edited", "handoff")
 
 
+class ContentChanged(RatchetError):
+    """The work is no longer what the reviewer was shown. `tree` is its hash now."""
+
+    def __init__(self, task_id: str, files: list[str], tree: str | None) -> None:
+        super().__init__(
+            f"{task_id} changed after it was shown: {some(files) or 'its files'}. "
+            "Read the change, then review it again."
+        )
+        self.files = files
+        self.tree = tree
+
+
 def review(
     caller: Caller,
     task_id: str,
@@ -33,15 +45,17 @@ def review(
     *,
     as_owner: bool,
     accept: Sequence[str] = (),
+    expected_tree: str | None = None,
 ) -> tuple[Task, str | None]:
     """Record a verdict. Returns the task and, if the verdict does not count, why not.
 
-    `accept` names the review flags that an approval accepts.
+    `accept` names the review flags that an approval accepts. `expected_tree` is the hash of the
+    content that the reviewer was shown: if the work differs, this raises `ContentChanged`.
     """
     from ratchet.board import flags
     from ratchet.board.flags import acceptance
 
-    text = inputs.text(text, "review")
+    text = inputs.text(text, "review", may_be_blank=as_owner and verdict == "approve")
     accept = acceptance.parse_ids(accept)
     if accept and verdict != "approve":
         raise UsageError("Only an approval can accept a flag. Leave --accept out.")
@@ -56,11 +70,15 @@ def review(
             f"{task.id} is {task.status}. Reopen it: `ratchet task status {task.id} backlog`."
         )
     found = worktrees.checkout_of(task)
+    tree = proofs.current_content(task, history)
+    if expected_tree is not None and inputs.tree_hash(expected_tree) != tree:
+        files = content.changed_files(found or caller.checkout, expected_tree, tree) if tree else []
+        raise ContentChanged(task.id, files, tree)
     facts: Reviewed = {
         "verdict": verdict,
         "text": text,
         "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
-        "content": proofs.current_content(task, history),
+        "content": tree,
         "base": None,
         "branch": None,
         "head": None,

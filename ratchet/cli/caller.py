@@ -1,5 +1,7 @@
 """Who runs a board command, and where."""
 
+import os
+
 import click
 
 from ratchet.board import caller
@@ -11,9 +13,14 @@ def current_caller() -> caller.Caller:
     """Call this once in a command: it uses up the pending call."""
     context = click.get_current_context()
     command = context.command_path.partition(" ")[2]
-    return caller.of_command(
+    found = caller.of_command(
         current_repo(), command, context.params.get("task_id"), flag("session")
     )
+    # The owner's terminal and `!` commands pass no hook, and so leave no pending call. Neither
+    # does a launcher's agent in a host that has no hooks.
+    is_launched = os.environ.get("RATCHET_LAUNCHED_BY") == "platform"
+    found.is_owner = found.pending is None and not is_launched
+    return found
 
 
 def warn_of_lost_board() -> None:

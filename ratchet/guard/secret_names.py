@@ -105,3 +105,12 @@ def has_password(value: str) -> bool:
 
 def _is_home(folder: str) -> bool:
     return folder in (UNKNOWN, "/root", os.path.realpath(os.path.expanduser("~")))
+
+
+def holds_secrets(path: str) -> bool:
+    """Return whether a diff must hide the content of the file at this path in a checkout."""
+    # The name alone decides: a folder may have taken the file's place since.
+    nowhere = os.path.join(os.devnull, path)
+    if is_env_file(nowhere) or path.endswith((".env", ".envrc")):
+        return True
+    return secret_in(path) is not None

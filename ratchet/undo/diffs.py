@@ -90,16 +90,8 @@ def _secret_blobs(tree: Tree, checkpoint: model.Checkpoint) -> set[str]:
     states = [(path, state) for path, pair in checkpoint.changes.items() for state in pair]
     with suppress(Damaged):
         states += log.load_index(tree).states.items()
-    found = {model.object_of(state) for path, state in states if _holds_secrets(path)}
+    found = {model.object_of(state) for path, state in states if secret_names.holds_secrets(path)}
     return found - {"", objects.id_of(b"")}
-
-
-def _holds_secrets(path: str) -> bool:
-    # The name alone decides: a folder may have taken the file's place since.
-    nowhere = os.path.join(os.devnull, path)
-    if secret_names.is_env_file(nowhere) or path.endswith((".env", ".envrc")):
-        return True
-    return secret_names.secret_in(path) is not None
 
 
 def _mode_note(before: str, after: str) -> str:
