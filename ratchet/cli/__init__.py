@@ -29,6 +29,7 @@ SECTIONS = {
         "task": "Create, claim, check and hand off tasks.",
         "board": "Draw the tasks in columns.",
         "status": "Show where this repo's work stands.",
+        "ui": "Serve the inbox, the board and reviews to your browser.",
         "session": "See who is working here.",
     },
     "Insight": {

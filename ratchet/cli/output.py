@@ -31,7 +31,7 @@ def show(lines: str | Iterable[str], data: object = None) -> None:
         click.echo(lean.dumps(data))
         return
     text = printable(lines if isinstance(lines, str) else "\n".join(lines))
-    if text.count("\n") >= MAX_LINES and not flag("full") and _in_agent_session():
+    if text.count("\n") >= MAX_LINES and not flag("full") and in_agent_session():
         text = _spill(text)
     if text:
         click.echo(text)
@@ -68,7 +68,7 @@ def busy(doing: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(doing)
 
 
-def _in_agent_session() -> bool:
+def in_agent_session() -> bool:
     return bool(flag("session")) or any(os.environ.get(name) for name in _AGENT_VARIABLES)
 
 

@@ -9,7 +9,11 @@ from ratchet import runtime
 from ratchet.errors import RatchetError
 from ratchet.runtime import build
 
-PACKAGES = {"mcp": ("mcp", "mcp_types"), "pdf": ("liteparse", "reportlab")}
+PACKAGES = {
+    "mcp": ("mcp", "mcp_types"),
+    "pdf": ("liteparse", "reportlab"),
+    "ui": ("jinja2", "starlette", "uvicorn"),
+}
 
 
 def require(extra: str, *, announce: Callable[[str], None]) -> None:

@@ -28,7 +28,7 @@ def build_wheel(source, scratch):
 
 def test_the_wheel_holds_the_plugin_and_the_migrations(source, scratch):
     folders = [".claude-plugin", "agents", "bin", "commands", "hooks", "migrations", "skills"]
-    pins = ["requirements/runtime.txt", "requirements/mcp.txt", "requirements/pdf.txt"]
+    pins = [f"requirements/{name}.txt" for name in ("runtime", "mcp", "pdf", "ui")]
     wanted = source.git("ls-files", *folders, *pins).splitlines()
     source.write("migrations/__pycache__/env.pyc", "")
     with zipfile.ZipFile(build_wheel(source, scratch)) as wheel:

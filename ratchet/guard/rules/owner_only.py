@@ -26,6 +26,7 @@ _OWNER_COMMANDS = (
     (["init"], "--force"),
     (["config", "init"], "--force"),
     (["install"], "--remove"),
+    (["ui"], ""),
     (["task", "answer"], ""),
 )
 # Every path and program that `host_switches` knows holds one of these.

@@ -1,0 +1,68 @@
+"""`ratchet ui`."""
+
+import os
+import threading
+import webbrowser
+
+import click
+
+from ratchet.cli import output
+from ratchet.cli.base import Command, recognised
+from ratchet.errors import RatchetError
+from ratchet.runtime import extras
+from ratchet.vcs import checkout
+
+_USE_A_TERMINAL = (
+    "In an agent's session the page's secret is not printed, because the model would read it. "
+    "Run `ratchet ui` in your own terminal."
+)
+
+
+@click.command(cls=Command, example="ratchet ui\nratchet ui --port 8400 --no-open")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Listen here. 0 picks a free port."
+)
+@click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
+def ui(port: int | None, no_open: bool) -> None:
+    """Serve the inbox, the board and reviews to your browser, until you press Ctrl-C.
+
+    The page acts as the owner, so its address holds a secret that is new for each run.
+    """
+    found = checkout.governing(".") or checkout.find(".")
+    root = None
+    if found:
+        root = recognised(found).main
+    serve(root, port, not no_open)
+
+
+def serve(root: str | os.PathLike[str] | None, port: int | None, open_browser: bool) -> None:
+    """Run the server in the foreground. `root` is the repo that it shows first."""
+    in_session = output.in_agent_session()
+    if in_session and not (open_browser and _has_browser()):
+        raise RatchetError(_USE_A_TERMINAL)
+    extras.require("ui", announce=output.warn)
+    from ratchet.web.server import Server  # Its dependencies may only now be there.
+
+    server = Server(os.fspath(root) if root else None, port)
+    if in_session:
+        click.echo(server.address)
+        output.warn("Opening your browser by a one-time link. If none opens, use a terminal.")
+    else:
+        click.echo(server.secret_link())
+        output.warn("Whoever has that address can act as you. Press Ctrl-C to stop.")
+    if open_browser and _has_browser():
+        # Any process can read the browser's arguments. Some browsers do not return until closed.
+        link = server.one_time_link()
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    try:
+        server.run()
+    except KeyboardInterrupt:
+        return  # This is how it is meant to end.
+
+
+def _has_browser() -> bool:
+    try:
+        webbrowser.get()
+    except webbrowser.Error:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The browser face, which only `ratchet ui` loads."""
