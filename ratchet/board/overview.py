@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ratchet import store
-from ratchet.board import liveness, unmerged
+from ratchet.board import liveness, names, unmerged, waiting
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.store import sessions, tasks
 from ratchet.store.tasks import Task
@@ -15,19 +15,23 @@ HELD = ("in_progress", "blocked", "review")
 class Card:
     """A task, the state of the session that holds it, and the unfinished tasks before it."""
 
-    __slots__ = ("holder_state", "task", "waits_for")
+    __slots__ = ("holder_is_waiting", "holder_state", "task", "waits_for")
 
     def __init__(self, db: store.Db, caller: Caller, task: Task) -> None:
         self.task = task
         self.holder_state = None
+        self.holder_is_waiting = False
         if task.status in HELD and task.session and task.session != TERMINAL:
             self.holder_state = liveness.holder_state(db, task.session, caller.config)
+            holder = sessions.get(db, task.session)
+            self.holder_is_waiting = bool(holder and waiting.since(db, holder))
         waits = task.after and task.status != "done"
         self.waits_for = tasks.unfinished_before(db, task) if waits else []
 
     def as_json(self) -> dict[str, object]:
         extras = {"holder_state": self.holder_state, "waits_for": self.waits_for}
-        return self.task.as_json() | extras
+        name = self.task.session and names.of(self.task.session)
+        return self.task.as_json() | extras | {"holder_name": name}
 
 
 class Column:
@@ -47,13 +51,13 @@ class Column:
 
 def columns(caller: Caller, limit: int | None) -> list[Column]:
     """Return every column. Unmerged tasks lead the done ones, as they still need someone."""
-    waiting = unmerged.find(caller)
+    unlanded = unmerged.find(caller)
     with store.reading() as db:
         found = _columns(db, caller, dict.fromkeys(STATUSES, limit))
-        leading = [Card(db, caller, task) for task in waiting[:limit]]
+        leading = [Card(db, caller, task) for task in unlanded[:limit]]
     done = next(column for column in found if column.status == "done")
-    waiting_ids = {task.id for task in waiting}
-    landed = [card for card in done.cards if card.task.id not in waiting_ids]
+    unlanded_ids = {task.id for task in unlanded}
+    landed = [card for card in done.cards if card.task.id not in unlanded_ids]
     done.cards = [*leading, *landed][:limit]
     return found
 

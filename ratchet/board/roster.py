@@ -1,7 +1,7 @@
 """Sessions as people ask about them: each with its state and its tasks."""
 
 from ratchet import config, store
-from ratchet.board import host_process, inputs, liveness
+from ratchet.board import host_process, inputs, liveness, names, waiting
 from ratchet.errors import RatchetError
 from ratchet.store import sessions, tasks
 
@@ -12,19 +12,22 @@ if TYPE_CHECKING:
 
 
 class Entry:
-    __slots__ = ("last_signal", "session", "state", "tasks")
+    __slots__ = ("last_signal", "session", "state", "tasks", "waiting_since")
 
     def __init__(self, db: store.Db, session: "Session", settings: config.Config) -> None:
         self.session = session
         self.state = liveness.state(session, settings)
         self.last_signal = liveness.last_signal(session)
         self.tasks = [task.id for task in tasks.held_by(db, session.id)]
+        self.waiting_since = waiting.since(db, session)
 
     def as_json(self) -> dict[str, object]:
         session = self.session
         return {
             "id": session.id,
+            "name": names.of(session.id),
             "state": self.state,
+            "waiting_since": self.waiting_since,
             "repo": session.repo,
             "folder": session.folder,
             "worktree": session.worktree,
@@ -53,7 +56,8 @@ def listing(*, only_live: bool) -> list[Entry]:
 
 def named(session_id: str) -> Entry:
     with store.reading() as db:
-        if session := sessions.get(db, inputs.session_id(session_id)):
+        session = sessions.get(db, names.resolve(db, inputs.session_id(session_id)))
+        if session:
             return Entry(db, session, config.load(session.repo))
     raise RatchetError(f"There is no session {session_id}. See `ratchet session list`.")
 

@@ -88,6 +88,10 @@ class _Reader:
         document = self.parse(path, optional=True)
         guardrails = document.get("guardrails")
         inline = guardrails.pop("rules", []) if isinstance(guardrails, dict) else []
+        # A repo that was only cloned must not get to run a command.
+        if source == "repo" and document.pop("notify", None) is not None:
+            message = f"{path}: [notify] is ignored here. Move it to {home.path('config.toml')}."
+            self.warnings.append(Problem("notify.command", message))
         values = self._values(path, document)
         self.given += values
         for name in values.pop("guardrails.extra", []):

@@ -35,6 +35,10 @@ class Undo:
     max_total_mb: float = 1000
 
 
+class Notify:
+    command: str = ""
+
+
 class Roles:
     spec_tests: Sequence[str] = ["tests/spec/**"]
 
@@ -87,6 +91,7 @@ class Sections:
     guardrails: Guardrails
     review: Review
     undo: Undo
+    notify: Notify
     roles: Roles
     proofs: Proofs
     worktree: Worktree

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import exclusion
 from ratchet.delivery.model import (
     HELD,
     HIGH_RISK,
@@ -35,6 +36,7 @@ class Diagnosis(NamedTuple):
     plan_errors: list[str]
     itemless: list[str]
     """Plans with no open item. To tell new from finished would take reading every closed item."""
+    herd_is_running: bool = False
 
     @property
     def counts(self) -> dict[str, int]:
@@ -54,8 +56,10 @@ class Diagnosis(NamedTuple):
 
     def _actions(self) -> Iterator[str]:
         """Yield what could be done next: work that is there, then what would set some free."""
-        for item in model.ready_items(self.items):
-            yield f"{item.ref} is ready. Run `ratchet deliver next`, or `ratchet herd run`."
+        ready = model.ready_items(self.items)
+        if not self.herd_is_running:
+            for item in ready:
+                yield f"{item.ref} is ready. Run `ratchet deliver next`, or `ratchet herd run`."
         for cycle in self.cycles:
             yield f"Break the cycle at {cycle[0]}, then run `ratchet plan sync`."
         if self.plan_errors:
@@ -76,6 +80,8 @@ class Diagnosis(NamedTuple):
             yield "Commit the plan files, then run `ratchet plan sync`."
         for item in self._in("in-review"):
             yield f"Review {item.ref}. Once it is approved, run `ratchet deliver merge`."
+        for item in ready:
+            yield f"{item.ref} is ready, and a herd is running. See `ratchet herd status`."
         for item in self._in("in-progress"):
             yield f"Wait for {item.ref}. If its worker is gone, run `ratchet deliver sweep`."
         for item in self._in("blocked"):
@@ -125,6 +131,7 @@ def diagnose(backend: Backend) -> Diagnosis:
         uncommitted=folder.uncommitted(root),
         plan_errors=found.errors,
         itemless=sorted(set(found.plans) - {item.slug for item in items}),
+        herd_is_running=exclusion.is_running(backend.caller.checkout),
     )
 
 

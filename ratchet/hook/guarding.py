@@ -137,7 +137,12 @@ def _log_block(call: Call, verdict: Verdict) -> int | None:
     try:
         from ratchet.guard import blocks
 
-        return blocks.record(call, verdict)
+        number = blocks.record(call, verdict)
+        if verdict.action == BLOCK and call.config.notify.command:
+            from ratchet import notify
+
+            notify.start()
+        return number
     except Exception as error:
         from ratchet import errorlog
 

@@ -260,6 +260,13 @@ def _compact(db: store.Db, call: _Call) -> None:
     lifecycle.signal(db, call.caller, call.seen, "compact")
 
 
+def _notification(db: store.Db, call: _Call) -> None:
+    if call.text("notification_type") == "permission_prompt":
+        from ratchet.board import waiting
+
+        lifecycle.signal(db, call.caller, call.seen, waiting.CAUSE)
+
+
 def _end(db: store.Db, call: _Call) -> None:
     lifecycle.end(db, call.caller, call.seen, call.text("reason"))
 
@@ -270,5 +277,6 @@ _HANDLERS: "dict[str, Callable[[store.Db, _Call], Reply | None]]" = {
     "SubagentStart": _subagent_start,
     "SubagentStop": _subagent_stop,
     "PreCompact": _compact,
+    "Notification": _notification,
     "SessionEnd": _end,
 }

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ratchet.board import flags, inputs, moves, reviews, tasks
+from ratchet.board import flags, inputs, moves, questions, reviews, tasks
 from ratchet.board.caller import Caller
 from ratchet.board.landing import tasks as landing
 from ratchet.errors import RatchetError
@@ -133,6 +133,17 @@ class Note(BoardWrite):
         return tasks.note(request.caller(self.workspace_handle), self.id, [self.text]).as_json()
 
 
+class Ask(BoardWrite):
+    """Block a task on a question for the owner. The answer shows in the task's `feedback`."""
+
+    name = "task.ask"
+    id: TaskId
+    text: str
+
+    def run(self, request: Request) -> Result:
+        return questions.ask(request.caller(self.workspace_handle), self.id, self.text).as_json()
+
+
 class Handoff(BoardWrite):
     """Tell the next session where a task stands, then move it if `status` is given. Moving it to
     done runs its proofs, and so is left to the command line."""
@@ -212,4 +223,4 @@ class Review(BoardWrite):
 
 
 READS: tuple[type[Tool], ...] = (List, Show)
-WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Handoff, Land, Cancel, Review)
+WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Ask, Handoff, Land, Cancel, Review)

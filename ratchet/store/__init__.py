@@ -61,6 +61,10 @@ class _Transaction:
             raise plain from error
         if error is None and self._begin != "BEGIN":
             schedule.start_if_due()
+        if error is None and self._db.may_fill_inbox:
+            from ratchet import notify
+
+            notify.start()
 
     def _publish_worktrees(self) -> None:
         """Tell the guard who holds which worktree. The write lock keeps the files in order."""

@@ -57,13 +57,14 @@ def path() -> str:
 class Db:
     """A connection to the database, or to another `file`. It begins no transaction by itself."""
 
-    __slots__ = ("changed_holders", "changed_tasks", "driver")
+    __slots__ = ("changed_holders", "changed_tasks", "driver", "may_fill_inbox")
 
     def __init__(self, wait: float = WAIT_SECONDS, file: str | None = None) -> None:
         file = path() if file is None else file
         # The sessions whose tasks this connection may have changed.
         self.changed_holders: set[str] = set()
         self.changed_tasks: set[str] = set()
+        self.may_fill_inbox = False
         self.driver = sqlite3.connect(file, timeout=wait, isolation_level=None)
         try:
             self.run("PRAGMA synchronous = FULL")

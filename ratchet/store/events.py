@@ -15,6 +15,17 @@ if TYPE_CHECKING:
 # The kinds that can change which worktrees a session holds. A prompt changes none, but it mends a
 # file that an upgrade, an import or a failed commit left out of date.
 _HANDOVERS = ("task.claimed", "task.status", "task.bound", "task.edited", "session.prompt")
+# How the kinds begin that can put an item in the inbox. A signal, which ends each turn, also finds
+# the items that came with no event, such as the task of a session that was killed.
+_INBOX_CAUSES = (
+    "task.status",
+    "task.asked",
+    "task.review",
+    "session.signal",
+    "herd.escalation",
+    "loop.ended",
+    "evidence.defect",
+)
 
 
 class BaseEvent:
@@ -92,6 +103,8 @@ def append_unchecked(
         db.changed_holders.update(tasks.holder_of(db, subject), [session])
         if subject_type(subject) == "task":
             db.changed_tasks.add(subject)
+    if kind.startswith(_INBOX_CAUSES):
+        db.may_fill_inbox = True
     fold.apply(db, event)
     return event
 

@@ -53,9 +53,12 @@ class InboxItem(NamedTuple):
     @property
     def key(self) -> str:
         """What tells this item from any other, for as long as it is in the inbox."""
-        if self.kind == "orphaned":
-            return f"{self.kind} {self.task} {self.session}"
-        return f"{self.kind} {self.task or self.ref or self.block or self.session} {self.at}"
+        if self.kind in ("land", "orphaned"):  # Their times move on while they wait.
+            return f"{self.kind} {self.task}"
+        subject = self.ref or self.block or self.session or self.task
+        if self.at_prompt or not self.task:
+            return f"{self.kind} {subject} {self.at}"
+        return f"{self.kind} {self.task} {self.at}"
 
     def as_json(self) -> dict[str, object]:
         return self._asdict()

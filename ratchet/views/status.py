@@ -5,15 +5,19 @@ would take longer than reading them.
 """
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import store
-from ratchet.board import overview, unmerged
+from ratchet.board import names, overview, unmerged
 from ratchet.board.caller import Caller
+from ratchet.delivery.herd import exclusion
 from ratchet.errors import RatchetError
 from ratchet.store import events, records
 from ratchet.store.tasks import Task
+from ratchet.views import inbox, standing
+from ratchet.views.inbox import InboxItem
 
 if TYPE_CHECKING:
     from ratchet.delivery.diagnosis import Diagnosis
@@ -30,6 +34,10 @@ class BoardSummary(NamedTuple):
     next_task: Task | None
     unmerged: Sequence[Task] = ()
     """The done tasks whose work is not on their base. `counts` has them under done."""
+    reviews: Mapping[str, str] = {}
+    """For each card in review, whether it is `approved`, `rejected` or `unreviewed`."""
+    reasons: Mapping[str, str] = {}
+    """For each blocked card, why."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -42,10 +50,15 @@ class BoardSummary(NamedTuple):
     def as_json(self) -> dict[str, object]:
         return {
             "counts": self.counts,
-            "held": [card.as_json() for column in self.columns for card in column.cards],
+            "held": [self._card_as_json(card) for column in self.columns for card in column.cards],
             "next": self.next_task.as_json() if self.next_task else None,
             "unmerged": [task.as_json() for task in self.unmerged],
         }
+
+    def _card_as_json(self, card: overview.Card) -> dict[str, object]:
+        task_id = card.task.id
+        extras = {"review": self.reviews.get(task_id), "reason": self.reasons.get(task_id)}
+        return card.as_json() | extras
 
 
 class QueueSummary(NamedTuple):
@@ -96,6 +109,18 @@ class StatusView(NamedTuple):
     sessions: dict[str, str]
     """The state of each live or idle session, the newest first."""
     config_problems: list[str]
+    inbox: Sequence[InboxItem] = ()
+    herd_is_running: bool = False
+
+    @property
+    def inbox_counts(self) -> dict[str, int]:
+        """How many items there are of each kind that has any, the most urgent first."""
+        return dict(Counter(item.kind for item in self.inbox))
+
+    @property
+    def waiting_sessions(self) -> list[str]:
+        """The sessions that stand at a permission prompt."""
+        return [item.session for item in self.inbox if item.at_prompt and item.session]
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -105,14 +130,25 @@ class StatusView(NamedTuple):
             "queue": self.queue.as_json() if self.queue else None,
             "evidence": self.evidence.as_json() if self.evidence else None,
             "run": _run_as_json(self.run),
-            "sessions": [{"id": name, "state": state} for name, state in self.sessions.items()],
+            "sessions": [self._session_as_json(session) for session in self.sessions],
             "config": {"problems": self.config_problems},
+            "inbox": {"count": len(self.inbox), "kinds": self.inbox_counts},
+            "herd": {"running": self.herd_is_running},
+        }
+
+    def _session_as_json(self, session: str) -> dict[str, object]:
+        return {
+            "id": session,
+            "state": self.sessions[session],
+            "name": names.of(session),
+            "waiting": session in self.waiting_sessions,
         }
 
 
 def read(caller: Caller, *, full: bool = False) -> StatusView:
     """Return the repo's status. With `full`, the queue is explained however long it is."""
-    board = BoardSummary(*overview.summary(caller, _CARDS_SHOWN), unmerged.find(caller))
+    items = inbox.read(caller)
+    board = _read_board(caller, items)
     return StatusView(
         repo=caller.repo,
         branch=caller.checkout.branch(),
@@ -123,7 +159,27 @@ def read(caller: Caller, *, full: bool = False) -> StatusView:
         run=_read_latest_run(caller),
         sessions=overview.living_sessions(caller),
         config_problems=caller.config.problems,
+        inbox=items,
+        herd_is_running=exclusion.is_running(caller.checkout),
     )
+
+
+def _read_board(caller: Caller, items: list[InboxItem]) -> BoardSummary:
+    columns, next_task = overview.summary(caller, _CARDS_SHOWN)
+    shown = [card.task for column in columns for card in column.cards]
+    # The inbox has hashed what had to be. A task in review that it leaves out was rejected.
+    states = {"review": "unreviewed", "land": "approved"}
+    listed = {item.task: states[item.kind] for item in items if item.kind in states}
+    reviews = {
+        task.id: listed.get(task.id, "rejected") for task in shown if task.status == "review"
+    }
+    with store.reading() as db:
+        reasons = {
+            task.id: standing.blocked_reason(task, events.about(db, task.repo, task.id))
+            for task in shown
+            if task.status == "blocked"
+        }
+    return BoardSummary(columns, next_task, unmerged.find(caller), reviews, reasons)
 
 
 def _read_queue(caller: Caller, board: BoardSummary, full: bool) -> QueueSummary | None:

@@ -17,6 +17,7 @@ WRITES = {
         "task.claim",
         "task.check",
         "task.note",
+        "task.ask",
         "task.handoff",
         "task.cancel",
         "task.review",

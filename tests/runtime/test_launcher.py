@@ -24,6 +24,7 @@ EVERY_EVENT = [
     "PreCompact.auto",
     "SessionEnd.other",
     "ConfigChange",
+    "Notification.permission_prompt",
 ]
 
 

@@ -82,11 +82,12 @@ def test_a_missing_hook_and_hooks_that_are_turned_off(repo):
     assert "AfterAgent" in findings("fail")["gemini"]
 
 
-def test_an_older_install_without_the_config_change_hook_passes():
+def test_an_older_install_without_the_newer_hooks_passes():
     ok("install", "claude")
     path = wired.settings_file("claude")
     settings = json.loads(path.read_text())
     del settings["hooks"]["ConfigChange"]
+    del settings["hooks"]["Notification"]
     write_json(path, settings)
     assert "claude" in findings("ok")
 

@@ -97,7 +97,8 @@ def test_codexs_manifest_has_every_hook_and_none_blocks_without_its_launcher(scr
     manifest = json.loads((ROOT / ".codex-plugin" / "plugin.json").read_text())
     hooks = json.loads((ROOT / manifest["hooks"]).read_text())["hooks"]
     claudes = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
-    assert hooks.keys() == claudes.keys() - {"ConfigChange", "PostToolUse", "PostToolUseFailure"}
+    only_claudes = {"ConfigChange", "Notification", "PostToolUse", "PostToolUseFailure"}
+    assert hooks.keys() == claudes.keys() - only_claudes
     for event, (group,) in hooks.items():
         command = group["hooks"][0]["command"]
         assert command.endswith(f" codex {event}")

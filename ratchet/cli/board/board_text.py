@@ -1,5 +1,8 @@
 """The board's cards as plain lines."""
 
+from collections.abc import Mapping
+
+from ratchet.board import names
 from ratchet.board.overview import HELD, Card, Column
 from ratchet.cli.board import task_text
 from ratchet.files.text import one_line
@@ -20,11 +23,13 @@ def heading(column: Column) -> str:
     return f"{column.status} ({column.total:,})"
 
 
-def card_lines(column: Column) -> list[str]:
-    found = [
-        " · ".join(filter(None, (task_text.row(card.task), holder(card), waiting(card))))
-        for card in column.cards
-    ]
+def card_lines(column: Column, remarks: Mapping[str, str] | None = None) -> list[str]:
+    """Return a line for each card. `remarks` has more to say of some tasks, by id."""
+    found = []
+    for card in column.cards:
+        remark = (remarks or {}).get(card.task.id)
+        parts = (task_text.row(card.task), holder(card), waiting(card), remark)
+        found.append(" · ".join(filter(None, parts)))
     if rest := column.total - len(column.cards):
         found.append(f"and {rest:,} more: `ratchet task list --status {column.status}`")
     return found
@@ -33,7 +38,9 @@ def card_lines(column: Column) -> list[str]:
 def holder(card: Card, width: int | None = None) -> str:
     if card.task.status not in HELD or not card.task.session:
         return ""
-    name = one_line(card.task.session, width)
+    name = one_line(names.of(card.task.session), width)
+    if card.holder_is_waiting:
+        return f"{name} (waiting)"
     return f"{name} ({card.holder_state})" if card.holder_state else name
 
 

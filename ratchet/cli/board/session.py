@@ -4,7 +4,7 @@ import os
 
 import click
 
-from ratchet.board import roster
+from ratchet.board import names, roster
 from ratchet.cli import output
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.caller import current_caller
@@ -20,7 +20,7 @@ def session() -> None:
 @click.option("--live", is_flag=True, help="Only the live sessions.")
 @json_option
 def list_sessions(live: bool) -> None:
-    """List every repo's sessions: id, state, repo, branch, tasks, last signal."""
+    """List every repo's sessions: name, state, repo, branch, tasks, last signal, id."""
     entries = roster.listing(only_live=live)
     output.show(output.table(map(_row, entries)), [entry.as_json() for entry in entries])
     if not entries and not flag("json"):
@@ -31,7 +31,7 @@ def list_sessions(live: bool) -> None:
 @click.argument("session_id", metavar="[ID]", required=False)
 @json_option
 def show(session_id: str | None) -> None:
-    """Show a session: by default, the one that covers this folder."""
+    """Show a session, by its name or id: by default, the one that covers this folder."""
     entry = roster.covering(current_caller()) if session_id is None else roster.named(session_id)
     data = entry.as_json()
     shown = data | {"tasks": ", ".join(entry.tasks)}
@@ -41,10 +41,11 @@ def show(session_id: str | None) -> None:
 
 def _row(entry: roster.Entry) -> list[str]:
     return [
-        entry.session.id,
-        entry.state,
+        names.of(entry.session.id),
+        "waiting" if entry.waiting_since else entry.state,
         one_line(os.path.basename(entry.session.repo)),
         one_line(entry.session.branch or "-"),
         ",".join(entry.tasks) or "-",
         entry.last_signal,
+        entry.session.id if names.of(entry.session.id) != entry.session.id else "",
     ]

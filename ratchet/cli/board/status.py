@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ratchet.board import names
 from ratchet.board.reminders import excerpt
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _FINDINGS_SHOWN = 3
 _UNMERGED_SHOWN = 5
+_REASON_WIDTH = 120
 _QUEUE_WIDTH = 400
 _EVIDENCE_WIDTH = 240
 
@@ -39,18 +41,27 @@ def _lines(view: StatusView) -> list[str]:
     blocks = {
         "board": _board_lines(view),
         "queue": _queue_lines(view),
+        "herd": ["running. See `ratchet herd status`."] if view.herd_is_running else [],
         "evidence": _evidence_lines(view),
         "run": _run_lines(view),
         "sessions": _session_lines(view),
         "config": [one_line(problem) for problem in view.config_problems],
     }
     branch = view.branch or "(detached)"
-    lines = [one_line(f"repo {os.path.basename(view.repo)} · branch {branch}")]
+    lines = _inbox_lines(view)
+    lines.append(one_line(f"repo {os.path.basename(view.repo)} · branch {branch}"))
     for name, block in blocks.items():
         if block:
             lines.append(f"{name}: {block[0]}")
             lines += [f"  {line}" for line in block[1:]]
     return lines
+
+
+def _inbox_lines(view: StatusView) -> list[str]:
+    if not view.inbox:
+        return []
+    total = count(len(view.inbox), "item")
+    return [f"inbox: {total} ({_counts_line(view.inbox_counts)}). See `ratchet inbox`."]
 
 
 def _board_lines(view: StatusView) -> list[str]:
@@ -62,9 +73,11 @@ def _board_lines(view: StatusView) -> list[str]:
     waiting = len(board.unmerged)
     counts = board.counts | {"done": board.counts["done"] - waiting, "unmerged": waiting}
     lines = [_counts_line(counts)]
+    remarks = {task: excerpt(reason, _REASON_WIDTH) for task, reason in board.reasons.items()}
+    remarks.update(board.reviews)
     for column in board.columns:
         if column.cards:
-            lines += board_text.card_lines(column)
+            lines += board_text.card_lines(column, remarks)
     lines += [task_text.row(task) for task in board.unmerged[:_UNMERGED_SHOWN]]
     if waiting > _UNMERGED_SHOWN:
         lines.append(f"and {waiting - _UNMERGED_SHOWN:,} more unmerged: `ratchet board`")
@@ -131,11 +144,13 @@ def _run_lines(view: StatusView) -> list[str]:
 
 
 def _session_lines(view: StatusView) -> list[str]:
-    states = list(view.sessions.values())
-    if not states:
-        return []
+    waiting = view.waiting_sessions
+    states = [state for session, state in view.sessions.items() if session not in waiting]
     counts = [f"{states.count(state)} {state}" for state in ("live", "idle") if state in states]
-    return [" · ".join(counts)]
+    if waiting:
+        who = one_line(some([names.of(session) for session in waiting]))
+        counts.append(f"{len(waiting)} waiting at a permission prompt ({who})")
+    return [" · ".join(counts)] if counts else []
 
 
 def _counts_line(counts: dict[str, int]) -> str:

@@ -5,17 +5,16 @@ from typing import Any
 from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.delivery.herd import supervisor
+from ratchet.delivery.herd import exclusion
 from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
-from ratchet.files import lock
 from ratchet.store import kinds
 from ratchet.worker import leftovers
 
 
 def of(caller: Caller) -> dict[str, Any]:
     """Closed items are left out. Without the backend, none is known to be closed."""
-    journal, is_running = HerdJournal(caller), _is_running(caller)
+    journal, is_running = HerdJournal(caller), exclusion.is_running(caller.checkout)
     states: dict[int, str | None] = {}
     warning = None
     if journal.tracks or journal.escalations:
@@ -50,14 +49,6 @@ def _escalation(event: "kinds.HerdEscalation") -> dict[str, Any]:
         "log": data["log"],
         "action": data["action"],
     }
-
-
-def _is_running(caller: Caller) -> bool:
-    try:
-        with supervisor.alone(caller.checkout, wait=0):
-            return False
-    except lock.Busy:
-        return True
 
 
 def _row(track: Track, state: str | None, has_herd: bool) -> dict[str, Any]:

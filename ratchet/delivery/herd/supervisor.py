@@ -1,6 +1,5 @@
 """The herd's loop."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -10,6 +9,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.exclusion import alone
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.monitor import ItemMonitor
@@ -17,18 +17,8 @@ from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
-from ratchet.files import lock
 from ratchet.store.events import Event
-from ratchet.vcs.checkout import Checkout
 from ratchet.worker import leftovers
-
-
-@contextmanager
-def alone(checkout: Checkout, *, wait: float) -> Iterator[None]:
-    """Raises `lock.Busy` if a herd is running on the repo."""
-    path = os.path.join(checkout.common_dir, "ratchet-herd.lock")
-    with lock.held(path, wait=wait, doing="running a herd on this repo"):
-        yield
 
 
 def run(

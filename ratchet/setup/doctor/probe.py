@@ -15,7 +15,7 @@ from ratchet.vcs import checkout
 
 _SECONDS = 30
 # An install by an older release lacks these events, and is still sound.
-_ADDED_LATER = ("ConfigChange", "PostToolUse", "PostToolUseFailure")
+_ADDED_LATER = ("ConfigChange", "Notification", "PostToolUse", "PostToolUseFailure")
 # Each host's event before a tool, and its name for the shell.
 _NAMES = {
     "claude": ("PreToolUse", "Bash"),
