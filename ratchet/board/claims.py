@@ -1,6 +1,6 @@
 """Who may take a task. `task claim` and `deliver start` both take one through here."""
 
-from ratchet.board import holding, liveness
+from ratchet.board import holding, liveness, names
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError
 from ratchet.store import tasks
@@ -57,7 +57,7 @@ def _require_not_cancelled(db: "Db", caller: "Caller", task: "Task", waiting: li
 def require_free(db: "Db", caller: "Caller", task: "Task") -> None:
     """Refuse a task that another session holds, unless that session is dead."""
     state = living_rival(db, caller, task)
-    if state is None:
+    if state is None or task.session is None:
         return
     if task.session == TERMINAL:
         raise RatchetError(
@@ -65,7 +65,7 @@ def require_free(db: "Db", caller: "Caller", task: "Task") -> None:
             f"`ratchet task status {task.id} ready`."
         )
     raise RatchetError(
-        f"{task.id} is held by session {task.session}, which is {state}. "
+        f"{task.id} is held by session {names.of(task.session)}, which is {state}. "
         "Take another with `ratchet task claim --next`."
     )
 

@@ -3,8 +3,6 @@
 Changing either list of words would rename every session.
 """
 
-from zlib import crc32
-
 from ratchet.errors import RatchetError
 from ratchet.store import sessions
 
@@ -26,16 +24,18 @@ _ANIMALS = (
     "puma rabbit raven robin salmon seal shark sloth swan tiger toad trout turtle walrus wolf "
     "yak zebra"
 )
-# A host's ids are UUIDs. A shorter one was chosen by a person or a launcher, and says more.
-_SHORTEST_GENERATED_ID = 32
+# A host's ids are UUIDs. Any other id was chosen by a person or a launcher, and says more.
+_UUID_DIGITS = 32
 
 
 def of(session_id: str) -> str:
     """Return the name that people see for a session."""
-    if len(session_id) < _SHORTEST_GENERATED_ID or session_id.strip("0123456789abcdefABCDEF-"):
+    digits = session_id.replace("-", "").lower()
+    if len(digits) != _UUID_DIGITS or digits.strip("0123456789abcdef"):
         return session_id
     adjectives, animals = _ADJECTIVES.split(), _ANIMALS.split()
-    rest, first = divmod(crc32(session_id.encode(errors="replace")), len(adjectives))
+    # The last digits are random in every version of UUID.
+    rest, first = divmod(int(digits[-8:], 16), len(adjectives))
     return f"{adjectives[first]}-{animals[rest % len(animals)]}"
 
 

@@ -1,5 +1,6 @@
 """The short things that a session is told as it works."""
 
+from ratchet.board import names
 from ratchet.files.text import one_line, some
 
 TYPE_CHECKING = False
@@ -44,7 +45,8 @@ def lost_line(task: "Task") -> str:
     if task.session is None or task.status == "done":
         return f"{start}: it is now {task.status}. Read `ratchet task show {task.id}` first."
     return (
-        f"{start}: {excerpt(task.session, 40)} has taken it. Stop work on it, and pass on what "
+        f"{start}: {excerpt(names.of(task.session), 40)} has taken it. "
+        "Stop work on it, and pass on what "
         f'you know with `ratchet task note {task.id} "…"`.'
     )
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import exclusion
+from ratchet.board import herd_lock
 from ratchet.delivery.model import (
     HELD,
     HIGH_RISK,
@@ -131,7 +131,7 @@ def diagnose(backend: Backend) -> Diagnosis:
         uncommitted=folder.uncommitted(root),
         plan_errors=found.errors,
         itemless=sorted(set(found.plans) - {item.slug for item in items}),
-        herd_is_running=exclusion.is_running(backend.caller.checkout),
+        herd_is_running=herd_lock.is_running(backend.caller.checkout),
     )
 
 

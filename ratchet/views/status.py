@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ratchet import store
 from ratchet.board import names, overview, unmerged
 from ratchet.board.caller import Caller
-from ratchet.delivery.herd import exclusion
+from ratchet.board import herd_lock
 from ratchet.errors import RatchetError
 from ratchet.store import events, records
 from ratchet.store.tasks import Task
@@ -160,7 +160,7 @@ def read(caller: Caller, *, full: bool = False) -> StatusView:
         sessions=overview.living_sessions(caller),
         config_problems=caller.config.problems,
         inbox=items,
-        herd_is_running=exclusion.is_running(caller.checkout),
+        herd_is_running=herd_lock.is_running(caller.checkout),
     )
 
 

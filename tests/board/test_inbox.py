@@ -4,9 +4,10 @@ import json
 import shlex
 
 from ratchet import store
+from ratchet.board import herd_lock
 from ratchet.loops import runs
 from ratchet.store import events
-from ratchet.vcs import content
+from ratchet.vcs import checkout, content
 from tests.support.board import at, claimed, held, new, refused, start
 from tests.support.repo import Repo
 from tests.support.run import hook, ok
@@ -193,3 +194,27 @@ def test_all_repos_are_listed_as_one(repo, scratch):
         ("blocked", str(repo.path)),
     ]
     assert f"cd '{other.path}' && ratchet task answer" in ok("inbox", "--all-repos").out
+
+
+def test_status_tells_verdicts_apart_and_gives_reasons(repo):
+    for verdict in ("approve", "changes", None):
+        task_id = claimed("a")
+        ok("task", "status", task_id, "review", "--session", "a")
+        if verdict:
+            ok("task", "review", task_id, verdict, "Seen", "--as-owner")
+    ok("task", "status", claimed("a"), "blocked", "--why", "No key", "--session", "a")
+    lines = ok("status").out.splitlines()
+    assert lines[0] == "inbox: 3 items (1 review · 1 land · 1 blocked). See `ratchet inbox`."
+    remarks = {line.split()[0]: line.split(" · ")[-1] for line in lines if "T-0" in line}
+    assert (remarks["T-0001"], remarks["T-0003"]) == ("approved", "unreviewed")
+    assert (remarks["T-0002"], remarks["T-0004"]) == ("rejected", "No key")
+
+
+def test_status_does_not_advise_starting_a_herd_that_runs(repo):
+    (repo.path / "GATES.md").write_text("")
+    new("Work", "-c", "works", "--ready")
+    assert "ratchet herd run" in ok("status").out
+    with herd_lock.alone(checkout.find("."), wait=0):
+        status = ok("status").out
+    assert "herd: running" in status
+    assert "ratchet herd run" not in status

@@ -9,7 +9,7 @@ from tests.support.plugin import copy_plugin, files_under
 from tests.support.run import ROOT, hook, ok, payload, ratchet, spawn
 
 OWN_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "ratchet task list"}]}
-OWN = {"env": {"NAME": "Zoë \ud800"}, "hooks": {"PreToolUse": [OWN_HOOK], "Notification": []}}
+OWN = {"env": {"NAME": "Zoë \ud800"}, "hooks": {"PreToolUse": [OWN_HOOK], "PostCompact": []}}
 SECRET = {"tool_input": {"command": "cat .env"}}
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from ratchet.board import worktrees
+from ratchet.board import names, worktrees
 from ratchet.board.feedback import Feedback
 from ratchet.board.flags import Flag
 from ratchet.board.moves import Moved
@@ -33,7 +33,7 @@ def ticked(task: Task, n: int) -> str:
 def moved(move: Moved) -> list[str]:
     lines = [headline(move.task, move.task.status)]
     if move.taken_from:
-        lines.append(f"transferred from dead session {move.taken_from}")
+        lines.append(f"transferred from dead session {names.of(move.taken_from)}")
     for task in move.waiting:
         lines.append(f"still waiting: {headline(task)}")
         lines.append(f"  To free it: `ratchet task edit {task.id} --remove-after {move.task.id}`")
@@ -83,7 +83,7 @@ def details(
 
 def _extras(task: Task) -> list[str]:
     facts = {
-        "session" if task.status == "done" else "held by": task.session,
+        "session" if task.status == "done" else "held by": task.session and names.of(task.session),
         "tags": ", ".join(task.tags),
         "parent": task.parent,
         "after": ", ".join(task.after),
@@ -95,7 +95,9 @@ def _extras(task: Task) -> list[str]:
 
 
 def _event(event: Event) -> list[str]:
-    who = f"{event.session}/{event.agent}" if event.agent else event.session
+    who = names.of(event.session)
+    if event.agent:
+        who += f"/{event.agent}"
     return _continued(f"  {event.at}  {event.kind:<16}  {who}  ", _summary(event), indent="  ")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.delivery.herd import exclusion
+from ratchet.board import herd_lock
 from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
@@ -14,7 +14,7 @@ from ratchet.worker import leftovers
 
 def of(caller: Caller) -> dict[str, Any]:
     """Closed items are left out. Without the backend, none is known to be closed."""
-    journal, is_running = HerdJournal(caller), exclusion.is_running(caller.checkout)
+    journal, is_running = HerdJournal(caller), herd_lock.is_running(caller.checkout)
     states: dict[int, str | None] = {}
     warning = None
     if journal.tracks or journal.escalations:

@@ -9,7 +9,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.escalations import Trouble
-from ratchet.delivery.herd.exclusion import alone
+from ratchet.board.herd_lock import alone
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.monitor import ItemMonitor
