@@ -24,10 +24,7 @@ class Entry:
     def as_json(self) -> dict[str, object]:
         session = self.session
         return {
-            "id": session.id,
-            "name": names.of(session.id),
-            "state": self.state,
-            "waiting_since": self.waiting_since,
+            **describe(session.id, self.state, self.waiting_since),
             "repo": session.repo,
             "folder": session.folder,
             "worktree": session.worktree,
@@ -42,6 +39,16 @@ class Entry:
             "last_signal": self.last_signal,
             "ended_at": session.ended_at,
         }
+
+
+def describe(session_id: str, state: str, waiting_since: str | None) -> dict[str, object]:
+    """Return the JSON that every session has, without the keys that do not apply."""
+    data: dict[str, object] = {"id": session_id, "state": state}
+    if names.of(session_id) != session_id:
+        data["name"] = names.of(session_id)
+    if waiting_since:
+        data["waiting_since"] = waiting_since
+    return data
 
 
 def listing(*, only_live: bool) -> list[Entry]:

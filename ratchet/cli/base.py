@@ -26,8 +26,21 @@ def flag(name: str) -> Any:
 
 
 def _keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    if param.name == "session" and isinstance(value, str):
+        value = _session_id(value)
     if value or value == "":
         ctx.meta[f"ratchet.{param.name}"] = value
+
+
+def _session_id(typed: str) -> str:
+    """Return the id of the session that `--session` names."""
+    from ratchet import store
+    from ratchet.board import names
+
+    if not (names.could_be_name(typed) and store.exists()):
+        return typed
+    with store.reading() as db:
+        return names.resolve(db, typed)
 
 
 def json_option(function: F) -> F:

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ratchet.board import herd_lock
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
-from ratchet.board import herd_lock
 from ratchet.delivery.model import (
     HELD,
     HIGH_RISK,

@@ -10,9 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import store
-from ratchet.board import names, overview, unmerged
+from ratchet.board import herd_lock, overview, roster, unmerged
 from ratchet.board.caller import Caller
-from ratchet.board import herd_lock
 from ratchet.errors import RatchetError
 from ratchet.store import events, records
 from ratchet.store.tasks import Task
@@ -118,9 +117,9 @@ class StatusView(NamedTuple):
         return dict(Counter(item.kind for item in self.inbox))
 
     @property
-    def waiting_sessions(self) -> list[str]:
-        """The sessions that stand at a permission prompt."""
-        return [item.session for item in self.inbox if item.at_prompt and item.session]
+    def waiting_sessions(self) -> dict[str, str]:
+        """The sessions that stand at a permission prompt, and since when."""
+        return {item.session: item.at for item in self.inbox if item.at_prompt and item.session}
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -137,12 +136,7 @@ class StatusView(NamedTuple):
         }
 
     def _session_as_json(self, session: str) -> dict[str, object]:
-        return {
-            "id": session,
-            "state": self.sessions[session],
-            "name": names.of(session),
-            "waiting": session in self.waiting_sessions,
-        }
+        return roster.describe(session, self.sessions[session], self.waiting_sessions.get(session))
 
 
 def read(caller: Caller, *, full: bool = False) -> StatusView:

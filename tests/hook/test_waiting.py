@@ -66,7 +66,7 @@ def test_a_waiting_session_shows_until_its_call_has_a_result(repo, transcript):
     assert f"sessions: 1 waiting at a permission prompt ({NAME})" in status
     append(transcript, "tool_result")
     assert inbox() == []
-    assert session(ID)["waiting_since"] is None
+    assert "waiting_since" not in session(ID)
 
 
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "Stop", "SessionEnd.other"])

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import click
 
+from ratchet.board import names
 from ratchet.cli import output
 from ratchet.cli.base import Group, TextCommand, current_repo, json_option
 from ratchet.errors import RatchetError, UsageError
@@ -137,4 +138,10 @@ def _row(entry: history.Entry) -> list[str]:
     if len(entry.files) > 3:
         files += f" ({count(len(entry.files), 'file')})"
     when = time.strftime("%b %d %H:%M:%S", time.localtime(entry.time))
-    return [str(entry.id), when, one_line(entry.session[:8]) or "-", describe(entry), files]
+    return [
+        str(entry.id),
+        when,
+        one_line(names.of(entry.session), 20) or "-",
+        describe(entry),
+        files,
+    ]

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ratchet import clock
+from ratchet.board import herd_lock
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.board import herd_lock
 from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
 from ratchet.store import kinds

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ratchet import clock, process
+from ratchet.board.herd_lock import alone
 from ratchet.delivery import machine, model, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs, scope, wording
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.escalations import Trouble
-from ratchet.board.herd_lock import alone
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.monitor import ItemMonitor
