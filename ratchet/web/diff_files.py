@@ -1,0 +1,142 @@
+"""A changed file as `diff.html` draws it: numbered, coloured lines, in one column or two."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ratchet.files import text
+from ratchet.web import highlight
+
+LARGE_FILE_LINES = 400
+_LARGE_FILE_CHARACTERS = 60_000
+_HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)$", re.MULTILINE)
+_KINDS = {"+": "add", "-": "del", "\\": "remark"}
+
+
+class Line(NamedTuple):
+    """`kind` is add, del, same or remark. A line has no number on a side that lacks it."""
+
+    kind: str
+    old: int | None
+    new: int | None
+    html: Markup
+
+
+class Hunk(NamedTuple):
+    header: str
+    lines: list[Line]
+
+    @property
+    def pairs(self) -> list[tuple[Line | None, Line | None]]:
+        """The rows of the split layout, in which removed lines face those that replace them."""
+        rows: list[tuple[Line | None, Line | None]] = []
+        for is_same, group in groupby(self.lines, key=lambda line: line.kind == "same"):
+            run = list(group)
+            if is_same:
+                rows += zip(run, run, strict=True)
+                continue
+            left: list[Line] = []
+            right: list[Line] = []
+            side = right
+            for line in run:
+                # A remark, such as that of a missing newline, is about the line before it.
+                if line.kind != "remark":
+                    side = left if line.kind == "del" else right
+                side.append(line)
+            rows += zip_longest(left, right)
+        return rows
+
+
+@dataclass(frozen=True)
+class ShownFile:
+    """`patch` has the hunks of a unified diff, with its secrets already hidden."""
+
+    path: str
+    change: str
+    patch: str
+    note: str = ""
+    old_path: str | None = None
+    content_id: str = ""
+    """Changes with the file's bytes, even where no patch shows them."""
+
+    @property
+    def name(self) -> str:
+        return text.one_line(self.path)
+
+    @property
+    def old_name(self) -> str:
+        return text.one_line(self.old_path or "")
+
+    @cached_property
+    def id(self) -> str:
+        return f"file-{_digest(self.path)}"
+
+    @cached_property
+    def version(self) -> str:
+        return _digest(repr((self.change, self.patch, self.note, self.old_path, self.content_id)))
+
+    @property
+    def added(self) -> int:
+        return self.patch.count("\n+")
+
+    @property
+    def removed(self) -> int:
+        return self.patch.count("\n-")
+
+    @property
+    def length(self) -> int:
+        return self.patch.count("\n")
+
+    @property
+    def is_large(self) -> bool:
+        return self.length > LARGE_FILE_LINES or len(self.patch) > _LARGE_FILE_CHARACTERS
+
+    @property
+    def hunks(self) -> list[Hunk]:
+        return _hunks(self.path, self.patch)
+
+
+def _digest(value: str) -> str:
+    return hashlib.sha256(value.encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+# Each live update draws the page again, and colouring is most of that work.
+@lru_cache(maxsize=256)
+def _hunks(path: str, patch: str) -> list[Hunk]:
+    pieces = _HUNK_HEADER.split(text.printable(patch))[1:]
+    hunks = []
+    for at in range(0, len(pieces), 4):
+        header, old, new, body = pieces[at : at + 4]
+        rows = body.removesuffix("\n").split("\n")[1:]
+        hunks.append(Hunk(header, _lines(path, rows, int(old), int(new))))
+    return hunks
+
+
+def _lines(path: str, rows: list[str], old: int, new: int) -> list[Line]:
+    """Number a hunk's rows. Each side is coloured by itself, as only that is valid code."""
+    marked = [(_KINDS.get(row[:1], "same"), row[1:]) for row in rows]
+    before = [code for kind, code in marked if kind in ("same", "del")]
+    after = [code for kind, code in marked if kind in ("same", "add")]
+    has_removals = any(kind == "del" for kind, _ in marked)
+    old_html = dict(enumerate(highlight.lines(path, before), old)) if has_removals else {}
+    new_html = dict(enumerate(highlight.lines(path, after), new))
+    lines = []
+    for kind, code in marked:
+        if kind == "remark":
+            lines.append(Line(kind, None, None, Markup.escape(code.strip())))
+        elif kind == "del":
+            lines.append(Line(kind, old, None, old_html[old]))
+            old += 1
+        elif kind == "add":
+            lines.append(Line(kind, None, new, new_html[new]))
+            new += 1
+        else:
+            lines.append(Line(kind, old, new, new_html[new]))
+            old += 1
+            new += 1
+    return lines
