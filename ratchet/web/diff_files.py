@@ -10,12 +10,14 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ratchet.files import text
+from ratchet.views.file_diffs import FileDiff
 from ratchet.web import highlight
 
 LARGE_FILE_LINES = 400
 _LARGE_FILE_CHARACTERS = 60_000
 _HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)$", re.MULTILINE)
 _KINDS = {"+": "add", "-": "del", "\\": "remark"}
+_SIGNS = {"added": "+", "removed": "-", "context": " "}
 
 
 class Line(NamedTuple):
@@ -140,3 +142,16 @@ def _lines(path: str, rows: list[str], old: int, new: int) -> list[Line]:
             old += 1
             new += 1
     return lines
+
+
+def of_task_file(file: FileDiff) -> ShownFile:
+    """Return a file of a task's diff, ready to draw."""
+    rows = []
+    for hunk in file.hunks:
+        rows.append(hunk.header)
+        for line in hunk.lines:
+            rows.append(_SIGNS[line.kind] + line.text)
+            if line.no_newline:
+                rows.append("\\ No newline at end of file")
+    old_path = file.old_path if file.status == "renamed" else None
+    return ShownFile(file.path, file.status, "\n".join(rows), file.note, old_path, file.new_blob)
