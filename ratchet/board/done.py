@@ -48,7 +48,7 @@ def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = Fal
         history = events.about(db, task.repo, task.id)
     if task.status != status:
         raise _changed(task)
-    _require_checklist(task, why)
+    require_checklist(task, why)
     content = proofs.current_content(task, history)
     proven = [item for item in task.checklist if item.proof]
     stale = [item for item in proven if proofs.state(item, history, content) != proofs.PASSED]
@@ -90,7 +90,7 @@ def _changed(task: Task) -> RatchetError:
     return RatchetError(f"{task.id} changed while it was checked. Run the command again.")
 
 
-def _require_checklist(task: "Task", why: str | None) -> None:
+def require_checklist(task: "Task", why: str | None) -> None:
     if not task.checklist and not why:
         raise RatchetError(
             f"{task.id} has no checklist, so say what makes it done: "

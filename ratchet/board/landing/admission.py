@@ -37,9 +37,7 @@ def tip_of(caller: Caller, task: Task, history: list[Event]) -> Tip | None:
 
 def admit(caller: Caller, task: Task, tip: Tip, *, why: str | None) -> done.Passed:
     """Refuse a task that may not land at this commit."""
-    _require_status(task)
-    _require_earlier_landed(caller, task)
-    require_committed(task)
+    require_ready(caller, task)
     if task.status == "done":
         passed = _admit_closed(caller, task, tip)
         _require_no_open_flags_when_closed(caller, task)
@@ -48,6 +46,15 @@ def admit(caller: Caller, task: Task, tip: Tip, *, why: str | None) -> done.Pass
         flags.require_accepted(caller, passed.task)
     require_as_checked(passed, tip.commit, bases.base_branch(caller, task))
     return passed
+
+
+def require_ready(caller: Caller, task: Task) -> None:
+    """Refuse a task that no approval would let land. This runs no proof and records nothing."""
+    _require_status(task)
+    _require_earlier_landed(caller, task)
+    require_committed(task)
+    if task.checklist and task.status != "done":
+        done.require_checklist(task, why=None)
 
 
 def require_as_checked(passed: done.Passed, head: str, base: str) -> None:

@@ -17,6 +17,11 @@ function codeAt(button) {
   return cell.textContent;
 }
 
+// A live update may reuse a line's button for another line, or in the other layout.
+function placeOf(button) {
+  return `${button.ariaLabel} ${button.closest("table").className}`;
+}
+
 function fileOf(comment) {
   return files().find((file) => file.dataset.path === comment.path);
 }
@@ -66,7 +71,7 @@ function editor(comment, anchor) {
   const cell = element("td", { colSpan: anchor.closest("tr").cells.length }, element("div", {}, label, footer));
   const row = element("tr", { id: comment.id, className: "task-comment", anchor }, cell);
   row.dataset.client = "";
-  row.dataset.line = comment.line;
+  row.place = placeOf(anchor);
   return row;
 }
 
@@ -103,7 +108,7 @@ function draw() {
     if (!anchor) continue;
     comment.line = Number(anchor.dataset[comment.side]);
     const old = document.getElementById(comment.id);
-    if (old?.anchor === anchor && old.dataset.line === String(comment.line)) {
+    if (old?.anchor === anchor && old.place === placeOf(anchor)) {
       unused.delete(old);
       continue;
     }
