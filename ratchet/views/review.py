@@ -52,14 +52,17 @@ def read(caller: Caller, task_id: str, tree: str | None) -> ReviewView:
         questions.unanswered(history),
         _related(caller, task),
         is_approved=not _refusal(lambda: reviews.require_approval(caller, task, history, tree)),
-        why_no_verdict=_refusal(lambda: _require_open(caller, task)),
+        why_no_verdict=_why_no_verdict(task),
         why_no_landing=_refusal(lambda: admission.require_ready(caller, task)),
     )
 
 
-def _require_open(caller: Caller, task: Task) -> None:
-    with store.reading() as db:
-        reviews.require_open(caller.task_to_change(db, task.id))
+def _why_no_verdict(task: Task) -> str | None:
+    if task.archived:
+        return f"{task.id} is archived, so it takes no verdict."
+    if task.status in tasks.FINISHED:
+        return f"{task.id} is {task.status}, so it takes no verdict."
+    return None
 
 
 def _refusal(require: Callable[[], object]) -> str | None:
