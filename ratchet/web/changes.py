@@ -8,8 +8,7 @@ from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.views import inbox
 
-# Folders count too: ratchet replaces the files in them by renaming, which touches the folder.
-_WATCHED = ("ratchet.db", "logs/blocks.log", "allowed", "deferred")
+_WATCHED = ("ratchet.db", "logs/blocks.log")
 # An item can also come or go with no write, as when a holder's process dies.
 _INBOX_SECONDS = 5
 

@@ -15,6 +15,7 @@ from starlette.requests import Request
 from ratchet.board import repos
 from ratchet.board.caller import Caller, of_owner
 from ratchet.errors import RatchetError
+from ratchet.store.connection import StoreError
 from ratchet.vcs import checkout
 from ratchet.views import inbox
 from ratchet.web import changes
@@ -57,7 +58,10 @@ class Visit:
     @cached_property
     def repos(self) -> list[str]:
         """The repos that the page may show, with the one that it was started in first."""
-        known = [each.path for each in repos.listing() if each.present]
+        try:
+            known = [each.path for each in repos.listing() if each.present]
+        except StoreError:
+            known = []  # The page that says what is wrong with the database has a sidebar too.
         if self.started_in:
             known.insert(0, self.started_in)
         return list(dict.fromkeys(known))

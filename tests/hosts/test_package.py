@@ -9,6 +9,7 @@ from tests.hosts.claude import bash, tool
 from tests.support.plugin import files_under
 from tests.support.repo import Repo
 from tests.support.run import spawn
+from tests.support.ui import Ui
 
 pytestmark = pytest.mark.hosts
 
@@ -78,3 +79,22 @@ def test_a_checkout_runs_the_demo_with_only_python_and_git(machine, source, scra
     assert [path.name for path in (scratch / "home").iterdir()] == [".ratchet"]
     assert [path.name for path in state.iterdir()] == ["runtime"]
     assert files_under(scratch / "tmp") == {}
+
+
+@pytest.mark.parametrize("origin", ["wheel", "checkout"])
+def test_the_web_page_is_served_with_none_of_the_development_tools(
+    machine, source, scratch, origin
+):
+    """The wheel depends on the page's libraries, and a checkout fetches them on first use."""
+    static = [path.name for path in (source.path / "ratchet" / "web" / "static").iterdir()]
+    ratchet = source.path / "bin" / "ratchet"
+    if origin == "wheel":
+        wheel, venv = build_wheel(source, scratch), scratch / "venv"
+        must("python3", "-m", "venv", "--without-pip", venv)
+        must(sys.executable, "-m", "pip", "--python", venv, "install", "--no-compile", wheel)
+        source.path.rename(scratch / "gone")
+        ratchet = venv / "bin" / "ratchet"
+    repo = Repo.create(scratch / "home" / "work")
+    with Ui(repo.path, "--no-open", command=ratchet) as ui:
+        assert "Nothing needs you" in ui.get("/").text
+        assert {ui.get(f"/static/{name}").status_code for name in static} == {200}

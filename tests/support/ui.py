@@ -1,7 +1,6 @@
 """`ratchet ui` as its own process, and requests to it as its page makes them."""
 
 import os
-import signal
 import subprocess
 from urllib.parse import urlsplit
 
@@ -35,10 +34,10 @@ class Ui:
         self.secret = parts.fragment.removeprefix("secret=")
 
     def stop(self):
-        """Press Ctrl-C, and return what it printed after its first line."""
+        """End it, and return what it printed after its first line."""
         if self.process.stdout.closed:
             return ""
-        self.process.send_signal(signal.SIGINT)
+        self.process.terminate()
         try:
             return "".join(self.process.communicate(timeout=30))
         finally:

@@ -1,14 +1,17 @@
 """`ratchet ui`."""
 
 import os
-import threading
+import sys
 import webbrowser
+from contextlib import suppress
 
 import click
 
+from ratchet import process
 from ratchet.cli import output
 from ratchet.cli.base import Command, recognised
 from ratchet.errors import RatchetError
+from ratchet.hosts import environment
 from ratchet.runtime import extras
 from ratchet.vcs import checkout
 
@@ -37,6 +40,8 @@ def ui(port: int | None, no_open: bool) -> None:
 
 def serve(root: str | os.PathLike[str] | None, port: int | None, open_browser: bool) -> None:
     """Run the server in the foreground. `root` is the repo that it shows first."""
+    if environment.launcher() == "platform":  # A launcher's agent may run in a host with no hooks.
+        raise RatchetError("Only the owner may run `ratchet ui`. Run it in your own terminal.")
     in_session = output.in_agent_session()
     if in_session and not (open_browser and _has_browser()):
         raise RatchetError(_USE_A_TERMINAL)
@@ -51,13 +56,18 @@ def serve(root: str | os.PathLike[str] | None, port: int | None, open_browser: b
         click.echo(server.secret_link())
         output.warn("Whoever has that address can act as you. Press Ctrl-C to stop.")
     if open_browser and _has_browser():
-        # Any process can read the browser's arguments. Some browsers do not return until closed.
-        link = server.one_time_link()
-        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-    try:
+        _open(server.one_time_link())
+    # Ctrl-C is how it is meant to end.
+    with suppress(KeyboardInterrupt), process.terminable():
         server.run()
-    except KeyboardInterrupt:
-        return  # This is how it is meant to end.
+
+
+def _open(link: str) -> None:
+    """Open a link, which any process can then read in the browser's arguments.
+
+    A process of its own keeps the link off our output, where an opener that fails would quote it.
+    """
+    process.start_detached([sys.executable, "-IS", "-m", "webbrowser", "-t", link])
 
 
 def _has_browser() -> bool:
