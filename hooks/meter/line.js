@@ -2,6 +2,7 @@
 
 const WARNINGS = [85, 70]
 const AGENTS_ON_THE_LINE = 4
+const TASK_WIDTH = 47
 
 /** `950`, `1.2k`, `84k`, `2.5M`. */
 export function amount(tokens) {
@@ -38,12 +39,18 @@ export function gauge({ tokens, window }, cells = 10) {
 /** How far each turn moved the fill, from the fills at the turns' ends. */
 export const moves = fills => fills.slice(1).map((fill, turn) => fill - fills[turn])
 
-export function statusLine({ context, fills, agents }) {
+function shortened(text, width) {
+  const letters = [...text]
+  return letters.length > width ? `${letters.slice(0, width - 1).join('')}…` : text
+}
+
+export function statusLine({ context, fills, agents, task }) {
   const working = agents.filter(isAtWork)
   const unshown = working.length - AGENTS_ON_THE_LINE
   return [
     `ctx ${gauge(context)}`,
     ...moves(fills.slice(-2)).map(move => `${signed(move)} last turn`),
+    ...(task ? [shortened(plain(task), TASK_WIDTH)] : []),
     ...working.slice(0, AGENTS_ON_THE_LINE).map(miniGauge),
     ...(unshown > 0 ? [`${unshown} more`] : []),
   ].join(' · ')

@@ -1,6 +1,7 @@
 // The context meter's wiring. It only watches: it hooks no tool call, and no hook here changes
 // an event. The host skips a hook that throws, so the meter cannot fail a turn.
 
+import { heldFile } from './held.js'
 import { isAtWork, statusLine, warning, warningLevel } from './line.js'
 import { paneRows } from './pane.js'
 
@@ -109,10 +110,17 @@ async function draw($, meter, context) {
   meter.level = level
 
   const agents = await $.agent.list()
-  const line = statusLine({ context, fills: meter.fills, agents })
+  const task = await heldTask($).catch(() => undefined) // With no task there is no file.
+  const line = statusLine({ context, fills: meter.fills, agents, task })
   if (line !== meter.line) $.ui.status(line)
   if (line !== meter.line || agents.some(isAtWork)) $.ui.invalidate('ui.render')
   meter.line = line
+}
+
+async function heldTask($) {
+  const chosen = (await $.env.get('RATCHET_HOME')) || (await $.env.get('RATCHET_DATA_DIR'))
+  const user = (await $.env.get('HOME')) || (await $.env.get('USERPROFILE'))
+  return $.fs.read(heldFile(chosen, user, await $.session.id()))
 }
 
 async function readHeldIfShown($, meter) {

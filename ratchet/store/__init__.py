@@ -67,12 +67,13 @@ class _Transaction:
             notify.start()
 
     def _publish_worktrees(self) -> None:
-        """Tell the guard who holds which worktree. The write lock keeps the files in order."""
+        """Tell the guard and the status line who holds what. The write lock keeps the order."""
         for session in self._db.changed_holders:
             from ratchet import session_worktrees
-            from ratchet.store import tasks
+            from ratchet.store import held, tasks
 
             session_worktrees.write(session, tasks.worktrees_held_by(self._db, session))
+            held.publish(self._db, session)
         for task_id in self._db.changed_tasks:
             from ratchet.store import losses
 
