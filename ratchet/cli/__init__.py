@@ -29,7 +29,7 @@ SECTIONS = {
         "task": "Create, claim, check and hand off tasks.",
         "board": "Draw the tasks in columns.",
         "status": "Show where this repo's work stands.",
-        "ui": "Serve the inbox, the board and reviews to your browser.",
+        "ui": "Open the inbox, board and reviews in a browser.",
         "session": "See who is working here.",
     },
     "Insight": {
@@ -40,10 +40,8 @@ SECTIONS = {
     "Evidence": {
         "receipt": "Show where open-ended work stands, on one page.",
         "state": "Keep the objective, decisions and open loops.",
-        "evolve": "Verify a change, and keep it only on proof.",
     },
     "Loops": {
-        "scan": "Score the code out of 100, and list what to fix first.",
         "torque": "Improve the code, keeping only clicks that pass.",
         "lever": "Improve one file, keeping only what raises its score.",
     },
@@ -64,6 +62,7 @@ SECTIONS = {
 ALSO = {
     "Guard": ["checkpoint"],
     "Evidence": [
+        "evolve",
         "artifact",
         "retract",
         "defect",
@@ -75,7 +74,7 @@ ALSO = {
         "export",
         "mcp",
     ],
-    "Loops": ["log", "tighten", "report", "simulate"],
+    "Loops": ["scan", "log", "tighten", "report", "simulate"],
     "Set-up": ["config", "repo", "db", "gc", "completion", "statusline"],
 }
 # Their commands must see what the session hooks could not record at once.
