@@ -180,15 +180,21 @@ def _starting_point(caller: "Caller") -> "StartingPoint | None":
 
 def _movable(db: store.Db, caller: "Caller", task_id: str, to: str) -> "Task":
     task = caller.task_to_change(db, task_id)
-    if to not in TRANSITIONS[task.status]:
-        allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
-        hint = ""
-        if not task.session and task.status != "cancelled":
-            hint = f" To work on it, run `ratchet task claim {task.id}`."
-        raise RatchetError(
-            f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
-        )
+    refusal = why_not(task, to)
+    if refusal:
+        raise RatchetError(refusal)
     return task
+
+
+def why_not(task: "Task", to: str) -> str:
+    """Return why the transition table forbids a move, or nothing if it allows it."""
+    if to in TRANSITIONS[task.status]:
+        return ""
+    allowed = ", ".join(name for name in TRANSITIONS[task.status] if name != task.status)
+    hint = ""
+    if not task.session and task.status != "cancelled":
+        hint = f" To work on it, run `ratchet task claim {task.id}`."
+    return f"{task.id} cannot move from {task.status} to {to}, only to: {allowed}.{hint}"
 
 
 def _require_unfinished(task: "Task") -> None:

@@ -27,9 +27,7 @@ class Hit:
 
 def find(caller: Caller, query: str, *, limit: int | None) -> tuple[list[Hit], int]:
     """The best hits, archived tasks included, and how many there are in all."""
-    # SQLite takes no lone surrogate, and FTS5 would end the query at a NUL.
-    storable = query.encode(errors="replace").decode().replace("\0", " ")
-    words = list(dict.fromkeys(storable.split()))
+    words = words_of(query)
     with store.reading() as db:
         ranked = search.ranked(db, caller.repo, words)
         hits = []
@@ -38,6 +36,13 @@ def find(caller: Caller, query: str, *, limit: int | None) -> tuple[list[Hit], i
             hits.append(Hit(caller.task(db, tasks.label(number)), kind, _around(text, words)))
     unmerged.mark(caller, [hit.task for hit in hits])
     return hits, len(ranked)
+
+
+def words_of(query: str) -> list[str]:
+    """Return a query's words, each once, in a form that the index takes."""
+    # SQLite takes no lone surrogate, and FTS5 would end the query at a NUL.
+    storable = query.encode(errors="replace").decode().replace("\0", " ")
+    return list(dict.fromkeys(storable.split()))
 
 
 def _around(text: str, words: list[str]) -> str:

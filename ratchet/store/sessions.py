@@ -74,6 +74,12 @@ def open_in(db: Db, repo: str) -> list[Session]:
     return _select(db, "WHERE repo = ? AND ended_at IS NULL ORDER BY start_event DESC", [repo])
 
 
+def latest_in(db: Db, repo: str, *, ended: int) -> list[Session]:
+    """Return a repo's open sessions, and this many of those that ended last."""
+    clauses = "WHERE repo = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?"
+    return open_in(db, repo) + _select(db, clauses, [repo, ended])
+
+
 def predecessor(db: Db, session: Session) -> Session | None:
     """The session that the same host process ran just before this one."""
     found = _select(

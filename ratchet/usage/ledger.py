@@ -4,6 +4,7 @@ import functools
 import gc
 import math
 import os
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -21,6 +22,8 @@ from ratchet.vcs.checkout import Checkout
 UNASSIGNED = "unassigned"
 ORCHESTRATOR = "orchestrator"
 _UNKNOWN_ROLE = "subagent"
+# In every time zone, a day starts on a quarter of an hour.
+_QUARTER_HOUR = 900
 
 Progress = Callable[[Sequence[str]], Iterable[str]]
 
@@ -32,6 +35,8 @@ class Account(NamedTuple):
     model: str
     round: int
     is_orientation: bool
+    day: str = ""
+    """The local date, as 2026-01-31."""
 
 
 class Board(NamedTuple):
@@ -74,11 +79,22 @@ def of_window(repo: Checkout | None, since: float, progress: Progress) -> UsageL
 
 def of_holders(task: str, since: float, progress: Progress) -> UsageLedger:
     """All that was spent by the sessions that have held a task. No other transcript is opened."""
+    return of_all_holders([task], since, progress)
+
+
+def of_all_holders(tasks: Iterable[str], since: float, progress: Progress) -> UsageLedger:
+    """Return all that was spent by the sessions that have held any of these tasks."""
     board = _read_board(math.inf)
     timeline = board.timeline
-    files = transcripts.files([], since, timeline.host_sessions(timeline.holders[task]))
+    holders = {session for task in tasks for session in timeline.holders[task]}
+    files = transcripts.files([], since, timeline.host_sessions(holders))
     tally = _tally(files, timeline, progress)
     return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+
+
+def local_day(at: float) -> str:
+    """Return the local date of a moment, as 2026-01-31."""
+    return time.strftime("%Y-%m-%d", time.localtime(at))
 
 
 def _read_board(touched_since: float) -> Board:
@@ -109,7 +125,8 @@ def _book(
 ) -> dict[Account, Tokens]:
     work_started = _work_starts(tally.responses, timeline)
     # Plain tuples: an Account is slow to build once for every response.
-    sums: dict[tuple[str, str, str, str, int, bool], Tokens] = defaultdict(Tokens)
+    sums: dict[tuple[str, str, str, str, int, bool, str], Tokens] = defaultdict(Tokens)
+    day_of = functools.cache(lambda quarter: local_day(quarter * _QUARTER_HOUR))
     for thread, response in tally.responses:
         at = response.at
         if at < since:
@@ -129,9 +146,10 @@ def _book(
             timeline.forked_at.get(thread.session, -math.inf) <= at < work_started[session]
         )
         task = task or UNASSIGNED
-        sums[task, session, role, response.model, turn, is_orientation].add(response.tokens)
+        day = day_of(at // _QUARTER_HOUR)
+        sums[task, session, role, response.model, turn, is_orientation, day].add(response.tokens)
         for model, tokens in response.advice:
-            sums[task, session, role, model, turn, is_orientation].add(tokens)
+            sums[task, session, role, model, turn, is_orientation, day].add(tokens)
     return {Account(*key): tokens for key, tokens in sums.items() if tokens.total}
 
 

@@ -6,6 +6,7 @@ starting a `multiprocessing` pool takes a tenth as long as scanning 300 MB.
 
 import marshal
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -26,7 +27,9 @@ def scanning(paths: Sequence[str]) -> Iterator[Iterator[TranscriptScan]]:
     """Each file's scan, in order. Enter this before any thread is started, for it forks."""
     sizes = [_size(path) for path in paths]
     count = min(os.cpu_count() or 1, _MAX_WORKERS)
-    if count == 1 or not hasattr(os, "fork") or sum(sizes) < MIN_BYTES:
+    # A fork could inherit a lock that another thread holds, as in the server of `ratchet ui`.
+    can_fork = hasattr(os, "fork") and threading.current_thread() is threading.main_thread()
+    if count == 1 or not can_fork or sum(sizes) < MIN_BYTES:
         yield map(scan, paths)
         return
     owners = _deal(sizes, count)

@@ -19,12 +19,14 @@ def of_responses(responses: Iterable[tuple[str, Tokens]]) -> Spend:
     return spend.total(_price(model, used, weights, requests=1) for model, used in responses)
 
 
-def of_total(model: str | None, used: Tokens) -> Spend:
+def of_total(model: str | None, used: Tokens, weights: tokens.Weights | None = None) -> Spend:
     """Price the sum of an unknown number of responses, as if none had a very long prompt."""
     if not model:
         return Spend(used.total)
     requests = max(1, math.ceil(used.sent / _ORDINARY_PROMPT))
-    return _price(model, used, _weights(), requests=requests)
+    if weights is None:
+        weights = _weights()
+    return _price(model, used, weights, requests=requests)
 
 
 def _weights() -> tokens.Weights:
