@@ -42,6 +42,12 @@ def day_in_progress() -> Iterator[DemoStage]:
         yield build(Path(folder).resolve())
 
 
+def state_variables(stage: DemoStage) -> dict[str, str]:
+    """Return what leads another process to the demo's board and transcripts."""
+    projects = stage.home / ".claude" / "projects"
+    return {"RATCHET_HOME": stage.env["RATCHET_HOME"], "RATCHET_CLAUDE_PROJECTS": str(projects)}
+
+
 def build(folder: Path) -> DemoStage:
     """Play the week so far in an empty folder."""
     stage = DemoStage(folder)
@@ -140,9 +146,12 @@ def _commit(stage: DemoStage, folder: Path, message: str) -> None:
 
 def _open_shop(stage: DemoStage) -> None:
     _write(stage.repo, demo_shop.START)
-    _write(stage.home, {".gitconfig": "[user]\nname = demo\nemail = demo@example.invalid\n"})
     stage.git("init", "--quiet")
     stage.git("symbolic-ref", "HEAD", "refs/heads/main")
+    # The page lands work with the person's own git settings, which may lack a name or ask to sign.
+    stage.git("config", "user.name", "demo")
+    stage.git("config", "user.email", "demo@example.invalid")
+    stage.git("config", "commit.gpgsign", "false")
     stage.ratchet("init", "--profile", "standard")
     lever = ["--name", "search", "--lever", "synonyms.txt", "--scorer", "sh tools/recall.sh"]
     stage.ratchet("lever", "init", *lever, "--goal", "Find a product for more searches")

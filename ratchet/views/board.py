@@ -10,7 +10,7 @@ from ratchet.errors import RatchetError
 from ratchet.store import columns, events, tasks
 from ratchet.store import search as index
 from ratchet.store.tasks import Task
-from ratchet.views import standing
+from ratchet.views import diff, standing
 
 STATUSES = (*overview.STATUSES, "cancelled")
 PAGE_SIZE = 20
@@ -103,13 +103,17 @@ def work(caller: Caller, task_id: str) -> WorkFacts:
     return WorkFacts(
         proofs=list(proofs.states(task).values()),
         open_flags=[flag for flag in raised if flag.is_open],
-        lines=_lines_changed(caller, task, history),
+        lines=_lines_changed(caller, task),
         review=review,
     )
 
 
-def _lines_changed(caller: Caller, task: Task, history: list[events.Event]) -> tuple[int, int] | None:
-    return None
+def _lines_changed(caller: Caller, task: Task) -> tuple[int, int] | None:
+    try:
+        change = diff.read(caller, task.id)
+    except RatchetError:
+        return None  # The task's own page says why.
+    return change.added, change.removed
 
 
 def _matches(db: store.Db, caller: Caller, text: str) -> set[int] | None:

@@ -126,7 +126,9 @@ def _scores(run: runs.Run) -> RunScores:
         score = attempt["score_after"]
         if attempt["status"] == runs.KEPT and score is not None:
             standing = score
-        point = ScorePoint(attempt["number"], attempt["status"], score, standing, attempt["summary"])
+        point = ScorePoint(
+            attempt["number"], attempt["status"], score, standing, attempt["summary"]
+        )
         points.append(point)
     return RunScores(run, start, points)
 

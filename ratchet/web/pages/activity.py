@@ -7,7 +7,7 @@ from ratchet.files.text import count, one_line, some
 from ratchet.undo import diffs, history, news, restoring, settling
 from ratchet.undo.trees import Tree
 from ratchet.views import activity
-from ratchet.web import diff_files
+from ratchet.web.diff_files import ShownFile
 from ratchet.web.routing import Done, Visit, action, page
 
 _PAGE_SIZE = 25
@@ -48,7 +48,7 @@ def checkpoint(visit: Visit) -> str:
         "checkpoint.html",
         tree=tree,
         entry=step.entry,
-        files=[diff_files.of_checkpoint(file) for file in step.files],
+        files=[ShownFile(file.path, file.change, file.patch, file.note) for file in step.files],
         previous=max(earlier, default=None),
         name_of=names.of,
         stamp=clock.stamp,

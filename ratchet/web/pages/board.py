@@ -59,7 +59,7 @@ def edit_form(visit: Visit) -> str:
 def create(visit: Visit) -> Done:
     draft = tasks.Draft(
         visit.field("title"),
-        body=_body(visit),
+        body=visit.field("body"),
         checklist=_lines(visit.field("items")),
         priority=_priority(visit.field("priority")) or tasks.DEFAULT_PRIORITY,
         tags=_tags(visit),
@@ -132,7 +132,7 @@ def _edit(visit: Visit, task: Task) -> edits.Edit:
         title = visit.field("title")
     return edits.Edit(
         title=title,
-        body=_body(visit) if visit.fields("body") else None,
+        body=visit.field("body") if visit.fields("body") else None,
         priority=_priority(visit.field("priority")),
         tags=_tags(visit),
         remove_tags=visit.fields("remove_tag"),
@@ -170,10 +170,6 @@ def _page_number(typed: str) -> int:
     if not typed.isdecimal() or len(typed) > _MAX_DIGITS or int(typed) < 1:
         raise UsageError(f"{one_line(typed, 40)!r} is not a page. Give a number from 1.")
     return int(typed)
-
-
-def _body(visit: Visit) -> str:
-    return visit.field("body").replace("\r\n", "\n")
 
 
 def _lines(typed: str) -> list[str]:
