@@ -78,7 +78,7 @@ def checkout(caller: Caller, root: str) -> trees.Tree:
         if tree.root == root:
             return tree
     raise RatchetError(
-        f"This repo has no checkpoints of {one_line(root, 200)!r}. Choose a checkout under Activity."
+        f"This repo has no checkpoints of {one_line(root, 200)!r}. Choose one under Activity."
     )
 
 
