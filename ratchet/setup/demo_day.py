@@ -54,7 +54,7 @@ def build(folder: Path) -> DemoStage:
     today = time.time()
     stage.now = today - 6 * _DAY
     _open_shop(stage)
-    for days_ago, title in zip((6, 4, 2), _FINISHED, strict=True):
+    for days_ago, title in zip((5, 2, 1), _FINISHED, strict=True):
         stage.now = today - days_ago * _DAY
         _finish(stage, title)
     stage.now = today - 85 * _MINUTE

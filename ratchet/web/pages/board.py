@@ -126,13 +126,10 @@ def _edit(visit: Visit, task: Task) -> edits.Edit:
         proofs=(),
         remove_proofs=(),
     )
-    title = None
-    # A text box drops line breaks, which is no edit of the person's.
-    if visit.fields("title") and visit.field("title") != task.title.replace("\n", ""):
-        title = visit.field("title")
+    # A browser drops a title's line breaks and changes a body's, which is no edit of the person's.
     return edits.Edit(
-        title=title,
-        body=visit.field("body") if visit.fields("body") else None,
+        title=_changed(visit, "title", "".join(task.title.splitlines())),
+        body=_changed(visit, "body", task.body.replace("\r\n", "\n")),
         priority=_priority(visit.field("priority")),
         tags=_tags(visit),
         remove_tags=visit.fields("remove_tag"),
@@ -142,6 +139,14 @@ def _edit(visit: Visit, task: Task) -> edits.Edit:
         worktree=None,
         why=visit.field("why").strip() or None,
     )
+
+
+def _changed(visit: Visit, name: str, shown: str) -> str | None:
+    """Return a field's text, or None if the form lacks it or has it as it was shown."""
+    typed = visit.field(name, shown)
+    if typed == shown:
+        return None
+    return typed
 
 
 def _item_number(task: Task, text: str) -> int:
