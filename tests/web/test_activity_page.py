@@ -36,7 +36,7 @@ def test_a_worker_whose_process_is_gone_shows_as_interrupted(repo, ui):
 def test_a_session_shows_what_it_is_doing(ui, page):
     page.goto(ui.link("/activity"))
     expect(page.get_by_text("No session is running")).to_be_visible()
-    hook("SessionStart", session_id="worker", source="startup")
+    hook("SessionStart.startup", session_id="worker", source="startup")
     ok("task", "new", "Port the lexer", "--claim", "--session", "worker")
     ok("task", "note", "1", "<b>Strings</b> are next", "--session", "worker")
     for fact in ("live", "Port the lexer", "<b>Strings</b> are next"):
