@@ -25,11 +25,12 @@ SHARES = {"even": 1 / big_log.REPOS, "one big repo": 0.8}
 ROUNDS = 7
 POLL = "one herd poll"
 HERD_PROCESS = "herd run --once"  # Most of it is imports, which a running herd pays once.
-OVERVIEWS = ("status", "receipt", "deliver next", POLL, HERD_PROCESS)
+OVERVIEWS = ("status", "inbox", "receipt", "deliver next", POLL, HERD_PROCESS)
 BUDGETS = board_speed.BUDGETS | dict.fromkeys(OVERVIEWS, 15.0) | {HERD_PROCESS: None}
 # What each must print, because a command that gives up early is quick.
 _EXPECTED = {
     "status": b" in-review",
+    "inbox": b"task review",
     "receipt": b"KEEP",
     "deliver next": b'"result": "ready"',
     HERD_PROCESS: b"differs from",

@@ -20,6 +20,7 @@ SUBJECT = "herd"
 NO_ISSUE = 0
 """Stands for the item of an event that is about the herd as a whole."""
 
+_LAUNCHES = ("herd.dispatch", "herd.resume", "herd.rework")
 _RECENT_EVENTS = 500
 # Release 0.1.0 imported events unchecked, so one may lack these.
 _ESCALATION_KEYS = {"issue", "ref", "key", "what", "action", "givesUp"}
@@ -72,22 +73,21 @@ def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEsca
     Any worker's start settles an escalation about the herd as a whole. With `of_tasks`, the items
     are the board's unfinished tasks. Otherwise they are those of the herd's recent events.
     """
-    recent = events.about(db, repo, SUBJECT, last=_RECENT_EVENTS)
-    history = recent
-    if of_tasks and len(recent) == _RECENT_EVENTS:
-        older = events_of(db, repo, _unfinished_tasks(db, repo))
-        history = [event for event in older if event.id < recent[0].id] + recent
+    if of_tasks:
+        history = events_of(db, repo, [NO_ISSUE, *_unfinished_tasks(db, repo)])
+    else:
+        history = events.about(db, repo, SUBJECT, last=_RECENT_EVENTS)
     found: dict[int | None, HerdEscalation] = {}
     for event in history:
         if event.kind == "herd.escalation" and event.data.keys() >= _ESCALATION_KEYS:
             found[event.data["issue"]] = event
         elif event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
             found.pop(event.data.get("issue"), None)
-            found.pop(None, None)
-    if not (of_tasks and found):
-        return list(found.values())
-    wanted = {None, *_unfinished_tasks(db, repo)}
-    return [event for issue, event in found.items() if issue in wanted]
+    if None in found:
+        later = events.about(db, repo, SUBJECT, after=found[None].id, last=_RECENT_EVENTS)
+        if any(event.kind in _LAUNCHES for event in later):
+            del found[None]
+    return list(found.values())
 
 
 def _unfinished_tasks(db: Db, repo: str) -> list[int]:
