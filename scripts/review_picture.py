@@ -3,11 +3,9 @@
 .venv/bin/python -m scripts.review_picture
 """
 
-import io
 import shutil
 from contextlib import chdir
 
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import scratch
@@ -70,6 +68,7 @@ def photograph(address: str) -> bytes:
         page.goto(address)
         page.locator('button[data-new="6"]').first.click()
         page.keyboard.type("Prices arrive as floats. Convert them with str() first.")
+        page.mouse.move(0, 0)
         return page.screenshot()
 
 
@@ -79,9 +78,8 @@ def main() -> None:
         with chdir(repo.path):
             furnish(repo)
         with Ui(repo.path, "--no-open") as ui:
-            picture = Image.open(io.BytesIO(photograph(ui.link("/task/T-0001"))))
-    small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-    small.save(ROOT / "docs" / "review.png", optimize=True)
+            picture = photograph(ui.link("/task/T-0001"))
+    (ROOT / "docs" / "review.png").write_bytes(picture)
 
 
 if __name__ == "__main__":

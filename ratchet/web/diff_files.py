@@ -15,6 +15,8 @@ from ratchet.web import highlight
 
 LARGE_FILE_LINES = 400
 _LARGE_FILE_CHARACTERS = 60_000
+# Colouring more lines than this would keep the reader waiting for most of a second.
+_MOST_COLOURED_LINES = 3000
 _HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)$", re.MULTILINE)
 _KINDS = {"+": "add", "-": "del", "\\": "remark"}
 _SIGNS = {"added": "+", "removed": "-", "context": " "}
@@ -100,6 +102,8 @@ class ShownFile:
 
     @property
     def hunks(self) -> list[Hunk]:
+        if self.length > _MOST_COLOURED_LINES:
+            return _hunks("plain.txt", self.patch)
         return _hunks(self.path, self.patch)
 
 

@@ -4,7 +4,8 @@ import json
 
 from ratchet.web import highlight
 from ratchet.web.diff_files import ShownFile
-from tests.support.board import new
+from tests.support.board import held, new
+from tests.support.landing import approved, gates
 from tests.support.review import PAGE, attribute, in_review, numbered, verdicts
 from tests.support.run import ok
 
@@ -90,3 +91,11 @@ def test_a_task_without_work_says_what_to_do_first(ui):
     assert "Comes after" in ui.get("/task/2").text
     assert "has not been reviewed yet" in ui.get("/task/1", since="review").text
     assert "There is no task T-0009" in ui.get("/task/9").text
+
+
+def test_a_landing_outlasts_ctrl_c(repo, ui):
+    repo.commit({"GATES.md": gates("sleep 1")})
+    approved({"a.txt": "a"})
+    assert ui.post(f"{PAGE}/land").json()["go"] == PAGE
+    ui.stop()
+    assert (held()[0], (repo.path / "a.txt").read_text()) == ("done", "a")
