@@ -29,6 +29,12 @@ def of(repo: object, task_id: str) -> LandingRun | None:
     return _latest.get((str(repo), task_id))
 
 
+def unfinished() -> dict[tuple[str, str], LandingRun]:
+    """Return the landings that are running or have failed, by repo and task."""
+    with _starting:
+        return {key: run for key, run in _latest.items() if run.state != "landed"}
+
+
 def require_idle(repo: str, task_id: str) -> None:
     """Refuse a task that is being landed."""
     run = of(repo, task_id)

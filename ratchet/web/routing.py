@@ -77,11 +77,12 @@ class Visit:
         return Path(chosen)
 
     @contextmanager
-    def caller(self) -> Iterator[Caller]:
-        """Yield the owner, acting on the chosen repo. The request's secret is the authority."""
-        found = checkout.find(str(self.root))
+    def caller(self, repo: str | None = None) -> Iterator[Caller]:
+        """Yield the owner, by default in the chosen repo. The request's secret is the authority."""
+        repo = repo or str(self.root)
+        found = checkout.find(repo)
         if found is None:
-            raise RatchetError(f"{self.root} is not a git repo now. See `ratchet repo list`.")
+            raise RatchetError(f"{repo} is not a git repo now. See `ratchet repo list`.")
         yield of_owner(found)
 
     def url(self, path: str, /, **query: object) -> str:

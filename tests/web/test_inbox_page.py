@@ -23,11 +23,17 @@ def ask(text="Keep the flag?", title="Port the parser", **options):
     return task_id
 
 
-def approved(repo, *flags):
-    task_id = new("Add the lexer", *flags)
+def in_review(repo):
+    task_id = new("Add the lexer")
     path = ok("task", "claim", task_id, "--worktree", "--session", "b").out.splitlines()[-1]
-    Repo(repo.path / path).commit({"lexer.py": "one = 1\n"})
+    work = Repo(repo.path / path)
+    work.commit({"lexer.py": "one = 1\n"})
     ok("task", "status", task_id, "review", "--session", "b")
+    return task_id, work
+
+
+def approved(repo):
+    task_id, _ = in_review(repo)
     ok("task", "review", task_id, "approve", "Fine", "--as-owner")
     return task_id
 
@@ -88,10 +94,48 @@ def test_each_item_is_dealt_with_in_place(repo, scratch, ui, page, expect):
     page.get_by_role("button", name="Requeue").click()
     expect(page.get_by_role("heading", name="Nothing needs you")).to_be_visible()
 
+    expect(page.locator("#inbox-landings")).to_be_hidden()
     assert "Keep it" in ok("task", "show", asked, cwd=other.path).out
     assert read_env().decision != "deny"
     assert (repo.path / "lexer.py").exists()
     assert held(orphan)[0] == "ready"
+
+
+@pytest.mark.hosts
+def test_a_review_in_place_approves_only_what_it_showed(repo, ui, page, expect):
+    _, work = in_review(repo)
+    page.goto(ui.link())
+    review = page.locator("#inbox").get_by_role("link", name="Review", exact=True)
+    review.click()
+    expect(page.get_by_role("table")).to_contain_text("one = 1")
+    page.get_by_label("Your review of T-0001").fill("Fine")
+
+    work.commit({"lexer.py": "one = 2\n"})
+    read_env()
+    expect(page).to_have_title("(2) Inbox · Ratchet")
+    page.get_by_role("button", name="Approve and land").click()
+    expect(page.locator("form").get_by_role("alert")).to_contain_text("changed")
+
+    page.get_by_role("link", name="Close").click()
+    review.click()
+    expect(page.get_by_role("table")).to_contain_text("one = 2")
+    expect(page.get_by_label("Your review of T-0001")).to_have_value("Fine")
+    page.get_by_role("button", name="Approve and land").click()
+    expect(page).to_have_title("(1) Inbox · Ratchet")
+    expect(page.get_by_text("Landing T-0001…")).to_be_hidden()
+    assert (repo.path / "lexer.py").read_text() == "one = 2\n"
+
+
+@pytest.mark.hosts
+def test_a_failed_landing_stays_until_it_is_dismissed(repo, ui, page, expect):
+    approved(repo)
+    repo.commit({"lexer.py": "one = 3\n"})
+    page.goto(ui.link())
+    page.get_by_role("button", name="Land", exact=True).click()
+    report = page.locator("#inbox-landings")
+    expect(report).to_contain_text("lexer.py")
+    report.get_by_role("button", name="Dismiss").click()
+    expect(report).to_be_hidden()
 
 
 @pytest.mark.hosts
@@ -148,7 +192,7 @@ def test_a_refusal_shows_beside_the_form_and_loses_nothing(repo, ui, page, expec
     field = page.get_by_label("Your answer to T-0001")
     field.fill("  ")
     field.press("Control+Enter")
-    sentence = refused("task", "answer", 1, "  ", code=2).removeprefix("ratchet: ")
+    sentence = refused("task", "answer", 1, "  ").removeprefix("ratchet: ")
     expect(page.locator("form").get_by_role("alert")).to_have_text(sentence.replace("`", ""))
     expect(field).to_have_value("  ")
 

@@ -1,12 +1,14 @@
 """The home page: what needs the person in all repos, and the actions that deal with it."""
 
+from functools import partial
+
 from ratchet import home
 from ratchet.board import moves, names, questions
-from ratchet.board.landing import tasks as landing
-from ratchet.board.landing.results import Landed
 from ratchet.errors import RatchetError
 from ratchet.guard import blocks
-from ratchet.web import changes
+from ratchet.views import diff, review
+from ratchet.views.inbox import InboxItem
+from ratchet.web import changes, diff_files, landings, seen
 from ratchet.web.routing import Done, Visit, action, page
 
 _MOST_SHOWN = 100
@@ -23,7 +25,9 @@ def show(visit: Visit) -> str:
         kind=kind,
         shown=chosen[:_MOST_SHOWN],
         left_out=len(chosen[_MOST_SHOWN:]),
-        short_key=home.key,
+        item_id=_item_id,
+        review_panel=partial(_review_panel, visit),
+        landings=landings.unfinished(),
         session_name=names.of,
     )
 
@@ -51,12 +55,34 @@ def requeue(visit: Visit) -> Done:
     return Done(f"{moved.task.id} is back in the queue.")
 
 
-@action("/inbox/land")
-def land(visit: Visit) -> Done:
-    with visit.caller() as caller:
-        (outcome,) = landing.land(caller, [visit.field("task")], why=visit.field("why") or None)
-    if outcome.error:
-        raise outcome.error
-    assert isinstance(outcome.result, Landed)
-    landed = f"{outcome.task.id} landed on {outcome.result.base} at {outcome.result.commit[:12]}."
-    return Done("\n".join([landed, *outcome.notes]))
+@action("/inbox/dismiss")
+def dismiss_landing(visit: Visit) -> Done:
+    landings.forget(str(visit.root), visit.field("task"))
+    return Done("")
+
+
+def _item_id(item: InboxItem) -> str:
+    return home.key(item.repo, item.key)
+
+
+def _review_panel(visit: Visit, item: InboxItem) -> dict[str, object]:
+    """Return what a review in place shows, with the mark that binds an approval to it."""
+    assert item.task
+    try:
+        with visit.caller(item.repo) as caller:
+            change = diff.read(caller, item.task)
+            found = review.read(caller, item.task, change.tree)
+    except RatchetError as error:
+        return {"problem": str(error)}
+
+    def source(file: diff_files.ShownFile) -> str:
+        path = f"/task/{item.task}/file"
+        return visit.url(path, repo=item.repo, file=file.id, version=file.version)
+
+    return {
+        "problem": None,
+        "review": found,
+        "files": [diff_files.of_task_file(file) for file in change.files],
+        "source": source,
+        "seen": str(seen.of(found.view, change.tree if change.base else None)),
+    }
