@@ -1,7 +1,7 @@
 """How a task changes status and hands: the transition table, and claims."""
 
 from ratchet import store
-from ratchet.board import claims, holding, inputs, worktrees
+from ratchet.board import claims, holding, inputs, names, worktrees
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import tasks
@@ -211,9 +211,10 @@ def _require_right_to_cancel(db: store.Db, caller: "Caller", task: "Task") -> No
         raise RatchetError("An agent cancels a task in its own name. Leave out --session.")
     if caller.session == TERMINAL and not caller.pending:
         return
-    if claims.living_rival(db, caller, task):
+    if task.session and claims.living_rival(db, caller, task):
+        holder = names.of(task.session)
         raise RatchetError(
-            f"{task.id} is held by {task.session}. Only its holder, or a person at a terminal, "
+            f"{task.id} is held by {holder}. Only its holder, or a person at a terminal, "
             f"can cancel it. Leave your reason with `ratchet task note {task.id} TEXT`."
         )
 
