@@ -5,6 +5,7 @@ import uuid
 
 from tests.support import board, landing
 from tests.support.mcp_client import Client
+from tests.support.run import ok
 
 
 def test_a_task_is_worked_from_new_to_handoff(workspace):
@@ -82,3 +83,10 @@ def test_the_writer_follows_the_host_through_a_clear(repo):
         board.fire("SessionEnd.clear", "old", env=host)
         board.fire("SessionStart.clear", "new", env=host)
         assert workspace.call("task.claim", id=board.new())["session"] == "new"
+
+
+def test_a_question_blocks_the_task_and_its_answer_is_feedback(workspace):
+    task_id = workspace.call("task.new", title="Port the parser", claim=True)["id"]
+    assert workspace.call("task.ask", id=task_id, text="Keep the flag?")["status"] == "blocked"
+    ok("task", "answer", task_id, "Keep it")
+    assert workspace.call("task.show", id=task_id)["feedback"][0]["text"] == "Keep it"
