@@ -105,7 +105,9 @@ def test_the_guard_keeps_the_command_for_the_owner(repo, command):
     assert "owner-only" in hook("PreToolUse.Bash", tool_input={"command": command}).reason
 
 
-@pytest.mark.parametrize("name", ["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "GEMINI_CLI"])
+@pytest.mark.parametrize(
+    "name", ["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "GEMINI_CLI", "COPILOT_AGENT_SESSION_ID"]
+)
 def test_a_session_that_can_open_no_browser_is_told_to_use_a_terminal(repo, opener, name):
     assert "your own terminal" in refused("ui", "--no-open", env=opener | {name: "1"})
 
