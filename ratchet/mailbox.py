@@ -11,7 +11,8 @@ from ratchet import home
 
 FOLDER = "mail"
 # A host cuts what a hook tells the model at 10,000 characters, and a hook has more to say.
-MAX_CHARACTERS = 4000
+MAX_CHARACTERS = 9000
+_ROOM = 9900
 _ATTEMPTS = 5
 
 
@@ -29,10 +30,24 @@ def post(session: str, text: str) -> None:
                 raise
 
 
-def take(session: str) -> list[str]:
+def split(text: str, length: int) -> list[str]:
+    """Cut a text into parts that a host counts as at most `length`, at line ends if it can."""
+    parts = []
+    while text:
+        part = text[:length]
+        if _length(part) > length:
+            part = part[: length // 2]
+        if len(part) < len(text) and "\n" in part[len(part) // 2 :]:
+            part = part[: part.rindex("\n") + 1]
+        parts.append(part)
+        text = text[len(part) :]
+    return parts
+
+
+def take(session: str, beside: str = "") -> list[str]:
     """Remove and return a session's messages, oldest first. Each goes to one caller only.
 
-    Those that do not fit in `MAX_CHARACTERS` stay for the next call.
+    `beside` is what else the hook has to say. Those that do not fit with it wait for the next call.
     """
     box = home.session_file(session)
     messages: list[str] = []
@@ -40,7 +55,7 @@ def take(session: str) -> list[str]:
         if not name.endswith(".txt"):
             continue
         text = home.read(FOLDER, box, name).decode(errors="replace")
-        if messages and sum(map(len, messages)) + len(text) > MAX_CHARACTERS:
+        if (messages or beside) and _length("\n".join([*messages, text, beside])) > _ROOM:
             break
         try:
             os.unlink(home.path(FOLDER, box, name))
@@ -52,3 +67,8 @@ def take(session: str) -> list[str]:
     except OSError:
         pass  # More is waiting.
     return messages
+
+
+def _length(text: str) -> int:
+    """Return a text's length as a host written in JavaScript counts it."""
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -8,6 +8,7 @@ from ratchet.board.reminders import excerpt, ids, progress
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
+    from ratchet.board.feedback import Feedback
     from ratchet.board.lifecycle import Pending
     from ratchet.store.tasks import Task
 
@@ -84,8 +85,7 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
             lines.append(heading)
         for task in tasks[:most]:
             lines += _task_lines(task, width)
-            for each in pending.feedback.get(task.id, [])[-_FEEDBACK_SHOWN:]:
-                lines.append(f'    {each.heading} ({each.at}): "{excerpt(each.text, width)}"')
+            lines += _feedback_lines(task, pending.feedback.get(task.id, []), width)
         if rest := tasks[most:]:
             lines.append(f"  and {len(rest)} more: {ids(rest)}")
     return lines
@@ -99,6 +99,14 @@ def _task_lines(task: "Task", width: int) -> list[str]:
     if not task.handoff:
         return [line]
     return [line, f'    last handoff ({task.handoff_at}): "{excerpt(task.handoff, width)}"']
+
+
+def _feedback_lines(task: "Task", feedback: "list[Feedback]", width: int) -> list[str]:
+    shown = feedback[-_FEEDBACK_SHOWN:]
+    lines = [f'    {each.heading} ({each.at}): "{excerpt(each.text, width)}"' for each in shown]
+    if len(feedback) > len(shown) or any(len(each.text) > width for each in shown):
+        lines.append(f"    There is more feedback: read `ratchet task show {task.id} --full`.")
+    return lines
 
 
 def _problems(problems: list[str]) -> list[str]:

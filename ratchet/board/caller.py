@@ -66,6 +66,11 @@ class Caller:
         self.is_owner = False
         self._config = settings
 
+    @property
+    def is_at_terminal(self) -> bool:
+        """Whether this is the owner, outside any session."""
+        return self.is_owner and self.session == TERMINAL
+
     def require_owner(self, flag: str) -> None:
         """Refuse anyone but the owner. `flag` names what was asked for."""
         if not self.is_owner:

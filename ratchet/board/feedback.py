@@ -11,13 +11,17 @@ if TYPE_CHECKING:
 
 ANSWER = "answer"
 LANDING = "landing"
+NOTE = "note"
 REVIEW = "review"
 # Moving a task to one of these says that its holder has finished with it.
 _HANDED_IN = ("review", "done")
 
 
 class Feedback:
-    """A failed landing, or a review that asks for changes. `event` is its place in the log."""
+    """A failed landing, a request for changes, or the owner's answer or note.
+
+    `event` is its place in the log.
+    """
 
     __slots__ = ("at", "event", "output", "source", "text")
 
@@ -34,6 +38,8 @@ class Feedback:
             return "landing failed"
         if self.source == ANSWER:
             return "the owner answered"
+        if self.source == NOTE:
+            return "the owner wrote"
         return "changes requested"
 
     def as_json(self) -> dict[str, str]:
@@ -54,6 +60,8 @@ def outstanding(db: "Db", task: "Task") -> list[Feedback]:
         elif event.kind == "task.landing_failed":
             found = [each for each in found if each.source != LANDING]
             found.append(Feedback(event, LANDING, event.data["text"], event.data["output"]))
+        elif event.kind == "note" and event.data.get("by_owner"):
+            found.append(Feedback(event, NOTE, event.data["text"]))
         elif event.kind == "task.answered":
             asked = f"The question was: {event.data['question']}"
             found.append(Feedback(event, ANSWER, event.data["text"], asked))
@@ -66,6 +74,11 @@ def outstanding(db: "Db", task: "Task") -> list[Feedback]:
             if reviews.why_void(event, history) is None:
                 found = []
     return found
+
+
+def json_field(found: list[Feedback]) -> dict[str, object]:
+    """Return what a claim adds to a task's JSON, which is nothing if there is no feedback."""
+    return {"feedback": [each.as_json() for each in found]} if found else {}
 
 
 def of_task(task: "Task") -> list[Feedback]:

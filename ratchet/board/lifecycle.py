@@ -49,7 +49,7 @@ def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pendi
     pending = Pending(
         _held_here(db, caller), _free_abandoned(db, caller), _stranded(db, caller), ready
     )
-    for task in (*pending.mine, *pending.abandoned, *pending.stranded):
+    for task in (*pending.mine, *pending.abandoned, *pending.stranded, *ready):
         pending.feedback[task.id] = feedback.outstanding(db, task)
     return pending
 

@@ -1,7 +1,7 @@
 """An agent's question to the owner, which blocks its task until it is answered."""
 
 from ratchet import store
-from ratchet.board import claims, holding, inputs
+from ratchet.board import claims, feedback_mail, holding, inputs
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.store import events
@@ -45,7 +45,7 @@ def answer(caller: Caller, task_id: str, text: str) -> Task:
     """Answer a task's questions as the owner. It goes back to its holder, or else to the queue."""
     text = inputs.text(text, "answer")
     caller.require_owner("an answer")
-    with store.writing() as db:
+    with feedback_mail.writing(caller, task_id) as db:
         task = caller.task_to_change(db, task_id)
         asked = unanswered(events.about(db, task.repo, task.id))
         if not asked:

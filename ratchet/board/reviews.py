@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ratchet import store
-from ratchet.board import approval, inputs, proofs, worktrees
+from ratchet.board import approval, feedback_mail, inputs, proofs, worktrees
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError, UsageError
@@ -92,9 +92,12 @@ def review(
     if raised:
         facts["flags"] = [flag.as_record() for flag in raised]
         facts["accepted"] = [flag.id for flag in raised if flag.id in accept]
-    with store.writing() as db:
+    with feedback_mail.writing(caller, task.id) as db:
         caller.record(db, "task.review", task, **facts)
         history = events.about(db, task.repo, task.id)
+    if verdict != "approve":
+        with store.reading() as db:
+            task = caller.task(db, task.id)  # It may have gone back to the queue.
     recorded = history[-1]
     assert recorded.kind == "task.review"
     why = why_void(recorded, history)
@@ -103,8 +106,12 @@ def review(
     return task, why
 
 
-def latest(task: Task, history: list[Event]) -> "TaskReview":
-    """Return the approval that stands, whatever content it was of. Raises if there is none."""
+def latest(task: Task, history: list[Event], *, to_owner: bool = False) -> "TaskReview":
+    """Return the approval that stands, whatever content it was of. Raises if there is none.
+
+    `to_owner` says that the owner will read the refusal.
+    """
+    ask = _ask(task, history, to_owner)
     void = None
     lacks_person = False
     for event in reversed(history):
@@ -120,7 +127,7 @@ def latest(task: Task, history: list[Event]) -> "TaskReview":
                 break
             raise RatchetError(
                 f'{task.id}\'s latest review asks for changes: "{event.data["text"][:200]}". '
-                f"Make them. {_ask(task, history)}"
+                f"Make them. {ask}"
             )
         elif _is_enough(event, history):
             return event
@@ -129,8 +136,8 @@ def latest(task: Task, history: list[Event]) -> "TaskReview":
     if lacks_person:
         void = _NEEDS_PERSON
     if void:
-        raise RatchetError(f"{task.id}'s approval does not count: {void}. {_ask(task, history)}")
-    raise RatchetError(f"{task.id} has not been approved. {_ask(task, history)}")
+        raise RatchetError(f"{task.id}'s approval does not count: {void}. {ask}")
+    raise RatchetError(f"{task.id} has not been approved. {ask}")
 
 
 def approvals(history: list[Event]) -> "list[TaskReview]":
@@ -156,10 +163,11 @@ def _is_enough(event: "TaskReview", history: list[Event]) -> bool:
 
 def require_approval(caller: Caller, task: Task, history: list[Event], now: str | None) -> None:
     """Refuse a task unless an approval stands, of this checklist and of the content `now`."""
-    approved = latest(task, history)
+    approved = latest(task, history, to_owner=caller.is_at_terminal)
+    ask = _ask(task, history, caller.is_at_terminal)
     if approved.data["checklist"] != _checklist(task):
         raise RatchetError(
-            f"{task.id}'s checklist changed after its approval. {_ask(task, history)}"
+            f"{task.id}'s checklist changed after its approval. {ask}"
         )
     then, old_base = approved.data["content"], approved.data["base"]
     found, head = worktrees.checkout_of(task), "HEAD"
@@ -182,7 +190,7 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
             return
         files = content.changed_files(where, then, now)
     raise RatchetError(
-        f"{task.id} changed after its approval: {some(files) or 'its files'}. {_ask(task, history)}"
+        f"{task.id} changed after its approval: {some(files) or 'its files'}. {ask}"
     )
 
 
@@ -233,11 +241,14 @@ def _checklist(task: Task) -> list[list[str | None]]:
     return [[item.text, item.proof] for item in task.checklist]
 
 
-def _ask(task: Task, history: list[Event]) -> str:
+def _ask(task: Task, history: list[Event], to_owner: bool) -> str:
     """Return the sentence that says how to get an approval that counts."""
     if not approval.is_enough(approval.tags_since_claim(history), by_person=False):
         return f'Have the owner run `ratchet task review {task.id} approve "…" --as-owner`.'
-    return (
+    ask = (
         f"Have the {_REVIEWER} agent, or a session that never held it, run "
         f'`ratchet task review {task.id} approve "…"`.'
     )
+    if to_owner:
+        ask += f" To approve it yourself, run `ratchet task review {task.id} approve --as-owner`."
+    return ask

@@ -2,6 +2,7 @@
 
 from ratchet import store
 from ratchet.board import inputs, proofs, unmerged
+from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import events, tasks
 
@@ -184,12 +185,33 @@ def _require_items(task: "Task", numbers: "Sequence[int]") -> None:
             )
 
 
-def note(caller: "Caller", task_id: str, texts: "Sequence[str]") -> "Task":
+def note(
+    caller: "Caller", task_id: str, texts: "Sequence[str]", *, as_owner: bool = False
+) -> "Task":
+    """Record notes. The owner's are feedback, as is any from a terminal on an agent's task."""
+    if as_owner:
+        caller.require_owner("--as-owner")
+    texts = [inputs.text(text, "note") for text in texts]
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)
-        for text in texts:
-            caller.record(db, "note", task, text=inputs.text(text, "note"))
+        is_agents = task.session not in (None, TERMINAL) and task.status not in tasks.FINISHED
+        is_feedback = as_owner or (caller.is_at_terminal and is_agents)
+        if not is_feedback:
+            for text in texts:
+                caller.record(db, "note", task, text=text)
+    if is_feedback:
+        task = _note_as_owner(caller, task, texts)
     return unmerged.marked(caller, task)
+
+
+def _note_as_owner(caller: "Caller", task: "Task", texts: "Sequence[str]") -> "Task":
+    from ratchet.board import feedback_mail
+
+    with feedback_mail.writing(caller, task.id) as db:
+        for text in texts:
+            caller.record(db, "note", task, text=text, by_owner=True)
+    with store.reading() as db:
+        return caller.task(db, task.id)
 
 
 def hand_off(caller: "Caller", task_id: str, text: str) -> "Task":

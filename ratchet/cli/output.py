@@ -38,6 +38,18 @@ def show(lines: str | Iterable[str], data: object = None) -> None:
         click.echo(text)
 
 
+def page(lines: Sequence[str]) -> None:
+    """Print to a terminal, through the pager if need be. The lines must be printable already."""
+    import shutil
+
+    text = "\n".join(lines)
+    color = False if os.environ.get("NO_COLOR") else None
+    if len(lines) < shutil.get_terminal_size().lines:
+        click.echo(text, color=color)
+    else:
+        click.echo_via_pager(text, color=color)
+
+
 def warn(line: str) -> None:
     """Say something beside the result, where a pipe cannot hide it."""
     click.echo(printable(line), err=True)

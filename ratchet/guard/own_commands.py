@@ -13,7 +13,7 @@ _SPEC = (
     "--session= --why= --body= --title= --status= --tag= --parent= --after= --proof= --limit= "
     "-c|--check= -p|--priority= --remove-tag= --remove-after= --reword= --remove-item= "
     "--remove-proof= --force --remove --unreviewed --as-owner --path= --to= "
-    "--checkout="
+    "--tree= --checkout="
 )
 _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",

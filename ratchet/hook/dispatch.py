@@ -115,7 +115,7 @@ def _with_mail(reply: Reply | None, host: Host, payload: "dict[str, Any]") -> Re
         return reply  # With a stop, some hosts pass on only the reason.
     from ratchet import mailbox
 
-    reply.context = "\n".join([*mailbox.take(session), reply.context]).strip()
+    reply.context = "\n".join([*mailbox.take(session, reply.context), reply.context]).strip()
     return reply
 
 

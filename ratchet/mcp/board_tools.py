@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ratchet.board import flags, inputs, moves, questions, reviews, tasks
+from ratchet.board import feedback, flags, inputs, moves, questions, reviews, tasks
 from ratchet.board.caller import Caller
 from ratchet.board.landing import tasks as landing
 from ratchet.errors import RatchetError
@@ -98,7 +98,8 @@ class Claim(BoardWrite):
     id: TaskId | None = None
 
     def run(self, request: Request) -> Result:
-        return moves.claim(request.caller(self.workspace_handle), self.id).task.as_json()
+        claimed = moves.claim(request.caller(self.workspace_handle), self.id).task
+        return claimed.as_json() | feedback.json_field(feedback.of_task(claimed))
 
 
 class Check(BoardWrite):

@@ -52,7 +52,8 @@ _GIT_LISTING_OPTIONS = (
     "--points-at", "--sort", "--format",
 )  # fmt: skip
 _RATCHET_READERS = (
-    "board", "status", "receipt", "task list", "task search", "task show", "session list",
+    "board", "status", "receipt", "task list", "task search", "task show", "task diff",
+    "session list",
     "session show", "repo list", "guardrails log", "checkpoint list", "checkpoint show",
 )  # fmt: skip
 

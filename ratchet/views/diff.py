@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from ratchet.board import changes, inputs, proofs, tasks
+from ratchet.board import changes, inputs, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
+from ratchet.board.landing import checking
+from ratchet.board.run_logs import GateLog, ProofLog
 from ratchet.errors import RatchetError
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -46,6 +48,13 @@ class TaskDiff(NamedTuple):
         }
 
 
+class CheckState(NamedTuple):
+    name: str
+    command: str
+    state: str
+    """`passed`, `failed` or `not run`, on the content shown."""
+
+
 def read(
     caller: Caller, task_id: str, *, since_review: bool = False, since_tree: str | None = None
 ) -> TaskDiff:
@@ -80,6 +89,23 @@ def read(
         entries = _without_merged_work(entries, change, review)
     files = file_diffs.describe(change.checkout, entries)
     return TaskDiff(task, base, change.tree, files, reviewed_at)
+
+
+def check_states(caller: Caller, diff: TaskDiff) -> list[CheckState]:
+    """Return the repo's checks, each with its last result on the diff's content. None is run."""
+    found = worktrees.checkout_of(diff.task) or caller.checkout
+    of_repo = checking.checks_in(found.root)
+    if of_repo.malformed:
+        return [CheckState(of_repo.malformed.name, of_repo.malformed.problem, "failed")]
+    states = []
+    for check in of_repo.found:
+        ran = GateLog(caller, check.name, found.root).latest(check.command, diff.tree or "")
+        ran = ran or ProofLog(caller, diff.task, 0).latest(check.command, diff.tree or "")
+        state = "not run"
+        if ran:
+            state = "passed" if ran.passed else "failed"
+        states.append(CheckState(check.name, check.command, state))
+    return states
 
 
 def _last_review(caller: Caller, history: list[Event]) -> "TaskReview | None":

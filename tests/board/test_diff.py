@@ -110,3 +110,18 @@ def test_a_verdict_is_bound_to_what_was_shown(work, owner):
 def test_a_caller_is_not_the_owner_unless_its_face_says_so(work, repo):
     with pytest.raises(RatchetError, match="Only the owner"):
         reviews.review(caller_in(repo), "1", "approve", "Fine", as_owner=True)
+
+
+def test_the_command_shows_a_header_and_keeps_escapes_as_text(work):
+    work.write("GATES.md", "| Gate | Command |\n|---|---|\n| test | `true` |\n")
+    work.write("evil\x1b[2J.txt", "\x1b]0;title\x07\n")
+    ok("task", "handoff", 1, "All there")
+    shown = ok("task", "diff", 1).out
+    for part in ("1. [ ] works", "All there", "check test (not run)", "+\\x1b]0;title\\x07"):
+        assert part in shown
+    assert "\x1b" not in shown
+    assert "@@" not in ok("task", "diff", 1, "--stat").out
+    data = ok("task", "diff", 1, "--json").json
+    assert (data["added"], len(data["files"])) == (4, 2)
+    ok("task", "review", 1, "changes", "No", "--as-owner", "--tree", data["tree"])
+    assert ok("task", "diff", 1, "--since-review", "--json").json["files"] == []

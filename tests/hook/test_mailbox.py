@@ -38,9 +38,9 @@ def test_gemini_hears_it_after_the_call(repo):
 
 def test_what_does_not_fit_waits_for_the_next_call():
     mailbox.post("a", "x" * 3000)
-    mailbox.post("a", "y" * 9000)
+    mailbox.post("a", "y" * 12000)
     assert mailbox.take("a") == ["x" * 3000]
-    assert mailbox.take("a") == ["y" * 3999 + "…"]
+    assert mailbox.take("a") == ["y" * 8999 + "…"]
 
 
 def test_parallel_hooks_deliver_each_message_once(repo):

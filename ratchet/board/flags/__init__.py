@@ -52,20 +52,23 @@ def require_accepted(caller: Caller, task: Task, history: list[Event] | None = N
     still_open = [flag for flag in of_task(caller, task, history) if flag.is_open]
     if still_open:
         raise RatchetError(
-            how_to_accept(task.id, still_open),
+            how_to_accept(task.id, still_open, to_owner=caller.is_at_terminal),
             detail="\n".join(flag.line for flag in still_open),
         )
 
 
-def how_to_accept(task_id: str, still_open: list[Flag]) -> str:
+def how_to_accept(task_id: str, still_open: list[Flag], *, to_owner: bool = False) -> str:
     """Return the sentences that name a task's open flags and say what to do about them."""
     from ratchet.board.flags import acceptance
 
     names = ", ".join(flag.id for flag in still_open)
-    return (
+    advice = (
         f"{task_id} has open review flags: {names}. Undo what raised them, or have the reviewer "
         f"run `{acceptance.command(task_id, still_open)}`."
     )
+    if to_owner:
+        advice += " To accept them yourself, add --as-owner."
+    return advice
 
 
 def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) -> list[Flag]:

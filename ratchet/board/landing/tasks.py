@@ -7,7 +7,7 @@ from functools import partial
 from graphlib import TopologicalSorter
 
 from ratchet import store
-from ratchet.board import changes, done, holding
+from ratchet.board import feedback_mail, changes, done, holding
 from ratchet.board.caller import Caller
 from ratchet.board.landing import admission, merging, tidying
 from ratchet.board.landing.results import (
@@ -150,7 +150,7 @@ def _commit_at_claim(task: Task, history: list[Event]) -> str | None:
 
 def send_back(caller: Caller, work: merging.Work, failed: Conflict | RedCheck) -> None:
     """Record a failed landing as feedback, and return the task to its holder."""
-    with store.writing() as db:
+    with feedback_mail.writing(caller, work.task.id) as db:
         task = caller.task(db, work.task.id)
         caller.record(
             db,

@@ -28,6 +28,8 @@ _ELSEWHERE = {
     "ask": ("task_ask", "ask"),
     "answer": ("task_ask", "answer"),
     "edit": ("task_edit", "edit"),
+    "diff": ("task_diff", "diff"),
+    "review": ("task_review", "review"),
     "land": ("task_land", "land"),
     "search": ("task_search", "search"),
     "import": ("task_import", "import_tasks"),
@@ -203,11 +205,12 @@ def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str 
 
 def _show_claim(move: moves.Moved) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
-    lines += task_text.feedback(feedback.of_task(move.task))
+    outstanding = feedback.of_task(move.task)
+    lines += task_text.feedback(outstanding)
     if move.task.worktree and not worktrees.is_gone(move.task):
         lines.append(move.task.worktree)
     _warn_of_notices(move)
-    output.show(lines, move.task.as_json())
+    output.show(lines, move.task.as_json() | feedback.json_field(outstanding))
 
 
 @task.command(example="ratchet task check T-0001 1 2")
@@ -233,10 +236,11 @@ def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
 )
 @_task_id
 @click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
+@click.option("--as-owner", is_flag=True, help="Tell the task's agent, as the owner.")
 @json_option
-def note(task_id: str, texts: tuple[str, ...]) -> None:
+def note(task_id: str, texts: tuple[str, ...], as_owner: bool) -> None:
     """Record findings or decisions, one note for each TEXT."""
-    noted = tasks.note(current_caller(), task_id, text_arguments(*texts))
+    noted = tasks.note(current_caller(), task_id, text_arguments(*texts), as_owner=as_owner)
     what = "note" if len(texts) == 1 else f"{len(texts)} notes"
     output.show(f"{noted.id} {what} recorded", noted.as_json())
 
@@ -294,41 +298,6 @@ def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
     _warn_of_notices(move)
     output.show(task_text.moved(move), move.task.as_json())
     _warn_of_loose_end(caller, move.task)
-
-
-@task.command(
-    cls=TextCommand, example="ratchet task review T-0001 approve 'Read the diff; ran the gate'"
-)
-@_task_id
-@click.argument("verdict", type=click.Choice(["approve", "changes"], case_sensitive=False))
-@click.argument("text")
-@click.option("--as-owner", is_flag=True, help="Give it as the owner. Agents cannot.")
-@click.option("--accept", metavar="FLAG", multiple=True, help="Accept a review flag. Repeatable.")
-@json_option
-def review(task_id: str, verdict: str, text: str, as_owner: bool, accept: tuple[str, ...]) -> None:
-    """Give a verdict on a task's present content and checklist."""
-    from ratchet.board import flags, reviews
-
-    caller, text = current_caller(), text_argument(text)
-    reviewed, void = reviews.review(
-        caller, task_id, verdict, text, as_owner=as_owner, accept=accept
-    )
-    raised = flags.of_task(caller, reviewed)
-    line = f"{reviewed.id} review recorded: {verdict}"
-    data = reviewed.as_json() | {"review": {"verdict": verdict, "counts": not void, "why": void}}
-    data["flags"] = [flag.as_json() for flag in raised]
-    if void:
-        line += f". It does not count: {void}."
-    still_open = [flag for flag in raised if flag.is_open]
-    if still_open and verdict == "approve":
-        details = [f"  {flag.line}" for flag in still_open]
-        line = "\n".join([line, flags.how_to_accept(reviewed.id, still_open), *details])
-    output.show(line, data)
-    if reviewed.worktree is None and caller.checkout.is_linked:
-        output.warn(
-            f"ratchet: {reviewed.id} is not bound to this worktree, so that verdict is of the main "
-            f"checkout. Run `ratchet task edit {reviewed.id} --worktree PATH`, then review again."
-        )
 
 
 @task.command(example="ratchet task cancel T-0002 --why 'Duplicate of T-0001'")

@@ -2,11 +2,13 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 
 import click
 
 from ratchet import process
 from ratchet.board import inputs
+from ratchet.board.caller import Caller
 from ratchet.board.landing import tasks as landing
 from ratchet.board.landing.results import Landed
 from ratchet.cli import output
@@ -33,6 +35,20 @@ def land(task_ids: tuple[str, ...], squash: bool, keep: bool, why: str | None) -
     caller = current_caller()
     if why is not None:
         why = inputs.text(text_argument(why), "reason")
+    landings = run(caller, task_ids, squash=squash, keep=keep, why=why)
+    output.show([], [each.as_json() for each in landings])
+    finish(caller, landings)
+
+
+def run(
+    caller: Caller,
+    task_ids: Sequence[str],
+    *,
+    squash: bool = False,
+    keep: bool = False,
+    why: str | None = None,
+) -> list[landing.TaskLanding]:
+    """Land tasks, and print the progress and the result of each."""
     landings = []
     with process.terminable():
         for each in landing.land(
@@ -41,7 +57,11 @@ def land(task_ids: tuple[str, ...], squash: bool, keep: bool, why: str | None) -
             landings.append(each)
             if not flag("json"):
                 output.show(_lines(each))
-    output.show([], [each.as_json() for each in landings])
+    return landings
+
+
+def finish(caller: Caller, landings: list[landing.TaskLanding]) -> None:
+    """Say if the present folder went with a worktree, and fail if a task did not land."""
     if not os.path.isdir(caller.checkout.root):
         output.warn(f"ratchet: this folder is gone now. Run `cd {shlex.quote(caller.repo)}`.")
     _raise_failures(landings)

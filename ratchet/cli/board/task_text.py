@@ -60,6 +60,16 @@ def details(
     outstanding: Iterable[Feedback] = (),
     flags: Iterable[Flag] = (),
 ) -> list[str]:
+    lines = [*summary(task, proofs, outstanding, flags), "events:"]
+    for event in events:
+        lines += map(_tidy, _event(event))
+    return lines
+
+
+def summary(
+    task: Task, proofs: dict[int, str], outstanding: Iterable[Feedback], flags: Iterable[Flag]
+) -> list[str]:
+    """Return all that `details` says of a task but its history."""
     repo = os.path.basename(task.repo)
     lines = [
         f"{task.id}  {task.title}",
@@ -75,10 +85,12 @@ def details(
         if item.proof:
             lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
     lines += [f"flag {flag.line}" for flag in flags]
-    lines += [*handoff(task), *feedback(outstanding), "events:"]
-    for event in events:
-        lines += _event(event)
-    return [one_line(line.expandtabs(4)).rstrip() for line in lines]
+    lines += [*handoff(task), *feedback(outstanding)]
+    return [_tidy(line) for line in lines]
+
+
+def _tidy(line: str) -> str:
+    return one_line(line.expandtabs(4)).rstrip()
 
 
 def _extras(task: Task) -> list[str]:

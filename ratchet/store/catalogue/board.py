@@ -190,10 +190,11 @@ class ProofRun(CommandRun):
 
 @kind("note", "task", alive=True)
 class Note(TypedDict):
-    """`automatic` marks a note that ratchet wrote."""
+    """`automatic` marks a note that ratchet wrote, and `by_owner` one that is feedback."""
 
     text: str
     automatic: NotRequired[bool]
+    by_owner: NotRequired[bool]
 
 
 @kind("handoff", "task", alive=True)
