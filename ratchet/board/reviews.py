@@ -166,9 +166,7 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
     approved = latest(task, history, to_owner=caller.is_at_terminal)
     ask = _ask(task, history, caller.is_at_terminal)
     if approved.data["checklist"] != _checklist(task):
-        raise RatchetError(
-            f"{task.id}'s checklist changed after its approval. {ask}"
-        )
+        raise RatchetError(f"{task.id}'s checklist changed after its approval. {ask}")
     then, old_base = approved.data["content"], approved.data["base"]
     found, head = worktrees.checkout_of(task), "HEAD"
     # With the worktree gone, commits made there since the approval still show on its branch.
@@ -189,9 +187,7 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
         ):
             return
         files = content.changed_files(where, then, now)
-    raise RatchetError(
-        f"{task.id} changed after its approval: {some(files) or 'its files'}. {ask}"
-    )
+    raise RatchetError(f"{task.id} changed after its approval: {some(files) or 'its files'}. {ask}")
 
 
 def _later_tip(task: Task, approved: "TaskReview") -> str | None:

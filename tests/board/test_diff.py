@@ -113,7 +113,7 @@ def test_a_caller_is_not_the_owner_unless_its_face_says_so(work, repo):
 
 
 def test_the_command_shows_a_header_and_keeps_escapes_as_text(work):
-    work.write("GATES.md", "| Gate | Command |\n|---|---|\n| test | `true` |\n")
+    work.write("Makefile", "test:\n\ttrue\n")
     work.write("evil\x1b[2J.txt", "\x1b]0;title\x07\n")
     ok("task", "handoff", 1, "All there")
     shown = ok("task", "diff", 1).out
@@ -122,6 +122,6 @@ def test_the_command_shows_a_header_and_keeps_escapes_as_text(work):
     assert "\x1b" not in shown
     assert "@@" not in ok("task", "diff", 1, "--stat").out
     data = ok("task", "diff", 1, "--json").json
-    assert (data["added"], len(data["files"])) == (4, 2)
+    assert (data["added"], len(data["files"])) == (3, 2)
     ok("task", "review", 1, "changes", "No", "--as-owner", "--tree", data["tree"])
     assert ok("task", "diff", 1, "--since-review", "--json").json["files"] == []

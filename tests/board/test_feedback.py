@@ -71,7 +71,7 @@ def test_a_long_text_arrives_whole_in_parts_that_the_host_keeps(work):
 
 def test_with_its_holder_gone_the_task_returns_to_the_queue(work, lead):
     lead.ok("task", "status", 1, "review")
-    fire("SessionEnd", "lead")
+    fire("SessionEnd.other", "lead")
     assert "waits in the queue" in ok(*REJECT).out
     assert held()[0] == "ready"
     assert "tinybench" in start("next").context

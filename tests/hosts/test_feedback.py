@@ -26,7 +26,9 @@ def test_the_review_command_gives_no_argument_to_a_shell(claude, install_plugin,
     install_plugin()
     new()
     typed = "/ratchet:review 1 $(touch ran) `touch ran`; touch ran"
-    run = claude.session([bash("ratchet task diff T-0001 --full"), "Read."], prompt=typed, allow=None)
+    run = claude.session(
+        [bash("ratchet task diff T-0001 --full"), "Read."], prompt=typed, allow=None
+    )
     assert "approve --as-owner --land" in run.first_request()
     assert "Port the parser" in run.tool_results()[0]
     assert not (repo.path / "ran").exists()

@@ -7,7 +7,7 @@ from functools import partial
 from graphlib import TopologicalSorter
 
 from ratchet import store
-from ratchet.board import feedback_mail, changes, done, holding
+from ratchet.board import changes, done, feedback_mail, holding
 from ratchet.board.caller import Caller
 from ratchet.board.landing import admission, merging, tidying
 from ratchet.board.landing.results import (
