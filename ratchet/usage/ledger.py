@@ -51,9 +51,14 @@ class UsageLedger(NamedTuple):
     damage: Damage
 
 
-def of_window(repo: Checkout | None, since: float, progress: Progress) -> UsageLedger:
-    """All that was spent since then in a repo, or in every repo."""
-    board = _read_board(since)
+def of_window(
+    repo: Checkout | None, since: float, progress: Progress, *, find_touched: bool = True
+) -> UsageLedger:
+    """Return all that was spent since then in a repo, or in every repo.
+
+    Finding the tasks that were touched at no cost walks the whole log, so it can be left out.
+    """
+    board = _read_board(since if find_touched else math.inf)
     timeline = board.timeline
     if repo is None:
         tally = _tally(transcripts.files(None, since), timeline, progress)

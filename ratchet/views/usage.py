@@ -75,7 +75,8 @@ def read(caller: Caller, day_count: int) -> UsageView:
     """Return the usage of today and the days before it."""
     today = date.fromisoformat(ledger.local_day(clock.now()))
     days = [today - timedelta(ago) for ago in reversed(range(day_count))]
-    booked = ledger.of_window(caller.checkout, mktime(days[0].timetuple()), iter)
+    start = mktime(days[0].timetuple())
+    booked = ledger.of_window(caller.checkout, start, iter, find_touched=False)
     weights = caller.config.usage.weights
 
     def rows(key: Callable[[Account], str]) -> list[UsageRow]:
@@ -84,14 +85,14 @@ def read(caller: Caller, day_count: int) -> UsageView:
 
     models = rows(lambda account: account.model)
     by_day = _amounts(booked.accounts, lambda account: account.day, weights)
-    titles = {task: title for task, (_, title) in booked.board.headlines.items()}
+    headlines = booked.board.headlines
     by_task = rows(lambda account: account.task)
     used = Tokens.sum(booked.accounts.values())
     view = UsageView(
         total=_total([row.amount for row in models]),
         cached_share=used.cache_read / max(used.sent, 1),
         days=[UsageRow(str(day), by_day.get(str(day), Amount(Spend(0, 0.0)))) for day in days],
-        tasks=[row._replace(title=titles.get(row.name, "")) for row in by_task],
+        tasks=[row._replace(title=headlines.get(row.name, ("", ""))[1]) for row in by_task],
         roles=rows(lambda account: account.role),
         models=models,
         damage=booked.damage,
