@@ -11,6 +11,7 @@ from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task, TaskItem
+from ratchet.views import history
 
 _TITLE_WIDTH = 200
 _QUOTE = "  | "
@@ -110,29 +111,9 @@ def _event(event: Event) -> list[str]:
     who = names.of(event.session)
     if event.agent:
         who += f"/{event.agent}"
-    return _continued(f"  {event.at}  {event.kind:<16}  {who}  ", _summary(event), indent="  ")
-
-
-def _summary(event: Event) -> str:
-    if event.kind == "task.status":
-        move = f"{event.data['from']} → {event.data['to']}"
-        if "why" in event.data:
-            return f"{move}: {event.data['why']}"
-        return move
-    if event.kind == "proof.run":
-        run = event.data
-        return f"{run['n']}. exit {run['exit_code']}: {excerpt(run['command'], 100)}"
-    if event.kind == "task.review":
-        return f"{event.data['verdict']} ({event.data['by']}): {event.data['text']}"
-    if event.kind in ("checklist.done", "checklist.undone"):
-        return f"{event.data['n']}. {excerpt(event.data['text'], 100)}"
-    if event.kind == "handoff":  # The one that counts stands above, in full.
-        return excerpt(event.data["text"], 100)
-    if event.kind in ("subagent.started", "subagent.stopped"):
-        return event.data["role"]
-    if event.kind == "task.bound":
-        return event.data["worktree"]
-    return str(event.data.get("text", ""))
+    return _continued(
+        f"  {event.at}  {event.kind:<16}  {who}  ", history.summary(event), indent="  "
+    )
 
 
 def _continued(start: str, text: str, indent: str = "") -> list[str]:
