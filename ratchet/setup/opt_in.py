@@ -28,7 +28,7 @@ _CONFIG = """\
 # {test_command}
 # targets = [{targets}]
 
-{reserved}[guardrails]
+{features}[guardrails]
 {profile}# Ids of rules to turn off; `ratchet guardrails list` shows them all.
 off = []
 
@@ -45,7 +45,7 @@ _PROFILE = """\
 profile = "{}"
 """
 
-_RESERVED = """\
+_FEATURES = """\
 [review]
 # An open review flag, such as a weakened test, also holds up `status done` and `deliver merge`.
 strict = true
@@ -124,7 +124,7 @@ def _content(repo: Checkout, profile: str | None) -> str:
         worktrees_dir=assignment("worktrees_dir", _WORKTREES),
         test_command=f"defaults.{assignment('test_command', tests)}",
         targets=", ".join(map(_target, sources[:_TARGETS_SHOWN])),
-        reserved=_RESERVED if profile else "",
+        features=_FEATURES if profile else "",
         profile=_PROFILE.format(profile) if profile else "",
     )
 

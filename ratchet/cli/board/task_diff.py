@@ -53,9 +53,7 @@ def diff(task_id: str, stat: bool, since_review: bool) -> None:
 
 def _stat(change: diff_view.TaskDiff, since_review: bool) -> list[str]:
     if change.base is None:
-        return [
-            f"{change.task.id} has no change: it was never claimed, or its files are gone."
-        ]
+        return [f"{change.task.id} has no change: it was never claimed, or its files are gone."]
     since = f" since the review of {change.reviewed_at}" if since_review else ""
     total = f"{count(len(change.files), 'file')} changed{since}, +{change.added} -{change.removed}"
     rows = [
