@@ -172,10 +172,14 @@ def test_a_pages_commands_do_what_it_says(name, project):
 @pytest.mark.parametrize(
     "block", [block for blocks in PAGES.values() for kind, block in blocks if kind == "toml"]
 )
-def test_a_toml_example_is_valid_config(block, repo):
+def test_a_toml_example_is_valid_config(block, repo, state):
     if block.startswith("[[rules]]"):
         repo.write("rules.toml", block)
         block = '[guardrails]\nextra = "rules.toml"\n'
-    repo.write("ratchet.toml", block)
+    if "[notify]" in block:  # Only the machine's config may have it.
+        state.mkdir(exist_ok=True)
+        (state / "config.toml").write_text(block)
+    else:
+        repo.write("ratchet.toml", block)
     ran = ok("guardrails", "check", "--json")
     assert (ran.json["errors"], ran.json["warnings"]) == ([], [])

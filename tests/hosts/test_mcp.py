@@ -59,7 +59,7 @@ def test_the_inspector_uses_the_server(repo, scratch, era):
         assert ran["code"] == 0, ran["out"] + ran["err"]
         return json.loads(ran["out"])
 
-    assert len(inspect("tools/list", "--strict")["tools"]) == 26
+    assert len(inspect("tools/list", "--strict")["tools"]) == 30
     opened = inspect(
         "tools/call", "--tool-name", "workspace.open", "--tool-arg", f"path={repo.path}"
     )

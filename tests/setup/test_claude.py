@@ -34,7 +34,7 @@ def call_wired_guard(settings, **env):
 def test_it_wires_every_hook_of_the_plugin_beside_the_users_own(settings):
     ok("install", "claude")
     hooks = hooks_in(settings)
-    assert hooks.keys() == {*hooks_in(ROOT / "hooks" / "hooks.json"), "Notification"}
+    assert hooks.keys() == {*hooks_in(ROOT / "hooks" / "hooks.json"), "PostCompact"}
     assert hooks["PreToolUse"][0] == OWN_HOOK
     assert json.loads(settings.read_text())["env"] == OWN["env"]
     assert settings.with_name("settings.json.ratchet-backup-1").read_text() == json.dumps(OWN)

@@ -118,8 +118,8 @@ def test_it_restores_a_deleted_checkout_from_inside_or_outside(repo, scratch):
         shutil.rmtree(repo.path)
     ok("undo", "--checkout", repo.path)
     assert content(repo.path) == before
-    script = f'cd "$1" && rm -r "$1" && {ROOT}/bin/ratchet undo --to 1'
-    ran = spawn(["bash", "-c", script, "bash", repo.path])
+    script = 'cd "$1" && rm -r "$1" && "$2" undo --to 1'
+    ran = spawn(["bash", "-c", script, "bash", repo.path, ROOT / "bin" / "ratchet"])
     assert ran.code == 0, ran.err
     assert content(repo.path) == before
 
