@@ -17,5 +17,6 @@ def main() -> None:
     from ratchet import cli
 
     gc.freeze()
+    gc.set_threshold(50_000)  # Nor do the imports of the command itself, which come later.
     gc.enable()
     cli.main()

@@ -5,7 +5,6 @@ import select
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -70,6 +69,8 @@ def run(
     so is whatever it leaves running, even if this process is killed. The streams are files, so a
     child that outlives the program cannot keep the caller waiting on a pipe.
     """
+    import tempfile
+
     started = time.monotonic()
     with (
         tempfile.TemporaryFile() as source,

@@ -6,7 +6,6 @@ from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
 
@@ -63,6 +62,8 @@ def starting_point(found: Checkout) -> StartingPoint | None:
     if found.is_linked:
         return None
     head = found.head()
+    from ratchet.vcs import git
+
     if head and not git.uncommitted_files(found.root):
         return StartingPoint(head, head)  # This is far quicker than a hash, and stores nothing.
     from ratchet.vcs import content

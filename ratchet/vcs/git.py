@@ -1,7 +1,6 @@
 """Small named questions and verbs for git."""
 
 import os
-import tempfile
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -232,6 +231,8 @@ def is_merged(folder: str, branch: str, into: str) -> bool:
     if not candidates:
         return False
     objects = run(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects").text
+    import tempfile
+
     with tempfile.TemporaryDirectory(prefix="ratchet-merge-") as scratch:
         os.mkdir(os.path.join(scratch, "info"))
         with open(os.path.join(scratch, "info", "alternates"), "wb") as alternates:

@@ -5,12 +5,10 @@ from ratchet.board import changes, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.flags import criteria, model, outside
 from ratchet.board.flags.model import Finding, Flag
-from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError
 from ratchet.store import events
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
 __all__ = ["Flag", "how_to_accept", "of_task", "require_accepted"]
@@ -85,6 +83,8 @@ def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) 
         base = _fork_of_side_branch(caller, found, history) or base
     if found.is_linked and _was_merged(found, base, history):
         return _last_recorded(history)
+    from ratchet.vcs import git
+
     if quick and found.head() == base and not git.uncommitted_files(found.root):
         return []
     from ratchet.board.flags import files
@@ -95,10 +95,13 @@ def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) 
 def _of_branch(caller: Caller, task: Task, history: list[Event]) -> list[Flag]:
     """Return the flags of the commits that a task whose worktree is gone would land."""
     from ratchet.board.flags import files
+    from ratchet.board.worktrees import bases
 
     _, head = bases.last_known(caller, task, history)
     if head is None:
         return _last_recorded(history)
+    from ratchet.vcs import git
+
     fork = git.merge_base(task.repo, head, f"refs/heads/{bases.base_in(caller, history)}")
     if fork is None or fork == head:
         return _last_recorded(history)
@@ -110,6 +113,8 @@ def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) 
 
     Those would all land, whether they were made before the claim or after it.
     """
+    from ratchet.board.worktrees import bases
+
     branch = bases.base_in(caller, history)
     if found.branch() == branch:
         return None
@@ -125,6 +130,8 @@ def _proofs(task: Task) -> list[str]:
 
 def _was_merged(found: Checkout, base: str, history: list[Event]) -> bool:
     """Return whether the reviewed commits have reached the base, which leaves no difference."""
+    from ratchet.vcs import git
+
     for event in reversed(changes.since_claim(history)):
         if event.kind != "task.review":
             continue
