@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 
 from ratchet import home
 from ratchet.errors import RatchetError
-from ratchet.files import syntax_hints, text, user_files
+from ratchet.files import inputs, syntax_hints, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import SetupChange
 
@@ -93,11 +93,7 @@ def source_of(path: Path) -> str:
         return ""
     if not path.is_file():
         refuse(path, "is not a regular file")
-    data = path.read_bytes()
-    problem = text.mixed_encodings(data)
-    if problem:
-        raise RatchetError(f"{path}: {problem}")
-    return text.decode(data)
+    return inputs.as_text(path.read_bytes(), str(path))
 
 
 def _without_comments(source: str) -> str:
