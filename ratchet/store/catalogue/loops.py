@@ -59,6 +59,7 @@ class Settings(TypedDict, total=False):
     root: str
     lever: str
     first_number: int
+    lower_is_better: bool
     # Evolve
     target: str
     mode: str
@@ -139,6 +140,7 @@ class _Extras(TypedDict, total=False):
     noisy: bool
     content: str
     previous: str
+    only_seed: bool
 
 
 class AttemptFacts(_Extras, total=False):
