@@ -13,7 +13,7 @@ __all__ = ["aperture", "confidence", "friction"]
 _FACTORS = {
     "leverage": ("leverage",),
     "certainty": ("certainty",),
-    "speed": ("speed", "timeToUnblock"),
+    "speed": ("speed", "time", "timeToUnblock"),
     "risk": ("risk", "riskOfIgnoring"),
 }
 # The highest sum of each level, its name and its steps.
@@ -32,6 +32,7 @@ class Obstacle(inputs.Input):
     certainty: float | None = None
     speed: float | None = None
     risk: float | None = None
+    time: float | None = None
     time_to_unblock: float | None = None
     risk_of_ignoring: float | None = None
     note: str = ""

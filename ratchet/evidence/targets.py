@@ -6,12 +6,6 @@ from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.evidence.ledger import Ledger, Record
 
-_MODES = (
-    ("prompt", ("/skill.md", ".prompt", ".prompt.md")),
-    ("docs", (".md", ".mdx", ".txt")),
-    ("workflow", (".json", ".yaml", ".yml")),
-)
-
 
 class EvidenceTarget:
     """`name` is a path from the checkout's root, or the id of an artifact with no file."""
@@ -44,8 +38,15 @@ class EvidenceTarget:
 
 
 def mode_of(path: str) -> str:
+    from ratchet.project import kinds  # It loads `re`, which the hooks do without.
+
+    modes = {
+        "prompt": ("/skill.md", ".prompt", ".prompt.md"),
+        "docs": (*kinds.PAGE_SUFFIXES, ".txt"),
+        "workflow": (".json", ".yaml", ".yml"),
+    }
     name = f"/{path}".lower()
-    return next((mode for mode, endings in _MODES if name.endswith(endings)), "code")
+    return next((mode for mode, endings in modes.items() if name.endswith(endings)), "code")
 
 
 def inside(caller: Caller, path: str, *, start: str | None = None) -> str:

@@ -46,7 +46,10 @@ _TEST = re.compile(
     r"|^spec/.*\.(?:rb|js|ts)$|(?:[_.](?:test|spec)|[a-z]Tests?)\.\w+$|(?:^|/)conftest\.py$"
     r"|/tests\.(?:rs|py)$"
 )
-_DOC = re.compile(r"(?i)(?:docs?|documentation|man)/|[^/]+\.(?:md|mdx|rst|adoc)$|readme[^/]*$")
+PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc")
+"""The markup that documentation is written in."""
+_PAGE = "|".join(map(re.escape, PAGE_SUFFIXES))
+_DOC = re.compile(rf"(?i)(?:docs?|documentation|man)/|[^/]+(?:{_PAGE})$|readme[^/]*$")
 _FOREIGN = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|dist|Pods)/"
     r"|(?:\.min\.js|\.pb\.go|_pb2\.pyi?)$"

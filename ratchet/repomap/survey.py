@@ -70,7 +70,7 @@ class Survey:
         return next(filter(None, (headers.of_readme(self._start(path + n)) for n in _READMES)), "")
 
     def title(self, path: str) -> str:
-        is_page = path.lower().endswith((".md", ".mdx", ".rst", ".adoc"))
+        is_page = path.lower().endswith(kinds.PAGE_SUFFIXES)
         title = headers.title(self._start(path)) if is_page else ""
         return title if headers.adds_to(path, title) else ""
 

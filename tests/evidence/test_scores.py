@@ -5,7 +5,8 @@ from typing import get_args
 
 import pytest
 
-from ratchet.evidence import confidence, inputs, queries, scores
+from ratchet.evidence import confidence, inputs, queries, scores, targets
+from ratchet.project import kinds
 from tests.support.board import refused, sql
 from tests.support.evidence import EXACT, artifact, defect, keep, record, verify
 from tests.support.run import ok, ratchet
@@ -21,6 +22,18 @@ def work(repo):
 
 def layers():
     return ok("score", "confidence", "--json").json["layers"]
+
+
+def test_time_is_another_name_for_speed():
+    obstacle = {"leverage": 2, "certainty": 3, "time": 4, "risk": 5}
+    winner = ok("score", "friction", json.dumps(obstacle), "--json").json["winner"]
+    assert (winner["speed"], winner["priority"]) == (4, 120)
+
+
+@pytest.mark.parametrize("path", ["guide.rst", "docs/Guide.RST", "guide.adoc", "guide.md"])
+def test_a_page_is_docs_to_the_map_and_to_evidence(path):
+    assert kinds.is_doc(path)
+    assert targets.mode_of(path) == "docs"
 
 
 def test_friction_is_the_product_of_four_clamped_factors():
