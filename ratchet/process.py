@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, NamedTuple
 
@@ -15,6 +15,7 @@ from ratchet.files.text import one_line
 
 _GRACE_SECONDS = 2.0
 _QUICK_SECONDS = 5.0
+_WATCH_SECONDS = 0.05
 _KILL_GROUP = 'kill -s KILL -- "-$0"'
 # Asked first, a host ends the commands that it runs in groups of their own. The loop stops as soon
 # as the group is empty, for then its number may go to another.
@@ -33,6 +34,8 @@ class Result(NamedTuple):
     stderr: bytes
     timed_out: bool
     seconds: float
+    was_stopped: bool = False
+    """Whether `stop_when` ended it."""
 
     @property
     def ok(self) -> bool:
@@ -62,12 +65,16 @@ def run(
     merge_stderr: bool = False,
     keep_bytes: int = 64 * 1024 * 1024,
     end_children: bool = False,
+    stop_when: Callable[[bytes], bool] | None = None,
 ) -> Result:
     """Run a program to its end, and keep the last `keep_bytes` of each stream.
 
     On a timeout or Ctrl-C, the program and all that it started are ended; with `end_children`,
     so is whatever it leaves running, even if this process is killed. The streams are files, so a
     child that outlives the program cannot keep the caller waiting on a pipe.
+
+    `stop_when` is called many times a second with the new standard output, which may be empty.
+    The program is ended when it returns true. On Windows it is never called.
     """
     import tempfile
 
@@ -80,11 +87,14 @@ def run(
         source.write(stdin)
         source.seek(0)
         child = _start(argv, cwd, env, source, out, out if merge_stderr else err)
-        timed_out = False
+        timed_out = was_stopped = False
         try:
             _running.add(child)
             with _watched(child, _KILL_GROUP) if end_children else nullcontext():
-                _wait(child, timeout)
+                if stop_when and sys.platform != "win32":
+                    was_stopped = _wait_unless(stop_when, child, out, timeout)
+                else:
+                    _wait(child, timeout)
         except subprocess.TimeoutExpired:
             timed_out = True
         finally:
@@ -92,7 +102,8 @@ def run(
             if child.poll() is None or end_children:
                 _end_group(child)
         stdout, stderr = _tail(out, keep_bytes), _tail(err, keep_bytes)
-    return Result(argv, child.returncode, stdout, stderr, timed_out, time.monotonic() - started)
+    seconds = time.monotonic() - started
+    return Result(argv, child.returncode, stdout, stderr, timed_out, seconds, was_stopped)
 
 
 @contextmanager
@@ -200,6 +211,28 @@ def _wait(child: "subprocess.Popen[bytes]", timeout: float) -> None:
             ended.register(handle)
             ended.poll(1000 * max(0, min(timeout, _QUICK_SECONDS)))
     child.wait(max(0, deadline - time.monotonic()))
+
+
+def _wait_unless(
+    stop_when: Callable[[bytes], bool],
+    child: "subprocess.Popen[bytes]",
+    out: IO[bytes],
+    timeout: float,
+) -> bool:
+    """Wait for the child, or return True as soon as `stop_when` asks for its end."""
+    deadline = time.monotonic() + timeout
+    offset = 0
+    while child.poll() is None:
+        if time.monotonic() > deadline:
+            raise subprocess.TimeoutExpired(child.args, timeout)
+        # The child shares the file's position, which `pread` leaves alone.
+        printed = os.pread(out.fileno(), os.fstat(out.fileno()).st_size - offset, offset)
+        offset += len(printed)
+        if stop_when(printed):
+            return True
+        with suppress(subprocess.TimeoutExpired):
+            _wait(child, _WATCH_SECONDS)
+    return False
 
 
 def _end_group(child: "subprocess.Popen[bytes]", grace: float = _GRACE_SECONDS) -> None:

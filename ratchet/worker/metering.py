@@ -14,6 +14,7 @@ from ratchet.usage.scan import UNKNOWN_MODEL, Response, scan
 from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import Tokens
 from ratchet.worker import prices
+from ratchet.worker.growing_files import GrowingFiles
 
 # Without `--json`, Codex names its session in a banner.
 _CODEX_BANNER = re.compile(rb"session id: ([0-9a-f-]{36})\s*")
@@ -60,6 +61,12 @@ class _Line(msgspec.Struct, rename={"models": "modelUsage"}):
     thread_id: str | None = None
     usage: rollouts.CodexUsage | None = None
 
+    @property
+    def has_usage(self) -> bool:
+        if self.event:
+            return bool(self.event.message or self.event.usage)
+        return self.type in ("assistant", "result", "turn.completed")
+
 
 def can_count(argv: Sequence[str]) -> bool:
     """Tell whether a command line starts a host in a way that `read` can count."""
@@ -70,25 +77,76 @@ def can_count(argv: Sequence[str]) -> bool:
     return "claude" in programs and not values.isdisjoint({"json", "stream-json"})
 
 
-def read(
-    printed: Iterable[bytes], *, env: Mapping[str, str], since: float, model: str | None = None
-) -> Reading | None:
-    """Return what a host has spent so far, or None if its lines give no way to tell.
+class Meter:
+    """Counts a host's spend while it runs. A reading is cheap when nothing new was written.
 
     `env` is the host's environment, which says where its transcripts are. A resumed session's
     transcript holds earlier runs too, so only what came after `since` counts. `model` is used
-    when the host names none.
+    when the host names none, and `session` when Claude Code prints none.
     """
-    claude = _ClaudeMeter()
-    codex = _CodexMeter()
-    for raw in printed:
+
+    def __init__(
+        self,
+        *,
+        env: Mapping[str, str],
+        since: float,
+        model: str | None = None,
+        session: str | None = None,
+    ) -> None:
+        self._claude = _ClaudeMeter(env, since, session)
+        self._codex = _CodexMeter(env, since, model)
+        self._unfinished_line = b""
+        self._reading: Reading | None = None
+        self._has_news = False
+
+    def feed(self, printed: bytes) -> None:
+        """Take the next bytes that the host printed. They may end in the middle of a line."""
+        *lines, rest = (self._unfinished_line + printed).split(b"\n")
+        self._unfinished_line = rest[-records.MAX_LINE_BYTES :]
+        for line in lines:
+            self.add_line(line)
+
+    def add_line(self, raw: bytes) -> None:
         banner = _CODEX_BANNER.fullmatch(raw)
-        if banner and not codex.session:
-            codex.session = banner[1].decode()
+        if banner and not self._codex.session:
+            self._codex.session = banner[1].decode()
         for line in _decode(raw):
-            claude.add(line)
-            codex.add(line)
-    return claude.reading(env, since) or codex.reading(env, since, model)
+            self._claude.add(line)
+            self._codex.add(line)
+            self._has_news |= line.has_usage
+
+    def reading(self) -> Reading | None:
+        """Return what the host has spent so far, or None if there is no way to tell yet."""
+        self._has_news |= self._claude.read_transcripts()
+        self._has_news |= self._codex.read_rollouts()
+        if self._has_news:
+            self._reading = self._claude.reading() or self._codex.reading()
+            self._has_news = False
+        return self._reading
+
+    def last_reading(self) -> Reading | None:
+        """Return what the host spent in all, once it has ended."""
+        self.feed(b"\n")
+        self._claude.files.search_again()
+        self._codex.files.search_again()
+        return self.reading()
+
+    def is_running_past(self, limit: float) -> bool:
+        """Tell whether the host has spent this much, and has not yet given its result."""
+        if self._claude.has_finished or self._codex.has_finished:
+            return False
+        reading = self.reading()
+        return reading is not None and reading.spend.dollars >= limit
+
+
+def read(
+    printed: Iterable[bytes], *, env: Mapping[str, str], since: float, model: str | None = None
+) -> Reading | None:
+    """Return what a host spent, given all its lines. The other arguments are those of `Meter`."""
+    meter = Meter(env=env, since=since, model=model)
+    for raw in printed:
+        meter.add_line(raw)
+    return meter.last_reading()
 
 
 def _decode(raw: bytes) -> Iterator[_Line]:
@@ -121,11 +179,18 @@ class _Responses:
 
 
 class _ClaudeMeter:
-    def __init__(self) -> None:
-        self._session: str | None = None
+    def __init__(self, env: Mapping[str, str], since: float, session: str | None) -> None:
+        self._projects = transcripts.projects_folder(env)
+        self._since = since
+        self._session = session
+        self.files = GrowingFiles(self._find_transcripts)
         self._result: _Line | None = None
         self._since_result = _Responses()
         self._streaming = ""
+
+    @property
+    def has_finished(self) -> bool:
+        return self._result is not None and not self._since_result.by_id
 
     def add(self, line: _Line) -> None:
         self._session = line.session_id or self._session
@@ -151,9 +216,7 @@ class _ClaudeMeter:
         if response:
             response.tokens.output = max(response.tokens.output, usage.output_tokens or 0)
 
-    def reading(self, env: Mapping[str, str], since: float) -> Reading | None:
-        if self._result is None:
-            self._add_transcripts(env, since)
+    def reading(self) -> Reading | None:
         used = self._since_result.used()
         parts = []
         if used:
@@ -167,22 +230,37 @@ class _ClaudeMeter:
         tokens = _sum(used)
         return Reading(spend.total(parts), _main_model(used), tokens.input, tokens.output)
 
-    def _add_transcripts(self, env: Mapping[str, str], since: float) -> None:
-        """Add the transcripts' responses. The printed ones lack most of their output tokens."""
-        if not self._session:
-            return
-        projects = transcripts.projects_folder(env)
-        for path in transcripts.files([], since, [self._session], projects=projects):
+    def read_transcripts(self) -> bool:
+        """Add the transcripts' responses, and tell whether any transcript had grown.
+
+        The printed responses lack most of their output tokens.
+        """
+        if self._result or not self._session:
+            return False
+        grown = self.files.grown()
+        for path in grown:
             for _, responses in scan(path).threads:
                 for response in responses:
-                    if response.at >= since:
+                    if response.at >= self._since:
                         self._since_result.add(response)
+        return bool(grown)
+
+    def _find_transcripts(self) -> list[str]:
+        return transcripts.files([], self._since, [self._session or ""], projects=self._projects)
 
 
 class _CodexMeter:
-    def __init__(self) -> None:
+    def __init__(self, env: Mapping[str, str], since: float, model: str | None) -> None:
+        self._since = since
+        self._model = model
         self.session: str | None = None
         self._total: Tokens | None = None
+        self._in_rollouts = _Responses()
+        self.files = GrowingFiles(lambda: rollouts.of_session(self.session or "", env, since))
+
+    @property
+    def has_finished(self) -> bool:
+        return self._total is not None
 
     def add(self, line: _Line) -> None:
         if line.type == "thread.started":
@@ -190,26 +268,27 @@ class _CodexMeter:
         elif line.type == "turn.completed" and line.usage:
             self._total = line.usage.tokens()
 
-    def reading(self, env: Mapping[str, str], since: float, model: str | None) -> Reading | None:
+    def reading(self) -> Reading | None:
         """Prefer the rollout: Codex prints no model, and no tokens until it has finished."""
-        used = self._in_rollouts(env, since)
+        used = self._in_rollouts.used()
         if used:
             tokens = _sum(used)
             return Reading(prices.of_responses(used), _main_model(used), tokens.sent, tokens.output)
         if self._total is None:
             return None
         total = self._total
-        return Reading(prices.of_total(model, total), model, total.sent, total.output)
+        return Reading(prices.of_total(self._model, total), self._model, total.sent, total.output)
 
-    def _in_rollouts(self, env: Mapping[str, str], since: float) -> list[tuple[str, Tokens]]:
+    def read_rollouts(self) -> bool:
+        """Add the rollouts' responses, and tell whether any rollout had grown."""
         if not self.session:
-            return []
-        found = _Responses()
-        for path in rollouts.of_session(self.session, env, since):
+            return False
+        grown = self.files.grown()
+        for path in grown:
             for response in rollouts.responses(path):
-                if response.at >= since:
-                    found.add(response)
-        return found.used()
+                if response.at >= self._since:
+                    self._in_rollouts.add(response)
+        return bool(grown)
 
 
 def _sum(used: Iterable[tuple[str, Tokens]]) -> Tokens:

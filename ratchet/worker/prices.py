@@ -1,7 +1,9 @@
 """What tokens cost, for the agents that do not say: by `usage.weights`, else by genai-prices."""
 
+import functools
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from ratchet import config
 from ratchet.usage import spend, tokens
@@ -29,6 +31,16 @@ def of_total(model: str | None, used: Tokens, weights: tokens.Weights | None = N
     return _price(model, used, weights, requests=requests)
 
 
+def is_known(model: str) -> bool:
+    """Tell whether a model has a price."""
+    return of_total(model, Tokens(input=1)).cost is not None
+
+
+def load() -> None:
+    """Load the list prices now, so that a worker's first response is not priced late."""
+    _list_price("claude", Tokens(input=1), 1)
+
+
 def _weights() -> tokens.Weights:
     """Return the `usage.weights` in force where ratchet was started."""
     found = checkout.governing(".")
@@ -44,17 +56,24 @@ def _price(model: str, used: Tokens, weights: tokens.Weights, *, requests: int) 
 
 def _list_price(model: str, used: Tokens, requests: int) -> float | None:
     """Return the cost by genai-prices' bundled data, or None if that lacks the model."""
-    # Loading it takes about half a second. It fetches nothing unless it is asked to.
-    import genai_prices
-
-    average = genai_prices.Usage(
+    return _average_price(
+        model,
+        requests,
         input_tokens=math.ceil(used.sent / requests),
         cache_write_tokens=used.cache_write // requests,
         cache_write_1h_tokens=used.cache_write_1h // requests,
         cache_read_tokens=used.cache_read // requests,
         output_tokens=used.output / requests,
     )
+
+
+@functools.lru_cache(maxsize=4096)  # A running worker's responses are priced at each reading.
+def _average_price(model: str, requests: int, **average: Any) -> float | None:
+    # Loading it takes about half a second. It fetches nothing unless it is asked to.
+    import genai_prices
+
     try:
-        return float(genai_prices.calc_price(average, model).total_price * requests)
+        usage = genai_prices.Usage(**average)
+        return float(genai_prices.calc_price(usage, model).total_price * requests)
     except (LookupError, ValueError):
         return None

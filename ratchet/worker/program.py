@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ratchet.board.runner import safe_tail
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.setup import wiring
-from ratchet.worker import Job, Outcome, leftovers, metering
+from ratchet.worker import Job, Outcome, leftovers, metering, prices
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.
 _OUTER = {
@@ -71,17 +71,36 @@ def own_command() -> str:
 
 
 def run_host(argv: Sequence[str], job: Job, model: str | None) -> tuple[process.Result, Outcome]:
-    """Run Claude Code or Codex. The outcome has only its model and spend, however it ended."""
+    """Run Claude Code or Codex. The outcome has only its model and spend, however it ended.
+
+    The host is stopped as soon as it has spent `job.max_spend`.
+    """
     since = clock.now()
-    result = run(argv, job)
     env = environment(job.folder, job.env)
+    stop_when = None
+    if job.max_spend is not None:
+        stop_when = _at_limit(metering.Meter(env=env, since=since, model=model), job.max_spend)
+    result = run(argv, job, stop_when)
     reading = metering.read(result.stdout.splitlines(), env=env, since=since, model=model)
     if reading is None:
         return result, Outcome()
     return result, Outcome(model=reading.model, spend=reading.spend)
 
 
-def run(argv: Sequence[str], job: Job) -> process.Result:
+def _at_limit(meter: metering.Meter, limit: float) -> Callable[[bytes], bool]:
+    """Return a `stop_when` for a host that may spend this much."""
+    prices.load()
+
+    def has_reached_it(printed: bytes) -> bool:
+        meter.feed(printed)
+        return meter.is_running_past(limit)
+
+    return has_reached_it
+
+
+def run(
+    argv: Sequence[str], job: Job, stop_when: Callable[[bytes], bool] | None = None
+) -> process.Result:
     """Run an agent to its end, with the prompt on standard input, and end what it left running."""
     return process.run(
         argv,
@@ -90,6 +109,7 @@ def run(argv: Sequence[str], job: Job) -> process.Result:
         stdin=job.prompt.encode(errors="replace"),
         timeout=job.timeout,
         end_children=True,
+        stop_when=stop_when,
     )
 
 
@@ -101,6 +121,8 @@ def failure(name: str, job: Job, result: process.Result, said: str = "") -> str:
     """Say in one line how it ended, with its own account or else its last words."""
     if result.timed_out:
         return out_of_time(name, job)
+    if result.was_stopped:
+        return f"{name} was stopped at the spend limit"
     words = (result.stderr.strip() or result.stdout.strip()).decode(errors="replace")
     # Secrets are hidden first, because a cut could leave part of one that nothing recognises.
     last_words = safe_tail(words, os.environ).splitlines()[-3:]

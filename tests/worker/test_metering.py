@@ -9,7 +9,7 @@ import pytest
 from ratchet.usage import spend
 from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import Tokens
-from ratchet.worker import metering, prices
+from ratchet.worker import Job, metering, prices, program
 from tests.support.run import ROOT
 
 THREAD = {"type": "thread.started", "thread_id": "t1"}
@@ -118,3 +118,30 @@ def test_the_price_list_is_loaded_only_to_price_something():
     modules = "ratchet.cli.delivery.herd, ratchet.loops.runs, ratchet.cli.insight.usage"
     code = f"import sys, {modules}; print('genai_prices' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT) == b"False\n"
+
+
+def test_a_running_host_is_counted_as_it_prints(weights):
+    meter = metering.Meter(env={}, since=0)
+    line = json.dumps(assistant("a", 495)).encode() + b"\n"
+    meter.feed(line[:30])
+    assert meter.reading() is None
+    meter.feed(line[30:] + line.replace(b'"a"', b'"b"').rstrip())
+    assert meter.reading().spend.cost == 1
+    assert meter.last_reading().spend.cost == 2
+
+
+def test_a_running_host_is_counted_as_its_transcript_grows(weights, scratch):
+    env = rollout(scratch, "t1", "t1", response(1, "a"))
+    meter = metering.Meter(env=env, since=0)
+    meter.add_line(json.dumps(THREAD).encode())
+    assert meter.reading().tokens_out == 5
+    rollout(scratch, "t1", "t1", response(1, "a"), response(2, "b"))
+    assert meter.reading().tokens_out == 10
+
+
+def test_a_host_is_stopped_at_its_limit(weights, repo):
+    argv = ["sh", "-c", 'echo "$0"; sleep 600', json.dumps(assistant("a", 495))]
+    job = Job("", str(repo.path), timeout=120, max_spend=0.5)
+    result, outcome = program.run_host(argv, job, None)
+    assert program.failure("claude", job, result) == "claude was stopped at the spend limit"
+    assert outcome.spend.cost == 1
