@@ -50,7 +50,7 @@ class Handles:
         valid = self.valid()
         if isinstance(handle, str) and handle in valid:
             return valid[handle]
-        raise InvalidRequest("That workspace handle is not valid here. Call workspace.open.")
+        raise InvalidRequest("That workspace handle is not valid here. Open the workspace again.")
 
     def valid(self) -> dict[str, Checkout]:
         """Revoke for good each handle whose folder was replaced, and return the rest."""

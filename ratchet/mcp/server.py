@@ -21,6 +21,7 @@ from ratchet.mcp import board_tools, prompts, read_tools, resources, tool, write
 from ratchet.mcp.handles import Handles, InvalidRequest
 from ratchet.mcp.operations import Stale
 from ratchet.mcp.request import Request
+from ratchet.mcp.toolbox import Toolbox
 
 Context = ServerRequestContext[Any]
 
@@ -30,13 +31,15 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(roots: Sequence[str], *, may_write: bool) -> None:
+def serve(roots: Sequence[str], *, may_write: bool, plain_names: bool = False) -> None:
     """Serve until the client closes its end."""
-    connection = _Connection(roots, may_write=may_write)
+    writes = (*board_tools.WRITES, *write_tools.TOOLS) if may_write else ()
+    toolbox = Toolbox((*read_tools.TOOLS, *board_tools.READS, *writes), plain_names=plain_names)
+    connection = _Connection(roots, toolbox)
     server = Server(
         "torque",
         version=__version__,
-        instructions=_INSTRUCTIONS,
+        instructions=toolbox.reword(_INSTRUCTIONS),
         on_list_tools=connection.list_tools,
         on_call_tool=connection.call_tool,
         on_list_resources=connection.list_resources,
@@ -54,14 +57,14 @@ def serve(roots: Sequence[str], *, may_write: bool) -> None:
 
 
 class _Connection:
-    def __init__(self, roots: Sequence[str], *, may_write: bool) -> None:
+    def __init__(self, roots: Sequence[str], toolbox: Toolbox) -> None:
         self._roots = roots
         self._handles = Handles()
-        writes = (*board_tools.WRITES, *write_tools.TOOLS) if may_write else ()
-        self._tools = {each.name: each for each in (*read_tools.TOOLS, *board_tools.READS, *writes)}
+        self._toolbox = toolbox
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listed(each) for each in self._tools.values()])
+        listed = [_listed(each, self._toolbox) for each in self._toolbox.tools]
+        return types.ListToolsResult(tools=listed)
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
@@ -89,20 +92,21 @@ class _Connection:
         return Request(self._roots, self._handles, context.meta or {})
 
     def _parse(self, params: types.CallToolRequestParams) -> tool.Tool:
-        if params.name not in self._tools:
+        shape = self._toolbox.find(params.name)
+        if shape is None:
             raise InvalidRequest(
                 f"There is no tool {params.name[:80]!r}. See tools/list; writes need --write."
             )
-        shape, arguments = self._tools[params.name], params.arguments or {}
+        arguments = params.arguments or {}
         if issubclass(shape, tool.WorkspaceTool):  # A bad handle has one reply, whatever else is.
             self._handles.checkout(arguments.get("workspaceHandle"))
         try:
-            return inputs.read(arguments, shape, f"call to {shape.name}")
+            return inputs.read(arguments, shape, f"call to {params.name}")
         except RatchetError as error:
             raise RuleViolation("InvalidArguments", str(error)) from None
 
 
-def _listed(shape: type[tool.Tool]) -> types.Tool:
+def _listed(shape: type[tool.Tool], toolbox: Toolbox) -> types.Tool:
     # Headless Codex refuses a tool without these. Nothing is destructive: the log only grows.
     hints = types.ToolAnnotations(
         read_only_hint=shape.only_reads,
@@ -111,8 +115,8 @@ def _listed(shape: type[tool.Tool]) -> types.Tool:
         open_world_hint=False,
     )
     return types.Tool(
-        name=shape.name,
-        description=tool.description(shape),
+        name=toolbox.reword(shape.name),
+        description=toolbox.reword(tool.description(shape)),
         input_schema=tool.schema(shape),
         annotations=hints,
     )

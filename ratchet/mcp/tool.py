@@ -21,7 +21,7 @@ class Tool(inputs.Input):
 
 
 class WorkspaceTool(Tool):
-    workspace_handle: Annotated[str, Meta(description="From workspace.open.")]
+    workspace_handle: Annotated[str, Meta(description="From opening the workspace.")]
 
 
 def description(tool: type[Tool]) -> str:

@@ -60,6 +60,8 @@ def plan_install(host_name: str, named_roots: Sequence[str]) -> list[SetupChange
     flags += [word for root in roots for word in ("--root", root)]
     # Whoever took --write out of the entry wants the server to stay read-only.
     flags += ["--write"] if present is None or "--write" in present["args"] else []
+    if present and "--plain-names" in present["args"]:
+        flags.append("--plain-names")
     start = {"command": "sh", "args": [launcher.as_posix(), "mcp", *flags]}
     wanted = start | host.settings | (present or {}) | start
 

@@ -1,5 +1,6 @@
 """Starting the server, the protocol's revisions, and what it lists."""
 
+import json
 import os
 import sys
 
@@ -114,3 +115,16 @@ def test_an_alias_is_its_command_even_through_a_link(scratch, name):
     console_script = f"from ratchet.cli.aliases import {name}; {name}()"
     for program in ([scratch / "link"], [sys.executable, "-c", console_script]):
         assert spawn([*program, "--help"], cwd=ROOT).out.startswith(f"Usage: ratchet {name} ")
+
+
+def test_plain_names_have_no_dots_and_both_spellings_can_be_called(root, repo):
+    dotted = {"workspace.open", *READS, *WRITES}
+    with Client("--root", root, "--write", "--plain-names") as client:
+        tools = client.tools()
+        assert set(tools) == {name.replace(".", "_") for name in dotted}
+        shown = json.dumps([tools, client.greeting])
+        assert [name for name in dotted if name in shown] == []
+
+        handle = client.call("workspace_open", path=str(repo.path))["workspaceHandle"]
+        client.call("task_new", workspaceHandle=handle, title="Port the parser")
+        assert "Port the parser" in json.dumps(client.call("task.list", workspaceHandle=handle))

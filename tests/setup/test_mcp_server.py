@@ -51,12 +51,15 @@ def test_roots_add_up_and_the_users_own_settings_stay(scratch, repo):
     ok("install", "codex", "--mcp")
     file = settings_file(scratch, "codex")
     edited = (
-        file.read_text().replace('"--write",', "").replace("required = true", "required = false")
+        file.read_text()
+        .replace('"--write",', '"--plain-names",')
+        .replace("required = true", "required = false")
     )
     file.write_text(edited + '[mcp_servers.torque.env]\nA = "b"\n')
     ok("install", "codex", "--mcp", "--root", "../../tmp")
     entry = servers(scratch, "codex")["torque"]
-    assert entry["args"][2:] == ["--root", str(repo.path), "--root", str(scratch / "tmp")]
+    roots = ["--root", str(repo.path), "--root", str(scratch / "tmp")]
+    assert entry["args"][2:] == [*roots, "--plain-names"]
     assert (entry["required"], entry["env"]) == (False, {"A": "b"})
 
 

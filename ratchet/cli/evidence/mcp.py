@@ -11,7 +11,10 @@ from ratchet.errors import RatchetError
 @click.option("--root", "named", metavar="DIR", multiple=True, help="An absolute path to serve.")
 @click.option("--project-root", is_flag=True, help="Serve CLAUDE_PROJECT_DIR.")
 @click.option("--write", is_flag=True, help="Also offer the tools that write.")
-def mcp(named: tuple[str, ...], project_root: bool, write: bool) -> None:
+@click.option(
+    "--plain-names", is_flag=True, help="List the tools with underscores, for Claude Desktop."
+)
+def mcp(named: tuple[str, ...], project_root: bool, write: bool, plain_names: bool) -> None:
     """Serve the board and the evidence to an MCP client, on standard input and output.
 
     A client can open only the repos within a root. With neither flag, the roots are those in
@@ -27,4 +30,4 @@ def mcp(named: tuple[str, ...], project_root: bool, write: bool) -> None:
     extras.require("mcp", announce=output.warn)
     from ratchet.mcp import server  # The SDK takes a second to import, and may only now be there.
 
-    server.serve(served, may_write=write)
+    server.serve(served, may_write=write, plain_names=plain_names)
