@@ -5,6 +5,7 @@ import os
 from ratchet import clock, home, store
 from ratchet.board import deferred, identity, inputs, lifecycle, registry, reminders
 from ratchet.board.caller import TERMINAL, Caller
+from ratchet.hook import accounting
 from ratchet.hosts import environment
 from ratchet.hosts.host import Reply
 from ratchet.store import events, records, repos
@@ -82,13 +83,20 @@ class _Call:
 def handle(
     host: "Host", event: str, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
-    if event == "SessionStart":
-        return _start(_Call(host, payload, repo, config))
+    if event != "SessionStart" and event not in _HANDLERS:
+        return None
     ending = event == "SessionEnd"
-    if event not in _HANDLERS or (ending and not store.exists()):
+    if ending and not store.exists():
         return None  # With no database there is nothing to end, and no time to create one.
     call = _Call(host, payload, repo, config)
-    wait = _END_LOCK_WAIT_SECONDS if ending else _LOCK_WAIT_SECONDS
+    reply = _start(call) if event == "SessionStart" else _record(event, call)
+    if event in accounting.EVENTS:
+        accounting.start(call.caller, call.seen.transcript, is_ending=ending)
+    return reply
+
+
+def _record(event: str, call: _Call) -> Reply | None:
+    wait = _END_LOCK_WAIT_SECONDS if event == "SessionEnd" else _LOCK_WAIT_SECONDS
     try:
         with store.writing(wait=wait, upgrade=False) as db:
             call.begin(db)

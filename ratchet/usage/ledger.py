@@ -97,6 +97,14 @@ def of_all_holders(tasks: Iterable[str], since: float, progress: Progress) -> Us
     return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
 
 
+def of_session(session: str) -> UsageLedger:
+    """Return all that is in one session's transcripts."""
+    board = _read_board(math.inf)
+    timeline = board.timeline
+    tally = _tally(transcripts.files([], 0, timeline.host_sessions({session})), timeline, iter)
+    return UsageLedger(_book(tally, timeline, 0, lambda *_: True), board, tally.damage)
+
+
 def local_day(at: float) -> str:
     """Return the local date of a moment, as 2026-01-31."""
     return time.strftime("%Y-%m-%d", time.localtime(at))
