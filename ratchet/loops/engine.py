@@ -16,14 +16,18 @@ from ratchet.files import user_files
 from ratchet.files.text import count, one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import runs, threads
+from ratchet.loops.allowance import LIMIT_REACHED, Allowance
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run
 from ratchet.loops.scratch import Scratch, Workspace
+from ratchet.loops.settings import Settings
+from ratchet.loops.waiting import Waiter
 from ratchet.store.catalogue import loops as payloads
 from ratchet.store.catalogue.loops import AttemptFacts
 from ratchet.usage import spend
 from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker
+from ratchet.worker.rate_limits import RateLimit
 
 Watch = Callable[[int, str, AttemptRecord | None], None]
 
@@ -60,11 +64,19 @@ class Limits:
     max_stale: int = 5
     agent_timeout: float = 600
     judge_timeout: float = 600
+    max_wait: float | None = None
 
     @classmethod
-    def of(cls, attempts: int, flags: Mapping[str, Any]) -> Self:
-        names = ("max_spend", "max_stale", "agent_timeout", "judge_timeout")
-        return cls(attempts, **{name: flags[name] for name in names})
+    def of(cls, attempts: int, flags: Mapping[str, Any], configured: Settings) -> Self:
+        """Return a command's limits. `configured` is the settings under the same flags."""
+        return cls(
+            attempts,
+            max_spend=configured.max_spend,
+            max_stale=flags["max_stale"],
+            agent_timeout=flags["agent_timeout"],
+            judge_timeout=flags["judge_timeout"],
+            max_wait=configured.max_wait,
+        )
 
 
 class Loop:
@@ -115,7 +127,11 @@ class Engine:
     base: str
     watch: Watch = lambda number, step, event: None
     first_number: int = 1
-    _spent_this_round: list[Spend] = field(default_factory=list)
+    _unrecorded: list[Spend] = field(default_factory=list)
+    """What this round's agents have spent, until an event holds it."""
+
+    def __post_init__(self) -> None:
+        self._waiter = Waiter(self.worker.name, self.limits.max_wait, self.run.is_asked_to_pause)
 
     def drive(self, loop: Loop) -> str:
         """Make the attempts that remain, and return why it stopped. The caller ends the run.
@@ -130,8 +146,10 @@ class Engine:
                         return reason
                     self._round(loop, self.first_number + len(self.run.rounds))
         except Stop as stop:
+            self._record_unfinished()
             return str(stop)
         except BaseException as error:
+            self._record_unfinished()
             if isinstance(error, RatchetError) and not self.run.attempts:
                 self.run.end(runs.NOT_STARTED)
                 raise CannotStart(str(error), detail=error.detail) from None
@@ -139,13 +157,43 @@ class Engine:
             self.run.end(runs.INTERRUPTED if is_interrupted else f"failed: {error}")
             raise
 
-    def ask(self, purpose: str, prompt: str, folder: str, **job: Any) -> Outcome:
-        """An agent's call that is no attempt, such as a red team's. It counts as spend."""
+    def ask(
+        self, purpose: str, prompt: str, folder: str, *, waits: bool = True, **job: Any
+    ) -> Outcome:
+        """Make an agent's call that is no attempt, such as a red team's. It counts as spend.
+
+        If it meets a usage limit and `waits`, it is made again when that lifts.
+        """
+        record = partial(self._record_call, purpose)
+        call = Job(prompt, folder, self.limits.agent_timeout, on_interrupt=record, **job)
+        while not self._is_spent():
+            outcome = Allowance(self._left_to_spend()).run(self.worker, call)
+            record(outcome.spend)
+            if not outcome.rate_limit:
+                self._waiter.clear()
+                return outcome
+            if not waits or self._wait(outcome.rate_limit):
+                return outcome
+        return Outcome(error=LIMIT_REACHED)
+
+    def _record_call(self, purpose: str, spent: Spend) -> None:
+        self.run.note("call", purpose=purpose, **spent.as_record())
+
+    def _record_unfinished(self) -> None:
+        """Record the spend of a round that was cut short, so that a resumed run counts it."""
+        while self._unrecorded:
+            spent = self._unrecorded.pop()
+            if spent.tokens or spent.cost:
+                self._record_call("unfinished attempt", spent)
+
+    def _wait(self, limit: RateLimit) -> str | None:
+        """Wait until the agent may be tried again. If it may not, return why the run stops."""
         if self._is_spent():
-            return Outcome(error="the spend limit is reached")
-        outcome = self.worker.run(self._job(prompt, folder, **job))
-        self.run.note("call", purpose=purpose, **outcome.spend.as_record())
-        return outcome
+            return self._spent_reason()
+        reason = self._waiter.wait(limit)
+        if reason and self.run.is_asked_to_pause():
+            return runs.PAUSED
+        return reason
 
     def _reason_to_stop(self) -> str | None:
         rounds, limits = self.run.rounds, self.limits
@@ -154,52 +202,100 @@ class Engine:
         if self.run.is_asked_to_pause():
             return runs.PAUSED
         if self._is_spent():
-            return f"spent ${self.run.cost:.2f} of --max-spend {limits.max_spend:g}"
+            return self._spent_reason()
         recent = rounds[-limits.max_stale :] if limits.max_stale else []
         if recent and len(recent) == limits.max_stale and all(r["status"] != KEPT for r in recent):
             return f"{count(limits.max_stale, 'attempt')} in a row kept nothing (--max-stale)"
         return None
 
+    def _spent_reason(self) -> str:
+        return f"spent ${self.run.cost:.2f} of --max-spend {self.limits.max_spend:g}"
+
     def _left_to_spend(self) -> float | None:
         if self.limits.max_spend is None:
             return None
-        spent = spend.total([self.run.spend, *self._spent_this_round])
+        spent = spend.total([self.run.spend, *self._unrecorded])
         return self.limits.max_spend - spent.dollars
 
     def _is_spent(self) -> bool:
         left = self._left_to_spend()
         return left is not None and left <= 0
 
-    def _job(self, prompt: str, folder: str, **job: Any) -> Job:
-        return Job(
-            prompt, folder, self.limits.agent_timeout, max_spend=self._left_to_spend(), **job
-        )
-
     def _round(self, loop: Loop, number: int) -> None:
         prompts, judges = loop.prompts(number), loop.judges(number)
         with ExitStack() as worktrees:
-            self.watch(number, "prepare", None)
-            scratches = [worktrees.enter_context(self.space.scratch(self.base)) for _ in prompts]
-            self.watch(number, "propose", None)
-            pairs = zip(prompts, scratches, strict=True)
-            jobs = [partial(self._propose, loop, number, *pair) for pair in pairs]
-            is_parallel = loop.parallel and len(jobs) > 1
-            candidates = threads.run_all(jobs, len(jobs)) if is_parallel else [j() for j in jobs]
+            candidates = self._candidates(loop, number, prompts, worktrees)
             # One at a time: test suites that run side by side collide, and disturb timings.
-            for candidate in candidates:
+            for candidate in candidates.values():
                 self._judge(candidate, judges)
             self._settle(loop, number, candidates)
 
-    def _propose(self, loop: Loop, number: int, prompt: str, scratch: Scratch) -> _Candidate:
+    def _candidates(
+        self, loop: Loop, number: int, prompts: list[str], worktrees: ExitStack
+    ) -> dict[int, _Candidate]:
+        """Return each agent's candidate, by the index of its prompt.
+
+        An agent that meets a usage limit has made no attempt. It starts afresh when that lifts.
+        """
+        found: dict[int, _Candidate] = {}
+        while True:
+            wanted = [index for index in range(len(prompts)) if index not in found]
+            proposed = self._propose_all(loop, number, [prompts[i] for i in wanted], worktrees)
+            limit = None
+            for index, candidate in zip(wanted, proposed, strict=True):
+                if candidate.outcome.rate_limit:
+                    limit = candidate.outcome.rate_limit
+                    self._set_aside(candidate)
+                else:
+                    found[index] = candidate
+            if limit is None:
+                self._waiter.clear()
+                return dict(sorted(found.items()))
+            self.watch(number, "wait", None)
+            reason = self._wait(limit)
+            if reason and found:
+                return dict(sorted(found.items()))  # These have been paid for.
+            if reason:
+                raise Stop(reason)
+
+    def _set_aside(self, candidate: _Candidate) -> None:
+        """Record what a call spent before it met a usage limit, and remove its worktree."""
+        spent = candidate.outcome.spend
+        self._unrecorded.remove(spent)
+        if spent.tokens or spent.cost:
+            self._record_call("rate limited", spent)
+        if candidate.attempt:
+            self.space.remove(candidate.attempt.scratch.path)
+
+    def _propose_all(
+        self, loop: Loop, number: int, prompts: list[str], worktrees: ExitStack
+    ) -> list[_Candidate]:
+        self.watch(number, "prepare", None)
+        scratches = [worktrees.enter_context(self.space.scratch(self.base)) for _ in prompts]
+        self.watch(number, "propose", None)
+        at_once = len(prompts) if loop.parallel else 1
+        allowance = Allowance(self._left_to_spend(), calls=len(prompts), at_once=at_once)
+        pairs = zip(prompts, scratches, strict=True)
+        jobs = [partial(self._propose, loop, number, allowance, *pair) for pair in pairs]
+        if at_once > 1:
+            return threads.run_all(jobs, at_once)
+        return [job() for job in jobs]
+
+    def _propose(
+        self, loop: Loop, number: int, allowance: Allowance, prompt: str, scratch: Scratch
+    ) -> _Candidate:
         started = time.monotonic()
-        if self._is_spent():
-            outcome = Outcome(error="the spend limit is reached")
-        else:
-            job = self._job(
-                prompt, scratch.path, env=scratch.env, file=loop.file, commands=loop.commands
-            )
-            outcome = self.worker.run(job)
-        self._spent_this_round.append(outcome.spend)
+        job = Job(
+            prompt,
+            scratch.path,
+            self.limits.agent_timeout,
+            env=scratch.env,
+            file=loop.file,
+            commands=loop.commands,
+            on_interrupt=self._unrecorded.append,
+        )
+        outcome = allowance.run(self.worker, job)
+        self._unrecorded.append(outcome.spend)
         candidate = _Candidate(outcome, time.monotonic() - started)
         problem = outcome.error
         try:
@@ -222,8 +318,9 @@ class Engine:
                 candidate.judge, candidate.objection = judge.name, judge.rule(candidate.attempt)
         candidate.seconds += time.monotonic() - started
 
-    def _settle(self, loop: Loop, number: int, candidates: list[_Candidate]) -> None:
-        passed = [each.attempt for each in candidates if each.attempt and not each.objection]
+    def _settle(self, loop: Loop, number: int, candidates: dict[int, _Candidate]) -> None:
+        unopposed = [each for each in candidates.values() if not each.objection]
+        passed = [each.attempt for each in unopposed if each.attempt]
         winner = max(passed, key=loop.rank, default=None)
         commit = None
         if winner:
@@ -231,7 +328,7 @@ class Engine:
             commit = self.space.commit(winner.tree, self.base, message)
         # The winner's event goes first: after a crash, a round with any event counts as made.
         for index, candidate in sorted(
-            enumerate(candidates), key=lambda c: c[1].attempt is not winner
+            candidates.items(), key=lambda c: c[1].attempt is not winner
         ):
             is_kept = winner is not None and candidate.attempt is winner
             if not (is_kept or candidate.objection):
@@ -239,8 +336,9 @@ class Engine:
             event = self._event(number, index, candidate)
             event = {**event, **loop.facts(index)}
             event["commit"] = commit if is_kept else None
-            self.watch(number, "recorded", self.run.record_attempt(event))
-        self._spent_this_round.clear()
+            recorded = self.run.record_attempt(event)
+            self._unrecorded.remove(candidate.outcome.spend)
+            self.watch(number, "recorded", recorded)
         if winner and commit:
             self.base = commit
             loop.keep(winner, commit)

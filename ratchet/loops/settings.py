@@ -5,6 +5,7 @@ import glob
 import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
@@ -26,6 +27,7 @@ Focus = Literal["security", "performance", "quality", "errors", "types"]
 Rule = Literal["no-modify", "no-delete", "preserve-pattern"]
 _Text = Annotated[str, Meta(min_length=1)]
 _MISSPELT = 0.8
+_FLAGS = ("agent", "agent_command", "model", "max_spend")
 
 
 class NamedTarget(Struct, frozen=True):
@@ -62,6 +64,8 @@ class Settings(Struct, frozen=True):
     agent: Agent = "shell"
     agent_command: str | None = None
     model: str | None = None
+    max_spend: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
+    max_wait: Annotated[float, Meta(ge=0)] | None = None
     setup: str = ""
     lever_dir: str = "ratchet"
     defaults: Defaults = field(default_factory=Defaults)
@@ -70,9 +74,9 @@ class Settings(Struct, frozen=True):
     boundaries: tuple[Boundary, ...] = ()
 
     def under(self, flags: Mapping[str, Any]) -> "Settings":
-        """Return the settings with a command's `agent`, `agent_command` and `model`, if given."""
+        """Return the settings with those of a command's flags that were given."""
         implied = {"agent": "shell"} if flags["agent_command"] else {}
-        given = {key: flags[key] for key in ("agent", "agent_command", "model") if flags[key]}
+        given = {key: flags[key] for key in _FLAGS if flags.get(key)}
         return msgspec.structs.replace(self, **implied | given)
 
     def choose_worker(self, *, single_file: bool) -> worker.Worker:

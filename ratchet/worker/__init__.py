@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from ratchet.errors import CannotStart
 from ratchet.usage.spend import Spend
+from ratchet.worker.rate_limits import RateLimit
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Job:
     commands: Sequence[str] = ()
     """Shell commands that the agent should be able to run, such as the tests."""
     max_spend: float | None = None
+    on_interrupt: Callable[[Spend], None] = lambda spent: None
+    """Told what the agent had spent, when Ctrl-C leaves no outcome to say so."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Outcome:
     """Why the agent failed, in one line; None if it finished."""
     model: str | None = None
     spend: Spend = field(default_factory=Spend)
+    rate_limit: RateLimit | None = None
+    """The limit that the error is due to, if waiting will cure it."""
 
 
 @dataclass(frozen=True)

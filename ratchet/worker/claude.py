@@ -10,7 +10,7 @@ import msgspec
 from ratchet import process
 from ratchet.setup import wiring
 from ratchet.usage import records
-from ratchet.worker import Job, Outcome, Worker, program
+from ratchet.worker import Job, Outcome, Worker, program, rate_limits
 
 _READING = ["Read", "Grep", "Glob"]
 # It prints each response as it comes, so that a run that is killed can still be counted.
@@ -28,6 +28,7 @@ class _Result(msgspec.Struct):
 def worker(executable: str, model: str | None) -> Worker:
     def run(job: Job) -> Outcome:
         ran, outcome = program.run_host([executable, *_arguments(job, model)], job, model)
+        outcome = replace(outcome, rate_limit=rate_limits.of_result(ran))
         results = list(records.decode_lines(ran.stdout.splitlines(), _Result))
         if not results:
             # Its last printed lines are records, which explain nothing.

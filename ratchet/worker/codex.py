@@ -11,7 +11,7 @@ from ratchet.setup import wiring
 from ratchet.setup.doctor.codex_host import listed_hooks
 from ratchet.usage import records
 from ratchet.vcs import checkout
-from ratchet.worker import Job, Outcome, Worker, program
+from ratchet.worker import Job, Outcome, Worker, program, rate_limits
 
 
 class _Item(msgspec.Struct):
@@ -47,7 +47,8 @@ def worker(executable: str, model: str | None) -> Worker:
             elif event.type == "turn.completed":
                 has_finished = True
         if not (has_finished and ran.ok):
-            return replace(outcome, error=program.failure("codex", job, ran, complaint))
+            error = program.failure("codex", job, ran, complaint)
+            return replace(outcome, error=error, rate_limit=rate_limits.of_result(ran))
         return replace(outcome, text=text)
 
     return Worker("codex", model, run)

@@ -77,23 +77,28 @@ def run_host(argv: Sequence[str], job: Job, model: str | None) -> tuple[process.
     """
     since = clock.now()
     env = environment(job.folder, job.env)
-    stop_when = None
-    if job.max_spend is not None:
-        stop_when = _at_limit(metering.Meter(env=env, since=since, model=model), job.max_spend)
-    result = run(argv, job, stop_when)
+    meter = metering.Meter(env=env, since=since, model=model)
+    try:
+        result = run(argv, job, _at_limit(meter, job.max_spend))
+    except KeyboardInterrupt:
+        so_far = meter.last_reading()
+        if so_far:
+            job.on_interrupt(so_far.spend)
+        raise
     reading = metering.read(result.stdout.splitlines(), env=env, since=since, model=model)
     if reading is None:
         return result, Outcome()
     return result, Outcome(model=reading.model, spend=reading.spend)
 
 
-def _at_limit(meter: metering.Meter, limit: float) -> Callable[[bytes], bool]:
-    """Return a `stop_when` for a host that may spend this much."""
-    prices.load()
+def _at_limit(meter: metering.Meter, limit: float | None) -> Callable[[bytes], bool]:
+    """Return a `stop_when` that feeds the meter, for a host that may spend this much."""
+    if limit is not None:
+        prices.load()
 
     def has_reached_it(printed: bytes) -> bool:
         meter.feed(printed)
-        return meter.is_running_past(limit)
+        return limit is not None and meter.is_running_past(limit)
 
     return has_reached_it
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 import msgspec
 
-from ratchet import clock
+from ratchet import clock, process
 from ratchet.usage import records
 from ratchet.worker import reset_times
 
@@ -125,6 +125,16 @@ def recognise(output: bytes, exit_code: int | None) -> RateLimit | None:
     if limit and limit.resets_at and len(words) == 1:
         return limit
     return None
+
+
+def of_result(result: process.Result) -> RateLimit | None:
+    """Return the limit that ended a program whose two streams were kept apart."""
+    if result.was_stopped:
+        return None
+    if result.ok:
+        return recognise(result.stdout + result.stderr, 0)
+    exit_code = None if result.timed_out else result.exit_code
+    return recognise(result.stderr, exit_code) or recognise(result.stdout, exit_code)
 
 
 def of_status(status: int, message: str, resets_at: float | None = None) -> RateLimit | None:

@@ -3,7 +3,7 @@
 import shutil
 
 from ratchet.errors import CannotStart
-from ratchet.worker import Job, Outcome, Worker, program
+from ratchet.worker import Job, Outcome, Worker, program, rate_limits
 
 # The shell's exit codes for a program that it cannot execute, or cannot find.
 _NOT_STARTED = (126, 127)
@@ -16,12 +16,15 @@ def worker(command: str, model: str | None) -> Worker:
     def run(job: Job) -> Outcome:
         nonlocal has_started
         result = program.run([shutil.which("bash") or "sh", "-c", command], job)
-        error = None if result.ok else program.failure("the agent command", job, result)
+        limit = rate_limits.of_result(result)
+        error = None
+        if limit or not result.ok:
+            error = program.failure("the agent command", job, result)
         if result.exit_code in _NOT_STARTED and not has_started:
             raise CannotStart(
                 f"The agent cannot start: {error}. Fix --agent-command or [loop] agent_command."
             )
         has_started = True
-        return Outcome(result.text, error)
+        return Outcome(result.text, error, rate_limit=limit)
 
     return Worker("shell", model, run)

@@ -72,8 +72,8 @@ def evolve_loop(
     if not flag("json"):
         heading = f"evolving {plan.target} ({plan.mode}) with {proposer.name}: {plan.goal}"
         output.show(one_line(heading, 300))
-    limits = Limits.of(flags["iterations"], flags)
-    with watching(limits.attempts, _describe) as watch:
+    limits = Limits.of(flags["iterations"], flags, chosen)
+    with watching(limits.attempts, _describe, proposer, limits) as watch:
         run = running.run(who, plan, proposer, limits, chosen.setup, watch, _warn)
     output.show(_ending(run, plan, who), run_text.as_json(run) | run.result)
     is_delivered = run.result["written"] if write else run.result["patch"]

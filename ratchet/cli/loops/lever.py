@@ -94,7 +94,9 @@ def _climb(
         if not flag("json"):
             output.show(lever_text.settings(climb))
         left = climb.engine.limits.attempts - len(climb.run.attempts)
-        with watching(left, lever_text.iteration) as watch:
+        with watching(
+            left, lever_text.iteration, climb.engine.worker, climb.engine.limits
+        ) as watch:
             running.drive(climb, watch)
     run = climb.run
     step = [f"next: ratchet lever resume{where.flag}"] if run.stop_reason == PAUSED else []

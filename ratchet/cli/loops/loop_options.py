@@ -13,11 +13,17 @@ from ratchet.cli.base import Command, F, flag, json_option
 from ratchet.errors import CannotStart, UsageError
 from ratchet.files.lock import Busy
 from ratchet.files.text import printable
-from ratchet.loops.engine import Watch
+from ratchet.loops.engine import Limits, Watch
 from ratchet.loops.runs import ERROR, AttemptRecord
 from ratchet.loops.settings import AGENTS
+from ratchet.worker import Worker, prices
 
-_STEPS = {"prepare": "making a worktree", "propose": "the agent is working"}
+_STEPS = {
+    "prepare": "making a worktree",
+    "propose": "the agent is working",
+    "wait": "waiting for the limit to lift",
+}
+_NOT_ENFORCED = "ratchet: --max-spend cannot be enforced, because {}."
 
 
 class _Amount(click.ParamType[float]):
@@ -32,6 +38,11 @@ class _Amount(click.ParamType[float]):
         return number
 
 
+max_spend_option = click.option(
+    "--max-spend", type=_Amount(), metavar="USD", help="Stop at this cost."
+)
+
+
 def run_options(function: F) -> F:
     """Adds the agent's three options, the four limits and --json."""
     seconds: dict[str, Any] = {"type": _Amount(), "default": 600, "metavar": "SECONDS"}
@@ -39,7 +50,7 @@ def run_options(function: F) -> F:
         click.option("--agent", type=click.Choice(AGENTS), help="Who proposes the changes."),
         click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt."),
         click.option("-m", "--model", metavar="MODEL", help="By default, the agent's own."),
-        click.option("--max-spend", type=_Amount(), metavar="USD", help="Stop at this cost."),
+        max_spend_option,
         click.option(
             "--max-stale",
             type=click.IntRange(0),
@@ -84,7 +95,10 @@ def _exiting_3() -> Iterator[None]:
 
 @contextmanager
 def watching(
-    total: int, describe: Callable[[AttemptRecord], str | Iterable[str]]
+    total: int,
+    describe: Callable[[AttemptRecord], str | Iterable[str]],
+    worker: Worker,
+    limits: Limits,
 ) -> Iterator[Watch]:
     """The engine's `watch`. It prints what `describe` makes of each event, except under --json."""
     from rich import progress
@@ -102,7 +116,9 @@ def watching(
     )
     task = bar.add_task("starting", total=total)
     made: set[int] = set()
-    must_tell_of_spend = click.get_current_context().params.get("max_spend") is not None
+    is_priced = tell_of_spend(worker, limits.max_spend)
+    # Some agents name their model only once they have run.
+    must_tell_of_spend = is_priced and limits.max_spend is not None
 
     def watch(number: int, step: str, event: AttemptRecord | None) -> None:
         nonlocal must_tell_of_spend
@@ -120,7 +136,7 @@ def watching(
             click.echo(printable(lines if isinstance(lines, str) else "\n".join(lines)))
         if must_tell_of_spend and event["cost"] is None and event["status"] != ERROR:
             must_tell_of_spend = False
-            output.warn(_unpriced(event))
+            output.warn(_NOT_ENFORCED.format(_why_unpriced(event["agent"], event["model"])))
 
     try:
         yield watch
@@ -129,11 +145,30 @@ def watching(
             bar.stop()
 
 
-def _unpriced(event: AttemptRecord) -> str:
-    if event["agent"] == "shell":
-        why = "a shell agent reports no cost. Limit the number of attempts instead"
-    elif event["model"]:
-        why = f"{event['model']} has no prices. Add them under [usage.weights]"
-    else:
-        why = "the model is unknown. Name it with --model, and price it under [usage.weights]"
-    return f"ratchet: --max-spend cannot be enforced, because {why}."
+def tell_of_spend(worker: Worker, max_spend: float | None) -> bool:
+    """Say if a run has no spend limit or no known cost. Return whether its cost is known."""
+    is_priced = _is_priced(worker)
+    why = _why_unpriced(worker.name, worker.model)
+    if max_spend is None and is_priced:
+        output.warn("ratchet: this run has no spend limit. Set --max-spend or [loop] max_spend.")
+    elif max_spend is None:
+        output.warn(f"ratchet: this run has no spend limit, and its cost is unknown: {why}.")
+    elif not is_priced:
+        output.warn(_NOT_ENFORCED.format(why))
+    return is_priced
+
+
+def _is_priced(worker: Worker) -> bool:
+    if worker.name == "shell":
+        return False
+    if worker.name == "claude-code" or not worker.model:  # Claude Code reports its own cost.
+        return True
+    return prices.is_known(worker.model)
+
+
+def _why_unpriced(agent: str, model: str | None) -> str:
+    if agent == "shell":
+        return "a shell agent reports no cost. Limit the number of calls instead"
+    if model:
+        return f"{model} has no prices. Add them under [usage.weights]"
+    return "the model is unknown. Name it with --model, and price it under [usage.weights]"

@@ -2,17 +2,19 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ratchet.cli import output
 from ratchet.cli.base import current_checkout, json_option
-from ratchet.cli.loops.loop_options import LoopCommand
+from ratchet.cli.loops.loop_options import LoopCommand, max_spend_option, tell_of_spend
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line
 from ratchet.loops import markdown, own_files, settings
 from ratchet.loops.engine import starting
 from ratchet.loops.simulate import api, report, walks
+from ratchet.usage import spend
 from ratchet.vcs import git
 
 _NAME = "simulate"
@@ -41,6 +43,7 @@ _A_DAY = 86_400_000
 )
 @click.option("--agent", type=click.Choice(("claude-code", "codex", "shell")), help="Who plays.")
 @click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt.")
+@max_spend_option
 @json_option
 def simulate(
     scenario: str,
@@ -48,7 +51,7 @@ def simulate(
     url: str | None,
     path: str | None,
     timeout: int,
-    **agent: str | None,
+    **flags: Any,
 ) -> None:
     """Have simulated users walk a scenario through the repo, and merge what held them up.
 
@@ -66,19 +69,29 @@ def simulate(
             )
         if path is not None:
             own_files.require_ours(Path(path), _NAME)
-    player = settings.load(here.root).under(agent).choose_worker(single_file=False)
+    configured = settings.load(here.root).under(flags)
+    player = configured.choose_worker(single_file=False)
     if git.edited_files(here.root, "."):
         output.warn("ratchet: The personas read the last commit, without your uncommitted edits.")
     if base and player.name == "codex":
         output.warn("ratchet: Codex's read-only sandbox has no network. Use claude-code for --url.")
+    tell_of_spend(player, configured.max_spend)
 
     simulation = walks.Simulation(
-        here.root, commit, player, scenario.strip(), personas, base, timeout / 1000
+        here.root,
+        commit,
+        player,
+        scenario.strip(),
+        personas,
+        base,
+        timeout / 1000,
+        configured.max_spend,
+        configured.max_wait,
     )
     with output.busy(f"Simulating {count(personas, 'persona')}"):
         taken = walks.take(simulation, _tell)
     if not any(walk.reply for walk in taken):
-        raise RatchetError("No persona answered. Check the agent, or raise --timeout.")
+        raise RatchetError(f"No persona answered. {_advice(taken, configured.max_spend)}")
     quote = one_line if path is None and sys.stdout.isatty() else markdown.escape
     lines, data = report.lines(simulation, taken, quote), report.as_json(taken)
     if path is None:
@@ -90,6 +103,15 @@ def simulate(
         output.show(lines, data)  # It has been paid for.
         raise
     output.show(f"report: {one_line(path)}", data)
+
+
+def _advice(taken: list[walks.Walk], max_spend: float | None) -> str:
+    if any(walk.outcome.rate_limit for walk in taken):
+        return "Start again when the agent's limit has lifted, or use another agent."
+    spent = spend.total(walk.outcome.spend for walk in taken).dollars
+    if max_spend is not None and spent >= max_spend:
+        return f"They spent ${spent:.2f}. Raise --max-spend, or ask for fewer personas."
+    return "Check the agent, or raise --timeout."
 
 
 def _tell(walk: walks.Walk) -> None:

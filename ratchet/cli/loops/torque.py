@@ -70,7 +70,7 @@ def torque(verbose: bool, **flags: Any) -> int:
             return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
 
         try:
-            with watching(plan.limits.attempts, describe) as watch:
+            with watching(plan.limits.attempts, describe, plan.worker, plan.limits) as watch:
                 running.drive(run, space, plan, baseline, watch)
         finally:
             # After Ctrl-C too, say where the landed clicks are.
@@ -96,7 +96,7 @@ def _plan(checkout: Checkout, flags: dict[str, Any]) -> TorquePlan:
     return TorquePlan(
         target=targets.choose(checkout, config.targets, flags["target"]),
         worker=config.choose_worker(single_file=False),
-        limits=Limits.of(flags["clicks"] or defaults.clicks, flags),
+        limits=Limits.of(flags["clicks"] or defaults.clicks, flags, config),
         boundaries=config.boundaries,
         setup=config.setup,
         test_command=defaults.test_command,

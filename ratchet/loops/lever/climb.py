@@ -122,7 +122,7 @@ class Climb(Loop):
                     (holdout.score(first, versions[0]), holdout.score(second, versions[1]))
                     for _ in range(self._rule.samples)
                 ]
-        except NoScore as error:
+        except (NoScore, Stop) as error:
             return {"error": str(error)}
         before, after = map(mean, zip(*turns, strict=True))
         is_claimed = best.content != original.content and best.watermark > original.watermark
@@ -132,7 +132,7 @@ class Climb(Loop):
         past = self.past
         with self.engine.space.scratch(self.engine.base) as scratch:
             prompt = learnings.prompt(self.brief.goal, past)
-            reply = self.engine.ask("learnings", prompt, scratch.path, read_only=True)
+            reply = self.engine.ask("learnings", prompt, scratch.path, waits=False, read_only=True)
         folded = None if reply.error else learnings.from_reply(reply.text)
         learned = folded or learnings.from_log(past.iterations)
         self.run.note("learnings", after=past.last_number, text=learned)

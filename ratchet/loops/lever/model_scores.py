@@ -22,7 +22,10 @@ _PAIRS_PER_CALL = 50
 
 @dataclass
 class Agent:
-    """A run's agent, as the run hands it to its scorer. Each call's cost is added to `bill`."""
+    """A run's agent, as the run hands it to its scorer.
+
+    Each call adds a line to `bill`, with its cost and any usage limit that it met.
+    """
 
     name: str
     command: str | None
@@ -43,8 +46,9 @@ class Agent:
             folder = os.getcwd() if chosen.name == "shell" else empty
             job = worker.Job(prompt, folder, self.timeout, read_only=True, max_spend=self.max_spend)
             outcome = chosen.run(job)
+        limit = asdict(outcome.rate_limit) if outcome.rate_limit else None
         with open(self.bill, "a") as bill:
-            print(json.dumps(outcome.spend.as_record()), file=bill)
+            print(json.dumps({**outcome.spend.as_record(), "rate_limit": limit}), file=bill)
         if self.max_spend is not None:
             self.max_spend -= outcome.spend.dollars
         if outcome.error:

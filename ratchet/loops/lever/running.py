@@ -108,7 +108,7 @@ def _prepare(
         "agent": chosen.name,
         "agent_command": configured.agent_command,
         "model": chosen.model,
-        "max_spend": options.max_spend,
+        "max_spend": configured.max_spend,
         "max_stale": options.max_stale,
         "agent_timeout": options.agent_timeout,
         "judge_timeout": options.judge_timeout,
@@ -127,7 +127,7 @@ def _prepare(
     run = resumed or runs.start(place.repo, place.session, "lever", place.name, facts)
     if resumed:
         run.resume()
-    engine = Engine(run, space, chosen, Limits.of(options.iterations, facts), base)
+    engine = Engine(run, space, chosen, Limits.of(options.iterations, facts, configured), base)
     engine.first_number = run.settings["first_number"]
     earlier = [each for each in past.runs if each is not run]
     try:
@@ -138,6 +138,8 @@ def _prepare(
         if isinstance(error, NoScore):
             message = f"The lever cannot be scored: {error}. Fix that, and start again."
             raise RatchetError(message, detail=error.detail) from None
+        if isinstance(error, Stop):
+            raise RatchetError(f"The lever was not scored: {error}.") from None
         raise
     return climb
 

@@ -8,7 +8,7 @@ import re
 import shlex
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,12 +16,14 @@ from ratchet import bundle, process
 from ratchet.board.runner import safe_tail
 from ratchet.errors import RatchetError
 from ratchet.files import text
-from ratchet.loops.engine import Limits
+from ratchet.loops.engine import Limits, Stop
 from ratchet.loops.lever import model_scores
 from ratchet.loops.lever.place import BRIEF, SCORER, Place
-from ratchet.loops.runs import Run
+from ratchet.loops.runs import PAUSED, Run
 from ratchet.loops.scratch import Scratch
+from ratchet.loops.waiting import Waiter
 from ratchet.store.catalogue.loops import Settings
+from ratchet.worker.rate_limits import RateLimit
 
 _KEPT_BYTES = 64 * 1024
 _SHELL = re.compile(r"#!.*\b(ba)?sh\b")
@@ -101,6 +103,21 @@ class Scorer:
             raise NoScore(f"{name} {error}", detail=tail) from None
 
     def _execute(self, scratch: Scratch) -> process.Result:
+        """Run the script. If its agent meets a usage limit, run it again when that lifts."""
+        agent = self.run.settings["agent"]
+        waiter = Waiter(agent, self.limits.max_wait, self.run.is_asked_to_pause)
+        while True:
+            met: list[RateLimit] = []
+            result = self._execute_once(scratch, met.append)
+            if not met:
+                return result
+            reason = waiter.wait(met[-1])
+            if reason:
+                raise Stop(PAUSED if self.run.is_asked_to_pause() else reason)
+
+    def _execute_once(
+        self, scratch: Scratch, on_rate_limit: Callable[[RateLimit], None]
+    ) -> process.Result:
         limit, settings = self.limits.max_spend, self.run.settings
         with tempfile.TemporaryDirectory() as aside:
             bill = Path(aside, "bill")
@@ -129,6 +146,8 @@ class Scorer:
                     self.run.note(
                         "call", purpose="score", tokens=spent["tokens"], cost=spent["cost"]
                     )
+                    if spent.get("rate_limit"):
+                        on_rate_limit(RateLimit(**spent["rate_limit"]))
 
 
 def _argv(script: Path) -> list[str]:

@@ -3,14 +3,17 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from ratchet.loops import threads
+from ratchet.loops.allowance import Allowance
 from ratchet.loops.scratch import workspace
 from ratchet.loops.simulate import api, personas, replies
+from ratchet.loops.waiting import Waiter
 from ratchet.process import terminable
+from ratchet.usage import spend
 from ratchet.worker import Job, Outcome, Worker
 
 _AT_ONCE = 5
@@ -25,7 +28,9 @@ class Simulation:
     size: int
     url: str | None
     timeout: float
-    """Seconds for each persona."""
+    """Seconds for each call of the agent."""
+    max_spend: float | None = None
+    max_wait: float | None = None
 
 
 class Walk(NamedTuple):
@@ -40,6 +45,7 @@ class Walk(NamedTuple):
 def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
     """Every persona's walk, in the cast's order. `watch` hears of each as it ends."""
     stopping = threading.Event()
+    allowance = Allowance(simulation.max_spend, calls=simulation.size, at_once=_AT_ONCE)
     with terminable(), workspace(simulation.repo, "the simulation") as space:
 
         def walk(persona: personas.Persona) -> Walk:
@@ -47,13 +53,21 @@ def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
             with space.bare_worktree(simulation.commit) as folder:
                 if stopping.is_set():
                     return Walk(persona.name, Outcome(), problem="interrupted")
-                return _ask(simulation, persona, folder)
+                name = f"{simulation.worker.name} (as {persona.name})"
+                waiter = Waiter(name, simulation.max_wait, stopping.is_set)
+                return _ask(simulation, persona, folder, allowance, waiter)
 
         jobs = [partial(walk, persona) for persona in personas.cast(simulation.size)]
         return threads.run_all(jobs, _AT_ONCE, watch, stopping)
 
 
-def _ask(simulation: Simulation, persona: personas.Persona, folder: str) -> Walk:
+def _ask(
+    simulation: Simulation,
+    persona: personas.Persona,
+    folder: str,
+    allowance: Allowance,
+    waiter: Waiter,
+) -> Walk:
     if simulation.url:
         api.install(folder, simulation.url)
     job = Job(
@@ -63,8 +77,17 @@ def _ask(simulation: Simulation, persona: personas.Persona, folder: str) -> Walk
         read_only=True,
         commands=[api.COMMAND] if simulation.url else [],
     )
-    started = time.monotonic()
-    outcome = simulation.worker.run(job)
+    spent = []
+    while True:
+        started = time.monotonic()
+        outcome = allowance.run(simulation.worker, job)
+        spent.append(outcome.spend)
+        outcome = replace(outcome, spend=spend.total(spent))
+        if not outcome.rate_limit:
+            break
+        problem = waiter.wait(outcome.rate_limit)
+        if problem:
+            return Walk(persona.name, outcome, problem=problem)
     if outcome.error and time.monotonic() - started >= simulation.timeout:
         return Walk(persona.name, outcome, problem=f"timed out after {simulation.timeout:g} s")
     if outcome.error or not outcome.text.strip():
