@@ -137,6 +137,12 @@ class Backend(Protocol):
     def checks(self, change: Change) -> list[StatusCheck]:
         """Those of its head."""
 
+    def red_checks(self, change: Change) -> list[StatusCheck]:
+        """Return the checks that have failed on its head since it was submitted."""
+
+    def log_of(self, check: StatusCheck) -> str:
+        """Return a failed check's log, if it has one besides its `output`."""
+
     def is_conflicted(self, change: Change) -> bool | None:
         """None while that is not known."""
 

@@ -67,13 +67,20 @@ def as_json(backend: Backend, number: int) -> list[dict[str, str | None]]:
         {"author": each.author, "verdict": each.verdict, "commit": each.commit, "text": each.text}
         for each in remarks(backend, change)
     ]
-    for failure in merge_failures(backend, number, change)[-1:]:
-        if "reason" in failure:
-            text = f"{failure['reason']}\n{failure.get('output', '')}".strip()
-            found.append(
-                {"author": "ratchet", "verdict": "reject", "commit": change.head, "text": text}
-            )
+    text = failure_text(backend, number, change)
+    if text:
+        found.append(
+            {"author": "ratchet", "verdict": "reject", "commit": change.head, "text": text}
+        )
     return found
+
+
+def failure_text(backend: Backend, number: int, change: Change) -> str:
+    """Return which checks sent the change's present commit back, and their output. May be empty."""
+    failures = merge_failures(backend, number, change)
+    if not failures or "reason" not in failures[-1]:
+        return ""
+    return f"{failures[-1]['reason']}\n{failures[-1].get('output', '')}".strip()
 
 
 def merge_failures(backend: Backend, number: int, change: Change) -> "list[MergeFailed]":

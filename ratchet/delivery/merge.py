@@ -1,17 +1,15 @@
 """Merging the commit that was approved, and only if main stays green with it."""
 
 from functools import partial
-from textwrap import indent
 
 from ratchet import clock
 from ratchet.board import approval
-from ratchet.delivery import feedback, flags, outcome, upkeep
+from ratchet.delivery import feedback, flags, outcome, red_checks, upkeep
 from ratchet.delivery.backend import (
     Backend,
     MergeDelayed,
     MergeRefused,
     RedAfterMerge,
-    fresh_main,
     item_changes,
 )
 from ratchet.delivery.model import Change, Item, Review, StatusCheck
@@ -19,7 +17,6 @@ from ratchet.delivery.outcome import ItemResult
 from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
-_OUTPUT_KEPT = 4000
 
 
 def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
@@ -36,7 +33,7 @@ def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -
     except MergeDelayed as error:
         return ItemResult(number, "waiting", str(error))
     except RedAfterMerge as error:
-        _send_back(backend, number, change, str(error), error.detail, may_rerun=False)
+        red_checks.send_back(backend, number, change, str(error), error.detail, may_rerun=False)
         return ItemResult(number, "failed", str(error))
     except MergeRefused as error:
         backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
@@ -53,8 +50,10 @@ def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -
     verdicts = feedback.standing(backend.reviews(change))
     approvals = feedback.current_approvals(backend, verdicts, change)
     was_updated = any(review.commit != change.head for review in approvals)
-    if was_updated and not dry_run:
-        _follow_update(backend, item, change, checks)
+    if was_updated and not checks and not dry_run:
+        backend.start_checks(change)
+    if not dry_run:
+        _send_back_if_red(backend, number, change, checks)
 
     labels = {*item.labels, *change.labels}
     is_high = approval.HIGH_RISK in labels
@@ -98,42 +97,15 @@ def _update_if_behind(backend: Backend, change: Change, *, dry_run: bool) -> str
     return "It was behind main, so its branch was updated. It waits for its checks to run again."
 
 
-def _follow_update(backend: Backend, item: Item, change: Change, checks: list[StatusCheck]) -> None:
-    """See that an approved change is checked after its update, and reworked if it is red."""
-    if not checks:
-        backend.start_checks(change)
-        return
-    red = [check for check in checks if check.passed is False]
-    if not red or feedback.merge_failures(backend, item.number, change):
-        return
-    on_main = backend.checks_of_main(fresh_main(backend))
-    red_on_main = {check.name for check in on_main if check.passed is False}
-    names = [check.name for check in red]
-    if red_on_main.issuperset(names):
-        raise MergeDelayed(f"Checks failed: {some(names)}. They are already red on main.")
-    output = "\n\n".join(f"{check.name}: {check.output}" for check in red)
-    reason = f"Merged with main, it fails {some(names)}."
-    _send_back(backend, item.number, change, reason, output, may_rerun=True)
-
-
-def _send_back(
-    backend: Backend, number: int, change: Change, reason: str, output: str, *, may_rerun: bool
+def _send_back_if_red(
+    backend: Backend, number: int, change: Change, checks: list[StatusCheck]
 ) -> None:
-    """Return a change that is red with main in it to its holder, with the output as feedback."""
-    # The record comes last, because it is what stops a later merge from doing this again.
-    item = backend.item(number)
-    if item.state == "in-review":
-        backend.set_state(item, "changes-requested", reason)
-    output = output[-_OUTPUT_KEPT:]
-    backend.record(
-        number,
-        "merge-failed",
-        f"Not merged: {reason}\n{indent(output, '    ')}",
-        sha=change.head,
-        reason=reason,
-        output=output,
-        may_rerun=may_rerun,
-    )
+    red = [check for check in checks if check.is_red]
+    own = red_checks.caused_by_change(backend, red)
+    if red and not own:
+        names = some([check.name for check in red])
+        raise MergeDelayed(f"Checks failed: {names}. They are already red on main.")
+    red_checks.send_back_once(backend, number, change, own)
 
 
 def _not_offered(backend: Backend, item: Item, change: Change) -> str | None:

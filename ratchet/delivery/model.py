@@ -231,3 +231,11 @@ class StatusCheck(NamedTuple):
     """None while it runs."""
     finished_at: float | None = None
     output: str = ""
+    interrupted: bool = False
+    """It was cancelled or waits for a person, so its failure says nothing of the code."""
+    job: int | None = None
+    """The job of GitHub Actions that holds its log."""
+
+    @property
+    def is_red(self) -> bool:
+        return self.passed is False and not self.interrupted

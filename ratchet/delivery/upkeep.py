@@ -1,9 +1,9 @@
-"""States that follow from other facts: finished blockers, and reviewers' verdicts."""
+"""States that follow from other facts: finished blockers, reviewers' verdicts and red checks."""
 
 from collections.abc import Container
 from functools import partial
 
-from ratchet.delivery import feedback, model, outcome
+from ratchet.delivery import feedback, model, outcome, red_checks
 from ratchet.delivery.backend import Backend, item_changes
 from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import ItemResult
@@ -40,10 +40,12 @@ def _unblock(backend: Backend, item: Item) -> ItemResult | None:
 
 
 def verdict(backend: Backend, *, only: Container[int] | None = None) -> list[ItemResult]:
-    """Send rejected changes back for rework, and label those that conflict with main."""
+    """Send rejected and red changes back for rework, and label those that conflict with main."""
     changes = [pair for pair in item_changes(backend) if only is None or pair[0] in only]
     rejected = outcome.of_changes(changes, partial(_send_back, backend))
-    return rejected + outcome.of_changes(changes, partial(_label_conflict, backend))
+    conflicts = outcome.of_changes(changes, partial(_label_conflict, backend))
+    red = outcome.of_changes(changes, partial(_send_back_if_red, backend))
+    return rejected + red + conflicts
 
 
 def _send_back(backend: Backend, number: int, change: Change) -> ItemResult | None:
@@ -59,6 +61,14 @@ def _send_back(backend: Backend, number: int, change: Change) -> ItemResult | No
         return None
     feedback.heed(backend, number, fresh, reason)
     return ItemResult(number, "changes-requested", reason)
+
+
+def _send_back_if_red(backend: Backend, number: int, change: Change) -> ItemResult | None:
+    if change.draft:
+        return None
+    red = red_checks.caused_by_change(backend, backend.red_checks(change))
+    reason = red_checks.send_back_once(backend, number, change, red)
+    return ItemResult(number, "changes-requested", reason) if reason else None
 
 
 def _label_conflict(backend: Backend, number: int, change: Change) -> ItemResult | None:

@@ -8,7 +8,7 @@ import msgspec
 
 from ratchet import clock, home, lean
 from ratchet.board.runner import Origin, Runner
-from ratchet.delivery import machine, worktrees
+from ratchet.delivery import machine, red_checks, worktrees
 from ratchet.delivery.backend import Backend, NoSuchItem
 from ratchet.delivery.model import Change
 from ratchet.files import user_files
@@ -67,6 +67,8 @@ class Watcher:
         ]
         if change.status == "closed":
             found.append((f"closed {change.number} {change.closed_at}", "rework", "closed"))
+        elif red_checks.caused_by_change(self._backend, self._backend.red_checks(change)):
+            found.append((f"red {change.head}", "rework", "checks"))
         return found
 
     def _emit(self, event: dict[str, Any]) -> dict[str, Any]:

@@ -67,6 +67,10 @@ class Client:
     def get(self, path: str, **query: str | int) -> Any:
         return self._json(self._read(self._url(path, query)))
 
+    def text(self, path: str) -> str:
+        """Return a download that is not JSON."""
+        return self._send("GET", self._url(path, {})).content.decode("utf-8-sig", "replace")
+
     def find(self, path: str, **query: str | int) -> Any:
         """`get`, or None if there is no such thing."""
         try:

@@ -45,6 +45,11 @@ def use_everything(desk):
     for conflicted in (True, False, False):
         backend.mark_conflict(change, conflicted)
     assert (len(backend.reviews(change)), len(backend.checks(change))) == (2, 3)
+    hub.set_status(change.number, "failure")
+    hub.fail_job(change.number, "It broke.", "job")
+    assert "It broke.\n" in map(backend.log_of, backend.red_checks(change))
+    hub.checks.clear()
+    hub.statuses.clear()
     assert backend.last_commit_at(change.branch)
     assert backend.objection(change) is None
     backend.merge(change)

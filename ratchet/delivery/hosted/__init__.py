@@ -5,12 +5,13 @@ from contextlib import suppress
 from ratchet.board.caller import Caller
 from ratchet.delivery.backend import NoSuchItem
 from ratchet.delivery.hosted.changes import Changes
+from ratchet.delivery.hosted.checks import Checks
 from ratchet.delivery.hosted.locks import Locks
 from ratchet.delivery.model import Change, Item, Review, State, number_on
 from ratchet.github import client
 
 
-class GitHubBackend(Locks, Changes):
+class GitHubBackend(Locks, Changes, Checks):
     name = "github"
 
     def __init__(self, caller: Caller) -> None:

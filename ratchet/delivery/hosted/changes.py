@@ -8,14 +8,12 @@ from ratchet.delivery.backend import MergeRefused
 from ratchet.delivery.hosted import people
 from ratchet.delivery.hosted.issues import labels_on, text_of
 from ratchet.delivery.hosted.updates import Updates
-from ratchet.delivery.install import workflows
 from ratchet.delivery.model import (
     CONFLICT,
     HIGH_RISK,
     Change,
     Item,
     Review,
-    StatusCheck,
     branch_of,
     number_on,
 )
@@ -36,8 +34,6 @@ _OBJECTIONS = {
     "blocked": "A branch rule on GitHub is not met.",
     "unstable": "A check or a commit status is not green.",
 }
-# A review starts this job on the pull request's commit. Its green says nothing of the code.
-_OWN_JOB = "review-verdict"
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
 
 
@@ -74,27 +70,6 @@ class Changes(Updates):
         written = [*verdicts, *self.client.each(f"{path}/comments")]
         trusted = people.writers(self.client, set(map(people.login_of, written)) - {change.author})
         return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
-
-    def checks(self, change: Change) -> list[StatusCheck]:
-        return self._checks_on(change.head)
-
-    def checks_of_main(self, commit: str) -> list[StatusCheck]:
-        """Ratchet's own jobs run on main too, the release among them, and test none of its code."""
-        own_jobs = set(workflows.PROFILE_OF) - {"pr-gates"}
-        return [check for check in self._checks_on(commit) if check.name not in own_jobs]
-
-    def _checks_on(self, commit: str) -> list[StatusCheck]:
-        runs = list(self.client.each(f"/commits/{commit}/check-runs", "check_runs"))
-        return [
-            StatusCheck(
-                run["name"],
-                run["conclusion"] == "success" if run["status"] == "completed" else None,
-                clock.parse(run["completed_at"]) if run["completed_at"] else None,
-                _output_of(run),
-            )
-            for run in sorted(runs, key=lambda run: run["id"])
-            if _has_a_say(run, runs)
-        ]
 
     def is_conflicted(self, change: Change) -> bool | None:
         mergeable = self.client.get(f"/pulls/{change.number}")["mergeable"]
@@ -184,18 +159,3 @@ def _review(written: Json, trusted: set[str]) -> Review:
         trusted=author in trusted,
         human=(written["user"] or {}).get("type") == "User",
     )
-
-
-def _output_of(run: Json) -> str:
-    """Return what a check run says of itself, and the address of its log."""
-    parts = [run["output"].get(name) for name in ("title", "summary", "text")]
-    return "\n".join(filter(None, [run["html_url"], *parts]))
-
-
-def _has_a_say(run: Json, runs: list[Json]) -> bool:
-    """A skipped run is neither green nor red, nor is one that was cancelled for a newer."""
-    if run["name"] == _OWN_JOB:
-        return False
-    if run["conclusion"] == "cancelled":
-        return not any(other["name"] == run["name"] and other["id"] > run["id"] for other in runs)
-    return run["conclusion"] not in ("skipped", "neutral")

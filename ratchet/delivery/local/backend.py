@@ -206,6 +206,13 @@ class LocalBackend:
             if gate["status"] != "skipped"
         ]
 
+    def red_checks(self, change: Change) -> list[StatusCheck]:
+        """The board runs its gates before it takes a submission, so none fails later."""
+        return []
+
+    def log_of(self, check: StatusCheck) -> str:
+        return ""
+
     def is_conflicted(self, change: Change) -> bool | None:
         """Try the merge, unless neither side has moved since the last try."""
         commits = (fresh_main(self), change.head)

@@ -141,6 +141,7 @@ def scope_of(path):
     """The permission that GitHub asks of a call. None for one that any token may make."""
     rules = {
         "check-runs": "checks",
+        "/status$": "statuses",
         "/actions/workflows": "actions",
         r"/pulls/\d+/merge|/(git|commits|compare|branches|releases|tags)\b": "contents",
         "/pulls": "pull-requests",

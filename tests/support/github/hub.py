@@ -27,6 +27,9 @@ class Hub:
         self.comments, self.events = defaultdict(list), defaultdict(list)
         self.reviews, self.line_comments = defaultdict(list), defaultdict(list)
         self.checks = defaultdict(list)
+        self.statuses = defaultdict(dict)
+        """Each commit's latest status of each context. They are no check runs."""
+        self.job_logs = {}
         self.merge_states = {}
         """A pull request's `mergeable_state`, where a test has set one."""
         self.dispatches = []
@@ -121,7 +124,14 @@ class Hub:
             return self.merge_states.get(number, "unknown")
         if not self.bare.merged_tree(pull["base"]["ref"], pull["head"]["sha"]):
             return "dirty"
-        return "draft" if pull["draft"] else "clean"
+        if pull["draft"]:
+            return "draft"
+        return "clean" if self._is_green(pull["head"]["sha"]) else "unstable"
+
+    def _is_green(self, sha):
+        runs = {run["conclusion"] for run in self.checks[sha]}
+        states = {status["state"] for status in self.statuses[sha].values()}
+        return runs | states <= {"success", "skipped", "neutral"}
 
     def merge(self, number, sha=None, method="merge", by="maintainer"):
         pull = self.pull(number)
@@ -179,6 +189,20 @@ class Hub:
         run = shapes.check_run(next(self.ids), sha, name, conclusion)
         run["output"]["summary"] = summary
         self.checks[sha].append(run)
+
+    def fail_job(self, number, log, name="gates"):
+        """A red job of GitHub Actions. Its check run has no words, and only its log says why."""
+        self.check(number, "failure", name)
+        run = self.checks[self.pull(number)["head"]["sha"]][-1]
+        run["app"] = shapes.app("github-actions")
+        self.job_logs[run["id"]] = "".join(
+            f"2026-01-01T00:00:00.0000000Z {line}\n" for line in log.splitlines()
+        )
+
+    def set_status(self, number, state, context="ci/build", description=None):
+        """A commit status on a pull request's head: error, failure, pending or success."""
+        head = self.pull(number)["head"]["sha"]
+        self.statuses[head][context] = shapes.status(next(self.ids), context, state, description)
 
     def _event(self, number, by, kind, **more):
         self.events[int(number)].append(shapes.event(next(self.ids), by, kind, **more))

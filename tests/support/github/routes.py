@@ -23,6 +23,12 @@ class Paged(NamedTuple):
     around: dict | None = None
 
 
+class Download(NamedTuple):
+    """Plain text, to which the reply redirects."""
+
+    text: str
+
+
 def route(method, pattern, status=200):
     def add(function):
         root = "" if pattern == "/user" else f"/repos/{shapes.REPO}"
@@ -207,6 +213,17 @@ def dispatch(hub, call, workflow):
 @route("GET", r"/commits/(\w+)/check-runs")
 def check_runs(hub, call, sha):
     return Paged(hub.checks[sha][::-1], "check_runs", {"total_count": len(hub.checks[sha])})
+
+
+@route("GET", r"/commits/(\w+)/status")
+def combined_status(hub, call, sha):
+    statuses = list(hub.statuses[sha].values())
+    return Paged(statuses, "statuses", shapes.combined_status(sha, statuses))
+
+
+@route("GET", r"/actions/jobs/(\d+)/logs", 302)
+def job_log(hub, call, job):
+    return Download(found(hub.job_logs.get(int(job))))
 
 
 @route("GET", "/branches")

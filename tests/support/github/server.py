@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from tests.support.github import shapes
 from tests.support.github.hub import Hub, Refusal
-from tests.support.github.routes import ROUTES, Call, Paged
+from tests.support.github.routes import ROUTES, Call, Download, Paged
 
 TOKEN = "stand-in-token-of-agent"
 
@@ -54,6 +54,7 @@ class FakeGitHub(Hub):
         """Held while a request is served. Hold it to change the hub while workers run."""
         self._faults, self._connections = [], []
         self._gathering = None
+        self._downloads = {}
         self._stopping = False
         self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Handler, False)
         self._server.fake, self._server.daemon_threads = self, True
@@ -112,6 +113,8 @@ class FakeGitHub(Hub):
 
     def answer(self, method, target, headers, body):
         path, query = unquote(urlsplit(target).path), dict(parse_qsl(urlsplit(target).query))
+        if path in self._downloads:
+            return 200, {"Content-Type": "text/plain"}, self._downloads.pop(path).encode()
         if self._gathering and re.fullmatch(self._gathering[0], f"{method} {path}"):
             self._gathering[1].wait()
         with self.lock:
@@ -145,6 +148,10 @@ class FakeGitHub(Hub):
                     reply = function(self, Call(login, query, body), *parts.groups())
                     if isinstance(reply, Paged):
                         return status, *self._page(reply, path, query)
+                    if isinstance(reply, Download):
+                        address = f"/downloads/{next(self.ids)}"
+                        self._downloads[address] = reply.text
+                        return status, {"Location": self.url + address}, None
                     return status, {}, reply
             raise Refusal(404, "Not Found")
         except Refusal as refusal:

@@ -127,6 +127,26 @@ def check_run(number, sha, name, conclusion):
     return fixed | own | {"output": output, "pull_requests": []}
 
 
+def app(slug):
+    fixed = node() | dated() | urls("external html") | {"permissions": {}, "events": []}
+    return fixed | {"slug": slug, "name": slug, "description": None, "owner": user(OWNER)}
+
+
+def status(number, context, state, description):
+    own = {"context": context, "state": state, "description": description}
+    return node(number) | dated() | urls("target avatar") | own
+
+
+def combined_status(sha, statuses):
+    """With no status at all, GitHub calls the whole pending."""
+    states = {status["state"] for status in statuses}
+    state = "success" if states == {"success"} else "pending"
+    if states & {"error", "failure"}:
+        state = "failure"
+    fixed = urls("commit") | {"url": URL, "repository": repository()}
+    return fixed | {"state": state, "sha": sha, "total_count": len(statuses)}
+
+
 def pointer(sha):
     return {"sha": sha, "url": URL}
 

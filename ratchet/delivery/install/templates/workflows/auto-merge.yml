@@ -13,6 +13,7 @@ permissions:
   contents: write
   issues: write
   pull-requests: write
+  statuses: read
 
 concurrency:
   group: ratchet-merge

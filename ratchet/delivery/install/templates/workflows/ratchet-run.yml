@@ -9,10 +9,12 @@ on:
   workflow_dispatch:
 
 permissions:
+  actions: read
   checks: read
   contents: write
   issues: write
   pull-requests: write
+  statuses: read
 
 jobs:
   ratchet-run:

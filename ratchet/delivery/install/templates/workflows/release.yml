@@ -14,6 +14,7 @@ permissions:
   checks: read
   contents: write
   pull-requests: read
+  statuses: read
 
 concurrency:
   group: ratchet-release

@@ -1,5 +1,5 @@
-# Sends a rejected change back for rework. A pull request with conflicts sends no event, so this
-# also runs on a timer.
+# Sends a change back for rework when it is rejected or a check fails. A timer finds the failed
+# checks and the conflicts.
 name: review-verdict
 
 on:
@@ -10,9 +10,12 @@ on:
   workflow_dispatch:
 
 permissions:
+  actions: read # For the log of a failed job.
+  checks: read
   contents: read
   issues: write
   pull-requests: write # For the conflict label.
+  statuses: read
 
 # A review's run counts among the pull request's checks. Cancelled or failed, it would hold up the
 # merge, so it has a group of its own and leaves failures for the timer's run to report.

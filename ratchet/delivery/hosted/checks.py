@@ -1,0 +1,94 @@
+"""A commit's checks. GitHub keeps two kinds apart: check runs and commit statuses."""
+
+import re
+
+from ratchet import clock
+from ratchet.delivery.install import workflows
+from ratchet.delivery.model import Change, StatusCheck
+from ratchet.errors import RatchetError
+from ratchet.files.text import printable
+from ratchet.github.client import Client, Json
+
+# A review starts this job on the pull request's commit. Its green says nothing of the code.
+_OWN_JOB = "review-verdict"
+_INTERRUPTED = ("cancelled", "action_required", "stale")
+_LOG_NOISE = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z |\x1b\[[\d;]*[A-Za-z]", re.M)
+_LAST_ERROR = re.compile(r".*^##\[error\][^\n]*", re.M | re.S)
+
+
+class Checks:
+    client: Client
+
+    def checks(self, change: Change) -> list[StatusCheck]:
+        return self._runs_on(change.head) + self._statuses_on(change.head)
+
+    def red_checks(self, change: Change) -> list[StatusCheck]:
+        if self._is_clean(change):
+            return []
+        return [check for check in self.checks(change) if check.is_red]
+
+    def checks_of_main(self, commit: str) -> list[StatusCheck]:
+        """Ratchet's own jobs run on main too, the release among them, and test none of its code."""
+        own_jobs = set(workflows.PROFILE_OF) - {"pr-gates"}
+        runs = [check for check in self._runs_on(commit) if check.name not in own_jobs]
+        return runs + self._statuses_on(commit)
+
+    def log_of(self, check: StatusCheck) -> str:
+        """Return a job's log as far as its last error. What follows that is the job's clean-up."""
+        if check.job is None:
+            return ""
+        try:
+            log = self.client.text(f"/actions/jobs/{check.job}/logs")
+        except RatchetError as error:
+            return f"Its log could not be read. {error}"
+        log = _LOG_NOISE.sub("", log)
+        failed = _LAST_ERROR.match(log)
+        return printable(failed[0] if failed else log)
+
+    def _is_clean(self, change: Change) -> bool:
+        """Return whether GitHub itself says that nothing on the head is red or still running."""
+        pull = self.client.get(f"/pulls/{change.number}")
+        return bool(pull["mergeable_state"] == "clean" and pull["head"]["sha"] == change.head)
+
+    def _runs_on(self, commit: str) -> list[StatusCheck]:
+        runs = self._listed(f"/commits/{commit}/check-runs", "check_runs")
+        runs.sort(key=lambda run: run["id"])
+        return [_of_run(run) for run in runs if _has_a_say(run, runs)]
+
+    def _statuses_on(self, commit: str) -> list[StatusCheck]:
+        # The combined state is of no use: it is `pending` when there is no status at all.
+        listed = self._listed(f"/commits/{commit}/status", "statuses")
+        return [_of_status(status) for status in listed]
+
+    def _listed(self, path: str, under: str) -> list[Json]:
+        return list(self.client.each(path, under))
+
+
+def _of_run(run: Json) -> StatusCheck:
+    words = [run["output"].get(name) for name in ("title", "summary", "text")]
+    is_job = (run["app"] or {}).get("slug") == "github-actions"
+    return StatusCheck(
+        name=run["name"],
+        passed=run["conclusion"] == "success" if run["status"] == "completed" else None,
+        finished_at=clock.parse(run["completed_at"]) if run["completed_at"] else None,
+        output="\n".join(filter(None, [run["html_url"], *words])),
+        interrupted=run["conclusion"] in _INTERRUPTED,
+        job=run["id"] if is_job else None,
+    )
+
+
+def _of_status(status: Json) -> StatusCheck:
+    output = "\n".join(filter(None, [status["target_url"], status["description"]]))
+    if status["state"] == "pending":
+        return StatusCheck(status["context"], None, None, output)
+    finished_at = clock.parse(status["updated_at"])
+    return StatusCheck(status["context"], status["state"] == "success", finished_at, output)
+
+
+def _has_a_say(run: Json, runs: list[Json]) -> bool:
+    """A skipped run is neither green nor red, nor is one that was cancelled for a newer."""
+    if run["name"] == _OWN_JOB:
+        return False
+    if run["conclusion"] == "cancelled":
+        return not any(other["name"] == run["name"] and other["id"] > run["id"] for other in runs)
+    return run["conclusion"] not in ("skipped", "neutral")
