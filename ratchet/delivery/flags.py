@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from ratchet import store
 from ratchet.board import approval, flags
-from ratchet.board.flags import Flag, files
+from ratchet.board.flags import Flag, acceptance, files
+from ratchet.delivery import feedback
 from ratchet.delivery.backend import Backend, fresh_main
-from ratchet.delivery.model import Change, Review
+from ratchet.delivery.model import Change, Item, Review
 from ratchet.store import tasks
 from ratchet.vcs import git
 
@@ -44,6 +45,26 @@ def objection(
     """Return why open flags hold a pull request up. On the board, the done gate asks instead."""
     if backend.name == "local" or not backend.caller.config.review.strict:
         return None
+    return _why_open(backend, number, change, approvals, labels)
+
+
+def why_unaccepted(backend: Backend, item: Item, change: Change) -> str | None:
+    """Return which flags a person has yet to accept, and how, on either backend."""
+    if backend.name != "local":
+        approvals = feedback.current_approvals(backend, backend.reviews(change), change)
+        return _why_open(backend, item.number, change, approvals, {*item.labels, *change.labels})
+    raised = of_commit(backend, item.number, change.head, fresh_main(backend))
+    still_open = [flag for flag in raised if flag.is_open]
+    if not still_open:
+        return None
+    command = acceptance.command(item.ref, still_open)
+    return f"{_listed(still_open)} To accept them, run `{command} --as-owner`."
+
+
+def _why_open(
+    backend: Backend, number: int, change: Change, approvals: Sequence[Review], labels: set[str]
+) -> str | None:
+    """Return which of a pull request's flags these approvals leave open."""
     backend.fetch(change.branch)
     if git.resolve(backend.caller.repo, f"{change.head}^{{commit}}") is None:
         return "Its commit could not be fetched, so its review flags are unknown."
@@ -56,11 +77,12 @@ def objection(
     still_open = [flag for flag in raised if flag.is_open and flag.id not in accepted]
     if not still_open:
         return None
-    names = ", ".join(flag.id for flag in still_open)
-    return (
-        f"It has open review flags: {names}. "
-        f"Approve it with the line `{_acceptance(still_open)}` in the review."
-    )
+    advice = f"Approve it with the line `{_acceptance(still_open)}` in the review."
+    return f"{_listed(still_open)} {advice}"
+
+
+def _listed(still_open: Sequence[Flag]) -> str:
+    return f"It has open review flags: {', '.join(flag.id for flag in still_open)}."
 
 
 def _acceptance(raised: Sequence[Flag]) -> str:

@@ -15,15 +15,21 @@ from ratchet.vcs import branches, git
 
 def check(caller: Caller, change: Change) -> done.Passed:
     """Put the task to the done gate, once its files are known to be the submitted commit's."""
+    task = require_as_submitted(caller, change)
+    passed = done.check(caller, task, why="merged")
+    admission.require_as_checked(passed, change.head, caller.config.repo.default_branch)
+    return passed
+
+
+def require_as_submitted(caller: Caller, change: Change) -> tasks.Task:
+    """Return a change's task, or refuse it if its files are no longer the submitted commit's."""
     with store.reading() as db:
         task = caller.task(db, tasks.label(change.number))
     found = worktrees.checkout_of(task)
     has_moved = branches.tip(caller.repo, change.branch) != change.head
     if has_moved or (found and (found.head() != change.head or git.edited_files(found.root))):
         raise RatchetError(f"{task.id} has changed since it was submitted. Submit it again.")
-    passed = done.check(caller, task, why="merged")
-    admission.require_as_checked(passed, change.head, caller.config.repo.default_branch)
-    return passed
+    return task
 
 
 def merge(caller: Caller, change: Change) -> str:
