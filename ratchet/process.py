@@ -222,16 +222,25 @@ def _wait_unless(
     """Wait for the child, or return True as soon as `stop_when` asks for its end."""
     deadline = time.monotonic() + timeout
     offset = 0
-    while child.poll() is None:
-        if time.monotonic() > deadline:
-            raise subprocess.TimeoutExpired(child.args, timeout)
+
+    def new_output() -> bytes:
+        nonlocal offset
         # The child shares the file's position, which `pread` leaves alone.
         printed = os.pread(out.fileno(), os.fstat(out.fileno()).st_size - offset, offset)
         offset += len(printed)
-        if stop_when(printed):
-            return True
-        with suppress(subprocess.TimeoutExpired):
-            _wait(child, _WATCH_SECONDS)
+        return printed
+
+    try:
+        while child.poll() is None:
+            if time.monotonic() > deadline:
+                raise subprocess.TimeoutExpired(child.args, timeout)
+            if stop_when(new_output()):
+                return True
+            with suppress(subprocess.TimeoutExpired):
+                _wait(child, _WATCH_SECONDS)
+    except KeyboardInterrupt:
+        stop_when(new_output())  # No result will be returned, so it hears the rest now.
+        raise
     return False
 
 

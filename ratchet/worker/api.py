@@ -1,21 +1,23 @@
 """The Messages API as an agent: one request, which answers a question or rewrites one file."""
 
+import math
 import os
-import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import httpx
-import msgspec
-
 from ratchet.errors import CannotStart
 from ratchet.files import text
-from ratchet.usage.records import MessageUsage
-from ratchet.worker import Job, Outcome, Worker, prices, program
+from ratchet.usage.spend import Spend
+from ratchet.usage.tokens import Tokens
+from ratchet.worker import Job, Outcome, Worker, prices
+from ratchet.worker.messages import MessageRequest, RequestFailed
 
 DEFAULT_MODEL = "claude-haiku-4-5-20251001"
-_PAUSES = (1, 4, 15)
-_BUSY = (408, 429, 500, 502, 503, 504, 529)
+_MOST_TOKENS = 64000
+_SPARE_TOKENS = 16384  # Beyond the file's own, for what is added and for a model that thinks.
+# The newest models refuse a forced `tool_choice`, so the prompt asks for the call.
+_CALL_THE_TOOL = "Make your change by calling write_file once, with the whole new file."
 _TOOL = {
     "name": "write_file",
     "description": "Replace the file. This is the only way to change it.",
@@ -30,23 +32,6 @@ _TOOL = {
 }
 
 
-class _Failed(Exception):
-    pass
-
-
-class _Block(msgspec.Struct):
-    type: str
-    text: str = ""
-    input: dict[str, Any] = {}
-
-
-class _Reply(msgspec.Struct):
-    content: list[_Block]
-    usage: MessageUsage
-    model: str
-    stop_reason: str | None = None
-
-
 def worker(model: str | None) -> Worker:
     key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
     if not key:
@@ -56,39 +41,64 @@ def worker(model: str | None) -> Worker:
     name = model or DEFAULT_MODEL
 
     def run(job: Job) -> Outcome:
+        request = MessageRequest(key, job)
         try:
-            return _work(job, name, key)
-        except (_Failed, OSError) as error:
-            return Outcome(error=text.one_line(str(error).replace(key, "[the key]"), 500))
+            outcome = _work(job, name, request)
+        except RequestFailed as error:
+            outcome = Outcome(error=_without(key, error), rate_limit=error.rate_limit)
+        except OSError as error:
+            outcome = Outcome(error=_without(key, error))
+        except KeyboardInterrupt:
+            job.on_interrupt(_spent(request))
+            raise
+        if not request.billed:
+            return outcome
+        return replace(outcome, model=request.billed[-1].model, spend=_spent(request))
 
     return Worker("api", name, run)
 
 
-def _work(job: Job, model: str, key: str) -> Outcome:
+def _without(key: str, error: Exception) -> str:
+    return text.one_line(str(error).replace(key, "[the key]"), 500)
+
+
+def _spent(request: MessageRequest) -> Spend:
+    return prices.of_responses((reply.model, reply.usage.tokens()) for reply in request.billed)
+
+
+def _work(job: Job, model: str, request: MessageRequest) -> Outcome:
     file = Path(job.folder, job.file) if job.file else None
     before = file.read_bytes() if file else b""
     prompt = job.prompt
-    body: dict[str, Any] = {"model": model, "max_tokens": min(64000, 8192 + len(before) // 2)}
+    max_tokens = min(_SPARE_TOKENS + len(before) // 2, _affordable_tokens(model, job.max_spend))
+    body: dict[str, Any] = {"model": model, "max_tokens": max_tokens}
     if file:
         prompt += f"\n\n# The file {job.file}\n<file>\n{text.decode(before)}</file>"
-        if not job.read_only:
-            body |= {"tools": [_TOOL], "tool_choice": {"type": "tool", "name": _TOOL["name"]}}
+    if file and not job.read_only:
+        prompt += f"\n\n{_CALL_THE_TOOL}"
+        body["tools"] = [_TOOL]
     body["messages"] = [{"role": "user", "content": prompt.encode(errors="replace").decode()}]
-    reply = _ask(body, key, job)
-    said, error = "".join(block.text for block in reply.content), None
+    reply = request.send(body)
     if reply.stop_reason not in ("end_turn", "tool_use"):
-        error = f"the reply was cut short ({reply.stop_reason}), so none of it was used"
-    elif file and not job.read_only:
-        given = next((block.input for block in reply.content if block.type == "tool_use"), {})
-        if isinstance(given.get("content"), str):
-            file.write_bytes(_saved_like(before, given["content"]))
-            said = text.one_line(str(given.get("summary", "")))
-        else:
-            error = "the reply held no new content for the file"
-    spent = prices.of_responses([(reply.model, reply.usage.tokens())])
-    if error:
-        return Outcome("", error, reply.model, spent)
-    return Outcome(said, None, reply.model, spent)
+        why = reply.stop_reason
+        return Outcome(error=f"the reply was cut short ({why}), so none of it was used")
+    if not file or job.read_only:
+        return Outcome("".join(block.text for block in reply.content))
+    given = next((block.input for block in reply.content if block.type == "tool_use"), {})
+    if not isinstance(given.get("content"), str):
+        return Outcome(error="the reply held no new content for the file")
+    file.write_bytes(_saved_like(before, given["content"]))
+    return Outcome(text.one_line(str(given.get("summary", ""))))
+
+
+def _affordable_tokens(model: str, max_spend: float | None) -> int:
+    """Return the length of the longest reply that the spend limit pays for."""
+    if max_spend is None:
+        return _MOST_TOKENS
+    longest = prices.of_total(model, Tokens(output=_MOST_TOKENS)).dollars
+    if longest <= max_spend:
+        return _MOST_TOKENS
+    return math.ceil(_MOST_TOKENS * max_spend / longest)
 
 
 def _saved_like(before: bytes, content: str) -> bytes:
@@ -103,44 +113,3 @@ def _saved_like(before: bytes, content: str) -> bytes:
         return content.encode(encoding)
     except UnicodeEncodeError:
         return content.encode(errors="replace")
-
-
-def _ask(body: dict[str, Any], key: str, job: Job) -> _Reply:
-    deadline = time.monotonic() + job.timeout
-    response = _post(body, key, job, deadline)
-    for pause in _PAUSES:
-        asked = response.headers.get("retry-after", "")
-        wait = int(asked) if asked.isdecimal() else pause
-        if response.status_code not in _BUSY or time.monotonic() + wait >= deadline:
-            break
-        time.sleep(wait)
-        response = _post(body, key, job, deadline)
-    if response.status_code != 200:
-        hint = " Check ANTHROPIC_API_KEY." if response.status_code == 401 else ""
-        raise _Failed(f"the API answered {response.status_code}: {_complaint(response)}{hint}")
-    try:
-        return msgspec.json.decode(response.content, type=_Reply)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        raise _Failed("the API's answer is no message. Check ANTHROPIC_BASE_URL.") from None
-
-
-def _post(body: dict[str, Any], key: str, job: Job, deadline: float) -> httpx.Response:
-    base = os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
-    try:
-        return httpx.post(
-            f"{base.rstrip('/')}/v1/messages",
-            json=body,
-            headers={"x-api-key": key, "anthropic-version": "2023-06-01"},
-            timeout=max(0.01, deadline - time.monotonic()),
-        )
-    except httpx.TimeoutException:
-        raise _Failed(program.out_of_time("the API", job)) from None
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise _Failed(f"the API cannot be reached: {error}") from None
-
-
-def _complaint(response: httpx.Response) -> str:
-    try:
-        return str(response.json()["error"]["message"])
-    except (ValueError, KeyError, TypeError):
-        return response.reason_phrase

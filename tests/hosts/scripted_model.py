@@ -6,6 +6,8 @@ a block is a string or `{"tool": name, "input": {...}}`.
 To script subagents too, pass a dict of lanes. "main" is the main conversation; any other key
 answers the conversation whose first user message contains it, so put it in the Agent call's prompt.
 
+A turn that `refusal` made is answered with its HTTP status, whichever API is scripted.
+
 A request with no tools (a title, say) uses no turn. A lane that has run out answers "ok".
 """
 
@@ -15,6 +17,17 @@ import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _USAGE = {"input_tokens": 10, "output_tokens": 50}
+_NEWEST_MODELS = ("claude-fable", "claude-mythos", "claude-opus-5-5", "claude-sonnet-5-5")
+_NO_FORCING = 'tool_choice: type "tool" and "any" are not supported for this model.'
+
+
+def refusal(status, kind, message, headers=(), **more):
+    error = {"type": kind, "message": message, **more}
+    return {"status": status, "headers": dict(headers), "error": error}
+
+
+class _Refused(Exception):
+    """Its argument is what `refusal` returns."""
 
 
 class ScriptedModel:
@@ -44,6 +57,9 @@ class ScriptedModel:
         if "count_tokens" in path:
             return {"input_tokens": len(raw) // 4}
         body = json.loads(raw)
+        is_forced = body.get("tool_choice", {}).get("type") in ("tool", "any")
+        if is_forced and body["model"].startswith(_NEWEST_MODELS):
+            raise _Refused(refusal(400, "invalid_request_error", _NO_FORCING))
         message = _message(self.next_turn(body, self._lane(body)), body["model"])
         return list(_events(message)) if body.get("stream") else message
 
@@ -51,6 +67,8 @@ class ScriptedModel:
         with self._lock:
             self.requests.append({"lane": lane, "body": body})
             turn = next(self._lanes.get(lane, iter(())), "ok")
+        if isinstance(turn, dict) and turn.keys() == {"status", "headers", "error"}:
+            raise _Refused(turn)
         return turn if isinstance(turn, list) else [turn]
 
     def _lane(self, body):
@@ -63,7 +81,11 @@ class ScriptedModel:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        answer = self.server.model.answer(self.path, raw)
+        try:
+            answer = self.server.model.answer(self.path, raw)
+        except _Refused as refused:
+            self._refuse(**refused.args[0])
+            return
         if answer is None:
             self.send_error(404)
             return
@@ -74,6 +96,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         text = "".join(map(_frame, answer)) if is_stream else json.dumps(answer)
         self.wfile.write(text.encode())
+
+    def _refuse(self, status, headers, error):
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
 
     def log_message(self, *args):
         pass

@@ -18,14 +18,14 @@ from tests.support.run import ROOT
 pytestmark = pytest.mark.hosts
 
 PROGRAM = f"""
-import json, os, sys
+import dataclasses, json, os, sys
 sys.path.append({str(ROOT)!r})
 from ratchet import worker
 chosen = worker.choose(sys.argv[1], command=None, model=sys.argv[3] or None, single_file=False)
 job = worker.Job("Go on.", os.getcwd(), **{{"timeout": 90}} | json.loads(sys.argv[2]))
 facts = dict(vars(chosen.run(job)))
 spent = facts.pop("spend")
-print(json.dumps(facts | spent.as_record()))
+print(json.dumps(facts | spent.as_record(), default=dataclasses.astuple))
 """
 RULE = '[[guardrails.rules]]\nname = "r"\nmatch = "forbidden"\nmessage = "Use X."\n'
 

@@ -1,0 +1,88 @@
+"""The spend limit of the loops, with a stand-in for Claude Code that reports its cost."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from ratchet.loops.allowance import Allowance
+from ratchet.usage.spend import Spend
+from ratchet.worker import Job, Outcome, Worker, rate_limits
+from tests.support.run import ok, ratchet
+from tests.support.torque import furnish, in_turn
+
+WEIGHTS = "[usage.weights]\nm = { input = 1e6, cache_write = 0, cache_read = 0, output = 0 }\n"
+
+
+def result(cost, said="Done", is_error=False):
+    record = {"type": "result", "is_error": is_error, "result": said, "total_cost_usd": cost}
+    return f"echo '{json.dumps(record)}'"
+
+
+@pytest.fixture
+def claude(scratch, monkeypatch):
+    """Installs a script as `claude`. It returns a function that lists each call's budget."""
+    folder = scratch / "stand-in"
+    folder.mkdir()
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    budgets = folder / "budgets"
+
+    def install(script):
+        noting = f"for last; do :; done; echo \"${{last#*=}}\" >> '{budgets}'"
+        (folder / "claude").write_text(f"#!/bin/sh\n{noting}\n{script}\n")
+        (folder / "claude").chmod(0o755)
+        return lambda: [float(word) for word in budgets.read_text().split()]
+
+    return install
+
+
+def test_a_swarm_shares_what_is_left_of_the_configured_limit(repo, claude):
+    furnish(repo, "max_spend = 3\nswarm.agent_count = 2\nswarm.enabled = true")
+    budgets = claude(f'until [ $(wc -l < "${{0%/*}}/budgets") != 1 ]; do :; done; {result(1)}')
+    ran = ratchet("torque", "-n", 5, "--json")
+    assert budgets()[:2] == [1.5, 1.5]
+    assert sum(budgets()[2:]) <= 1
+    assert "of --max-spend 3" in ran.json["state"]
+    assert "no spend limit" not in ran.err
+
+
+def test_a_share_that_is_not_used_goes_to_the_next_call():
+    given = []
+
+    def work(job):
+        given.append(job.max_spend)
+        return Outcome(spend=Spend(cost=0.5))
+
+    allowance = Allowance(1, calls=3, at_once=2)
+    outcomes = [allowance.run(Worker("w", None, work), Job("", "", 1)) for _ in range(3)]
+    assert (given, outcomes[2].error) == ([0.5, 0.25], "the spend limit is reached")
+
+
+def test_a_resumed_run_counts_limited_and_interrupted_calls(repo, claude, monkeypatch):
+    monkeypatch.setattr(rate_limits, "FIRST_PAUSE", 0.01)
+    repo.commit({"ratchet.toml": f"[loop]\nmax_spend = 10\n{WEIGHTS}", "lever.txt": "1\n"})
+    message = {"id": "a", "model": "m", "usage": {"input_tokens": 2}}
+    response = f"echo '{json.dumps({'type': 'assistant', 'message': message})}'"
+    busy = f"{result(1, 'API Error: 529 Overloaded', is_error=True)}; exit 1"
+    budgets = claude(in_turn(busy, f"{response}; kill -INT $PPID; sleep 60", result(7)))
+    ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", "--scorer", "cat lever.txt")
+    assert ratchet("lever", "start", "--samples", 1).code == 130
+    assert ok("lever", "resume", "--json").json["state"] == "spent $10.00 of --max-spend 10"
+    assert budgets() == [10, 9, 7]
+
+
+def test_simulate_shares_its_limit_and_says_when_it_has_none(repo, claude):
+    repo.commit({"ratchet.toml": "[loop]\nmax_spend = 50"})
+    budgets = claude(result(1, "Stopped", is_error=True))
+    assert "Raise --max-spend" in ratchet("simulate", "-p2", "--max-spend", 1).err
+    assert sum(budgets()) <= 1
+    Path("ratchet.toml").write_text("")
+    assert "this run has no spend limit." in ratchet("simulate", "-p1").err
+
+
+@pytest.mark.parametrize("value", ["0", "-1", "nan", "inf", '"$5"'])
+def test_a_limit_that_is_no_amount_stops_the_start(repo, value):
+    repo.commit({"ratchet.toml": f"[loop]\nmax_spend = {value}"})
+    ran = ratchet("simulate", "--agent-command", "true")
+    assert (ran.code, "max_spend" in ran.err) == (3, True)
