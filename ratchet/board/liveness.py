@@ -31,7 +31,21 @@ def holder_state(db: "Db", holder: str, config: "Config") -> str:
         return "live"
     if session := sessions.get(db, holder):
         return state(session, config)
+    if _is_ended_worker(db, holder):
+        return "ended"
     return _by_silence(sessions.last_task_write(db, holder), config)
+
+
+def _is_ended_worker(db: "Db", holder: str) -> bool:
+    """Tell whether the holder is a herd's worker whose process has ended."""
+    from ratchet.board import approval  # Only a holder that no hook has seen gets this far.
+
+    if not approval.is_herd_worker(holder):
+        return False
+    from ratchet.store import herd  # It loads `typing`, which the hooks do without.
+
+    process = herd.latest_process(db, holder)
+    return process is not None and host_process.is_gone(process)
 
 
 def last_signal(session: "Session") -> str:

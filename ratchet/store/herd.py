@@ -54,6 +54,20 @@ def issues_needed_at_start(db: Db) -> set[int]:
     return {NO_ISSUE, *found}
 
 
+def latest_process(db: Db, owner: str) -> str | None:
+    """Return the process of the latest worker that had this id, which ends in its item's number."""
+    issue = owner.rpartition("-")[2]
+    if not issue.isdecimal():
+        return None
+    found = db.column(
+        "SELECT json_extract(data, '$.process') FROM herd_events JOIN events ON id = event "
+        f"WHERE issue = ? AND kind IN ({marks(_LAUNCHES)}) AND json_extract(data, '$.owner') = ? "
+        "ORDER BY event DESC LIMIT 1",
+        [issue, *_LAUNCHES, owner],
+    )
+    return found[0] if found else None
+
+
 def events_of(db: Db, repo: str, issues: Iterable[int]) -> list[Event]:
     """Return the repo's herd events about these items, oldest first."""
     positions: list[int] = []

@@ -66,12 +66,6 @@ def _arguments(job: Job, model: str | None) -> list[str]:
     """Return a job's flags. Whatever would prompt is denied, so it runs only `commands`."""
     tools = [*_READING, *([] if job.read_only else ["Edit", "Write"])]
     tools += ["Bash"] if job.commands or not job.read_only else []
-    guard = {"type": "command", "command": wiring.shell_command("claude", "PreToolUse")}
-    settings = {
-        "permissions": {"allow": allow_rules(job.commands)},
-        "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [guard]}]},
-        "disableAllHooks": False,
-    }
     return [
         "--print",
         *_STREAM,
@@ -79,12 +73,20 @@ def _arguments(job: Job, model: str | None) -> list[str]:
         "--include-partial-messages",
         f"--permission-mode={'dontAsk' if job.read_only else 'acceptEdits'}",
         f"--tools={','.join(tools)}",
-        f"--settings={json.dumps(settings)}",
+        guard_flag(permissions={"allow": allow_rules(job.commands)}),
         "--strict-mcp-config",
         "--no-session-persistence",
         *([f"--model={model}"] if model else []),
         *([f"--max-budget-usd={job.max_spend:.6f}"] if job.max_spend else []),
     ]
+
+
+def guard_flag(**other_settings: object) -> str:
+    """Return the `--settings` flag that runs the guard, whether or not ratchet is installed."""
+    guard = {"type": "command", "command": wiring.shell_command("claude", "PreToolUse")}
+    hooks = {"PreToolUse": [{"matcher": "*", "hooks": [guard]}]}
+    settings = {**other_settings, "hooks": hooks, "disableAllHooks": False}
+    return f"--settings={json.dumps(settings)}"
 
 
 def allow_rules(lines: Sequence[str]) -> list[str]:

@@ -27,7 +27,7 @@ class _Event(msgspec.Struct):
 
 
 def worker(executable: str, model: str | None) -> Worker:
-    guard = functools.cache(lambda: _guard(executable))
+    guard = functools.cache(lambda: guard_flags(executable))
 
     def run(job: Job) -> Outcome:
         flags = guard() if checkout.governing(job.folder) else []
@@ -81,7 +81,7 @@ def _arguments(job: Job, model: str | None) -> list[str]:
     ]
 
 
-def _guard(executable: str) -> list[str] | None:
+def guard_flags(executable: str) -> list[str] | None:
     """Flags that add the guard and approve it, and no other hook, for one run.
 
     Codex silently skips a hook that is not approved, and only Codex knows the hash to approve.

@@ -18,6 +18,7 @@ from ratchet.worker.growing_files import GrowingFiles
 
 # Without `--json`, Codex names its session in a banner.
 _CODEX_BANNER = re.compile(rb"session id: ([0-9a-f-]{36})\s*")
+_SESSION_FLAGS = ("--session-id", "--resume", "-r", "--continue", "-c", "--no-session-persistence")
 
 
 class Reading(NamedTuple):
@@ -68,10 +69,28 @@ class _Line(msgspec.Struct, rename={"models": "modelUsage"}):
         return self.type in ("assistant", "result", "turn.completed")
 
 
+def own_session_flag(argv: Sequence[str], session: str) -> list[str]:
+    """Return the flag that names Claude Code's session, if it would not print one as it starts.
+
+    By that name its transcript is found. A command that chooses its own session gets no flag.
+    """
+    if host_of(argv) != "claude":
+        return []
+    parts = {part for word in argv for part in word.split("=", 1)}
+    if "stream-json" in parts or not parts.isdisjoint(_SESSION_FLAGS):
+        return []
+    return [f"--session-id={session}"]
+
+
+def host_of(argv: Sequence[str]) -> str:
+    """Return the name of the program that a command starts, such as `claude`."""
+    return os.path.basename(argv[0]).removesuffix(".exe")
+
+
 def can_count(argv: Sequence[str]) -> bool:
     """Tell whether a command line starts a host in a way that `read` can count."""
     programs = {os.path.splitext(os.path.basename(word))[0] for word in argv}
-    if "codex" in programs:
+    if "codex" in programs or own_session_flag(argv, "any"):
         return True
     values = {word.removeprefix("--output-format=") for word in argv}
     return "claude" in programs and not values.isdisjoint({"json", "stream-json"})

@@ -1,9 +1,11 @@
 """Running an agent that is a program: in a session of its own, and for a limited time."""
 
 import os
+import signal
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ratchet import clock, home, process
@@ -47,6 +49,16 @@ class Running:
     def exit_code(self) -> int | None:
         """Return its exit code, or None while it runs."""
         return self._child.poll()
+
+    def ask_to_stop(self) -> None:
+        """Tell it to stop, and do not wait. Any thread may call this."""
+        if self._child.returncode is not None:
+            return
+        with suppress(OSError):
+            if sys.platform == "win32":
+                self._child.terminate()
+            else:
+                os.killpg(self._child.pid, signal.SIGTERM)
 
     def end(self) -> None:
         """End it, with all that it started. Calling this again does nothing."""

@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
+from ratchet import clock
 from ratchet.cli import output
+from ratchet.cli.amounts import Amount
 from ratchet.cli.base import Group, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.delivery import backends
 from ratchet.delivery.arguments import item_number
-from ratchet.delivery.herd import escalations, overview, settings, supervisor
+from ratchet.delivery.herd import end_time, escalations, overview, settings, spend_count, supervisor
 from ratchet.files.text import count, one_line
 
 _RECENT_ESCALATIONS = 5
@@ -37,14 +39,27 @@ def init(unattended: bool) -> None:
         output.show(f"{path} exists, and was left as it is. Delete it to start again.")
 
 
-@herd.command(example="ratchet herd run\nratchet herd run --issues 12,13")
+@herd.command(
+    example="ratchet herd run --max-spend 20 --until 7am\nratchet herd run --issues 12,13"
+)
 @click.option("--once", is_flag=True, help="Start one round of workers, and wait for them.")
 @click.option("--dry-run", is_flag=True, help="Say what would be started, and change nothing.")
 @click.option("--max", "most", type=click.IntRange(1), metavar="K", help="Workers at a time.")
 @click.option("--issue", multiple=True, metavar="N", help="Work only on this item. Repeatable.")
 @click.option("--issues", multiple=True, metavar="A,B", help="Work only on these items.")
+@click.option("--max-spend", type=Amount(), metavar="USD", help="Stop all workers at this cost.")
+@click.option("--until", metavar="TIME", help="Stop then: 07:00, 7am, 8h or an ISO time.")
+@click.option("--fresh", is_flag=True, help="Forget earlier runs' spend and rate limits.")
 def run(
-    once: bool, dry_run: bool, most: int | None, issue: tuple[str, ...], issues: tuple[str, ...]
+    *,
+    once: bool,
+    dry_run: bool,
+    most: int | None,
+    issue: tuple[str, ...],
+    issues: tuple[str, ...],
+    max_spend: float | None,
+    until: str | None,
+    fresh: bool,
 ) -> None:
     """Start a worker for each ready item, and look after them until Ctrl-C.
 
@@ -52,11 +67,14 @@ def run(
     Exits 1 for a bad herd.json or no working adapter, and 3 if no named item is eligible.
     """
     named = frozenset(item_number(word) for typed in issue + issues for word in typed.split(","))
+    end = None if until is None else end_time.parse(until, clock.now())
     caller = current_caller()
     loaded = settings.load(caller.repo)
-    for warning in settings.warnings(loaded):
+    for warning in settings.warnings(loaded, max_spend):
         output.warn(f"ratchet: {one_line(warning)}")
-    orders = settings.Orders(once, dry_run, most, named)
+    orders = settings.Orders(
+        once, dry_run, most, named, max_spend=max_spend, until=end, fresh=fresh
+    )
     supervisor.run(backends.of(caller), loaded, orders, _say)
 
 
@@ -77,6 +95,11 @@ def status() -> None:
         lines += output.table([heads, *map(_cells, found["items"])])
     if found["costUsd"]:
         lines.append(f"All its workers so far have cost ${found['costUsd']:.2f}.")
+    if found["countedUsd"]:
+        lines.append(f"${found['countedUsd']:.2f} of that counts toward the spend limit.")
+    for wait in found["waits"]:
+        until = spend_count.local_time(clock.parse(wait["until"]))
+        lines.append(f"{one_line(wait['adapter'])} waits until {until}, for a rate limit.")
     if troubles := found["escalations"]:
         lines.append(f"{count(len(troubles), 'escalation')}, in {escalations.FILE}:")
         recent = troubles[-_RECENT_ESCALATIONS:]

@@ -1,6 +1,5 @@
 """What the loops' commands share: their options, their exit code 3, and their progress."""
 
-import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from ratchet.cli import output
+from ratchet.cli.amounts import Amount
 from ratchet.cli.base import Command, F, flag, json_option
 from ratchet.errors import CannotStart, UsageError
 from ratchet.files.lock import Busy
@@ -26,26 +26,14 @@ _STEPS = {
 _NOT_ENFORCED = "ratchet: --max-spend cannot be enforced, because {}."
 
 
-class _Amount(click.ParamType[float]):
-    name = "number"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        number = click.FLOAT.convert(value, param, ctx)
-        if not (math.isfinite(number) and number > 0):
-            self.fail(f"{value} is not a number above 0.", param, ctx)
-        return number
-
-
 max_spend_option = click.option(
-    "--max-spend", type=_Amount(), metavar="USD", help="Stop at this cost."
+    "--max-spend", type=Amount(), metavar="USD", help="Stop at this cost."
 )
 
 
 def run_options(function: F) -> F:
     """Adds the agent's three options, the four limits and --json."""
-    seconds: dict[str, Any] = {"type": _Amount(), "default": 600, "metavar": "SECONDS"}
+    seconds: dict[str, Any] = {"type": Amount(), "default": 600, "metavar": "SECONDS"}
     options = [
         click.option("--agent", type=click.Choice(AGENTS), help="Who proposes the changes."),
         click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt."),

@@ -1,6 +1,6 @@
 """The last checks before a launch, and the launch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, escalations
@@ -9,9 +9,14 @@ from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
 from ratchet.delivery.herd.routing import Router
 from ratchet.delivery.herd.settings import FILE, HerdSettings
+from ratchet.delivery.herd.voice import Voice
+from ratchet.delivery.herd.waits import AdapterWaits
 from ratchet.delivery.herd.workers import LaunchFailed, Workers
 from ratchet.delivery.model import Item
 from ratchet.delivery.plans import trust
+
+# A running herd keeps the settings and the environment that it started with.
+_RESTART = "Then stop the herd, if it is still running, and start it again."
 
 
 class Dispatcher:
@@ -21,23 +26,27 @@ class Dispatcher:
         settings: HerdSettings,
         journal: HerdJournal,
         workers: Workers,
-        say: Callable[[str], None],
+        waits: AdapterWaits,
+        voice: Voice,
         *,
         dry_run: bool,
     ) -> None:
         self._backend = backend
         self._journal = journal
         self._workers = workers
-        self.say = say
+        self._voice = voice
+        self.say = voice.say
+        self.say_once = voice.say_once
         self._dry_run = dry_run
-        self._said: set[str] = set()
         self._unrecorded: dict[int, str] = {}
         self._locked: set[int] = set()
-        self.router = Router(settings, backend.caller.repo, journal.last_turns)
+        self.router = Router(settings, backend.caller.repo, journal.last_turns, waits)
         self.launches = 0
 
     def offer(self, listed: Item, start: Start) -> bool:
         """Start a worker if all is well. False if the item cannot go on without a person."""
+        if self.router.wait_for(listed):
+            return True
         item = self._backend.item(listed.number)
         if item.state != listed.state:
             return True
@@ -57,14 +66,16 @@ class Dispatcher:
             if self._launch(item, start, name):
                 self.launches += 1
                 return True
+        if self.router.wait_for(item):
+            return True
         what = f"No adapter can take it: {self.router.obstacles(item)}."
-        self.escalate(item, Trouble(what, what, f"Fix that, or the routing in {FILE}."))
+        self.escalate(item, Trouble(what, what, f"Fix that, or the routing in {FILE}. {_RESTART}"))
         return False
 
     def blame(self, name: str, item: Item, what: str) -> None:
         if self.router.failed(name):
             said = f"The adapter {name} keeps failing, and is dropped for this run: {what}"
-            action = f"Try its command from {FILE} by hand, then start the herd again."
+            action = f"Try its command from {FILE} by hand. {_RESTART}"
             self.escalate(item, Trouble(f"adapter:{name}", said, action))
 
     def escalate(self, item: Item | None, trouble: Trouble) -> None:
@@ -73,11 +84,6 @@ class Dispatcher:
         self.say_once(f"escalation {ref}: {trouble.what} {trouble.action}")
         if not self._dry_run:
             escalations.write(self._backend.caller, self._journal, number, ref, trouble)
-
-    def say_once(self, line: str) -> None:
-        if line not in self._said:
-            self._said.add(line)
-            self.say(line)
 
     def objections(self, items: Sequence[Item]) -> dict[int, str]:
         """Return the reason for each of these items that no unattended agent may be given."""
@@ -92,7 +98,7 @@ class Dispatcher:
     def skip(self, item: Item, reason: str) -> None:
         """Say why an item is passed over. `record_skips` then puts that on the item."""
         line = f"skipped {item.ref}: {reason}"
-        if not self._dry_run and line not in self._said:
+        if not self._dry_run and not self._voice.has_said(line):
             self._unrecorded[item.number] = reason
         self.say_once(line)
 

@@ -1,6 +1,6 @@
 """What the herd cannot settle, written down once for a person."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchet import clock
 from ratchet.board.caller import Caller
@@ -8,6 +8,9 @@ from ratchet.delivery import machine
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.files import user_files
 from ratchet.files.text import one_line
+
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.herd import Escalated
 
 FILE = ".ratchet/herd-escalations.md"
 
@@ -19,6 +22,8 @@ class Trouble(NamedTuple):
     action: str
     gives_up: bool = False
     """No further worker is started on the item until a run names it."""
+    command: str | None = None
+    """What the inbox offers to run, where that is not the usual command."""
 
 
 def write(
@@ -36,13 +41,14 @@ def write(
     )
     # The file first: after a crash between the two, twice is better than never.
     user_files.append(machine.file(caller, FILE), entry, blank_lines=1)
-    journal.add(
-        "escalation",
-        number,
-        ref=ref,
-        log=log,
-        givesUp=trouble.gives_up,
-        key=trouble.key,
-        what=trouble.what,
-        action=trouble.action,
-    )
+    data: Escalated = {
+        "ref": ref,
+        "log": log,
+        "givesUp": trouble.gives_up,
+        "key": trouble.key,
+        "what": trouble.what,
+        "action": trouble.action,
+    }
+    if trouble.command:
+        data["command"] = trouble.command
+    journal.add("escalation", number, **data)

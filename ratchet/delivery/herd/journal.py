@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from ratchet import clock, store
 from ratchet.board.caller import Caller
@@ -10,9 +10,15 @@ from ratchet.store import events, herd, kinds
 from ratchet.store.events import Event
 from ratchet.usage.spend import Spend, total
 
+if TYPE_CHECKING:
+    from ratchet.store.catalogue.herd import WorkerExited
+
 Launch = Literal["dispatch", "resume", "rework"]
-Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupted"]
-"""`interrupted` is the herd's own stop or death, and so is no fault of the item."""
+Ending = Literal[
+    "clean", "crash", "no-claim", "overtime", "closed",
+    "interrupted", "spend-limit", "time-limit", "rate-limit",
+]  # fmt: skip
+_BLAMELESS = ("interrupted", "spend-limit", "time-limit", "rate-limit")
 
 
 @dataclass
@@ -29,6 +35,11 @@ class WorkerRun:
     claimed: bool = False
     ending: Ending | None = None
     exit_code: int | None = None
+
+    @property
+    def is_blameless(self) -> bool:
+        """Whether it ended for a reason that counts against neither its item nor its adapter."""
+        return self.ending in _BLAMELESS
 
 
 @dataclass
@@ -79,11 +90,18 @@ class HerdJournal:
         self.escalations: dict[tuple[int | None, str], kinds.HerdEscalation] = {}
         self.last_turns: dict[str, int] = {}
         """For each adapter, the place in the log where it was last given an item."""
+        self.waits: dict[str, float] = {}
+        """For each adapter that met a rate limit, the time at which it may be used again."""
+        self.count: kinds.HerdCountStarted | None = None
+        """The start of the count of spend, while one is open."""
+        self._retries_read = 0
         self._on_demand = on_demand
         self._loaded: set[int] = set()
         if not store.exists():
             return
         with store.reading() as db:
+            for latest in events.about(db, caller.repo, herd.SUBJECT, last=1):
+                self._retries_read = latest.id
             if on_demand:
                 self._loaded = herd.issues_needed_at_start(db)
                 history = herd.events_of(db, caller.repo, self._loaded)
@@ -107,6 +125,32 @@ class HerdJournal:
     @property
     def cost(self) -> float:
         return total(track.spend for track in self.tracks.values()).dollars
+
+    def counted_cost(self) -> float:
+        """Return the cost in every event that has a `usage`, since the open count began."""
+        if self.count is None:
+            return 0.0
+        usages = (
+            cast("WorkerExited", event.data).get("usage") for event in self._after(self.count.id)
+        )
+        return sum(usage.get("costUsd", 0.0) for usage in usages if usage)
+
+    def take_retries(self) -> list[int]:
+        """Return the items that another process has asked to retry since the last call."""
+        found = []
+        for event in self._after(self._retries_read):
+            self._retries_read = event.id
+            if event.kind == "herd.retry":
+                self.load([event.data["issue"]])
+                self._fold(event)
+                found.append(event.data["issue"])
+        return found
+
+    def _after(self, position: int) -> list[Event]:
+        if not store.exists():
+            return []
+        with store.reading() as db:
+            return events.about(db, self._caller.repo, herd.SUBJECT, after=position)
 
     def prepare(self) -> None:
         """Create the database now, or the first worker could claim before it was on record."""
@@ -133,9 +177,10 @@ class HerdJournal:
         self._on_event(event)
 
     def forgive(self, number: int) -> None:
-        """Start afresh on an item that was given up. Its next launch records that."""
-        track = self.tracks[number]
-        track.given_up, track.retries, track.worker.ending = False, 0, "interrupted"
+        """Start afresh on an item, if it was given up. Its next launch records that."""
+        track = self.tracks.get(number)
+        if track and track.given_up:
+            track.given_up, track.retries, track.worker.ending = False, 0, "interrupted"
 
     def presume_ended(self, is_dead: Callable[[WorkerRun], bool]) -> None:
         """See a killed herd's workers as a restart would, without recording anything."""
@@ -151,6 +196,15 @@ class HerdJournal:
             self.escalations[number, event.data["key"]] = event
             if number in self.tracks and event.data["givesUp"]:
                 self.tracks[number].given_up = True
+        elif event.kind == "herd.retry":
+            self.forgive(event.data["issue"])
+        elif event.kind == "herd.count-started":
+            self.count = event
+        elif event.kind == "herd.count-ended":
+            self.count = None
+        elif event.kind == "herd.adapter-wait":
+            until = event.data["until"]
+            self.waits[event.data["adapter"]] = clock.parse(until) if until else 0.0
         elif event.kind == "herd.claim-detected" and event.data["issue"] in self.tracks:
             track = self.tracks[event.data["issue"]]
             track.worker.claimed, track.worked_by = True, track.worker.adapter

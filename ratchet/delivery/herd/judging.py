@@ -46,6 +46,9 @@ def ending_of(track: Track) -> str:
         "no-claim": "made no claim in time",
         "overtime": "ran out of time",
         "closed": "was stopped when the item was closed",
+        "spend-limit": "was stopped at the herd's spend limit",
+        "time-limit": "was stopped at the herd's time limit",
+        "rate-limit": "met a rate limit",
     }.get(track.worker.ending or "", "was stopped with the herd")
 
 
@@ -141,7 +144,7 @@ class ItemJudge:
     def _again(self, kind: Launch, *, requeue: bool = False) -> Step:
         """A worker that never claimed counts against its adapter instead."""
         worker = self._track.worker
-        if worker.ending == "interrupted" or not worker.claimed:
+        if worker.is_blameless or not worker.claimed:
             return Step(Start(kind, self._track.retries, self._claims))
         return self._counted(Start(kind), requeue=requeue)
 

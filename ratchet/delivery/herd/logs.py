@@ -1,21 +1,14 @@
-"""Workers' logs: where they go, what they say a worker cost, and when they are removed."""
+"""Workers' logs: where they go, reading their ends, and when they are removed."""
 
 import itertools
-import math
 import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-import regex
-
 from ratchet import clock
-from ratchet.delivery.herd.journal import WorkerRun
-from ratchet.delivery.herd.settings import Adapter, HerdSettings, UsagePatterns
-from ratchet.usage import records
-from ratchet.worker import metering
+from ratchet.delivery.herd.settings import HerdSettings
 
 # The folder may be one that holds other things too.
 _OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.log")
@@ -37,53 +30,18 @@ def create(folder: Path, number: int) -> Path:
     return path
 
 
-def usage_of(worker: WorkerRun, adapter: Adapter | None) -> dict[str, float]:
-    """Return what a worker spent, as its exit event stores it. What is unknown is left out.
-
-    The adapter's own patterns have the last word. It is None if it has left the settings.
-    """
-    if adapter is None:
-        return _metered(worker, {}, None)
-    return _metered(worker, adapter.env, adapter.model) | _matched(worker.log, adapter.usage)
-
-
-def _metered(worker: WorkerRun, env: dict[str, str], model: str | None) -> dict[str, float]:
-    lines = records.lines_of(worker.log)
-    reading = metering.read(lines, env=os.environ | env, since=worker.started_at, model=model)
-    if reading is None:
-        return {}
-    found: dict[str, float] = {"tokensIn": reading.tokens_in, "tokensOut": reading.tokens_out}
-    if reading.spend.cost is not None:
-        found["costUsd"] = reading.spend.cost
-    return found
-
-
-def _matched(log: str, patterns: UsagePatterns) -> dict[str, float]:
-    """Return each pattern's last match in the log, since agents print running totals."""
-    tail = _tail(log)
-    found = {}
-    for name, pattern in msgspec.to_builtins(patterns).items():
-        if not pattern:
-            continue
-        with suppress(IndexError, ValueError, TimeoutError):
-            matches = regex.findall(pattern, tail, regex.MULTILINE, timeout=5)
-            amount = float(matches[-1].replace(",", ""))
-            if math.isfinite(amount) and amount >= 0:
-                found[name] = amount if name == "costUsd" else int(amount)
-    return found
-
-
 def last_lines(log: str) -> str:
-    return "\n".join(_tail(log).splitlines()[-_LINES_SHOWN:])
+    return "\n".join(tail(log).decode(errors="replace").splitlines()[-_LINES_SHOWN:])
 
 
-def _tail(log: str) -> str:
+def tail(log: str) -> bytes:
+    """Return the end of a log, or nothing if it cannot be read."""
     try:
         with open(log, "rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
-            return file.read().decode(errors="replace")
+            return file.read()
     except OSError:
-        return ""
+        return b""
 
 
 def hide(log: str, secrets: Collection[str]) -> None:

@@ -40,7 +40,8 @@ class ItemMonitor:
         step = judge.step(just_ended=just_ended)
         if not self._orders.dry_run:
             self._act(item, track, step, just_ended)
-        if just_ended and not track.worker.claimed and not judge.is_taken:
+        is_adapters_fault = not (track.worker.claimed or track.worker.is_blameless)
+        if just_ended and is_adapters_fault and not judge.is_taken:
             what = f"its last worker {judging.ending_of(track)}, with nothing claimed."
             self._dispatcher.blame(track.worker.adapter, item, what)
         if step.trouble:
@@ -74,6 +75,8 @@ class ItemMonitor:
             )
         # After a single round there may be no herd to resume it: a CI runner is thrown away.
         is_last_word = self._orders.once and just_ended and step.start is not None
+        if track.worker.ending == "rate-limit" and not self._dispatcher.router.wait_for(item):
+            is_last_word = False  # Another adapter takes it over in this round.
         if step.requeue or (is_last_word and item.state == "in-progress"):
             reason = f"The herd's worker {judging.ending_of(track)}."
             done = claims.requeue(self._backend, item.number, reason=reason, owner=track.owner)

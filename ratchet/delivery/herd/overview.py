@@ -3,7 +3,7 @@
 from typing import Any
 
 from ratchet import clock
-from ratchet.board import herd_lock
+from ratchet.board import herd_lock, host_process
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
 from ratchet.delivery.herd.journal import HerdJournal, Track
@@ -25,6 +25,12 @@ def of(caller: Caller) -> dict[str, Any]:
     return {
         "running": is_running,
         "costUsd": round(journal.cost, 6),
+        "countedUsd": round(journal.counted_cost(), 6) if journal.count else None,
+        "waits": [
+            {"adapter": name, "until": clock.stamp(until)}
+            for name, until in journal.waits.items()
+            if until > clock.now()
+        ],
         "items": [
             _row(track, states[number], is_running)
             for number, track in sorted(journal.tracks.items())
@@ -54,11 +60,14 @@ def _escalation(event: "kinds.HerdEscalation") -> dict[str, Any]:
 def _row(track: Track, state: str | None, has_herd: bool) -> dict[str, Any]:
     worker = track.worker
     is_alive = has_herd or leftovers.is_alive(worker)
+    worker_state = "running" if is_alive else "interrupted"
+    if has_herd and host_process.is_gone(worker.process):
+        worker_state = "exited"  # The herd is busy, and will record how it ended.
     return {
         "issue": track.number,
         "ref": track.ref,
         "state": state,
-        "worker": worker.ending or ("running" if is_alive else "interrupted"),
+        "worker": worker.ending or worker_state,
         "givenUp": track.given_up,
         "adapter": worker.adapter,
         "owner": track.owner,

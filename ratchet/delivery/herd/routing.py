@@ -6,13 +6,17 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ratchet.delivery.herd.settings import HerdSettings, Route
+from ratchet.delivery.herd.waits import AdapterWaits
 from ratchet.delivery.model import Item
 
 
 class Router:
     """It lasts for one run, so the next gives a dropped adapter another chance."""
 
-    def __init__(self, settings: HerdSettings, repo: str, last_turns: Mapping[str, int]) -> None:
+    def __init__(
+        self, settings: HerdSettings, repo: str, last_turns: Mapping[str, int], waits: AdapterWaits
+    ) -> None:
+        self._waits = waits
         self._settings = settings
         self._repo = repo
         self._last_turns = dict(last_turns)
@@ -28,7 +32,7 @@ class Router:
     def choose(self, item: Item, former: str | None = None) -> str | None:
         """Work that has begun stays with its `former` adapter while that can run."""
         route = self.route(item)
-        usable = [name for name in route.adapters if not self.obstacle(name)]
+        usable = [name for name in self._able(item) if not self._waits.seconds_left(name)]
         if not usable or former in usable:
             return former if usable else None
         if route.policy == "failover":
@@ -36,6 +40,15 @@ class Router:
         chosen = min(usable, key=lambda name: self._last_turns.get(name, 0))
         self._last_turns[chosen] = max(self._last_turns.values(), default=0) + 1
         return chosen
+
+    def wait_for(self, item: Item) -> float:
+        """Return how long rate limits hold up every adapter that could take the item, or 0."""
+        if not self._waits.current():
+            return 0.0
+        return min(map(self._waits.seconds_left, self._able(item)), default=0.0)
+
+    def _able(self, item: Item) -> list[str]:
+        return [name for name in self.route(item).adapters if not self.obstacle(name)]
 
     def obstacles(self, item: Item) -> str:
         return self._explain(self.route(item).adapters)
@@ -53,6 +66,8 @@ class Router:
         adapter = self._settings.adapters[name]
         if name in self._dropped:
             return "keeps failing to launch"
+        if name in self._waits.hopeless:
+            return "has reached a usage limit that will not lift soon"
         env = {**os.environ, **adapter.env}
         unset = [variable for variable in adapter.requires_env if not env.get(variable)]
         if unset:

@@ -43,6 +43,10 @@ class Adapter(_Table):
     requires_env: list[_Word] = []
     usage: UsagePatterns = field(default_factory=UsagePatterns)
 
+    @property
+    def reports_cost(self) -> bool:
+        return bool(self.usage.cost_usd) or metering.can_count(self.launch)
+
 
 class Route(_Table):
     adapters: _Words
@@ -79,6 +83,12 @@ class Orders(NamedTuple):
     max_workers: int | None = None
     scope: frozenset[int] = frozenset()
     """The only items to work on. With none, all are."""
+    max_spend: float | None = None
+    """In US dollars. It replaces `maxCostUsd`."""
+    until: float | None = None
+    """When to stop, in seconds since the epoch."""
+    fresh: bool = False
+    """Whether to forget the spend and the rate limits that earlier runs left."""
 
 
 def load(repo: str) -> HerdSettings:
@@ -95,15 +105,18 @@ def load(repo: str) -> HerdSettings:
     return settings
 
 
-def warnings(settings: HerdSettings) -> list[str]:
+def warnings(settings: HerdSettings, max_spend: float | None = None) -> list[str]:
     """Name the settings that are valid, and will not do what they seem to."""
     found = []
     for name, adapter in settings.adapters.items():
         if adapter.model and not _uses_model(adapter):
             found.append(f"adapters.{name}.model has no effect: put {{model}} in its launch.")
-        is_counted = adapter.usage.cost_usd or metering.can_count(adapter.launch)
-        if settings.max_cost_usd and not is_counted:
-            found.append(f"adapters.{name} has no usage.costUsd, so maxCostUsd cannot count it.")
+        limit = "--max-spend" if max_spend else "maxCostUsd"
+        if (max_spend or settings.max_cost_usd) and not adapter.reports_cost:
+            found.append(
+                f"adapters.{name} has no usage.costUsd, so {limit} cannot count it: "
+                "its cost is unknown."
+            )
     return found
 
 

@@ -1,24 +1,27 @@
 """The herd's loop."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from ratchet import clock, process
 from ratchet.board.herd_lock import alone
-from ratchet.delivery import machine, model, sweep, upkeep, worktrees
+from ratchet.delivery import machine, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import logs, scope, wording
+from ratchet.delivery.herd import logs, retries, scope, spend_count, wording
+from ratchet.delivery.herd.agents import Agents
 from ratchet.delivery.herd.dispatching import Dispatcher
-from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.housekeeping import Housekeeper
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.limits import RunLimits
 from ratchet.delivery.herd.monitor import ItemMonitor
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
+from ratchet.delivery.herd.voice import Voice
+from ratchet.delivery.herd.waits import AdapterWaits
 from ratchet.delivery.herd.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
 from ratchet.store.events import Event
-from ratchet.worker import leftovers
+from ratchet.worker import leftovers, rate_limits
 
 
 def run(
@@ -26,6 +29,8 @@ def run(
 ) -> None:
     if orders.dry_run:
         _Herd(backend, settings, orders, say).run()
+        return
+    if retries.hand_over(backend.caller, orders, say):
         return
     # The wait is for a `herd status` that is trying the lock.
     with process.terminable(), alone(backend.caller.checkout, wait=0.5):
@@ -42,22 +47,25 @@ class _Herd:
         self._orders = orders
         self._say = say
         self._journal = HerdJournal(backend.caller, self._announce, on_demand=True)
-        self._workers = Workers(backend, settings, self._journal)
+        self._voice = Voice(say)
+        self._limits = RunLimits(orders.max_spend or settings.max_cost_usd, orders.until)
+        self._waits = AdapterWaits(self._journal, say)
+        self._agents = Agents(settings, self._limits, self._waits, self._voice.say_once)
+        self._workers = Workers(backend, settings, self._journal, self._agents)
         self._dispatcher = Dispatcher(
-            backend, settings, self._journal, self._workers, say, dry_run=orders.dry_run
+            backend,
+            settings,
+            self._journal,
+            self._workers,
+            self._waits,
+            self._voice,
+            dry_run=orders.dry_run,
         )
         self._monitor = ItemMonitor(
             backend, settings, self._journal, self._workers, self._dispatcher, orders
         )
-        self._failure: RatchetError | None = None
-        self._neglected: set[int] = set()
-        """What the last poll found that the herd does not look after, and so may be swept."""
-        self._cost_before = self._journal.cost
-        self._started_at = clock.stamp()
+        self._housekeeper = Housekeeper(backend, settings, self._journal, self._voice)
         self._open: dict[int, Item] = {}
-        self._tidied: set[int] = set()
-        self._had_history = bool(self._journal.tracks)
-        self._has_tidied = False
 
     def _announce(self, event: Event) -> None:
         line = wording.of_event(event)
@@ -65,34 +73,71 @@ class _Herd:
             self._say(line)
 
     def run(self) -> None:
-        orders, workers = self._orders, self._workers
-        try:
-            if orders.dry_run:
-                self._journal.presume_ended(lambda worker: not leftovers.is_alive(worker))
-            else:
-                self._journal.prepare()
-                workers.recover()
-            self._load_history(orders.scope)
-            for number in orders.scope & self._journal.tracks.keys():
-                if self._journal.tracks[number].given_up:
-                    self._journal.forgive(number)
-            unfinished = self._poll(launching=True)
-            self._report_start(unfinished)
-            while len(workers) or self._has_more(unfinished):
-                workers.wait(self._settings.poll_seconds)
-                try:
-                    unfinished = self._poll(launching=not orders.once)
-                except RatchetError as error:
-                    if orders.once and not len(workers):
-                        raise
-                    self._dispatcher.say_once(f"A poll failed, and will be tried again: {error}")
-        finally:
-            workers.stop_all()
+        orders = self._orders
+        with self._limits.enforced():
+            try:
+                self._prepare()
+                self._poll_until_done()
+            finally:
+                self._workers.stop_all()
+        self._report_limit()
         self._require_an_adapter()
-        if self._failure and (orders.once or orders.dry_run) and not self._dispatcher.launches:
-            raise self._failure
+        failure = self._voice.failure
+        if failure and (orders.once or orders.dry_run) and not self._dispatcher.launches:
+            raise failure
         if orders.once:
             self._require_a_claim()
+        if not orders.dry_run:
+            spend_count.finish(self._journal, self._limits)
+
+    def _prepare(self) -> None:
+        """Take over from the last run, and say what will stop this one."""
+        orders, journal = self._orders, self._journal
+        if orders.dry_run:
+            journal.presume_ended(lambda worker: not leftovers.is_alive(worker))
+        else:
+            journal.prepare()
+            self._workers.recover()
+        journal.load(orders.scope)
+        for number in orders.scope:
+            journal.forgive(number)
+        spend_count.begin(journal, self._limits, orders)
+        if self._limits.is_set or not orders.dry_run:
+            for line in spend_count.opening_lines(self._settings, self._limits):
+                self._say(line)
+        if orders.fresh:
+            self._waits.lift_all(dry_run=orders.dry_run)
+        for name, seconds in self._waits.current().items():
+            wait = rate_limits.describe_wait(seconds)
+            self._say(f"{name} still waits {wait}, for a rate limit. With --fresh it does not.")
+
+    def _poll_until_done(self) -> None:
+        workers = self._workers
+        unfinished = self._poll(is_first=True)
+        self._report_start(unfinished)
+        while len(workers) or self._has_more(unfinished):
+            workers.wait(self._seconds_to_next_poll())
+            try:
+                unfinished = self._poll(is_first=False)
+            except RatchetError as error:
+                if self._orders.once and not len(workers):
+                    raise
+                self._voice.say_once(f"A poll failed, and will be tried again: {error}")
+
+    def _seconds_to_next_poll(self) -> float:
+        """Return `pollSeconds`, or less if a wait or the run ends sooner."""
+        pauses = [self._settings.poll_seconds, *self._waits.current().values()]
+        if self._limits.until is not None and not self._limits.reached:
+            pauses.append(self._limits.until - clock.now())
+        return min(pauses)
+
+    def _report_limit(self) -> None:
+        reached = self._limits.check()
+        if reached == "spend-limit":
+            trouble = spend_count.at_the_limit(self._journal, self._limits, self._orders)
+            self._dispatcher.escalate(None, trouble)
+        elif reached == "time-limit":
+            self._say("The time given with --until has come. The next run resumes unfinished work.")
 
     def _report_start(self, unfinished: set[int]) -> None:
         if not len(self._workers):
@@ -107,7 +152,8 @@ class _Herd:
             if track.given_up and number in self._open and not self._orders.scope:
                 retry = f"`ratchet herd run --issue {number}` tries again"
                 self._say(f"skipped {track.ref}: it was given up. {retry}.")
-        if not self._dispatcher.launches:
+        is_held_up = self._limits.reached or self._waits.current()
+        if not self._dispatcher.launches and not is_held_up:
             self._say("Nothing to start now. `ratchet status` says why.")
 
     def _require_an_adapter(self) -> None:
@@ -126,47 +172,54 @@ class _Herd:
 
     def _has_more(self, unfinished: set[int]) -> bool:
         orders = self._orders
-        if orders.once or orders.dry_run or self._is_spent() or self._dispatcher.router.exhausted():
+        if (
+            orders.once
+            or orders.dry_run
+            or self._limits.check()
+            or self._dispatcher.router.exhausted()
+        ):
             return False
         return bool(unfinished) or not orders.scope
 
-    def _is_spent(self) -> bool:
-        spent, cap = self._journal.cost - self._cost_before, self._settings.max_cost_usd
-        if cap is None or spent < cap:
-            return False
-        what = f"This run has reached its maxCostUsd of ${cap:g}, and starts no more workers."
-        action = f"Start the herd again to spend as much again, or raise it in {FILE}."
-        self._dispatcher.escalate(None, Trouble(f"cost:{self._started_at}", what, action))
-        return True
-
-    def _poll(self, *, launching: bool) -> set[int]:
+    def _poll(self, *, is_first: bool) -> set[int]:
         """Do one round. Return the items that can still get on without a person."""
+        self._take_retries()
         orders = self._orders
         self._read_open_items()
-        if not orders.dry_run and self._keep_house():
+        if not orders.dry_run and self._housekeeper.keep_up(list(self._open.values())):
             self._read_open_items()
         self._workers.stop_closed(self._open)
         items = [item for n, item in self._open.items() if n in orders.scope or not orders.scope]
         wanted, moving = self._check_items(items)
-        if launching:
-            moving -= self._fill(wanted)
-            with self._surviving("Recording the skipped items"):
-                self._dispatcher.record_skips()
-        self._neglected = {item.number for item in items} - moving
+        if orders.once and not is_first:
+            wanted = {n: start for n, start in wanted.items() if self._needs_another_adapter(n)}
+        moving -= self._fill(wanted)
+        with self._voice.surviving("Recording the skipped items"):
+            self._dispatcher.record_skips()
+        self._housekeeper.neglected = {item.number for item in items} - moving
         if not orders.dry_run:
-            with self._surviving("The tidying"):
-                self._tidy()
+            with self._voice.surviving("The tidying"):
+                self._housekeeper.tidy(self._open)
         return scope.unfinished(orders.scope, self._open, moving)
+
+    def _take_retries(self) -> None:
+        """Take up what a person has passed to this run with `herd run --issue`."""
+        for number in self._journal.take_retries():
+            ref = self._journal.tracks[number].ref
+            self._say(f"retry {ref}: a person asked for it.")
+            self._voice.forget(f"escalation {ref}:")
+            if self._orders.scope:
+                self._orders = self._orders._replace(scope=self._orders.scope | {number})
+
+    def _needs_another_adapter(self, number: int) -> bool:
+        """Tell whether this run's worker on an item met a rate limit, and so had no real turn."""
+        if number not in self._workers.launched:
+            return False
+        return self._journal.tracks[number].worker.ending == "rate-limit"
 
     def _read_open_items(self) -> None:
         self._open = {item.number: item for item in self._backend.items()}
-        self._load_history(self._open)
-
-    def _load_history(self, numbers: Iterable[int]) -> None:
-        """Read what earlier runs did with these items. What they spent is not this run's."""
-        cost = self._journal.cost
-        self._journal.load(numbers)
-        self._cost_before += self._journal.cost - cost
+        self._journal.load(self._open)
 
     def _check_items(self, items: list[Item]) -> tuple[dict[int, Start], set[int]]:
         """Return the workers that are wanted, and the items that need no person to move on."""
@@ -179,7 +232,7 @@ class _Herd:
             if track is None or track.given_up:
                 continue
             moving.add(item.number)
-            with self._surviving(item.ref):
+            with self._voice.surviving(item.ref):
                 step = self._monitor.check(item, track)
                 if step.start:
                     wanted[item.number] = step.start
@@ -198,13 +251,13 @@ class _Herd:
         stuck = set()
         objections: dict[int, str] | None = None
         for position, item in enumerate(items):
-            if dispatcher.launches >= full or self._is_spent():
+            if dispatcher.launches >= full or self._limits.check():
                 break
             if item.state == "ready" and self._open.keys() & item.blocked_by:
                 dispatcher.say_once(f"skipped {item.ref}: it has an open blocker.")
                 stuck.add(item.number)
                 continue
-            with self._surviving(item.ref):
+            with self._voice.surviving(item.ref):
                 if objections and item.number in objections:
                     dispatcher.skip(item, objections[item.number])
                     stuck.add(item.number)
@@ -219,42 +272,3 @@ class _Herd:
                 if objections is None:
                     objections = dispatcher.objections(items[position + 1 :])
         return stuck
-
-    @contextmanager
-    def _surviving(self, what: str) -> Iterator[None]:
-        """One item's failure must not hold up the rest, nor end the workers."""
-        try:
-            yield
-        except RatchetError as error:
-            self._failure = error
-            self._dispatcher.say_once(f"{what} failed: {error}")
-
-    def _keep_house(self) -> bool:
-        """Apply verdicts and free what is abandoned. Return whether any item may have changed."""
-        backend, tracks = self._backend, self._journal.tracks
-        ours = {n for n, track in tracks.items() if not track.given_up} - self._neglected
-        with self._surviving("The upkeep"):
-            if backend.name != "local":
-                return bool(ours - self._tidied and upkeep.verdict(backend, only=ours))
-            # The board has no workflows to do this.
-            items = list(self._open.values())
-            outcomes = upkeep.verdict(backend)
-            outcomes += upkeep.unblock(backend, items)
-            outcomes += sweep.sweep(backend, spare=ours, items=items)
-            return bool(outcomes)
-        return True
-
-    def _tidy(self) -> None:
-        tracks = self._journal.tracks.values()
-        in_use = [track.worker.log for track in tracks if track.is_running]
-        folder = logs.folder_of(self._backend.caller.repo, self._settings)
-        logs.prune(folder, self._settings.log_retention_days, in_use)
-        closed = [track for track in tracks if track.number not in self._open]
-        numbers = {track.number for track in closed}
-        # Items that closed before this run are not loaded, so the first poll tidies for them.
-        is_due = numbers - self._tidied or (self._had_history and not self._has_tidied)
-        if is_due and not any(track.is_running for track in closed):
-            for warning in worktrees.tidy(self._backend).warnings:
-                self._dispatcher.say_once(warning)
-            self._tidied = numbers
-            self._has_tidied = True

@@ -7,6 +7,8 @@ _ENDINGS = {
     "overtime": "it ran out of time",
     "closed": "its item was closed",
     "interrupted": "its herd stopped",
+    "spend-limit": "the spend limit is reached",
+    "time-limit": "the time limit is reached",
 }
 
 

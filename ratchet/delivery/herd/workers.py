@@ -6,15 +6,22 @@ import time
 from collections.abc import Container
 from contextlib import ExitStack
 
+from ratchet import store
+from ratchet.board import registry
+from ratchet.board.caller import Caller
 from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, logs
+from ratchet.delivery.herd.agents import AgentExit, Agents
 from ratchet.delivery.herd.journal import Ending, HerdJournal
 from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.limits import WatchedAgent
+from ratchet.delivery.herd.log_meter import LogMeter
 from ratchet.delivery.herd.settings import HerdSettings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.guard.redact_output import secret_values
+from ratchet.store import sessions
 from ratchet.worker import leftovers, program
 
 _CHECK_SECONDS = 0.1
@@ -25,12 +32,15 @@ class LaunchFailed(RatchetError):
 
 
 class Workers:
-    def __init__(self, backend: Backend, settings: HerdSettings, journal: HerdJournal) -> None:
+    def __init__(
+        self, backend: Backend, settings: HerdSettings, journal: HerdJournal, agents: Agents
+    ) -> None:
+        self._agents = agents
         self._backend = backend
         self._repo = backend.caller.repo
         self._settings = settings
         self._journal = journal
-        self._live: dict[int, program.Running] = {}
+        self._live: dict[int, WatchedAgent] = {}
         self.launched: set[int] = set()
         self.just_ended: set[int] = set()
         """Items whose worker has ended, and which have not been judged since."""
@@ -46,7 +56,10 @@ class Workers:
         for track in tracks:
             if track in alive:
                 self._journal.add("worker-kill", track.number, reason="interrupted")
-            self._record_exit(track.number, "interrupted", None)
+            worker = track.worker
+            adapter = self._settings.adapters.get(worker.adapter)
+            usage = LogMeter(worker.log, adapter, worker.started_at).in_all()
+            self._record_exit(track.number, AgentExit("interrupted", None, usage))
 
     def launch(self, item: Item, start: Start, name: str) -> None:
         track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
@@ -66,9 +79,8 @@ class Workers:
         resuming = start.kind != "dispatch" and track is not None and track.worked_by == name
         argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
         log = logs.create(logs.folder_of(self._repo, self._settings), item.number)
-        env = adapter.env | _identity(item.number, owner)
         try:
-            running = program.start(argv, self._repo, env, log)
+            agent = self._agents.start(name, argv, self._repo, _identity(item.number, owner), log)
         except RatchetError as error:
             log.unlink()
             raise LaunchFailed(str(error)) from error
@@ -79,21 +91,22 @@ class Workers:
                 ref=item.ref,
                 owner=owner,
                 adapter=name,
-                process=running.process,
-                boot=running.boot,
+                process=agent.running.process,
+                boot=agent.running.boot,
                 log=str(log),
                 claims=start.claims,
                 retries=start.retries,
                 answers=start.answers,
             )
         except BaseException:
-            running.end()  # Nobody would look after a worker that is not on record.
+            # Nobody would look after a worker that is not on record.
+            self._agents.finish(name, agent, str(log), "interrupted")
             raise
-        self._live[item.number] = running
+        self._live[item.number] = agent
         self.launched.add(item.number)
 
     def wait(self, seconds: float) -> None:
-        """Sleep, but no longer than until a worker ends or is stopped for overtime."""
+        """Sleep, but no longer than until a worker ends or is stopped."""
         deadline = time.monotonic() + seconds
         while not self._reap():
             left = deadline - time.monotonic()
@@ -103,19 +116,21 @@ class Workers:
 
     def _reap(self) -> bool:
         before = len(self)
-        for number, worker in list(self._live.items()):
-            code = worker.exit_code()
-            if code is not None:
+        for number, agent in list(self._live.items()):
+            code = agent.running.exit_code()
+            if agent.stopped_by:
+                self.stop(number, agent.stopped_by)
+            elif code is not None:
                 self._finish(number, "crash" if code else "clean")
             elif self.age(number) > self._settings.worker_timeout_seconds:
                 self.stop(number, "overtime")
         return len(self) < before
 
     def age(self, number: int) -> float:
-        return self._live[number].age()
+        return self._live[number].running.age()
 
     def stop(self, number: int, reason: Ending) -> None:
-        self._live[number].end()
+        self._live[number].running.end()
         self._journal.add("worker-kill", number, reason=reason)
         self._finish(number, reason)
 
@@ -128,28 +143,40 @@ class Workers:
 
     def stop_all(self) -> None:
         """Each is ended even if another's record cannot be written."""
+        for agent in self._live.values():
+            agent.running.ask_to_stop()
         with ExitStack() as stack:
             for number in self._live:
                 stack.callback(self.stop, number, "interrupted")
 
     def _finish(self, number: int, ending: Ending) -> None:
-        worker = self._live[number]
-        worker.end()
+        worker = self._journal.tracks[number].worker
+        ended = self._agents.finish(worker.adapter, self._live[number], worker.log, ending)
         try:
-            self._record_exit(number, ending, worker.exit_code())
+            self._record_exit(number, ended)
         finally:
             if not self._journal.tracks[number].is_running:
                 del self._live[number]
                 self.just_ended.add(number)
 
-    def _record_exit(self, number: int, ending: Ending, code: int | None) -> None:
+    def _record_exit(self, number: int, ended: AgentExit) -> None:
         worker = self._journal.tracks[number].worker
         adapter = self._settings.adapters.get(worker.adapter)
-        usage = logs.usage_of(worker, adapter)
         if adapter:
             named = {*adapter.env, *adapter.requires_env}
             logs.hide(worker.log, secret_values(os.environ | adapter.env, named))
-        self._journal.add("worker-exit", number, ending=ending, exitCode=code, usage=usage)
+        self._journal.add(
+            "worker-exit", number, ending=ended.ending, exitCode=ended.exit_code, usage=ended.usage
+        )
+        self._end_session(self._journal.tracks[number].owner)
+
+    def _end_session(self, owner: str) -> None:
+        """Close the worker's session, since a host that is killed has no chance to."""
+        caller = Caller(self._backend.caller.checkout, owner)
+        with store.writing() as db:
+            session = sessions.get(db, owner)
+            if session and not session.ended_at:
+                registry.record(db, caller, "session.ended", reason="other")
 
 
 def _identity(number: int, owner: str) -> dict[str, str]:

@@ -1,12 +1,15 @@
 """The events of the herd."""
 
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ratchet.store.catalogue.declare import kind
 
-# `interrupted` is the herd's own stop or death, and so is no fault of the item.
-Ending = Literal["clean", "crash", "no-claim", "overtime", "closed", "interrupted"]
+# The last four are no fault of the item. `interrupted` is the herd's own stop or death.
+Ending = Literal[
+    "clean", "crash", "no-claim", "overtime", "closed",
+    "interrupted", "spend-limit", "time-limit", "rate-limit",
+]  # fmt: skip
 
 
 class Common(TypedDict):
@@ -68,3 +71,29 @@ class Escalated(TypedDict):
     key: str
     what: str
     action: str
+    command: NotRequired[str]
+
+
+@kind("herd.retry", "herd", common=OfTrackedItem)
+class RetryAsked(TypedDict):
+    """A person named an item that was given up, while a herd was running."""
+
+
+@kind("herd.count-started", "herd", common=OfAnyItem)
+class CountStarted(TypedDict):
+    """From here on, the `usage` of the herd's events counts toward a spend limit."""
+
+    limitUsd: float
+
+
+@kind("herd.count-ended", "herd", common=OfAnyItem)
+class CountEnded(TypedDict):
+    spentUsd: float
+
+
+@kind("herd.adapter-wait", "herd", common=OfAnyItem)
+class AdapterWaits(TypedDict):
+    """An adapter met a rate limit. With no `until`, an earlier wait is lifted."""
+
+    adapter: str
+    until: str | None

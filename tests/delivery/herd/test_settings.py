@@ -117,7 +117,8 @@ def test_settings_without_effect_are_warned_of(scratch):
     [
         (["/bin/codex", "exec", "{prompt}"], True),
         (["claude", "-p", "{prompt}", "--output-format=stream-json"], True),
-        (["claude", "-p", "{prompt}"], False),
+        (["claude", "-p", "{prompt}"], True),
+        (["claude", "-p", "{prompt}", "--continue"], False),
     ],
 )
 def test_the_known_hosts_need_no_usage_patterns(scratch, launch, is_counted):

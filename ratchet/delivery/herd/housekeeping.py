@@ -1,0 +1,56 @@
+"""The chores of each poll: verdicts, sweeps, old logs and merged worktrees."""
+
+from collections.abc import Container
+
+from ratchet.delivery import sweep, upkeep, worktrees
+from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import logs
+from ratchet.delivery.herd.journal import HerdJournal
+from ratchet.delivery.herd.settings import HerdSettings
+from ratchet.delivery.herd.voice import Voice
+from ratchet.delivery.model import Item
+
+
+class Housekeeper:
+    def __init__(
+        self, backend: Backend, settings: HerdSettings, journal: HerdJournal, voice: Voice
+    ) -> None:
+        self._backend = backend
+        self._settings = settings
+        self._journal = journal
+        self._voice = voice
+        self.neglected: set[int] = set()
+        """What the last poll found that the herd does not look after, and so may be swept."""
+        self._tidied: set[int] = set()
+        self._had_history = bool(journal.tracks)
+        self._has_tidied = False
+
+    def keep_up(self, items: list[Item]) -> bool:
+        """Apply verdicts and free what is abandoned. Return whether any item may have changed."""
+        backend, tracks = self._backend, self._journal.tracks
+        ours = {n for n, track in tracks.items() if not track.given_up} - self.neglected
+        with self._voice.surviving("The upkeep"):
+            if backend.name != "local":
+                return bool(ours - self._tidied and upkeep.verdict(backend, only=ours))
+            # The board has no workflows to do this.
+            outcomes = upkeep.verdict(backend)
+            outcomes += upkeep.unblock(backend, items)
+            outcomes += sweep.sweep(backend, spare=ours, items=items)
+            return bool(outcomes)
+        return True
+
+    def tidy(self, still_open: Container[int]) -> None:
+        """Remove old logs, and the worktrees of items that have closed."""
+        tracks = self._journal.tracks.values()
+        in_use = [track.worker.log for track in tracks if track.is_running]
+        folder = logs.folder_of(self._backend.caller.repo, self._settings)
+        logs.prune(folder, self._settings.log_retention_days, in_use)
+        closed = [track for track in tracks if track.number not in still_open]
+        numbers = {track.number for track in closed}
+        # Items that closed before this run are not loaded, so the first poll tidies for them.
+        is_due = numbers - self._tidied or (self._had_history and not self._has_tidied)
+        if is_due and not any(track.is_running for track in closed):
+            for warning in worktrees.tidy(self._backend).warnings:
+                self._voice.say_once(warning)
+            self._tidied = numbers
+            self._has_tidied = True

@@ -1,0 +1,80 @@
+"""When a count of spend starts and ends, and what a run says about its limits.
+
+A count is closed only by a run that ends by itself with money left. After a kill, an interrupt or
+a stop at the spend limit, the next run carries it on, so that restarting never buys more.
+"""
+
+import time
+from collections.abc import Iterator
+
+from ratchet import clock
+from ratchet.delivery.herd import agents
+from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.journal import HerdJournal
+from ratchet.delivery.herd.limits import RunLimits
+from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
+from ratchet.worker import metering, prices
+
+
+def begin(journal: HerdJournal, limits: RunLimits, orders: Orders) -> None:
+    """Carry on the open count, or start one. Call it once the last herd's workers are recorded."""
+    if limits.max_spend is not None and journal.count and not orders.fresh:
+        limits.settled = journal.counted_cost()
+    elif not orders.dry_run:
+        _close(journal)
+        if limits.max_spend is not None:
+            journal.add("count-started", None, limitUsd=limits.max_spend)
+
+
+def finish(journal: HerdJournal, limits: RunLimits) -> None:
+    """Close the count of a run that has ended by itself, unless it has spent all that it may."""
+    if limits.check() != "spend-limit":
+        _close(journal)
+
+
+def _close(journal: HerdJournal) -> None:
+    if journal.count:
+        journal.add("count-ended", None, spentUsd=journal.counted_cost())
+
+
+def opening_lines(settings: HerdSettings, limits: RunLimits) -> Iterator[str]:
+    """Say what will stop this run, and whose cost it cannot know."""
+    if limits.max_spend is None:
+        yield "This run has no spend limit. Set one with --max-spend USD."
+    else:
+        yield f"This run stops when it has spent ${limits.max_spend:g}."
+    if limits.settled:
+        yield f"${limits.settled:.2f} is carried over from an earlier run that did not finish."
+    if limits.until is not None:
+        yield f"This run stops at {local_time(limits.until)}."
+    for name, adapter in settings.adapters.items():
+        # With a limit, `settings.warnings` has said this.
+        if not adapter.reports_cost and limits.max_spend is None:
+            yield f"The cost of {name} is unknown, because it has no usage.costUsd in {FILE}."
+        # Claude Code prices its own responses, and also takes short names such as `sonnet`.
+        is_priced_here = metering.host_of(adapter.launch) == "codex" and not adapter.usage.cost_usd
+        if is_priced_here and adapter.model and not prices.is_known(adapter.model):
+            yield agents.no_price(name, adapter.model)
+
+
+def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Trouble:
+    """Return the escalation for a run that has spent all that it may."""
+    name = "maxCostUsd"
+    command = "ratchet herd run --fresh"
+    if orders.max_spend:
+        name = "--max-spend"
+        command += f" --max-spend {orders.max_spend:g}"
+    if orders.scope:
+        command += f" --issues {','.join(map(str, sorted(orders.scope)))}"
+    what = (
+        f"This run has reached its {name} of ${limits.max_spend:g}, with ${limits.spent:.2f} "
+        "spent. Unfinished work is kept."
+    )
+    action = f"Raise the limit, or run `{command}` to spend as much again."
+    count = journal.count.id if journal.count else 0
+    return Trouble(f"cost:{count}:{limits.max_spend}", what, action, command=command)
+
+
+def local_time(moment: float) -> str:
+    form = "%H:%M" if abs(moment - clock.now()) < 20 * 3600 else "%a %d %b %H:%M"
+    return time.strftime(form, time.localtime(moment))
