@@ -128,6 +128,9 @@ class Backend(Protocol):
     def latest_change(self, number: int) -> Change | None:
         """The item's open change, or else its newest. Never a foreign one."""
 
+    def require_can_submit(self) -> None:
+        """Fail now if no change could be offered from here, before an agent is paid to make one."""
+
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
         """Offer this commit of the item's branch, in its one change, with its risk label."""
 

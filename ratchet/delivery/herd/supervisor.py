@@ -98,6 +98,7 @@ class _Herd:
         else:
             journal.prepare()
             self._workers.recover()
+            self._backend.require_can_submit()
         journal.load(orders.scope)
         for number in orders.scope:
             journal.forgive(number)

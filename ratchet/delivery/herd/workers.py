@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from ratchet import store
 from ratchet.board import registry
 from ratchet.board.caller import Caller
-from ratchet.delivery import machine
+from ratchet.delivery import feedback, machine
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import briefing, logs
 from ratchet.delivery.herd.agents import AgentExit, Agents
@@ -75,6 +75,7 @@ class Workers:
             body_file=os.path.join(self._repo, machine.FOLDER, f"change-{item.number}.md"),
             conflicts_with=main if start.conflicted else None,
             has_checklist=self._backend.name == "local",
+            failure=self._failure(item.number) if start.kind != "dispatch" else "",
         )
         resuming = start.kind != "dispatch" and track is not None and track.worked_by == name
         argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
@@ -104,6 +105,10 @@ class Workers:
             raise
         self._live[item.number] = agent
         self.launched.add(item.number)
+
+    def _failure(self, number: int) -> str:
+        change = self._backend.latest_change(number)
+        return feedback.failure_text(self._backend, number, change) if change else ""
 
     def wait(self, seconds: float) -> None:
         """Sleep, but no longer than until a worker ends or is stopped."""

@@ -7,11 +7,12 @@ from ratchet.delivery.backend import NoSuchItem
 from ratchet.delivery.hosted.changes import Changes
 from ratchet.delivery.hosted.checks import Checks
 from ratchet.delivery.hosted.locks import Locks
+from ratchet.delivery.hosted.preflight import Preflight
 from ratchet.delivery.model import Change, Item, Review, State, number_on
 from ratchet.github import client
 
 
-class GitHubBackend(Locks, Changes, Checks):
+class GitHubBackend(Locks, Changes, Checks, Preflight):
     name = "github"
 
     def __init__(self, caller: Caller) -> None:

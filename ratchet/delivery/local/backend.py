@@ -178,6 +178,9 @@ class LocalBackend:
         task = self._task(db, number)
         return views.change(task, views.log_of(db, task))
 
+    def require_can_submit(self) -> None:
+        """The board takes a submission from anyone who holds the task."""
+
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
         facts: Submission = {
             "head": head,

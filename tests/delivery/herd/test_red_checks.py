@@ -1,0 +1,13 @@
+"""The herd reworks a pull request that has a red check."""
+
+from tests.support.herd import Herd
+
+
+def test_the_rework_briefing_holds_the_failure(github):
+    herd = Herd(github)
+    herd.plan("a")
+    herd.run("--once")
+    herd.desk.hub.fail_job(herd.desk.pull_of(1), "FAILED test_{issue} - IndexError")
+    herd.run("--once")
+    assert herd.launches() == ["dispatch", "rework"]
+    assert "\n    FAILED test_{issue} - IndexError\n" in herd.arguments(1, 2)[0]
