@@ -5,7 +5,6 @@ import glob
 import os
 import posixpath
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
@@ -64,7 +63,7 @@ class Settings(Struct, frozen=True):
     agent: Agent = "shell"
     agent_command: str | None = None
     model: str | None = None
-    max_spend: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
+    max_spend: Annotated[float, Meta(gt=0, le=1_000_000)] | None = None
     max_wait: Annotated[float, Meta(ge=0)] | None = None
     setup: str = ""
     lever_dir: str = "ratchet"

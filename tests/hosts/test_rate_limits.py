@@ -1,4 +1,4 @@
-"""Usage limits and overload, as the real clients report them."""
+"""Usage limits, overload and the spend limit, with the real clients."""
 
 import sys
 import time
@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.hosts import offline
-from tests.hosts.claude import tool
-from tests.hosts.codex import ScriptedResponses, patch
+from tests.hosts.codex import ScriptedResponses, shell
 from tests.hosts.scripted_model import ScriptedModel, refusal
+from tests.hosts.test_loops import claude_edit, codex_edit
 from tests.hosts.test_worker import work
 from tests.support.run import ROOT
 from tests.support.torque import furnish
@@ -60,8 +60,8 @@ def test_what_the_client_reports(agent, answer, expected, request, repo):
 @pytest.mark.parametrize(
     ("agent", "model", "edit"),
     [
-        ("claude-code", ScriptedModel, tool("Write", file_path="src/new.py", content="x = 1\n")),
-        ("codex", ScriptedResponses, patch("*** Add File: src/new.py", "+x = 1")),
+        ("claude-code", ScriptedModel, claude_edit("number * 2", "2 * number")[:2]),
+        ("codex", ScriptedResponses, codex_edit("number * 2", "2 * number")),
     ],
     ids=["claude", "codex"],
 )
@@ -72,7 +72,21 @@ def test_torque_waits_and_then_lands_its_one_click(agent, model, edit, request, 
         cwd=Path.cwd(),
         env=impatient(request, agent).on_path() | {"RATCHET_PYTHON": sys.executable},
         model=model,
-        scenario=[SLOW_DOWN, edit, "Add a module"],
+        scenario=[SLOW_DOWN, *edit, "Put the factor first"],
     )
     assert run["code"] == 0, run["out"] + run["err"]
     assert f"{agent} reached its rate limit. Waiting for 10 s" in run["err"]
+
+
+def test_codex_is_stopped_at_the_limit_of_a_simulation(codex, repo):
+    prices = "{ input = 1e5, cache_write = 0, cache_read = 0, output = 0 }"  # $1 a response
+    repo.commit({"ratchet.toml": f"[loop]\nmax_spend = 1.5\n[usage.weights]\ngpt = {prices}\n"})
+    run = offline.run(
+        [ROOT / "bin" / "ratchet", "simulate", "-p", "1", "--agent", "codex"],
+        cwd=Path.cwd(),
+        env=codex.on_path() | {"RATCHET_PYTHON": sys.executable},
+        model=ScriptedResponses,
+        scenario=[shell("sleep 1")] * 20,
+    )
+    assert "codex was stopped at the spend limit" in run["err"]
+    assert len(run["requests"]) < 5
