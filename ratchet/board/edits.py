@@ -1,9 +1,9 @@
-"""Changing a task. One edit is one event, and its text says all that changed."""
+"""Changing a task. One edit is one event that says all that changed, but a budget has its own."""
 
 from collections.abc import Sequence
 
 from ratchet import store
-from ratchet.board import inputs, proofs, unmerged, worktrees
+from ratchet.board import budgets, inputs, proofs, unmerged, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.checklist_edit import ChecklistEdit, quoted
 from ratchet.board.reminders import excerpt
@@ -35,6 +35,7 @@ class Edit:
         checklist: ChecklistEdit,
         worktree: str | None,
         why: str | None,
+        budget: str | None = None,
     ) -> None:
         if priority is not None and priority not in PRIORITIES:
             raise UsageError("That is no priority. Give 1, the highest, to 4.")
@@ -47,6 +48,7 @@ class Edit:
         self.remove_after = sorted(set(map(inputs.task_id, remove_after)))
         self.checklist = checklist
         self.worktree = worktree
+        self.budget = None if budget is None else budgets.amount(budget)
         self.why = None if why is None else inputs.text(why, "reason").strip()
 
 
@@ -76,6 +78,8 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
                 caller.record(db, "task.edited", task, text=text, why=edit.why, **changes)
             else:
                 caller.record(db, "task.edited", task, text=text, **changes)
+        if edit.budget is not None:
+            phrases += budgets.set_for_task(db, caller, task, edit.budget)
         task = caller.task(db, task.id)
     return unmerged.marked(caller, task), phrases
 

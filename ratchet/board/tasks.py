@@ -1,7 +1,7 @@
 """Creating tasks, reading them, and recording work on them."""
 
 from ratchet import store
-from ratchet.board import inputs, proofs, unmerged
+from ratchet.board import budgets, inputs, proofs, unmerged
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import events, tasks
@@ -22,7 +22,9 @@ DEFAULT_PRIORITY = 3
 class Draft:
     """A task that is fit to be created."""
 
-    __slots__ = ("after", "body", "checklist", "parent", "priority", "status", "tags", "title")
+    __slots__ = (
+        "after", "body", "budget", "checklist", "parent", "priority", "status", "tags", "title",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -36,6 +38,7 @@ class Draft:
         after: "Sequence[str]" = (),
         proof_commands: "Mapping[int, str] | None" = None,
         ready: bool = False,
+        budget: str | None = None,
     ) -> None:
         if priority not in PRIORITIES:
             raise UsageError("That is no priority. Give 1, the highest, to 4.")
@@ -53,6 +56,7 @@ class Draft:
         self.parent = None if parent is None else inputs.task_id(parent)
         self.after = sorted({inputs.task_id(earlier) for earlier in after})
         self.status = "ready" if ready else "backlog"
+        self.budget = 0 if budget is None else budgets.amount(budget)
 
 
 def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
@@ -83,6 +87,8 @@ def _create(db: store.Db, caller: "Caller", draft: Draft) -> "Task":
         "title": draft.title,
     }
     caller.append(db, "task.created", caller.repo, task_id, data)
+    if draft.budget:
+        budgets.set_for_task(db, caller, caller.task(db, task_id), draft.budget)
     return caller.task(db, task_id)
 
 

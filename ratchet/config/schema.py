@@ -82,6 +82,7 @@ class Pdf:
 
 class Usage:
     weights: Prices = {}  # noqa: RUF012 (nothing can change a Mapping)
+    session_budget: float = 0
 
 
 class Sections:

@@ -13,7 +13,7 @@ _SPEC = (
     "--session= --why= --body= --title= --status= --tag= --parent= --after= --proof= --limit= "
     "-c|--check= -p|--priority= --remove-tag= --remove-after= --reword= --remove-item= "
     "--remove-proof= --force --remove --unreviewed --as-owner --path= --to= "
-    "--tree= --checkout="
+    "--tree= --checkout= --budget="
 )
 _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",
@@ -26,6 +26,7 @@ _OTHER_WRITES = (
     "defect waive", "defect supersede", "defect resolve", "ledger create", "ledger update",
     "score aperture", "evolve verify", "evolve log append", "deliver start", "deliver heartbeat",
     "deliver requeue", "deliver submit", "deliver merge", "gates", "deliver release",
+    "session budget",
 )  # fmt: skip
 _MAX_WRITES = 200
 

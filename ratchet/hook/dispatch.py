@@ -77,6 +77,10 @@ def _handle(
     if warning:
         reply = reply or Reply()
         reply.add_notice(warning)
+    if event == "Stop":
+        from ratchet.hook import budget_check
+
+        budget_check.after_turn(host.session(payload), repo, settings)
     if event in ("UserPromptSubmit", "Stop", "SessionEnd"):
         return config_change.with_waiting_notice(reply, payload)
     return reply

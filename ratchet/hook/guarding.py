@@ -1,6 +1,8 @@
-"""PreToolUse: ask the guard, word its verdict as a reply, and see to checkpoints."""
+"""PreToolUse: ask the guard, word its verdict as a reply, and see to checkpoints and budgets."""
 
-from ratchet import guard
+import os
+
+from ratchet import guard, home
 from ratchet.guard.call import ASK, BLOCK, WARN, Call, Verdict
 from ratchet.hosts.host import Host, Reply
 
@@ -16,8 +18,38 @@ def judge(
     host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
     call = _call(host, payload, repo, config)
+    reply = _judge_and_save(host, payload, call)
+    if _may_have_budget(call):
+        return _with_budgets(call, reply or Reply())
+    return reply
+
+
+def _may_have_budget(call: Call) -> bool:
+    if not call.session:
+        return False
+    if call.config.usage.session_budget:
+        return True
+    # The file of `session_budgets`. Few sessions have one, so the rest skip the import.
+    return os.path.exists(home.path("budgets", home.session_file(call.session)))
+
+
+def _with_budgets(call: Call, reply: Reply) -> Reply | None:
+    try:
+        from ratchet.hook import budgets
+
+        budgets.before_call(call, reply)
+    except Exception as error:  # The guard's verdict must still be given.
+        from ratchet import errorlog
+
+        errorlog.record("keeping a budget", error)
+    if reply.deny or reply.ask or reply.context or reply.notice:
+        return reply
+    return None
+
+
+def _judge_and_save(host: Host, payload: "dict[str, Any]", call: Call) -> Reply | None:
     reply = _reply(call, payload, guard.judge(call))
-    if not config.undo.enabled or (reply and reply.deny) or not _may_write(call):
+    if not call.config.undo.enabled or (reply and reply.deny) or not _may_write(call):
         return reply
     problem = _checkpoint(host, payload, call)
     if not problem:

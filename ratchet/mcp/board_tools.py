@@ -77,12 +77,15 @@ class New(BoardWrite):
     parent: str | None = None
     after: tuple[str, ...] = ()
     ready: bool = False
+    budget: Annotated[float | None, Meta(description="A limit on its cost, in US dollars.")] = None
     claim: Annotated[bool, Meta(description="Also take it, and put it in progress.")] = False
     worktree: Annotated[bool, Meta(description="Also claim it, in a worktree of its own.")] = False
 
     def run(self, request: Request) -> Result:
         fields = self.fields()
         del fields["claim"], fields["worktree"]
+        if self.budget is not None:
+            fields["budget"] = str(self.budget)
         caller = request.caller(fields.pop("workspaceHandle"))
         [created] = tasks.create(caller, [tasks.Draft(**fields)])
         if not (self.claim or self.worktree):

@@ -70,10 +70,11 @@ class _Transaction:
         """Tell the guard and the status line who holds what. The write lock keeps the order."""
         for session in self._db.changed_holders:
             from ratchet import session_worktrees
-            from ratchet.store import held, tasks
+            from ratchet.store import budgets, held, tasks
 
             session_worktrees.write(session, tasks.worktrees_held_by(self._db, session))
             held.publish(self._db, session)
+            budgets.publish(self._db, session)
         for task_id in self._db.changed_tasks:
             from ratchet.store import losses
 

@@ -23,6 +23,7 @@ _INBOX_CAUSES = (
     "task.review",
     "session.signal",
     "herd.escalation",
+    "budget.",
     "loop.ended",
     "evidence.defect",
 )
@@ -103,6 +104,8 @@ def append_unchecked(
         db.changed_holders.update(tasks.holder_of(db, subject), [session])
         if subject_type(subject) == "task":
             db.changed_tasks.add(subject)
+    if kind.startswith("budget."):
+        db.changed_holders.update(_bound_sessions(db, subject))
     if kind.startswith(_INBOX_CAUSES):
         db.may_fill_inbox = True
     fold.apply(db, event)
@@ -110,6 +113,13 @@ def append_unchecked(
 
 
 append = kinds.log_writer(append_unchecked)
+
+
+def _bound_sessions(db: Db, subject: str) -> list[str]:
+    """Return the session that a subject's budget binds, as a list of one or none."""
+    if subject_type(subject) == "session":
+        return [subject.removeprefix("session/")]
+    return tasks.holder_of(db, subject)
 
 
 def about(

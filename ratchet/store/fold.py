@@ -33,6 +33,10 @@ def apply(db: "Db", event: "Event") -> None:
         from ratchet.store import herd
 
         herd.fold(db, event)
+    elif event.kind == "budget.set" or event.kind == "budget.spent":
+        from ratchet.store import budgets
+
+        budgets.fold(db, event)
     elif event.kind == "repo.moved":
         repos.fold(db, event)
     if _is_sign_of_life(event):

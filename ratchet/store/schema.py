@@ -4,7 +4,7 @@
 keys. Times are `clock.stamp` text, and a column named `*_event` is a position in the log.
 """
 
-from sqlalchemy import CheckConstraint, Column, Index, Integer, MetaData, Table, Text, text
+from sqlalchemy import CheckConstraint, Column, Float, Index, Integer, MetaData, Table, Text, text
 
 metadata = MetaData()
 
@@ -229,5 +229,19 @@ herd_turns = Table(
     Column("path", Text, primary_key=True),
     Column("adapter", Text, primary_key=True),
     Column("issue", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# `subject` is a task's or a session's. `usd` is 0 for no limit, and null where the config decides.
+# The other columns are of the last `budget.spent`.
+budgets = Table(
+    "budgets",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    Column("usd", Float),
+    Column("spent", Float),
+    Column("has_unpriced", Integer),
+    Column("checked_at", Text),
+    Index("budgets_by_check", "checked_at"),
     sqlite_with_rowid=False,
 )

@@ -52,6 +52,7 @@ class Task:
         "after",
         "archived",
         "body",
+        "budget",
         "checklist",
         "handoff",
         "handoff_at",
@@ -69,7 +70,8 @@ class Task:
     )
     COLUMNS = (
         "id, repo, status, priority, archived, parent, session, worktree, title, "
-        "handoff_at, handoff, body"
+        "handoff_at, handoff, body, "
+        "(SELECT nullif(usd, 0) FROM budgets WHERE subject = printf('T-%04d', tasks.id))"
     )
 
     def __init__(self, row: "tuple[Any, ...]") -> None:
@@ -86,6 +88,7 @@ class Task:
         self.handoff_at: str | None = row[9]
         self.handoff: str | None = row[10]
         self.body: str = row[11]
+        self.budget: float | None = row[12]
         self.tags: list[str] = []
         self.after: list[str] = []
         self.checklist: list[TaskItem] = []
@@ -123,6 +126,8 @@ class Task:
         }
         if self.status == "done":
             data["landed"] = self.landed
+        if self.budget:
+            data["budget"] = self.budget
         return data
 
 

@@ -61,6 +61,7 @@ LIMITS = (
     Limit("worktrees/*", days=1, spare=in_use.session_files),
     Limit("lost/*", days=30),
     Limit("held/*", days=30),
+    Limit("budgets/*", days=30),
     Limit("watch/*", days=90),
     Limit("out/*.txt", days=30, megabytes=100),
     Limit("out/pdf/*", days=30, megabytes=200),

@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
 from ratchet import clock, store
-from ratchet.board import liveness, names, questions, unmerged, waiting
+from ratchet.board import budgets, liveness, names, questions, unmerged, waiting
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.errors import RatchetError
+from ratchet.session_budgets import Budget
+from ratchet.store import budgets as stored_budgets
 from ratchet.store import events, herd, records, sessions, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
@@ -49,6 +51,8 @@ class InboxItem(NamedTuple):
     """The number that `guard.blocks.allow` takes."""
     ref: str | None = None
     """The id of the defect, the loop run or the herd's item."""
+    raise_to: int | None = None
+    """The dollars to which `command` raises the budget of `task`, or else of `session`."""
 
     @property
     def key(self) -> str:
@@ -73,6 +77,7 @@ def read(caller: Caller) -> list[InboxItem]:
         with store.reading() as db:
             items += _permission_prompts(db, caller)
             items += _escalations(db, caller)
+            items += _spent_budgets(db, caller)
             items += _spent_loop(db, caller)
             items += _critical_defects(db, caller)
     return _by_urgency(items)
@@ -229,6 +234,32 @@ def _escalations(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
         later = events.about(db, task.repo, task.id, after=event.id)
         if not any(each.kind == "task.claimed" for each in later):
             yield item._replace(task=task.id, title=task.title)
+
+
+def _spent_budgets(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
+    """Yield the budgets that are used up, of tasks that need more work and of open sessions."""
+    for budget, at in stored_budgets.with_spend(db):
+        if budget.limit is None:
+            budget.limit = caller.config.usage.session_budget
+        if not budget.is_used_up:
+            continue
+        item = _spent_budget(db, budget, at)
+        if item and item.repo == caller.repo:
+            yield item._replace(raise_to=budget.suggested_limit)
+
+
+def _spent_budget(db: store.Db, budget: Budget, at: str) -> InboxItem | None:
+    command = budgets.raise_command(budget)
+    if budget.task:
+        task = tasks.get(db, budget.task)
+        if task is None or task.status not in ("ready", "in_progress", "blocked"):
+            return None
+        return _about(task, "budget", f"It has spent {budget.use}.", at, command)
+    session = sessions.get(db, budget.subject.removeprefix("session/"))
+    if session is None or session.ended_at or _is_old(session.signal_at):
+        return None
+    text = f"Session {names.of(session.id)} has spent {budget.use}."
+    return InboxItem("budget", session.repo, None, text, at, command, session=session.id)
 
 
 def _spent_loop(db: store.Db, caller: Caller) -> Iterator[InboxItem]:

@@ -10,44 +10,45 @@ import sys
 import time
 from pathlib import Path
 
-_PATIENCE_SECONDS = 60
+RATCHET = Path(__file__).parents[2] / "bin" / "ratchet"
+_PATIENCE_SECONDS = 120
 
 
-def _output(*argv):
+def output(*argv):
     return subprocess.run(argv, capture_output=True, text=True, check=True).stdout
 
 
-def _tmux(*args):
-    return _output("tmux", "-u", "-S", "../tmux", *args)
+def tmux(*args):
+    return output("tmux", "-u", "-S", "../tmux", *args)
 
 
-def _screen():
-    return _tmux("capture-pane", "-p")
+def screen():
+    return tmux("capture-pane", "-p")
 
 
-def _inbox():
-    return json.loads(_output(Path(__file__).parents[2] / "bin" / "ratchet", "inbox", "--json"))
+def inbox():
+    return json.loads(output(RATCHET, "inbox", "--json"))
 
 
-def _wait_until(condition):
+def wait_until(condition):
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not condition():
-        assert time.monotonic() < deadline, _screen()
+        assert time.monotonic() < deadline, screen()
         time.sleep(0.3)
 
 
 def main(client, told):
-    _tmux("new-session", "-d", "-x", "160", "-y", "50", client, "--permission-mode", "manual", "Go")
+    tmux("new-session", "-d", "-x", "160", "-y", "50", client, "--permission-mode", "manual", "Go")
     try:
-        _wait_until(lambda: Path(told).read_text())
-        seen = {"waiting": _inbox()}
-        _tmux("send-keys", "Enter")
-        _wait_until(lambda: "All finished." in _screen())
-        _wait_until(lambda: not _inbox())
+        wait_until(lambda: Path(told).read_text())
+        seen = {"waiting": inbox()}
+        tmux("send-keys", "Enter")
+        wait_until(lambda: "All finished." in screen())
+        wait_until(lambda: not inbox())
         time.sleep(3)  # For the status line's next poll, and for a second notification to show.
-        print(json.dumps(seen | {"screen": _screen()}))
+        print(json.dumps(seen | {"screen": screen()}))
     finally:
-        _tmux("kill-server")
+        tmux("kill-server")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from ratchet import store
+from ratchet.board import budgets
+from ratchet.board.caller import Caller
+from ratchet.vcs import checkout
 from tests.support.run import hook, ok, ratchet
 
 START = datetime(2026, 1, 31, 9, tzinfo=UTC)
@@ -85,6 +88,9 @@ def live_a_day(repo):
     ok("task", "archive", first)
     ok("task", "restore", first)
     ok("task", "claim", second, "--session", "unregistered")
+    ok("task", "edit", second, "--budget", 5)
+    holder = Caller(checkout.find(str(repo.path)), "unregistered")
+    budgets.record_spend(holder, {second: (4.25, False)})
 
 
 def place(task_id=1, **options):

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from ratchet.board import names, roster
+from ratchet.board import budgets, names, roster
 from ratchet.cli import output
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.caller import current_caller
@@ -37,6 +37,18 @@ def show(session_id: str | None) -> None:
     shown = data | {"tasks": ", ".join(entry.tasks)}
     rows = [(name.replace("_", " "), one_line(str(fact))) for name, fact in shown.items() if fact]
     output.show(output.table(rows), data)
+
+
+@session.command(example="ratchet session budget brisk-otter 20")
+@click.argument("session_id", metavar="ID")
+@click.argument("usd")
+@json_option
+def budget(session_id: str, usd: str) -> None:
+    """Give one session a budget in place of usage.session_budget. USD may be none."""
+    amount = budgets.amount(usd)
+    found = budgets.set_for_session(current_caller(), session_id, amount)
+    line = f"{names.of(found)} has {budgets.described(amount)}"
+    output.show(line, {"session": found, "budget": amount or None})
 
 
 def _row(entry: roster.Entry) -> list[str]:

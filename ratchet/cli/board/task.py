@@ -95,6 +95,7 @@ def task() -> None:
     multiple=True,
     help="What must pass to check item N.",
 )
+@click.option("--budget", metavar="USD", help="Warn at 80% of this cost, and ask at 100%.")
 @click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
 @click.option("--claim", "take", is_flag=True, help="Also take it, and put it in progress.")
 @click.option("--worktree", is_flag=True, help="Also claim it in a worktree, and print the path.")
@@ -108,6 +109,7 @@ def new(
     parent: str | None,
     after: tuple[str, ...],
     typed_proofs: tuple[str, ...],
+    budget: str | None,
     ready: bool,
     take: bool,
     worktree: bool,
@@ -125,6 +127,7 @@ def new(
         after=after,
         proof_commands=proofs.parse_proofs(typed_proofs, len(checklist)),
         ready=ready,
+        budget=budget,
     )
     [created] = tasks.create(caller, [draft])
     if take or worktree:
@@ -174,7 +177,9 @@ def list_tasks(
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
     view = task_view.read(current_caller(), task_id, all_events=all_events or bool(flag("json")))
-    lines = task_text.details(view.task, view.events, view.proof_states, view.feedback, view.flags)
+    lines = task_text.details(
+        view.task, view.events, view.proof_states, view.feedback, view.flags, view.budget
+    )
     output.show(lines, view.as_json())
 
 

@@ -33,6 +33,7 @@ from ratchet.files.text import one_line
 @click.option(
     "--worktree", metavar="PATH", type=click.Path(readable=False), help="Bind this worktree."
 )
+@click.option("--budget", metavar="USD", help="A new limit on its cost; none removes it.")
 @click.option("--why", metavar="TEXT", help="The reason, for the history.")
 @json_option
 def edit(
@@ -50,12 +51,14 @@ def edit(
     proof: tuple[str, ...],
     remove_proof: tuple[int, ...],
     worktree: str | None,
+    budget: str | None,
     why: str | None,
 ) -> None:
     """Change a task: everything asked for, or nothing.
 
     N is an item's number before the edit; new items count on from the last. Once a task has been
-    claimed, removing or rewording an item, or changing its proof, needs --why.
+    claimed, removing or rewording an item, or changing its proof, needs --why. Only the owner may
+    raise or remove a budget.
     """
     context = click.get_current_context()
     if all(v in (None, ()) for k, v in context.params.items() if k not in ("task_id", "why")):
@@ -80,6 +83,7 @@ def edit(
         remove_after=remove_after,
         checklist=checklist,
         worktree=worktree,
+        budget=budget,
         why=why and text_argument(why),
     )
     task, changes = edits.apply(caller, task_id, asked)

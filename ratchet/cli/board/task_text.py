@@ -9,6 +9,7 @@ from ratchet.board.flags import Flag
 from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
+from ratchet.session_budgets import Budget
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task, TaskItem
 from ratchet.views import history
@@ -60,8 +61,12 @@ def details(
     proofs: dict[int, str],
     outstanding: Iterable[Feedback] = (),
     flags: Iterable[Flag] = (),
+    budget: Budget | None = None,
 ) -> list[str]:
-    lines = [*summary(task, proofs, outstanding, flags), "events:"]
+    lines = summary(task, proofs, outstanding, flags)
+    if budget:
+        lines.insert(2, f"spent {budget.use}")
+    lines.append("events:")
     for event in events:
         lines += map(_tidy, _event(event))
     return lines

@@ -28,6 +28,7 @@ _OWNER_COMMANDS = (
     (["install"], "--remove"),
     (["ui"], ""),
     (["task", "answer"], ""),
+    (["session", "budget"], ""),
 )
 # Every path and program that `host_switches` knows holds one of these.
 _HOST_HINTS = ("claude", "codex", "gemini", "copilot", "github")

@@ -15,13 +15,24 @@ This package imports `typing`. A module that a hook loads may import it only und
 import msgspec
 
 from ratchet.store import events
-from ratchet.store.catalogue import board, delivery, evidence, files, herd, loops, repos, sessions
+from ratchet.store.catalogue import (
+    board,
+    budgets,
+    delivery,
+    evidence,
+    files,
+    herd,
+    loops,
+    repos,
+    sessions,
+)
 from ratchet.store.catalogue.declare import KINDS, Kind
 
 __all__ = [
     "KINDS",
     "Kind",
     "board",
+    "budgets",
     "delivery",
     "evidence",
     "files",

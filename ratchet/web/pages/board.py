@@ -137,8 +137,16 @@ def _edit(visit: Visit, task: Task) -> edits.Edit:
         remove_after=visit.fields("remove_after"),
         checklist=checklist,
         worktree=None,
+        budget=_budget(visit),
         why=visit.field("why").strip() or None,
     )
+
+
+def _budget(visit: Visit) -> str | None:
+    """Return the budget as it was typed. An emptied field removes it."""
+    if not visit.fields("budget"):
+        return None
+    return visit.field("budget").strip() or "none"
 
 
 def _changed(visit: Visit, name: str, shown: str) -> str | None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ratchet import home
-from ratchet.board import moves, names, questions
+from ratchet.board import budgets, moves, names, questions
 from ratchet.errors import RatchetError
 from ratchet.guard import blocks
 from ratchet.views import diff, review
@@ -53,6 +53,17 @@ def requeue(visit: Visit) -> Done:
     with visit.caller() as caller:
         moved = moves.move(caller, visit.field("task"), "ready")
     return Done(f"{moved.task.id} is back in the queue.")
+
+
+@action("/inbox/budget")
+def raise_budget(visit: Visit) -> Done:
+    usd = budgets.amount(visit.field("usd"))
+    with visit.caller() as caller:
+        if visit.field("task"):
+            name = budgets.change_for_task(caller, visit.field("task"), usd).id
+        else:
+            name = names.of(budgets.set_for_session(caller, visit.field("session"), usd))
+    return Done(f"{name} has {budgets.described(usd)}.")
 
 
 @action("/inbox/dismiss")

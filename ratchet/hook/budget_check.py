@@ -1,0 +1,79 @@
+"""Working out what a session has spent of its budgets, in a process that no hook waits for."""
+
+import os
+import sys
+import time
+
+from ratchet import home, session_budgets
+from ratchet.hook import background
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ratchet.board.caller import Caller
+    from ratchet.config import Config
+    from ratchet.vcs.checkout import Checkout
+
+_INTERVAL_SECONDS = 2
+# Windows cannot fork, so there the hook has to wait.
+_WAIT_SECONDS = 5 if sys.platform == "win32" else 0
+
+
+def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
+    """Start a check, unless one was started a moment ago."""
+    name = f"checked-{home.session_file(session)}"
+    last = home.read(session_budgets.FOLDER, name)
+    now = time.time()
+    if last.isdigit() and abs(now - int(last)) < _INTERVAL_SECONDS:
+        return
+    home.write(session_budgets.FOLDER, name, data=b"%d" % now)
+    background.run(lambda: _run(session, repo, config, is_first=not last), wait=_WAIT_SECONDS)
+
+
+def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
+    """Count a turn's last responses, which no tool call follows."""
+    if session_budgets.read(session, config.usage.session_budget):
+        start_if_due(session, repo, config)
+
+
+def _run(session: str, repo: "Checkout", config: "Config", *, is_first: bool) -> str:
+    from ratchet import errorlog, runtime, store
+    from ratchet.board.caller import Caller
+    from ratchet.files import lock
+
+    lock_file = home.path(session_budgets.FOLDER, f"lock-{home.session_file(session)}")
+    try:
+        if store.exists() and runtime.activate():
+            with lock.held(lock_file, wait=0, doing="checking a budget"):
+                check(Caller(repo, session, settings=config), is_first=is_first)
+    except lock.Busy:
+        pass  # The last check is still reading.
+    except Exception as error:
+        if os.path.isdir(home.path()):
+            errorlog.record("checking a budget", error)
+    return ""
+
+
+def check(caller: "Caller", *, is_first: bool = False) -> None:
+    """Price the session's transcripts, and record how each of its budgets stands."""
+    from ratchet import store
+    from ratchet.board import budgets
+
+    with store.reading() as db:
+        in_force = budgets.in_force(db, caller)
+    if not in_force:
+        return
+    from functools import partial
+
+    from ratchet.usage import costs
+    from ratchet.worker import prices
+
+    price = partial(prices.of_total, weights=caller.config.usage.weights)
+    own = costs.of_session(caller.session, price)
+    # An agent that calls tools has used tokens, so its host keeps no transcript that we can read.
+    # At the first check, the host may just not have written it yet.
+    is_unreadable = not own.tokens and not is_first
+    measured = {}
+    for budget in in_force:
+        spent = costs.of_task(budget.task, price) if budget.task else own
+        measured[budget.subject] = (spent.dollars, spent.has_unpriced or is_unreadable)
+    budgets.record_spend(caller, measured)
