@@ -24,6 +24,10 @@ class RedAfterMerge(MergeRefused):
     """The change breaks a check once it is merged with main. `detail` is the check's output."""
 
 
+class MergeDeclined(RatchetError):
+    """The repo's rules or its state stop the merge. The same commit may be tried again."""
+
+
 class MergeDelayed(RatchetError):
     """The change is not at fault, and a later merge may succeed."""
 
@@ -134,8 +138,8 @@ class Backend(Protocol):
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
         """Offer this commit of the item's branch, in its one change, with its risk label."""
 
-    def reviews(self, change: Change) -> list[Review]:
-        """Verdicts and comments, oldest first."""
+    def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
+        """Verdicts and comments, oldest first. Comments on lines cost GitHub one more call."""
 
     def checks(self, change: Change) -> list[StatusCheck]:
         """Those of its head."""

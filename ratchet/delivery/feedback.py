@@ -22,9 +22,14 @@ def standing(reviews: list[Review]) -> list[Review]:
     return [each for each in last.values() if each.verdict != "dismissed"]
 
 
+def verdicts(backend: Backend, change: Change) -> list[Review]:
+    """Return the verdicts that stand on a change."""
+    return standing(backend.reviews(change, line_comments=False))
+
+
 def rejections(backend: Backend, change: Change) -> list[Review]:
     """Return the rejections that still block the merge, whichever commit they were of."""
-    return [review for review in standing(backend.reviews(change)) if review.verdict == "reject"]
+    return [review for review in verdicts(backend, change) if review.verdict == "reject"]
 
 
 def unaddressed(backend: Backend, number: int, change: Change) -> list[Review]:

@@ -7,6 +7,7 @@ from ratchet.board import approval
 from ratchet.delivery import feedback, flags, outcome, red_checks, upkeep
 from ratchet.delivery.backend import (
     Backend,
+    MergeDeclined,
     MergeDelayed,
     MergeRefused,
     RedAfterMerge,
@@ -17,6 +18,7 @@ from ratchet.delivery.outcome import ItemResult
 from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
+_NO_APPROVAL = "It has no approval that counts."
 
 
 def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
@@ -29,15 +31,24 @@ def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
 
 def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> ItemResult:
     try:
+        # Most pull requests wait for a review, and each further question costs a call.
+        if backend.name != "local" and not dry_run and _is_unreviewed(backend, change):
+            return ItemResult(number, "waiting", _NO_APPROVAL)
         return _try_merge(backend, backend.item(number), change, dry_run=dry_run)
     except MergeDelayed as error:
         return ItemResult(number, "waiting", str(error))
+    except MergeDeclined as error:
+        return ItemResult(number, "failed", str(error))
     except RedAfterMerge as error:
         red_checks.send_back(backend, number, change, str(error), error.detail, may_rerun=False)
         return ItemResult(number, "failed", str(error))
     except MergeRefused as error:
         backend.record(number, "merge-failed", f"Not merged: {error}", sha=change.head)
         return ItemResult(number, "failed", str(error))
+
+
+def _is_unreviewed(backend: Backend, change: Change) -> bool:
+    return not change.draft and not feedback.verdicts(backend, change)
 
 
 def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -> ItemResult:
@@ -47,7 +58,7 @@ def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -
         return ItemResult(number, "waiting", reason)
 
     checks = backend.checks(change)
-    verdicts = feedback.standing(backend.reviews(change))
+    verdicts = feedback.verdicts(backend, change)
     approvals = feedback.current_approvals(backend, verdicts, change)
     was_updated = any(review.commit != change.head for review in approvals)
     if was_updated and not checks and not dry_run:
@@ -134,7 +145,7 @@ def _not_approved(verdicts: list[Review], approvals: list[Review], labels: set[s
     if against:
         return f"{some(against)} asked for changes, and has not approved since."
     if not verdicts:
-        return "It has no approval that counts."
+        return _NO_APPROVAL
     if not approvals:
         return "The approval is of an older commit."
     if not approval.is_enough(labels, by_person=any(review.human for review in approvals)):

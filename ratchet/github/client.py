@@ -36,9 +36,14 @@ def connect(repo_main: str) -> "Client":
     return _shared(credentials.find(repo_main))
 
 
-@functools.lru_cache(maxsize=1)
+def for_checks(client: "Client") -> "Client":
+    found = credentials.for_checks(client.credentials)
+    return client if found is client.credentials else _shared(found)
+
+
+@functools.lru_cache(maxsize=2)
 def _shared(found: Credentials) -> "Client":
-    """One for the process, so that every poll has the connection and the ETags of the last."""
+    """One for each token, so that every poll has the connection and the ETags of the last."""
     return Client(found)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from ratchet import process
@@ -12,6 +12,7 @@ from ratchet.files import text
 from ratchet.vcs import git
 
 PUBLIC_API = "https://api.github.com"
+CHECKS_TOKEN = "RATCHET_CHECKS_TOKEN"
 
 _TOKEN_VARIABLES = ("GITHUB_TOKEN", "GITHUB_PAT")
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -46,9 +47,22 @@ class Credentials:
 def find(repo_main: str) -> Credentials:
     api = _api()
     token, source = _token(repo_main, api)
+    _require_plain(token, source)
+    return Credentials(api, _repo(repo_main, api), token, source)
+
+
+def for_checks(found: Credentials) -> Credentials:
+    """Return the credentials that read checks, which a fine-grained token cannot do."""
+    token = os.environ.get(CHECKS_TOKEN, "").strip()
+    if not token or token == found.token:
+        return found
+    _require_plain(token, CHECKS_TOKEN)
+    return replace(found, token=token, source=CHECKS_TOKEN)
+
+
+def _require_plain(token: str, source: str) -> None:
     if not re.fullmatch(r"[!-~]+", token):
         raise RatchetError(f"{source} has a space or an odd character in it. Copy the token again.")
-    return Credentials(api, _repo(repo_main, api), token, source)
 
 
 def _api() -> str:

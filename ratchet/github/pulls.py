@@ -1,9 +1,12 @@
 """A branch's pull requests."""
 
+from time import sleep
+
 from ratchet.github.client import Client, Json
 
 _LONGEST_TITLE = 256
 _LONGEST_BODY = 65_536
+_MERGE_STATE_PAUSES = (0.25, 1, 2)
 
 
 def of_branch(client: Client, branch: str, base: str, state: str) -> list[Json]:
@@ -12,6 +15,20 @@ def of_branch(client: Client, branch: str, base: str, state: str) -> list[Json]:
     listed = client.each("/pulls", head=f"{owner}:{branch}", base=base, state=state)
     # The owner may also own a fork, with a branch of the same name.
     return [pull for pull in listed if not is_from_fork(pull)]
+
+
+def with_merge_state(client: Client, number: int) -> Json:
+    """Return a pull request, after a short wait if its `mergeable_state` is `unknown`.
+
+    GitHub forgets the state at each push to the base, and works it out only once it is asked.
+    """
+    pull: Json = client.get(f"/pulls/{number}")
+    for pause in _MERGE_STATE_PAUSES:
+        if pull["mergeable_state"] != "unknown" or pull["state"] != "open":
+            break
+        sleep(pause)
+        pull = client.get(f"/pulls/{number}")
+    return pull
 
 
 def is_from_fork(pull: Json) -> bool:

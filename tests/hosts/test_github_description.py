@@ -2,10 +2,11 @@
 
 import pytest
 
+from ratchet.delivery.backend import MergeDelayed
 from ratchet.delivery.hosted.prepare import prepare
 from ratchet.delivery.model import Wording
 from ratchet.github.client import connect
-from tests.support.github import GitHubDesk
+from tests.support.github import GitHubDesk, rules
 from tests.support.github.description import complaints
 from tests.support.github.routes import ROUTES
 
@@ -52,6 +53,10 @@ def use_everything(desk):
     hub.statuses.clear()
     assert backend.last_commit_at(change.branch)
     assert backend.objection(change) is None
+    hub.rules += [rules.MERGE_QUEUE, rules.REQUIRED_CHECKS, rules.only_methods("merge")]
+    with pytest.raises(MergeDelayed):
+        backend.merge(change)
+    hub.rules.remove(rules.MERGE_QUEUE)
     backend.merge(change)
     assert backend.history(number)[-1][1] == "closed"
     assert (len(backend.items(closed=True)), len(backend.branches())) == (2, 3)

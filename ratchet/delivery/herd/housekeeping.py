@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from ratchet.delivery import sweep, upkeep, worktrees
+from ratchet.delivery import outcome, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd import logs
 from ratchet.delivery.herd.journal import HerdJournal
@@ -31,13 +31,21 @@ class Housekeeper:
         ours = {n for n, track in tracks.items() if not track.given_up} - self.neglected
         with self._voice.surviving("The upkeep"):
             if backend.name != "local":
-                return bool(ours - self._tidied and upkeep.verdict(backend, only=ours))
+                return bool(ours - self._tidied) and self._apply_verdicts(ours)
             # The board has no workflows to do this.
             outcomes = upkeep.verdict(backend)
             outcomes += upkeep.unblock(backend, items)
             outcomes += sweep.sweep(backend, spare=ours, items=items)
             return bool(outcomes)
         return True
+
+    def _apply_verdicts(self, numbers: set[int]) -> bool:
+        """Say what could not be read, since a red check that nobody sees would wait for ever."""
+        results = upkeep.verdict(self._backend, only=numbers)
+        for result in results:
+            if result.result == outcome.SKIPPED:
+                self._voice.say_once(f"#{result.issue} could not be checked: {result.reason}")
+        return bool(results)
 
     def tidy(self, still_open: Container[int]) -> None:
         """Remove old logs, and the worktrees of items that have closed."""

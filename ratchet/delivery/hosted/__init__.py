@@ -25,9 +25,9 @@ class GitHubBackend(Locks, Changes, Checks, Preflight):
             self._drop_locks(item.number)
         return moved
 
-    def reviews(self, change: Change) -> list[Review]:
+    def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
         """Whoever takes an item over works in the first pull request, and is its author too."""
-        found = super().reviews(change)
+        found = super().reviews(change, line_comments=line_comments)
         number = number_on(change.branch)
         if number is None or not any(r.trusted and r.verdict == "approve" for r in found):
             return found

@@ -1,13 +1,12 @@
-"""Changes as pull requests, with their reviews and checks."""
+"""Changes as pull requests, with their reviews."""
 
 import re
 from typing import Any, Literal
 
 from ratchet import clock
-from ratchet.delivery.backend import MergeRefused
 from ratchet.delivery.hosted import people
 from ratchet.delivery.hosted.issues import labels_on, text_of
-from ratchet.delivery.hosted.updates import Updates
+from ratchet.delivery.hosted.merging import PullMerger
 from ratchet.delivery.model import (
     CONFLICT,
     HIGH_RISK,
@@ -17,7 +16,6 @@ from ratchet.delivery.model import (
     branch_of,
     number_on,
 )
-from ratchet.errors import RatchetError
 from ratchet.github import pulls
 from ratchet.github.client import Json, Refused
 
@@ -33,11 +31,11 @@ _OBJECTIONS = {
     "behind": "A branch rule wants it brought up to date. Submit it again.",
     "blocked": "A branch rule on GitHub is not met.",
     "unstable": "A check or a commit status is not green.",
+    "unknown": "GitHub has not yet worked out whether it can be merged.",
 }
-_METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge"}
 
 
-class Changes(Updates):
+class Changes(PullMerger):
     def open_changes(self) -> list[Change]:
         listed = {pull["number"]: pull for pull in self.client.each("/pulls", state="open")}
         return [self._change(listed[number]) for number in sorted(listed)]
@@ -59,20 +57,22 @@ class Changes(Updates):
         # A pull request shows a push only after a moment.
         return self._change(pull)._replace(head=head)
 
-    def reviews(self, change: Change) -> list[Review]:
+    def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
         path = f"/pulls/{change.number}"
-        verdicts = [
+        written = [
             review
             for review in self.client.each(f"{path}/reviews")
             # Comments on lines come inside a review that has no words of its own.
             if review["state"] in _VERDICTS and (review["state"] != "COMMENTED" or review["body"])
         ]
-        written = [*verdicts, *self.client.each(f"{path}/comments")]
-        trusted = people.writers(self.client, set(map(people.login_of, written)) - {change.author})
+        if line_comments:
+            written += self.client.each(f"{path}/comments")
+        logins = set(map(people.login_of, written)) - {change.author}
+        trusted = people.writers(self.client, logins)
         return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
 
     def is_conflicted(self, change: Change) -> bool | None:
-        mergeable = self.client.get(f"/pulls/{change.number}")["mergeable"]
+        mergeable = pulls.with_merge_state(self.client, change.number)["mergeable"]
         return None if mergeable is None else not mergeable
 
     def mark_conflict(self, change: Change, conflicted: bool) -> None:
@@ -86,7 +86,8 @@ class Changes(Updates):
                 raise
 
     def objection(self, change: Change) -> str | None:
-        return _OBJECTIONS.get(self.client.get(f"/pulls/{change.number}")["mergeable_state"])
+        pull = pulls.with_merge_state(self.client, change.number)
+        return _OBJECTIONS.get(pull["mergeable_state"])
 
     def merged_since(self, tag: str | None) -> list[Change]:
         closed = self.client.each("/pulls", state="closed", base=self.main)
@@ -97,30 +98,6 @@ class Changes(Updates):
             merged = [pull for pull in merged if pull["merge_commit_sha"] in gained]
         merged.sort(key=lambda pull: (pull["merged_at"], pull["number"]))
         return [self._change(pull) for pull in merged]
-
-    def _merge(self, change: Change) -> str:
-        path = f"/pulls/{change.number}"
-
-        def merged() -> Json | None:
-            pull = self.client.get(path)
-            is_ours = pull["merged_at"] and pull["head"]["sha"] == change.head
-            return {"sha": pull["merge_commit_sha"]} if is_ours else None
-
-        repo = self.client.get("")
-        method = next((name for name, key in _METHODS.items() if repo.get(key, True)), "rebase")
-        asked = {"sha": change.head, "merge_method": method}
-        try:
-            return str(self.client.write_once("PUT", f"{path}/merge", asked, look=merged)["sha"])
-        except Refused as refusal:
-            if refusal.status not in (405, 409, 422):
-                raise
-            if done := merged():
-                return str(done["sha"])
-            # Another merge that moved main at the same moment is no fault of this commit.
-            kind = RatchetError if "Base branch was modified" in refusal.reason else MergeRefused
-            raise kind(
-                f"GitHub would not merge #{change.number}: {refusal.reason}. See {change.url}."
-            ) from None
 
     def _label(self, number: int, label: str) -> Any:
         return self.client.write("POST", f"/issues/{number}/labels", {"labels": [label]})

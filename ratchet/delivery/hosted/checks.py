@@ -7,7 +7,9 @@ from ratchet.delivery.install import workflows
 from ratchet.delivery.model import Change, StatusCheck
 from ratchet.errors import RatchetError
 from ratchet.files.text import printable
-from ratchet.github.client import Client, Json
+from ratchet.github import pulls
+from ratchet.github.client import Client, Json, Refused, for_checks
+from ratchet.github.credentials import CHECKS_TOKEN
 
 # A review starts this job on the pull request's commit. Its green says nothing of the code.
 _OWN_JOB = "review-verdict"
@@ -16,11 +18,22 @@ _LOG_NOISE = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z |\x1b\[[\d;]*[A-Za-z]", re.M
 _LAST_ERROR = re.compile(r".*^##\[error\][^\n]*", re.M | re.S)
 
 
+class ChecksUnreadable(RatchetError):
+    """The token may not read a commit's checks, which is not the same as there being none."""
+
+
 class Checks:
     client: Client
 
     def checks(self, change: Change) -> list[StatusCheck]:
-        return self._runs_on(change.head) + self._statuses_on(change.head)
+        runs = self._runs_on(change.head)
+        try:
+            return runs + self._statuses_on(change.head)
+        except ChecksUnreadable:
+            # A workflow that an older ratchet installed may not read statuses.
+            if not self._is_clean(change):
+                raise
+            return runs
 
     def red_checks(self, change: Change) -> list[StatusCheck]:
         if self._is_clean(change):
@@ -38,7 +51,7 @@ class Checks:
         if check.job is None:
             return ""
         try:
-            log = self.client.text(f"/actions/jobs/{check.job}/logs")
+            log = for_checks(self.client).text(f"/actions/jobs/{check.job}/logs")
         except RatchetError as error:
             return f"Its log could not be read. {error}"
         log = _LOG_NOISE.sub("", log)
@@ -47,7 +60,7 @@ class Checks:
 
     def _is_clean(self, change: Change) -> bool:
         """Return whether GitHub itself says that nothing on the head is red or still running."""
-        pull = self.client.get(f"/pulls/{change.number}")
+        pull = pulls.with_merge_state(self.client, change.number)
         return bool(pull["mergeable_state"] == "clean" and pull["head"]["sha"] == change.head)
 
     def _runs_on(self, commit: str) -> list[StatusCheck]:
@@ -61,7 +74,26 @@ class Checks:
         return [_of_status(status) for status in listed]
 
     def _listed(self, path: str, under: str) -> list[Json]:
-        return list(self.client.each(path, under))
+        client = for_checks(self.client)
+        try:
+            return list(client.each(path, under))
+        except Refused as refusal:
+            if refusal.status != 403 or "not accessible" not in refusal.reason:
+                raise
+            raise ChecksUnreadable(_advice(client, refusal)) from None
+
+
+def _advice(client: Client, refusal: Refused) -> str:
+    if "integration" in refusal.reason:
+        return (
+            "This workflow or app may not read checks. Give it `checks: read` and "
+            "`statuses: read`; `ratchet deliver update` does that for ratchet's workflows."
+        )
+    return (
+        f"The token from {client.credentials.source} is fine-grained, and cannot read checks. "
+        f"Set {CHECKS_TOKEN} to a classic token or to what `gh auth token` prints. "
+        "For a workflow, run `ratchet deliver update`."
+    )
 
 
 def _of_run(run: Json) -> StatusCheck:

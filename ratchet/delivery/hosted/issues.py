@@ -27,6 +27,9 @@ PARKED = "ratchet:parked"
 _STATES = {f"state:{state}": state for state in OPEN_STATES}
 _PRIORITIES = {f"priority:{priority}": priority for priority in PRIORITIES}
 _LONGEST_TEXT = 4000
+_RECENT_NUMBERS = 20
+# Discussions and deleted issues use up numbers too, so the first that is missing is not the end.
+_NUMBERS_AHEAD = 5
 
 
 def labels_on(issue: Json) -> list[str]:
@@ -42,17 +45,16 @@ class Issues:
     client: Client
 
     def items(self, *, closed: bool = False) -> list[Item]:
-        state = "all" if closed else "open"
-        listed = self.client.each("/issues", state=state, sort="created", direction="desc")
-        # An issue that is opened while the pages are read pushes another onto two of them.
-        issues = {issue["number"]: issue for issue in listed if "pull_request" not in issue}
-        return [_item(issues[number]) for number in sorted(issues)]
+        issues = self._listed_issues("all" if closed else "open")
+        if closed:
+            issues |= self._unlisted(issues.keys())
+        return _items(issues)
 
     def outlines(self) -> list[Item]:
         return self.items()
 
     def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
-        return [item for item in self.items(closed=True) if item.slug in slugs]
+        return [item for item in _items(self._listed_issues("all")) if item.slug in slugs]
 
     def item(self, number: int) -> Item:
         return _item(self._issue(number))
@@ -63,7 +65,11 @@ class Issues:
 
         def made() -> Json | None:
             listed = self.client.each("/issues", None, **newest_first)
-            for issue in takewhile(lambda each: each["number"] > max(before, default=0), listed):
+            newest = max(before, default=0)
+            recent = takewhile(lambda each: each["number"] > newest, listed)
+            issues = {issue["number"]: issue for issue in recent}
+            issues |= self._unlisted(issues.keys(), after=newest)
+            for issue in issues.values():
                 # An outsider can copy the words, but cannot set a label.
                 if _item(issue).state and text_of(issue).strip() == wording.body.strip():
                     return issue
@@ -145,6 +151,24 @@ class Issues:
                 entered = [entry for entry in entered if entry[1] != "closed"]
         return entered
 
+    def _listed_issues(self, state: str) -> dict[int, Json]:
+        listed = self.client.each("/issues", state=state, sort="created", direction="desc")
+        # An issue that is opened while the pages are read pushes another onto two of them.
+        return {issue["number"]: issue for issue in listed}
+
+    def _unlisted(self, listed: Collection[int], after: int = 0) -> dict[int, Json]:
+        """Return the new issues that the list lacks. It lags, but a read by number does not."""
+        newest = max(listed, default=after)
+        number = max(newest - _RECENT_NUMBERS, after)
+        found = {}
+        while number < newest + _NUMBERS_AHEAD:
+            number += 1
+            issue = None if number in listed else self.client.find(f"/issues/{number}")
+            if issue and issue["number"] == number:
+                found[number] = issue
+                newest = max(newest, number)
+        return found
+
     def _marked(self, number: int) -> list[Record]:
         return [record for _, record in self._signed(number)]
 
@@ -194,6 +218,10 @@ def _plain(labels: Iterable[str]) -> list[str]:
 def _fields(wording: Wording, state_labels: Iterable[str]) -> Json:
     labels = [*state_labels, f"priority:{wording.priority}", *_plain(wording.labels)]
     return {"title": wording.title, "body": wording.body, "labels": labels}
+
+
+def _items(issues: dict[int, Json]) -> list[Item]:
+    return [_item(issue) for _, issue in sorted(issues.items()) if "pull_request" not in issue]
 
 
 def _item(issue: Json) -> Item:

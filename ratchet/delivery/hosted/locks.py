@@ -78,7 +78,12 @@ class Locks(Issues, Branches):
 
     def _drop_locks(self, number: int) -> None:
         for lock in self._starting_with(f"{_LOCK_PREFIX}{number}-"):
-            self._delete(lock)
+            try:
+                self._delete(lock)
+            except Refused as refusal:
+                # A workflow that an older ratchet installed may not. The lock is only clutter.
+                if refusal.status != 403:
+                    raise
 
     def _take(self, lock: str) -> bool | None:
         """Whether we made the ref. None if it is there and we cannot tell."""

@@ -1,5 +1,6 @@
-"""Making a GitHub repo ready for the queue: its labels, and a look for the two tokens."""
+"""Making a GitHub repo ready for the queue: its labels, and a look at its tokens and settings."""
 
+from ratchet.delivery.hosted.preflight import SETTING
 from ratchet.delivery.model import HIGH_RISK
 from ratchet.files.text import count
 from ratchet.github.client import Client, Refused, connect
@@ -36,6 +37,7 @@ def prepare(repo_main: str, *, dry_run: bool) -> list[str]:
         f"token: found, from {client.credentials.source}",
         f"labels: {done if lacking else f'{repo} has them all'}",
         f"secret {_SECRET}: {_secret(client)}",
+        f"pull requests by Actions: {_pulls_by_actions(client)}",
     ]
 
 
@@ -55,3 +57,12 @@ def _secret(client: Client) -> str:
         "missing, so what one workflow does will not start the next. "
         f"Add it with `gh secret set {_SECRET}`."
     )
+
+
+def _pulls_by_actions(client: Client) -> str:
+    advice = f"Without {_SECRET}, `ratchet-run` needs {SETTING}."
+    try:
+        settings = client.get("/actions/permissions/workflow")
+    except Refused:
+        return f"unknown, for only an admin may read that. {advice}"
+    return "allowed" if settings["can_approve_pull_request_reviews"] else f"not allowed. {advice}"

@@ -196,7 +196,7 @@ class LocalBackend:
         assert change
         return change
 
-    def reviews(self, change: Change) -> list[Review]:
+    def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
         return views.verdicts(self._log(change.number))
 
     def checks(self, change: Change) -> list[StatusCheck]:

@@ -57,13 +57,11 @@ def test_githubs_own_rules_are_objections(github, change):
     for state, objection in (("blocked", "branch rule"), ("unstable", "commit status")):
         github.hub.merge_states[change.number] = state
         assert objection in backend.objection(change)
-    github.hub.merge_states[change.number] = "unknown"
-    assert backend.is_conflicted(change) is None
 
 
 def test_only_a_refusal_of_the_commit_itself_is_for_good(github, change):
     for status, message, is_final in (
-        (405, "Pull Request is not mergeable", True),
+        (405, "Pull Request is not mergeable", False),
         (409, "Head branch was modified", True),
         (405, "Base branch was modified. Review and try the merge again.", False),
         (403, "Resource not accessible", False),

@@ -150,7 +150,7 @@ def test_preparing_creates_the_missing_labels_and_looks_for_the_secret(hub, repo
     hub.permissions["agent"] = "admin"
     assert "FACTORY_PAT: missing" in prepare(str(repo.path), dry_run=False)[2]
     hub.secrets.add("FACTORY_PAT")
-    assert prepare(str(repo.path), dry_run=False)[1:] == [
+    assert prepare(str(repo.path), dry_run=False)[1:3] == [
         "labels: acme/demo has them all",
         "secret FACTORY_PAT: present",
     ]

@@ -75,7 +75,7 @@ def test_a_merge_needs_green_checks_and_no_draft(github, hub):
 def test_a_refused_commit_is_not_tried_again(github, hub):
     number, _ = green(github)
     github.approve(number)
-    hub.fail("PUT .*/merge", 405)
+    hub.fail("PUT .*/merge", 422)
     assert merge(github, code=1)[0][0] == "failed"
     assert "failed to merge before" in waits(github)
 

@@ -137,27 +137,12 @@ def test_the_default_branch_is_named_as_text_or_refused(repo):
     assert checkouts(workflow) == [{"ref": "1.10"}]
 
 
-def scope_of(path):
-    """The permission that GitHub asks of a call. None for one that any token may make."""
-    rules = {
-        "check-runs": "checks",
-        "/status$": "statuses",
-        "/actions/workflows": "actions",
-        r"/pulls/\d+/merge|/(git|commits|compare|branches|releases|tags)\b": "contents",
-        "/pulls": "pull-requests",
-        "/issues": "issues",
-    }
-    return next((scope for pattern, scope in rules.items() if re.search(pattern, path)), None)
-
-
 def test_their_commands_take_plans_to_a_release_within_their_permissions(github, workflows):
     def run(name):
-        workflow, seen = workflows[name], len(github.hub.log)
-        ok(*shlex.split(scripts(workflow)[-1].replace("$BUMP", "minor"))[1:])
-        for call in github.hub.log[seen:]:
-            enough = ("read", "write") if call.method == "GET" else ("write",)
-            scope = scope_of(call.path)
-            assert not scope or workflow["permissions"].get(scope) in enough, (name, call.path)
+        workflow = workflows[name]
+        env = {"GITHUB_TOKEN": github.hub.token_of_job(workflow["permissions"])}
+        ok(*shlex.split(scripts(workflow)[-1].replace("$BUMP", "minor"))[1:], env=env)
+        assert 403 not in {call.status for call in github.hub.log}, name
 
     second = plan_text("Second", blocked_by=["0001-first"])
     github.push({"plan/0001-first.md": plan_text("First"), "plan/0002-second.md": second})

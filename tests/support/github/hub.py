@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import defaultdict
 
-from tests.support.github import shapes
+from tests.support.github import rules, shapes
 from tests.support.github.bare import Bare
 
 _CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)", re.I)
@@ -22,6 +22,16 @@ class Hub:
         self.bare = Bare(path)
         self.permissions = {"agent": "write", "maintainer": "admin", "reviewer[bot]": "write"}
         self.settings = {}
+        self.rules = []
+        """What rulesets ask of main."""
+        self.protection = []
+        """What classic branch protection asks of main. Only an admin could read it."""
+        self.merge_queue = []
+        self.actions_may_open_pulls = False
+        self.list_lags = False
+        """While it does, new issues are left out of the list, though each can be read."""
+        self.unlisted = set()
+        self._mergeability_base = {}
         self.secrets = set()
         self.labels, self.issues, self.pulls, self.releases = {}, {}, {}, {}
         self.comments, self.events = defaultdict(list), defaultdict(list)
@@ -46,6 +56,8 @@ class Hub:
             raise Refusal(422, "Validation Failed", "the title or the body has a bad length")
         number = len(self.issues) + 1
         self.issues[number] = shapes.issue(number, by, title, body)
+        if self.list_lags:
+            self.unlisted.add(number)
         if self.permissions.get(by) in ("write", "admin") or by == "github-actions[bot]":
             self.set_labels(number, labels, by)
         return number
@@ -94,7 +106,12 @@ class Hub:
             raise Refusal(422, "Validation Failed", f"A pull request already exists for {branch}.")
         if self.bare.git("merge-base", "--is-ancestor", head, onto) is not None:
             raise Refusal(422, "Validation Failed", f"No commits between {base} and {branch}")
+        if by == "github-actions[bot]" and not self.actions_may_open_pulls:
+            raise Refusal(
+                403, "GitHub Actions is not permitted to create or approve pull requests."
+            )
         number = self.open_issue(title, body, by=by)
+        self._mergeability_base[number] = onto
         self.issues[number]["pull_request"] = shapes.urls("diff html patch") | {"url": shapes.URL}
         self.pulls[number] = shapes.pull(number, draft) | sides
         return number
@@ -118,6 +135,13 @@ class Hub:
             and base in (None, pull["base"]["ref"])
         ]
 
+    def reported_merge_state(self, number):
+        """After a push to the base, the first to ask only makes GitHub start working it out."""
+        base = self.bare.tip(self.pull(number)["base"]["ref"])
+        is_known = self._mergeability_base[number] == base
+        self._mergeability_base[number] = base
+        return self.merge_state(number) if is_known else "unknown"
+
     def merge_state(self, number):
         pull = self.pull(number)
         if number in self.merge_states or pull["state"] != "open":
@@ -138,8 +162,9 @@ class Hub:
         head, base = pull["head"]["sha"], pull["base"]["ref"]
         if sha not in (None, head):
             raise Refusal(409, "Head branch was modified. Review and try the merge again.")
-        if method == "merge" and not self.settings.get("allow_merge_commit", True):
-            raise Refusal(405, "Merge commits are not allowed on this repository.")
+        violation = rules.violation(self.settings, self.rules + self.protection, method)
+        if violation:
+            raise Refusal(405, violation)
         if self.merge_state(number) not in ("clean", "unstable"):
             raise Refusal(405, "Pull Request is not mergeable")
         onto = self.bare.tip(base)
@@ -154,6 +179,15 @@ class Hub:
             if base == "main" and closed in self.issues:
                 self.close(closed, by=by)
         return made
+
+    def enqueue(self, number, by="maintainer"):
+        self.merge_queue.append(number)
+        self._event(number, by, "added_to_merge_queue")
+
+    def dequeue(self, number):
+        """As when a check of the merge group fails."""
+        self.merge_queue.remove(number)
+        self._event(number, "github-merge-queue[bot]", "removed_from_merge_queue")
 
     def update_branch(self, number, expected=None):
         pull = self.pull(number)

@@ -58,7 +58,7 @@ def repository(hub, call):
 
 @route("GET", "/collaborators/([^/]+)/permission")
 def permission(hub, call, login):
-    role = hub.permissions.get(login, "read")
+    role = hub.permissions.get(login, "none" if login.endswith("[bot]") else "read")
     return {"permission": role, "role_name": role, "user": shapes.user(login) | {"role_name": role}}
 
 
@@ -67,6 +67,19 @@ def secret(hub, call, name):
     if hub.permissions.get(call.login) != "admin":
         raise Refusal(403, "Resource not accessible by personal access token")
     return found({"name": name} | shapes.dated() if name in hub.secrets else None)
+
+
+@route("GET", "/actions/permissions/workflow")
+def workflow_permissions(hub, call):
+    if hub.permissions.get(call.login) != "admin":
+        raise Refusal(403, "Must have admin rights to Repository.")
+    may_open = {"can_approve_pull_request_reviews": hub.actions_may_open_pulls}
+    return {"default_workflow_permissions": "read"} | may_open
+
+
+@route("GET", "/rules/branches/(.+)")
+def branch_rules(hub, call, branch):
+    return Paged(hub.rules if branch == "main" else [])
 
 
 @route("GET", "/labels/(.+)")
@@ -85,6 +98,7 @@ def create_label(hub, call):
 def issues(hub, call):
     state = call.query.get("state", "open")
     listed = [issue for issue in hub.issues.values() if state in ("all", issue["state"])]
+    listed = [issue for issue in listed if issue["number"] not in hub.unlisted]
     wanted = set(filter(None, call.query.get("labels", "").split(",")))
     listed = [issue for issue in listed if wanted <= set(hub.label_names(issue["number"]))]
     return Paged(listed if call.query.get("direction") == "asc" else listed[::-1])
@@ -169,7 +183,7 @@ def create_pull(hub, call):
 
 @route("GET", r"/pulls/(\d+)")
 def pull(hub, call, number):
-    listed, state = hub.pull(int(number)), hub.merge_state(int(number))
+    listed, state = hub.pull(int(number)), hub.reported_merge_state(int(number))
     mergeable = None if state == "unknown" else state != "dirty"
     return listed | shapes.pull_details(bool(listed["merged_at"]), mergeable, state)
 
@@ -194,6 +208,16 @@ def merge(hub, call, number):
     method = call.body.get("merge_method", "merge")
     sha = hub.merge(int(number), call.body.get("sha"), method, call.login)
     return {"merged": True, "message": "Pull Request successfully merged", "sha": sha}
+
+
+@route("PUT", r"/pulls/(\d+)/merge-async", 202)
+def enqueue(hub, call, number):
+    head = hub.pull(int(number))["head"]["sha"]
+    if call.body["sha"] == head and int(number) not in hub.merge_queue:
+        hub.enqueue(int(number), call.login)
+    details = {"message": "Merge request enqueued.", "uuid": "1", "merge_method": "default"}
+    details |= {"merge_action": call.body["merge_action"], "expected_head_sha": call.body["sha"]}
+    return {"status": "pending", "details": details}
 
 
 @route("PUT", r"/pulls/(\d+)/update-branch", 202)

@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from tests.support.github import shapes
+from tests.support.github import access, shapes
 from tests.support.github.hub import Hub, Refusal
 from tests.support.github.routes import ROUTES, Call, Download, Paged
 
@@ -48,6 +48,8 @@ class FakeGitHub(Hub):
     def __init__(self, path):
         super().__init__(path)
         self.tokens = {TOKEN: "agent"}
+        self.grants = {}
+        """The permissions of each token that has a list of them."""
         self.page_size = 100
         self.log = []
         self.lock = threading.RLock()
@@ -86,6 +88,22 @@ class FakeGitHub(Hub):
         """The environment in which someone else runs a command."""
         self.tokens[f"stand-in-token-of-{login}"] = login
         return self.env | {"GITHUB_TOKEN": f"stand-in-token-of-{login}"}
+
+    def token_of_job(self, permissions):
+        """A new `github.token`, which may do just what its workflow declares."""
+        return self._issue_token("github-actions[bot]", access.Grant(permissions, "integration"))
+
+    def fine_grained_token(self, login="agent"):
+        return self._issue_token(login, access.FINE_GRAINED)
+
+    def _issue_token(self, login, grant):
+        token = f"stand-in-token-{next(self.ids)}"
+        self.tokens[token], self.grants[token] = login, grant
+        return token
+
+    def counted_calls(self):
+        """How many calls GitHub has counted against a rate limit: all but those it answered 304."""
+        return sum(each.status != 304 for each in self.log)
 
     def fail(
         self, call, status=503, *, times=1, after=False, headers=None, message="", meanwhile=None
@@ -129,6 +147,8 @@ class FakeGitHub(Hub):
             if method == "GET" and status == 200:
                 # As on GitHub, a full page of 100 keeps its ETag when another page follows it.
                 tagged = data + sent.get("Link", "").encode() * (self.page_size < 100)
+                # An ETag holds only for the token that got it.
+                tagged += headers["authorization"].encode()
                 sent["ETag"] = f'W/"{hashlib.sha256(tagged).hexdigest()}"'
                 if headers.get("if-none-match") == sent["ETag"]:
                     status, sent, data = 304, {"ETag": sent["ETag"]}, b""
@@ -140,9 +160,12 @@ class FakeGitHub(Hub):
 
     def _routed(self, method, path, query, headers, body):
         try:
-            login = self.tokens.get(headers.get("authorization", "").removeprefix("Bearer "))
+            token = headers.get("authorization", "").removeprefix("Bearer ")
+            login = self.tokens.get(token)
             if login is None:
                 raise Refusal(401, "Bad credentials")
+            if token in self.grants:
+                access.require(self, self.grants[token], method, path)
             for verb, pattern, status, function in ROUTES:
                 if verb == method and (parts := pattern.fullmatch(path)):
                     reply = function(self, Call(login, query, body), *parts.groups())

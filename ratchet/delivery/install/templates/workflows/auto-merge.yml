@@ -30,3 +30,5 @@ jobs:
       - run: ratchet deliver merge
         env:
           GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}
+          # A fine-grained FACTORY_PAT cannot read checks.
+          RATCHET_CHECKS_TOKEN: ${{ github.token }}

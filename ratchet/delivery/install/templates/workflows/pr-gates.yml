@@ -4,6 +4,7 @@ name: pr-gates
 
 on:
   pull_request:
+  merge_group:
   # auto-merge starts it this way, because its own update of a branch starts no workflow.
   workflow_dispatch:
 

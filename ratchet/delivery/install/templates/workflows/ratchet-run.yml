@@ -52,3 +52,5 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           CODEX_API_KEY: ${{ secrets.CODEX_API_KEY }}
           GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}
+          # A fine-grained FACTORY_PAT cannot read checks.
+          RATCHET_CHECKS_TOKEN: ${{ github.token }}

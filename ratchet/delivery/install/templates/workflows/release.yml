@@ -34,5 +34,7 @@ jobs:
         env:
           BUMP: ${{ inputs.bump }}
           GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}
+          # A fine-grained FACTORY_PAT cannot read checks.
+          RATCHET_CHECKS_TOKEN: ${{ github.token }}
           RATCHET_DEPLOY: ${{ vars.RATCHET_DEPLOY }}
           RATCHET_DEPLOY_COMMAND: ${{ vars.RATCHET_DEPLOY_COMMAND }}

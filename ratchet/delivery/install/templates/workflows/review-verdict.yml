@@ -38,3 +38,5 @@ jobs:
         continue-on-error: ${{ github.event_name == 'pull_request_review' }}
         env:
           GITHUB_TOKEN: ${{ secrets.FACTORY_PAT || github.token }}
+          # A fine-grained FACTORY_PAT cannot read checks.
+          RATCHET_CHECKS_TOKEN: ${{ github.token }}

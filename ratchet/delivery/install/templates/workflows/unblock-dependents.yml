@@ -7,7 +7,7 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: read
+  contents: write # It deletes the locks of a closed issue, which are branches.
   issues: write
   pull-requests: read
 
