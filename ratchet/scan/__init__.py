@@ -16,9 +16,21 @@ from ratchet.scan.cases import test_facts
 from ratchet.scan.exits import at_top_level as top_level_exits
 from ratchet.scan.report import Finding, Report
 from ratchet.scan.selection import is_test
+from ratchet.scan.strictness import sets_up_a_checker
 from ratchet.vcs import checkout
 
-__all__ = ["Finding", "Report", "is_test", "run", "test_facts", "top_level_exits"]
+__all__ = [
+    "STRICT_CONFIG",
+    "Finding",
+    "Report",
+    "is_test",
+    "run",
+    "sets_up_a_checker",
+    "test_facts",
+    "top_level_exits",
+]
+
+STRICT_CONFIG = "strict config"
 
 _SHARED_FROM_CHARACTERS = 500_000
 _MAX_WORKERS = 4

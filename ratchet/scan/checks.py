@@ -155,13 +155,18 @@ def _secrets(code: _Code) -> _Result | None:
     return _counted(scale.SECRETS, spots, "secret") if code.files else None
 
 
+def _unsafe_calls(code: _Code) -> _Result:
+    spots = [(file.path, *note) for file in code.sources for note in file.unsafe_calls]
+    return _counted(scale.UNSAFE_CALLS, spots, "unsafe call")
+
+
 def _input_validation(code: _Code) -> _Result | None:
     if not code.routes:
         return None
     bare = [file for file in code.routes if not file.validates]
     spots = _spots(bare, lambda file: file.routes[:1], "routes in this file validate no input")
     good, total = len(code.routes) - len(bare), len(code.routes)
-    return _Result(scale.share(6, good / total), f"{good} of {count(total, 'route file')}", spots)
+    return _Result(scale.share(4, good / total), f"{good} of {count(total, 'route file')}", spots)
 
 
 def _auth_and_rate_limiting(code: _Code) -> _Result | None:
@@ -172,7 +177,7 @@ def _auth_and_rate_limiting(code: _Code) -> _Result | None:
     first = code.routes[0]
     spots = [(first.path, first.routes[0], f"routes, but no call to {name}") for name in missing]
     detail = f"no {', no '.join(missing)}" if missing else "all three found"
-    return _Result(2 * len(found), detail, spots)
+    return _Result(len(found), detail, spots)
 
 
 def _try_catch_coverage(code: _Code) -> _Result | None:
@@ -200,12 +205,14 @@ def _empty_catches(code: _Code) -> _Result | None:
 def _structured_logging(code: _Code) -> _Result:
     inner = [file for file in code.product if not file.is_script]
     spots = _spots(inner, lambda file: file.error_prints, "an error is printed, not logged")
-    if any(file.logs for file in code.product):
+    has_library = any(file.has_logging_library for file in code.product)
+    if has_library and any(file.logs_failures for file in code.product):
         points = scale.at_most(scale.ERRORS_PRINTED_BESIDE_A_LOGGER, len(spots))
         return _Result(points, f"a logger, {count(len(spots), 'printed error')}", spots)
     prints = any(file.prints for file in code.product)
     detail = "prints, but no logger" if prints else "no logger"
-    return _Result(int(prints), detail, spots or code.overall("the project uses no logger"))
+    overall = code.overall("no failure is logged through a logging library")
+    return _Result(int(prints), detail, spots or overall)
 
 
 def _async_patterns(code: _Code) -> _Result | None:
@@ -233,6 +240,7 @@ def _strict_config(code: _Code) -> _Result:
     detail = {
         "strict": f"strict in {path}" if path else f"{main.language.name} is statically typed",
         "lax": "the type checker is not strict",
+        "unused": "no script, task, hook or CI job runs the type checker",
         "none": f"no type checker is set up for {main.language.name}",
     }[level]
     spots = [] if level == "strict" else [(path or main.path, 1, detail)]
@@ -261,6 +269,7 @@ _CHECKS: dict[str, Callable[[_Code], _Result | None]] = {
     "edge case depth": _edge_case_depth,
     "test quality": _test_quality,
     "secrets": _secrets,
+    "unsafe calls": _unsafe_calls,
     "input validation": _input_validation,
     "auth and rate limiting": _auth_and_rate_limiting,
     "try/catch coverage": _try_catch_coverage,

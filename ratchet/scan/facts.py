@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ratchet.scan import cases, comments, functions, languages, secrets, selection
+from ratchet.scan import cases, comments, functions, languages, secrets, selection, unsafe
 from ratchet.scan.functions import Function
 from ratchet.scan.source import Source, blank
 
@@ -16,7 +16,8 @@ MAX_WIDTH = 120
 _SHORTEST_DUPLICATE = 25
 _MOST_STAR_EXPORTS = 5
 _STRING = re.compile(r'"[/ ]*"')
-_NOTHING = re.compile(r"(?:\s|;|pass\b|\.\.\.)*")
+_NOTHING = re.compile(languages.NOTHING)
+_VALUE = re.compile(r'(?!(?:Unit|continue|break|return)\b)(?:\w+|" *")')
 # A signature, a decorator or a field is repeated because the language or an interface says so.
 _DECLARATION = re.compile(
     r"[@)]|#?\[|(?:async |pub )?(?:def|fn|func|function|impl|class)\b|.*[,(]$"
@@ -41,12 +42,14 @@ class Facts:
     statements: list[Note] = field(default_factory=list)
     commented_out: list[int] = field(default_factory=list)
     markers: list[Note] = field(default_factory=list)
+    unsafe_calls: list[Note] = field(default_factory=list)
     routes: list[int] = field(default_factory=list)
     validates: bool = False
     protections: list[str] = field(default_factory=list)
     handlers: int = 0
     empty_handlers: list[int] = field(default_factory=list)
-    logs: bool = False
+    logs_failures: bool = False
+    has_logging_library: bool = False
     prints: bool = False
     error_prints: list[int] = field(default_factory=list)
     debug_prints: list[int] = field(default_factory=list)
@@ -63,7 +66,9 @@ def read(path: str, text: str) -> Facts:
     assert language
     source = Source(text, language)
     is_test = selection.is_test(path)
-    facts = Facts(path, language, source.text.count("\n"), secrets.find(source, is_test=is_test))
+    # Tests make passwords up, and a translation of the word is none.
+    found = secrets.find(source, has_credentials=not (is_test or selection.is_translation(path)))
+    facts = Facts(path, language, source.text.count("\n"), found)
     if is_test:
         facts.tests = cases.count(source)
         return facts
@@ -75,14 +80,17 @@ def read(path: str, text: str) -> Facts:
         selection.is_script(path) or text.startswith("#!/") or source.find(language.program)
     )
     facts.commented_out, facts.markers = comments.dead_code(source)
+    facts.unsafe_calls = unsafe.find(source)
     facts.bad_imports = _bad_imports(path, source)
     facts.code_lines = len(source.find(r'^[ \t"]*[^\s"]'))
     for statement in source.find(language.import_line):
+        written = source.text[statement.start() : statement.end()]
+        facts.has_logging_library |= bool(re.search(languages.LOGGING_LIBRARY, written))
         _erase(source, *statement.span())
-    facts.functions = functions.find(source)
+    _read_errors(facts, source)
+    facts.functions = functions.find(source, facts.empty_handlers)
     _read_types(facts, source)
     _read_lines(facts, source)
-    _read_errors(facts, source)
     _read_requests(facts, source)
     return facts
 
@@ -116,17 +124,38 @@ def _read_lines(facts: Facts, source: Source) -> None:
 def _read_errors(facts: Facts, source: Source) -> None:
     language = source.language
     handlers = list(source.blocks(language.catch))
-    empty = [head for head, start, end in handlers if _NOTHING.fullmatch(source.code, start, end)]
+    empty = [head for head, start, end in handlers if _does_nothing(source, start, end)]
     dropped = source.lines(language.drops_error)
     facts.handlers = len(handlers) + len(dropped)
     facts.empty_handlers = sorted([*map(source.line, empty), *dropped])
-    facts.logs = bool(source.find(languages.LOGGER))
+    _read_logging(facts, source, handlers)
     facts.error_prints = source.lines(language.error_print)
     for match in source.find(language.debug_print):
         in_handler = any(start <= match.start() < end for _, start, end in handlers)
         is_error = in_handler or _PRINTS_AN_ERROR.match(source.code, match.end())
         (facts.error_prints if is_error else facts.debug_prints).append(source.line(match.start()))
     facts.prints = bool(facts.error_prints or facts.debug_prints)
+
+
+def _does_nothing(source: Source, start: int, end: int) -> bool:
+    body = source.code[start:end]
+    if source.language.name == "Go" and body.strip() == "return":
+        return False  # It returns the error, as a named result.
+    if source.language.name in ("Rust", "Kotlin") and _VALUE.fullmatch(body.strip()):
+        return False  # The block's value is a fallback.
+    return bool(_NOTHING.fullmatch(body))
+
+
+def _read_logging(facts: Facts, source: Source, handlers: list[tuple[int, int, int]]) -> None:
+    calls = source.find(languages.LOGGER)
+    if not calls or source.find(languages.EMPTY_LOG_METHOD):
+        return
+    facts.has_logging_library |= bool(source.find(languages.PROVIDED_LOGGER))
+    facts.logs_failures = any(
+        re.search(languages.LOGGED_FAILURE, call[0])
+        or any(start <= call.start() < end for _, start, end in handlers)
+        for call in calls
+    )
 
 
 def _read_requests(facts: Facts, source: Source) -> None:
@@ -136,7 +165,7 @@ def _read_requests(facts: Facts, source: Source) -> None:
     facts.protections = [
         name
         for name, (hints, call) in languages.PROTECTIONS.items()
-        if any(hint in lowered for hint in hints.split()) and source.find(call)
+        if any(re.search(call, line) for line in _lines_with(hints, lowered))
     ]
     facts.awaits = "await " in source.code
     if facts.awaits:
@@ -146,6 +175,11 @@ def _read_requests(facts: Facts, source: Source) -> None:
             for match in source.find(languages.AWAITED_QUERY)
             if any(start <= match.start() < end for _, start, end in loops)
         ]
+
+
+def _lines_with(hints: str, code: str) -> list[str]:
+    present = [hint for hint in hints.split() if hint in code]
+    return [line for hint in present for line in code.split("\n") if hint in line]
 
 
 def _bad_imports(path: str, source: Source) -> list[Note]:

@@ -31,17 +31,19 @@ class Function(NamedTuple):
     has_handler: bool
 
 
-def find(source: Source) -> list[Function]:
+def find(source: Source, dropped: list[int]) -> list[Function]:
+    """Return the functions. A handler on one of the `dropped` lines handles nothing."""
     language = source.language
     listed = _LIZARD.analyze_source_code(f"_.{language.suffix}", _outline(source)).function_list
     functions = []
     io_lines = set(source.lines(language.io))
+    handler_lines = set(source.lines(language.handles)) - set(dropped) if io_lines else set()
     # The shortest first, since I/O belongs to the innermost function around it.
     for found in sorted(listed, key=lambda each: each.end_line - each.start_line):
-        own = io_lines.intersection(range(found.start_line, found.end_line + 1))
+        lines = range(found.start_line, found.end_line + 1)
+        own = io_lines.intersection(lines)
         io_lines -= own
-        body = source.code[source.offset(found.start_line) : source.offset(found.end_line + 1)]
-        has_handler = bool(own and re.search(language.handles, body))
+        has_handler = bool(own) and not handler_lines.isdisjoint(lines)
         name = found.name if _NAME.fullmatch(found.name) else "a function"
         functions.append(Function(name, found.start_line, found.nloc, bool(own), has_handler))
     return sorted(functions, key=lambda function: function.line)

@@ -19,7 +19,7 @@ VALIDATION = (
 # Each call comes with words of which it holds one: they are far quicker to look for.
 PROTECTIONS = {
     "authentication": (
-        "auth verify check _required jwt current_user bearer guards",
+        "auth verify check _required jwt current_user bearer guards permission",
         r"(?i)(?:authenticat|authori[sz]e|(?:require|ensure|check|with|basic|bearer|jwt)_?auth"
         r"|auth_?(?:middleware|guard|required)|(?:verify|check)_?(?:token|jwt|password))\w*[(,)\]]"
         r"|(?:login|jwt|auth|permission)_required\b|\bjwt\.(?:verify|decode|parse)\w*\("
@@ -43,6 +43,35 @@ LOGGER = (
     r"(?i:\b_*(?:\w*logger|log|logging|slog|logrus|zap|winston)(?:\(\))?(?:\.|::|->)"
     r"(?:log)?(?:debug|info|warn|error|exception|critical|fatal|trace|print|with)\w*!?\()"
     r"|\b(?:debug|info|warn|error|trace)!\("
+)
+# A failure is logged by one of these calls, or by any call to a logger in a handler.
+LOGGED_FAILURE = r"(?i)warn|error|exception|critical|fatal"
+# Matches an import's text. A logger of the project's own counts if one of these is behind it.
+LOGGING_LIBRARY = (
+    r"(?<![\w./-])(?:logging|loguru|structlog|logbook|tracing|slog|Serilog|NLog|log4net|Monolog"
+    r"|timber|mu)\b|\buse log\b|slf4j|log4j|(?:util|commons)\.(?:logging|Log)\b|[.\\]Logging\b"
+    r"|kotlinlogging|(?:Psr|Facades)\\Log\b|logrus|zerolog|uber\.org/zap|/[gk]log"
+    r"""|["'](?:log(?:/slog)?|winston|pino|bunyan|loglevel|consola|tslog|signale|npmlog|roarr"""
+    r"""|@nestjs/common)["']"""
+)
+# These need no import: a framework or the language provides them.
+PROVIDED_LOGGER = (
+    r"\b(?:app\.logger|(?:req|request|fastify|app|server)\.log)\.\w+\(|\b(?:log|tracing)::\w+!"
+    r"|\bILogger\b|\bLog::"
+)
+# A logger's method with nothing in it.
+EMPTY_LOG_METHOD = (
+    r"(?i)\b(?:warn(?:ing)?|error|exception)\b *(?:[:=] *(?:function *)?)?"
+    r"(?:\([^()]*\) *(?:=>|(?::|->) *\w+)?\s*(?:\{\s*\}|:\s*(?:pass\b|\.\.\.))"
+    r"|lambda\b[^:]*: *None)"
+)
+# Statements that do nothing with an error: they go on, leave, or only mention it.
+NOTHING = (
+    r"""(?:[\s;"]|\.\.\.|\(\)|(?:pass|continue|break)\b"""
+    r"|return(?: +(?:None|null|nil|undefined))?(?= *(?:[;}\n]|\Z))"
+    r"|(?:(?:let|var|val|const) )?\$?(?:_\w*|ignored?|unused) *:?= *[\w$]+|(?:void|del) \w+"
+    r"|(?:noop|drop|unset)\([\w$]*\)|(?:if|assert) *\(?(?i:true|false|\d)\b\)?:?|\{\s*\}"
+    r"|(?!(?:raise|throw|yield|exit|die)\b)[\w$]+(?= *(?:[;}\n]|\Z)))*+"
 )
 # Words in a test's name, or its expectation of a failure.
 EDGE_NAME = (
@@ -87,6 +116,12 @@ class Language(NamedTuple):
     any_type: str = ""
     annotation: str = ""
     """Marks a typed function, where types are optional."""
+    joins: str = "+"
+    """The operator that joins two strings."""
+    template: str = r"(?!)"
+    """Matches the text of a string that interpolates."""
+    hole: str = r"\{([^{}:!]+)"
+    """Matches a value in such a string, as its last group."""
 
 
 _PYTHON = Language(
@@ -113,6 +148,8 @@ _PYTHON = Language(
     wildcard_import=r"\bimport \*",
     any_type=r"\bAny\b",
     annotation=r"\)\s*->|\bdef \w+\([^)]*\w: *\w",
+    template=r"""(?i)(?:^|["']\s+)(?:r?f|fr)["']""",
+    drops_error=r"\bwith (?:contextlib\.)?suppress\(",
 )
 _TYPESCRIPT = Language(
     name="TypeScript",
@@ -140,7 +177,10 @@ _TYPESCRIPT = Language(
     error_print=r"\bconsole\.(?:error|warn)\(",
     catch=r"(?<![.\w])catch\b\s*",
     handles=r"\bcatch\b|\bif \(err(?:or)?\)",
-    drops_error=r"\.catch\(\s*(?:(?:\(\w*\)|\w+)\s*=>|function\s*\(\w*\))\s*\{\s*\}\s*\)",
+    drops_error=r"\.catch\(\s*(?:(?:async )?(?:(?:\([\w: ]*\)|\w+)\s*=>|function\s*\(\w*\))"
+    rf"\s*(?:\{{{NOTHING}\}}|null|undefined|void \w+)|(?:\w+\.)?noop)\s*\)",
+    template="^`",
+    hole=r"\$\{([^}]+)",
     loop=r"\b(?:for(?: await)?|while)\s*(?=\()",
     any_type=r"(?:[:<|,&=]|\bas|=>|\bextends)\s*any\b(?![(.:])|\bany\[\]",
 )
@@ -183,6 +223,7 @@ _RUST = Language(
     debug_print=r"\b(?:print(?:ln)?|dbg)!\(",
     error_print=r"\beprint(?:ln)?!\(",
     catch=r"\bErr\(\w+\)\s*=>\s*",
+    drops_error=r"\bErr\(\w+\)\s*=>\s*(?:\(\)|continue|break|return)\s*[,}]",
     handles=r"\?|\b(?:Err|Ok)\(|Result\b|\.(?:map_err|map_or|unwrap_or|or_else|ok|is_ok|is_err)",
     program=r"\bfn main\(",
     inline_tests=r"#\[cfg\(test\)\]\s*(?:pub )?mod \w+\s*",
@@ -213,6 +254,8 @@ _KOTLIN = _JAVA._replace(
     debug_print=rf"{_JAVA.debug_print}|(?<![\w.])print(?:ln)?\(",
     handles=r"\b(?:catch|runCatching|Throws)\b",
     any_type=r"\bAny\b",
+    template='^"',
+    hole=r"\$\{([^}]+)|\$(\w+)",
 )
 _CSHARP = Language(
     name="C#",
@@ -228,6 +271,7 @@ _CSHARP = Language(
     error_print=r"\bConsole\.Error\.Write\w*\(",
     program=r"\bstatic [\w<> ]+ Main\(",
     any_type=r"\bdynamic\b",
+    template=r"^@?\$",
 )
 _PHP = Language(
     name="PHP",
@@ -245,6 +289,9 @@ _PHP = Language(
     error_print=r"\berror_log\(|\bfwrite\(STDERR",
     handles=r"\b(?:catch|throw)\b|[!=]== false",
     any_type=r"\bmixed\b",
+    joins=".",
+    template=r"""^(?:["`]|<<<(?!'))""",
+    hole=r"\$\w+(?:->\w+(?:\([^)]*\))?|\[)?",
     annotation=r"\bfunction \w+\([^)]*(?:\)\s*:|\w \$)",
 )
 

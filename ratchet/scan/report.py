@@ -40,6 +40,9 @@ class Report(NamedTuple):
     def score(self) -> int:
         return sum(category.points for category in self.categories)
 
+    def check(self, name: str) -> ScanCheck:
+        return next(each for group in self.categories for each in group.checks if each.name == name)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "score": self.score,

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 CATEGORIES = {
     "Code Quality": {"function length": 6, "line length": 6, "dead code": 6, "duplication": 6},
     "Testing": {"coverage ratio": 8, "edge case depth": 6, "test quality": 6},
-    "Security": {"secrets": 4, "input validation": 6, "auth and rate limiting": 6},
+    "Security": {
+        "secrets": 4,
+        "unsafe calls": 5,
+        "input validation": 4,
+        "auth and rate limiting": 3,
+    },
     "Error Handling": {"try/catch coverage": 4, "empty catches": 6, "structured logging": 4},
     "Performance": {"async patterns": 5, "console cleanup": 5, "import hygiene": 4},
     "Type Safety": {"strict config": 7, "any count": 5},
@@ -15,7 +20,7 @@ _ANY = float("inf")
 LONG_FUNCTION = 50
 REPEATS = 3
 HANDLED_SHARE = 0.6
-STRICTNESS = {"strict": 7, "lax": 3, "none": 0}
+STRICTNESS = {"strict": 7, "lax": 3, "unused": 0, "none": 0}
 
 # A limit, and the points for staying within it. The first row that fits counts; none fitting is 0.
 Steps = Mapping[float, int]
@@ -23,6 +28,7 @@ MEAN_FUNCTION_LINES: Steps = {30: 6, 40: 5, 50: 4, 65: 3, 80: 2, _ANY: 1}
 LONG_LINES: Steps = {0: 6, 5: 5, 15: 4, 50: 3, 150: 2, 500: 1}
 DUPLICATES: Steps = {0: 6, 10: 5, 30: 4, 100: 3, 300: 2, 700: 1}
 SECRETS: Steps = {0: 4}
+UNSAFE_CALLS: Steps = {0: 5, 1: 3, 2: 2, 3: 1}
 EMPTY_CATCHES: Steps = {0: 6, 1: 5, 2: 4, 4: 3, 7: 2, 12: 1}
 ERRORS_PRINTED_BESIDE_A_LOGGER: Steps = {0: 4, 5: 3, _ANY: 2}
 QUERIES_IN_LOOPS: Steps = {0: 5, 1: 4, 3: 3, 6: 2, _ANY: 1}

@@ -23,9 +23,10 @@ _LONGEST_NAME = 40
 _WORDS = re.compile(r"[A-Za-z_.:/-]+")
 
 
-def find(source: Source, *, is_test: bool) -> list[tuple[int, str]]:
+def find(source: Source, *, has_credentials: bool) -> list[tuple[int, str]]:
+    """Return the secrets. Without `has_credentials`, only known tokens and private keys count."""
     found = {}
-    if not is_test:  # Tests make passwords up.
+    if has_credentials:
         for match in filter(_is_credential, _ASSIGNED.finditer(source.text)):
             found[source.line(match.start())] = f"hard-coded {match[1].lower()}"
     for match in _KNOWN_TOKEN.finditer(source.text):
@@ -44,4 +45,9 @@ def _is_credential(match: re.Match[str]) -> bool:
         return False
     if kind == "key" and not _CREDENTIAL_KEY.search(name):  # Most keys are a dictionary's.
         return len(value) >= 20 and value.isalnum() and not value.isalpha()
-    return kind == "secret" or not (_WORDS.fullmatch(value) and kind in value.lower())
+    return kind == "secret" or not (_WORDS.fullmatch(value) and _is_a_label(kind, value.lower()))
+
+
+def _is_a_label(kind: str, words: str) -> bool:
+    """Return whether words speak of a credential, as `access_token` and `set-password` do."""
+    return kind in words or (kind == "token" and bool(re.search(r"[-_]password$", words)))

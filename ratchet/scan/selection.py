@@ -23,6 +23,10 @@ def is_test(path: str) -> bool:
     return kinds.is_test(path) or bool(_TEST.search(path))
 
 
+def is_translation(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)(?:lang(?:uage)?s?|locales?|i18n|l10n|translations?)/", path))
+
+
 def is_product(path: str) -> bool:
     """Not a test, an example, a script, documentation or a tool's settings."""
     return kinds.is_core(path) and "/examples/" not in path

@@ -28,6 +28,8 @@ class Source:
         self.text = text = text.removesuffix("\n") + "\n"
         self.language = language
         self.comments: list[tuple[int, str]] = []
+        self.strings: list[tuple[int, int]] = []
+        """Where each starts and ends, with what it interpolates."""
         self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
         pieces = []
         for kind, start, end in _spans(text, language):
@@ -36,6 +38,7 @@ class Source:
                 self.comments.append((start, piece))
                 piece = blank(piece)
             elif kind == _STRING:
+                self.strings.append((start, end))
                 piece = _emptied(piece)
             pieces.append(piece)
         self.code = "".join(pieces)
@@ -97,12 +100,16 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
     if language.lexer == "typescript":
         text = _JSX_APOSTROPHE.sub("_", text)  # The one in `<p>Don't</p>` opens no string.
     current, start, offset, depth = _CODE, 0, 0, 0
+    follows_dollar = False
     # Offsets are counted here: Pygments' own restart in a nested lexer.
     for _, token, value in _lexer(language).get_tokens_unprocessed(text):
         kind = _kind(token)
         if kind == _INTERPOLATION:
             depth += 1 if value in ("{", "${") else -(depth > 0 and value.endswith(("}", ":")))
-        if kind == _INTERPOLATION or depth:
+        # Pygments gives the name in Kotlin's "$name" as code.
+        is_named = follows_dollar
+        follows_dollar = kind == _INTERPOLATION and value == "$"
+        if kind == _INTERPOLATION or depth or is_named:
             kind = _STRING
         if kind != current and value:
             yield current, start, offset

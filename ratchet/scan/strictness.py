@@ -2,20 +2,24 @@
 
 import posixpath
 import re
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ratchet.files import wildcard
 from ratchet.project import kinds
 from ratchet.project.tree import Tree
+from ratchet.scan import tasks
 from ratchet.scan.languages import Language
 
-Level = Literal["none", "lax", "strict"]
+Level = Literal["none", "unused", "lax", "strict"]
 
 
 class _Checker(NamedTuple):
     language: str
     file: str
     strict: str
+    program: str
+    """Matches a command that runs it."""
     section: str = ""
     """The checker's part of a file that it shares with other tools."""
     needs: str = ""
@@ -24,18 +28,30 @@ class _Checker(NamedTuple):
 _TS = r'"strict"\s*:\s*true|"extends"\s*:[^:]*(?:@tsconfig/|strict|sindresorhus)'
 _MYPY = r"(?im)^\s*(?:strict|disallow_untyped_defs)\s*=\s*true"
 _PYRIGHT = r"""typeCheckingMode"?\s*[:=]\s*["'](?:strict|all)|\bstrict"?\s*[:=]\s*\[\s*["']"""
+_TSC = r"(?:vue-)?tsc|tsgo|svelte-check|(?:next|nest|ng|react-scripts) build|(?:astro|deno) check"
+_ANY_PYRIGHT = "(?:based)?pyright"
 _CHECKERS = (
-    _Checker("TypeScript", "tsconfig*.json", _TS),
-    _Checker("JavaScript", "[tj]sconfig*.json", _TS, needs=r'"checkJs"\s*:\s*true'),
-    _Checker("Python", "pyproject.toml", _MYPY, section=r"tool\.mypy"),
-    _Checker("Python", "pyproject.toml", _PYRIGHT, section=r"tool\.(?:based)?pyright"),
-    _Checker("Python", "*mypy.ini", _MYPY, section="mypy"),
-    _Checker("Python", "setup.cfg", _MYPY, section="mypy"),
-    _Checker("Python", "pyrightconfig.json", _PYRIGHT),
-    _Checker("PHP", "phpstan*.neon*", r"\blevel:\s*(?:[89]|10|max)"),
-    _Checker("PHP", "psalm.xml*", r'errorLevel="[12]"'),
+    _Checker("TypeScript", "tsconfig*.json", _TS, _TSC),
+    _Checker("JavaScript", "[tj]sconfig*.json", _TS, _TSC, needs=r'"checkJs"\s*:\s*true'),
+    _Checker("Python", "pyproject.toml", _MYPY, "mypy", section=r"tool\.mypy"),
+    _Checker(
+        "Python", "pyproject.toml", _PYRIGHT, _ANY_PYRIGHT, section=r"tool\.(?:based)?pyright"
+    ),
+    _Checker("Python", "*mypy.ini", _MYPY, "mypy", section="mypy"),
+    _Checker("Python", "setup.cfg", _MYPY, "mypy", section="mypy"),
+    _Checker("Python", "pyrightconfig.json", _PYRIGHT, _ANY_PYRIGHT),
+    _Checker("PHP", "phpstan*.neon*", r"\blevel:\s*(?:[89]|10|max)", "phpstan"),
+    _Checker("PHP", "psalm.xml*", r'errorLevel="[12]"', "psalm"),
 )
 _COMMENT = re.compile(r'("[^"\n]*")|(?://|#|^\s*;)[^\n]*|/\*.*?\*/', re.DOTALL | re.MULTILINE)
+
+
+def sets_up_a_checker(path: str) -> bool:
+    """Return whether a file may hold a type checker's settings, or the task that runs it."""
+    name = posixpath.basename(path)
+    if name in ("package.json", "composer.json", ".pre-commit-config.yaml"):
+        return True
+    return any(wildcard.matches(checker.file, name) for checker in _CHECKERS)
 
 
 class Checkers:
@@ -49,14 +65,32 @@ class Checkers:
         """The strictest, and the file that sets it."""
         if language.static:
             return "strict", None
-        lax = None
+        found: dict[Level, str] = {}
         for checker in (checker for checker in _CHECKERS if checker.language == language.name):
             for path in self._files(checker.file):
-                if (settings := self._settings(checker, path)) is not None:
-                    if re.search(checker.strict, settings):
-                        return "strict", path
-                    lax = lax or path
-        return ("lax", lax) if lax else ("none", None)
+                found.setdefault(self._level_of(checker, path), path)
+        levels: tuple[Level, ...] = ("strict", "lax", "unused")
+        return next(((level, found[level]) for level in levels if level in found), ("none", None))
+
+    def _level_of(self, checker: _Checker, path: str) -> Level:
+        settings = self._settings(checker, path)
+        if settings is None:
+            return "none"
+        if not (tasks.run(self._commands, checker.program) and self._is_read(checker, path)):
+            return "unused"
+        return "strict" if re.search(checker.strict, settings) else "lax"
+
+    @cached_property
+    def _commands(self) -> str:
+        return tasks.commands(self._tree)
+
+    def _is_read(self, checker: _Checker, path: str) -> bool:
+        """Return whether the checker finds this file: by its name, or as something names it."""
+        name = posixpath.basename(path)
+        if not re.fullmatch(r"[tj]sconfig.+\.json", name):
+            return True
+        others = [self._tree.read(each) for each in self._files(checker.file) if each != path]
+        return any(name.removesuffix(".json") in text for text in (self._commands, *others))
 
     def _files(self, name: str) -> list[str]:
         return [

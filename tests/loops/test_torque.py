@@ -146,7 +146,7 @@ def test_of_a_swarm_the_largest_gain_wins(repo):
     furnish(repo, **{"src/reader.py": SWALLOWING})
     fix = "sed 's/pass/raise/' src/reader.py > new; mv new src/reader.py"
     script = f"if grep -q '^- errors:'; then {fix}; else touch src/small.txt; fi"
-    assert "1 issue fixed" in torque(script, "--swarm", "--focus", "quality,errors").out
+    assert "2 issues fixed" in torque(script, "--swarm", "--focus", "quality,errors").out
     assert sorted((a["candidate"], a["focus"], a["status"]) for a in attempts(repo)) == [
         (1, "quality", "discarded"), (2, "errors", "kept"), (3, "quality", "discarded"),
     ]  # fmt: skip

@@ -44,8 +44,8 @@ def test_a_small_app_scores_by_the_tables(repo):
     assert {each.name: (each.points, each.max) for each in report.categories} == {
         "Code Quality": (24, 24),
         "Testing": (0, 20),
-        "Security": (4, 16),
-        "Error Handling": (9, 14),
+        "Security": (9, 16),
+        "Error Handling": (5, 14),
         "Performance": (14, 14),
         "Type Safety": (0, 12),
     }
@@ -53,7 +53,7 @@ def test_a_small_app_scores_by_the_tables(repo):
     worth = [each.points for each in report.findings]
     assert worth == sorted(worth, reverse=True)
     out = ratchet("scan").out
-    assert "Production Readiness Score: 51/100" in out
+    assert "Production Readiness Score: 52/100" in out
     assert "app.py:8  empty catches" in out
     assert "async patterns 5/5 n/a" in " ".join(out.split())
     assert ratchet("scan", "--json").json == report.as_json()
@@ -84,7 +84,7 @@ def test_real_tests_earn_points(repo):
 
 
 def test_keywords_earn_points_only_as_code(repo):
-    words = "validate(x); authenticate(x); rate_limit(x); CORS(app); logger.info(x)"
+    words = "validate(x); authenticate(x); rate_limit(x); CORS(app); logger.error(x)"
     repo.commit({"app.py": APP})
     before = scan.run(".").score
     repo.commit(
@@ -94,8 +94,9 @@ def test_keywords_earn_points_only_as_code(repo):
         }
     )
     assert scan.run(".").score == before
-    repo.commit({"app.py": f"{APP}{words}\n", "pyproject.toml": "[tool.mypy]\nstrict = true\n"})
-    assert scan.run(".").score == before + 6 + 6 + 4 + 7
+    settings = {"pyproject.toml": "[tool.mypy]\nstrict = true\n", "Makefile": "types:\n\tmypy\n"}
+    repo.commit({"app.py": f"import logging\n{APP}{words}\n"} | settings)
+    assert scan.run(".").score == before + 4 + 3 + 4 + 7
 
 
 def test_secrets_are_found_and_never_printed(repo):
@@ -146,6 +147,7 @@ def test_windows_files_read_the_same(repo):
     [('{"compilerOptions": {"strict": true,}}', 7), ('{\n// "strict": true\n}', 3), (None, 0)],
 )
 def test_strict_config(repo, settings, earned):
+    repo.commit({"package.json": '{"scripts": {"build": "tsc -p ."}}'})
     repo.commit(
         {"a.ts": "export const a = 1;\n"} | ({"tsconfig.json": settings} if settings else {})
     )
