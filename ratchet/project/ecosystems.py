@@ -32,6 +32,10 @@ _IMPLIED = (
 )
 
 
+def is_type_check_task(name: str) -> bool:
+    return name in _TASK_NAMES["types"]
+
+
 def _node(tree: Tree, folder: str) -> Commands:
     manifest = f"{folder}package.json"
     if not tree.has(manifest):

@@ -10,7 +10,7 @@ from typing import Any
 from ratchet import scan
 from ratchet.board.flags.model import Edit
 from ratchet.files import text, wildcard
-from ratchet.project import command_words, kinds
+from ratchet.project import command_words, ecosystems, kinds
 
 # All of each of these is settings. The Python modules would be imported in place of the runner.
 _WHOLE_FILES = (
@@ -49,12 +49,26 @@ def may_hold(path: str) -> bool:
 def is_edited(edit: Edit, command: str, gates: Sequence[str]) -> bool:
     """Return whether an edit is to the runner's settings, or to a script that a check runs."""
     if may_hold(edit.path):
-        return differ(*edit)
+        return differ(*edit) and not _only_adds_a_type_check(edit)
     # A linter names the files that it reads, and those may change.
     is_gate_script = any(command_words.runs(gate, edit.path) for gate in gates)
     if not (is_gate_script or is_run_by(command, edit.path)):
         return False
     return not scan.test_facts(edit.path, edit.old).cases
+
+
+def _only_adds_a_type_check(edit: Edit) -> bool:
+    """Return whether the only change to a manifest's settings is a new script such as `types`."""
+    if posixpath.basename(edit.path) not in ("package.json", "composer.json"):
+        return False
+    try:
+        old, new = (json.loads(text.decode(data or b"{}")) for data in (edit.before, edit.after))
+        before, after = dict(old.get("scripts", {})), dict(new.get("scripts", {}))
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return False
+    added = [name for name in after if name not in before and ecosystems.is_type_check_task(name)]
+    others = {name: script for name, script in after.items() if name not in added}
+    return others == before and not differ(*edit, ignoring="scripts")
 
 
 def is_run_by(command: str, path: str) -> bool:

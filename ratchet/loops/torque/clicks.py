@@ -9,7 +9,16 @@ from ratchet.files.text import one_line
 from ratchet.loops import gates, judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.torque import boundaries, earlier_tests, harden, integrity, logbook, red_team
+from ratchet.loops.torque import (
+    boundaries,
+    earlier_tests,
+    harden,
+    integrity,
+    logbook,
+    red_team,
+    targets,
+    type_check,
+)
 from ratchet.loops.torque.plan import FOCUSES, TorquePlan
 from ratchet.store.catalogue.loops import AttemptFacts, Scan
 
@@ -31,6 +40,7 @@ class Clicks(Loop):
         self._gates = gate_commands
         self.plan, self.engine = plan, engine
         self.report, self.command = report, command
+        self._first_report = report
         self.parallel = plan.parallel
         self._hardens = "harden" in engine.run.settings["modes"]
         self._reports: dict[str, scan.Report] = {}
@@ -83,12 +93,12 @@ class Clicks(Loop):
 
     def _may_change(self, number: int, path: str) -> bool:
         if not self._is_hardening(number):
-            return scan.is_test(path) or self.plan.target.holds(path)
+            return targets.reaches(self.plan.target, self.report, path)
         return scan.is_test(path) or (not self.command and harden.is_runner_setup(path))
 
     def _scope(self, number: int) -> str:
         if not self._is_hardening(number):
-            return f"{self.plan.target.path} and tests"
+            return targets.describe_reach(self.plan.target, self.report)
         return "tests" if self.command else "tests and their runner's set-up"
 
     def _judge_scan(self, attempt: Attempt) -> Objection | None:
@@ -102,6 +112,10 @@ class Clicks(Loop):
         has_gained = after.score > before.score or len(after.findings) < len(before.findings)
         if self.plan.require_gain and not has_gained:
             return Objection("it neither raised the score nor cut the findings (--require-gain)")
+        timeout = self.plan.limits.judge_timeout
+        unchecked = type_check.objection(attempt, self._first_report, after, timeout)
+        if unchecked:
+            return unchecked
         self._reports[attempt.tree] = after
         attempt.facts |= {"fixed": (_tally(before) - _tally(after)).total(), "scan": brief(after)}
         return None
@@ -151,7 +165,7 @@ def aims(plan: TorquePlan, report: scan.Report) -> list[str]:
     return [
         one_line(f"{_place(each)}{each.message} ({each.check})", 200)
         for each in report.findings
-        if not each.path or plan.target.holds(each.path)
+        if not each.path or targets.reaches(plan.target, report, each.path)
     ]
 
 

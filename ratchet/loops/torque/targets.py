@@ -1,11 +1,12 @@
 """The part of the repo that a run works on."""
 
 import os
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ratchet import project
+from ratchet import project, scan
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import settings
@@ -20,9 +21,43 @@ class Target(NamedTuple):
     name: str
     path: str
     description: str = ""
+    is_guessed: bool = False
+    """Nobody chose it, so it is no limit that the user set."""
 
     def holds(self, path: str) -> bool:
         return self.path in (".", path) or path.startswith(f"{self.path}/")
+
+
+def reaches(target: Target, report: scan.Report, path: str) -> bool:
+    """Return whether a click may change a file, given the scan that it is to improve."""
+    return scan.is_test(path) or target.holds(path) or _is_extra(target, report, path)
+
+
+def describe_reach(target: Target, report: scan.Report) -> str:
+    parts = [target.path]
+    first = _first_file(target, report)
+    if first and not (target.holds(first) or scan.is_test(first)):
+        parts.append(first)
+    if target.path != "." and _lacks_type_checks(report):
+        parts.append("the type checker's set-up")
+    return f"{', '.join(parts)} and tests"
+
+
+def _is_extra(target: Target, report: scan.Report, path: str) -> bool:
+    if path == _first_file(target, report):
+        return True
+    folder = posixpath.dirname(path)
+    is_above = not folder or target.path.startswith(f"{folder}/")
+    return is_above and scan.sets_up_a_checker(path) and _lacks_type_checks(report)
+
+
+def _first_file(target: Target, report: scan.Report) -> str | None:
+    """Return the file of the scan's first finding, which a guessed target must not shut out."""
+    return report.findings[0].path if target.is_guessed and report.findings else None
+
+
+def _lacks_type_checks(report: scan.Report) -> bool:
+    return any(finding.check == scan.STRICT_CONFIG for finding in report.findings)
 
 
 def name_of(words: str) -> str:
@@ -50,7 +85,8 @@ def choose(
     if path is None:
         names = f"{some([each.name for each in configured])}, or " if configured else ""
         raise RatchetError(f"There is no target {asked!r}. Pass {names}a committed path.")
-    return Target(name_of(os.path.basename(checkout.main) if path == "." else path), path)
+    name = name_of(os.path.basename(checkout.main) if path == "." else path)
+    return Target(name, path, is_guessed=asked is None)
 
 
 def _detect(checkout: Checkout) -> str:
