@@ -46,12 +46,12 @@ def set_up(name: str, flags: dict[str, Any], *, force: bool) -> None:
 
 def show_log(name: str, *, raw: bool = False) -> None:
     past = history.started(_place(name))
-    output.show(lever_text.log(past, raw), [exports.progress(each) for each in past.iterations])
+    output.show(lever_text.log(past, raw), exports.progress(past))
 
 
 @click.group(cls=Group, example="ratchet lever init\nratchet lever start -n 10")
 def lever() -> None:
-    """Have an agent improve one file, and keep only the changes that raise its score."""
+    """Have an agent improve one file, and keep only the changes that better its score."""
 
 
 @lever.command(

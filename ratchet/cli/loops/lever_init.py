@@ -23,21 +23,52 @@ _SOURCES = {
     LIVE: "Command that prints the metric",
     LLM_JUDGE: "Criteria, or a file of them",
 }
+# These answer no question, so the questions are still asked.
+_SWITCHES = ("lower_is_better", "checks")
 
 
 def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
-    is_given = any(value not in (None, ()) for value in flags.values())
+    answers = [value for name, value in flags.items() if name not in _SWITCHES]
+    is_given = any(value not in (None, ()) for value in answers)
     given = _from_flags(place, flags) if is_given else None
     if not force and any((place.folder / name).exists() for name in (BRIEF, SCORER)):
         _confirm_replacing(place)
     wanted, scoring = given or _from_questions(place)
+    wanted = replace(wanted, lower_is_better=bool(flags["lower_is_better"]))
+    missing = create.missing_checks(place, wanted, output.warn)
+    takes_checks = flags["checks"]
+    if missing and not given and takes_checks is None:
+        takes_checks = _confirm_checks(missing)
+    if takes_checks:
+        wanted = create.checked(place, replace(wanted, constraints=[*wanted.constraints, *missing]))
     written = create.write(place, wanted, scoring)
     self_scoring = create.self_scoring_warning(place, wanted.lever, scoring)
     for warning in (*wanted.warnings, scoring.warning, self_scoring):
         if warning:
             output.warn(f"ratchet: {warning}")
     lines = [f"wrote {place.shown(path)}" for path in written]
+    if missing and takes_checks is None:
+        lines += _proposal(place, missing)
     output.show([*lines, f"next: ratchet lever start{place.flag}"])
+
+
+def _confirm_checks(missing: list[str]) -> bool | None:
+    """Ask whether to add the checks. Returns None if the input has ended."""
+    output.show(["This repo has checks:", *(f"  {one_line(line)}" for line in missing)])
+    try:
+        return click.confirm("Must a change pass them to be kept?", default=True)
+    except click.Abort:
+        click.echo()
+        return None
+
+
+def _proposal(place: Place, missing: list[str]) -> list[str]:
+    brief = place.shown(place.folder / BRIEF)
+    return [
+        "A change that breaks this repo's checks can still be kept. To prevent that, run this",
+        f"again with --checks --force, or add these lines under # Constraints in {brief}:",
+        *(f"- {one_line(line)}" for line in missing),
+    ]
 
 
 def _confirm_replacing(place: Place) -> None:

@@ -31,6 +31,8 @@ def set_up_options(*, hidden: bool) -> Callable[[F], F]:
         option("--context", multiple=True, help="A file or a note for the prompt. Repeatable."),
         option("--pairs", metavar="FILE", help="For labeled: the pairs, as CSV or JSON."),
         option("--wait", type=click.IntRange(0), metavar="SECONDS", help="For live: wait first."),
+        option("--lower-is-better", is_flag=True, default=None, help="Keep what lowers the score."),
+        option("--checks/--no-checks", default=None, help="Make the repo's checks constraints."),
     ]
 
     def add(function: F) -> F:

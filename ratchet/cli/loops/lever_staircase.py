@@ -27,7 +27,7 @@ def draw(name: str, past: LeverHistory, width: int, height: int) -> Text:
         Text(lever_text.watermark(past), "bold cyan"),
         Text(lever_text.totals(past.iterations)),
         Text(),
-        *_chart(past.steps, width, max(4, min(16, height - _OTHER_LINES))),
+        *_chart(past, width, max(4, min(16, height - _OTHER_LINES))),
         Text(),
         _legend(),
         Text(),
@@ -48,17 +48,18 @@ def _legend() -> Text:
     return Text("   ").join([*entries, Text.assemble(("──", _LINE), " watermark")])
 
 
-def _chart(steps: list[HistoryPoint], width: int, height: int) -> list[Text]:
+def _chart(past: LeverHistory, width: int, height: int) -> list[Text]:
+    steps = past.steps
     margin = max(len(lever_text.score(value)) for value in _values(steps)) + 1
     room = max(8, width - margin - 4)
     steps = steps[-(room // 2) :]
     pitch = min(6, room // len(steps))
-    low, high = _range(steps)
+    low, high = _range(steps, past.lower_is_better)
     height = height if high > low else 1
 
     def row(value: float) -> int:
         share = (value - low) / (high - low) if high > low else 0
-        return round(max(0, share) * (height - 1))
+        return round(min(1, max(0, share)) * (height - 1))
 
     grid = [[(" ", "")] * (pitch * len(steps) + 1) for _ in range(height)]
     axis, numbers = [("─", "dim")] * len(grid[0]), ""
@@ -68,9 +69,10 @@ def _chart(steps: list[HistoryPoint], width: int, height: int) -> list[Text]:
         _tread(grid, left, pitch, level, level := row(step.watermark))
         if step.score is None:
             axis[mark] = _MARKS[ERROR]
+        elif low <= step.score <= high:
+            grid[row(step.score)][mark] = _MARKS[step.status]
         else:
-            is_below = step.score < low
-            grid[row(step.score)][mark] = ("↓", "red") if is_below else _MARKS[step.status]
+            grid[row(step.score)][mark] = ("↓" if step.score < low else "↑", "red")
         if (step.status or not index) and len(numbers) < mark:
             numbers = numbers.ljust(mark) + str(step.number)
     lines = []
@@ -91,10 +93,12 @@ def _tread(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: i
         grid[before][left], grid[after][left] = ((corner, _LINE) for corner in corners)
 
 
-def _range(steps: list[HistoryPoint]) -> tuple[float, float]:
+def _range(steps: list[HistoryPoint], lower_is_better: bool) -> tuple[float, float]:
     """One very bad score must not flatten the stairs, so it is drawn as an arrow."""
     values, marks = _values(steps), [step.watermark for step in steps]
     climb = max(marks) - min(marks)
+    if lower_is_better:
+        return min(values), max(v for v in values if not climb or v <= max(marks) + climb)
     return min(v for v in values if not climb or v >= min(marks) - climb), max(values)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ratchet.cli import output
 from ratchet.files.text import count, one_line
 from ratchet.loops import markdown
-from ratchet.loops.lever import keep_rule
+from ratchet.loops.lever import keep_rule, seeds
 from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import LeverHistory, delta
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord
@@ -39,7 +39,7 @@ def settings(climb: Climb) -> list[str]:
         ["agent", ", ".join(filter(None, (given["agent"], given["model"])))],
         ["iterations", f"{given['iterations']}{made}"],
         ["samples", str(given["samples"])],
-        ["keeps", rule],
+        ["keeps", rule + _direction(climb.past)],
         *spend,
         ["baseline", score(standing.watermark) + (f" ({why[-1]})" if is_fresh else "")],
     ]
@@ -55,6 +55,8 @@ def iteration(event: AttemptRecord) -> list[str]:
 
 def summary(event: AttemptRecord) -> str:
     why = f"({event['reason']})" if event["reason"] else ""
+    if event.get("only_seed"):
+        why = f"(warning: {seeds.WARNING})"
     return one_line(f"{event['summary']} {why}".strip())
 
 
@@ -70,7 +72,11 @@ def watermark(past: LeverHistory) -> str:
     now, original = past.standing, past.snapshots[0]
     is_comparable = now.scorer == original.scorer
     since = f" ({score(now.watermark - original.watermark, '+')} on the original)"
-    return f"watermark {score(now.watermark)}{since if is_comparable else ''}"
+    return f"watermark {score(now.watermark)}{since if is_comparable else ''}{_direction(past)}"
+
+
+def _direction(past: LeverHistory) -> str:
+    return f"; {past.direction}" if past.lower_is_better else ""
 
 
 def ending(climb: Climb) -> Iterator[str]:
@@ -79,6 +85,9 @@ def ending(climb: Climb) -> Iterator[str]:
     yield f"stopped: {run.stop_reason}"
     yield totals(run.attempts) + (f"; ${run.cost:.2f}" if run.cost else "")
     yield watermark(climb.past)
+    for kept in run.kept:
+        if kept.get("only_seed"):
+            yield f"warning: iteration {kept['number']} was kept, but {seeds.WARNING}"
     if holdout := run.result["holdout"]:
         yield _holdout(holdout)
 

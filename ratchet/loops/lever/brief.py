@@ -11,7 +11,9 @@ from ratchet.loops.judges import OFF_LIMITS
 from ratchet.loops.lever import constraints
 from ratchet.loops.lever.place import BRIEF, Place
 
-_HEADING = re.compile(r"(#*)[\s*]*(goal|lever|constraint|context)s?[\s*:#]*", re.IGNORECASE)
+_HEADING = re.compile(
+    r"(#*)[\s*]*(goal|lever|constraint|context|direction)s?[\s*:#]*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Brief:
     """From the root, with forward slashes."""
     constraints: Sequence[str]
     context: Sequence[str]
+    lower_is_better: bool = False
 
     @property
     def warnings(self) -> list[str]:
@@ -33,6 +36,8 @@ class Brief:
             "Constraints": [f"- {each}" for each in self.constraints],
             "Context": [f"- {each}" for each in self.context],
         }
+        if self.lower_is_better:
+            parts["Direction"] = ["Lower is better."]
         return "\n".join("\n".join([f"# {name}", *lines, ""]) for name, lines in parts.items())
 
     def context_files(self, place: Place) -> list[str]:
@@ -58,11 +63,20 @@ def parse(source: str, place: Place) -> Brief:
     for line in sections["constraint"]:
         constraints.parse(line)
     lever = _lever(sections["lever"], place)
-    return Brief(" ".join(sections["goal"]), lever, sections["constraint"], sections["context"])
+    goal, is_lower = " ".join(sections["goal"]), _is_lower_better(sections["direction"])
+    return Brief(goal, lever, sections["constraint"], sections["context"], is_lower)
+
+
+def _is_lower_better(lines: list[str]) -> bool:
+    said = re.findall(r"(low|high)er[\s_-]+is[\s_-]+better", " ".join(lines).lower())
+    if len(set(said)) > 1:
+        raise RatchetError("`# Direction` says both lower and higher is better. Keep one of them.")
+    return "low" in said
 
 
 def _sections(source: str) -> dict[str, list[str]]:
-    sections: dict[str, list[str]] = {n: [] for n in ("goal", "lever", "constraint", "context", "")}
+    names = ("goal", "lever", "constraint", "context", "direction", "")
+    sections: dict[str, list[str]] = {name: [] for name in names}
     current, depth = "", 0
     # People put a path or a command in a fence, and mean it.
     for line in markdown.parse(source, fences=False).lines:

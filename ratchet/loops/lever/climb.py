@@ -9,7 +9,7 @@ from ratchet.files import text
 from ratchet.loops import judges, prompts
 from ratchet.loops.engine import Engine, Loop, Stop, write_back
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings
+from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings, seeds
 from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.history import LeverHistory, Standing
 from ratchet.loops.lever.place import HOLDOUT, SCORER, Place
@@ -31,7 +31,10 @@ class Climb(Loop):
         self._scorer = Scorer(place.shown(place.folder / SCORER), self.run, engine.limits)
         settings = self.run.settings
         self._rule = keep_rule.Rule(
-            settings["iterations"], settings["samples"], settings["min_delta"]
+            settings["iterations"],
+            settings["samples"],
+            settings["min_delta"],
+            brief.lower_is_better,
         )
         self._context = {
             f"Context file {name}": text.decode((place.root / name).read_bytes())
@@ -73,7 +76,7 @@ class Climb(Loop):
     def prompts(self, number: int) -> list[str]:
         brief, past = self.brief, self.past
         goal = (
-            f"{brief.goal}\nThe score to beat is {self.standing.watermark:.6g}; higher is better."
+            f"{brief.goal}\nThe score to beat is {self.standing.watermark:.6g}; {past.direction}."
         )
         sections = {
             "Context": "\n".join(f"- {line}" for line in brief.context),
@@ -125,8 +128,12 @@ class Climb(Loop):
         except (NoScore, Stop) as error:
             return {"error": str(error)}
         before, after = map(mean, zip(*turns, strict=True))
-        is_claimed = best.content != original.content and best.watermark > original.watermark
-        return {"original": before, "best": after, "disagrees": is_claimed and after <= before}
+        gain = self._rule.gain
+        is_claimed = (
+            best.content != original.content and gain(original.watermark, best.watermark) > 0
+        )
+        disagrees = is_claimed and gain(before, after) <= 0
+        return {"original": before, "best": after, "disagrees": disagrees}
 
     def learn(self) -> None:
         past = self.past
@@ -134,7 +141,7 @@ class Climb(Loop):
             prompt = learnings.prompt(self.brief.goal, past)
             reply = self.engine.ask("learnings", prompt, scratch.path, waits=False, read_only=True)
         folded = None if reply.error else learnings.from_reply(reply.text)
-        learned = folded or learnings.from_log(past.iterations)
+        learned = folded or learnings.from_log(past.iterations, past.lower_is_better)
         self.run.note("learnings", after=past.last_number, text=learned)
         exports.write(self.place, self.past)
 
@@ -167,6 +174,9 @@ class Climb(Loop):
         if verdict.objection:
             return Objection(verdict.objection)
         attempt.facts |= {"content": history.save(content), "previous": standing.content}
+        previous = text.decode(history.version(standing.content))
+        if seeds.is_only_change(previous, text.decode(content)):
+            attempt.facts["only_seed"] = True
         return None
 
     def _note_settled(self, *, is_written: bool) -> None:

@@ -3,18 +3,21 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ratchet.board import checks
 from ratchet.errors import RatchetError
 from ratchet.files import text, user_files
 from ratchet.files.text import count
-from ratchet.loops.lever import brief, pairs
+from ratchet.loops.lever import brief, constraints, pairs
 from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 from ratchet.loops.lever.place import BRIEF, LABELS, SCORER, Place
 from ratchet.project import command_words
+from ratchet.project.tree import Tree
+from ratchet.vcs import checkout
 
 OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
 
@@ -22,7 +25,7 @@ _CRITERIA = "criteria.md"
 _HEAD = """\
 #!/usr/bin/env bash
 # Runs at the root of a scratch copy of the project. Its last line of output is the score:
-# one number, and higher is better.
+# one number. Higher is better, unless RATCHET.md says otherwise under `# Direction`.
 """
 _RATCHET = '"${RATCHET:-ratchet}" lever'
 _INTERPRETERS = {".sh": "bash", ".py": "python3", ".js": "node", ".mjs": "node"}
@@ -55,6 +58,16 @@ def checked(place: Place, wanted: Brief) -> Brief:
     lever, *context = (_from_root(place, each) or each for each in (wanted.lever, *wanted.context))
     typed = replace(wanted, goal=" ".join(wanted.goal.split()), lever=lever, context=context)
     return brief.parse(typed.as_markdown(), place)
+
+
+def missing_checks(place: Place, wanted: Brief, warn: Callable[[str], object]) -> list[str]:
+    """Return the repo's checks as constraints, without those that the brief has."""
+    found = checkout.find(str(place.root))
+    if not found:
+        return []
+    listed = checks.find(Tree(found), on_malformed=lambda error: warn(str(error)))
+    present = set(map(constraints.parse, wanted.constraints))
+    return [f"check: {each.command}" for each in listed if ("check", each.command) not in present]
 
 
 def write(place: Place, wanted: Brief, scoring: Scoring) -> list[Path]:

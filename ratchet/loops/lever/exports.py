@@ -6,13 +6,13 @@ from pathlib import Path
 from ratchet.files import user_files
 from ratchet.loops.lever.history import LeverHistory, delta, version
 from ratchet.loops.lever.place import Place
-from ratchet.loops.runs import AttemptRecord, Record
+from ratchet.loops.runs import AttemptRecord, Record, Run
 
 
 def write(place: Place, history: LeverHistory) -> None:
     if not history.standing:
         return
-    lines = [json.dumps(progress(each), ensure_ascii=False) + "\n" for each in history.iterations]
+    lines = [json.dumps(row, ensure_ascii=False) + "\n" for row in progress(history)]
     texts = {
         "watermark.txt": f"{history.standing.watermark:.15g}\n",
         "progress.log": "".join(lines),
@@ -33,8 +33,12 @@ def saved_path(place: Place, lever: str, content: str) -> Path:
     return place.folder / "saved" / content[:8] / lever
 
 
-def progress(iteration: AttemptRecord) -> Record:
-    return {
+def progress(history: LeverHistory) -> list[Record]:
+    return [_row(attempt, run) for run in history.runs for attempt in run.attempts]
+
+
+def _row(iteration: AttemptRecord, run: Run) -> Record:
+    row: Record = {
         "iteration": iteration["number"],
         "timestamp": iteration["at"],
         "score": iteration["score_after"],
@@ -43,6 +47,11 @@ def progress(iteration: AttemptRecord) -> Record:
         "status": iteration["status"],
         "summary": iteration["summary"],
     }
+    if run.settings.get("lower_is_better"):
+        row["lowerIsBetter"] = True
+    if iteration.get("only_seed"):
+        row["onlySeed"] = True
+    return row
 
 
 def _update(place: Place, path: Path, data: bytes) -> None:

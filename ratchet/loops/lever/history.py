@@ -77,6 +77,7 @@ class LeverHistory:
         self.lever = lever
         self.runs = found
         self.last_run = found[-1] if found else None
+        self.lower_is_better = bool(found and found[-1].settings.get("lower_is_better"))
         self.iterations = [attempt for run in found for attempt in run.attempts]
         self.last_number: int = self.iterations[-1]["number"] if self.iterations else 0
         self.snapshots: dict[int, Standing] = {}
@@ -89,6 +90,10 @@ class LeverHistory:
         """A keep that a crash kept from the user's file."""
         for run in found:
             self._fold_run(run)
+
+    @property
+    def direction(self) -> str:
+        return "lower is better" if self.lower_is_better else "higher is better"
 
     def snapshot(self, number: int) -> Standing:
         if number not in self.snapshots:

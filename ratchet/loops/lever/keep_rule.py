@@ -31,6 +31,11 @@ class KeepDecision:
     incumbent_samples: Sequence[float] = ()
 
 
+def gain(before: float, after: float, *, lower_is_better: bool) -> float:
+    """Return by how much a score got better. A loss is negative."""
+    return before - after if lower_is_better else after - before
+
+
 def baseline(samples: Sequence[float]) -> Mark:
     return Mark(mean(samples), noisy=len(set(samples)) > 1)
 
@@ -40,10 +45,14 @@ class Rule:
     iterations: int = 20
     samples: int = 5
     min_delta: float = 0.001
+    lower_is_better: bool = False
+
+    def gain(self, before: float, after: float) -> float:
+        return gain(before, after, lower_is_better=self.lower_is_better)
 
     def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> KeepDecision:
         first = candidate()
-        objection = self._too_small(first - mark.watermark)
+        objection = self._too_small(self.gain(mark.watermark, first))
         if objection:
             return KeepDecision(objection, mark.watermark, first, mark, [first])
         if self.samples == 1:
@@ -53,24 +62,26 @@ class Rule:
         return self._confirm(candidate, incumbent)
 
     def _confirm(self, candidate: Score, incumbent: Score) -> KeepDecision:
-        # The screening score was picked for being high, so it is no sample. Taking turns spreads
+        # The screening score was picked for being good, so it is no sample. Taking turns spreads
         # any drift over both sides.
         new, old = zip(*[(candidate(), incumbent()) for _ in range(self.samples)], strict=True)
         before, after = mean(old), mean(new)
-        objection = self._too_small(after - before)
-        t, needed = t_statistic(new, old), t_threshold(self.samples, self.iterations)
+        objection = self._too_small(self.gain(before, after))
+        # Both tests ask whether the first side is the higher one.
+        high, low = (old, new) if self.lower_is_better else (new, old)
+        t, needed = t_statistic(high, low), t_threshold(self.samples, self.iterations)
         if not objection and t <= needed:
             objection = f"the gain may be noise (t = {t:.2f}, needs over {needed:.2f})"
-        if not objection and _is_a_likely_split(new, old, FALSE_KEEP_RATE / self.iterations):
+        if not objection and _is_a_likely_split(high, low, FALSE_KEEP_RATE / self.iterations):
             objection = "the gain may be noise (the scores take only two values, and overlap)"
         mark = Mark(before if objection else after, noisy=True)
         return KeepDecision(objection, before, after, mark, new, old)
 
-    def _too_small(self, gain: float) -> str | None:
+    def _too_small(self, gained: float) -> str | None:
         # In floating point, 0.813 - 0.812 is a hair under 0.001.
-        if gain >= self.min_delta or math.isclose(gain, self.min_delta, rel_tol=1e-6):
+        if gained >= self.min_delta or math.isclose(gained, self.min_delta, rel_tol=1e-6):
             return None
-        return "no gain" if gain <= 0 else f"the gain is under --min-delta {self.min_delta:g}"
+        return "no gain" if gained <= 0 else f"the gain is under --min-delta {self.min_delta:g}"
 
 
 def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) -> bool:
@@ -89,11 +100,11 @@ def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) 
 
 def t_statistic(new: Sequence[float], old: Sequence[float]) -> float:
     """The pooled two-sample t, for samples of one size."""
-    gain = mean(new) - mean(old)
+    rise = mean(new) - mean(old)
     error = math.hypot(stdev(new), stdev(old)) / math.sqrt(len(new))
     if error:
-        return gain / error
-    return math.copysign(math.inf, gain) if gain else 0.0
+        return rise / error
+    return math.copysign(math.inf, rise) if rise else 0.0
 
 
 @cache

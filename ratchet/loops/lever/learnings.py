@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ratchet.files import markdown
 from ratchet.files.text import one_line
+from ratchet.loops.lever import seeds
 from ratchet.loops.lever.history import LeverHistory, delta
 from ratchet.loops.runs import DISCARDED, KEPT, AttemptRecord
 
@@ -17,7 +18,8 @@ def prompt(goal: str, past: LeverHistory) -> str:
     log = "\n".join(f"- {_line(each)}" for each in past.iterations[-_MOST_ITERATIONS:])
     headings = ", ".join(f"`## {heading}`" for heading in _HEADINGS)
     return (
-        f"An agent has been editing {past.lever} toward this goal: {goal}\n\n"
+        f"An agent has been editing {past.lever} toward this goal: {goal}\n"
+        f"The log shows how each edit moved the score; {past.direction}.\n\n"
         f"# Log\n{log}\n\n# Earlier learnings\n{past.learnings or 'None.'}\n\n# Your task\n"
         f"Fold the log into the learnings. Change no file. Reply with Markdown only, under the "
         f"headings {headings}: at most {_MOST_BULLETS} bullets in all, each citing its "
@@ -43,8 +45,9 @@ def from_reply(reply: str) -> str | None:
     return _markdown([sections.get(heading, []) for heading in _HEADINGS]) if cites else None
 
 
-def from_log(iterations: Sequence[AttemptRecord]) -> str:
-    kept = sorted((e for e in iterations if e["status"] == KEPT), key=lambda e: -(delta(e) or 0))
+def from_log(iterations: Sequence[AttemptRecord], lower_is_better: bool = False) -> str:
+    kept = [each for each in iterations if each["status"] == KEPT and not each.get("only_seed")]
+    kept.sort(key=lambda each: delta(each) or 0, reverse=not lower_is_better)
     failed = [each for each in reversed(iterations) if each["status"] == DISCARDED]
     tactics = [f"Build on the largest gain so far (iteration {e['number']})." for e in kept[:1]]
     return _markdown([list(map(_line, kept)), list(map(_line, failed)), tactics])
@@ -53,6 +56,8 @@ def from_log(iterations: Sequence[AttemptRecord]) -> str:
 def _line(iteration: AttemptRecord) -> str:
     gain = delta(iteration)
     facts = [iteration["status"], None if gain is None else f"{gain:+.6g}", iteration["reason"]]
+    if iteration.get("only_seed"):
+        facts.append(seeds.WARNING)
     said = iteration["summary"] or "No summary"
     return f"{said} (iteration {iteration['number']}: {', '.join(filter(None, facts))})"
 

@@ -96,6 +96,11 @@ def _prepare(
     space = held.enter_context(project_copy.locked(place, configured.setup))
     past = history.load(place, wanted.lever)
     resumed = None if options else _resumable(place, past)
+    if resumed and past.lower_is_better != wanted.lower_is_better:
+        raise RatchetError(
+            "The direction in RATCHET.md has changed since this run began. "
+            f"Run `ratchet lever start{place.flag}`."
+        )
     if resumed:
         options = _options_of(resumed.settings)
     assert options
@@ -123,6 +128,7 @@ def _prepare(
     needed = [name for name in scorer_files if place.holds(place.root / name)]
     base, project = project_copy.fill(space, place, wanted.lever, needed)
     facts |= {"root": str(place.root), "lever": wanted.lever, "goal": wanted.goal}
+    facts["lower_is_better"] = wanted.lower_is_better
     facts["first_number"] = past.last_number + 1
     run = resumed or runs.start(place.repo, place.session, "lever", place.name, facts)
     if resumed:
