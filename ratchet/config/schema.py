@@ -64,6 +64,7 @@ class Delivery:
     backend: str = "local"
     gate_timeout_s: float = 1800
     merge_without_ci: bool = False
+    review_apps: Sequence[str] = []
 
 
 class Thresholds:

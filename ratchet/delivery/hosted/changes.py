@@ -68,7 +68,8 @@ class Changes(PullMerger):
         if line_comments:
             written += self.client.each(f"{path}/comments")
         logins = set(map(people.login_of, written)) - {change.author}
-        trusted = people.writers(self.client, logins)
+        apps = people.named_apps(self.caller.config.delivery.review_apps, logins)
+        trusted = people.writers(self.client, logins) | apps
         return sorted((_review(each, trusted) for each in written), key=lambda review: review.at)
 
     def is_conflicted(self, change: Change) -> bool | None:

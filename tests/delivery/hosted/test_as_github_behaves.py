@@ -103,6 +103,18 @@ def test_a_token_that_cannot_read_statuses_merges_only_what_is_clean(github, hub
     assert merge(github, env=env)[0][0] == "merged"
 
 
+def test_only_the_apps_that_the_config_names_approve_or_block(github):
+    green(github)
+    for namesake in ("other[bot]", "reviewer"):
+        github.approve(1, by=namesake)
+    assert "no approval" in waits(github)
+    github.reject(1, by="reviewer[bot]")
+    assert "reviewer[bot] asked for changes" in waits(github)
+    github.approve(1, by="reviewer[bot]")
+    github.reject(1, by="other[bot]")
+    assert merge(github)[0][0] == "merged"
+
+
 def test_init_says_whether_actions_may_open_pull_requests(github):
     def said():
         return prepare(str(github.repo.path), dry_run=True)[-1]

@@ -19,6 +19,7 @@ class GitHubDesk(Desk):
     def publish(cls, repo, hub):
         """Put a repo on the stand-in, with its queue there."""
         config = DEFAULT_FILES["ratchet.toml"] + '\n[delivery]\nbackend = "github"\n'
+        config += 'review_apps = ["reviewer"]\n'
         repo.commit({"GATES.md": GATES, "ratchet.toml": config})
         repo.git("remote", "add", "origin", str(hub.bare.path))
         repo.git("push", "-q", "-u", "origin", "main")
@@ -49,7 +50,7 @@ class GitHubDesk(Desk):
         """GitHub asks for no ticks."""
 
     def approve(self, number, by="maintainer"):
-        """`by` is `maintainer`, `bot` (has write access, but is no person) or `outsider`."""
+        """`by` is `maintainer`, `bot` (an app that the config names) or `outsider`."""
         self._review(number, "APPROVED", "Good.", by)
 
     def reject(self, number, text="Handle the empty file.", by="maintainer"):

@@ -20,7 +20,7 @@ class Hub:
 
     def __init__(self, path):
         self.bare = Bare(path)
-        self.permissions = {"agent": "write", "maintainer": "admin", "reviewer[bot]": "write"}
+        self.permissions = {"agent": "write", "maintainer": "admin"}
         self.settings = {}
         self.rules = []
         """What rulesets ask of main."""
