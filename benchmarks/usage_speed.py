@@ -2,22 +2,29 @@
 
     python -m benchmarks.usage_speed [MEGABYTES ...]
 
-Each size after the first must take no longer for each megabyte. The budget is against the `ccusage`
-command that npm installs; its native program, without Node's start, is shown too.
+A first report reads every transcript. A repeat comes after a session's hook has rolled them up,
+with one more turn to read. Each size after the first must take no longer for each megabyte. The
+budgets are against the `ccusage` command that npm installs; its native program, without Node's
+start, is shown too.
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 from benchmarks.harness import Job, floors, report, scratch
-from ratchet import process
+from ratchet import config, home, process
+from ratchet.board.caller import Caller
+from ratchet.hook import accounting
 from ratchet.usage.tokens import KINDS
+from ratchet.vcs import checkout
 from tests.support import transcript
 from tests.support.board import at, claimed
 from tests.support.repo import Repo
@@ -26,6 +33,7 @@ from tests.support.run import ROOT
 PEER = "ccusage@20.0.24"
 BUDGET_MEGABYTES = 100
 BUDGET_INPUT_MEGABYTES = 300
+BUDGET_REPEAT = 1 / 3
 
 _PEER_KEYS = ("inputTokens", "cacheCreationTokens", "cacheReadTokens", "outputTokens")
 _TEXT = 'def parse(line):\n    return line.split("\\t")  # déjà vu, and so on\n' * 4000
@@ -59,6 +67,9 @@ class Generator:
             if self.sessions % 10 == 0:
                 copies = [record | {"requestSessionId": name} for record in history]
                 self._write(f"fork-{self.sessions}", copies + self._turns(20, "claude-opus-5-5"))
+
+    def take_a_turn(self) -> None:
+        self._write("session-1", self._turns(10, "claude-opus-5-5"))
 
     def _write(self, session: str, records: list[dict], **options: str) -> None:
         self.bytes += transcript.write(session, *records, cwd=self._repo, **options).stat().st_size
@@ -107,13 +118,25 @@ def totals_of(job: Job) -> dict[str, int]:
     }
 
 
+def roll_up(repo: Path, env: dict[str, str]) -> None:
+    """Do what a session's last hook starts in the background."""
+    with mock.patch.dict(os.environ, env):
+        caller = Caller(checkout.governing(str(repo)), "session-1", settings=config.load(str(repo)))
+        accounting.account(caller, is_ending=True)
+
+
 def measure(sizes: list[int], result_bytes: int, peer: dict[str, Path], root: Path) -> list[str]:
     """Returns what was missed."""
     repo = Repo.create(root / "home" / "demo").path
     for n in range(1, _TASKS + 1):
         claimed(f"session-{n}", cwd=repo, env=at(10))
+    # Two copies of one board. Only the second is given roll-ups, but both have cached prices.
+    later = at(24 * 60)
+    rolled_up = later | {"RATCHET_HOME": str(shutil.copytree(home.path(), root / "rolled-up"))}
+    usage = [ROOT / "bin" / "ratchet", "usage", "--json"]
     jobs = {
-        "ratchet": Job([ROOT / "bin" / "ratchet", "usage", "--json"], cwd=repo, env=at(24 * 60)),
+        "ratchet": Job(usage, cwd=repo, env=later),
+        "ratchet, repeat": Job(usage, cwd=repo, env=rolled_up),
         **{
             name: Job([path, "claude", "daily", "--offline", "--json"])
             for name, path in peer.items()
@@ -122,6 +145,9 @@ def measure(sizes: list[int], result_bytes: int, peer: dict[str, Path], root: Pa
     generator, rows, missed, paces = Generator(repo, result_bytes), [], [], []
     for size in sizes:
         generator.grow_to(size)
+        roll_up(repo, rolled_up)
+        shutil.copy(root / "rolled-up" / "cache" / "list-prices.json", home.make_folder("cache"))
+        generator.take_a_turn()
         is_exact = {name: totals_of(job) == generator.totals for name, job in jobs.items()}
         times = floors(jobs, rounds=15 if size <= BUDGET_INPUT_MEGABYTES else 3)
         peaks = {name: job.peak_megabytes() for name, job in jobs.items()}
@@ -131,9 +157,14 @@ def measure(sizes: list[int], result_bytes: int, peer: dict[str, Path], root: Pa
             amount = (f"{generator.bytes / 10**6:.0f}", f"{generator.responses:,}")
             rows.append([name, *amount, exact, *figures, f"{peaks[name]:.0f}"])
         paces.append(times["ratchet"] / generator.bytes)
-        checks = {"exact totals": is_exact["ratchet"], "linear time": paces[-1] <= paces[0]}
+        checks = {
+            "exact totals": is_exact["ratchet"] and is_exact["ratchet, repeat"],
+            "linear time": paces[-1] <= paces[0],
+        }
         if size == BUDGET_INPUT_MEGABYTES:
             checks["as fast as ccusage"] = times["ratchet"] <= times["ccusage"]
+            allowed = times["ccusage"] * BUDGET_REPEAT
+            checks["a repeat in a third of its time"] = times["ratchet, repeat"] <= allowed
             checks[f"under {BUDGET_MEGABYTES} MB"] = peaks["ratchet"] < BUDGET_MEGABYTES
         missed += [f"{size} MB: {name}" for name, holds in checks.items() if not holds]
     report(

@@ -14,7 +14,13 @@ from ratchet.store.catalogue.declare import Subject
 ROOT = Path(__file__).resolve().parent.parent
 _NOTICE = "Generated from `store/catalogue/` by `python -m scripts.events`. Do not edit it."
 _TABLE_HEAD = "| Kind | Subject | Sign of life | Data |\n|---|---|---|---|\n"
-_SUBJECT_WORDS = {"task": "a task", "session": "a session", "run": "a run", "file": "a file"}
+_SUBJECT_WORDS = {
+    "task": "a task",
+    "session": "a session",
+    "run": "a run",
+    "file": "a file",
+    "transcript": "a transcript",
+}
 
 
 class Writer(NamedTuple):

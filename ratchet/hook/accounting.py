@@ -33,3 +33,27 @@ def _run(caller: "Caller", is_ending: bool) -> str:
 
 def account(caller: "Caller", *, is_ending: bool) -> None:
     """Do the process's work. The dependencies can be imported here, and time does not matter."""
+    _roll_up(caller, is_ending)
+
+
+def _roll_up(caller: "Caller", is_ending: bool) -> None:
+    """Keep what is new in the session's transcripts, and in the others of its repo."""
+    from functools import partial
+
+    from ratchet import store
+    from ratchet.store import sessions
+    from ratchet.usage import rates, rollup
+    from ratchet.usage.sources import Selection
+    from ratchet.worker import prices
+
+    if not store.exists():
+        return
+    roots = [caller.checkout.main, *caller.checkout.linked_roots()]
+    try:
+        with store.reading(upgrade=False) as db:
+            session = sessions.get(db, caller.session)
+        own = session.host_session if session else caller.session
+        models = rollup.save(Selection(roots, [own], since=0), ending=own if is_ending else None)
+    except (store.Locked, store.OldSchema):
+        return  # The next hook starts from the same bookmarks.
+    rates.remember(models, partial(prices.of_total, weights={}))

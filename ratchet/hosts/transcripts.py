@@ -29,6 +29,16 @@ def projects_folder(env: Mapping[str, str] = os.environ) -> str:
     return env.get("RATCHET_CLAUDE_PROJECTS") or os.path.join(config, "projects")
 
 
+def folder_name(cwd: str) -> str:
+    """Return how the name of the project folder starts, for a session that started in `cwd`."""
+    return re.sub(r"[^A-Za-z0-9]", "-", cwd)[:_MAX_FOLDER_NAME]
+
+
+def folder_prefixes(roots: list[str] | None) -> tuple[str, ...]:
+    """Return what the project folders under these roots start with. None is every root."""
+    return ("",) if roots is None else tuple(map(folder_name, roots))
+
+
 def files(
     roots: list[str] | None, since: float, sessions: Collection[str] = (), *, projects: str = ""
 ) -> list[str]:
@@ -36,8 +46,7 @@ def files(
 
     They are those of `sessions` and of any that may have started under `roots`; with None, of all.
     """
-    names = (re.sub(r"[^A-Za-z0-9]", "-", root)[:_MAX_FOLDER_NAME] for root in roots or [])
-    prefixes = ("",) if roots is None else tuple(names)
+    prefixes = folder_prefixes(roots)
     found = []
     for project in _entries(projects or projects_folder()):
         is_wanted = project.name.startswith(prefixes)

@@ -72,6 +72,8 @@ def subject_type(subject: str) -> str:
         return "run"
     if subject.startswith("file/"):
         return "file"
+    if subject.startswith("usage/"):
+        return "transcript"
     if subject in ("evidence", "loops", "herd", "repo"):
         return subject
     return "unknown"

@@ -106,6 +106,9 @@ BY_SUBJECT = {
     "repo": (
         "repo.moved",
     ),
+    "transcript": (
+        "usage.rolled_up",
+    ),
 }
 ALIVE = frozenset((
     "task.created",

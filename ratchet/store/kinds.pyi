@@ -147,6 +147,7 @@ SessionEnded: TypeAlias = _Event[Literal["session.ended"], catalogue.sessions.En
 SessionDeferred: TypeAlias = _Event[Literal["session.deferred"], catalogue.sessions.Deferred]
 SubagentStarted: TypeAlias = _Event[Literal["subagent.started"], catalogue.sessions.SubagentStarted]
 SubagentStopped: TypeAlias = _Event[Literal["subagent.stopped"], catalogue.sessions.SubagentStopped]
+UsageRolledUp: TypeAlias = _Event[Literal["usage.rolled_up"], catalogue.usage.RolledUp]
 
 Event: TypeAlias = (
     TaskCreated
@@ -233,6 +234,7 @@ Event: TypeAlias = (
     | SessionDeferred
     | SubagentStarted
     | SubagentStopped
+    | UsageRolledUp
 )
 
 EvidenceEvent: TypeAlias = (
@@ -501,6 +503,8 @@ class _LogWriter(Protocol):
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["subagent.started"], session: str, agent: str | None = None, data: catalogue.sessions.SubagentStarted) -> SubagentStarted: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["subagent.stopped"], session: str, agent: str | None = None, data: catalogue.sessions.SubagentStopped) -> SubagentStopped: ...
+    @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["usage.rolled_up"], session: str, agent: str | None = None, data: catalogue.usage.RolledUp) -> UsageRolledUp: ...
 
 def log_writer(function: Callable[..., object]) -> _LogWriter: ...
 
@@ -673,6 +677,8 @@ class _CallerWriter(Protocol):
     def __call__(self, db: Db, kind: Literal["subagent.started"], repo: str, subject: str, data: catalogue.sessions.SubagentStarted) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["subagent.stopped"], repo: str, subject: str, data: catalogue.sessions.SubagentStopped) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["usage.rolled_up"], repo: str, subject: str, data: catalogue.usage.RolledUp) -> None: ...
 
 def caller_writer(function: Callable[..., object]) -> _CallerWriter: ...
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from ratchet.usage import ledger, spend
-from ratchet.usage.ledger import Account
+from ratchet.usage import ledger, spend, unattended
+from ratchet.usage.ledger import Account, UsageLedger
 from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import Tokens
 
@@ -23,6 +23,15 @@ def of_session(session: str, price: Pricer) -> Spend:
     accounts = ledger.of_session(session).accounts
     own = {key: used for key, used in accounts.items() if key.session == session}
     return of_accounts(own, price)
+
+
+def by_source(booked: UsageLedger, price: Pricer) -> dict[str, Spend]:
+    """Return what the sessions, the loops and the herd spent. Nothing is in two of them."""
+    by_job: dict[str, dict[Account, Tokens]] = defaultdict(dict)
+    for account, used in booked.accounts.items():
+        by_job[account.job][account] = used
+    in_transcripts = {job: of_accounts(accounts, price) for job, accounts in by_job.items()}
+    return unattended.by_source(booked.jobs, in_transcripts)
 
 
 def of_accounts(accounts: Mapping[Account, Tokens], price: Pricer) -> Spend:

@@ -5,18 +5,23 @@ import gc
 import math
 import os
 import time
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ratchet import clock, store
-from ratchet.hosts import transcripts
 from ratchet.shell import paths
 from ratchet.store import usage as queries
-from ratchet.usage import workers
-from ratchet.usage.tally import Damage, Made, Tally
+from ratchet.store.events import Event
+from ratchet.usage import rollup, sources
+from ratchet.usage.responses import Thread
+from ratchet.usage.rollup import Progress, ScanMemory
+from ratchet.usage.sources import Selection
+from ratchet.usage.tally import Damage, Tally
 from ratchet.usage.timeline import Timeline
 from ratchet.usage.tokens import Tokens
+from ratchet.usage.unattended import SESSIONS, Jobs
 from ratchet.vcs.checkout import Checkout
 
 UNASSIGNED = "unassigned"
@@ -25,7 +30,8 @@ _UNKNOWN_ROLE = "subagent"
 # In every time zone, a day starts on a quarter of an hour.
 _QUARTER_HOUR = 900
 
-Progress = Callable[[Sequence[str]], Iterable[str]]
+# Whether to count a response, given its task, its session and its folder.
+_Filter = Callable[[str | None, str, str], bool]
 
 
 class Account(NamedTuple):
@@ -37,6 +43,8 @@ class Account(NamedTuple):
     is_orientation: bool
     day: str = ""
     """The local date, as 2026-01-31."""
+    job: str = SESSIONS
+    """What started the session: see `unattended.Jobs`."""
 
 
 class Board(NamedTuple):
@@ -49,20 +57,27 @@ class UsageLedger(NamedTuple):
     accounts: dict[Account, Tokens]
     board: Board
     damage: Damage
+    jobs: Jobs
 
 
 def of_window(
-    repo: Checkout | None, since: float, progress: Progress, *, find_touched: bool = True
+    repo: Checkout | None,
+    since: float,
+    progress: Progress,
+    *,
+    find_touched: bool = True,
+    memory: ScanMemory | None = None,
 ) -> UsageLedger:
     """Return all that was spent since then in a repo, or in every repo.
 
     Finding the tasks that were touched at no cost walks the whole log, so it can be left out.
     """
-    board = _read_board(since if find_touched else math.inf)
+    events = _events(queries.HOLDING + queries.SPENDING)
+    board = _read_board(events, since if find_touched else math.inf)
     timeline = board.timeline
     if repo is None:
-        tally = _tally(transcripts.files(None, since), timeline, progress)
-        return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+        jobs = Jobs(events, timeline.started, since)
+        return _ledger(board, jobs, Selection(None, (), since), progress, memory)
 
     roots, visitors = [repo.main, *repo.linked_roots()], timeline.visitors[repo.main]
     tasks = {task for task, home in timeline.repo_of.items() if home == repo.main}
@@ -76,10 +91,10 @@ def of_window(
     def belongs(task: str | None, session: str, cwd: str) -> bool:
         return task in tasks if task else session in visitors or is_inside(cwd)
 
-    files = transcripts.files(roots, since, timeline.host_sessions(visitors))
-    tally = _tally(files, timeline, progress)
+    jobs = Jobs((event for event in events if event.repo == repo.main), timeline.started, since)
+    selection = Selection(roots, timeline.host_sessions(visitors), since)
     board = board._replace(touched=board.touched & tasks)
-    return UsageLedger(_book(tally, timeline, since, belongs), board, tally.damage)
+    return _ledger(board, jobs, selection, progress, memory, belongs)
 
 
 def of_holders(task: str, since: float, progress: Progress) -> UsageLedger:
@@ -87,22 +102,18 @@ def of_holders(task: str, since: float, progress: Progress) -> UsageLedger:
     return of_all_holders([task], since, progress)
 
 
-def of_all_holders(tasks: Iterable[str], since: float, progress: Progress) -> UsageLedger:
+def of_all_holders(
+    tasks: Iterable[str], since: float, progress: Progress, memory: ScanMemory | None = None
+) -> UsageLedger:
     """Return all that was spent by the sessions that have held any of these tasks."""
-    board = _read_board(math.inf)
-    timeline = board.timeline
-    holders = {session for task in tasks for session in timeline.holders[task]}
-    files = transcripts.files([], since, timeline.host_sessions(holders))
-    tally = _tally(files, timeline, progress)
-    return UsageLedger(_book(tally, timeline, since, lambda *_: True), board, tally.damage)
+    board = _read_board(_events(queries.HOLDING), math.inf)
+    holders = {session for task in tasks for session in board.timeline.holders[task]}
+    return _of_sessions(board, holders, since, progress, memory)
 
 
 def of_session(session: str) -> UsageLedger:
     """Return all that is in one session's transcripts."""
-    board = _read_board(math.inf)
-    timeline = board.timeline
-    tally = _tally(transcripts.files([], 0, timeline.host_sessions({session})), timeline, iter)
-    return UsageLedger(_book(tally, timeline, 0, lambda *_: True), board, tally.damage)
+    return _of_sessions(_read_board(_events(queries.HOLDING), math.inf), {session}, 0, iter)
 
 
 def local_day(at: float) -> str:
@@ -110,40 +121,92 @@ def local_day(at: float) -> str:
     return time.strftime("%Y-%m-%d", time.localtime(at))
 
 
-def _read_board(touched_since: float) -> Board:
+def _of_sessions(
+    board: Board,
+    sessions: set[str],
+    since: float,
+    progress: Progress,
+    memory: ScanMemory | None = None,
+) -> UsageLedger:
+    selection = Selection([], board.timeline.host_sessions(sessions), since)
+    return _ledger(board, Jobs([], set(), since), selection, progress, memory)
+
+
+def _events(kinds: tuple[str, ...]) -> list[Event]:
     if not store.exists():  # Opening it would create it.
-        return Board(Timeline([]), {}, set())
+        return []
+    return list(queries.events_of(kinds))
+
+
+def _read_board(events: list[Event], touched_since: float) -> Board:
+    timeline = Timeline(events)
+    if not store.exists():
+        return Board(timeline, {}, set())
     with store.reading() as db:
-        timeline = Timeline(queries.holding_events(db))
         touched = set()
         if touched_since <= clock.now():
             touched = queries.subjects_since(db, clock.stamp(max(touched_since, 0)))
         return Board(timeline, queries.headlines(db), touched & timeline.repo_of.keys())
 
 
-def _tally(files: Sequence[str], timeline: Timeline, progress: Progress) -> Tally:
-    tally = Tally(timeline.registered_at)
+def _ledger(
+    board: Board,
+    jobs: Jobs,
+    selection: Selection,
+    progress: Progress,
+    memory: ScanMemory | None,
+    belongs: _Filter = lambda *_: True,
+) -> UsageLedger:
+    tally = Tally(board.timeline.registered_at)
     gc.disable()  # All that is made here lives on, so collecting would only cost time.
     try:
-        with workers.scanning(files) as scans:
-            for path in progress(files):
-                tally.add(path, next(scans))
+        for name, path, scan in rollup.scans(selection, progress, memory):
+            tally.add(path, scan, sources.host_of(name))
+        accounts = _Bookkeeper(tally, board.timeline, jobs, belongs).book(selection.since)
     finally:
         gc.enable()
-    return tally
+    return UsageLedger(accounts, board, tally.damage, jobs)
 
 
-def _book(
-    tally: Tally, timeline: Timeline, since: float, belongs: Callable[[str | None, str, str], bool]
-) -> dict[Account, Tokens]:
-    work_started = _work_starts(tally.responses, timeline)
-    # Plain tuples: an Account is slow to build once for every response.
-    sums: dict[tuple[str, str, str, str, int, bool, str], Tokens] = defaultdict(Tokens)
-    day_of = functools.cache(lambda quarter: local_day(quarter * _QUARTER_HOUR))
-    for thread, response in tally.responses:
-        at = response.at
-        if at < since:
-            continue
+class _Bookkeeper:
+    def __init__(self, tally: Tally, timeline: Timeline, jobs: Jobs, belongs: _Filter) -> None:
+        self._tally = tally
+        self._timeline = timeline
+        self._jobs = jobs
+        self._belongs = belongs
+        self._work_started = self._work_starts()
+        # The only moments at which a thread's account can change, besides midnight.
+        self._changes = sorted({*timeline.moments, *self._work_started.values(), math.inf})
+        self._midnight_after = functools.cache(_midnight_after)
+
+    def book(self, since: float) -> dict[Account, Tokens]:
+        """Sum the responses by account. Most have the same account as the one before."""
+        sums: dict[Account, Tokens] = defaultdict(Tokens)
+        last_thread, last_model, start, end = None, "", 0.0, 0.0
+        account, target = None, Tokens()
+        for thread, response in self._tally.responses:
+            at, model = response.at, response.model
+            if at < since:
+                continue
+            if thread is not last_thread or model != last_model or not start <= at < end:
+                last_thread, last_model, start, end = thread, model, at, self._next_change(at)
+                account = self._account(thread, model, at)
+                target = sums[account] if account else Tokens()
+            if account is None:
+                continue
+            target.add(response.tokens)
+            for advisor, tokens in response.advice:
+                sums[account._replace(model=advisor)].add(tokens)
+            if response.is_partial:
+                self._tally.note_partial(thread)
+        return {account: tokens for account, tokens in sums.items() if tokens.total}
+
+    def _next_change(self, at: float) -> float:
+        change = self._changes[bisect_left(self._changes, at)]
+        return min(change, self._midnight_after(at // _QUARTER_HOUR * _QUARTER_HOUR))
+
+    def _account(self, thread: Thread, model: str, at: float) -> Account | None:
+        timeline = self._timeline
         session = timeline.session(thread.session, at)
         dispatch = timeline.dispatch(session, thread.agent, at) if thread.agent else None
         if not thread.agent:
@@ -152,25 +215,25 @@ def _book(
             task, role = dispatch.task, dispatch.role or thread.role or _UNKNOWN_ROLE
         else:
             task, role = timeline.task(session, thread.begun), thread.role or _UNKNOWN_ROLE
-        if not belongs(task, session, thread.cwd):
-            continue
+        if not self._belongs(task, session, thread.cwd):
+            return None
         turn = timeline.round(task, at) if task else 0
-        is_orientation = not thread.agent and (
-            timeline.forked_at.get(thread.session, -math.inf) <= at < work_started[session]
-        )
-        task = task or UNASSIGNED
-        day = day_of(at // _QUARTER_HOUR)
-        sums[task, session, role, response.model, turn, is_orientation, day].add(response.tokens)
-        for model, tokens in response.advice:
-            sums[task, session, role, model, turn, is_orientation, day].add(tokens)
-    return {Account(*key): tokens for key, tokens in sums.items() if tokens.total}
+        forked_at = timeline.forked_at.get(thread.session, -math.inf)
+        is_orientation = not thread.agent and forked_at <= at < self._work_started[session]
+        job = self._jobs.job_of(session, self._tally.main_threads.get(thread.session))
+        day = local_day(at)
+        return Account(task or UNASSIGNED, session, role, model, turn, is_orientation, day, job)
+
+    def _work_starts(self) -> dict[str, float]:
+        """Return when each session first claimed, dispatched or edited."""
+        starts = defaultdict(lambda: math.inf, self._timeline.work_started)
+        for thread, response in self._tally.responses:
+            if response.is_work and not thread.agent:
+                session = self._timeline.session(thread.session, response.at)
+                starts[session] = min(starts[session], response.at)
+        return starts
 
 
-def _work_starts(responses: Iterable[Made], timeline: Timeline) -> dict[str, float]:
-    """When each session first claimed, dispatched or edited."""
-    starts = defaultdict(lambda: math.inf, timeline.work_started)
-    for thread, response in responses:
-        if response.is_work and not thread.agent:
-            session = timeline.session(thread.session, response.at)
-            starts[session] = min(starts[session], response.at)
-    return starts
+def _midnight_after(at: float) -> float:
+    year, month, day, *_ = time.localtime(at)
+    return time.mktime((year, month, day + 1, 0, 0, 0, 0, 0, -1))

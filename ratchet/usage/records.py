@@ -12,7 +12,7 @@ from ratchet.usage.tokens import Tokens
 
 # No response comes near this. A longer line is not held in memory.
 MAX_LINE_BYTES = 32 * 1024 * 1024
-_BUFFER_BYTES = 128 * 1024
+BUFFER_BYTES = 128 * 1024
 _LONG_LINE_BYTES = 1024
 _USER_MESSAGE = b'"message":{"role":"user"'
 
@@ -57,6 +57,7 @@ class Message(msgspec.Struct, gc=False):
     model: str | None = None
     usage: MessageUsage | None = None
     content: msgspec.Raw = msgspec.Raw(b"[]")
+    stop_reason: str | None = ""  # It is null until the response has finished.
 
 
 class TranscriptRecord(msgspec.Struct, rename="camel", gc=False):
@@ -73,6 +74,14 @@ class TranscriptRecord(msgspec.Struct, rename="camel", gc=False):
     attribution_agent: str | None = None
     cwd: str | None = None
     version: str | None = None
+    entrypoint: str | None = None
+    api_block_index: int | None = None
+    data: msgspec.Raw = msgspec.Raw(b"{}")
+
+
+class _Progress(msgspec.Struct, rename="camel", gc=False):
+    agent_id: str | None = None
+    message: TranscriptRecord | None = None
 
 
 class _Block(msgspec.Struct, gc=False):
@@ -84,32 +93,45 @@ _decoder = msgspec.json.Decoder(TranscriptRecord)
 _decode_blocks = msgspec.json.Decoder(list[_Block]).decode
 
 
-def read(path: str) -> Iterator[TranscriptRecord | None]:
-    """Each line's record; None for a line that is torn, invalid or too long.
+def is_long_user_record(line: bytes) -> bool:
+    """Tell a tool result that looks whole. They are most of a transcript, and hold no usage."""
+    return (
+        len(line) > _LONG_LINE_BYTES
+        and line.find(_USER_MESSAGE, 0, 400) > 0
+        and line.endswith(b"}\n")
+    )
 
-    Tool results are most of a transcript and hold nothing to count, so a long user record that
-    looks whole is passed over. The first line is always read, for the time at which it all began.
-    """
-    with open(path, "rb", buffering=_BUFFER_BYTES) as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b"")):
-            if len(line) > _LONG_LINE_BYTES:
-                if len(line) == MAX_LINE_BYTES:
-                    while line and not line.endswith(b"\n"):
-                        line = file.readline(_BUFFER_BYTES)
-                    yield None
-                    continue
-                if number and line.find(_USER_MESSAGE, 0, 400) > 0 and line.endswith(b"}\n"):
-                    continue
-            try:
-                yield _decoder.decode(line)
-            except (ValueError, RecursionError):
-                if not line.isspace():
-                    yield _decode_leniently(line)
+
+def decode(line: bytes) -> TranscriptRecord | None:
+    """Return a line's record, or None if it is torn or invalid."""
+    try:
+        return _decoder.decode(line)
+    except (ValueError, RecursionError):
+        return _decode_leniently(line)
+
+
+def relayed_by(progress: TranscriptRecord) -> TranscriptRecord | None:
+    """Return the subagent's response that a `progress` record passes on, if it holds one."""
+    for data in decode_lines([bytes(progress.data)], _Progress):
+        inner = data.message
+        if inner and inner.type == "assistant":
+            return msgspec.structs.replace(
+                progress,
+                message=inner.message,
+                request_id=inner.request_id,
+                timestamp=inner.timestamp or progress.timestamp,
+                uuid=inner.uuid or progress.uuid,
+                api_block_index=inner.api_block_index,
+                agent_id=data.agent_id or inner.agent_id,
+                attribution_agent=inner.attribution_agent,
+                is_sidechain=True,
+            )
+    return None
 
 
 def lines_of(path: str) -> Iterator[bytes]:
     """Yield a file's lines, an endless one in pieces. A file that cannot be read has none."""
-    with suppress(OSError), open(path, "rb", buffering=_BUFFER_BYTES) as file:
+    with suppress(OSError), open(path, "rb", buffering=BUFFER_BYTES) as file:
         yield from iter(partial(file.readline, MAX_LINE_BYTES), b"")
 
 
@@ -131,23 +153,28 @@ def _mended(value: object) -> bytes:
 
 
 def calls_any(message: Message, tools: set[str]) -> bool:
+    return any(block.name in tools and block.type == "tool_use" for block in _blocks(message))
+
+
+def block_type(message: Message) -> str:
+    """Return the type of a record's content block, such as `text`. The host writes one in each."""
+    return next((block.type for block in _blocks(message)), "")
+
+
+def _blocks(message: Message) -> list[_Block]:
     try:
-        for block in _decode_blocks(message.content):
-            if block.name in tools and block.type == "tool_use":
-                return True
+        return _decode_blocks(message.content)
     except (ValueError, RecursionError):
-        pass
-    return False
+        return []
 
 
 def _decode_leniently(line: bytes) -> TranscriptRecord | None:
     """msgspec refuses a lone surrogate, which the host writes when it cuts an emoji in two."""
     try:
         value = json.loads(line.decode("utf-8-sig", "replace"))
-        if value.get("type") != "assistant":
-            return (
-                TranscriptRecord()
-            )  # Other kinds of record may use our fields' names as they please.
+        # Other kinds of record may use our fields' names as they please.
+        if value.get("type") not in ("assistant", "progress"):
+            return TranscriptRecord()
         return _decoder.decode(_mended(value))
     except (ValueError, RecursionError, AttributeError):
         return None

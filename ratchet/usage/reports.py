@@ -5,29 +5,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from ratchet import clock
-from ratchet.usage import spend
-from ratchet.usage import tokens as amounts
+from ratchet.usage import costs, spend
 from ratchet.usage.ledger import ORCHESTRATOR, UNASSIGNED, Account, UsageLedger
+from ratchet.usage.rates import Rates
 from ratchet.usage.spend import Spend
-from ratchet.usage.tokens import KINDS, Tokens, Weights
+from ratchet.usage.tokens import KINDS, Tokens
 
-GROUPINGS = ("task", "role", "model", "session")
+GROUPINGS = ("task", "role", "model", "session", "day")
 
 Report = dict[str, Any]
 _Accounts = Mapping[Account, Tokens]
 
 
-def by(field: str, ledger: UsageLedger, weights: Weights) -> Report:
-    """A row for each task, role, model or session."""
+def by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
+    """A row for each task, role, model, session or day."""
     if field == "task":
-        rows = _task_rows(ledger, weights)
+        rows = _task_rows(ledger, rates)
+    elif field == "day":
+        rows = sorted(_rows(ledger.accounts, rates, field), key=lambda row: row["day"])
     else:
-        rows = _rows(ledger.accounts, weights, field)
-    report = _report(rows, ledger.accounts, ledger, weights)
+        rows = _rows(ledger.accounts, rates, field)
+    report = _report(rows, ledger.accounts, ledger, rates)
+    report["overall"] = _overall(ledger, rates)
     return report | _habits(ledger) if field == "role" else report
 
 
-def one_task(task: str, ledger: UsageLedger, weights: Weights) -> Report:
+def one_task(task: str, ledger: UsageLedger, rates: Rates) -> Report:
     timeline = ledger.board.timeline
     own = {account: tokens for account, tokens in ledger.accounts.items() if account.task == task}
     spent = _sum(own)
@@ -41,48 +44,59 @@ def one_task(task: str, ledger: UsageLedger, weights: Weights) -> Report:
     )
     return {
         **_headline(task, ledger),
-        **_report(_rows(own, weights, "role", "model"), own, ledger, weights),
+        **_report(_rows(own, rates, "role", "model"), own, ledger, rates),
         "orientation": orientation,
-        "rounds": _rounds(own, timeline.reviews[task], weights),
+        "rounds": _rounds(own, timeline.reviews[task], rates),
         "orchestrator_share": _ratio(led.total, spent.total),
         "cache_efficiency": _ratio(spent.cache_read, spent.sent),
     }
 
 
-def _report(
-    rows: list[Report], accounts: _Accounts, ledger: UsageLedger, weights: Weights
-) -> Report:
-    whole = _figures(accounts, weights)
+def _report(rows: list[Report], accounts: _Accounts, ledger: UsageLedger, rates: Rates) -> Report:
+    whole = _figures(accounts, rates)
     return {
         "rows": rows,
         "roles": [
             {key: row[key] for key in ("role", "model", *KINDS)}
-            for row in _rows(accounts, weights, "role", "model")
+            for row in _rows(accounts, rates, "role", "model")
         ],
         "totals": {kind: whole[kind] for kind in KINDS},
         "tokens": whole["tokens"],
         "cost": whole["cost"],
+        "estimated_cost": whole["estimated_cost"],
         "skipped": ledger.damage.skipped,
         "partial": ledger.damage.partial,
         "unreadable": ledger.damage.unreadable,
     }
 
 
-def _rows(accounts: _Accounts, weights: Weights, *fields: str) -> list[Report]:
+def _overall(ledger: UsageLedger, rates: Rates) -> Report:
+    """Return one total over the sessions, the loops and the herd, and each one's part."""
+    parts = costs.by_source(ledger, rates)
+    sources = [{"source": source} | _estimate(spent) for source, spent in parts.items()]
+    whole = spend.total(spent for spent in parts.values() if spent.tokens or spent.cost)
+    return _estimate(whole) | {"sources": sources}
+
+
+def _estimate(spent: Spend) -> Report:
+    cost = _rounded(spent.cost)
+    return {"tokens": spent.tokens, "estimated_cost": cost, "has_unpriced": spent.has_unpriced}
+
+
+def _rows(accounts: _Accounts, rates: Rates, *fields: str) -> list[Report]:
     """The largest first."""
     rows = [
-        dict(zip(fields, names, strict=True)) | _figures(group, weights)
+        dict(zip(fields, names, strict=True)) | _figures(group, rates)
         for names, group in sorted(_groups(accounts, *fields).items())
     ]
     return sorted(rows, key=lambda row: -row["tokens"])
 
 
-def _task_rows(ledger: UsageLedger, weights: Weights) -> list[Report]:
+def _task_rows(ledger: UsageLedger, rates: Rates) -> list[Report]:
     groups = _groups(ledger.accounts, "task")
     tasks = ledger.board.touched.union(task for (task,) in groups)
     rows = [
-        _headline(task, ledger) | _figures(groups.get((task,), {}), weights)
-        for task in sorted(tasks)
+        _headline(task, ledger) | _figures(groups.get((task,), {}), rates) for task in sorted(tasks)
     ]
     return sorted(rows, key=lambda row: (row["task"] == UNASSIGNED, -row["tokens"]))
 
@@ -93,14 +107,14 @@ def _headline(task: str, ledger: UsageLedger) -> Report:
     return {"task": task, "status": status, "title": title, "review_rounds": rounds}
 
 
-def _rounds(accounts: _Accounts, reviews: list[float], weights: Weights) -> list[Report]:
+def _rounds(accounts: _Accounts, reviews: list[float], rates: Rates) -> list[Report]:
     """Each round that has ended, and whatever was spent after the last."""
     groups = _groups(accounts, "round")
     ends: list[str | None] = [clock.stamp(at) for at in reviews]
     if (len(ends) + 1,) in groups:
         ends.append(None)
     return [
-        {"round": number, "ended_at": end} | _figures(groups.get((number,), {}), weights)
+        {"round": number, "ended_at": end} | _figures(groups.get((number,), {}), rates)
         for number, end in enumerate(ends, 1)
     ]
 
@@ -124,17 +138,21 @@ def _groups(accounts: _Accounts, *fields: str) -> Mapping[tuple[Any, ...], _Acco
     return groups
 
 
-def _figures(accounts: _Accounts, weights: Weights) -> Report:
-    """Return the tokens and the cost. A cost that left a model out would mislead, so is None."""
-    parts = []
-    for (model,), group in _groups(accounts, "model").items():
-        used = _sum(group)
-        parts.append(Spend(used.total, amounts.cost(model, used, weights)))
-    spent = spend.total(parts)
-    cost = spent.whole_cost
-    if cost is not None:
-        cost = round(cost, 9)
-    return {**_sum(accounts).as_json(), "tokens": spent.tokens, "cost": cost}
+def _figures(accounts: _Accounts, rates: Rates) -> Report:
+    """Return the tokens, and the cost by weights or else its estimate.
+
+    A cost that left a model out would mislead, so it is None.
+    """
+    used = _sum(accounts)
+    cost = _rounded(costs.of_accounts(accounts, rates).whole_cost)
+    figures: Report = {**used.as_json(), "tokens": used.total}
+    if all(map(rates.has_weights, {account.model for account in accounts})):
+        return figures | {"cost": cost, "estimated_cost": None}
+    return figures | {"cost": None, "estimated_cost": cost}
+
+
+def _rounded(cost: float | None) -> float | None:
+    return None if cost is None else round(cost, 9)
 
 
 def _sum(accounts: _Accounts) -> Tokens:

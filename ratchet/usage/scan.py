@@ -1,138 +1,155 @@
-"""The responses in one transcript, before any are compared with another file's."""
+"""The responses in one of Claude Code's transcripts, before any are compared with another's."""
 
-import os
 import zlib
-from datetime import datetime
 
-import msgspec
-
-from ratchet import clock
 from ratchet.hosts import transcripts
 from ratchet.usage import records
 from ratchet.usage.records import Message, MessageUsage, TranscriptRecord
-from ratchet.usage.tokens import Tokens
+from ratchet.usage.responses import (
+    UNKNOWN_MODEL,
+    Bookmark,
+    LastBlock,
+    Response,
+    Thread,
+    TranscriptScan,
+)
+from ratchet.usage.scanner import LineScanner
 
-UNKNOWN_MODEL = "unknown"
+__all__ = ["UNKNOWN_MODEL", "Response", "scan"]
+
 _DISPATCH_OR_EDIT = {"Agent", "Task", "Edit", "Write", "MultiEdit", "NotebookEdit"}
+_UNNAMED_AGENT = "side"
 _NO_MESSAGE = Message()
 
 
-class Thread(msgspec.Struct, gc=False, array_like=True):
-    """A session's main conversation or, with `agent`, a subagent's, as one file holds it."""
-
-    session: str
-    agent: str
-    role: str
-    cwd: str
-    begun: float
-    modified: float
+def scan(path: str, bookmark: Bookmark | None = None) -> TranscriptScan:
+    """Return the responses that come after the bookmark, or all of them."""
+    return _ClaudeScanner(path).run(bookmark)
 
 
-class Response(msgspec.Struct, gc=False, array_like=True):
-    id: str
-    request: int  # A checksum of its id, which takes less memory; 0 if it has none.
-    at: float
-    model: str
-    tokens: Tokens
-    advice: tuple[tuple[str, Tokens], ...] = ()
-    is_work: bool = False  # It is the session's first dispatch or edit.
-
-    @property
-    def total(self) -> int:
-        return self.tokens.total + sum(tokens.total for _, tokens in self.advice)
-
-
-class TranscriptScan(msgspec.Struct, array_like=True):
-    threads: list[tuple[Thread, list[Response]]] = []
-    skipped: int = 0
-    partial: int = 0
-    version: str | None = None
-    is_readable: bool = True
-
-
-def scan(path: str) -> TranscriptScan:
-    try:
-        return _Scanner(path).run()
-    except FileNotFoundError:
-        return TranscriptScan()  # The host has just cleaned it away.
-    except OSError:
-        return TranscriptScan(is_readable=False)
-
-
-class _Scanner:
+class _ClaudeScanner(LineScanner):
     def __init__(self, path: str) -> None:
-        self._path = path
+        super().__init__(path)
         self._session, self._agent = transcripts.owner(path)
-        self._modified = self._latest = os.path.getmtime(path)
-        self._begun = 0.0
-        self._threads: dict[tuple[str, str], tuple[Thread, list[Response]]] = {}
+        self._previous: tuple[object, Response] | None = None
 
-    def run(self) -> TranscriptScan:
-        found = TranscriptScan()
-        previous, response = None, None
-        is_orienting = not self._agent
-        for number, record in enumerate(records.read(self._path)):
-            if record is None:
-                found.skipped += 1
-                continue
-            found.version = record.version or found.version
-            if not self._begun and record.timestamp:
-                self._begun = self._time_of(record)
-            message = record.message or _NO_MESSAGE
-            if record.type != "assistant" or message.model == "<synthetic>":
-                continue
-            usage = message.usage
-            if usage is None or (usage.input_tokens is None and usage == MessageUsage()):
-                found.partial += 1
-                continue
-            name = message.id or record.uuid or f"{self._path!a}:{number}"
-            # Most records are one more block of the response before, and add no tokens.
-            identity = (name, record.request_id, record.session_id, usage)
-            if response is None or identity != previous:
-                previous, response = identity, self._add(name, record, message, usage)
-            if is_orienting and records.calls_any(message, _DISPATCH_OR_EDIT):
-                response.is_work = True
-                # Only a session's own first counts, so content need not be decoded after it.
-                is_copy = record.request_session_id or response.at < self._begun
-                is_orienting = bool(is_copy or record.is_sidechain)
-        found.threads = list(self._threads.values())
-        return found
+    def take(self, line: bytes) -> None:
+        state = self.state
+        # The first line is always decoded, for the time at which it all began.
+        if state.offset and records.is_long_user_record(line):
+            return
+        record = records.decode(line)
+        if record is None:
+            state.skipped += not line.isspace()
+            return
+        state.version = record.version or state.version
+        if not state.begun and record.timestamp:
+            state.begun = self.time_of(record.timestamp)
+        if record.type == "assistant":
+            self._count(record, is_relayed=False)
+        elif record.type == "progress":
+            relayed = records.relayed_by(record)
+            if relayed:
+                self._count(relayed, is_relayed=True)
+
+    def _count(self, record: TranscriptRecord, *, is_relayed: bool) -> None:
+        message = record.message or _NO_MESSAGE
+        if message.model == "<synthetic>":
+            return
+        usage = message.usage
+        if usage is None or (usage.input_tokens is None and usage == MessageUsage()):
+            self.state.partial += 1
+            return
+        # Most records are one more block of the response before, and add nothing to it.
+        identity = (message.id, record.request_id, record.session_id, usage, message.stop_reason)
+        if message.id and record.request_id and self._previous and self._previous[0] == identity:
+            response = self._previous[1]
+        else:
+            response = self._add(record, message, usage, is_relayed)
+            self._previous = identity, response
+        if self._agent or self.state.has_worked:
+            return
+        if records.calls_any(message, _DISPATCH_OR_EDIT):
+            response.is_work = True
+            # Only a session's own first counts, so content need not be decoded after it.
+            is_copy = record.request_session_id or response.at < self.state.begun
+            self.state.has_worked = not (is_copy or record.is_sidechain)
 
     def _add(
-        self, name: str, record: TranscriptRecord, message: Message, usage: MessageUsage
+        self, record: TranscriptRecord, message: Message, usage: MessageUsage, is_relayed: bool
     ) -> Response:
-        request = zlib.crc32(record.request_id.encode()) + 1 if record.request_id else 0
+        name = message.id or record.uuid or f"{self.path!a}:{self.state.offset}"
         model = message.model or UNKNOWN_MODEL
-        response = Response(name, request, self._time_of(record), model, usage.tokens())
+        response = Response(name, 0, self.time_of(record.timestamp), model, usage.tokens())
+        response.is_partial = message.stop_reason is None
         if usage.iterations:
             response.advice = tuple(
                 (step.model or UNKNOWN_MODEL, step.tokens())
                 for step in usage.iterations
                 if step.type == "advisor_message"
             )
-        session = record.request_session_id or record.session_id or self._session
-        agent = self._agent or ((record.agent_id or "side") if record.is_sidechain else "")
-        if (session, agent) not in self._threads:
-            self._threads[session, agent] = self._thread(session, agent, record), []
-        self._threads[session, agent][1].append(response)
-        return response
+        agent = self._agent
+        if is_relayed or (record.is_sidechain and not agent):
+            agent = record.agent_id or _UNNAMED_AGENT
+        if record.request_id:
+            response.request = zlib.crc32(record.request_id.encode()) + 1
+        else:
+            response.at = self._start_of(response, record, agent)
 
-    def _thread(self, session: str, agent: str, first: TranscriptRecord) -> Thread:
-        role = agent and (transcripts.subagent_role(self._path) or first.attribution_agent or "")
-        begun = self._begun if self._begun and agent == self._agent else self._latest
+        session = record.request_session_id or record.session_id or self._session
+        key = (session, agent, is_relayed)
+        if key not in self.threads:
+            self.threads[key] = self._thread(key, record, response.at), []
+        found = self.threads[key][1]
+        if found and _is_next_block(found[-1], response):
+            found[-1].absorb(response)
+        else:
+            found.append(response)
+        return found[-1]
+
+    def _start_of(self, response: Response, record: TranscriptRecord, agent: str) -> float:
+        """Return when a response with no request id began, which is then what identifies it.
+
+        A gateway may give every response the same id. The blocks of one response share an id too,
+        and each has its own time.
+        """
+        kind = records.block_type(record.message or _NO_MESSAGE)
+        sent = response.tokens.sent
+        started_at = response.at
+        last = self.state.last_blocks.get(agent)
+        if last and last.message == response.id and _continues(last, record, kind, sent):
+            started_at = last.started_at
+        may_be_last = kind in ("text", "tool_use") and not response.is_partial
+        self.state.last_blocks[agent] = LastBlock(response.id, started_at, sent, may_be_last)
+        return started_at
+
+    def _thread(self, key: tuple[str, str, bool], first: TranscriptRecord, at: float) -> Thread:
+        session, agent, is_relayed = key
+        is_files_own = agent == self._agent
+        role = ""
+        if agent and is_files_own:
+            role = transcripts.subagent_role(self.path) or ""
+        if agent and not role:
+            role = first.attribution_agent or ""
+        begun = self.state.begun if self.state.begun and is_files_own else at
         # A file's name, or the note beside it, may hold bytes that are not text.
         session, agent, role = (s.encode(errors="replace").decode() for s in (session, agent, role))
-        return Thread(session, agent, role, first.cwd or "", begun, self._modified)
+        is_headless = (first.entrypoint or "").startswith("sdk")
+        cwd = first.cwd or ""
+        return Thread(session, agent, role, cwd, begun, self.modified, is_headless, is_relayed)
 
-    def _time_of(self, record: TranscriptRecord) -> float:
-        """A record with no time takes that of the one before it, or the file's."""
-        try:
-            stamp = record.timestamp or ""
-            # The host's own format needs none of `clock.parse`'s leniency, and this runs often.
-            is_utc = stamp.endswith("Z")
-            self._latest = (
-                datetime.fromisoformat(stamp).timestamp() if is_utc else clock.parse(stamp)
-            )
-        except (ValueError, OverflowError):
-            pass
-        return self._latest
+
+def _continues(last: LastBlock, record: TranscriptRecord, kind: str, sent: int) -> bool:
+    """Return whether a record that repeats a message id is another block of that response."""
+    if record.api_block_index is not None:
+        return record.api_block_index > 0
+    if last.sent and last.sent != sent:
+        return False  # One response has one prompt.
+    # A response thinks, then writes, then calls tools.
+    return not (last.may_be_last and kind in ("thinking", "text"))
+
+
+def _is_next_block(last: Response, response: Response) -> bool:
+    if (last.id, last.request) != (response.id, response.request):
+        return False
+    return bool(response.request) or last.at == response.at

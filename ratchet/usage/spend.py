@@ -51,3 +51,9 @@ def of_records(records: Iterable[Mapping[str, Any]]) -> Spend:
     """Add up what `as_record` stored. A record with no `cost` key is no call of an agent."""
     calls = (record for record in records if "cost" in record)
     return total(Spend(call.get("tokens") or 0, call["cost"]) for call in calls)
+
+
+def of_worker(usage: Mapping[str, float]) -> Spend:
+    """Return the spend in the `usage` that one of the herd's events stored."""
+    tokens = usage.get("tokensIn", 0) + usage.get("tokensOut", 0)
+    return Spend(int(tokens), usage.get("costUsd"))

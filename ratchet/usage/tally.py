@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from ratchet.usage.scan import Response, Thread, TranscriptScan
+from ratchet.usage.responses import Response, Thread, TranscriptScan
 
 Made = tuple[Thread, Response]
 
 
 class Damage(msgspec.Struct):
-    """What could not be counted, and the versions of the host that wrote those files."""
+    """What could not be counted, and the hosts that wrote those files, with their versions."""
 
     skipped: int = 0
     partial: int = 0
@@ -24,47 +24,69 @@ class Tally:
 
     def __init__(self, registered_at: Callable[[str], float]) -> None:
         self.damage = Damage()
+        self.main_threads: dict[str, Thread] = {}  # By the host's session.
         self._registered_at = registered_at
-        # Nearly every id names one response. Any others have a key of two parts.
-        self._seen: dict[str | tuple[str, int | str], Made] = {}
+        self._writers: dict[str, str] = {}  # The host and its version, by session.
+        # Nearly every id names one response. Any others have a key of several parts.
+        self._seen: dict[object, Made] = {}
+        self._by_prompt: dict[tuple[str, str, int], tuple[bool, object]] = {}
 
     @property
     def responses(self) -> Iterable[Made]:
         """Each with the thread that made it."""
         return self._seen.values()
 
-    def add(self, path: str, scan: TranscriptScan) -> None:
+    def add(self, path: str, scan: TranscriptScan, host: str) -> None:
+        writer = f"{host} {scan.version or 'of unknown version'}"
+        seen = self._seen
         for thread, responses in scan.threads:
+            self._writers[thread.session] = writer
+            if not thread.agent:
+                self.main_threads.setdefault(thread.session, thread)
             for response in responses:
                 response.model = sys.intern(response.model)
                 made = thread, response
-                if self._seen.setdefault(response.id, made) is not made:
+                if seen.setdefault(response.id, made) is not made:
                     self._merge(made)
         self.damage.skipped += scan.skipped
         self.damage.partial += scan.partial
-        if scan.version and (scan.skipped or scan.partial):
-            self.damage.versions.add(scan.version)
+        if scan.skipped or scan.partial:
+            self.damage.versions.add(writer)
         if not scan.is_readable:
             self.damage.unreadable.append(path)
 
+    def note_partial(self, thread: Thread) -> None:
+        """Note a response that is counted although no record has its final usage."""
+        self.damage.partial += 1
+        self.damage.versions.add(self._writers[thread.session])
+
     def _merge(self, new: Made) -> None:
-        thread, response = new
-        key: str | tuple[str, int | str] = response.id
+        key: object = new[1].id
         if not _is_same(self._seen[key], new):
-            key = response.id, response.request or thread.session
+            key = self._other_key(new)
         known = self._seen.setdefault(key, new)
         original, copy = sorted((known, new), key=self._precedence)
-        kept, dropped = original[1], copy[1]
-        kept.is_work |= dropped.is_work
-        if dropped.total > kept.total:
-            kept.tokens, kept.advice = dropped.tokens, dropped.advice
+        original[1].absorb(copy[1])
         self._seen[key] = original
 
-    def _precedence(self, made: Made) -> tuple[bool, float, float, float]:
+    def _other_key(self, made: Made) -> object:
+        """Return the key of a response whose id another response has taken."""
+        thread, response = made
+        if response.request:
+            return response.id, response.request
+        key = (response.id, response.at, response.tokens.sent)
+        if not thread.agent:
+            return key
+        # A `progress` record may lack the first block, and so the time at which a response began.
+        prompt = (response.id, thread.agent, response.tokens.sent)
+        is_relayed, first_key = self._by_prompt.setdefault(prompt, (thread.is_relayed, key))
+        return key if is_relayed == thread.is_relayed else first_key
+
+    def _precedence(self, made: Made) -> tuple[bool, bool, float, float, float]:
         """A fork's copy keeps its time, so where the host has not marked it, the elder wins."""
         thread, response = made
         born = max(thread.begun, self._registered_at(thread.session))
-        return bool(thread.agent), response.at, born, thread.modified
+        return thread.is_relayed, bool(thread.agent), response.at, born, thread.modified
 
 
 def _is_same(one: Made, other: Made) -> bool:
@@ -73,4 +95,9 @@ def _is_same(one: Made, other: Made) -> bool:
     if response.request and other_response.request:
         is_side_copy = thread is not other_thread and bool(thread.agent or other_thread.agent)
         return response.request == other_response.request or is_side_copy
-    return thread.session == other_thread.session
+    is_same_prompt = response.tokens.sent == other_response.tokens.sent
+    if thread.is_relayed != other_thread.is_relayed and thread.agent == other_thread.agent:
+        return is_same_prompt
+    if response.at != other_response.at:
+        return False
+    return thread.session == other_thread.session or response.tokens == other_response.tokens

@@ -48,6 +48,8 @@ class Timeline:
         self.first_task: dict[str, str] = {}
         self.work_started: dict[str, float] = {}  # At its first claim or dispatch.
         self.forked_at: dict[str, float] = {}
+        self.started: set[str] = set()  # The sessions that a hook has registered.
+        self.moments: list[float] = []  # No answer changes at any other time.
         self._names: dict[str, Steps[str]] = defaultdict(Steps)
         self._held: dict[str, Steps[str | None]] = defaultdict(Steps)
         self._dispatches: dict[tuple[str, str], Steps[Dispatch]] = defaultdict(Steps)
@@ -61,6 +63,7 @@ class Timeline:
 
     def _fold(self, event: Event) -> None:
         at = clock.parse(event.at)
+        self.moments.append(at)
         if event.kind == "task.claimed":
             self._claimed(event, at)
         elif event.kind == "task.status":
@@ -125,6 +128,7 @@ class Timeline:
     def _started(self, event: "kinds.SessionStarted", at: float) -> None:
         host_session = event.data.get("host_session") or event.session
         self._names[host_session].set(at, event.session)
+        self.started.add(event.session)
         self.visitors[event.repo].add(event.session)
         if event.data.get("source") == "fork":
             self.forked_at.setdefault(host_session, at)

@@ -41,6 +41,11 @@ class Tokens(msgspec.Struct, gc=False, array_like=True):
         self.output += other.output
         self.cache_write_1h += other.cache_write_1h
 
+    def less(self, earlier: "Tokens") -> "Tokens":
+        """Return how far each kind has risen since an earlier running total."""
+        pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(earlier), strict=True)
+        return Tokens(*(max(0, now - then) for now, then in pairs))
+
     def as_json(self) -> dict[str, int]:
         return {kind: getattr(self, kind) for kind in KINDS}
 

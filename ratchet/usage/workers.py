@@ -13,7 +13,8 @@ from typing import BinaryIO
 
 import msgspec
 
-from ratchet.usage.scan import TranscriptScan, scan
+from ratchet.usage.responses import TranscriptScan
+from ratchet.usage.sources import Unread, read
 
 # Below this, workers save nothing that anyone would notice.
 MIN_BYTES = 32 * 1024 * 1024
@@ -23,22 +24,22 @@ _decode = msgspec.msgpack.Decoder(TranscriptScan).decode
 
 
 @contextmanager
-def scanning(paths: Sequence[str]) -> Iterator[Iterator[TranscriptScan]]:
-    """Each file's scan, in order. Enter this before any thread is started, for it forks."""
-    sizes = [_size(path) for path in paths]
+def scanning(parts: Sequence[Unread]) -> Iterator[Iterator[TranscriptScan]]:
+    """Each part's scan, in order. Enter this before any thread is started, for it forks."""
+    sizes = [part.size for part in parts]
     count = min(os.cpu_count() or 1, _MAX_WORKERS)
     # A fork could inherit a lock that another thread holds, as in the server of `ratchet ui`.
     can_fork = hasattr(os, "fork") and threading.current_thread() is threading.main_thread()
     if count == 1 or not can_fork or sum(sizes) < MIN_BYTES:
-        yield map(scan, paths)
+        yield map(read, parts)
         return
     owners = _deal(sizes, count)
     pipes: dict[int, BinaryIO] = {}  # By process id.
     try:
         for worker in range(count):
-            _start([path for n, path in enumerate(paths) if owners[n] == worker], pipes)
+            _start([part for n, part in enumerate(parts) if owners[n] == worker], pipes)
         sources = list(pipes.values())
-        yield (_receive(sources[owner], path) for owner, path in zip(owners, paths, strict=True))
+        yield (_receive(sources[owner], part) for owner, part in zip(owners, parts, strict=True))
     finally:
         for pipe in pipes.values():
             pipe.close()  # A worker that is still busy ends at its next write.
@@ -56,7 +57,7 @@ def _deal(sizes: list[int], count: int) -> list[int]:
     return owners
 
 
-def _start(paths: list[str], pipes: dict[int, BinaryIO]) -> None:
+def _start(parts: list[Unread], pipes: dict[int, BinaryIO]) -> None:
     reading, writing = os.pipe()
     pid = os.fork()
     if pid:
@@ -67,22 +68,15 @@ def _start(paths: list[str], pipes: dict[int, BinaryIO]) -> None:
         for unused in (reading, *(pipe.fileno() for pipe in pipes.values())):
             os.close(unused)
         with open(writing, "wb") as out:
-            for path in paths:
-                marshal.dump(msgspec.msgpack.encode(scan(path)), out)
+            for part in parts:
+                marshal.dump(msgspec.msgpack.encode(read(part)), out)
                 out.flush()
     finally:
         os._exit(0)  # Whatever happened, the fork must not go on as the command.
 
 
-def _receive(pipe: BinaryIO, path: str) -> TranscriptScan:
+def _receive(pipe: BinaryIO, part: Unread) -> TranscriptScan:
     try:
         return _decode(marshal.load(pipe))
     except EOFError:
-        return scan(path)  # The worker died. If this file was why, the error now shows.
-
-
-def _size(path: str) -> int:
-    try:
-        return os.path.getsize(path)
-    except OSError:
-        return 0
+        return read(part)  # The worker died. If this file was why, the error now shows.

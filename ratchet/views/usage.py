@@ -3,20 +3,27 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
+from functools import partial
 from time import mktime
 from typing import NamedTuple
 
 from ratchet import clock
 from ratchet.board.caller import Caller
 from ratchet.loops import runs
-from ratchet.usage import ledger, spend, tokens
+from ratchet.usage import costs, ledger, spend
 from ratchet.usage.ledger import Account
+from ratchet.usage.rates import Rates
+from ratchet.usage.rollup import ScanMemory
 from ratchet.usage.spend import Spend
 from ratchet.usage.tally import Damage
-from ratchet.usage.tokens import Tokens, Weights
+from ratchet.usage.tokens import Tokens
+from ratchet.usage.unattended import SESSIONS
 from ratchet.worker import prices
 
 RUNS_SHOWN = 6
+
+# A page is drawn again after every event, and must not read a whole transcript each time.
+_MEMORY = ScanMemory()
 
 
 class Amount(NamedTuple):
@@ -40,6 +47,8 @@ class UsageView(NamedTuple):
     tasks: list[UsageRow]
     roles: list[UsageRow]
     models: list[UsageRow]
+    sources: list[UsageRow]
+    """The one total, and then its parts. It is empty if no loop or herd spent anything."""
     damage: Damage
 
     @property
@@ -76,15 +85,15 @@ def read(caller: Caller, day_count: int) -> UsageView:
     today = date.fromisoformat(ledger.local_day(clock.now()))
     days = [today - timedelta(ago) for ago in reversed(range(day_count))]
     start = mktime(days[0].timetuple())
-    booked = ledger.of_window(caller.checkout, start, iter, find_touched=False)
-    weights = caller.config.usage.weights
+    booked = ledger.of_window(caller.checkout, start, iter, find_touched=False, memory=_MEMORY)
+    rates = _rates(caller)
 
     def rows(key: Callable[[Account], str]) -> list[UsageRow]:
-        amounts = _amounts(booked.accounts, key, weights)
+        amounts = _amounts(booked.accounts, key, rates)
         return [UsageRow(name, amount) for name, amount in amounts.items()]
 
     models = rows(lambda account: account.model)
-    by_day = _amounts(booked.accounts, lambda account: account.day, weights)
+    by_day = _amounts(booked.accounts, lambda account: account.day, rates)
     headlines = booked.board.headlines
     by_task = rows(lambda account: account.task)
     used = Tokens.sum(booked.accounts.values())
@@ -95,6 +104,7 @@ def read(caller: Caller, day_count: int) -> UsageView:
         tasks=[row._replace(title=headlines.get(row.name, ("", ""))[1]) for row in by_task],
         roles=rows(lambda account: account.role),
         models=models,
+        sources=_sources(booked, rates),
         damage=booked.damage,
     )
     for ranked in (view.tasks, view.roles, view.models):
@@ -104,9 +114,9 @@ def read(caller: Caller, day_count: int) -> UsageView:
 
 def of_tasks(caller: Caller, task_ids: Sequence[str]) -> dict[str, Amount]:
     """Return what each of these tasks has cost in all. One that has cost nothing is left out."""
-    booked = ledger.of_all_holders(task_ids, 0, iter)
+    booked = ledger.of_all_holders(task_ids, 0, iter, _MEMORY)
     own = {account: used for account, used in booked.accounts.items() if account.task in task_ids}
-    return _amounts(own, lambda account: account.task, caller.config.usage.weights)
+    return _amounts(own, lambda account: account.task, _rates(caller))
 
 
 def loop_runs(caller: Caller) -> list[RunScores]:
@@ -135,21 +145,33 @@ def _scores(run: runs.Run) -> RunScores:
 
 
 def _amounts(
-    accounts: Mapping[Account, Tokens], key: Callable[[Account], str], weights: Weights
+    accounts: Mapping[Account, Tokens], key: Callable[[Account], str], rates: Rates
 ) -> dict[str, Amount]:
     groups: dict[str, dict[str, Tokens]] = defaultdict(lambda: defaultdict(Tokens))
     for account, used in accounts.items():
         groups[key(account)][account.model].add(used)
     return {
-        name: _total([_price(model, used, weights) for model, used in by_model.items()])
+        name: _total([_price(model, used, rates) for model, used in by_model.items()])
         for name, by_model in groups.items()
     }
 
 
-def _price(model: str, used: Tokens, weights: Weights) -> Amount:
-    spent = prices.of_total(model, used, weights)
-    has_weights = tokens.cost(model, used, weights) is not None
-    return Amount(spent, is_estimate=spent.cost is not None and not has_weights)
+def _rates(caller: Caller) -> Rates:
+    return Rates(caller.config.usage.weights, partial(prices.of_total, weights={}))
+
+
+def _price(model: str, used: Tokens, rates: Rates) -> Amount:
+    spent = rates(model, used)
+    return Amount(spent, is_estimate=spent.cost is not None and not rates.has_weights(model))
+
+
+def _sources(booked: ledger.UsageLedger, rates: Rates) -> list[UsageRow]:
+    parts = costs.by_source(booked, rates)
+    used = {source: spent for source, spent in parts.items() if spent.tokens or spent.cost}
+    if used.keys() <= {SESSIONS}:
+        return []
+    used = {"in all": spend.total(used.values())} | used
+    return [UsageRow(source, Amount(spent, is_estimate=True)) for source, spent in used.items()]
 
 
 def _total(parts: list[Amount]) -> Amount:

@@ -1,11 +1,15 @@
 """`ratchet usage` against what a model really served to the real client."""
 
+import sys
+
 import pytest
 
 from tests.hosts.claude import bash, tool
-from tests.hosts.metered_model import MeteredModel
+from tests.hosts.codex import collaboration, shell
+from tests.hosts.metered_model import MeteredModel, MeteredResponses
 from tests.support.board import new
-from tests.support.run import ok
+from tests.support.herd import until
+from tests.support.run import ROOT, ok
 
 pytestmark = pytest.mark.hosts
 
@@ -77,3 +81,45 @@ def test_the_tokens_are_exactly_those_served(claude, install_plugin, repo, monke
         fork.stem: total(served(forked)),
     }
     assert (found["skipped"], found["partial"]) == (0, 0)
+
+    # With no CLAUDE_CONFIG_DIR it finds no transcripts, and so has only what the hooks have kept.
+    until(lambda: ok("usage", "--by", "session", "--json").json == found)
+
+
+def test_codexs_tokens_are_exactly_those_served(codex, repo, monkeypatch):
+    env = {"CODEX_HOME": str(codex.config)}
+
+    def usage(*args, env=env):
+        return ok("usage", *args, "--json", env=env).json
+
+    def billed(requests):
+        bills = [request["usage"] for request in requests]
+        sent = sum(bill["input_tokens"] for bill in bills)
+        cached = sum(bill["input_tokens_details"]["cached_tokens"] for bill in bills)
+        output = sum(bill["output_tokens"] for bill in bills)
+        return {"input": sent - cached, "cache_write": 0, "cache_read": cached, "output": output}
+
+    monkeypatch.setattr("tests.hosts.codex.ScriptedResponses", MeteredResponses)
+    task = new("First", "--ready")
+    codex.env["RATCHET_PYTHON"] = sys.executable
+    ok("install", "codex", env=env)
+    trusted = "--dangerously-bypass-hook-trust"
+    script = [
+        shell(f"'{ROOT}/bin/ratchet' task claim {task}"),
+        collaboration("spawn_agent", task_name="reader", message="Read.", fork_turns="all"),
+        collaboration("wait_agent", timeout_ms=10_000),
+    ]
+    requests = codex.session(script, trusted).requests
+    assert usage(task)["totals"] == billed(requests[1:])
+    assert len(usage(task)["roles"]) == 2
+
+    (parent,) = (row["session"] for row in usage("--by", "session")["rows"])
+    requests += codex.session(["Again."], trusted, "resume", parent).requests
+    forked = codex.session(["Forked."], trusted, "fork", parent).requests
+    found = usage("--by", "session")
+    assert found["totals"] == billed(requests + forked)
+    assert keyed(found["rows"], "session")[parent] == billed(requests)
+    assert (found["skipped"], found["partial"]) == (0, 0)
+
+    # With no CODEX_HOME it finds no rollouts, and so has only what the hooks have kept.
+    until(lambda: usage("--by", "session", env={}) == found)

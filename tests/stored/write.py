@@ -11,7 +11,7 @@ from unittest import mock
 from ratchet import __version__, store
 from ratchet.store import catalogue, events
 from tests.stored import FOLDER, LATER, PLACE
-from tests.support import evidence, landing
+from tests.support import evidence, landing, transcript
 from tests.support.board import fire, live_a_day, new, sql
 from tests.support.delivery import LocalDesk
 from tests.support.herd import Herd, until
@@ -118,6 +118,12 @@ def move_and_come_back(repo, monkeypatch):
     ok("task", "list")
 
 
+def roll_up_usage():
+    path = transcript.write("a", transcript.response("a", 1, 10))
+    fire("Stop", "a", transcript_path=str(path))
+    until(lambda: sql("SELECT id FROM events WHERE kind = 'usage.rolled_up'"))
+
+
 def dump():
     """Plain SQL. The search index's own tables are left to SQLite, which fills them by trigger."""
     listed = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY rowid"
@@ -159,6 +165,7 @@ def test_write(repo, hub, scratch, monkeypatch):
     gather_evidence(repo)
     loop(repo, hub)
     work_the_board(repo)
+    roll_up_usage()
     move_and_come_back(repo, monkeypatch)
 
     written = {kind for (kind,) in sql("SELECT DISTINCT kind FROM events")}

@@ -42,6 +42,17 @@ def response(name, minutes, spent, *, model="claude-opus", tool=None, text="Fine
     return record | {"timestamp": stamp(minutes)} | fields
 
 
+def unfinished(record):
+    """A response's record as it is written before the response has ended."""
+    return record | {"message": record["message"] | {"stop_reason": None}}
+
+
+def progress(agent, record):
+    """The record by which an older host passes on a subagent's message."""
+    data = {"type": "agent_progress", "agentId": agent, "message": record}
+    return {"type": "progress", "data": data, "timestamp": record["timestamp"]}
+
+
 def prompt(minutes, **fields):
     message = {"role": "user", "content": "Go on."}
     return {"type": "user", "message": message, "timestamp": stamp(minutes)} | fields

@@ -3,10 +3,10 @@ import os
 
 import pytest
 
-from ratchet.usage import records, workers
+from ratchet.usage import records, scanner, workers
 from tests.support.board import START, at, start
 from tests.support.run import ok
-from tests.support.transcript import prompt, response, usage, write
+from tests.support.transcript import progress, prompt, response, unfinished, usage, write
 from tests.usage.reading import report, spent
 
 
@@ -26,7 +26,8 @@ def test_only_an_assistant_records_own_usage_counts():
         response("a", 1, 1),
         prompt(2, toolUseResult={"usage": usage(output=10)}),
         response("b", 3, 100, type="user"),
-        {"type": "progress", "data": {"message": response("c", 4, 1000)}},
+        {"type": "progress", "data": {"message": response("c", 4, 1000, type="user")}},
+        {"type": "progress", "data": {"message": "Still running."}},
         {"type": "notice", "message": "text, where others have a table", "version": 2},
     )
     found = report()
@@ -76,6 +77,50 @@ def test_without_a_request_id_an_id_holds_within_one_session():
     write("s", *[response("a", 1, 1, requestId=None)] * 2)
     write("t", *[response("a", 1, 10, requestId=None)] * 2)
     assert spent("session") == {"s": 1, "t": 10}
+
+
+def test_a_subagents_response_counts_once_from_progress_records_and_its_own_file():
+    relayed = [progress("x", unfinished(response("a", 1, 1))), progress("x", response("b", 2, 10))]
+    write("s", response("own", 1, 1000), *relayed)
+    assert spent("role") == {"orchestrator": 1000, "subagent": 11}
+    assert report()["partial"] == 1
+    write("s", response("a", 1, 100), response("b", 2, 10), agent="x", role="Plan")
+    assert spent("role") == {"orchestrator": 1000, "Plan": 110}
+    assert report()["partial"] == 0
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda n: response("a", n, usage(input=5, output=5)),
+        lambda n: response("a", n, usage(input=n, output=10 - n), tool="Read"),
+        lambda n: response("a", n, usage(input=5, output=5), tool="Read", apiBlockIndex=0),
+    ],
+    ids=["same usage", "growing prompt", "numbered blocks"],
+)
+def test_a_gateway_that_reuses_one_id_has_each_response_counted(made):
+    records = [made(n) | {"requestId": None} for n in range(1, 6)]
+    write("s", *records)
+    write("fork", prompt(9), *records)
+    assert spent("session") == {"s": 50}
+
+
+def test_without_a_request_id_the_blocks_of_one_response_still_count_once():
+    def block(minutes, output, **options):
+        return response("a", minutes, usage(input=100, output=output), requestId=None, **options)
+
+    calls = [block(1.1, 9, tool="Read"), prompt(1.2), block(1.3, 9, tool="Read")]
+    write("s", unfinished(block(1, 1)), *calls)
+    write("s", progress("x", block(2.1, 7, tool="Read")))
+    write("s", block(2, 7), block(2.1, 7, tool="Read"), agent="x")
+    assert spent("role") == {"orchestrator": 109, "subagent": 107}
+
+
+def test_a_response_with_no_final_usage_is_partial_and_its_tokens_count():
+    write("s", unfinished(response("a", 1, 1)), response("a", 1, 10))
+    write("s", *[unfinished(response("cut off", 2, usage(input=100, output=1)))] * 2)
+    assert (report()["tokens"], report()["partial"]) == (111, 1)
+    assert ok("usage").out.splitlines()[-1] == "skipped 0 · partial 1 · Claude Code 2.1.328"
 
 
 def test_an_advisor_is_added_once_under_its_own_model():
@@ -131,7 +176,7 @@ def test_a_bad_line_is_skipped_and_the_rest_counts(bad):
 
 @pytest.mark.parametrize("buffer_bytes", [2, 100, 450, 1000, 5000])
 def test_no_line_is_lost_where_the_buffer_ends(monkeypatch, buffer_bytes):
-    monkeypatch.setattr(records, "_BUFFER_BYTES", buffer_bytes)
+    monkeypatch.setattr(records, "BUFFER_BYTES", buffer_bytes)
     for n in range(40):
         write("s", response(n, 1, 1, text="x" * 7 * n), b"torn\n" if n % 8 == 0 else b"")
     found = report()
@@ -182,7 +227,7 @@ def test_a_file_that_cannot_be_read_is_named(monkeypatch):
     def refuse(*args, **options):  # Permissions do not stop root.
         raise PermissionError
 
-    monkeypatch.setattr(records, "open", refuse, raising=False)
+    monkeypatch.setattr(scanner, "open", refuse, raising=False)
     assert f"1 transcript could not be read, such as {path}" in ok("usage").out
 
 
@@ -202,15 +247,15 @@ def test_several_processes_count_as_one_does(monkeypatch):
 def test_the_files_of_a_worker_that_dies_are_still_counted(monkeypatch):
     for n in range(4):
         write(f"s{n}", response(n, 1, 10**n))
-    parent, scan = os.getpid(), workers.scan
+    parent, read = os.getpid(), workers.read
 
-    def die_on_the_third(path):
-        if os.getpid() != parent and path.endswith("s2.jsonl"):
+    def die_on_the_third(part):
+        if os.getpid() != parent and part.path.endswith("s2.jsonl"):
             os._exit(1)
-        return scan(path)
+        return read(part)
 
     monkeypatch.setattr(workers, "MIN_BYTES", 0)
-    monkeypatch.setattr(workers, "scan", die_on_the_third)
+    monkeypatch.setattr(workers, "read", die_on_the_third)
     assert report()["tokens"] == 1111
 
 

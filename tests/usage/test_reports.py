@@ -148,7 +148,7 @@ def test_a_transcripts_text_cannot_forge_a_line():
     [
         (["--note"], 2, "needs a task's ID"),
         ([1, "--by", "role"], 2, "not both"),
-        (["--by", "day"], 2, "'session'"),
+        (["--by", "week"], 2, "'session'"),
         (["--since", "soon"], 2, "is not a window"),
         (["parser"], 2, "is not a task id"),
         ([9], 1, "no task T-0009"),

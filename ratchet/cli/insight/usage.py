@@ -11,6 +11,9 @@ from ratchet.cli.base import Command, current_repo, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.cli.insight import usage_text
 from ratchet.usage import ledger, reports, task
+from ratchet.usage.rates import Rates
+from ratchet.usage.spend import Spend
+from ratchet.usage.tokens import Tokens
 
 _DEFAULT_WINDOW = "7d"
 
@@ -30,7 +33,7 @@ _DEFAULT_WINDOW = "7d"
 def usage(
     task_id: str | None, by: str | None, since: str | None, all_repos: bool, note: bool
 ) -> None:
-    """Show what each task, role and model cost in tokens, from Claude Code's transcripts."""
+    """Show what each task, role and model cost, from Claude Code's and Codex's transcripts."""
     if task_id is None and note:
         raise click.UsageError("--note needs a task's ID.")
     if task_id is not None and by:
@@ -41,22 +44,28 @@ def usage(
     settings = config.read(repo.main if repo else None)
     for problem in settings.problems_in("usage"):
         output.warn(f"ratchet: {problem}")
-    weights = settings.usage.weights
+    rates = Rates(settings.usage.weights, _list_price)
 
     if task_id is None:
         start = clock.since(_DEFAULT_WINDOW if since is None else since)
         spent = ledger.of_window(repo, start, _progress)
-        report = reports.by(by or "task", spent, weights)
+        report = reports.by(by or "task", spent, rates)
         lines = usage_text.window(report, by, start)
     else:
         task_id = task.find(task_id, repo)
         spent = ledger.of_holders(task_id, 0 if since is None else clock.since(since), _progress)
-        report = reports.one_task(task_id, spent, weights)
+        report = reports.one_task(task_id, spent, rates)
         lines = usage_text.one_task(report)
         if note:
             task.note(current_caller(), task_id, usage_text.summary(report))
             lines.append(f"{task_id} note recorded")
     output.show(lines + usage_text.damage(spent.damage), report)
+
+
+def _list_price(model: str, used: Tokens) -> Spend:
+    from ratchet.worker import prices  # Most reports find their prices in the cache.
+
+    return prices.of_total(model, used, {})
 
 
 def _progress(files: Sequence[str]) -> Iterable[str]:

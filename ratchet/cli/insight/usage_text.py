@@ -7,12 +7,16 @@ from ratchet.hosts import transcripts
 from ratchet.usage.reports import Report
 from ratchet.usage.tally import Damage
 from ratchet.usage.tokens import KINDS, short
+from ratchet.usage.unattended import SESSIONS
 
 _TITLE_WIDTH = 50
 _AMOUNTS = (*KINDS, "tokens")
 
 
 def window(report: Report, by: str | None, since: float) -> list[str]:
+    overall = _overall(report["overall"])
+    if overall and not report["rows"]:
+        return overall
     if not report["rows"]:
         day = clock.stamp(min(max(since, 0), clock.now())).partition("T")[0]
         return [
@@ -27,14 +31,15 @@ def window(report: Report, by: str | None, since: float) -> list[str]:
         rounds, orientation = report["rounds_per_task"], report["orientation_per_session"]
         lines.append(f"rounds per task: {'-' if rounds is None else f'{rounds:.1f}'}")
         lines.append(f"orientation per session: {short(orientation or 0)}")
-    return lines
+    return lines + overall + _estimate_note(report)
 
 
 def one_task(report: Report) -> list[str]:
     head = one_line(f"{report['task']}  {report['status']}  {report['title']}", 100)
     if not report["rows"]:
-        return [head, "No tokens were spent while a Claude Code session held it."]
-    return [head, *_table(report, ("role", "model", *_AMOUNTS)), *_facts(report)]
+        return [head, "No tokens were spent while a Claude Code or Codex session held it."]
+    table = _table(report, ("role", "model", *_AMOUNTS))
+    return [head, *table, *_facts(report), *_estimate_note(report)]
 
 
 def summary(report: Report) -> str:
@@ -52,11 +57,32 @@ def damage(found: Damage) -> list[str]:
         files = count(len(found.unreadable), "transcript")
         lines.append(f"{files} could not be read, such as {found.unreadable[0]}")
     if found.skipped or found.partial:
-        versions = ", ".join(sorted(found.versions)) or "of unknown version"
-        lines.append(
-            f"skipped {found.skipped:,} · partial {found.partial:,} · Claude Code {versions}"
-        )
+        hosts = ", ".join(sorted(found.versions))
+        lines.append(f"skipped {found.skipped:,} · partial {found.partial:,} · {hosts}")
     return [one_line(line, 300) for line in lines]
+
+
+def _overall(overall: Report) -> list[str]:
+    """Return the one total, unless the sessions are all there is."""
+    parts = [part for part in overall["sources"] if part["tokens"] or part["estimated_cost"]]
+    if all(part["source"] == SESSIONS for part in parts):
+        return []
+    split = " · ".join(f"{part['source']} {_estimate(part)}" for part in parts)
+    return [f"in all: {_estimate(overall)} ({split})"]
+
+
+def _estimate(part: Report) -> str:
+    amount = f"{short(part['tokens'])} tokens"
+    if part["estimated_cost"] is None:
+        return amount
+    more = "+" if part["has_unpriced"] else ""
+    return f"{amount}, ≈{_dollars(part['estimated_cost'])}{more}"
+
+
+def _estimate_note(report: Report) -> list[str]:
+    if all(row["estimated_cost"] is None for row in report["rows"]):
+        return []
+    return ["≈ marks an estimate from list prices. Put your own prices under [usage.weights]."]
 
 
 def _facts(report: Report) -> list[str]:
@@ -67,7 +93,9 @@ def _facts(report: Report) -> list[str]:
         f"orchestrator share: {report['orchestrator_share']:.0%}",
         f"cache efficiency: {report['cache_efficiency'] or 0:.0%}",
     ]
-    return facts if report["cost"] is None else [*facts, f"cost: {_cell(report, 'cost')}"]
+    if _is_priced(report):
+        facts.append(f"cost: {_cost(report)}")
+    return facts
 
 
 def _round_name(row: Report) -> str:
@@ -78,8 +106,8 @@ def _round_name(row: Report) -> str:
 
 def _table(report: Report, columns: tuple[str, ...]) -> list[str]:
     total = report["totals"] | {columns[0]: "total"}
-    total |= {"tokens": report["tokens"], "cost": report["cost"]}
-    if any(row["cost"] is not None for row in report["rows"]):
+    total |= {key: report[key] for key in ("tokens", "cost", "estimated_cost")}
+    if any(map(_is_priced, report["rows"])):
         columns += ("cost",)
     header = [column.removeprefix("review_").replace("_", " ") for column in columns]
     body = ([_cell(row, column) for column in columns] for row in [*report["rows"], total])
@@ -89,11 +117,25 @@ def _table(report: Report, columns: tuple[str, ...]) -> list[str]:
 def _cell(row: Report, column: str) -> str:
     value = row.get(column)
     if column == "cost":
-        if value is None:
-            return "-"
-        return "<$0.01" if 0 < value < 0.005 else f"${value:,.2f}"
+        return _cost(row)
     if value is None or (column == "review_rounds" and not row["status"]):
         return ""
     if column in _AMOUNTS:
         return short(value)
     return one_line(str(value), _TITLE_WIDTH if column == "title" else 100)
+
+
+def _is_priced(row: Report) -> bool:
+    return row["cost"] is not None or row["estimated_cost"] is not None
+
+
+def _cost(row: Report) -> str:
+    if row["cost"] is not None:
+        return _dollars(row["cost"])
+    if row["estimated_cost"] is not None:
+        return f"≈{_dollars(row['estimated_cost'])}"
+    return "-"
+
+
+def _dollars(amount: float) -> str:
+    return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"

@@ -25,6 +25,7 @@ from ratchet.store.catalogue import (
     loops,
     repos,
     sessions,
+    usage,
 )
 from ratchet.store.catalogue.declare import KINDS, Kind
 
@@ -41,6 +42,7 @@ __all__ = [
     "problem",
     "repos",
     "sessions",
+    "usage",
 ]
 
 

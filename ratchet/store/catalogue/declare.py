@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 
 # What an event can be about. `events.subject_type` tells them apart.
-Subject = Literal["task", "session", "evidence", "loops", "run", "herd", "file", "repo"]
+Subject = Literal[
+    "task", "session", "evidence", "loops", "run", "herd", "file", "repo", "transcript"
+]
 
 _Payload = TypeVar("_Payload", bound=type)
 
