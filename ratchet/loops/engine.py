@@ -167,7 +167,7 @@ class Engine:
         record = partial(self._record_call, purpose)
         call = Job(prompt, folder, self.limits.agent_timeout, on_interrupt=record, **job)
         while not self._is_spent():
-            outcome = Allowance(self._left_to_spend()).run(self.worker, call)
+            outcome = Allowance(self.left_to_spend()).run(self.worker, call)
             record(outcome.spend)
             if not outcome.rate_limit:
                 self._waiter.clear()
@@ -211,14 +211,15 @@ class Engine:
     def _spent_reason(self) -> str:
         return f"spent ${self.run.cost:.2f} of --max-spend {self.limits.max_spend:g}"
 
-    def _left_to_spend(self) -> float | None:
+    def left_to_spend(self) -> float | None:
+        """Return the dollars that remain, with this round's calls counted. None is no limit."""
         if self.limits.max_spend is None:
             return None
         spent = spend.total([self.run.spend, *self._unrecorded])
         return self.limits.max_spend - spent.dollars
 
     def _is_spent(self) -> bool:
-        left = self._left_to_spend()
+        left = self.left_to_spend()
         return left is not None and left <= 0
 
     def _round(self, loop: Loop, number: int) -> None:
@@ -274,7 +275,7 @@ class Engine:
         scratches = [worktrees.enter_context(self.space.scratch(self.base)) for _ in prompts]
         self.watch(number, "propose", None)
         at_once = len(prompts) if loop.parallel else 1
-        allowance = Allowance(self._left_to_spend(), calls=len(prompts), at_once=at_once)
+        allowance = Allowance(self.left_to_spend(), calls=len(prompts), at_once=at_once)
         pairs = zip(prompts, scratches, strict=True)
         jobs = [partial(self._propose, loop, number, allowance, *pair) for pair in pairs]
         if at_once > 1:

@@ -86,3 +86,13 @@ def test_a_limit_that_is_no_amount_stops_the_start(repo, value):
     repo.commit({"ratchet.toml": f"[loop]\nmax_spend = {value}"})
     ran = ratchet("simulate", "--agent-command", "true")
     assert (ran.code, "max_spend" in ran.err) == (3, True)
+
+
+def test_a_scorer_is_given_what_the_attempt_has_left(repo, claude):
+    repo.commit({"lever.txt": "1\n"})
+    editing = f"echo 2 > lever.txt; {result(4)}"
+    budgets = claude(in_turn(result(1, "0.2"), editing, result(5, "0.9")))
+    scorer = ["--scorer-type", "llm-judge", "--scorer", "Be high"]
+    ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", *scorer)
+    ok("lever", "start", "-n", 1, "--samples", 1, "--max-spend", 10)
+    assert budgets() == [10, 9, 5]

@@ -28,7 +28,9 @@ class Climb(Loop):
         self.place, self.brief, self.engine, self.run = place, brief, engine, engine.run
         self.file = brief.lever
         self._runs = [*earlier, engine.run]
-        self._scorer = Scorer(place.shown(place.folder / SCORER), self.run, engine.limits)
+        self._scorer = Scorer(
+            place.shown(place.folder / SCORER), self.run, engine.limits, engine.left_to_spend
+        )
         settings = self.run.settings
         self._rule = keep_rule.Rule(
             settings["iterations"],
@@ -116,7 +118,8 @@ class Climb(Loop):
         script, past, best = self.place.folder / HOLDOUT, self.past, self.standing
         if not script.is_file():
             return None
-        holdout, original = Scorer(str(script), self.run, self.engine.limits), past.snapshots[0]
+        holdout = Scorer(str(script), self.run, self.engine.limits, self.engine.left_to_spend)
+        original = past.snapshots[0]
         versions = [history.version(each.content) for each in (original, best)]
         space, base = self.engine.space, self.engine.base
         try:

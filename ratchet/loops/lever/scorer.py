@@ -83,6 +83,7 @@ class Scorer:
     script: str
     run: Run
     limits: Limits
+    left_to_spend: Callable[[], float | None]
 
     def score(self, scratch: Scratch, content: bytes) -> float:
         lever = Path(scratch.path, self.run.settings["lever"])
@@ -118,7 +119,7 @@ class Scorer:
     def _execute_once(
         self, scratch: Scratch, on_rate_limit: Callable[[RateLimit], None]
     ) -> process.Result:
-        limit, settings = self.limits.max_spend, self.run.settings
+        settings = self.run.settings
         with tempfile.TemporaryDirectory() as aside:
             bill = Path(aside, "bill")
             bill.touch()
@@ -127,7 +128,7 @@ class Scorer:
                 settings["agent_command"],
                 settings["model"],
                 timeout=self.limits.agent_timeout,
-                max_spend=None if limit is None else limit - self.run.cost,
+                max_spend=self.left_to_spend(),
                 bill=str(bill),
             )
             ours = {"RATCHET": bundle.path("bin", "ratchet"), "LEVER": settings["lever"]}
