@@ -33,12 +33,12 @@ def fold(db: Db, event: Event) -> None:
     if type(issue) is not int:
         issue = NO_ISSUE
     db.run("INSERT INTO herd_events (issue, event) VALUES (?, ?)", (issue, event.id))
-    if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+    if event.kind in (*_LAUNCHES, "herd.review"):
         db.run(
             "INSERT INTO herd_workers (path, issue) VALUES (?, ?) ON CONFLICT DO NOTHING",
             (event.repo, issue),
         )
-    elif event.kind == "herd.worker-exit":
+    elif event.kind in ("herd.worker-exit", "herd.review-exit"):
         db.run("DELETE FROM herd_workers WHERE path = ? AND issue = ?", (event.repo, issue))
     if event.kind == "herd.dispatch" and isinstance(event.data.get("adapter"), str):
         db.run(
@@ -82,7 +82,7 @@ def events_of(db: Db, repo: str, issues: Iterable[int]) -> list[Event]:
 
 
 def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEscalation]":
-    """Return each item's latest escalation, unless a worker was started on it since.
+    """Return each item's latest escalation, unless it has had an agent or landed since.
 
     Any worker's start settles an escalation about the herd as a whole. With `of_tasks`, the items
     are the board's unfinished tasks. Otherwise they are those of the herd's recent events.
@@ -95,7 +95,13 @@ def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEsca
     for event in history:
         if event.kind == "herd.escalation" and event.data.keys() >= _ESCALATION_KEYS:
             found[event.data["issue"]] = event
-        elif event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+        elif event.kind in (
+            "herd.dispatch",
+            "herd.resume",
+            "herd.rework",
+            "herd.review",
+            "herd.landed",
+        ):
             found.pop(event.data.get("issue"), None)
     if None in found:
         later = events.about(db, repo, SUBJECT, after=found[None].id, last=_RECENT_EVENTS)

@@ -62,6 +62,21 @@ def herd_command(
     ]
 
 
+def review_command(executable: str, prompt: str, model: str | None) -> list[str]:
+    """Return the command for a herd's reviewer, which has no tool that writes or runs anything."""
+    return [
+        *(executable, "-p", prompt, *_STREAM),
+        *("--permission-mode=dontAsk", f"--tools={','.join(_READING)}", "--strict-mcp-config"),
+        *([f"--model={model}"] if model else []),
+    ]
+
+
+def last_message(printed: Sequence[bytes]) -> str | None:
+    """Return the words with which it finished, or None if these lines hold no result."""
+    results = list(records.decode_lines(printed, _Result))
+    return results[-1].result if results else None
+
+
 def _arguments(job: Job, model: str | None) -> list[str]:
     """Return a job's flags. Whatever would prompt is denied, so it runs only `commands`."""
     tools = [*_READING, *([] if job.read_only else ["Edit", "Write"])]

@@ -69,6 +69,19 @@ def herd_command(*, writable: Sequence[str], needs_network: bool, unattended: bo
     return [*argv, "{prompt}"]
 
 
+def review_command(executable: str, prompt: str, model: str | None) -> list[str]:
+    """Return the command for a herd's reviewer, whose sandbox lets it write nothing."""
+    chosen = [f"--model={model}"] if model else []
+    return [executable, "exec", "--json", "--sandbox=read-only", *chosen, prompt]
+
+
+def last_message(printed: Sequence[bytes]) -> str | None:
+    """Return the words with which it finished, or None if these lines hold no message."""
+    items = [event.item for event in records.decode_lines(printed, _Event) if event.item]
+    messages = [item.text for item in items if item.type == "agent_message"]
+    return messages[-1] if messages else None
+
+
 def _arguments(job: Job, model: str | None) -> list[str]:
     # Not `--ephemeral`: only the rollout names the model, and counts a run that is killed.
     return [

@@ -41,13 +41,16 @@ def ready_checkout(caller: Caller, commit: str, *, lender: str | None = None) ->
 def bare_checkout(repo: str, root: str, commit: str) -> Iterator[None]:
     """Check out the commit's files alone at `root`, with no hook run, and remove them after."""
     try:
-        with worktrees.changing(repo):
-            git.run(
-                repo, *git.NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit
-            ).checked()
+        add(repo, root, commit)
         yield
     finally:
         discard(repo, root)
+
+
+def add(repo: str, root: str, commit: str) -> None:
+    """Make a scratch checkout that lasts until it is given to `discard`."""
+    with worktrees.changing(repo):
+        git.run(repo, *git.NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit).checked()
 
 
 def discard(repo: str, root: str) -> None:

@@ -42,6 +42,22 @@ class WorkerRun:
         return self.ending in _BLAMELESS
 
 
+@dataclass(kw_only=True)
+class ReviewerRun(WorkerRun):
+    """One reviewer's time on a submitted commit."""
+
+    reviewer: str
+    head: str
+    verdict: Literal["approve", "changes"] | None = None
+    text: str = ""
+    """Its findings or, if it gave no verdict, what went wrong."""
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether it had its chance, and gave no verdict."""
+        return self.verdict is None and self.ending in ("clean", "crash", "overtime")
+
+
 @dataclass
 class Track:
     """An item that the herd has started a worker on."""
@@ -59,14 +75,25 @@ class Track:
     submitted: str | None = None
     given_up: bool = False
     usage: dict[str, float] = field(default_factory=dict)
+    reviews: list[ReviewerRun] = field(default_factory=list)
+    """Those since its latest worker started."""
 
     @property
     def is_running(self) -> bool:
         return self.worker.ending is None
 
     @property
+    def review(self) -> ReviewerRun | None:
+        """Return the latest of its `reviews`."""
+        return self.reviews[-1] if self.reviews else None
+
+    def add_usage(self, usage: dict[str, float]) -> None:
+        for name, amount in usage.items():
+            self.usage[name] = self.usage.get(name, 0) + amount
+
+    @property
     def spend(self) -> Spend:
-        """Return what all its workers have spent."""
+        """Return what all its workers and reviewers have spent."""
         tokens = self.usage.get("tokensIn", 0) + self.usage.get("tokensOut", 0)
         return Spend(int(tokens), self.usage.get("costUsd"))
 
@@ -94,6 +121,9 @@ class HerdJournal:
         """For each adapter that met a rate limit, the time at which it may be used again."""
         self.count: kinds.HerdCountStarted | None = None
         """The start of the count of spend, while one is open."""
+        self.run_started: kinds.HerdRunStarted | None = None
+        self.run_ended: kinds.HerdRunEnded | None = None
+        """The end of the latest run, unless it has been carried on since."""
         self._retries_read = 0
         self._on_demand = on_demand
         self._loaded: set[int] = set()
@@ -131,14 +161,14 @@ class HerdJournal:
         if self.count is None:
             return 0.0
         usages = (
-            cast("WorkerExited", event.data).get("usage") for event in self._after(self.count.id)
+            cast("WorkerExited", event.data).get("usage") for event in self.after(self.count.id)
         )
         return sum(usage.get("costUsd", 0.0) for usage in usages if usage)
 
     def take_retries(self) -> list[int]:
         """Return the items that another process has asked to retry since the last call."""
         found = []
-        for event in self._after(self._retries_read):
+        for event in self.after(self._retries_read):
             self._retries_read = event.id
             if event.kind == "herd.retry":
                 self.load([event.data["issue"]])
@@ -146,7 +176,8 @@ class HerdJournal:
                 found.append(event.data["issue"])
         return found
 
-    def _after(self, position: int) -> list[Event]:
+    def after(self, position: int) -> list[Event]:
+        """Return the herd's events past a place in the log."""
         if not store.exists():
             return []
         with store.reading() as db:
@@ -181,6 +212,7 @@ class HerdJournal:
         track = self.tracks.get(number)
         if track and track.given_up:
             track.given_up, track.retries, track.worker.ending = False, 0, "interrupted"
+            track.reviews = [review for review in track.reviews if not review.has_failed]
 
     def presume_ended(self, is_dead: Callable[[WorkerRun], bool]) -> None:
         """See a killed herd's workers as a restart would, without recording anything."""
@@ -198,6 +230,12 @@ class HerdJournal:
                 self.tracks[number].given_up = True
         elif event.kind == "herd.retry":
             self.forgive(event.data["issue"])
+        elif event.kind == "herd.run-started":
+            self.run_ended = None
+            if not event.data["isRestart"]:
+                self.run_started = event
+        elif event.kind == "herd.run-ended":
+            self.run_ended = event
         elif event.kind == "herd.count-started":
             self.count = event
         elif event.kind == "herd.count-ended":
@@ -214,8 +252,36 @@ class HerdJournal:
             data = event.data
             track = self.tracks[data["issue"]]
             track.worker.ending, track.worker.exit_code = data["ending"], data["exitCode"]
-            for name, amount in data["usage"].items():
-                track.usage[name] = track.usage.get(name, 0) + amount
+            track.add_usage(data["usage"])
+        elif event.kind == "herd.review" and event.data["issue"] in self.tracks:
+            self._review_started(event)
+        elif event.kind == "herd.review-exit" and event.data["issue"] in self.tracks:
+            self._review_ended(event)
+
+    def _review_started(self, event: "kinds.HerdReview") -> None:
+        data = event.data
+        review = ReviewerRun(
+            kind="review",
+            adapter=data["adapter"],
+            process=data["process"],
+            boot=data["boot"],
+            log=data["log"],
+            started_at=clock.parse(event.at),
+            claims_before=0,
+            reviewer=data["reviewer"],
+            head=data["head"],
+        )
+        self.forgive(data["issue"])
+        self.tracks[data["issue"]].reviews.append(review)
+
+    def _review_ended(self, event: "kinds.HerdReviewExit") -> None:
+        data = event.data
+        track = self.tracks[data["issue"]]
+        track.add_usage(data["usage"])
+        review = track.review
+        if review:
+            review.ending, review.exit_code = data["ending"], data["exitCode"]
+            review.verdict, review.text = data["verdict"], data["text"]
 
     def _launched(self, event: "kinds.HerdDispatch | kinds.HerdResume | kinds.HerdRework") -> None:
         kind = event.kind.removeprefix("herd.")
@@ -227,6 +293,7 @@ class HerdJournal:
         track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], worker))
         track.worker, track.retries, track.given_up = worker, data["retries"], False
         track.answered.update(data["answers"])
+        track.reviews.clear()
         if kind == "dispatch":
             # Items are not always loaded in the order of their events.
             self.last_turns[adapter] = max(event.id, self.last_turns.get(adapter, 0))

@@ -37,6 +37,7 @@ class UsagePatterns(_Table):
 class Adapter(_Table):
     launch: _Words
     resume: _Words | None = None
+    review: _Words | None = None
     prompt_template: str = "{prompt}"
     model: _Word | None = None
     env: dict[str, str] = {}
@@ -89,6 +90,8 @@ class Orders(NamedTuple):
     """When to stop, in seconds since the epoch."""
     fresh: bool = False
     """Whether to forget the spend and the rate limits that earlier runs left."""
+    review: bool = False
+    """Whether to review each submission, and land those that need no person."""
 
 
 def load(repo: str) -> HerdSettings:
@@ -162,6 +165,7 @@ def _check_adapter(adapter: Adapter, key: str) -> None:
             raise loader.wrong(f"{key}.usage.{name}", "a regex with one group, for the number")
     _check_argv(adapter.launch, f"{key}.launch")
     _check_argv(adapter.resume or [], f"{key}.resume")
+    _check_argv(adapter.review or [], f"{key}.review")
     if any(not name or "=" in name for name in adapter.env):
         raise loader.wrong(f"{key}.env", "an object with no name that is empty or holds `=`")
     if adapter.model is None and _uses_model(adapter):
@@ -176,7 +180,8 @@ def _has_one_group(pattern: str) -> bool:
 
 
 def _uses_model(adapter: Adapter) -> bool:
-    words = [*adapter.launch, *(adapter.resume or []), adapter.prompt_template]
+    words = [*adapter.launch, *(adapter.resume or []), *(adapter.review or [])]
+    words.append(adapter.prompt_template)
     return any("{model}" in word for word in words)
 
 

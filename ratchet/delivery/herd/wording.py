@@ -14,8 +14,14 @@ _ENDINGS = {
 
 def of_event(event: Event) -> str | None:
     """None for an escalation, which is said in every run that meets it."""
-    if event.kind in ("herd.dispatch", "herd.resume", "herd.rework"):
+    if event.kind in ("herd.dispatch", "herd.resume", "herd.rework", "herd.review"):
         detail = f"{event.data['adapter']}, log {event.data['log']}"
+    elif event.kind == "herd.review-exit":
+        detail = event.data["verdict"] or f"no verdict, because {event.data['text']}"
+        if "costUsd" in event.data["usage"]:
+            detail += f", ${event.data['usage']['costUsd']:.2f}"
+    elif event.kind == "herd.landed":
+        detail = event.data["head"][:12]
     elif event.kind == "herd.claim-detected":
         detail = event.data["owner"]
     elif event.kind == "herd.pr-detected":

@@ -55,6 +55,14 @@ class Rework(TypedDict):
     reviews: list[str]
 
 
+@kind("delivery.reviewed", "task", common=Common)
+class HerdReview(TypedDict):
+    """A herd's reviewer found no fault. This informs people, and is no approval."""
+
+    reviewer: str
+    sha: str
+
+
 @kind("delivery.skipped", "task", common=Common)
 class Skipped(TypedDict):
     reason: str

@@ -63,6 +63,32 @@ class WorkerKilled(TypedDict):
     reason: Ending
 
 
+@kind("herd.review", "herd", common=OfTrackedItem)
+class ReviewerStarted(TypedDict):
+    reviewer: str
+    head: str
+    adapter: str
+    process: str
+    boot: str
+    log: str
+
+
+@kind("herd.review-exit", "herd", common=OfTrackedItem)
+class ReviewerExited(TypedDict):
+    """`text` holds the reviewer's findings. With no `verdict`, it says what went wrong."""
+
+    ending: Ending
+    exitCode: int | None
+    usage: dict[str, float]
+    verdict: Literal["approve", "changes"] | None
+    text: str
+
+
+@kind("herd.landed", "herd", common=OfTrackedItem)
+class ChangeLanded(TypedDict):
+    head: str
+
+
 @kind("herd.escalation", "herd", common=OfAnyItem)
 class Escalated(TypedDict):
     ref: str
@@ -77,6 +103,20 @@ class Escalated(TypedDict):
 @kind("herd.retry", "herd", common=OfTrackedItem)
 class RetryAsked(TypedDict):
     """A person named an item that was given up, while a herd was running."""
+
+
+@kind("herd.run-started", "herd", common=OfAnyItem)
+class RunStarted(TypedDict):
+    """A herd has started. Its summary goes back to the last start that was no restart."""
+
+    isRestart: bool
+
+
+@kind("herd.run-ended", "herd", common=OfAnyItem)
+class RunEnded(TypedDict):
+    """The summary was printed. A run that was interrupted is not finished, and may go on."""
+
+    isFinished: bool
 
 
 @kind("herd.count-started", "herd", common=OfAnyItem)
