@@ -1,5 +1,6 @@
 """Merging the commit that was approved, and only if main stays green with it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from ratchet import clock
@@ -22,19 +23,28 @@ _NO_APPROVAL = "It has no approval that counts."
 
 
 def merge(backend: Backend, *, dry_run: bool = False) -> list[ItemResult]:
-    consider = partial(_consider, backend, dry_run=dry_run)
+    consider = partial(merge_one, backend, dry_run=dry_run)
     outcomes = outcome.of_changes(item_changes(backend), consider)
     if any(each.result == "merged" for each in outcomes):
         outcomes += upkeep.unblock(backend)  # A workflow's own token starts no other workflow.
     return outcomes
 
 
-def _consider(backend: Backend, number: int, change: Change, *, dry_run: bool) -> ItemResult:
+def merge_one(
+    backend: Backend,
+    number: int,
+    change: Change,
+    *,
+    dry_run: bool = False,
+    also_approved: Sequence[Review] = (),
+) -> ItemResult:
+    """Merge a change if it may be. `also_approved` are approvals that the backend cannot hold."""
     try:
         # Most pull requests wait for a review, and each further question costs a call.
-        if backend.name != "local" and not dry_run and _is_unreviewed(backend, change):
+        may_stop_early = backend.name != "local" and not dry_run and not also_approved
+        if may_stop_early and _is_unreviewed(backend, change):
             return ItemResult(number, "waiting", _NO_APPROVAL)
-        return _try_merge(backend, backend.item(number), change, dry_run=dry_run)
+        return _try_merge(backend, backend.item(number), change, also_approved, dry_run=dry_run)
     except MergeDelayed as error:
         return ItemResult(number, "waiting", str(error))
     except MergeDeclined as error:
@@ -51,14 +61,16 @@ def _is_unreviewed(backend: Backend, change: Change) -> bool:
     return not change.draft and not feedback.verdicts(backend, change)
 
 
-def _try_merge(backend: Backend, item: Item, change: Change, *, dry_run: bool) -> ItemResult:
+def _try_merge(
+    backend: Backend, item: Item, change: Change, also_approved: Sequence[Review], *, dry_run: bool
+) -> ItemResult:
     number = item.number
     reason = _not_offered(backend, item, change)
     if reason:
         return ItemResult(number, "waiting", reason)
 
     checks = backend.checks(change)
-    verdicts = feedback.verdicts(backend, change)
+    verdicts = [*feedback.verdicts(backend, change), *also_approved]
     approvals = feedback.current_approvals(backend, verdicts, change)
     was_updated = any(review.commit != change.head for review in approvals)
     if was_updated and not checks and not dry_run:
