@@ -108,6 +108,8 @@ class Herd:
     def events(self, *kinds, issue=None):
         rows = sql("SELECT kind, data FROM events WHERE subject = 'herd' ORDER BY id")
         found = [{"kind": kind.removeprefix("herd.")} | json.loads(data) for kind, data in rows]
+        if not kinds:  # Every run has these two, whatever it does.
+            found = [each for each in found if each["kind"] not in ("run-started", "run-ended")]
         return [
             event
             for event in found

@@ -40,10 +40,11 @@ def init(unattended: bool) -> None:
 
 
 @herd.command(
-    example="ratchet herd run --max-spend 20 --until 7am\nratchet herd run --issues 12,13"
+    example="ratchet herd run --review --max-spend 20 --until 7am\nratchet herd run --issues 12,13"
 )
 @click.option("--once", is_flag=True, help="Start one round of workers, and wait for them.")
 @click.option("--dry-run", is_flag=True, help="Say what would be started, and change nothing.")
+@click.option("--review", is_flag=True, help="Review submissions, and land what needs no person.")
 @click.option("--max", "most", type=click.IntRange(1), metavar="K", help="Workers at a time.")
 @click.option("--issue", multiple=True, metavar="N", help="Work only on this item. Repeatable.")
 @click.option("--issues", multiple=True, metavar="A,B", help="Work only on these items.")
@@ -54,6 +55,7 @@ def run(
     *,
     once: bool,
     dry_run: bool,
+    review: bool,
     most: int | None,
     issue: tuple[str, ...],
     issues: tuple[str, ...],
@@ -63,8 +65,9 @@ def run(
 ) -> None:
     """Start a worker for each ready item, and look after them until Ctrl-C.
 
-    With items named, it ends when they are merged or need a person. It never reviews or merges.
-    Exits 1 for a bad herd.json or no working adapter, and 3 if no named item is eligible.
+    With items named, it ends when they are merged or need a person. It reviews and merges only
+    with --review. Exits 1 for a bad herd.json or no working adapter, and 3 if no named item is
+    eligible.
     """
     named = frozenset(item_number(word) for typed in issue + issues for word in typed.split(","))
     end = None if until is None else end_time.parse(until, clock.now())
@@ -73,9 +76,9 @@ def run(
     for warning in settings.warnings(loaded, max_spend):
         output.warn(f"ratchet: {one_line(warning)}")
     orders = settings.Orders(
-        once, dry_run, most, named, max_spend=max_spend, until=end, fresh=fresh
+        once, dry_run, most, named, max_spend=max_spend, until=end, fresh=fresh, review=review
     )
-    supervisor.run(backends.of(caller), loaded, orders, _say)
+    supervisor.run(backends.of(caller), loaded, orders, _say, output.show)
 
 
 def _say(line: str) -> None:

@@ -39,6 +39,8 @@ class Dispatcher:
         self.say_once = voice.say_once
         self._dry_run = dry_run
         self._unrecorded: dict[int, str] = {}
+        self.skipped: dict[int, str] = {}
+        """Why each item was last passed over, until it is given a worker."""
         self._locked: set[int] = set()
         self.router = Router(settings, backend.caller.repo, journal.last_turns, waits)
         self.launches = 0
@@ -65,6 +67,7 @@ class Dispatcher:
                 break
             if self._launch(item, start, name):
                 self.launches += 1
+                self.skipped.pop(item.number, None)
                 return True
         if self.router.wait_for(item):
             return True
@@ -98,6 +101,7 @@ class Dispatcher:
     def skip(self, item: Item, reason: str) -> None:
         """Say why an item is passed over. `record_skips` then puts that on the item."""
         line = f"skipped {item.ref}: {reason}"
+        self.skipped[item.number] = reason
         if not self._dry_run and not self._voice.has_said(line):
             self._unrecorded[item.number] = reason
         self.say_once(line)

@@ -51,6 +51,7 @@ class Housekeeper:
         """Remove old logs, and the worktrees of items that have closed."""
         tracks = self._journal.tracks.values()
         in_use = [track.worker.log for track in tracks if track.is_running]
+        in_use += [review.log for track in tracks for review in track.reviews if not review.ending]
         folder = logs.folder_of(self._backend.caller.repo, self._settings)
         logs.prune(folder, self._settings.log_retention_days, in_use)
         closed = [track for track in tracks if track.number not in still_open]

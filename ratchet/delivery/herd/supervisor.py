@@ -1,19 +1,22 @@
 """The herd's loop."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from ratchet import clock, process
 from ratchet.board.herd_lock import alone
 from ratchet.delivery import machine, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import logs, retries, scope, spend_count, wording
+from ratchet.delivery.herd import logs, retries, scope, spend_count, summary, wording
 from ratchet.delivery.herd.agents import Agents
 from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.housekeeping import Housekeeper
 from ratchet.delivery.herd.journal import HerdJournal
-from ratchet.delivery.herd.judging import Start
+from ratchet.delivery.herd.judging import Start, Step
 from ratchet.delivery.herd.limits import RunLimits
 from ratchet.delivery.herd.monitor import ItemMonitor
+from ratchet.delivery.herd.reviewers import Reviewers
+from ratchet.delivery.herd.reviewing import ReviewStage
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.delivery.herd.voice import Voice
 from ratchet.delivery.herd.waits import AdapterWaits
@@ -25,8 +28,13 @@ from ratchet.worker import leftovers, rate_limits
 
 
 def run(
-    backend: Backend, settings: HerdSettings, orders: Orders, say: Callable[[str], None]
+    backend: Backend,
+    settings: HerdSettings,
+    orders: Orders,
+    say: Callable[[str], None],
+    summarise: Callable[[list[str]], None] = lambda _: None,
 ) -> None:
+    """Run a herd. `say` gets a line for each thing that happens, and `summarise` the summary."""
     if orders.dry_run:
         _Herd(backend, settings, orders, say).run()
         return
@@ -35,7 +43,13 @@ def run(
     # The wait is for a `herd status` that is trying the lock.
     with process.terminable(), alone(backend.caller.checkout, wait=0.5):
         machine.hide_folder(backend.caller)
-        _Herd(backend, settings, orders, say).run()
+        herd = _Herd(backend, settings, orders, say)
+        is_finished = False
+        try:
+            herd.run()
+            is_finished = True
+        finally:
+            herd.sum_up(summarise, is_finished=is_finished)
 
 
 class _Herd:
@@ -65,7 +79,18 @@ class _Herd:
             backend, settings, self._journal, self._workers, self._dispatcher, orders
         )
         self._housekeeper = Housekeeper(backend, settings, self._journal, self._voice)
+        self._reviewers = Reviewers(backend, settings, self._journal, self._agents)
+        self._review = ReviewStage(
+            backend,
+            settings,
+            orders,
+            self._journal,
+            self._dispatcher,
+            self._limits,
+            self._reviewers,
+        )
         self._open: dict[int, Item] = {}
+        self._has_begun = False
 
     def _announce(self, event: Event) -> None:
         line = wording.of_event(event)
@@ -74,12 +99,11 @@ class _Herd:
 
     def run(self) -> None:
         orders = self._orders
-        with self._limits.enforced():
-            try:
-                self._prepare()
-                self._poll_until_done()
-            finally:
-                self._workers.stop_all()
+        with self._limits.enforced(), ExitStack() as stack:
+            stack.callback(self._review.stop_all)
+            stack.callback(self._workers.stop_all)
+            self._prepare()
+            self._poll_until_done()
         self._report_limit()
         self._require_an_adapter()
         failure = self._voice.failure
@@ -90,6 +114,16 @@ class _Herd:
         if not orders.dry_run:
             spend_count.finish(self._journal, self._limits)
 
+    def sum_up(self, summarise: Callable[[list[str]], None], *, is_finished: bool) -> None:
+        """Give the summary, unless the run never began or ends in an error before any agent."""
+        if not self._has_begun:
+            return
+        reasons = self._dispatcher.skipped | self._review.reasons()
+        found = summary.RunSummary(self._backend, self._journal, self._orders.scope, reasons)
+        if is_finished or not found.is_empty:
+            summarise(found.lines())
+        self._journal.add("run-ended", None, isFinished=is_finished)
+
     def _prepare(self) -> None:
         """Take over from the last run, and say what will stop this one."""
         orders, journal = self._orders, self._journal
@@ -98,7 +132,10 @@ class _Herd:
         else:
             journal.prepare()
             self._workers.recover()
+            self._reviewers.recover()
             self._backend.require_can_submit()
+            summary.begin(journal, fresh=orders.fresh)
+            self._has_begun = True
         journal.load(orders.scope)
         for number in orders.scope:
             journal.forgive(number)
@@ -116,8 +153,8 @@ class _Herd:
         workers = self._workers
         unfinished = self._poll(is_first=True)
         self._report_start(unfinished)
-        while len(workers) or self._has_more(unfinished):
-            workers.wait(self._seconds_to_next_poll())
+        while len(workers) or self._review.is_busy or self._has_more(unfinished):
+            workers.wait(self._seconds_to_next_poll(), self._review.reap)
             try:
                 unfinished = self._poll(is_first=False)
             except RatchetError as error:
@@ -154,7 +191,7 @@ class _Herd:
                 retry = f"`ratchet herd run --issue {number}` tries again"
                 self._say(f"skipped {track.ref}: it was given up. {retry}.")
         is_held_up = self._limits.reached or self._waits.current()
-        if not self._dispatcher.launches and not is_held_up:
+        if not (self._dispatcher.launches or self._review.has_acted or is_held_up):
             self._say("Nothing to start now. `ratchet status` says why.")
 
     def _require_an_adapter(self) -> None:
@@ -188,6 +225,8 @@ class _Herd:
         orders = self._orders
         self._read_open_items()
         if not orders.dry_run and self._housekeeper.keep_up(list(self._open.values())):
+            self._read_open_items()
+        if orders.review and not orders.dry_run and self._review.follow_closed(self._open):
             self._read_open_items()
         self._workers.stop_closed(self._open)
         items = [item for n, item in self._open.items() if n in orders.scope or not orders.scope]
@@ -232,6 +271,11 @@ class _Herd:
             track = tracks.get(item.number)
             if track is None or track.given_up:
                 continue
+            if item.number == self._review.landings.current:
+                # A landing that sends its item back must finish before the rework starts.
+                if self._review.is_moving(item.number):
+                    moving.add(item.number)
+                continue
             moving.add(item.number)
             with self._voice.surviving(item.ref):
                 step = self._monitor.check(item, track)
@@ -239,14 +283,27 @@ class _Herd:
                     wanted[item.number] = step.start
                 if not (step.is_moving or track.is_running):
                     moving.discard(item.number)
+                if not self._advance_review(item, step):
+                    moving.discard(item.number)
         return wanted, moving
+
+    def _advance_review(self, item: Item, step: Step) -> bool:
+        """With `--review`, take an item's next step. Return False if that needs a person."""
+        if not self._orders.review:
+            return True
+        track = self._journal.tracks[item.number]
+        return self._review.advance(item, track, step, has_place=self._free_places() > 0)
+
+    def _free_places(self) -> int:
+        """Return how many more agents may start. A reviewer takes a place, as a worker does."""
+        running = sum(track.is_running for track in self._journal.tracks.values())
+        running += len(self._reviewers.live)
+        return (self._orders.max_workers or self._settings.max_workers) - running
 
     def _fill(self, wanted: dict[int, Start]) -> set[int]:
         """Give the free places first to work that has begun. Return what cannot be started."""
         dispatcher = self._dispatcher
-        running = sum(track.is_running for track in self._journal.tracks.values())
-        places = (self._orders.max_workers or self._settings.max_workers) - running
-        full = dispatcher.launches + places
+        full = dispatcher.launches + self._free_places()
         items = [self._open[number] for number in wanted]
         items.sort(key=lambda item: (wanted[item.number].kind == "dispatch", item.rank))
         stuck = set()

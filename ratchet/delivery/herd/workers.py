@@ -3,7 +3,7 @@
 import os
 import secrets
 import time
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import ExitStack
 
 from ratchet import store
@@ -110,10 +110,10 @@ class Workers:
         change = self._backend.latest_change(number)
         return feedback.failure_text(self._backend, number, change) if change else ""
 
-    def wait(self, seconds: float) -> None:
-        """Sleep, but no longer than until a worker ends or is stopped."""
+    def wait(self, seconds: float, has_other_news: Callable[[], bool]) -> None:
+        """Sleep, but no longer than until a worker ends or is stopped, or there is other news."""
         deadline = time.monotonic() + seconds
-        while not self._reap():
+        while not any([self._reap(), has_other_news()]):
             left = deadline - time.monotonic()
             if left <= 0:
                 return

@@ -1,0 +1,177 @@
+"""The herd's reviewers: starting one on a commit, and recording what it said and spent."""
+
+import os
+import secrets
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ratchet.board.worktrees import scratch
+from ratchet.delivery import flags, machine
+from ratchet.delivery.backend import Backend, fresh_main
+from ratchet.delivery.herd import logs, review_briefing
+from ratchet.delivery.herd.agents import AgentExit, Agents
+from ratchet.delivery.herd.journal import Ending, HerdJournal, ReviewerRun
+from ratchet.delivery.herd.limits import WatchedAgent
+from ratchet.delivery.herd.log_meter import LogMeter
+from ratchet.delivery.herd.settings import HerdSettings
+from ratchet.delivery.model import HERD_PREFIX, Change, Item
+from ratchet.errors import RatchetError
+from ratchet.guard.redact_output import redact_output, secret_values
+from ratchet.vcs import git
+from ratchet.worker import leftovers
+
+_WHY_NO_VERDICT = {
+    "clean": "it ended without giving one",
+    "overtime": "it ran out of time",
+    "closed": "the change was no longer in review",
+    "interrupted": "its herd stopped",
+    "spend-limit": "the spend limit is reached",
+    "time-limit": "the time limit is reached",
+    "rate-limit": "it met a rate limit",
+}
+
+
+class _LiveReviewer(NamedTuple):
+    agent: WatchedAgent
+    review: ReviewerRun
+
+
+def new_id(number: int) -> str:
+    """Return an id for a reviewer, which no session has had before."""
+    return f"reviewer-{secrets.token_hex(4)}-{number}"
+
+
+class Reviewers:
+    def __init__(
+        self, backend: Backend, settings: HerdSettings, journal: HerdJournal, agents: Agents
+    ) -> None:
+        self._backend = backend
+        self._repo = backend.caller.repo
+        self._settings = settings
+        self._journal = journal
+        self._agents = agents
+        self.live: dict[int, _LiveReviewer] = {}
+
+    def recover(self) -> None:
+        """Close the books on the reviewers that the last herd left."""
+        for track in list(self._journal.tracks.values()):
+            review = track.review
+            if review is None or review.ending:
+                continue
+            leftovers.end([review])
+            adapter = self._settings.adapters.get(review.adapter)
+            usage = LogMeter(review.log, adapter, review.started_at).in_all()
+            self._record_exit(track.number, review, AgentExit("interrupted", None, usage))
+            self._clear_away(track.number)
+
+    def launch(self, item: Item, change: Change, name: str) -> None:
+        number, reviewer = item.number, new_id(item.number)
+        with ExitStack() as undo:
+            undo.callback(self._clear_away, number)
+            prompt = self._lay_out(item, change)
+            argv = review_briefing.command_line(self._settings.adapters[name], number, prompt)
+            log = logs.create(logs.folder_of(self._repo, self._settings), number)
+            agent = self._agents.start(
+                name, argv, self._repo, _identity(item, change, reviewer), log
+            )
+            # Nobody would look after a reviewer that is not on record.
+            undo.callback(self._agents.finish, name, agent, str(log), "interrupted")
+            self._journal.add(
+                "review",
+                number,
+                reviewer=reviewer,
+                head=change.head,
+                adapter=name,
+                process=agent.running.process,
+                boot=agent.running.boot,
+                log=str(log),
+            )
+            self.live[number] = _LiveReviewer(agent, self._journal.tracks[number].reviews[-1])
+            undo.pop_all()
+
+    def _lay_out(self, item: Item, change: Change) -> str:
+        """Give a reviewer the diff and its own copy of the files. Return its prompt."""
+        self._backend.fetch(change.branch)
+        main = fresh_main(self._backend)
+        folder, diff = self._files_of(item.number)
+        scratch.discard(self._repo, str(folder))
+        scratch.add(self._repo, str(folder), change.head)
+        # With `--text`, the change cannot hide a file by marking it as binary.
+        options = ("--no-ext-diff", "--no-textconv", "--no-color", "--text")
+        patch = git.run(self._repo, "diff", *options, f"{main}...{change.head}", "--").checked()
+        diff.write_text(patch.text.replace("\0", "?") + "\n", encoding="utf-8")
+        raised = flags.of_commit(self._backend, item.number, change.head, main)
+        return review_briefing.compose(item, change, raised, folder=str(folder), diff=str(diff))
+
+    def _files_of(self, number: int) -> tuple[Path, Path]:
+        """Return the folder of an item's reviewer, and its diff."""
+        diff = machine.file(self._backend.caller, f"{machine.FOLDER}/review-{number}.diff")
+        return diff.with_suffix(""), diff
+
+    def _clear_away(self, number: int) -> None:
+        # What cannot be removed is no reason to end the run.
+        with suppress(RatchetError, OSError):
+            folder, diff = self._files_of(number)
+            scratch.discard(self._repo, str(folder))
+            diff.unlink(missing_ok=True)
+
+    def reap(self) -> bool:
+        """Record each reviewer that has ended or must be stopped. Return whether there was one."""
+        before = len(self.live)
+        for number, (agent, _) in list(self.live.items()):
+            code = agent.running.exit_code()
+            if code is not None:
+                self.stop(number, "crash" if code else "clean")
+            elif agent.stopped_by:
+                self.stop(number, agent.stopped_by)
+            elif agent.running.age() > self._settings.worker_timeout_seconds:
+                self.stop(number, "overtime")
+        return len(self.live) < before
+
+    def stop(self, number: int, ending: Ending) -> None:
+        agent, review = self.live[number]
+        ended = self._agents.finish(review.adapter, agent, review.log, ending)
+        self._record_exit(number, review, ended)
+        del self.live[number]
+        self._clear_away(number)
+
+    def stop_all(self) -> None:
+        """Each is ended even if another's record cannot be written."""
+        with ExitStack() as stack:
+            for number in self.live:
+                stack.callback(self.stop, number, "interrupted")
+
+    def _record_exit(self, number: int, review: ReviewerRun, ended: AgentExit) -> None:
+        adapter = self._settings.adapters.get(review.adapter)
+        if adapter:
+            named = {*adapter.env, *adapter.requires_env}
+            logs.hide(review.log, secret_values(os.environ | adapter.env, named))
+        answer = None
+        # A reviewer that did not finish may have been about to take its words back.
+        if ended.ending == "clean":
+            printed = logs.tail(review.log).decode(errors="replace")
+            answer = review_briefing.answer_in(printed, review.head)
+        text = _WHY_NO_VERDICT.get(ended.ending, f"it exited {ended.exit_code}")
+        if answer:
+            text = redact_output(answer.findings, os.environ)
+        self._journal.add(
+            "review-exit",
+            number,
+            ending=ended.ending,
+            exitCode=ended.exit_code,
+            usage=ended.usage,
+            verdict=answer.verdict if answer else None,
+            text=text,
+        )
+
+
+def _identity(item: Item, change: Change, reviewer: str) -> dict[str, str]:
+    return {
+        "RATCHET_ISSUE": str(item.number),
+        "RATCHET_REVIEW": change.head,
+        # With this prefix, no approval that it records by itself counts.
+        "RATCHET_SESSION_ID": f"{HERD_PREFIX}{reviewer}",
+        "RATCHET_SESSION_MODE": "headless",
+        "RATCHET_LAUNCHED_BY": "platform",
+    }
