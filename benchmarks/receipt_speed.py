@@ -45,6 +45,7 @@ def work_on(ledger: ledgers.Ledger, number: int) -> None:
     binding = targets.resolve(ledger, path, name).binding()
     for ruling in ("REVERT", "KEEP"):
         ran = {"command": "make test", "exitCode": 0, "timedOut": False, "tail": "passed\n" * 40}
+        ran["dependsOnTarget"] = True
         for _ in range(2):
             run = ledger.add("runs", "run", "run", target=path, status="pass", **ran, **binding)
         verdict = {"target": path, "artifactId": name, "verdict": ruling, "seam": EXACT}

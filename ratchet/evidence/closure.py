@@ -49,7 +49,7 @@ def _toward_keep(ledger: Ledger, artifact: Record, verdict: Record | None) -> st
     name, binding = artifact["id"], targets.of_artifact(ledger.caller, artifact).binding()
     run = ledger.newest("runs", **binding) if binding["hash"] else None
     is_green = run and run["status"] == "pass" and not queries.later_failure(ledger, run)
-    if not (run and is_green) or (verdict and verdict["at"] >= run["at"]):
+    if not (run and is_green) or run.get("doubt") or (verdict and verdict["at"] >= run["at"]):
         return f"evolve verify {name} --test COMMAND"
     proof = f'"verification": {{"runs": ["{run["id"]}"]}}'
     return f"""evolve log append '{{"target": "{name}", "verdict": "KEEP", {proof}}}'"""

@@ -63,6 +63,7 @@ def _verdict_costs(verdict: Record | None) -> list[Cost]:
     is_dependent = bool(seam) and seam["independentFromBuilderMethod"] is False
     return [
         (20 * is_proxy, "kept on an inexact seam"),
+        (20 * (verdict.get("dependsOnTarget") is False), "no cited run depends on the file"),
         (10 * is_dependent, "checked only by the builder's own method"),
     ]
 

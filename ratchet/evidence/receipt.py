@@ -121,6 +121,7 @@ def _keep_card(ledger: Ledger, keep: Record) -> Record:
         "manualChecks": _few(keep["verification"]["manualChecks"]),
         "stale": not now.binding().items() <= keep.items(),
         "undoneBy": _undone_by(ledger, keep),
+        "dependsOnTarget": keep.get("dependsOnTarget"),
     }
 
 

@@ -95,6 +95,8 @@ def _proof(proof: Record) -> Rows:
         revision = f"{keep['artifactId']} rev {keep['rev']}, " if keep["artifactId"] else ""
         standing = "STALE: it has changed since" if keep["stale"] else "the present content"
         standing += f"; UNDONE by {keep['undoneBy']}" if keep["undoneBy"] else ""
+        if keep["dependsOnTarget"] is False:
+            standing += "; no run depends on it"
         yield "bound to", f"{revision}sha256 {keep['hash'][:12]} ({standing})"
     seam = proof["seam"]
     if seam:

@@ -22,6 +22,16 @@ def record(
     return witness(caller, runner, command, name, artifact_id, start)
 
 
+def verify(caller: Caller, command: str, target: targets.EvidenceTarget) -> Record:
+    """Run a test of a target. If it passes on code, also find out whether it depends on it."""
+    run = record(caller, command, target.name, target.binding()["artifactId"])
+    if run["status"] != "pass" or not target.is_code_file():
+        return run
+    from ratchet.evidence import dependence  # Only this step needs a scratch checkout.
+
+    return dependence.examine(caller, run)
+
+
 def witness(
     caller: Caller,
     runner: Runner,
@@ -58,6 +68,12 @@ def _store(caller: Caller, ran: Proof, before: targets.EvidenceTarget) -> Record
             status = "pass"
         root = caller.checkout.root
         return ledger.add_run(ran, root, target=before.name, status=status, **bound)
+
+
+def doubt(run: Record) -> str:
+    """Say why a passing run is no proof of its target."""
+    why = run.get("doubt") or "it was never tried with that file broken"
+    return f"{run['id']} is no proof of {run['target']}: {why}."
 
 
 def ending(run: Record) -> str:

@@ -26,6 +26,10 @@ class EvidenceTarget:
         if self.hash is None:
             raise RatchetError(f"There is no file {self.name} in this checkout. Check the path.")
 
+    def is_code_file(self) -> bool:
+        has_file = not self.artifact or bool(self.artifact["path"])
+        return has_file and self.mode() == "code"
+
     def mode(self, declared: str = "auto") -> str:
         """Mode follows the file, and a code file cannot be declared anything else."""
         if self.artifact and not self.artifact["path"]:

@@ -16,6 +16,8 @@ def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
         fields["proof"] = "executed" if fields["runs"] else "asserted"
         if fields["mode"] == "code":
             _seam_gate(fields["seam"])
+        if target.is_code_file():
+            fields["dependsOnTarget"] = _dependence_gate(ledger, target, fields)
     return ledger.add("verdicts", "verdict", "verdict", status=given.verdict, **fields)
 
 
@@ -76,6 +78,20 @@ def _flaw(ledger: Ledger, target: EvidenceTarget, run: Record) -> str | None:
         return f"{run['id']} saw older content of {target.name}, or another revision"
     red = queries.later_failure(ledger, run)
     return f"{runs.ending(red)} after {run['id']}" if red else None
+
+
+def _dependence_gate(ledger: Ledger, target: EvidenceTarget, keep: Record) -> bool:
+    """Return whether a cited run depends on the file. If none does, the KEEP needs a waiver."""
+    cited = [ledger.require("runs", run_id) for run_id in keep["runs"]]
+    if any(run.get("dependsOnTarget") for run in cited):
+        return True
+    if queries.is_waived_seam(keep["seam"]):
+        return False
+    raise RuleViolation(
+        "ProofRequired",
+        f"{runs.doubt(cited[-1])} Run `ratchet evolve verify {target.name} --test COMMAND` "
+        "with a test that uses the file, and cite that run's id.",
+    )
 
 
 def _seam_gate(seam: Record | None) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NotRequired, Unpack, cast
 
 from ratchet import home, store
 from ratchet.board import host_process
+from ratchet.errors import RatchetError
 from ratchet.store import events, kinds
 from ratchet.usage.spend import Spend, of_records
 
@@ -32,7 +33,7 @@ _INDEX = "loops"
 _RECENT_EVENTS = 20
 _PUBLIC_OF_ATTEMPT = (
     "number", "status", "summary", "files", "judge", "reason", "score_before", "score_after",
-    "patch", "seconds", "cost",
+    "patch", "seconds", "cost", "no_gain", "lines_added", "lines_removed",
 )  # fmt: skip
 
 
@@ -207,6 +208,39 @@ def latest(
                 if run.stop_reason != NOT_STARTED and where(run):
                     return _filled(db, run)
     return None
+
+
+def latest_fruitful(
+    repo: str,
+    session: str,
+    *,
+    loop: str | None = None,
+    where: Callable[[Run], bool] = lambda run: True,
+) -> Run | None:
+    """Return the latest run that kept something. `where` is as for `latest`."""
+    if not store.exists():
+        return None
+    with store.reading() as db:
+        for run in reversed(_listed(db, repo, session, loop, None)):
+            if where(run) and _filled(db, run).kept:
+                return run
+    return None
+
+
+def named(repo: str, session: str, typed: str) -> Run:
+    """Return the run with this id, which may be typed as `R-0002`, `r-2` or `2`."""
+    digits = typed.strip().upper().removeprefix("R-").lstrip("0")
+    wanted = f"R-{digits:0>4}"
+    listed: list[Run] = []
+    if store.exists():
+        with store.reading() as db:
+            listed = _listed(db, repo, session, None, None)
+            for run in listed:
+                if run.id == wanted:
+                    return _filled(db, run)
+    known = ", ".join(f"{run.id} ({run.loop} {run.name})" for run in listed[-5:])
+    hint = f"The latest are {known}." if listed else "Start one with `ratchet torque`."
+    raise RatchetError(f"There is no run {typed[:40]!r} here. {hint}")
 
 
 def _listed(

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +65,13 @@ class Workspace:
         diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", old, new)
         return git.run(self.repo, *diff).checked().stdout
 
+    def count_lines(self, old: str, new: str) -> tuple[int, int]:
+        """Return how many lines were added, and how many removed, between two commits or trees."""
+        listed = git.run(self.repo, "diff-tree", "-r", "-z", "--numstat", "--no-renames", old, new)
+        rows = [row.split("\t") for row in git.names(listed.checked())]
+        of_text = [row for row in rows if row[0] != "-"]
+        return sum(int(row[0]) for row in of_text), sum(int(row[1]) for row in of_text)
+
     def commit_files(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
         """A commit on top of another, with these files' content."""
         blobs = {path: commits.blob(self.repo, data, saved_as=path) for path, data in files.items()}
@@ -105,6 +112,10 @@ class Scratch:
             run_setup(self.runner(SETUP_SECONDS), space.setup, "[loop] setup")
             self.env = dependencies.environment(Path(path), Path(path))
         self._furnishings = self._untracked()
+
+    def at_base(self) -> AbstractContextManager["Scratch"]:
+        """Return another worktree, as this one was before any change."""
+        return self._space.scratch(self.base)
 
     def runner(self, timeout: float) -> Runner:
         """Return the runner for this worktree. A loop's commands are settled before it starts."""

@@ -31,6 +31,12 @@ def commit(folder: str, tree: str, parent: str, message: str, *, merging: str = 
     return made.checked().text
 
 
+def empty_root(folder: str) -> str:
+    """Make a commit with no files and no parent, for a scratch checkout of a repo that has none."""
+    tree = git.run(folder, "mktree", stdin=b"").checked().text
+    return git.run(folder, *_FALLBACK_IDENTITY, "commit-tree", tree, "-m", "Empty").checked().text
+
+
 def blob(folder: str, data: bytes, *, saved_as: str | None = None) -> str:
     """Store content as it is, or else as `git add` would store a file of that name."""
     filters = [f"--path={saved_as}"] if saved_as else []

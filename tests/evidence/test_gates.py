@@ -6,7 +6,16 @@ import shlex
 import pytest
 
 from tests.support.board import refused
-from tests.support.evidence import EXACT, artifact, defect, keep, keep_args, record, verify
+from tests.support.evidence import (
+    EXACT,
+    READS_APP,
+    artifact,
+    defect,
+    keep,
+    keep_args,
+    record,
+    verify,
+)
 from tests.support.run import ok, ratchet
 
 
@@ -43,11 +52,11 @@ def test_the_step_that_a_refusal_names_leads_on_to_closing(work):
 
 def test_a_run_of_a_file_that_is_no_artifact_shows_no_revision():
     verify()
-    assert "run-1  true  (pass)" in ok("state", "get").out
+    assert f"run-1  {READS_APP}  (pass)" in ok("state", "get").out
 
 
 def test_typed_proof_counts_only_if_ratchet_ran_it():
-    typed = {"command": "true", "pass": True}
+    typed = {"command": READS_APP, "pass": True}
     assert "matches no recorded run" in refused(*keep_args(typed))
     assert "needs a run" in refused(*keep_args(checks=["the tests passed"]))
     assert "no 'run-1'" in refused(*keep_args("run-1"))
@@ -194,7 +203,7 @@ def test_a_pipe_hides_no_failure_and_a_comment_is_no_test():
 
 
 def test_a_red_run_after_the_keep_blocks_closing_but_only_from_this_checkout(repo, work):
-    command = "test -e ok"
+    command = "test -e ok && grep -q x app.py"
     work.write("ok", "")
     artifact()
     run = verify(command=command)

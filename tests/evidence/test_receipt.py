@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support.board import fire, new, refused, start
-from tests.support.evidence import EXACT, artifact, defect, keep, record, verify
+from tests.support.evidence import EXACT, READS_APP, artifact, defect, keep, record, verify
 from tests.support.run import ROOT, ok, spawn
 
 HEADINGS = [f"## {name}" for name in "TARGET DELTA PROOF VERDICT RISK AUTHORITY STATE NEXT".split()]  # noqa: SIM905
@@ -53,7 +53,7 @@ def test_a_full_receipt_is_bounded_and_text_forges_nothing(repo):
         seam = {"testedSeam": FORGED, "waiver": {"by": FORGED, "reason": FORGED}}
         texts = dict.fromkeys(("goal", "chosenMutation", "nextEdge"), FORGED)
         checks = {"checks": [FORGED] * 9, "remainingRisks": [FORGED] * 9}
-        keep(verify(name), target=name, seam=seam, **texts, **checks)
+        keep(verify(name, "true"), target=name, seam=seam, **texts, **checks)
         ok("artifact", "close", name, "--waive-holes", *signed)
         ok("defect", "waive", defect(f"waived {n}", artifact=name)["id"], *signed)
         ok("defect", "resolve", defect(f"fixed {n}", artifact=name)["id"], "--evidence", "e")
@@ -102,7 +102,7 @@ def test_the_next_step_is_the_first_that_applies(repo):
 def test_the_proof_tells_executed_from_asserted_and_doubts_a_proxy():
     keep(verify(), chosenMutation="Stream it")
     page = ok("receipt").out
-    assert "on app.py: Stream it\n- executed: run-1 `true`" in page
+    assert f"on app.py: Stream it\n- executed: run-1 `{READS_APP}`" in page
     assert "tested cli → ships cli (exact)\n" in page
     proxy = EXACT | {"testedSeam": "draft", "seamMatch": "weak-proxy"}
     keep(target="README.md", checks=["Read it aloud"], seam=proxy)

@@ -108,6 +108,7 @@ def verify(target: str, command: str | None, mode: str, artifact_id: str | None)
     """Run a test against the target's present content. Exits 1 unless it passes.
 
     TARGET is a file or an artifact's id. With no test, it prints what to check by hand.
+    A test of code is run again in a scratch copy, where it must fail with the file broken.
     """
     caller = writer() if command else current_caller()
     with ledgers.reading(caller) as ledger:
@@ -120,11 +121,13 @@ def verify(target: str, command: str | None, mode: str, artifact_id: str | None)
         data = {"target": found.name, "mode": mode, "checklist": checks, "run": None}
         output.show([heading, *(f"- {check}" for check in checks)], data)
         return 0
-    run = runs.record(caller, command, target, artifact_id, os.getcwd())
+    run = runs.verify(caller, command, found)
     passed = run["status"] == "pass"
     result = f"{run['id']}  pass  {found.name}  {command}" if passed else runs.ending(run)
     tail = [f"  | {one_line(line, 500)}" for line in run["tail"].splitlines()]
     output.show([*tail[-5 if passed else 0 :], one_line(result)], run)
+    if run.get("doubt"):
+        output.warn(one_line(f"ratchet: {runs.doubt(run)} A KEEP needs a test that uses the file."))
     return 0 if passed else 1
 
 

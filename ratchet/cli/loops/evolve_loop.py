@@ -88,6 +88,8 @@ def _describe(event: AttemptRecord) -> list[str]:
     ruling = event["verdict"]["verdict"] if event["verdict"] else "error"
     lines = [f"{event['number']}  {ruling}  {event['summary']}".rstrip()]
     lines += [f"   {event['judge']}: {event['reason']}"] if event["reason"] else []
+    if ruling == "KEEP" and "no_gain" in event:
+        lines.append(f"   no gain was shown: {event['no_gain']}")
     return lines + [f"   | {one_line(line, 200)}" for line in event["detail"].splitlines()[-5:]]
 
 

@@ -9,6 +9,7 @@ from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.loops import run_text
+from ratchet.cli.loops.run_choice import run_argument
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import one_line
 from ratchet.loops import markdown, runs
@@ -17,55 +18,64 @@ from ratchet.loops.torque import logbook, targets
 from ratchet.vcs import checkout
 
 
-@click.command(cls=Command, example="ratchet log\nratchet log -t src --raw")
+@click.command(cls=Command, example="ratchet log\nratchet log R-0002\nratchet log -t src --raw")
+@run_argument
 @click.option("-t", "--target", metavar="TARGET", help="The latest torque run on this target.")
 @click.option("--name", metavar="NAME", help="The iterations of this lever.")
 @click.option("--raw", is_flag=True, help="Print it as Markdown.")
 @json_option
-def log(target: str | None, name: str | None, raw: bool) -> None:
+def log(run_id: str | None, target: str | None, name: str | None, raw: bool) -> None:
     """Show what a loop tried, and what it kept. With no selector, the latest run of any loop."""
     if target is not None and name is not None:
         raise UsageError("--target names a torque run, and --name a lever. Pass only one.")
-    run = _latest(target) if name is None else None
+    if run_id is not None and (target, name) != (None, None):
+        raise UsageError("A run's id needs no --target or --name. Pass only one.")
+    run = _chosen(run_id, target) if name is None else None
     if run and flag("json"):
         output.show([], run_text.as_json(run))
-    elif run is None or run.loop == "lever":
+    elif run is None or (run.loop == "lever" and run_id is None):
         from ratchet.cli.loops.lever import show_log
 
         show_log(run.name if run else str(name), raw=raw)
     elif run.loop == "torque":
         output.show(logbook.as_markdown(run).rstrip() if raw else logbook.as_text(run))
     else:
-        output.show(_evolve_log(run, raw))
+        output.show(_attempts_table(run, raw))
 
 
-def _latest(target: str | None) -> Run:
+def _chosen(run_id: str | None, target: str | None) -> Run:
     found = checkout.find(".")
     if found:
         identity.recognise(found)
     repo = found.main if found else os.path.realpath(".")
-    if target is None:
-        run = runs.latest(repo, TERMINAL)
-    else:
+    if run_id is not None:
+        return runs.named(repo, TERMINAL, run_id)
+
+    def is_wanted(run: Run) -> bool:
+        if target is None:
+            return True
+        if run.loop != "torque":
+            return False
         path = os.path.relpath(os.path.realpath(target), found.root if found else repo)
+        return run.name == targets.name_of(target) or run.settings["path"] == path
 
-        def is_on_it(run: Run) -> bool:
-            return run.name == targets.name_of(target) or run.settings["path"] == path
-
-        run = runs.latest(repo, TERMINAL, loop="torque", where=is_on_it)
+    run = runs.latest(repo, TERMINAL, where=is_wanted)
     if run is None:
         where = "here" if target is None else f"on {target}"
         raise RatchetError(f"No loop has run {where}. Start one with `ratchet torque`.")
+    earlier = None if run.kept else runs.latest_fruitful(repo, TERMINAL, where=is_wanted)
+    if earlier:
+        output.warn(f"ratchet: {run.id} kept nothing. See also `ratchet log {earlier.id}`.")
     return run
 
 
-def _evolve_log(run: Run, raw: bool) -> list[str]:
+def _attempts_table(run: Run, raw: bool) -> list[str]:
     header = ["#", "status", "summary", "why"]
     rows = [
         [str(each["number"]), each["status"], each["summary"], each["reason"] or ""]
         for each in run.attempts
     ]
-    heading = f"{run.id}: evolve {run.name} · {run.state}"
+    heading = f"{run.id}: {run.loop} {run.name} · {run.state}"
     if raw:
         return [markdown.escape(heading), "", *markdown.table(header, rows)]
     return [one_line(heading), *output.table([header, *rows])]

@@ -8,22 +8,27 @@ import click
 from ratchet.board.caller import TERMINAL
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout, json_option, recognised
+from ratchet.cli.loops.run_choice import run_argument, torque_run
 from ratchet.errors import RatchetError
 from ratchet.files import marks
 from ratchet.files.text import one_line
-from ratchet.loops import own_files, runs
+from ratchet.loops import own_files
 from ratchet.loops.report import page, summary
 from ratchet.runtime import extras
 
 _NAME = "report"
 
 
-@click.command(cls=Command, example="ratchet report")
+@click.command(cls=Command, example="ratchet report\nratchet report R-0002")
+@run_argument
 @json_option
-def report() -> None:
-    """Write the latest torque run's report into docs/, as Markdown and as a PDF."""
+def report(run_id: str | None) -> None:
+    """Write a torque run's report into docs/, as Markdown and as a PDF.
+
+    With no RUN, it is of the latest run that kept a click.
+    """
     here = recognised(current_checkout())
-    run = runs.latest(here.main, TERMINAL, loop="torque")
+    run = torque_run(here.main, TERMINAL, run_id)
     if run is None:
         raise RatchetError("There is no run to report on. Start one with `ratchet torque`.")
     markdown_path, pdf_path = (

@@ -19,5 +19,5 @@ def totals(run: Run) -> str:
 def status_lines(run: Run) -> list[str]:
     if run.loop != "torque":
         return [one_line(f"{run.loop} {run.name} · {run.state}"), totals(run)]
-    facts = [run.name, run.state, "dry run" * run.settings["dry_run"], run.settings["branch"]]
+    facts = [run.name, run.state, "dry run" * run.settings["dry_run"], progress.branch_of(run)]
     return [one_line(" · ".join(filter(None, facts))), totals(run)]

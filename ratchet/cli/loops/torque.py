@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ratchet.board import caller
+from ratchet.board import caller, inputs
 from ratchet.cli import output
 from ratchet.cli.base import current_checkout, flag, recognised
 from ratchet.cli.loops import run_text
@@ -34,6 +34,7 @@ def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> l
 @click.command(cls=LoopCommand, example="ratchet torque -t src -n 5\nratchet torque --swarm")
 @click.option("-t", "--target", metavar="NAME", help="A configured name, or a path.")
 @click.option("-n", "--clicks", type=click.IntRange(1), metavar="N", help="How many to try (7).")
+@click.option("--goal", metavar="G", default="", help="What the clicks should work toward.")
 @click.option("--dry-run", is_flag=True, help="Judge each click, and commit nothing.")
 @click.option("--verbose", is_flag=True, help="Also print timings, proposals and files.")
 @click.option("--no-branch", is_flag=True, help="Fast-forward this branch, which must be clean.")
@@ -42,7 +43,11 @@ def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> l
 @click.option("--agents", type=click.IntRange(1, 5), metavar="1-5", help="The swarm's size (3).")
 @click.option("--focus", metavar="A,B", callback=_focuses, help=f"Of {', '.join(FOCUSES)}.")
 @click.option("--adversarial", is_flag=True, help="Let a second agent look for a regression.")
-@click.option("--require-gain", is_flag=True, help="Demand a higher score, or fewer findings.")
+@click.option(
+    "--require-gain/--no-require-gain",
+    default=None,
+    help="Keep only a click that shows a gain. It is the default under [review] strict.",
+)
 @run_options
 def torque(verbose: bool, **flags: Any) -> int:
     """Improve the code click by click, and keep only what passes its tests and its scan.
@@ -53,12 +58,12 @@ def torque(verbose: bool, **flags: Any) -> int:
     with terminable(), ExitStack() as held:
         with starting():
             checkout = recognised(current_checkout())
-            session = caller.of_command(checkout, "torque", None, flag("session")).session
-            plan = _plan(checkout, flags)
+            who = caller.of_command(checkout, "torque", None, flag("session"))
+            plan = _plan(checkout, flags, strict=who.config.review.strict)
             space = held.enter_context(running.prepared(checkout, plan))
             with output.busy("Testing and scanning the last commit"):
                 baseline = measure(space, plan)
-            run = running.start(checkout, session, plan, baseline)
+            run = running.start(checkout, who.session, plan, baseline)
         if not flag("json"):
             _introduce(run, clicks.aims(plan, baseline.report))
         for warning in baseline.warnings:
@@ -79,7 +84,7 @@ def torque(verbose: bool, **flags: Any) -> int:
     return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
 
 
-def _plan(checkout: Checkout, flags: dict[str, Any]) -> TorquePlan:
+def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorquePlan:
     """Flags beat the config."""
     if not git.has_commits(checkout.root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
@@ -108,15 +113,19 @@ def _plan(checkout: Checkout, flags: dict[str, Any]) -> TorquePlan:
         parallel=config.swarm.parallel,
         adversarial=flags["adversarial"],
         harden=flags["mode"] == "harden" if flags["mode"] else defaults.harden_mode,
-        require_gain=flags["require_gain"],
+        require_gain=strict if flags["require_gain"] is None else flags["require_gain"],
+        strict=strict,
+        goal=inputs.text(flags["goal"], "goal", may_be_blank=True).strip(),
     )
 
 
 def _introduce(run: Run, aims: list[str]) -> None:
     given = run.settings
     rows = {
+        "run": run.id,
         "target": run.name,
         "path": given["path"],
+        "goal": given["goal"],
         "agent": " ".join(filter(None, (given["agent"], given["model"]))),
         "clicks": f"{given['clicks']}{' (dry run)' * given['dry_run']}",
         "modes": ", ".join(given["modes"]),
@@ -135,7 +144,14 @@ def _conclude(run: Run, root: str) -> None:
         f"stopped: {run.stop_reason}",
         f"{run_text.totals(run)} · {duration(run.result['seconds'])}{cost}",
     ]
-    if patch := run.result["patch"]:
+    unproven = sum("no_gain" in click for click in run.kept)
+    if unproven:
+        lines.append(f"{count(unproven, 'click')} passed the tests but showed no gain.")
+    refused = [each for each in run.attempts if each["judge"] == "scan" and each["reason"]]
+    if any("no_gain" in each for each in refused):
+        lines.append("To keep clicks that show no gain, pass --no-require-gain.")
+    patch = run.result["patch"]
+    if patch:
         lines.append(f"patch: {patch}. Use it with `git apply`.")
     elif run.kept and (branch := run.settings["branch"]):
         lines.append(f"branch: {branch}.{_next_step(root, branch)}")

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ratchet.board.caller import Caller
-from ratchet.evidence import evolving, ledger, verdicts
+from ratchet.evidence import dependence, evolving, ledger, verdicts
 from ratchet.evidence.runs import ending, witness
 from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
-from ratchet.loops import gates, judges, prompts, runs
+from ratchet.loops import gates, judges, prompts, runs, substance
 from ratchet.loops.engine import Limits, Loop, Stop, write_back
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import AttemptRecord, Record, Run
@@ -66,12 +66,14 @@ class EvolveLoop(Loop):
         self.question: str | None = None
         self.recorded: list[Record] = []
         self._timeout = limits.judge_timeout
+        self._needs_gain = plan.mode == "code" and caller.config.review.strict
         # Of the attempt at hand:
         self._next_edge = ""
         self._content = b""
         self._runs: list[str] = []
         self._kept: Record | None = None
         self._must_ask = False
+        self._no_gain: str | None = None
 
     def listening_to(self, worker: Worker) -> Worker:
         def work(job: Job) -> Outcome:
@@ -85,7 +87,9 @@ class EvolveLoop(Loop):
     def prompts(self, number: int) -> list[str]:
         if self.question:
             raise Stop(self.question)
-        self._runs, self._kept, self._must_ask = [], None, False
+        if self._needs_gain and self.run.kept:
+            raise Stop("the test passes now, so it can show no further gain")
+        self._runs, self._kept, self._must_ask, self._no_gain = [], None, False, None
         plan = self.plan
         limits = [f"Change only {plan.target}, which is {plan.mode}. Create no other file."]
         limits += [f"`{command}` must pass." for command in self.commands]
@@ -100,6 +104,7 @@ class EvolveLoop(Loop):
             Judge("scope", self._scope),
             Judge("test", self._test),
             Judge("gates", self._gates),
+            Judge("gain", self._gain),
             Judge("proof gate", self._proof_gate),
             Judge("seam gate", self._seam_gate),
         ]
@@ -138,6 +143,7 @@ class EvolveLoop(Loop):
             "chosenMutation": summary,
             "filesTouched": list(map(one_line, files)),
             "verification": {"runs": self._runs, "result": result},
+            "remainingRisks": [f"No gain was shown: {self._no_gain}"] if self._no_gain else [],
             "nextEdge": self._next_edge,
         }
 
@@ -171,6 +177,27 @@ class EvolveLoop(Loop):
         Path(attempt.scratch.path, self.plan.target).write_bytes(self._content)
         return objection
 
+    def _gain(self, attempt: Attempt) -> Objection | None:
+        """Note a change of code that has shown no gain. Strict review leaves it to the user."""
+        if self.plan.mode != "code" or not self.plan.test:
+            return None
+        self._no_gain = self._why_no_gain(attempt, self.plan.test)
+        if not self._no_gain:
+            return None
+        attempt.facts["no_gain"] = self._no_gain
+        if not self._needs_gain:
+            return None
+        self._must_ask = True
+        return Objection(f"no gain was shown: {self._no_gain}")
+
+    def _why_no_gain(self, attempt: Attempt, test: str) -> str | None:
+        # A flaky test may fail before and pass after a change that does nothing.
+        if not substance.changes_code(substance.revisions(attempt, [self.plan.target])):
+            return substance.NO_CODE
+        with attempt.scratch.at_base() as before:
+            ran = before.run(test, timeout=self._timeout)
+        return f"`{one_line(test, 200)}` passes without the change too" if ran.passed else None
+
     def _proof_gate(self, attempt: Attempt) -> Objection | None:
         refusal = self._offer(attempt, None)
         if refusal is None or refusal.code == "SeamRequired":
@@ -198,6 +225,7 @@ class EvolveLoop(Loop):
             # The user chose the command, and the agent could change nothing but the target.
             "independentFromBuilderMethod": not is_own_test,
         }
+        dependence.record(self.caller, self._runs[0], None if is_reached else seen)
         refusal = self._offer(attempt, seam)
         if not refusal:
             return None

@@ -84,6 +84,8 @@ def _click(run: Run, attempt: AttemptRecord, before: int) -> Click:
         f"Why ({attempt['judge']})": one_line(attempt["reason"] or "", 300),
         "Commit": is_kept and is_committed and commit_of(attempt)[:7],
         "Fixed": attempt.get("fixed") and count(attempt["fixed"], "finding"),
+        "Lines": _lines([attempt]),
+        "No gain was shown": is_kept and one_line(attempt.get("no_gain", ""), 300),
         "Files": some([one_line(path, 120) for path in attempt["files"]], 3),
         "Swarm": len(agents) > 1 and _swarm(attempt, len(agents)),
         "Red team": one_line(attempt.get("red_team") or "", 200),
@@ -99,6 +101,16 @@ def _click(run: Run, attempt: AttemptRecord, before: int) -> Click:
         duration(sum(each["seconds"] for each in agents)),
         _cost(agents).replace(_UNKNOWN, "n/a"),
     )
+
+
+def _lines(attempts: Sequence[AttemptRecord]) -> str:
+    """Return the lines that these attempts added and removed; nothing if they were not counted."""
+    counted = [each for each in attempts if "lines_added" in each]
+    if not counted:
+        return ""
+    added = sum(each["lines_added"] for each in counted)
+    removed = sum(each["lines_removed"] for each in counted)
+    return f"{added:,} added, {removed:,} removed"
 
 
 def _swarm(attempt: AttemptRecord, size: int) -> str:
@@ -118,6 +130,8 @@ def _facts(run: Run, last_scan: "Scan") -> dict[str, str]:
     facts = {
         "Run": f"{run.id}, started {run.started_at[:16].replace('T', ' ')} UTC",
         "Path": settings["path"],
+        "Goal": settings.get("goal"),
+        "Lines changed": _lines(run.kept),
         "Agent": f"{settings['agent']} ({model})" if model else settings["agent"],
         "Tests": next(filter(None, reversed(commands)), ""),
         "Modes": ", ".join(settings["modes"]),

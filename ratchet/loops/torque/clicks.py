@@ -12,6 +12,7 @@ from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import (
     boundaries,
     earlier_tests,
+    gain,
     harden,
     integrity,
     logbook,
@@ -102,23 +103,47 @@ class Clicks(Loop):
         return "tests" if self.command else "tests and their runner's set-up"
 
     def _judge_scan(self, attempt: Attempt) -> Objection | None:
-        # In a fresh copy: the tests may have written to the attempt's worktree.
-        space = self.engine.space
-        with space.bare_worktree(space.commit(attempt.tree, self.engine.base, "To scan")) as copy:
-            before, after = self.report, scan.run(copy)
+        space, base = self.engine.space, self.engine.base
+        before = self.report
+        after = gain.scan_of(space, space.commit(attempt.tree, base, "To scan"))
+        added, removed = space.count_lines(base, attempt.tree)
+        attempt.facts |= {"lines_added": added, "lines_removed": removed}
         attempt.facts |= {"score_after": after.score, "findings_after": len(after.findings)}
         if after.score < before.score:
             return Objection(f"the score fell from {before.score:g} to {after.score:g}")
-        has_gained = after.score > before.score or len(after.findings) < len(before.findings)
-        if self.plan.require_gain and not has_gained:
+        if self.plan.require_gain and not self.plan.strict and not gain.is_better(before, after):
             return Objection("it neither raised the score nor cut the findings (--require-gain)")
         timeout = self.plan.limits.judge_timeout
         unchecked = type_check.objection(attempt, self._first_report, after, timeout)
         if unchecked:
             return unchecked
+        objection = self._judge_gain(attempt, after)
+        if objection:
+            return objection
         self._reports[attempt.tree] = after
         attempt.facts |= {"fixed": (_tally(before) - _tally(after)).total(), "scan": brief(after)}
         return None
+
+    def _judge_gain(self, attempt: Attempt, after: scan.Report) -> Objection | None:
+        if self._is_hardening(attempt.number):
+            return None  # Its gain is the new tests, which harden's judge has seen run.
+        why = gain.why_none(self.engine, attempt, self.command, self.report, after)
+        if why is None:
+            return None
+        attempt.facts["no_gain"] = why
+        if self.plan.require_gain and self.plan.strict:
+            return Objection(f"no gain was shown: {why}")
+        return None
+
+    def _gain_wanted(self) -> str:
+        if not self.plan.require_gain:
+            return "The scan's score must not fall."
+        if not self.plan.strict:
+            return "The scan's score must rise, or its findings become fewer."
+        return (
+            "Show a gain: add a test that fails without your change, or fix a finding of the scan "
+            "without merely deleting code, comments or docstrings. The score must not fall."
+        )
 
     def _prompt(self, number: int, focus: Sequence[str]) -> str:
         plan, target = self.plan, self.plan.target
@@ -127,9 +152,7 @@ class Clicks(Loop):
             "Keep every test and assertion as it is, and skip none. You may add new ones.",
             "The tests as they are now must still pass against your code.",
             *map(boundaries.describe, plan.boundaries),
-            "The scan's score must rise, or its findings become fewer."
-            if plan.require_gain
-            else "The scan's score must not fall.",
+            self._gain_wanted(),
         ]
         if self.command:
             limits.append(f"`{self.command}` must pass. Leave the test runner's settings alone.")
@@ -141,6 +164,8 @@ class Clicks(Loop):
             goal, findings = f"Add passing tests for what the code in {target.path} does now.", []
         else:
             goal = f"Improve the code in {target.path}, without changing what it does."
+            if plan.goal:
+                goal = f"Take one step toward this goal, in {target.path}: {plan.goal}"
             findings = aims(plan, self.report)[:_FINDINGS_IN_PROMPT]
         sections = {
             "Focus": "\n".join(f"- {name}: {FOCUSES[name]}" for name in focus),

@@ -30,7 +30,7 @@ class Destination:
         last = commit_of(run.kept[-1]) if run.kept else run.settings["base"]
         if self._kind == "patch" and run.kept:
             self._save_patch(last)
-        elif self._kind == "branch" and run.attempts:
+        elif self._kind == "branch" and run.kept:
             # The log is one commit on top, made anew each time: the clicks keep their hashes.
             self._move(commit_log(self._space, run, last), last)
         elif self._kind == "checkout" and run.kept:

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from ratchet.board import checks
+from ratchet.evidence.dependence import NOT_CODE
 from ratchet.loops import gates, judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.scratch import Scratch
 from ratchet.loops.torque import integrity, runner_settings
 
 CLICKS = 3
-_NOT_CODE = b"\n)]} this is no code {[(\n"
 _INSTALLS = ("requirements", "package-lock.", "pnpm-lock.", "yarn.lock", "uv.lock", "tsconfig.")
 
 
@@ -51,7 +51,7 @@ def _is_run(attempt: Attempt, path: str, command: str, timeout: float) -> bool:
         return False
     written = file.read_bytes()
     try:
-        file.write_bytes(written + _NOT_CODE)
+        file.write_bytes(written + NOT_CODE)
         return not attempt.scratch.run(command, timeout=timeout).passed
     finally:
         file.write_bytes(written)

@@ -12,6 +12,15 @@ def path_of(name: str) -> str:
     return f"docs/{name}-ratchet.md"
 
 
+def title(run: Run) -> str:
+    """Return the title of the run's pull request or task."""
+    stand = progress.of(run)
+    return (
+        f"Ratchet {run.name}: {count(stand['landed'], 'click')}, "
+        f"score {stand['score_before']:g} → {stand['score']:g}"
+    )
+
+
 def verdict(run: Run, attempt: AttemptRecord) -> str:
     if attempt["status"] != KEPT:
         return f"rolled back ({attempt['judge']}): {attempt['reason']}"
@@ -24,6 +33,8 @@ def verdict(run: Run, attempt: AttemptRecord) -> str:
     ]
     if "red_team" in attempt:
         facts.append(f"red team {attempt['red_team']}")
+    if "no_gain" in attempt:
+        facts.append(f"no gain was shown: {attempt['no_gain']}")
     return " · ".join(facts)
 
 
@@ -78,9 +89,10 @@ def _facts(run: Run) -> dict[str, str]:
     facts = {
         "run": f"{run.id}, started {run.started_at[:16].replace('T', ' ')} UTC",
         "target": f"{run.name} ({settings['path']})",
+        "goal": settings.get("goal"),
         "agent": " ".join(filter(None, (settings["agent"], settings["model"]))),
         "modes": ", ".join([*settings["modes"], *["dry run"] * stand["dry_run"]]),
-        "branch": settings["branch"],
+        "branch": stand["branch"],
         "cost": f"${run.cost:.2f}" if run.cost else "",
         "state": stand["state"] + ", tightened" * stand["tightened"],
     }

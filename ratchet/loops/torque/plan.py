@@ -35,6 +35,9 @@ class TorquePlan:
     adversarial: bool
     harden: bool
     require_gain: bool
+    strict: bool
+    """With `require_gain`, a better scan is not always enough: see `gain`."""
+    goal: str
 
 
 def share_out(focuses: Sequence[str], agents: int) -> list[list[str]]:

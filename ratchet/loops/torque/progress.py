@@ -14,11 +14,18 @@ def of(run: "Run") -> "Record":
         "path": settings["path"],
         "dry_run": settings["dry_run"],
         "tightened": any(note["kind"] == "tightened" for note in run.notes),
-        "branch": settings["branch"],
+        "branch": branch_of(run),
         "clicks": settings["clicks"],
         "score_before": settings["score"],
         "score": kept[-1]["score_after"] if kept else settings["score"],
     }
+
+
+def branch_of(run: "Run") -> str | None:
+    """Return the branch that the clicks are on. A run makes its own at the first kept click."""
+    if run.settings["destination"] == "branch" and not run.kept:
+        return None
+    return run.settings["branch"]
 
 
 def totals(stand: "Record") -> str:

@@ -57,6 +57,7 @@ def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline
         "test_command": baseline.test_command,
         "modes": [mode for mode, is_on in modes.items() if is_on],
         "focuses": [name for focus in plan.focuses for name in focus],
+        "goal": plan.goal,
         "require_gain": plan.require_gain,
         "dry_run": plan.destination == "nowhere",
         "destination": plan.destination,

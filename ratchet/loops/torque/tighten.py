@@ -1,7 +1,6 @@
 """Finishing a run: its final log, and a pull request."""
 
 from ratchet.errors import RatchetError
-from ratchet.files.text import count
 from ratchet.loops import runs, scratch
 from ratchet.loops.runs import INTERRUPTED, Run
 from ratchet.loops.torque import destination, logbook, progress
@@ -9,17 +8,14 @@ from ratchet.vcs import branches, git
 from ratchet.vcs.checkout import Checkout
 
 
-def finalise(checkout: Checkout, session: str) -> Run:
-    """Commit the final log of the latest run. Doing it again changes nothing."""
-    run = runs.latest(
-        checkout.main, session, loop="torque", where=lambda each: not each.settings["dry_run"]
-    )
-    if run is None:
-        raise RatchetError("There is no run to tighten. Start one with `ratchet torque`.")
+def finalise(checkout: Checkout, run: Run) -> None:
+    """Commit a run's final log. Doing it again changes nothing."""
+    if run.settings["dry_run"]:
+        raise RatchetError(f"{run.id} was a dry run, and committed nothing. Name another run.")
     if run.state == "running":
         raise RatchetError(f"The run on {run.name} is still going. Try again when it has finished.")
     if not run.kept:
-        raise RatchetError(f"No click landed on {run.name}. See why with `ratchet log`.")
+        raise RatchetError(f"No click landed on {run.name}. See why with `ratchet log {run.id}`.")
     root, branch = checkout.root, run.settings["branch"]
     if branch is None:
         raise RatchetError(
@@ -43,7 +39,6 @@ def finalise(checkout: Checkout, session: str) -> Run:
         if git.resolve(root, f"{logged}^{{tree}}") != git.resolve(root, f"{tip}^{{tree}}"):
             branches.move(root, branch, logged, expected=tip)
         destination.write_state(root, run)
-    return run
 
 
 def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
@@ -59,11 +54,7 @@ def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
     origin.push(github.credentials, checkout.root, f"refs/heads/{branch}", branch)
     if opened := next((note for note in run.notes if note["kind"] == "pull_request"), None):
         return str(opened["url"])
-    stand = progress.of(run)
-    title = (
-        f"Ratchet {run.name}: {count(stand['landed'], 'click')}, "
-        f"score {stand['score_before']:g} → {stand['score']:g}"
-    )
+    title = logbook.title(run)
     if started_on not in (None, branch) and github.find(f"/git/ref/heads/{started_on}"):
         base = started_on
     pull = pulls.offer(github, branch, base, title, logbook.as_markdown(run), draft=draft)

@@ -126,6 +126,8 @@ class Spent(TypedDict):
 
 class _Extras(TypedDict, total=False):
     runs: list[CommandRun]
+    # Torque and evolve: why the change has shown no gain.
+    no_gain: str
     # Torque
     focus: str | None
     findings_before: int
@@ -133,6 +135,8 @@ class _Extras(TypedDict, total=False):
     fixed: int
     scan: Scan
     red_team: str
+    lines_added: int
+    lines_removed: int
     test_command: str
     # Lever
     incumbent_samples: list[float]
@@ -216,6 +220,12 @@ class Checkout(TypedDict):
 
 
 @kind("loop.tightened", "run", common=Common)
+class Tightened(TypedDict):
+    """`task` is the task that the run's branch was put in review as."""
+
+    task: NotRequired[str]
+
+
 @kind("loop.pause", "run", common=Common)
 class Mark(TypedDict):
     pass
