@@ -7,7 +7,7 @@ from tests.support.torque import APP, BREAKING, HARMLESS, furnish, run_branch, t
 
 def test_a_failed_run_hides_no_good_one_which_lands_as_a_task(repo, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", "src")
-    furnish(repo)
+    furnish(repo, **{".gitignore": "__pycache__/\n"})
     ran = torque(f"grep -q 'Name the limit' && {{ {HARMLESS}; }}", "--goal", "Name the limit")
     assert (ran.code, "1 click passed the tests but showed no gain" in ran.out) == (0, True)
     branch = run_branch(repo)
