@@ -31,7 +31,7 @@ BUDGETS = board_speed.BUDGETS | dict.fromkeys(OVERVIEWS, 15.0) | {HERD_PROCESS: 
 _EXPECTED = {
     "status": b" in-review",
     "inbox": b"task review",
-    "receipt": b"KEEP",
+    "receipt": b"tasks landed",
     "deliver next": b'"result": "ready"',
     HERD_PROCESS: b"differs from",
 }

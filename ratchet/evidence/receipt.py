@@ -12,7 +12,7 @@ from ratchet.evidence import ledger as ledgers
 from ratchet.evidence.confidence import confidence
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
 from ratchet.evidence.summary import first_step, summary
-from ratchet.store import records
+from ratchet.store import records, results
 from ratchet.vcs import content, git
 
 SECTIONS = ("target", "delta", "proof", "verdict", "risk", "authority", "state", "next")
@@ -104,6 +104,8 @@ def _proof(ledger: Ledger, last: Record | None) -> Record:
     return {
         "keep": keep and _keep_card(ledger, keep),
         "seam": judged and judged["seam"] and _seam(judged["seam"]),
+        "landedTasks": results.landed_tasks(ledger.db, ledger.caller.repo),
+        "keptByLoops": results.kept_attempts(ledger.db, ledger.caller.repo),
         "defectsCleared": _latest(ledger, "defects", ["resolved"], ("id", "proof")),
     }
 

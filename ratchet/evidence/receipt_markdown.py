@@ -7,7 +7,7 @@ from ratchet.board.reminders import excerpt
 from ratchet.evidence import git_state
 from ratchet.evidence.ledger import Record
 from ratchet.evidence.receipt import SECTIONS
-from ratchet.files.text import one_line
+from ratchet.files.text import count, one_line
 
 # A label and what it says. A row that says nothing is left out.
 Rows = Iterator[tuple[str, str | None]]
@@ -86,6 +86,12 @@ def _delta(delta: Record) -> Rows:
 
 
 def _proof(proof: Record) -> Rows:
+    totals = []
+    if proof["landedTasks"]:
+        totals.append(f"{count(proof['landedTasks'], 'task')} landed")
+    if proof["keptByLoops"]:
+        totals.append(f"{count(proof['keptByLoops'], 'change')} kept by loops")
+    yield "so far", ", ".join(totals)
     keep = proof["keep"]
     if keep:
         change = keep["chosenMutation"] and f": {excerpt(keep['chosenMutation'], 100)}"

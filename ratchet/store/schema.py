@@ -6,6 +6,8 @@ keys. Times are `clock.stamp` text, and a column named `*_event` is a position i
 
 from sqlalchemy import CheckConstraint, Column, Float, Index, Integer, MetaData, Table, Text, text
 
+from ratchet.store import results
+
 metadata = MetaData()
 
 # Three triggers refuse update, delete and replace. A batch rebuild would drop them, and
@@ -23,6 +25,8 @@ events = Table(
     Column("data", Text, nullable=False),
     CheckConstraint("id > 0", name="events_id_is_positive"),
     Index("events_by_subject", "repo", "subject"),
+    Index("events_landed", "repo", "subject", sqlite_where=text(results.LANDED)),
+    Index("events_kept", "repo", "subject", sqlite_where=text(results.KEPT)),
     sqlite_autoincrement=True,
 )
 

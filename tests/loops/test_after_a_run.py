@@ -2,12 +2,18 @@
 
 from tests.support.board import refused
 from tests.support.run import ok
-from tests.support.torque import APP, BREAKING, HARMLESS, furnish, run_branch, torque
+from tests.support.torque import APP, BREAKING, HARMLESS, TEST_COMMAND, furnish, run_branch, torque
+
+GATES = f"""\
+| Order | Gate | Command | Pass condition |
+|---|---|---|---|
+| 1 | test | `{TEST_COMMAND}` | exit 0 |
+"""
 
 
 def test_a_failed_run_hides_no_good_one_which_lands_as_a_task(repo, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", "src")
-    furnish(repo, **{".gitignore": "__pycache__/\n"})
+    furnish(repo, **{".gitignore": "__pycache__/\n", "GATES.md": GATES})
     ran = torque(f"grep -q 'Name the limit' && {{ {HARMLESS}; }}", "--goal", "Name the limit")
     assert (ran.code, "1 click passed the tests but showed no gain" in ran.out) == (0, True)
     branch = run_branch(repo)
@@ -27,6 +33,9 @@ def test_a_failed_run_hides_no_good_one_which_lands_as_a_task(repo, monkeypatch)
     assert run_branch(repo) == ""
     assert "task: T-0001 (done)" in ok("tighten", "--task").out
 
-    ok("report")
+    assert torque("echo 'MORE = 2' >> src/app.py", "--dry-run").code == 0
+    assert "so far: 1 task landed, 1 change kept by loops" in ok("receipt").out
+
+    ok("report", "R-0001")
     page = (repo.path / "docs/src-ratchet-report.md").read_text()
     assert "Lines changed: 1 added, 0 removed" in page

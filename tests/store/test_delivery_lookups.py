@@ -38,7 +38,7 @@ def test_the_migration_and_the_fold_agree(repo):
     with closing(sqlite3.connect(store.path())) as db, db:
         for table in (*TABLES, "budgets"):
             db.execute(f"DROP TABLE {table}")
-        for index in ("records_rare", "records_signed"):
+        for index in ("records_rare", "records_signed", "events_landed", "events_kept"):
             db.execute(f"DROP INDEX {index}")
         db.execute("UPDATE alembic_version SET version_num = '0003'")
     ok("db", "migrate")
