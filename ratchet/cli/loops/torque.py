@@ -155,6 +155,8 @@ def _conclude(run: Run, root: str) -> None:
         lines.append(f"patch: {patch}. Use it with `git apply`.")
     elif run.kept and (branch := run.settings["branch"]):
         lines.append(f"branch: {branch}.{_next_step(root, branch)}")
+        if run.settings["destination"] == "branch":
+            lines.append(f"To have it reviewed as a task: `ratchet tighten {run.id} --task`.")
     output.show(map(one_line, lines), run_text.as_json(run) | {"patch": patch})
 
 
