@@ -83,8 +83,8 @@ BY_SUBJECT = {
         "loop.settled",
         "loop.learnings",
         "loop.checkout",
-        "loop.pause",
         "loop.tightened",
+        "loop.pause",
         "loop.pull_request",
     ),
     "herd": (

@@ -144,10 +144,10 @@ class LoopLearningsData(catalogue.loops.Common, catalogue.loops.Learnings): ...
 LoopLearnings: TypeAlias = _Event[Literal["loop.learnings"], LoopLearningsData]
 class LoopCheckoutData(catalogue.loops.Common, catalogue.loops.Checkout): ...
 LoopCheckout: TypeAlias = _Event[Literal["loop.checkout"], LoopCheckoutData]
+class LoopTightenedData(catalogue.loops.Common, catalogue.loops.Tightened): ...
+LoopTightened: TypeAlias = _Event[Literal["loop.tightened"], LoopTightenedData]
 class LoopPauseData(catalogue.loops.Common, catalogue.loops.Mark): ...
 LoopPause: TypeAlias = _Event[Literal["loop.pause"], LoopPauseData]
-class LoopTightenedData(catalogue.loops.Common, catalogue.loops.Mark): ...
-LoopTightened: TypeAlias = _Event[Literal["loop.tightened"], LoopTightenedData]
 class LoopPullRequestData(catalogue.loops.Common, catalogue.loops.PullRequest): ...
 LoopPullRequest: TypeAlias = _Event[Literal["loop.pull_request"], LoopPullRequestData]
 RepoMoved: TypeAlias = _Event[Literal["repo.moved"], catalogue.repos.Moved]
@@ -240,8 +240,8 @@ Event: TypeAlias = (
     | LoopSettled
     | LoopLearnings
     | LoopCheckout
-    | LoopPause
     | LoopTightened
+    | LoopPause
     | LoopPullRequest
     | RepoMoved
     | SessionStarted
@@ -331,11 +331,11 @@ class LoopLearningsNote(LoopLearningsData):
 class LoopCheckoutNote(LoopCheckoutData):
     kind: Literal["checkout"]
     at: str
-class LoopPauseNote(LoopPauseData):
-    kind: Literal["pause"]
-    at: str
 class LoopTightenedNote(LoopTightenedData):
     kind: Literal["tightened"]
+    at: str
+class LoopPauseNote(LoopPauseData):
+    kind: Literal["pause"]
     at: str
 class LoopPullRequestNote(LoopPullRequestData):
     kind: Literal["pull_request"]
@@ -348,8 +348,8 @@ RunNote: TypeAlias = (
     | LoopSettledNote
     | LoopLearningsNote
     | LoopCheckoutNote
-    | LoopPauseNote
     | LoopTightenedNote
+    | LoopPauseNote
     | LoopPullRequestNote
 )
 
@@ -511,9 +511,9 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.checkout"], session: str, agent: str | None = None, data: LoopCheckoutData) -> LoopCheckout: ...
     @overload
-    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.pause"], session: str, agent: str | None = None, data: LoopPauseData) -> LoopPause: ...
-    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.tightened"], session: str, agent: str | None = None, data: LoopTightenedData) -> LoopTightened: ...
+    @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.pause"], session: str, agent: str | None = None, data: LoopPauseData) -> LoopPause: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["loop.pull_request"], session: str, agent: str | None = None, data: LoopPullRequestData) -> LoopPullRequest: ...
     @overload
@@ -697,9 +697,9 @@ class _CallerWriter(Protocol):
     @overload
     def __call__(self, db: Db, kind: Literal["loop.checkout"], repo: str, subject: str, data: LoopCheckoutData) -> None: ...
     @overload
-    def __call__(self, db: Db, kind: Literal["loop.pause"], repo: str, subject: str, data: LoopPauseData) -> None: ...
-    @overload
     def __call__(self, db: Db, kind: Literal["loop.tightened"], repo: str, subject: str, data: LoopTightenedData) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["loop.pause"], repo: str, subject: str, data: LoopPauseData) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["loop.pull_request"], repo: str, subject: str, data: LoopPullRequestData) -> None: ...
     @overload
@@ -907,9 +907,9 @@ class _RunWriter(Protocol):
     @overload
     def __call__(self, kind: Literal["checkout"], **data: Unpack[catalogue.loops.Checkout]) -> None: ...
     @overload
-    def __call__(self, kind: Literal["pause"], **data: Unpack[catalogue.loops.Mark]) -> None: ...
+    def __call__(self, kind: Literal["tightened"], **data: Unpack[catalogue.loops.Tightened]) -> None: ...
     @overload
-    def __call__(self, kind: Literal["tightened"], **data: Unpack[catalogue.loops.Mark]) -> None: ...
+    def __call__(self, kind: Literal["pause"], **data: Unpack[catalogue.loops.Mark]) -> None: ...
     @overload
     def __call__(self, kind: Literal["pull_request"], **data: Unpack[catalogue.loops.PullRequest]) -> None: ...
 
