@@ -40,7 +40,9 @@ def described(usd: float) -> str:
     return f"a budget of {dollars(usd)}" if usd else "no budget"
 
 
-def set_for_task(db: store.Db, caller: "Caller", task: "Task", usd: float) -> list[str]:
+def set_for_task(
+    db: store.Db, caller: "Caller", task: "Task", usd: float, why: str | None = None
+) -> list[str]:
     """Set a task's budget, and return the change in words if there is one.
 
     Anyone may give a task a budget or lower it. Only the owner may raise or remove it.
@@ -50,9 +52,10 @@ def set_for_task(db: store.Db, caller: "Caller", task: "Task", usd: float) -> li
         return []
     if old and not 0 < usd < old:
         caller.require_owner("a --budget that raises or removes one")
-    data: BudgetLimit = {"usd": usd, "text": f"budget {_shown(old)} → {_shown(usd)}"}
+    change = f"budget {_shown(old)} → {_shown(usd)}"
+    data: BudgetLimit = {"usd": usd, "text": f"{change}. Why: {why}" if why else change}
     caller.append(db, "budget.set", task.repo, task.id, data)
-    return [data["text"]]
+    return [change]
 
 
 def change_for_task(caller: "Caller", task_id: str, usd: float) -> "Task":

@@ -79,7 +79,7 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
             else:
                 caller.record(db, "task.edited", task, text=text, **changes)
         if edit.budget is not None:
-            phrases += budgets.set_for_task(db, caller, task, edit.budget)
+            phrases += budgets.set_for_task(db, caller, task, edit.budget, edit.why)
         task = caller.task(db, task.id)
     return unmerged.marked(caller, task), phrases
 

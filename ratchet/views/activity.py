@@ -2,17 +2,15 @@
 
 from typing import NamedTuple
 
-from ratchet import clock, store
+from ratchet import store
 from ratchet.board import liveness, names, roster, waiting
 from ratchet.board.caller import Caller
-from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 from ratchet.store import events, sessions, tasks
 from ratchet.store.tasks import Task
 from ratchet.undo import trees
-from ratchet.views import standing
-from ratchet.worker import leftovers
+from ratchet.views import herd, standing
 
 _PAST_SHOWN = 10
 _TEXT_WIDTH = 240
@@ -32,10 +30,7 @@ class SessionActivity(NamedTuple):
 
 
 class WorkerActivity(NamedTuple):
-    track: Track
-    state: str
-    """`running`, or how the worker ended."""
-    started_at: str
+    agent: herd.HerdAgent
     held: list[HeldTask]
 
 
@@ -44,6 +39,7 @@ class ActivityView(NamedTuple):
 
     current: list[SessionActivity]
     past: list[SessionActivity]
+    herd_state: herd.HerdView
     workers: list[WorkerActivity]
 
 
@@ -63,7 +59,9 @@ def read(caller: Caller) -> ActivityView:
                 past.append(found)
     for listed in (current, past):
         listed.sort(key=lambda each: each.entry.last_signal, reverse=True)
-    return ActivityView(current, past[:_PAST_SHOWN], _workers(caller))
+    state = herd.read(caller)
+    workers = [WorkerActivity(agent, _held_by_agent(agent)) for agent in state.agents]
+    return ActivityView(current, past[:_PAST_SHOWN], state, workers)
 
 
 def checkouts(caller: Caller) -> list[trees.Tree]:
@@ -82,22 +80,13 @@ def checkout(caller: Caller, root: str) -> trees.Tree:
     )
 
 
-def _workers(caller: Caller) -> list[WorkerActivity]:
-    """Return every worker that has not ended, and the last few that have."""
-    tracks = HerdJournal(caller).tracks.values()
-    newest = sorted(tracks, key=lambda track: track.worker.started_at, reverse=True)
-    shown = [track for track in newest if track.is_running]
-    shown += [track for track in newest if not track.is_running][:_PAST_SHOWN]
-    found = []
-    for track in shown:
-        state: str = track.worker.ending or "interrupted"
-        if track.is_running and leftovers.is_alive(track.worker):
-            state = "running"
-        with store.reading() as db:
-            task = tasks.get(db, track.ref) if track.ref.startswith("T-") else None
-            held = [_held(db, task)] if task else []
-        found.append(WorkerActivity(track, state, clock.stamp(track.worker.started_at), held))
-    return found
+def _held_by_agent(agent: herd.HerdAgent) -> list[HeldTask]:
+    """Return the agent's task, as a list of one. An issue on GitHub is no task."""
+    if not agent.track.ref.startswith("T-"):
+        return []
+    with store.reading() as db:
+        task = tasks.get(db, agent.track.ref)
+        return [_held(db, task)] if task else []
 
 
 def _held(db: store.Db, task: Task) -> HeldTask:

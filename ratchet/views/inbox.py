@@ -53,6 +53,8 @@ class InboxItem(NamedTuple):
     """The id of the defect, the loop run or the herd's item."""
     raise_to: int | None = None
     """The dollars to which `command` raises the budget of `task`, or else of `session`."""
+    herd_item: int | None = None
+    """The number of an item that the herd gave up, and can be asked to try again."""
 
     @property
     def key(self) -> str:
@@ -101,6 +103,14 @@ def read_all() -> list[InboxItem]:
             continue  # Another repo has taken its place. Commands run there say what to do.
         items += read(caller)
     return _by_urgency(items)
+
+
+def escalations(caller: Caller) -> list[InboxItem]:
+    """Return the part of a repo's inbox that its herd has put there."""
+    if not store.exists():
+        return []
+    with store.reading() as db:
+        return list(_escalations(db, caller))
 
 
 def age(at: str) -> str:
@@ -218,15 +228,16 @@ def _escalations(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
         if (number is None or not is_local) and _is_old(event.at):
             continue
         text = f"{data['what']} {data['action']}"
-        command = "ratchet herd status"
+        command = data.get("command", "ratchet herd status")
         item = InboxItem("escalation", caller.repo, None, text, event.at, command, ref=data["ref"])
         if number is None:
             if data["key"].startswith("cost:"):
-                item = item._replace(kind="budget", command="ratchet herd run")
+                item = item._replace(kind="budget", command=data.get("command", "ratchet herd run"))
             yield item
             continue
         if data["givesUp"]:
-            item = item._replace(command=f"ratchet herd run --issue {number}")
+            command = data.get("command", f"ratchet herd run --issue {number}")
+            item = item._replace(command=command, herd_item=number)
         task = tasks.get(db, tasks.label(number)) if is_local else None
         if task is None:
             yield item

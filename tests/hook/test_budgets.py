@@ -144,7 +144,8 @@ def test_releasing_the_task_lifts_it_until_it_is_claimed_again(agent, state):
     assert len(inbox()) == 1
     ok("task", "claim", 1, "--session", "a")
     assert agent.runs().decision == "ask"
-    ok("task", "edit", 1, "--budget", "none")
+    ok("task", "edit", 1, "--budget", "none", "--why", "It is worth it")
+    assert "budget $10.00 → none. Why: It is worth it" in ok("task", "show", 1).out
     assert (agent.runs().out, inbox()) == ("", [])
     assert "budget" not in task()
 

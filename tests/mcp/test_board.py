@@ -37,6 +37,13 @@ def test_a_task_is_claimed_as_it_is_made_and_then_cancelled(workspace, repo):
     assert [task["id"] for task in workspace.call("task.list")["tasks"]] == [later]
 
 
+def test_a_new_task_can_have_a_budget(workspace):
+    made = workspace.call("task.new", title="Port it", budget=2.5)
+    shown = workspace.call("task.show", id=made["id"])
+    assert (shown["budget"], shown["spent"]) == (2.5, 0)
+    assert "is not a budget" in workspace.call("task.new", title="Ship it", budget=-1)["message"]
+
+
 def test_no_proof_is_run(workspace, repo):
     task_id = board.new("Port it", "-c", "plain", "-c", "proven", "--proof", "2=touch ran")
     workspace.call("task.claim", id=task_id)

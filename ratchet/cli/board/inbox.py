@@ -5,11 +5,14 @@ import shlex
 
 import click
 
+from ratchet.board import herd_lock, repos
+from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.reminders import excerpt
 from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.files.text import one_line
+from ratchet.vcs import checkout
 from ratchet.views import inbox as inbox_view
 from ratchet.views.inbox import InboxItem
 
@@ -23,9 +26,30 @@ _INDENT = " " * 17
 @json_option
 def inbox(all_repos: bool) -> None:
     """List what needs you, most urgent first, each with its age and a command."""
-    items = inbox_view.read_all() if all_repos else inbox_view.read(current_caller())
-    lines = [line for item in items for line in _lines(item, all_repos)]
-    output.show(lines or "Nothing needs you.", [item.as_json() for item in items])
+    if all_repos:
+        items = inbox_view.read_all()
+        paths = [each.path for each in repos.listing() if each.present]
+    else:
+        caller = current_caller()
+        items = inbox_view.read(caller)
+        paths = [caller.repo]
+    lines = [line for item in items for line in _lines(item, all_repos)] or ["Nothing needs you."]
+    for path in paths:
+        lines += _herd_lines(path, all_repos)
+    output.show(lines, [item.as_json() for item in items])
+
+
+def _herd_lines(repo: str, with_repo: bool) -> list[str]:
+    found = checkout.find(repo)
+    if found is None or not herd_lock.is_running(found):
+        return []
+    from ratchet.views import herd  # It loads much of delivery, so only a running herd pays.
+
+    state = herd.read(Caller(found, TERMINAL))
+    headline = f"{state.headline} {state.spend_line}"
+    if with_repo:
+        headline = f"{one_line(os.path.basename(repo))}: {headline}"
+    return ["", headline, *state.wait_lines]
 
 
 def _lines(item: InboxItem, with_repo: bool) -> list[str]:

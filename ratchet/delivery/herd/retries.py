@@ -1,4 +1,4 @@
-"""Asking a running herd to try again on items that it gave up."""
+"""Asking a herd to try again on items that it gave up."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from ratchet.board import herd_lock
 from ratchet.board.caller import Caller
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.settings import Orders
+from ratchet.errors import RatchetError
 
 
 def hand_over(caller: Caller, orders: Orders, say: Callable[[str], None]) -> bool:
@@ -21,7 +22,19 @@ def hand_over(caller: Caller, orders: Orders, say: Callable[[str], None]) -> boo
         if number not in given_up:
             say(f"Left out: {number} was not given up, and another herd is running.")
             continue
-        journal.add("retry", number)
-        ref = journal.tracks[number].ref
-        say(f"The running herd will try {ref} again at its next poll, within its own limits.")
+        say(ask(caller, number))
     return True
+
+
+def ask(caller: Caller, number: int) -> str:
+    """Have the running herd, or else the next one, try an item again. Returns what will happen."""
+    journal = HerdJournal(caller, on_demand=True)
+    journal.load([number])
+    track = journal.tracks.get(number)
+    if track is None or not track.given_up:
+        raise RatchetError(f"The herd has not given up item {number}. See `ratchet herd status`.")
+    journal.add("retry", number)
+    if herd_lock.is_running(caller.checkout):
+        when = "at its next poll, within its own limits"
+        return f"The running herd will try {track.ref} again {when}."
+    return f"No herd is running. The next `ratchet herd run` will try {track.ref} again."

@@ -1,12 +1,14 @@
-"""Sessions and workers, checkpoints with their diffs, and restoring one."""
+"""Sessions and the herd, checkpoints with their diffs, and restoring one."""
 
 from ratchet import clock
 from ratchet.board import names
+from ratchet.delivery.arguments import item_number
+from ratchet.delivery.herd import retries
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line, some
 from ratchet.undo import diffs, history, news, restoring, settling
 from ratchet.undo.trees import Tree
-from ratchet.views import activity
+from ratchet.views import activity, inbox
 from ratchet.web.diff_files import ShownFile
 from ratchet.web.routing import Done, Visit, action, page
 
@@ -19,6 +21,7 @@ _MAX_DIGITS = 18
 def show(visit: Visit) -> str:
     with visit.caller() as caller:
         view = activity.read(caller)
+        escalations = inbox.escalations(caller)
         checkouts = activity.checkouts(caller)
     tree = next(iter(checkouts), None)
     if visit.query.get("checkout"):
@@ -30,6 +33,7 @@ def show(visit: Visit) -> str:
     return visit.render(
         "activity.html",
         view=view,
+        escalations=escalations,
         checkouts=checkouts,
         tree=tree,
         entries=entries[:_PAGE_SIZE],
@@ -37,6 +41,12 @@ def show(visit: Visit) -> str:
         name_of=names.of,
         stamp=clock.stamp,
     )
+
+
+@action("/herd/retry")
+def retry(visit: Visit) -> Done:
+    with visit.caller() as caller:
+        return Done(retries.ask(caller, item_number(visit.field("item"))))
 
 
 @page("/activity/checkpoint/{number}")

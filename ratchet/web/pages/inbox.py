@@ -6,7 +6,7 @@ from ratchet import home
 from ratchet.board import budgets, moves, names, questions
 from ratchet.errors import RatchetError
 from ratchet.guard import blocks
-from ratchet.views import diff, review
+from ratchet.views import diff, herd, review
 from ratchet.views.inbox import InboxItem
 from ratchet.web import changes, diff_files, landings, seen
 from ratchet.web.routing import Done, Visit, action, page
@@ -28,6 +28,7 @@ def show(visit: Visit) -> str:
         item_id=_item_id,
         review_panel=partial(_review_panel, visit),
         landings=landings.unfinished(),
+        herds=herd.running_in(visit.repos),
         session_name=names.of,
     )
 
