@@ -28,9 +28,12 @@ def deliver(repo):
     herd.script("1.1", 'claim; ratchet deliver heartbeat --issue "$n"; build; exit 7')
     herd.script("2", "claim; hang")
     herd.script("3", "claim; build")
-    with herd.running("--issues", "1,2,3"):
+    with herd.running("--issues", "1,2,3", "--max-spend", 5):
         herd.hanging(2)
         until(lambda: herd.events("pr-detected") and herd.events("escalation"))
+        herd.script("3.2", "echo 'API Error: 529 Overloaded'; exit 1")
+        herd.run("--issue", 3)
+        until(lambda: len(herd.events("escalation")) == 2)
         desk.reject(1)
         until(lambda: len(herd.events("pr-detected")) == 2)
     desk.approve(1)
