@@ -82,7 +82,7 @@ def events_of(db: Db, repo: str, issues: Iterable[int]) -> list[Event]:
 
 
 def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEscalation]":
-    """Return each item's latest escalation, unless it has had an agent or landed since.
+    """Return each item's latest escalation, unless an agent, a retry or a landing followed it.
 
     Any worker's start settles an escalation about the herd as a whole. With `of_tasks`, the items
     are the board's unfinished tasks. Otherwise they are those of the herd's recent events.
@@ -101,6 +101,7 @@ def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEsca
             "herd.rework",
             "herd.review",
             "herd.landed",
+            "herd.retry",
         ):
             found.pop(event.data.get("issue"), None)
     if None in found:

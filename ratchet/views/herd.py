@@ -12,7 +12,7 @@ from ratchet import clock
 from ratchet.board import herd_lock
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.delivery.herd import settings, spend_count
-from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.journal import HerdJournal, Track, WorkerRun
 from ratchet.delivery.herd.log_meter import LogMeter
 from ratchet.errors import RatchetError
 from ratchet.files.text import count, one_line
@@ -26,15 +26,19 @@ _METERING = threading.Lock()
 
 
 class HerdAgent(NamedTuple):
-    """The latest worker on an item."""
+    """The latest worker or reviewer on an item."""
 
     track: Track
-    adapter: str
+    name: str
+    run: WorkerRun
     state: str
-    """`running`, or how it ended."""
-    started_at: str
+    """`running`, a reviewer's verdict, or how it ended."""
     live_cost: float | None
     """What it has spent so far, if it has not been settled and its cost is known."""
+
+    @property
+    def started_at(self) -> str:
+        return clock.stamp(self.run.started_at)
 
     @property
     def item_cost(self) -> float | None:
@@ -81,9 +85,9 @@ class HerdView(NamedTuple):
 
 def read(caller: Caller) -> HerdView:
     journal = HerdJournal(caller)
-    tracks = sorted(journal.tracks.values(), key=lambda each: each.worker.started_at, reverse=True)
-    shown = [track for track in tracks if track.is_running]
-    shown += [track for track in tracks if not track.is_running][:_PAST_SHOWN]
+    tracks = sorted(journal.tracks.values(), key=lambda track: -_latest_run(track).started_at)
+    shown = [track for track in tracks if not _latest_run(track).ending]
+    shown += [track for track in tracks if _latest_run(track).ending][:_PAST_SHOWN]
     agents = [_agent(caller, track) for track in shown]
     waits = {name: until for name, until in journal.waits.items() if until > clock.now()}
     return HerdView(herd_lock.is_running(caller.checkout), agents, _spend(journal, agents), waits)
@@ -99,17 +103,25 @@ def running_in(repos: Iterable[str]) -> dict[str, HerdView]:
     return views
 
 
+def _latest_run(track: Track) -> WorkerRun:
+    return track.review or track.worker
+
+
 def _agent(caller: Caller, track: Track) -> HerdAgent:
-    worker = track.worker
-    state: str = worker.ending or "interrupted"
+    run = _latest_run(track)
+    name = track.owner
+    state: str = run.ending or "interrupted"
+    if track.review:
+        name = track.review.reviewer
+        state = track.review.verdict or state
     live_cost = None
-    if worker.ending is None:
+    if run.ending is None:
         with _METERING:
-            meter = _meter(caller.repo, worker.adapter, worker.log, worker.started_at)
+            meter = _meter(caller.repo, run.adapter, run.log, run.started_at)
             live_cost = meter.so_far().get("costUsd")
-        if leftovers.is_alive(worker):
+        if leftovers.is_alive(run):
             state = "running"
-    return HerdAgent(track, worker.adapter, state, clock.stamp(worker.started_at), live_cost)
+    return HerdAgent(track, name, run, state, live_cost)
 
 
 @lru_cache(maxsize=64)

@@ -163,7 +163,8 @@ class HerdJournal:
         usages = (
             cast("WorkerExited", event.data).get("usage") for event in self.after(self.count.id)
         )
-        return sum(usage.get("costUsd", 0.0) for usage in usages if usage)
+        carried = self.count.data.get("carriedUsd", 0.0)
+        return carried + sum(usage.get("costUsd", 0.0) for usage in usages if usage)
 
     def take_retries(self) -> list[int]:
         """Return the items that another process has asked to retry since the last call."""

@@ -20,6 +20,8 @@ def begin(journal: HerdJournal, limits: RunLimits, orders: Orders) -> None:
     """Carry on the open count, or start one. Call it once the last herd's workers are recorded."""
     if limits.max_spend is not None and journal.count and not orders.fresh:
         limits.settled = journal.counted_cost()
+        if limits.max_spend != journal.count.data["limitUsd"] and not orders.dry_run:
+            journal.add("count-started", None, limitUsd=limits.max_spend, carriedUsd=limits.settled)
     elif not orders.dry_run:
         _close(journal)
         if limits.max_spend is not None:

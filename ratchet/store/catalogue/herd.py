@@ -102,7 +102,7 @@ class Escalated(TypedDict):
 
 @kind("herd.retry", "herd", common=OfTrackedItem)
 class RetryAsked(TypedDict):
-    """A person named an item that was given up, while a herd was running."""
+    """A person asked for another try at an item that was given up."""
 
 
 @kind("herd.run-started", "herd", common=OfAnyItem)
@@ -121,9 +121,11 @@ class RunEnded(TypedDict):
 
 @kind("herd.count-started", "herd", common=OfAnyItem)
 class CountStarted(TypedDict):
-    """From here on, the `usage` of the herd's events counts toward a spend limit."""
+    """From here on, the `usage` of the herd's events counts toward a spend limit. A run
+    that carries a count on under another limit starts it again, with `carriedUsd`."""
 
     limitUsd: float
+    carriedUsd: NotRequired[float]
 
 
 @kind("herd.count-ended", "herd", common=OfAnyItem)
