@@ -7,7 +7,8 @@ import os
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ratchet import clock, store
@@ -149,6 +150,17 @@ def _read_board(events: list[Event], touched_since: float) -> Board:
         return Board(timeline, queries.headlines(db), touched & timeline.repo_of.keys())
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Pause the collector. Responses are many and form no cycles, so it would only cost time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_no_collection()
 def _ledger(
     board: Board,
     jobs: Jobs,
@@ -158,13 +170,9 @@ def _ledger(
     belongs: _Filter = lambda *_: True,
 ) -> UsageLedger:
     tally = Tally(board.timeline.registered_at)
-    gc.disable()  # All that is made here lives on, so collecting would only cost time.
-    try:
-        for name, path, scan in rollup.scans(selection, progress, memory):
-            tally.add(path, scan, sources.host_of(name))
-        accounts = _Bookkeeper(tally, board.timeline, jobs, belongs).book(selection.since)
-    finally:
-        gc.enable()
+    for name, path, scan in rollup.scans(selection, progress, memory):
+        tally.add(path, scan, sources.host_of(name))
+    accounts = _Bookkeeper(tally, board.timeline, jobs, belongs).book(selection.since)
     return UsageLedger(accounts, board, tally.damage, jobs)
 
 
@@ -175,8 +183,7 @@ class _Bookkeeper:
         self._jobs = jobs
         self._belongs = belongs
         self._work_started = self._work_starts()
-        # The only moments at which a thread's account can change, besides midnight.
-        self._changes = sorted({*timeline.moments, *self._work_started.values(), math.inf})
+        self._changes = sorted({*timeline.moments, math.inf})
         self._midnight_after = functools.cache(_midnight_after)
 
     def book(self, since: float) -> dict[Account, Tokens]:
@@ -189,7 +196,8 @@ class _Bookkeeper:
             if at < since:
                 continue
             if thread is not last_thread or model != last_model or not start <= at < end:
-                last_thread, last_model, start, end = thread, model, at, self._next_change(at)
+                last_thread, last_model = thread, model
+                start, end = at, self._next_change(thread, at)
                 account = self._account(thread, model, at)
                 target = sums[account] if account else Tokens()
             if account is None:
@@ -201,9 +209,12 @@ class _Bookkeeper:
                 self._tally.note_partial(thread)
         return {account: tokens for account, tokens in sums.items() if tokens.total}
 
-    def _next_change(self, at: float) -> float:
-        change = self._changes[bisect_left(self._changes, at)]
-        return min(change, self._midnight_after(at // _QUARTER_HOUR * _QUARTER_HOUR))
+    def _next_change(self, thread: Thread, at: float) -> float:
+        """Return the first moment, from this one on, at which the thread's account can change."""
+        midnight = self._midnight_after(at // _QUARTER_HOUR * _QUARTER_HOUR)
+        change = min(midnight, self._changes[bisect_left(self._changes, at)])
+        work_started = self._work_started[self._timeline.session(thread.session, at)]
+        return min(change, work_started) if at < work_started else change
 
     def _account(self, thread: Thread, model: str, at: float) -> Account | None:
         timeline = self._timeline

@@ -42,7 +42,8 @@ class Response(msgspec.Struct, gc=False, array_like=True):
         """Take in another record of the same response. The largest usage is the final one."""
         self.is_work |= other.is_work
         self.is_partial &= other.is_partial
-        if other.total > self.total:
+        is_unchanged = other.tokens == self.tokens and other.advice == self.advice
+        if not is_unchanged and other.total > self.total:
             self.tokens, self.advice = other.tokens, other.advice
 
 

@@ -65,7 +65,9 @@ class Tally:
         if not _is_same(self._seen[key], new):
             key = self._other_key(new)
         known = self._seen.setdefault(key, new)
-        original, copy = sorted((known, new), key=self._precedence)
+        original, copy = known, new
+        if self._precedence(new) < self._precedence(known):
+            original, copy = new, known
         original[1].absorb(copy[1])
         self._seen[key] = original
 
