@@ -1,6 +1,7 @@
 """What is kept of a transcript: its responses, and the place to go on reading from.
 
-The log stores these by position. Add a field only at the end of its class, and with a default.
+The log stores these by position. Add a field only at the end of its class, with a default, and
+never change a default.
 """
 
 import msgspec
@@ -24,7 +25,7 @@ class Thread(msgspec.Struct, gc=False, array_like=True):
     """It comes from `progress` records, the parent's copies of a subagent's messages."""
 
 
-class Response(msgspec.Struct, gc=False, array_like=True):
+class Response(msgspec.Struct, gc=False, array_like=True, omit_defaults=True):
     id: str
     request: int  # A checksum of its id, which takes less memory; 0 if it has none.
     at: float

@@ -12,6 +12,8 @@ Weights = Mapping[str, Mapping[str, float]]
 
 
 class Tokens(msgspec.Struct, gc=False, array_like=True):
+    """The log stores these by position, so their order must not change."""
+
     input: int = 0
     cache_write: int = 0
     cache_read: int = 0

@@ -3,6 +3,7 @@ import random
 import re
 
 from ratchet import clock
+from ratchet.loops import runs
 from ratchet.web import charts
 
 WEIGHTS = "\n[usage.weights]\nown = { input = 2, cache_write = 0, cache_read = 0, output = 0 }\n"
@@ -37,6 +38,27 @@ def test_own_prices_are_exact_list_prices_are_estimates_and_no_price_is_tokens(r
     mixed = ui.get("/usage").text
     for words in ("<dd>≈$0.50+</dd>", "Tokens by day", "<b>100.0k tokens</b>", "&lt;b&gt;homemade"):
         assert words in mixed
+
+
+def test_a_redraw_reads_only_what_a_transcript_has_gained(repo, ui):
+    for days_ago in range(20):
+        spend(repo, "homemade", days_ago=days_ago / 10)
+    assert "<dd>2.0M</dd>" in ui.get("/usage").text
+    # Only a reader that started again would see this change to the first line.
+    (path,) = repo.path.parent.glob(".claude/projects/*/session.jsonl")
+    path.write_text(path.read_text().replace("100000", "900000", 1))
+    spend(repo, "another")
+    assert "<dd>2.1M</dd>" in ui.get("/usage").text
+
+
+def test_the_loops_and_the_herd_are_in_one_total_with_the_sessions(repo, ui):
+    spend(repo, "claude-haiku-4-5")
+    assert 'id="by-source"' not in ui.get("/usage").text
+    run = runs.start(str(repo.path), "terminal", "torque", "src", {})
+    run.note("call", purpose="plan", tokens=5, cost=2.0)
+    page = ui.get("/usage").text
+    for name, cost in [("In all", "2.10"), ("Sessions", "0.10"), ("Loops", "2.00")]:
+        assert f"<dt>{name}</dt><dd>≈${cost}</dd>" in page
 
 
 def test_an_axis_covers_any_range_in_a_few_steps():
