@@ -15,6 +15,7 @@ HOLDING = ("task.claimed", "task.status", "session.started", "session.ended", "s
 SPENDING = (
     *("loop.started", "loop.resumed", "loop.attempt", "loop.call"),
     *("herd.dispatch", "herd.resume", "herd.rework", "herd.worker-exit"),
+    *("herd.review", "herd.review-exit"),
 )
 # A transcript belongs to no one repo, and so its roll-ups are in no repo's history.
 _NO_REPO = ""

@@ -28,7 +28,7 @@ class _Launch(NamedTuple):
 
 
 class Jobs:
-    """A job is the loops, or one of the herd's workers under its session's name.
+    """A job is the loops, or one of the herd's workers or reviewers, by its session's name.
 
     The workers whose session no hook has named cannot be told apart, so they are one job, `HERD`.
     """
@@ -37,6 +37,7 @@ class Jobs:
         self.recorded: dict[str, list[Spend]] = defaultdict(list)
         self._named = named
         self._since = since
+        self._workers: set[str] = set()
         self._spans: dict[tuple[str, str, float], tuple[float, str]] = {}
         self._launches: dict[tuple[str, str], _Launch] = {}
         for event in events:
@@ -44,7 +45,7 @@ class Jobs:
 
     def job_of(self, session: str, main: Thread | None) -> str:
         """Return the job that a session worked for, given its main thread, or else `SESSIONS`."""
-        if session.startswith(HERD_PREFIX):
+        if session in self._workers:
             return session
         if main is None or not main.is_headless:
             return SESSIONS
@@ -60,17 +61,25 @@ class Jobs:
             self._spent(event.repo, event.data["run"], at, spend.of_records([event.data]))
         elif event.kind == "herd.worker-exit":
             used = spend.of_worker(event.data["usage"])
-            self._spent(event.repo, str(event.data["issue"]), at, used)
+            self._spent(event.repo, f"work {event.data['issue']}", at, used)
+        elif event.kind == "herd.review-exit":
+            used = spend.of_worker(event.data["usage"])
+            self._spent(event.repo, f"review {event.data['issue']}", at, used)
+        elif event.kind == "herd.review":
+            session = HERD_PREFIX + event.data["reviewer"]
+            self._launched(event.repo, f"review {event.data['issue']}", at, session)
         elif (
             event.kind == "herd.dispatch"
             or event.kind == "herd.resume"
             or event.kind == "herd.rework"
         ):
-            owner = event.data["owner"]
-            job = owner if owner in self._named else HERD
-            key = (event.repo, str(event.data["issue"]))
-            self._launches[key] = _Launch(at, job)
-            self._spans[*key, at] = (math.inf, job)
+            self._launched(event.repo, f"work {event.data['issue']}", at, event.data["owner"])
+
+    def _launched(self, repo: str, name: str, at: float, session: str) -> None:
+        job = session if session in self._named else HERD
+        self._launches[repo, name] = _Launch(at, job)
+        self._spans[repo, name, at] = (math.inf, job)
+        self._workers.add(session)
 
     def _spent(self, repo: str, name: str, at: float, used: Spend) -> None:
         launch = self._launches.get((repo, name))

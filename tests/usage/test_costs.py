@@ -109,6 +109,15 @@ def test_a_herd_worker_is_counted_once_from_its_transcript_and_its_event(record,
     }
 
 
+def test_the_herds_reviewers_count_too(record):
+    record(10, "herd.review", "herd", reviewer="reviewer-1", head="abc", **ITEM, **LAUNCH)
+    start("r", env=at(11) | {"RATCHET_SESSION_ID": "herd-reviewer-1"})
+    write("r", response("a", 12, MILLION, model=HAIKU))
+    ending = {"ending": "clean", "exitCode": 0, "verdict": "approve", "text": ""}
+    record(20, "herd.review-exit", "herd", usage={"costUsd": 6}, **ending, **ITEM)
+    assert sources()["all"] == sources()["herd"] == (MILLION, 6)
+
+
 def test_a_loop_is_counted_once_whether_or_not_its_agent_left_a_transcript(record):
     record(1, "loop.started", "loops", run="R-0001", loop="torque", name="src", settings={})
     record(3, "loop.call", "loop/R-0001", run="R-0001", purpose="plan", tokens=100, cost=1.0)
