@@ -12,7 +12,7 @@ else:
     sqlite3 = lean.sqlite()
 
 # The newest file in migrations/versions. Revisions are numbers, so that a newer one shows as such.
-HEAD = "0006"
+HEAD = "0007"
 APPLICATION_ID = int.from_bytes(b"RTCH")
 WAIT_SECONDS = 10.0
 

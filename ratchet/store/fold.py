@@ -5,14 +5,14 @@ log gives the same rows. It validates nothing: an event is a fact.
 """
 
 from ratchet.store import kinds, repos, search, sessions
-from ratchet.store.tasks import number
+from ratchet.store.tasks import FINISHED, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from ratchet.store.catalogue.board import Changes, Created
+    from ratchet.store.catalogue.board import Changes, Created, Source
     from ratchet.store.connection import Db
     from ratchet.store.events import Event
 
@@ -71,6 +71,17 @@ def _created(db: "Db", event: "kinds.TaskCreated", task: int) -> None:
         (task, event.repo, data["status"], data["priority"], parent, data["title"], data["body"]),
     )
     _add_parts(db, data, task)
+    if "source" in data:
+        _add_source(db, data["source"], task, is_closed=data["status"] in FINISHED)
+
+
+def _add_source(db: "Db", source: "Source", task: int, *, is_closed: bool) -> None:
+    tracker = (source["format"], source["origin"], source["place"])
+    db.run(
+        "INSERT INTO task_sources (task, closed_elsewhere, format, origin, place, id, fingerprint) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (task, is_closed, *tracker, source["id"], source["fingerprint"]),
+    )
 
 
 def _edited(db: "Db", event: "kinds.TaskEdited", task: int) -> None:
@@ -136,6 +147,8 @@ def _moved(db: "Db", event: "kinds.TaskStatus", task: int) -> None:
         "UPDATE tasks SET status = ?, returned_from = ? WHERE id = ?",
         (event.data["to"], event.data.get("returned_from"), task),
     )
+    if event.data["to"] == "backlog":  # The only move that reopens a task.
+        db.run("UPDATE task_sources SET closed_elsewhere = 0 WHERE task = ?", (task,))
     if event.data["to"] in ("ready", "backlog", "cancelled"):
         db.run(
             "UPDATE tasks SET session = NULL, claim_event = NULL, holder_wrote_at = NULL "

@@ -201,6 +201,19 @@ task_plans = Table(
     sqlite_with_rowid=False,
 )
 
+# Where an imported task came from. `closed_elsewhere` holds until the task is reopened.
+task_sources = Table(
+    "task_sources",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("closed_elsewhere", Integer, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("origin", Integer, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+)
+
 submitted_tasks = Table(
     "submitted_tasks",
     metadata,

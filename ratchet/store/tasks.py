@@ -46,6 +46,7 @@ class Task:
     """`session` holds the task or, once it is done, held it last.
 
     `landed` is false for a done task that `board.unmerged` has found to be missing from its base.
+    A task that is `closed_elsewhere` was imported as finished, so nothing proved or landed it.
     """
 
     __slots__ = (
@@ -54,6 +55,7 @@ class Task:
         "body",
         "budget",
         "checklist",
+        "closed_elsewhere",
         "handoff",
         "handoff_at",
         "id",
@@ -71,7 +73,8 @@ class Task:
     COLUMNS = (
         "id, repo, status, priority, archived, parent, session, worktree, title, "
         "handoff_at, handoff, body, "
-        "(SELECT nullif(usd, 0) FROM budgets WHERE subject = printf('T-%04d', tasks.id))"
+        "(SELECT nullif(usd, 0) FROM budgets WHERE subject = printf('T-%04d', tasks.id)), "
+        "(SELECT closed_elsewhere FROM task_sources WHERE task = tasks.id)"
     )
 
     def __init__(self, row: "tuple[Any, ...]") -> None:
@@ -89,6 +92,7 @@ class Task:
         self.handoff: str | None = row[10]
         self.body: str = row[11]
         self.budget: float | None = row[12]
+        self.closed_elsewhere = bool(row[13])
         self.tags: list[str] = []
         self.after: list[str] = []
         self.checklist: list[TaskItem] = []
@@ -125,7 +129,9 @@ class Task:
             "handoff": {"at": self.handoff_at, "text": self.handoff} if self.handoff else None,
         }
         if self.status == "done":
-            data["landed"] = self.landed
+            data["landed"] = None if self.closed_elsewhere else self.landed
+        if self.closed_elsewhere:
+            data["closed_elsewhere"] = True
         if self.budget:
             data["budget"] = self.budget
         return data
@@ -139,6 +145,15 @@ def next_id(db: Db) -> str:
 def get(db: Db, task_id: str) -> Task | None:
     found = _select(db, "id = ?", [number(task_id)])
     return found[0] if found else None
+
+
+def numbered(db: Db, numbers: "Sequence[int]") -> list[Task]:
+    """Return the tasks that have these numbers."""
+    found = []
+    for start in range(0, len(numbers), _BATCH):
+        batch = numbers[start : start + _BATCH]
+        found += _select(db, f"id IN ({marks(batch)})", batch)
+    return found
 
 
 def matching(

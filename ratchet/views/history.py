@@ -6,6 +6,10 @@ from ratchet.store.events import Event
 
 def summary(event: Event) -> str:
     """Return what an event says beyond its kind. It may be empty, or have several lines."""
+    if event.kind == "task.created" and "source" in event.data:
+        source = event.data["source"]
+        origin = f"imported from {source['format']}: {excerpt(source['id'], 100)}"
+        return f"{origin} ({source['status']})" if source["status"] else origin
     if event.kind == "task.status":
         move = f"{event.data['from']} → {event.data['to']}"
         if "why" in event.data:

@@ -36,7 +36,7 @@ def test_the_migration_and_the_fold_agree(repo):
     assert [row[1:] for row in folded["herd_turns"]] == [("claude", 3), ("codex", 2)]
 
     with closing(sqlite3.connect(store.path())) as db, db:
-        for table in (*TABLES, "budgets"):
+        for table in (*TABLES, "budgets", "task_sources"):
             db.execute(f"DROP TABLE {table}")
         for index in ("records_rare", "records_signed", "events_landed", "events_kept"):
             db.execute(f"DROP INDEX {index}")

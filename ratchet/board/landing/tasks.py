@@ -96,6 +96,11 @@ def _land(
     caller: Caller, task_id: str, squash: bool, keep: bool, why: str | None, progress: Progress
 ) -> TaskLanding:
     task, history = _read(caller, task_id)
+    if task.closed_elsewhere:
+        raise RatchetError(
+            f"{task.id} was closed elsewhere, so it has no work to land. "
+            f"To work on it here, run `ratchet task status {task.id} backlog`."
+        )
     base = bases.base_branch(caller, task)
     tip = admission.tip_of(caller, task, history)
     result: MergeResult | None = _landed_before(task, history, tip, base)

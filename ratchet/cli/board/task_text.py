@@ -109,6 +109,8 @@ def _extras(task: Task) -> list[str]:
         "checkout": "gone" if worktrees.is_gone(task) else task.worktree,
     }
     extras = [f"{name} {value}" for name, value in facts.items() if value]
+    if task.closed_elsewhere:
+        extras.append("closed elsewhere")
     return [*extras, "archived"] if task.archived else extras
 
 

@@ -123,7 +123,8 @@ def history(db: Db, task: Task) -> list[tuple[float, State]]:
     for event in log_of(db, task):
         if event.kind in ("task.created", "task.edited"):
             tags = event.data.get("tags", tags)
-        if event.kind == "task.created":
+        # An imported task may begin as finished, which is no work that was delivered here.
+        if event.kind == "task.created" and event.data["status"] not in tasks.FINISHED:
             status = event.data["status"]
         elif event.kind == "task.status":
             status = event.data["to"]
@@ -133,6 +134,8 @@ def history(db: Db, task: Task) -> list[tuple[float, State]]:
         entered.append(
             (clock.parse(event.at), "changes-requested" if is_rework else _STATES[status])
         )
+    if not entered:
+        return []
     return _with_waiting(entered, _freed_at(db, task))
 
 

@@ -22,8 +22,25 @@ class CommandRun(TypedDict):
     seconds: float
 
 
+class Source(TypedDict):
+    """Where an imported task came from, with the `id` and the `status` that it had there.
+
+    Tasks from one tracker share an `origin`, which is the number of the first to be imported.
+    `place` and `fingerprint` are how a later import recognises that tracker.
+    """
+
+    format: str
+    origin: int
+    place: str
+    id: str
+    fingerprint: str
+    status: str
+
+
 @kind("task.created", "task", alive=True)
 class Created(TypedDict):
+    """An imported task has a `source`. If it is done or cancelled, it was closed elsewhere."""
+
     title: str
     body: str
     status: str
@@ -32,6 +49,7 @@ class Created(TypedDict):
     parent: str | None
     after: list[str]
     checklist: list[ChecklistItem]
+    source: NotRequired[Source]
 
 
 class Changes(TypedDict, total=False):
