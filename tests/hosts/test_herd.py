@@ -174,11 +174,12 @@ def test_a_killed_claude_is_counted(claude, desk):
 
 @pytest.mark.parametrize("prints_json", [True, False])
 def test_a_killed_codex_is_counted(codex, desk, prints_json):
+    desk.push({"hang.sh": "touch hanging; exec sleep 600"})
     ok("herd", "init")
     if not prints_json:
         settings = desk.repo.path / ".ratchet" / "herd.json"
         settings.write_text(settings.read_text().replace('"--json",', ""))
-    scenario = [shell("true"), shell("touch hanging; sleep 600", yield_time_ms=60000)]
+    scenario = [shell("true"), shell("sh hang.sh", yield_time_ms=60000)]
     usage, _ = stopped_at_work(desk, codex, ObedientResponses, scenario, "TERM")
     assert usage.pop("costUsd") > 0
     assert usage == {"tokensIn": 20, "tokensOut": 100}

@@ -27,6 +27,8 @@ def test_running_workers_stop_at_the_limit_and_a_restart_buys_no_more(herd):
     herd.script("any", "claim; echo 'cost $0.60'; sleep 600")
     assert "--fresh --max-spend 1`" in herd.run("--max-spend", 1).out
     assert [event["ending"] for event in herd.events("worker-exit")] == ["spend-limit"] * 2
+    inbox = ok("inbox", "--json", cwd=herd.repo.path).out
+    assert '"ratchet herd run --fresh --max-spend 1"' in inbox
     assert ok("status", cwd=herd.repo.path).out.count("(ended)") == 2
 
     assert "$1.20 is carried over" in herd.run("--max-spend", 1).out
