@@ -43,8 +43,11 @@ class ReviewStage:
     @property
     def is_busy(self) -> bool:
         """Whether a run that would otherwise end should first wait for this stage."""
-        is_landing = self.landings.current is not None
-        return bool(self.reviewers.live) or (is_landing and self._is_last_round)
+        if self.reviewers.live:
+            return True
+        number = self.landings.current
+        # A change that needs a person is tried again and again, which must not keep a run going.
+        return number is not None and (self._is_last_round or self.is_moving(number))
 
     @property
     def _is_last_round(self) -> bool:
@@ -82,6 +85,8 @@ class ReviewStage:
             # A list that is read in pages can miss an item.
             if self._backend.item(number).state != "in-review":
                 self.reviewers.stop(number, "closed")
+        for number in self.landings.tries.keys() - still_open.keys() - {self.landings.current}:
+            self._note_if_merged(number)
         if self._backend.name == "local":
             return False  # The herd unblocks the board at each poll anyway.
         # No workflow may be there to do it, and the chain must not wait for a person.
@@ -89,6 +94,14 @@ class ReviewStage:
         if all(item.parked or still_open.keys() & item.blocked_by for item in blocked):
             return False
         return bool(upkeep.unblock(self._backend, list(still_open.values())))
+
+    def _note_if_merged(self, number: int) -> None:
+        """Record that someone else merged a change that waited, which takes it out of the inbox."""
+        if self.landings.tries.pop(number).result == "merged":
+            return
+        change = self._backend.latest_change(number)
+        if change and change.status == "merged":
+            self._journal.add("landed", number, head=change.head)
 
     def reasons(self) -> dict[int, str]:
         """Return why each change that was tried has not landed."""

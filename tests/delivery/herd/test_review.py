@@ -158,6 +158,18 @@ def test_high_risk_waits_for_a_person(either):
 
 
 @slow
+def test_a_held_change_that_a_person_merges_leaves_the_inbox(github):
+    herd = ReviewedHerd(github)
+    herd.plan(a={"risk": "high"})
+    with ci(github), herd.running("--review"):
+        until(lambda: herd.events("escalation"))
+        with github.hub.lock:
+            github.hub.merge(github.pull_of(1))
+        until(lambda: herd.events("landed"))
+    assert herd.inbox() == []
+
+
+@slow
 def test_a_persons_rejection_of_a_commit_is_not_overruled(either):
     either.plan("a")
     either.run("--once")
