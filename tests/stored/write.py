@@ -42,10 +42,21 @@ def deliver(repo):
     desk.deliver("requeue", "--issue", 1, "--reason", "Die Datei ist größer als 1 GB 🙂")
     desk.finish(1, {"again.txt": "1\n"})
     herd.run("--once", "--issue", desk.add("No plan made this"), code=3)
+    review_and_land(desk, herd)
     # A sweep or an unblock leaves these on GitHub, and seldom or never on the board.
     desk.backend.record(3, "locked", "Its lock is taken.", attempt=1)
     desk.backend.record(3, "parked", "It was merged, and then reopened.")
     desk.backend.record(3, "unblocked", "Its blockers are all closed.")
+
+
+def review_and_land(desk, herd):
+    herd.plan("plain", risky={"risk": "high"})
+    for item in desk.backend.items_of_plans(["0001-plain", "0001-risky"]):
+        verdict = 'echo "VERDICT $(echo $RATCHET_REVIEW | cut -c1-8): approve"'
+        herd.script(
+            item.number, f'[ "$RATCHET_REVIEW" ] && {verdict} && exit; claim; build; submit'
+        )
+        herd.run("--review", "--fresh", "--issue", item.number)
 
 
 def gather_evidence(repo):
