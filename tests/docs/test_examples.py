@@ -124,7 +124,7 @@ BEFORE = {
         "ratchet task check": lambda repo: worktree(repo, "issue-1").commit({"parser.py": ""}),
     },
     "done.md": {"ratchet task new 'Port the parser' ": one_gate, "ratchet task review": reviewer},
-    "evidence.md": {"ratchet state set": lambda repo: repo.commit({"parser.py": "\n"})},
+    "evidence.md": {"ratchet state set": lambda repo: repo.commit({"parser.py": "CRLF\n"})},
     "guard.md": {"ratchet guardrails log": blocked_calls},
     "lever.md": {"ratchet lever init": lever_files},
     "loops.md": {"ratchet evolve": lambda repo: repo.commit({"parser.py": "\n"})},
