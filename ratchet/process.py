@@ -13,6 +13,9 @@ from typing import IO, NamedTuple
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 
+if sys.platform == "win32":
+    from ratchet import windows
+
 _GRACE_SECONDS = 2.0
 _QUICK_SECONDS = 5.0
 _WATCH_SECONDS = 0.05
@@ -74,7 +77,7 @@ def run(
     child that outlives the program cannot keep the caller waiting on a pipe.
 
     `stop_when` is called many times a second with the new standard output, which may be empty.
-    The program is ended when it returns true. On Windows it is never called.
+    The program is ended when it returns true.
     """
     import tempfile
 
@@ -86,12 +89,13 @@ def run(
     ):
         source.write(stdin)
         source.seek(0)
-        child = _start(argv, cwd, env, source, out, out if merge_stderr else err)
+        errors = out if merge_stderr else err
+        child = _start(argv, cwd, env, source, out, errors, ends_with_us=end_children)
         timed_out = was_stopped = False
         try:
             _running.add(child)
             with _watched(child, _KILL_GROUP) if end_children else nullcontext():
-                if stop_when and sys.platform != "win32":
+                if stop_when:
                     was_stopped = _wait_unless(stop_when, child, out, timeout)
                 else:
                     _wait(child, timeout)
@@ -111,7 +115,7 @@ def alongside(
     argv: Sequence[str], *, cwd: str, env: Mapping[str, str], log: IO[bytes]
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Run a program beside this one. Its group ends with the block, or if this one is killed."""
-    child = _start(argv, cwd, env, subprocess.DEVNULL, log, log)
+    child = _start(argv, cwd, env, subprocess.DEVNULL, log, log, ends_with_us=True)
     with _watched(child, _END_GROUP):
         try:
             yield child
@@ -143,6 +147,18 @@ def end_all() -> None:
         _end_group(child)
 
 
+def bash() -> str:
+    """Return the shell for a user's command: bash, or `sh` on a system that has none.
+
+    On Windows, `run` takes both `bash` and `sh` to mean Git Bash.
+    """
+    import shutil
+
+    if sys.platform == "win32":
+        return "bash"
+    return shutil.which("bash") or "sh"
+
+
 def own_program(module: str) -> list[str]:
     """Return the command that calls `main` in one of ratchet's modules, as the launchers do."""
     code = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -166,8 +182,20 @@ def _start(
     stdin: IO[bytes] | int,
     stdout: IO[bytes] | int,
     stderr: IO[bytes] | int,
+    *,
+    ends_with_us: bool = False,
 ) -> "subprocess.Popen[bytes]":
     try:
+        if sys.platform == "win32":
+            return windows.JobProcess(
+                windows.with_git_bash(argv),
+                ends_with_us=ends_with_us,
+                cwd=cwd,
+                env=env,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+            )
         return subprocess.Popen(
             argv,
             cwd=cwd,
@@ -188,7 +216,7 @@ def _start(
 @contextmanager
 def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
     """A watcher ends the child's group if our end of its pipe closes, as `kill -9` makes it."""
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # There the child's job does this.
         yield
         return
     script = f"read -r _; {ending}"
@@ -225,8 +253,7 @@ def _wait_unless(
 
     def new_output() -> bytes:
         nonlocal offset
-        # The child shares the file's position, which `pread` leaves alone.
-        printed = os.pread(out.fileno(), os.fstat(out.fileno()).st_size - offset, offset)
+        printed = _read_from(out, offset)
         offset += len(printed)
         return printed
 
@@ -244,9 +271,16 @@ def _wait_unless(
     return False
 
 
+def _read_from(out: IO[bytes], offset: int) -> bytes:
+    """Return the rest of the file, without moving the position that the child shares."""
+    if sys.platform == "win32":
+        return windows.read_from(out, offset)
+    return os.pread(out.fileno(), os.fstat(out.fileno()).st_size - offset, offset)
+
+
 def _end_group(child: "subprocess.Popen[bytes]", grace: float = _GRACE_SECONDS) -> None:
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
+        child.terminate()
     else:
         for ending in (signal.SIGTERM, signal.SIGKILL):
             try:

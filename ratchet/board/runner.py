@@ -4,7 +4,6 @@ Proofs, evidence runs, gates and the loops' tests all come through `Runner`.
 """
 
 import os
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -168,8 +167,8 @@ def _is_agent(caller: Caller) -> bool:
 
 
 def _shell() -> list[str]:
-    bash = shutil.which("bash")
-    if bash is None:
-        return ["sh"]
+    bash = process.bash()
+    if bash == "sh":
+        return [bash]
     # Without pipefail, `pytest | tail` passes whatever the tests say.
     return [bash, "-o", "pipefail"]

@@ -1,7 +1,6 @@
 """An agent that is the user's own command. It reports no cost, and nothing can restrict it."""
 
-import shutil
-
+from ratchet import process
 from ratchet.errors import CannotStart
 from ratchet.worker import Job, Outcome, Worker, program, rate_limits
 
@@ -15,7 +14,7 @@ def worker(command: str, model: str | None) -> Worker:
 
     def run(job: Job) -> Outcome:
         nonlocal has_started
-        result = program.run([shutil.which("bash") or "sh", "-c", command], job)
+        result = program.run([process.bash(), "-c", command], job)
         limit = rate_limits.of_result(result)
         error = None
         if limit or not result.ok:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -97,7 +96,7 @@ def rating(criteria: str, lever: str) -> float:
 
 def _ask_command(command: str, pair: Pair) -> str:
     result = process.run(
-        [shutil.which("bash") or "sh", "-c", command, "classify", pair.a, pair.b],
+        [process.bash(), "-c", command, "classify", pair.a, pair.b],
         stdin=json.dumps({"a": pair.a, "b": pair.b}).encode() + b"\n",
         timeout=Limits.judge_timeout,
     ).checked()

@@ -6,7 +6,6 @@ import math
 import os
 import re
 import shlex
-import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -157,7 +156,7 @@ def _argv(script: Path) -> list[str]:
         data = script.read_bytes()
     except OSError as error:
         raise NoScore(f"{script.name} cannot be read: {error.strerror}") from None
-    source, shell = text.decode(data), shutil.which("bash") or "sh"
+    source, shell = text.decode(data), process.bash()
     first = source.partition("\n")[0]
     if first.startswith("#!") and not _SHELL.match(first):
         return [*shlex.split(first[2:]), str(script)]
