@@ -1,7 +1,6 @@
 """Scratch worktrees. All that a loop tries happens in one, never in the user's checkout."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -15,7 +14,7 @@ from ratchet.board.runner import Origin, Runner
 from ratchet.board.worktrees import dependencies
 from ratchet.board.worktrees.preparation import SETUP_SECONDS, run_setup
 from ratchet.board.worktrees.scratch import bare_checkout, discard
-from ratchet.files import lock
+from ratchet.files import folders, lock
 from ratchet.proof import Proof
 from ratchet.vcs import checkout, commits, git
 
@@ -141,8 +140,8 @@ class Scratch:
             self._git("--literal-pathspecs", *restore, stdin=paths)
         for name in self._untracked() - self._furnishings:
             stray = os.path.join(self.path, name.rstrip("/"))
-            if os.path.isdir(stray) and not os.path.islink(stray):
-                shutil.rmtree(stray, ignore_errors=True)
+            if os.path.isdir(stray) and not folders.is_link(Path(stray)):
+                folders.remove(stray)
             else:
                 os.unlink(stray)
         return self._git("write-tree").text

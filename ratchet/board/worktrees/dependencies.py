@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ratchet.board.worktrees.repointing import repoint
-from ratchet.files import wildcard
+from ratchet.files import folders, wildcard
 from ratchet.vcs import checkout, git
 
 _LENT = (".venv", "venv", "node_modules")
@@ -34,9 +34,14 @@ def copy_into(source: str, root: str, spare: str) -> None:
             continue
         copy = os.path.join(spare, name)
         moves = {source: root, os.path.realpath(theirs): ours}
-        _sync(theirs, copy, moves)
+        links = _sync(theirs, copy, moves)
         repoint(copy, moves)
-        shutil.move(copy, ours)
+        if folders.USES_JUNCTIONS:  # A junction cannot be made before its target is in place.
+            shutil.move(copy, ours)
+            _make_links(ours, links)
+        else:
+            _make_links(copy, links)
+            shutil.move(copy, ours)
         keep_ignored(root, name)
     for name in ignored:
         target = Path(root, name)
@@ -49,7 +54,7 @@ def take_back(root: str, spare: str) -> None:
     """Move a scratch checkout's copies to `spare`, where the next `copy_into` finds them."""
     for name in _folders(root, _ignored(root)):
         copy = Path(spare, name)
-        if not copy.exists() and not Path(root, name).is_symlink():
+        if not copy.exists() and not folders.is_link(Path(root, name)):
             copy.parent.mkdir(parents=True, exist_ok=True)
             Path(root, name).rename(copy)
 
@@ -91,7 +96,7 @@ def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
             if ours.name == "node_modules":
                 _mirror(origin / name, copy, ours, origin, worktree)
             else:
-                ours.symlink_to(copy, target_is_directory=True)
+                folders.link(ours, copy)
     return environment(origin, worktree)
 
 
@@ -102,7 +107,7 @@ def refresh(source: str, copies: str) -> list[str]:
         for name in names:
             theirs, copy = os.path.join(source, name), os.path.join(copies, name)
             moves = {theirs: copy, os.path.realpath(theirs): copy}
-            _sync(theirs, copy, moves)
+            _make_links(copy, _sync(theirs, copy, moves))
             repoint(copy, moves)
     return names
 
@@ -123,38 +128,47 @@ def _folders(source: str, ignored: list[str]) -> list[str]:
     return [name for name in names if Path(source, name).is_dir()]
 
 
-def _sync(theirs: str, copy: str, moves: Mapping[str, str]) -> None:
-    """Only what differs in kind or in time is copied, so every run but the first is quick."""
+def _sync(theirs: str, copy: str, moves: Mapping[str, str]) -> dict[str, str]:
+    """Copy a folder but for its links. Return each link's path in it, with its new target.
+
+    Only what differs in kind or in time is copied, so every run but the first is quick.
+    """
     os.makedirs(copy, exist_ok=True)
     wanted = {entry.name: entry for entry in os.scandir(theirs)}
     present = set()
     for entry in list(os.scandir(copy)):
         if entry.name in wanted and _stamp(entry) == _stamp(wanted[entry.name]):
             present.add(entry.name)
-        elif entry.is_dir(follow_symlinks=False):
-            shutil.rmtree(entry.path)
+        elif entry.is_dir() and not folders.is_link(entry):
+            folders.remove(entry.path)
         else:
             os.unlink(entry.path)
+    links = {}
     for name, entry in wanted.items():
-        if entry.is_dir(follow_symlinks=False):
-            _sync(entry.path, os.path.join(copy, name), moves)
-        elif name in present:
-            continue
-        elif entry.is_symlink():
-            os.symlink(_link_target(entry.path, moves), os.path.join(copy, name))
-        elif entry.is_file():
+        if folders.is_link(entry):
+            links[name] = _link_target(entry.path, moves)
+        elif entry.is_dir():
+            inner = _sync(entry.path, os.path.join(copy, name), moves)
+            links |= {os.path.join(name, path): target for path, target in inner.items()}
+        elif name not in present and entry.is_file():
             shutil.copy2(entry.path, os.path.join(copy, name))
+    return links
+
+
+def _make_links(folder: str, links: Mapping[str, str]) -> None:
+    for path, target in links.items():
+        folders.link(Path(folder, path), target)
 
 
 def _stamp(entry: os.DirEntry[str]) -> object:
-    if entry.is_symlink():
+    if folders.is_link(entry):
         return object()  # It is always made again, since its target may need moving.
     return None if entry.is_dir() else entry.stat().st_mtime_ns
 
 
 def _link_target(link: str, moves: Mapping[str, str]) -> str:
     """Return where a link's copy leads: to the worktree's own files, or else to the same place."""
-    written = os.readlink(link)
+    written = folders.target_of(link)
     target = Path(os.path.normpath(Path(link).parent.resolve() / written))
     for old in sorted(moves, key=len, reverse=True):
         if not target.is_relative_to(old):
@@ -172,11 +186,11 @@ def _mirror(theirs: Path, copy: Path, ours: Path, origin: Path, worktree: Path) 
     """A link for each package. One that is the repo's own, as in a workspace, leads to ours."""
     ours.mkdir()
     for entry in theirs.iterdir():
-        if entry.name.startswith("@") and entry.is_dir() and not entry.is_symlink():
+        if entry.name.startswith("@") and entry.is_dir() and not folders.is_link(entry):
             _mirror(entry, copy / entry.name, ours / entry.name, origin, worktree)
         else:
             own = _own(entry.resolve(), origin, worktree)
-            (ours / entry.name).symlink_to(own or copy / entry.name)
+            folders.link(ours / entry.name, own or copy / entry.name)
 
 
 def _own(path: Path, origin: Path, copy: Path) -> Path | None:

@@ -1,7 +1,6 @@
 """Scratch checkouts: a commit's files in the user's cache folder, thrown away after use."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,7 +11,7 @@ from ratchet import home
 from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.worktrees import dependencies, preparation
-from ratchet.files import lock
+from ratchet.files import folders, lock
 from ratchet.vcs import git
 
 
@@ -55,21 +54,10 @@ def add(repo: str, root: str, commit: str) -> None:
 
 def discard(repo: str, root: str) -> None:
     """Delete a scratch checkout, and git's record of it."""
-    shutil.rmtree(root, ignore_errors=True)  # It follows no link into the user's folders.
-    if os.path.isdir(root):
-        _make_writable(root)
-        shutil.rmtree(root, ignore_errors=True)
+    folders.remove(root)
     with worktrees.changing(repo):
         # The second `--force` is for the lock that git holds while it adds a worktree.
         git.run(repo, "worktree", "remove", "--force", "--force", "--", root)
-
-
-def _make_writable(root: str) -> None:
-    """Open up the read-only folders that a test or a package manager has left."""
-    for folder, inner, _ in os.walk(root):
-        for path in (os.path.join(folder, name) for name in inner):
-            if not os.path.islink(path):
-                os.chmod(path, 0o700)
 
 
 @contextmanager

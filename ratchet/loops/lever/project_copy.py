@@ -11,6 +11,7 @@ import platformdirs
 
 from ratchet import home
 from ratchet.errors import RatchetError
+from ratchet.files import folders
 from ratchet.loops.lever.place import Place
 from ratchet.loops.scratch import Workspace, workspace
 from ratchet.vcs import checkout, git
@@ -29,12 +30,12 @@ def locked(place: Place, setup: str = "") -> Iterator[Workspace]:
     repo = os.path.join(platformdirs.user_cache_dir("ratchet"), "levers", key)
     os.makedirs(repo, mode=0o700, exist_ok=True)
     with workspace(repo, f"lever {place.name}", source=str(place.root), setup=setup) as space:
-        shutil.rmtree(repo)  # A killed run leaves its own.
+        folders.remove(repo)  # A killed run leaves its own.
         os.mkdir(repo, mode=0o700)
         try:
             yield space
         finally:
-            shutil.rmtree(repo, ignore_errors=True)
+            folders.remove(repo)
 
 
 def fill(space: Workspace, place: Place, lever: str, needed: Iterable[str]) -> tuple[str, str]:
