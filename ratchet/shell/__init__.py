@@ -145,6 +145,8 @@ def program_name(word: str) -> str:
     """`git`, for `/usr/bin/git` and `Git.exe` alike: Windows and macOS ignore case."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
     name = name.removeprefix("=") or name  # In zsh, `=rm` is the path of `rm`.
+    if name == "ratchet.ps1":  # Any other script of PowerShell's only shares a program's name.
+        return "ratchet"
     stem, extension = os.path.splitext(name)
     return stem if extension in (".exe", ".cmd", ".bat") else name
 

@@ -87,6 +87,8 @@ def powershell(run: "Run", options: "Options") -> None:
         if "command".startswith(name):
             break
         if "file".startswith(name):
+            if waiting and program_name(waiting[-1]) == "ratchet":
+                run.walker.start(run, waiting[::-1])
             return
         if name == "ec" or "encodedcommand".startswith(name):
             waiting = [outputs.decoded("".join(waiting[-1:]), "utf-16-le")]
