@@ -72,6 +72,7 @@ class Reviewers:
             prompt = self._lay_out(item, change)
             argv = review_briefing.command_line(self._settings.adapters[name], number, prompt)
             log = logs.create(logs.folder_of(self._repo, self._settings), number)
+            undo.callback(log.unlink)
             agent = self._agents.start(
                 name, argv, self._repo, _identity(item, change, reviewer), log
             )

@@ -162,7 +162,7 @@ def test_a_held_change_that_a_person_merges_leaves_the_inbox(github):
     herd = ReviewedHerd(github)
     herd.plan(a={"risk": "high"})
     with ci(github), herd.running("--review"):
-        until(lambda: herd.events("escalation"))
+        until(lambda: "escalation" in herd.output)
         with github.hub.lock:
             github.hub.merge(github.pull_of(1))
         until(lambda: herd.events("landed"))
