@@ -108,6 +108,9 @@ def work_the_board(repo):
     live_a_day(repo)
     worktree, task = repo.worktree("closing"), new("Closed with a reason")
     ok("task", "claim", task, cwd=worktree.path)
+    ok("task", "ask", task, "Is there anything to do?")
+    ok("task", "answer", task, "No.")
+    ok("task", "claim", task, cwd=worktree.path)
     ok("task", "status", task, "done", "--why", "Nothing to do", "--unreviewed")
     fire("SessionEnd.clear", "b")
     # The mark that follows a step which lost the lock, and was recorded late.

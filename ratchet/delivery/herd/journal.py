@@ -124,6 +124,7 @@ class HerdJournal:
         self.run_started: kinds.HerdRunStarted | None = None
         self.run_ended: kinds.HerdRunEnded | None = None
         """The end of the latest run, unless it has been carried on since."""
+        self._is_start_owed = False
         self._retries_read = 0
         self._on_demand = on_demand
         self._loaded: set[int] = set()
@@ -189,9 +190,27 @@ class HerdJournal:
         with store.writing():
             pass
 
+    def start_run(self, *, is_restart: bool) -> None:
+        """Start a run, or carry the last one on.
+
+        A new run is recorded only with its first event. Every herd reads these records as it
+        starts, so the idle runs of a scheduled job must not pile up.
+        """
+        if is_restart:
+            self.add("run-started", None, isRestart=True)
+        else:
+            self.run_started, self._is_start_owed = None, True
+
+    def end_run(self, *, is_finished: bool) -> None:
+        if self.run_started:
+            self.add("run-ended", None, isFinished=is_finished)
+
     @kinds.herd_writer
     def add(self, kind: str, issue: int | None, /, **data: object) -> None:
         caller = self._caller
+        if self._is_start_owed:
+            self._is_start_owed = False
+            self.add("run-started", None, isRestart=False)
         if issue is not None:
             self.load([issue])  # Or a later load would fold this event a second time.
         if issue in self.tracks:

@@ -22,7 +22,7 @@ _OTHERS_SHOWN = 10
 
 def begin(journal: HerdJournal, *, fresh: bool) -> None:
     """Carry the last run on, or start a new one. Call it before a new count of spend starts."""
-    journal.add("run-started", None, isRestart=not fresh and _is_carried_on(journal))
+    journal.start_run(is_restart=not fresh and _is_carried_on(journal))
 
 
 def _is_carried_on(journal: HerdJournal) -> bool:
@@ -46,13 +46,16 @@ class RunSummary:
         scope: Collection[int],
         reasons: Mapping[int, str],
     ) -> None:
-        assert journal.run_started
         self._backend = backend
         self._journal = journal
         self._scope = scope
         self._reasons = reasons
-        self._started_at = clock.parse(journal.run_started.at)
-        self._events = journal.after(journal.run_started.id)
+        self._heading = "Summary"
+        self._events: list[Event] = []
+        if journal.run_started:
+            since = spend_count.local_time(clock.parse(journal.run_started.at))
+            self._heading = f"Summary of the work since {since}"
+            self._events = journal.after(journal.run_started.id)
         self._touched: set[int] = set()
         self._landed: set[int] = set()
         for event in self._events:
@@ -67,7 +70,7 @@ class RunSummary:
         return not (self._touched or self._landed or self._reasons)
 
     def lines(self) -> list[str]:
-        lines = [f"Summary of the run that started at {spend_count.local_time(self._started_at)}"]
+        lines = [self._heading]
         try:
             still_open = {item.number: item for item in self._backend.items()}
             landed = self._landed_items(still_open)
@@ -164,11 +167,13 @@ def _cost(events: list[Event]) -> str:
     """Say what the agents cost. One whose cost is unknown was not free, so that is said too."""
     workers = list(_costs(events, "herd.worker-exit"))
     reviewers = list(_costs(events, "herd.review-exit"))
+    if not (workers or reviewers):
+        return "No agent was started, so it cost nothing."
     unknown = (workers + reviewers).count(None)
     agents = count(len(workers), "worker")
     if reviewers:
         agents += f" and {count(len(reviewers), 'reviewer')}"
-    if unknown and unknown == len(workers + reviewers):
+    if unknown == len(workers + reviewers):
         return f"The cost of its {agents} is unknown."
     line = f"Its {agents} cost ${_known(workers + reviewers):.2f}"
     if reviewers:

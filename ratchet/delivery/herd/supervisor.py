@@ -44,12 +44,12 @@ def run(
     with process.terminable(), alone(backend.caller.checkout, wait=0.5):
         machine.hide_folder(backend.caller)
         herd = _Herd(backend, settings, orders, say)
-        is_finished = False
         try:
             herd.run()
-            is_finished = True
-        finally:
-            herd.sum_up(summarise, is_finished=is_finished)
+        except BaseException as ending:
+            herd.sum_up(summarise, ending)
+            raise
+        herd.sum_up(summarise, None)
 
 
 class _Herd:
@@ -114,15 +114,15 @@ class _Herd:
         if not orders.dry_run:
             spend_count.finish(self._journal, self._limits)
 
-    def sum_up(self, summarise: Callable[[list[str]], None], *, is_finished: bool) -> None:
+    def sum_up(self, summarise: Callable[[list[str]], None], ending: BaseException | None) -> None:
         """Give the summary, unless the run never began or ends in an error before any agent."""
         if not self._has_begun:
             return
         reasons = self._dispatcher.skipped | self._review.reasons()
         found = summary.RunSummary(self._backend, self._journal, self._orders.scope, reasons)
-        if is_finished or not found.is_empty:
+        if not (isinstance(ending, Exception) and found.is_empty):
             summarise(found.lines())
-        self._journal.add("run-ended", None, isFinished=is_finished)
+        self._journal.end_run(is_finished=ending is None)
 
     def _prepare(self) -> None:
         """Take over from the last run, and say what will stop this one."""

@@ -255,7 +255,7 @@ def test_the_summary_covers_a_restart(either, ending):
     summary = either.review(2).out.partition("Summary")[2]
     assert "Build a" in summary
     assert f"Its 2 workers and 3 reviewers cost ${either.tally():.2f}" in summary
-    assert "Its 0 workers cost $0.00." in either.run("--once").out
+    assert "No agent was started" in either.run("--once").out
 
 
 @slow

@@ -75,7 +75,7 @@ def test_skipped_items_are_judged_together(herd, work_of):
     many = work_of(*POLL)
     assert many["processes"] == few["processes"]
     assert many["steps"] < 4.5 * few["steps"]
-    said = herd.run("--once").out
+    said = herd.run("--once").out.partition("Summary")[0]
     reasons = ("differs from", "is not on main", "has no plan file")
     assert [said.count(reason) for reason in reasons] == [16, 16, 16]
 
