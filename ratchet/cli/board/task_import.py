@@ -1,33 +1,61 @@
 """`ratchet task import`"""
 
+from collections import Counter
+
 import click
 
-from ratchet.board import task_file, tasks
+from ratchet.board.importing import arrival
+from ratchet.board.importing.formats import FORMATS, JSON_LINES
 from ratchet.cli import output
-from ratchet.cli.base import Command, json_option
+from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.board import task_text
 from ratchet.cli.caller import current_caller
-from ratchet.files import inputs, text
+from ratchet.files import text
 
 
-@click.command("import", cls=Command, example="ratchet task import plan.jsonl")
-@click.argument("file", type=click.Path(allow_dash=True, readable=False))
+@click.command(
+    "import",
+    cls=Command,
+    example="ratchet task import .beads/issues.jsonl --dry-run\nratchet task import plan.jsonl",
+)
+@click.argument("path", type=click.Path(allow_dash=True, readable=False))
+@click.option(
+    "--from",
+    "format_name",
+    type=click.Choice(list(FORMATS)),
+    metavar="FORMAT",
+    help=f"One of {', '.join(FORMATS)}. Without it, the format is recognised.",
+)
+@click.option("--dry-run", is_flag=True, help="Only say what would be imported.")
 @json_option
-def import_tasks(file: str) -> None:
-    """Add tasks from JSON Lines: all of them, or none.
+def import_tasks(path: str, format_name: str | None, dry_run: bool) -> None:
+    """Add tasks from another tracker or from JSON Lines: all, or none.
 
-    Each line is an object with a title, and optionally body, priority, tags, checklist (a list of
-    texts) and status (backlog or ready). FILE may be - for standard input.
+    PATH is a file, a folder to look in, or - for standard input. It may hold the tasks of Beads,
+    Backlog.md or Task Master, Markdown checkboxes, or the JSON of `gh issue list` or `ratchet task
+    list`. A second import of these adds only what is new. Only the owner may import done tasks or
+    ticked items.
+
+    In JSON Lines, each line is an object with a title, and optionally body, priority, tags,
+    checklist, status (backlog or ready), id, parent and after.
     """
-    caller = current_caller()
-    if file == "-":
-        name, data = inputs.STANDARD_INPUT, inputs.stdin_bytes()
-    else:
-        name, data = file, inputs.read_bytes(file)
-    drafts = task_file.drafts(inputs.as_text(data, name), name)
-    if not text.is_utf8(data):
-        encoding = text.encoding_of(data)
-        if not encoding.startswith("utf"):
-            output.warn(f"{name} was read as {encoding}. If a title looks wrong, save it as UTF-8.")
-    created = tasks.create(caller, drafts)
-    output.show(map(task_text.headline, created), [task.as_json() for task in created])
+    result = arrival.import_path(current_caller(), path, format_name, dry_run=dry_run)
+    lines = [task_text.headline(task) for task in result.created]
+    is_plain = result.format == JSON_LINES
+    if dry_run or not is_plain:
+        lines.insert(0, _summary(result, dry_run))
+    output.show(lines, result.as_json())
+    if is_plain or not flag("json"):
+        for warning in result.warnings:
+            output.warn(warning)
+
+
+def _summary(result: arrival.ImportResult, dry_run: bool) -> str:
+    verb = "Would import" if dry_run else "Imported"
+    line = f"{verb} {text.count(len(result.created), 'task')} from {result.format}"
+    statuses = Counter(task.status for task in result.created)
+    if statuses:
+        line += ": " + ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    if result.skipped:
+        line += f". Skipped {result.skipped:,} that the board has already"
+    return line + "."

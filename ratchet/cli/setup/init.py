@@ -1,12 +1,16 @@
 """`ratchet init`."""
 
 import contextlib
+import os
+import shlex
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
 from ratchet import home
+from ratchet.board.importing import discovery
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_checkout
 from ratchet.cli.loops.lever_options import set_up_options
@@ -71,10 +75,22 @@ def init(
         output.show(opt_in.ENFORCED[profile])
     if written.instructions:
         output.warn(f"added a note on subagents to {written.instructions}")
+    with contextlib.suppress(OSError):
+        _mention_tasks(Path(repo.root))
     # The repo has opted in by now, and `doctor` reports settings that cannot be read.
     with contextlib.suppress(RatchetError, OSError):
         if claude.sandbox_blocks_board(folder):
             output.warn(f"The agent cannot write the board yet. {home.sandbox_advice()}")
+
+
+def _mention_tasks(root: Path) -> None:
+    """Say how to import the tasks that another tool keeps in this repo."""
+    for name, paths in discovery.in_folder(root).items():
+        target = os.path.relpath(paths[0] if len(paths) == 1 else root)
+        command = f"ratchet task import {shlex.quote(target)}"
+        if len(paths) > 1:
+            command += f" --from {name}"
+        output.warn(f"Found {name} tasks. To put them on the board, run `{command}`.")
 
 
 def _ask_profile() -> str | None:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.board import refused
+from tests.support.importing import items, lines
 from tests.support.run import ok
 
 pytestmark = pytest.mark.usefixtures("repo")
@@ -35,7 +36,7 @@ def test_a_file_is_imported_however_it_was_saved(scratch, encoding):
         '{"title": "a", "priority": true}',
         '{"title": "a", "priority": 5}',
         '{"title": "a", "tags": "x"}',
-        '{"title": "a", "checklist": [{"text": "x", "done": true}]}',
+        '{"title": "a", "checklist": [{"text": "x", "ticked": true}]}',
         '{"title": "a", "status": "done"}',
     ],
 )
@@ -70,3 +71,34 @@ def test_a_data_frames_spellings_are_understood(scratch):
 def test_a_json_list_is_named_as_the_cause(scratch):
     (scratch / "plan").write_text('[\n  {"title": "x"}\n]')
     assert "is one JSON list" in refused("task", "import", scratch / "plan")
+
+
+def test_lines_link_to_each_other_and_to_the_board():
+    ok("task", "new", "Old")
+    plan = lines(
+        {"title": "Child", "parent": "top", "after": ["top", "T-0001", "gone"]},
+        {"id": "top", "title": "Top", "checklist": ["a", {"text": "b", "done": True}]},
+    )
+    result = ok("task", "import", "-", "--json", stdin=plan)
+    child, top = result.json
+    assert (child["parent"], child["after"]) == ("T-0003", ["T-0001", "T-0003"])
+    assert items(top) == [("a", False), ("b", True)]
+    assert result.err == "Child links to gone, which is missing.\n"
+    assert len(ok("task", "import", "-", "--json", stdin=plan).json) == 2
+
+
+def test_an_item_with_a_proof_is_ticked_only_by_running_it():
+    plan = lines({"title": "x", "checklist": [{"text": "a", "proof": "false", "done": True}]})
+    result = ok("task", "import", "-", "--json", stdin=plan)
+    assert result.json[0]["checklist"] == [{"n": 1, "text": "a", "done": False, "proof": "false"}]
+    assert "unticked" in result.err
+
+
+def test_a_proof_that_the_guard_would_stop_is_refused():
+    plan = lines({"title": "x", "checklist": [{"text": "a", "proof": "git push -f origin main"}]})
+    assert "line 1:" in refused("task", "import", "-", stdin=plan)
+
+
+def test_two_lines_cannot_share_an_id():
+    plan = lines({"id": 1, "title": "a"}, {"id": "1", "title": "b"})
+    assert "line 2: an earlier line has the id 1" in refused("task", "import", "-", stdin=plan)

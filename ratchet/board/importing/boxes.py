@@ -1,0 +1,89 @@
+"""Checkboxes in Markdown, for every format that has them."""
+
+import re
+from typing import NamedTuple
+
+from ratchet.board.importing.model import SourceItem
+from ratchet.files import markdown
+
+# People also mark a box with a sign for "started" or "dropped". A letter, as in `[P]`, is a label.
+_BOX = re.compile(r"\[(\s*[xX✓✔✅]\ufe0f?\s*|\s*|[-~/>!?.*])\](?!\()\s*(.*)")
+_TICKS = frozenset("xX✓✔✅")
+
+
+class Box(NamedTuple):
+    """A checkbox. `lines` are its own line and those that continue its text."""
+
+    mark: str
+    text: str
+    lines: list[markdown.Line]
+
+    @property
+    def is_ticked(self) -> bool:
+        return self.mark in _TICKS
+
+    @property
+    def start(self) -> int:
+        return self.lines[0].number
+
+    @property
+    def end(self) -> int:
+        return self.lines[-1].number
+
+    def as_item(self) -> SourceItem:
+        return SourceItem(self.text, self.is_ticked)
+
+
+def at(line: markdown.Line) -> Box | None:
+    """Return the box that a line begins with, if it has one with some text."""
+    found = _BOX.fullmatch(markdown.without_invisibles(line.words).removeprefix("-").strip())
+    if not found or not found[2]:
+        return None
+    return Box(found[1].strip()[:1], found[2], [line])
+
+
+def among(lines: list[markdown.Line]) -> list[Box]:
+    """Return the boxes in these lines, nested ones too. Code and comments hold none."""
+    found: list[Box] = []
+    for line in lines:
+        box = None if line.level else at(line)
+        if box:
+            found.append(box)
+        elif found and _continues(found[-1], line):
+            last = found[-1]
+            found[-1] = Box(last.mark, f"{last.text} {line.text}", [*last.lines, line])
+    return found
+
+
+def checklist(source: str) -> list[SourceItem]:
+    """Return an item for each box in a text."""
+    if "[" not in source:
+        return []
+    return [box.as_item() for box in among(markdown.parse(source).lines)]
+
+
+def criteria(source: str) -> tuple[list[SourceItem], str]:
+    """Return the items of a free text, and the rest of it.
+
+    Each entry of a list is an item, with a box or without. In a text with no list, each line is.
+    """
+    if not source.strip():
+        return [], ""
+    lines = markdown.parse(source).lines
+    entries = list(markdown.list_items(lines, nested=True))
+    if not entries:
+        entries = [[line] for line in lines if line.words and not line.level]
+    items = []
+    for entry in entries:
+        joined = entry[0]._replace(words=" ".join(line.words for line in entry))
+        box = at(joined)
+        items.append(box.as_item() if box else SourceItem(joined.words))
+    used = {line.number for entry in entries for line in entry}
+    rest = [line for number, line in enumerate(source.split("\n"), 1) if number not in used]
+    return items, "\n".join(rest).strip()
+
+
+def _continues(box: Box, line: markdown.Line) -> bool:
+    last = box.lines[-1]
+    is_next = bool(line.text) and line.number == last.number + 1
+    return is_next and bool(line.items) and line.items == last.items
