@@ -44,7 +44,7 @@ def squeezed(words: str) -> str:
 
 def known_priority(value: object) -> int | None:
     """Return the board's priority for a word such as `high`, or for a number from 0 to 4."""
-    return _PRIORITIES.get(str(value).strip().lower())
+    return _PRIORITIES.get(str(value).strip().lower().removesuffix(".0"))
 
 
 def priority(value: object, task_id: str, warnings: list[str]) -> int:

@@ -15,12 +15,12 @@ def test_a_bead_arrives_whole():
     whole = bead(
         "a-x",
         "a-y",
-        ("parent-child", "a-z"),
+        ("parent_child", "a-z"),
         ("discovered-from", "a-z"),
         title="Two\nlines",
         description="Why",
         design="How",
-        priority=0,
+        priority=0.0,
         issue_type="bug",
         assignee="dev",
         labels=["needs design"],
@@ -257,6 +257,7 @@ def test_github_issues():
     ("issue", "title", "status"),
     [
         ({"title": "a"}, "a", "backlog"),
+        ({"title": "a", "state": " Open"}, "a", "backlog"),
         ({"number": 4, "closed": True}, "Issue #4", "done"),
         ({"title": "a", "closedAt": "2026-01-01T00:00:00Z"}, "a", "done"),
     ],

@@ -41,7 +41,7 @@ class _Bead(Struct):
     notes: str | None = None
     acceptance_criteria: str | list[str] | None = None
     status: str | None = None
-    priority: int | str | None = None
+    priority: int | float | str | None = None
     issue_type: str | None = None
     created_at: str | None = None
     labels: list[str] | None = None
@@ -127,7 +127,7 @@ def _add_links(task: SourceTask, dependencies: list[_Dependency]) -> dict[str, l
     """Set the task's parent and order. Returns the links that the board has no place for."""
     others: dict[str, list[str]] = {}
     for link in dependencies:
-        kind = link.type or "blocks"
+        kind = (link.type or "blocks").strip().lower().replace("_", "-")
         if kind in _BLOCKING:
             task.after.append(link.depends_on_id)
         elif kind == _PARENT and task.parent is None:

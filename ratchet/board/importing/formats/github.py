@@ -128,7 +128,7 @@ def _stage(issue: _ListedIssue) -> Stage:
     """Return the stage from whichever fields were asked for. An open issue is not yet planned."""
     reason = fields.stage_of(issue.state_reason or "")
     if issue.state:
-        is_closed = issue.state.lower() != "open"
+        is_closed = fields.stage_of(issue.state) is Stage.DONE
     elif issue.closed is not None:
         is_closed = issue.closed
     else:
