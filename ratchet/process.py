@@ -112,10 +112,15 @@ def run(
 
 @contextmanager
 def alongside(
-    argv: Sequence[str], *, cwd: str, env: Mapping[str, str], log: IO[bytes]
+    argv: Sequence[str],
+    *,
+    cwd: str,
+    env: Mapping[str, str],
+    log: IO[bytes],
+    stdin: IO[bytes] | int = subprocess.DEVNULL,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Run a program beside this one. Its group ends with the block, or if this one is killed."""
-    child = _start(argv, cwd, env, subprocess.DEVNULL, log, log, ends_with_us=True)
+    child = _start(argv, cwd, env, stdin, log, log, ends_with_us=True)
     with _watched(child, _END_GROUP):
         try:
             yield child
@@ -188,7 +193,7 @@ def _start(
     try:
         if sys.platform == "win32":
             return windows.JobProcess(
-                windows.with_git_bash(argv),
+                windows.command(argv, cwd, env),
                 ends_with_us=ends_with_us,
                 cwd=cwd,
                 env=env,

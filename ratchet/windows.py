@@ -2,9 +2,10 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,6 +13,60 @@ from ratchet.errors import RatchetError
 
 # Claude Code's setting for the same purpose, so that people name the place once.
 _BASH_VARIABLE = "CLAUDE_CODE_GIT_BASH_PATH"
+_BATCH_SUFFIXES = (".cmd", ".bat")
+# cmd.exe reads these as code, or drops them, wherever they stand in a batch file's arguments.
+_CMD_SYNTAX = re.compile(r'["%!^&|<>\r\n]')
+# The line with which the batch file that npm writes for a package's command starts its program.
+_NPM_SHIM = re.compile(r'"%dp0%\\([^"%]+\.(?:exe|[cm]?js))"\s+%\*')
+
+
+def command(argv: Sequence[str], cwd: str | None, env: Mapping[str, str] | None) -> Sequence[str]:
+    """Return the command that starts this program with its arguments unchanged."""
+    argv = with_git_bash(argv)
+    executable = _find(argv[0], cwd, env)
+    behind_shim = _npm_program(executable)
+    if behind_shim:
+        return [*behind_shim, *argv[1:]]
+    if needs_cmd(executable) and any(map(_CMD_SYNTAX.search, argv[1:])):
+        raise RatchetError(
+            f"Cannot start {executable}: it is a batch file, so cmd.exe would read its arguments "
+            "as code. Name the program that it starts instead."
+        )
+    return [executable, *argv[1:]]
+
+
+def needs_cmd(executable: str) -> bool:
+    """Tell whether this is a batch file that only cmd.exe can run."""
+    return executable.lower().endswith(_BATCH_SUFFIXES) and not _npm_program(executable)
+
+
+def _find(name: str, cwd: str | None, env: Mapping[str, str] | None) -> str:
+    """Look a program up on PATH. `shutil.which` would prefer one in the current folder."""
+    folders = [os.path.abspath(cwd or "")]
+    if not os.path.dirname(name):
+        folders = list(filter(os.path.isabs, os.get_exec_path(env)))
+    suffixes = [".exe", *_BATCH_SUFFIXES]
+    if name.lower().endswith(tuple(suffixes)):
+        suffixes = [""]
+    places = (os.path.join(folder, name + suffix) for folder in folders for suffix in suffixes)
+    return next(filter(os.path.isfile, places), name)
+
+
+def _npm_program(executable: str) -> list[str]:
+    """Return the command behind a batch file that npm wrote, or nothing for any other program."""
+    shim = Path(executable)
+    if shim.suffix.lower() != ".cmd" or not shim.is_file():
+        return []
+    found = _NPM_SHIM.search(shim.read_text(encoding="utf-8", errors="replace"))
+    if found is None:
+        return []
+    program = shim.parent.joinpath(*found[1].split("\\"))
+    if program.suffix == ".exe":
+        return [str(program)]
+    node = shim.with_name("node.exe")
+    if node.is_file():
+        return [str(node), str(program)]
+    return [_find("node.exe", None, None), str(program)]
 
 
 def git_bash() -> str:
@@ -35,7 +90,9 @@ def git_bash() -> str:
 def _git_helpers() -> Path:
     """Ask git where it is installed, because the `git` on PATH may be a package manager's shim."""
     try:
-        asked = subprocess.run(["git", "--exec-path"], input=b"", capture_output=True)
+        asked = subprocess.run(
+            [_find("git", None, None), "--exec-path"], input=b"", capture_output=True
+        )
     except OSError:
         return Path()
     return Path(asked.stdout.decode(errors="replace").strip())

@@ -5,12 +5,14 @@ import shlex
 import sys
 from pathlib import Path
 
+from ratchet import bundle
 from ratchet.errors import RatchetError
 from ratchet.files import marks, user_files
 from ratchet.setup import wiring
 from ratchet.setup.change import SetupChange
 
 _MARK = "# Written by `ratchet install link`."
+_IS_WINDOWS = sys.platform == "win32"
 
 # Each plugin update lands in a new folder, and the old ones linger for a while.
 _FIND_CURRENT_VERSION = """\
@@ -43,9 +45,18 @@ def is_on_path() -> bool:
 
 
 def plan_install() -> list[SetupChange]:
-    link, wanted = path(), script(_MARK)
-    if link.resolve() == Path(sys.executable).parent.resolve() / "ratchet":
+    if path().resolve() == Path(sys.executable).parent.resolve() / "ratchet":
         return []  # pipx or uv has linked this very package.
+    changes = _plan_script(path(), script(_MARK))
+    if _IS_WINDOWS:
+        for_powershell = (
+            f"{_MARK}\n".encode() + Path(bundle.path("bin", "ratchet.ps1")).read_bytes()
+        )
+        changes += _plan_script(path().with_suffix(".ps1"), for_powershell)
+    return changes
+
+
+def _plan_script(link: Path, wanted: bytes) -> list[SetupChange]:
     if os.path.lexists(link) and not _is_ours(link):
         raise RatchetError(f"{link} is another program's. Move it away and run the command again.")
     if link.exists() and link.read_bytes() == wanted:
@@ -56,8 +67,8 @@ def plan_install() -> list[SetupChange]:
 
 
 def plan_removal() -> list[SetupChange]:
-    link = path()
-    return [SetupChange("remove", str(link), link.unlink)] if _is_ours(link) else []
+    links = filter(_is_ours, (path(), path().with_suffix(".ps1")))
+    return [SetupChange("remove", str(link), link.unlink) for link in links]
 
 
 def runs_this_copy(script: Path) -> bool:

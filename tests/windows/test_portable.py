@@ -10,8 +10,11 @@ import pytest
 from ratchet import windows
 from ratchet.board.worktrees import dependencies
 from ratchet.board.worktrees.repointing import repoint
+from ratchet.delivery.herd import prompt_file
 from ratchet.errors import RatchetError
 from ratchet.files import folders
+from ratchet.setup import link
+from tests.support.run import ok
 
 
 @pytest.fixture
@@ -117,3 +120,61 @@ def test_a_copy_of_a_windows_venv_names_its_own_checkout():
         rb"MAPPING = {'app': 'C:\\app\\my tree\\src'}",
         b'{"url": "file:///C:/app/my tree"}',
     ]
+
+
+@pytest.fixture
+def tools(scratch, monkeypatch):
+    """A folder that is all of PATH."""
+    (scratch / "tools").mkdir()
+    monkeypatch.setenv("PATH", str(scratch / "tools"))
+    return scratch / "tools"
+
+
+def test_a_command_from_npm_is_started_without_cmd(tools):
+    (tools / "node.exe").touch()
+    (tools / "codex.cmd").write_text('@ECHO off\n"%_prog%"  "%dp0%\\lib\\codex.js" %*\n')
+    (tools / "claude.cmd").write_text('@ECHO off\n"%dp0%\\lib\\claude.exe"   %*\n')
+    text = '100% "text"\n& more'
+    codex = [str(tools / "node.exe"), str(tools / "lib" / "codex.js"), text]
+    assert windows.command(["codex", text], None, None) == codex
+    assert windows.command(["claude", text], None, None) == [str(tools / "lib/claude.exe"), text]
+
+
+@pytest.mark.parametrize("text", ["%PATH%", "a & b", 'a "b"', "one\ntwo"])
+def test_any_other_batch_file_gets_only_plain_arguments(tools, text):
+    (tools / "agent.bat").write_text("@other %*\n")
+    assert windows.command(["agent", "a b"], None, None) == [str(tools / "agent.bat"), "a b"]
+    with pytest.raises(RatchetError, match="batch file"):
+        windows.command(["agent", text], None, None)
+
+
+def test_a_program_in_the_repo_does_not_pass_for_one_on_path(tools, scratch, monkeypatch):
+    monkeypatch.setenv("PATH", ".", prepend=os.pathsep)
+    (scratch / "git.cmd").touch()
+    (tools / "git.exe").touch()
+    assert windows.command(["git"], str(scratch), None) == [str(tools / "git.exe")]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "program", "is_needed"),
+    [
+        ("x" * 25_000, "agent.exe", False),
+        ("x" * 33_000, "agent.exe", True),
+        ('"' * 17_000, "agent.exe", True),  # Each is escaped.
+        ("🙂" * 17_000, "agent.exe", True),  # Each counts twice.
+        ("one\ntwo", "agent.cmd", True),
+    ],
+    ids=["fits", "long", "quotes", "emoji", "batch"],
+)
+def test_which_prompts_a_command_line_cannot_carry(monkeypatch, prompt, program, is_needed):
+    monkeypatch.setattr(prompt_file, "_IS_WINDOWS", True)
+    assert prompt_file.is_needed([program, prompt], program) == is_needed
+
+
+def test_the_link_comes_with_a_script_for_powershell(monkeypatch):
+    monkeypatch.setattr(link, "_IS_WINDOWS", True)
+    for _ in range(2):
+        ok("install", "link")
+    assert sorted(os.listdir(link.path().parent)) == ["ratchet", "ratchet.ps1"]
+    ok("install", "link", "--remove")
+    assert os.listdir(link.path().parent) == []
