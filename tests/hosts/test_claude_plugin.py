@@ -7,7 +7,7 @@ import pytest
 from ratchet import __version__
 from tests.hosts.claude import bash, tool
 from tests.support.repo import Repo
-from tests.support.run import ok, spawn
+from tests.support.run import ROOT, ok, spawn
 
 pytestmark = pytest.mark.hosts
 
@@ -54,6 +54,24 @@ def test_work_passes_from_one_session_to_the_next(claude, install_plugin, repo, 
     assert HANDOFF in claude.session().first_request()
     assert list((state / "runtime").glob("*/sqlalchemy"))
     assert not (state / "logs" / "errors.log").exists()
+
+
+def test_the_powershell_tool_runs_ratchet_as_the_session(claude, install_plugin, repo):
+    linters = ROOT / ".hosts" / "linters" / "bin"
+    if not (linters / "pwsh").exists():
+        pytest.skip("PowerShell is not installed")
+    ok("task", "new", "Port the parser", "--ready")
+    install_plugin()
+    claude.env["PATH"] += f":{linters}"
+    claude.env |= {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    # On Windows, `ratchet` alone would mean this script.
+    commands = ["ratchet.ps1 task claim T-0001", "ratchet.ps1 task review 1 approve --as-owner"]
+    scenario = [*(tool("PowerShell", command=command) for command in commands), "Done."]
+    claimed, denied = claude.session(scenario, allow="PowerShell").tool_results()
+    assert "in_progress" in claimed
+    assert "[ratchet guardrail:" in denied
+    (session,) = ok("session", "list", "--json").json
+    assert ok("task", "show", "T-0001", "--json").json["session"] == session["id"]
 
 
 def test_a_subagent_is_guarded_and_told_of_the_task(claude, install_plugin, repo):

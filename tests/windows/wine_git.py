@@ -5,6 +5,7 @@ wait for it nor hand it a pipe, so everything passes through files.
 """
 
 import _winapi
+import ctypes
 import io
 import os
 import re
@@ -15,6 +16,8 @@ import tempfile
 import time
 import zipfile
 from pathlib import Path
+
+IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 
 def write_launcher(path, python, source):
@@ -42,12 +45,22 @@ def on_linux(text):
     return text
 
 
+def object_stores():
+    """Return the other folders of objects that git is to read, as Linux spells them."""
+    stores = os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(";")
+    listed = Path(os.environ.get("GIT_OBJECT_DIRECTORY", ""), "info", "alternates")
+    if listed.exists():
+        stores += listed.read_text(encoding="utf-8").splitlines()
+    return ":".join(map(on_linux, filter(None, stores)))
+
+
 def forward(program, args):
     variables = [
         f"{name}={on_linux(value)}"
         for name, value in os.environ.items()
         if name.startswith(("GIT_", "RATCHET_", "HOME"))
     ]
+    variables.append(f"GIT_ALTERNATE_OBJECT_DIRECTORIES={object_stores()}")
     command = ["env", "-i", "PATH=/usr/bin:/bin", *variables, program, *map(on_linux, args)]
     with tempfile.TemporaryDirectory(dir="Z:/tmp", ignore_cleanup_errors=True) as aside:
         folder, there = Path(aside), on_linux(aside)
