@@ -89,11 +89,11 @@ def _lies_beside(caller: Caller, place: str, places: set[str]) -> bool:
 def match(tasks: list[SourceTask], rows: list[SourceRow], kind: TaskFormat) -> dict[int, int]:
     """Return the board's number for each task that it has already, by position in the list.
 
-    An id may occur twice, so the tasks that have not changed are paired first. Where ids are made
-    from titles, a task whose title alone has changed is paired last.
+    An id may occur twice, so the tasks that have not changed are paired first. In a whole tracker,
+    one whose id alone has changed is paired last, such as a promoted draft or a renamed heading.
     """
     passes = [(True, True), (True, False)]
-    if not kind.has_ids:
+    if not kind.is_export:
         passes.append((False, True))
     prints = [fingerprint(task) for task in tasks]
     matched: dict[int, int] = {}

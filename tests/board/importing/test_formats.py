@@ -280,3 +280,11 @@ def test_another_boards_list(repo, scratch):
     assert (child["parent"], child["after"], child["status"]) == ("T-0003", ["T-0003"], "ready")
     assert notes(child)[0].endswith(": Halfway")
     assert counts(stdin=listing) == (0, 2)
+
+
+def test_a_promoted_backlog_draft_is_the_same_task(repo):
+    backlog_task(repo, "drafts/draft-1 - a", "id: DRAFT-1\ntitle: An idea")
+    imported("backlog")
+    (repo.path / "backlog/drafts/draft-1 - a.md").unlink()
+    backlog_task(repo, "tasks/task-7 - a", "id: task-7\ntitle: An idea")
+    assert counts("backlog") == (0, 1)
