@@ -65,13 +65,17 @@ def test_the_powershell_tool_runs_ratchet_as_the_session(claude, install_plugin,
     claude.env["PATH"] += f":{linters}"
     claude.env |= {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
     # On Windows, `ratchet` alone would mean this script.
-    commands = ["ratchet.ps1 task claim T-0001", "ratchet.ps1 task review 1 approve --as-owner"]
+    commands = [
+        "ratchet.ps1 task claim T-0001",
+        "ratchet.ps1 task review T-0001 approve --as-owner",
+        "(ratchet.ps1 task show T-0001 --json | ConvertFrom-Json).session",
+    ]
     scenario = [*(tool("PowerShell", command=command) for command in commands), "Done."]
-    claimed, denied = claude.session(scenario, allow="PowerShell").tool_results()
+    claimed, denied, holder = claude.session(scenario, allow="PowerShell").tool_results()
     assert "in_progress" in claimed
     assert "[ratchet guardrail:" in denied
     (session,) = ok("session", "list", "--json").json
-    assert ok("task", "show", "T-0001", "--json").json["session"] == session["id"]
+    assert holder.strip() == session["id"]
 
 
 def test_a_subagent_is_guarded_and_told_of_the_task(claude, install_plugin, repo):
