@@ -38,7 +38,7 @@ recall_python() {
 
 # Sets $python to the first Python 3.11+ that really runs.
 search_python() {
-  # The entries for Codex and Gemini CLI turn word splitting and patterns off.
+  # The entries for other hosts than Claude Code turn word splitting and patterns off.
   unset IFS
   set +f
   off_path="/usr/bin /opt/homebrew/bin /usr/local/bin"

@@ -18,7 +18,8 @@ has_marker() {
   return 1
 }
 # The payload is still read, or the host would report a broken pipe.
-case $1:$2 in claude:PostToolUse*) has_marker || exec cat >/dev/null ;; esac
+# Cursor runs Claude Code's entries, and this is when its agent gets mail.
+case $1:$2:${CURSOR_VERSION-} in claude:PostToolUse*:) has_marker || exec cat >/dev/null ;; esac
 
 python_flags=
 recall_python && exec_python ratchet.hook "$@"
@@ -40,5 +41,7 @@ opted_in "$PWD" || opted_in "${CLAUDE_PROJECT_DIR-}" || exit 0
 told=$state/runtime/told-no-python
 [ -n "$(find "$told" -mmin -60 2>/dev/null)" ] && exit 0
 (umask 077 && mkdir -p "$state/runtime" && echo >"$told") 2>/dev/null
-printf '{"systemMessage": "[ratchet] The guard and the board are off: %s"}\n' "$no_python"
+key='"systemMessage"'
+[ -z "${COPILOT_PROJECT_DIR-}" ] || key='"type": "progress", "message"'
+printf '{%s: "[ratchet] The guard and the board are off: %s"}\n' "$key" "$no_python"
 exit 0

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import config, pending
+from ratchet import config, hosts, pending
 from ratchet.board import identity, inputs
 from ratchet.errors import RatchetError
 from ratchet.store import events, kinds, tasks
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 # The writer outside any session. Its claims never expire, and it has no special authority.
 TERMINAL = "terminal"
-_SESSION_VARIABLES = ("RATCHET_SESSION_ID", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
 
 
 def of_command(
@@ -24,14 +23,29 @@ def of_command(
     """Who runs a command such as `task note`. `named` is the value of `--session`."""
     identity.recognise(checkout)
     identity.note_root_commit(checkout)
-    own = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
-    call = pending.take(command, pending.task_key(task_id), repo=checkout.main, session=own)
-    own = own or (call and call.session) or TERMINAL
+    own, is_certain = _session_of_shell()
+    task = pending.task_key(task_id)
+    call = pending.take(command, task, repo=checkout.main, session=own)
+    if call is None and not is_certain:
+        call = pending.take(command, task, repo=checkout.main, session=None)
+    own = (call and call.session) or own or TERMINAL
     session = inputs.session_id(own if named is None else named)
     caller = Caller(checkout, session, agent=(call and call.agent) or None)
     caller.pending = call
     caller.is_borrowed = session != own
     return caller
+
+
+def _session_of_shell() -> tuple[str | None, bool]:
+    """Return the session id in the environment, and False if it may be only a subagent's."""
+    exported = os.environ.get("RATCHET_SESSION_ID")
+    if exported:
+        return exported, True
+    for host in hosts.of_shell():
+        found = os.environ.get(host.session_variable)
+        if found:
+            return found, host.subagents_share_session_variable
+    return None, True
 
 
 def of_owner(checkout: "Checkout") -> "Caller":

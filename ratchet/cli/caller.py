@@ -4,6 +4,7 @@ import os
 
 import click
 
+from ratchet import hosts
 from ratchet.board import caller
 from ratchet.cli import output
 from ratchet.cli.base import current_repo, flag
@@ -19,7 +20,8 @@ def current_caller() -> caller.Caller:
     # The owner's terminal and `!` commands pass no hook, and so leave no pending call. Neither
     # does a launcher's agent in a host that has no hooks.
     is_launched = os.environ.get("RATCHET_LAUNCHED_BY") == "platform"
-    found.is_owner = found.pending is None and not is_launched
+    may_be_owner = all(host.owner_uses_shell for host in hosts.of_shell())
+    found.is_owner = found.pending is None and may_be_owner and not is_launched
     return found
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from ratchet import clock, home, lean
+from ratchet import clock, home, hosts, lean
 from ratchet.cli.base import flag
 from ratchet.files.text import printable
 
@@ -17,13 +17,6 @@ T = TypeVar("T")
 MAX_LINES = 60
 PREVIEW_LINES = 20
 _KEPT_FILES = 200
-_AGENT_VARIABLES = (
-    "RATCHET_SESSION_ID",
-    "CLAUDE_CODE_SESSION_ID",
-    "CODEX_SESSION_ID",
-    "GEMINI_CLI",
-    "COPILOT_AGENT_SESSION_ID",
-)
 
 
 def show(lines: str | Iterable[str], data: object = None) -> None:
@@ -82,7 +75,7 @@ def busy(doing: str) -> AbstractContextManager[object]:
 
 
 def in_agent_session() -> bool:
-    return bool(flag("session")) or any(os.environ.get(name) for name in _AGENT_VARIABLES)
+    return bool(flag("session") or os.environ.get("RATCHET_SESSION_ID") or hosts.of_shell())
 
 
 def _spill(text: str) -> str:

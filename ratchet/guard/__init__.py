@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import home
+from ratchet import home, hosts
 from ratchet.guard.call import ASK, BLOCK, PROMPTING_TOOLS, UNJUDGED, WARN, Call, Verdict
 from ratchet.shell import DELETE, MOVE, READ, TooComplex, program_name
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _STRICTNESS = (UNJUDGED, WARN, ASK, BLOCK)
 _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
 _INTERPRETERS = ("python", "py", "php", "ruby", "node")
-_HOSTS_AND_RATCHET = ("ratchet", "claude", "codex", "gemini", "copilot")
+_HOSTS_AND_RATCHET = ("ratchet", *hosts.NAMES)
 _LIST_VARIABLES = ("env", "printenv", "export", "declare", "typeset", "ps")
 # A file of secrets is hidden, lies in a hidden folder, or has one of these in its path.
 _SECRET_HINTS = (

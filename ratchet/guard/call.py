@@ -141,10 +141,14 @@ class Call:
 
     def _file_tool_touches(self) -> list[Touch]:
         if self.tool == "Grep":
-            folder = os.path.expanduser(self.field("path") or ".")
+            # Copilot CLI can search several paths at once.
+            named = [self.field("path"), *(self.input.get("paths") or [])]
+            folders = [os.path.expanduser(clean(str(folder))) for folder in named if folder] or [
+                "."
+            ]
             selectors = self.field("glob").replace(",", " ").translate({123: " ", 125: " "}).split()
-            selected = [f"{folder}/{glob}" for glob in selectors if not glob.startswith("!")]
-            return [Touch(READ, self.cwd, name) for name in (folder, *selected)]
+            selected = [f"{at}/{glob}" for at in folders for glob in selectors if glob[0] != "!"]
+            return [Touch(READ, self.cwd, name) for name in (*folders, *selected)]
         if self.tool != "Read" and self.tool not in WRITING_TOOLS:
             return []
         name = os.path.expanduser(self.field("file_path") or self.field("notebook_path"))

@@ -2,6 +2,7 @@
 
 import os
 
+from ratchet import hosts
 from ratchet.shell import paths
 from ratchet.vcs import checkout
 
@@ -9,19 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Call
 
-# Each host's folder: the variable that moves it, where it is otherwise, and the folders in it
-# where the host or its agent keeps plans, memory, tasks, teams and tool results.
-_HOST_FOLDERS = (
-    (
-        "CLAUDE_CONFIG_DIR",
-        "~/.claude",
-        "plans tasks teams todos agent-memory projects/*/memory projects/*/*/tool-results",
-    ),
-    ("CODEX_HOME", "~/.codex", "memories"),
-    ("GEMINI_CLI_HOME", "~", ".gemini/tmp"),
-    ("COPILOT_HOME", "~/.copilot", "session-state"),
-    ("CURSOR_CONFIG_DIR", "~/.cursor", "plans"),
-)
 _USER_CACHES = ("~/.cache", "~/Library/Caches", "~/.npm")
 # Tools make these again, whether or not git has been told to ignore them.
 _CACHE_NAMES = (
@@ -72,12 +60,12 @@ def is_in_scratch_repo(call: "Call", path: str) -> bool:
 
 def is_hosts_own(path: str) -> bool:
     """Whether a real path is, or lies in, a host's folder of plans, memory, tasks or results."""
-    for variable, default, patterns in _HOST_FOLDERS:
-        folder = _real(os.environ.get(variable) or default)
+    for host in hosts.every():
+        folder = _real(host.config_folder())
         if not paths.within(path, folder):
             continue
         names = paths.relative(path, folder).split("/")
-        if any(_begins_with(names, pattern.split("/")) for pattern in patterns.split()):
+        if any(_begins_with(names, pattern.split("/")) for pattern in host.agent_folders):
             return True
     return False
 

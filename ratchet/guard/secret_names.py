@@ -2,6 +2,7 @@
 
 import os
 
+from ratchet import hosts
 from ratchet.shell import UNKNOWN
 
 _TEMPLATES = {"example", "sample", "template"}
@@ -10,20 +11,20 @@ _TEMPLATES = {"example", "sample", "template"}
 _CREDENTIAL_FILES = (
     "/.aws/credentials", "/.azure/accesstokens.json", "/.azure/msal_token_cache.json",
     "/.boto", "/.bundle/credentials", "/.cargo/credentials", "/.cargo/credentials.toml",
-    "/.claude/.credentials.json", "/.codex/auth.json", "/.composer/auth.json",
+    "/.composer/auth.json",
     "/.config/composer/auth.json", "/.config/doctl/config.yaml", "/.config/gh/hosts.yml",
     "/.config/git/credentials", "/.config/glab-cli/config.yml", "/.config/hub",
     "/.config/netlify/config.json", "/.config/rclone/rclone.conf", "/.config/stripe/config.toml",
     "/.databrickscfg", "/.docker/config.json", "/.dockercfg", "/.fly/config.yml",
-    "/.gem/credentials", "/.gemini/oauth_creds.json", "/.git-credentials", "/.kaggle/kaggle.json",
+    "/.gem/credentials", "/.git-credentials", "/.kaggle/kaggle.json",
     "/.kube/config", "/.my.cnf", "/.mylogin.cnf", "/.netrc", "/_netrc", "/.pgpass",
     "/.pulumi/credentials.json", "/.pypirc", "/.railway/config.json", "/.s3cfg",
     "/.terraform.d/credentials.tfrc.json", "/.terraformrc", "/.vault-token",
     "/.wrangler/config/default.toml", "/com.vercel.cli/auth.json", "/containers/auth.json",
     "/etc/gshadow", "/etc/shadow", "/gcloud/access_tokens.db",
     "/gcloud/application_default_credentials.json", "/gcloud/credentials.db",
-    "/github-copilot/apps.json", "/github-copilot/hosts.json", "/huggingface/token",
-    "/opencode/auth.json", "/pypoetry/auth.toml", "/serviceaccount/token", "/sops/age/keys.txt",
+    "/huggingface/token",
+    "/pypoetry/auth.toml", "/serviceaccount/token", "/sops/age/keys.txt",
     "/config/master.key", "/.gnupg/secring.gpg",
 )  # fmt: skip
 _CREDENTIAL_FOLDERS = (
@@ -71,9 +72,16 @@ def secret_in(path: str) -> str | None:
         return "a private key"
     if lower.endswith(_CREDENTIAL_FILES) or any(at in lower for at in _CREDENTIAL_FOLDERS):
         return "credentials"
+    if _is_hosts_login(lower):
+        return "credentials"
     if name in _CREDENTIALS_AT_HOME and _is_home(os.path.dirname(path)):
         return "credentials"
     return None
+
+
+def _is_hosts_login(path: str) -> bool:
+    endings = [ending for host in hosts.mentioned_in(path) for ending in host.credentials]
+    return any(path.endswith(end) or (end.endswith("/") and end in f"{path}/") for end in endings)
 
 
 def is_folder_of_secrets(path: str) -> bool:

@@ -14,7 +14,6 @@ def main() -> None:
         lean.hurry()
         from ratchet.hook.dispatch import read_payload, respond
 
-        if answer := respond(sys.argv[1], sys.argv[2], read_payload()):
-            sys.stdout.write(lean.dumps(answer) + "\n")
+        sys.stdout.write(respond(sys.argv[1], sys.argv[2], read_payload()))
     finally:
         lean.leave()

@@ -34,7 +34,7 @@ def before_call(host: "Host", payload: "dict[str, Any]", reach: "Reach") -> str:
         marker.finish()
     is_owed = any(marker.state != markers.SEEN for marker in found)
     saved_at = markers.saved_at(reach.root)
-    is_stale = not (host.has_async_hooks and 0 <= time.time() - saved_at < FRESH_SECONDS)
+    is_stale = not (host.saves_after_call and 0 <= time.time() - saved_at < FRESH_SECONDS)
     whole = not saved_at or reach.deletes or (reach.is_whole and is_stale)
     if not (is_owed or whole or reach.at_risk):
         return ""

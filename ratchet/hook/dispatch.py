@@ -3,8 +3,8 @@
 import os
 import sys
 
-from ratchet import config, home, lean
-from ratchet.hosts.host import Host, Reply, named
+from ratchet import config, home, hosts, lean
+from ratchet.hosts.host import Host, Reply
 from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
@@ -14,22 +14,26 @@ if TYPE_CHECKING:
 MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 
 
-def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
-    """The JSON that answers a payload; None to say nothing."""
+def respond(entry_name: str, event: str, raw: bytes) -> str:
+    """Return the text that answers a payload, which is empty if there is nothing to say."""
     payload: dict[str, Any] = {}
     fault = None
     try:
         payload = _parse(raw)
     except (ValueError, RecursionError) as error:
         fault = error
-    host = named(host_name)
-    if event.startswith("PostToolUse") and host.has_async_hooks:
+    host = hosts.of_hook(entry_name, payload)
+    translated = host.translate(event, payload)
+    if translated is None:
+        return ""
+    payload = translated
+    if event.startswith("PostToolUse") and host.saves_after_call:
         # Only its marker counts: the call may have deleted ratchet.toml, or the whole checkout.
         _after_call(host, payload)
-        return None
+        return ""
     repo = _opted_in_checkout(host, payload)
     if repo is None:
-        return None
+        return ""
     try:
         if "ratchet-new" in sys._xoptions:
             from ratchet import runtime
@@ -42,7 +46,7 @@ def respond(host_name: str, event: str, raw: bytes) -> "dict[str, Any] | None":
             reply = _with_mail(reply, host, payload)
     except Exception as error:
         reply = _failed(event, error)
-    return host.answer(event, reply) if reply else None
+    return host.output(event, reply) if reply else ""
 
 
 def _handle(

@@ -227,7 +227,7 @@ def _refuse_stop(call: _Call) -> Reply | None:
     from ratchet.hook import turn
 
     # Following a command can start git, so this is done with no transaction open.
-    if turn.only_read(call.host, call.seen.transcript, call.seen.folder):
+    if turn.only_read(call.host.calls_of_turn(call.payload), call.seen.folder):
         return None
     with store.writing(wait=_LOCK_WAIT_SECONDS, upgrade=False) as db:
         lifecycle.refuse_stop(db, call.caller, call.unrecorded)

@@ -1,10 +1,8 @@
 """Whether the turn that is stopping only looked and talked, and so has nothing to hand off."""
 
-from ratchet.hosts import transcript
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.hosts.host import Host, ToolCall
+    from ratchet.hosts.host import ToolCall
 
 _SHELL_TOOLS = ("Bash", "PowerShell")
 # Under Claude Code's names, and then those of other hosts that have no such name.
@@ -15,9 +13,8 @@ _READING_TOOLS = (
 _READING_AGENTS = ("Explore", "ratchet:reader")
 
 
-def only_read(host: "Host", path: str | None, cwd: str) -> bool:
-    """Return whether the transcript shows that the turn's calls, if any, only read."""
-    calls = transcript.calls_of_turn(host, path)
+def only_read(calls: "list[ToolCall] | None", cwd: str) -> bool:
+    """Return whether a turn's calls are known, and only read."""
     if calls is None:
         return False
     # Shell calls come last, so that a turn with an edit never loads the parser.

@@ -36,13 +36,30 @@ def host_arguments(name: str) -> list[str]:
     return line.split("\0") if name in line and "launch.sh" not in line else []
 
 
+def is_prompted_or_detached(name: str) -> bool:
+    """Whether a host that does not say so is headless: it has `-p`, or runs with no terminal."""
+    flags = {word.partition("=")[0] for word in host_arguments(name)}
+    if flags & {"-p", "--prompt"} or os.environ.get("CI") == "true":
+        return True
+    try:
+        os.close(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDONLY))
+    except OSError:
+        return True
+    return False
+
+
+def path_advice() -> list[str]:
+    """Return how the agent can run `ratchet`, if it is not on PATH."""
+    if any(os.path.isfile(os.path.join(at, "ratchet")) for at in os.get_exec_path()):
+        return []
+    beside_python = os.path.join(os.path.dirname(sys.executable), "ratchet")
+    command = beside_python if bundle.is_wheel() else bundle.path("bin", "ratchet")
+    return [f"run `ratchet` as `{quoted(command)}`"]
+
+
 def shell_advice(session: str, host_session: str | None) -> list[str]:
     """For a host whose shell a hook cannot set up. `host_session` is the id that it exports."""
-    advice = []
-    if not any(os.path.isfile(os.path.join(at, "ratchet")) for at in os.get_exec_path()):
-        beside_python = os.path.join(os.path.dirname(sys.executable), "ratchet")
-        command = beside_python if bundle.is_wheel() else bundle.path("bin", "ratchet")
-        advice.append(f"run `ratchet` as `{quoted(command)}`")
+    advice = path_advice()
     # An id that the host inherited from an outer session reaches its shell too, and comes first.
     inherited = os.environ.get("RATCHET_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
     # With no id at all, a command learns its session from the pending call.

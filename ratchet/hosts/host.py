@@ -2,6 +2,8 @@
 
 import os
 
+from ratchet import lean
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -45,12 +47,16 @@ class Host:
     """Maps payloads in and answers out. Another host overrides what it does differently."""
 
     name = "claude"
-    # Whether checkpoints are saved after a call, by a hook that the host does not wait for.
-    has_async_hooks = True
+    # Whether the hook after a call only saves its checkpoint. If not, the next hook saves it.
+    saves_after_call = True
     # The events at which the agent is given its mail. What a hook says must reach the model there.
     mail_events: tuple[str, ...] = ("UserPromptSubmit", "PreToolUse")
     # The host hands the model background results and hooks' feedback as if a person had typed them.
     own_prompts: tuple[str, ...] = ("<task-notification>", "Stop hook feedback:")
+
+    def translate(self, event: str, payload: "dict[str, Any]") -> "dict[str, Any] | None":
+        """Return the payload with Claude Code's common fields, or None if it is to be ignored."""
+        return payload
 
     def folder(self, payload: "dict[str, Any]") -> str:
         """Where the call would run; nothing if the payload does not say."""
@@ -70,12 +76,8 @@ class Host:
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         """The tool and its input, under Claude Code's names."""
         tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
-        if tool == "Edit" and isinstance(tool_input, str):
-            return "apply_patch", {"command": tool_input}  # Copilot CLI sends a patch as bare text.
         if not isinstance(tool, str) or not isinstance(tool_input, dict):
             raise ValueError("the payload has no tool_name and tool_input")
-        if "path" in tool_input and tool in ("Read", "Write", "Edit"):
-            return tool, _from_copilot(tool_input)
         return tool, tool_input
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
@@ -100,6 +102,15 @@ class Host:
             answer["systemMessage"] = reply.notice
         return answer
 
+    def output(self, event: str, reply: Reply) -> str:
+        """Return what the hook prints."""
+        answer = self.answer(event, reply)
+        return lean.dumps(answer) + "\n" if answer else ""
+
+    def notice(self, line: str) -> "dict[str, Any]":
+        """Return the answer that only shows the person a line."""
+        return {"systemMessage": line}
+
     def pid(self) -> int | None:
         """The host's own process."""
         pid = os.environ.get("CLAUDE_PID", "")
@@ -120,6 +131,13 @@ class Host:
     def is_from_person(self, prompt: str) -> bool:
         return not prompt.lstrip().startswith(self.own_prompts)
 
+    def calls_of_turn(self, payload: "dict[str, Any]") -> "list[ToolCall] | None":
+        """Return the calls of the turn that is stopping, or None if they cannot be told."""
+        from ratchet.hosts import transcript
+
+        path = payload.get("transcript_path")
+        return transcript.calls_of_turn(self, path if isinstance(path, str) else None)
+
     def is_tool_record(self, record: "Any") -> bool:
         """Whether a line of the transcript is a tool's call or result. May raise on odd shapes."""
         return any(block["type"] in ("tool_use", "tool_result") for block in _blocks(record))
@@ -136,35 +154,6 @@ class Host:
         return all(self.is_from_person(block.get("text", "")) for block in _blocks(record))
 
 
-def _from_copilot(tool_input: "dict[str, Any]") -> "dict[str, Any]":
-    """Rename the fields of Copilot CLI, which loads the plugin and borrows only the tool names."""
-    names = {
-        "path": "file_path",
-        "file_text": "content",
-        "old_str": "old_string",
-        "new_str": "new_string",
-    }
-    renamed = {names.get(key, key): value for key, value in tool_input.items()}
-    match tool_input.get("view_range"):
-        case [int(first), int(last)]:
-            renamed["offset"] = first
-            if last >= first:  # -1 stands for the end of the file.
-                renamed["limit"] = last - first + 1
-    return renamed | tool_input
-
-
 def _blocks(record: "Any") -> "list[dict[str, Any]]":
     content = record["message"]["content"]
     return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
-
-
-def named(name: str) -> Host:
-    if name == "codex":
-        from ratchet.hosts.codex import Codex
-
-        return Codex()
-    if name == "gemini":
-        from ratchet.hosts.gemini import Gemini
-
-        return Gemini()
-    return Host()

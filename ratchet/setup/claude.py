@@ -5,11 +5,10 @@ which the host loads as a plugin named `ratchet`, and passes over if the real pl
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle
+from ratchet import bundle, hosts
 from ratchet.setup import host_settings, own_folders, wiring
 from ratchet.setup.change import SetupChange
 from ratchet.vcs import checkout
@@ -25,17 +24,11 @@ _PARTS = (
 
 
 def config_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
+    return Path(hosts.named("claude").config_folder())
 
 
 def settings_file() -> Path:
     return config_folder() / "settings.json"
-
-
-def servers_file() -> Path:
-    """Where the user's MCP servers are: beside the default config folder, inside any other."""
-    folder = config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
-    return folder / ".claude.json"
 
 
 def plugins_file() -> Path:
@@ -74,7 +67,6 @@ def sandbox_blocks_board(folder: str = ".") -> bool:
 
 
 def plan_install() -> list[SetupChange]:
-    wiring.refuse_plugin_copy()
     parts = own_folders.plan_fill(_plugin_folder(), _plugin_files(), "the skills and commands")
     return host_settings.plan_hooks(settings_file(), wiring.settings_hooks()) + parts
 

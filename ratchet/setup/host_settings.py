@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
@@ -33,8 +34,27 @@ def encode(path: Path, settings: dict[str, Any]) -> bytes:
     """The settings as the file's new content."""
     if _without_comments(source := source_of(path)) != source:
         refuse(path, "holds comments, which rewriting it would lose")
+    original = _backup_holding(path, settings)
+    if original:
+        return original
     content = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
     return content.encode(errors="backslashreplace")  # A lone surrogate goes back to its escape.
+
+
+def _backup_holding(path: Path, settings: dict[str, Any]) -> bytes:
+    """Return the newest backup with just these settings, so that a removal restores the layout."""
+    backups = path.parent.glob(f"{path.name}.ratchet-backup-*")
+    for backup in sorted(backups, key=lambda found: (len(found.name), found.name), reverse=True):
+        with suppress(RatchetError, OSError):
+            if _meaning(read(backup)) == _meaning(settings):
+                return backup.read_bytes()
+    return b""
+
+
+def _meaning(settings: dict[str, Any]) -> str:
+    """Return the settings as text to compare. An event with no hooks counts as absent."""
+    hooks = {event: groups for event, groups in table(settings, "hooks").items() if groups}
+    return json.dumps(settings | {"hooks": hooks}, sort_keys=True)
 
 
 def plan_replacement(

@@ -5,14 +5,15 @@ the launcher finds it.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import user_files
-from ratchet.setup import claude, codex, gemini, host_settings, link, toml_settings
+from ratchet.hosts.adapter import Adapter
+from ratchet.setup import host_settings, link, toml_settings
 from ratchet.setup.change import SetupChange
 from ratchet.vcs import checkout
 
@@ -23,63 +24,39 @@ _WHAT = f"the MCP server {NAME}"
 Entry = dict[str, Any]
 
 
-class _Host(NamedTuple):
-    folder: Callable[[], Path]
-    file: Callable[[], Path]
-    settings: Entry
-    names_its_project: bool = False
-
-
-_HOSTS = {
-    "claude": _Host(claude.config_folder, claude.servers_file, {"type": "stdio"}, True),
-    "codex": _Host(
-        codex.config_folder,
-        codex.config_file,
-        {
-            # Otherwise Codex asks the model before the server has listed its tools.
-            "required": True,
-            "startup_timeout_sec": 120,  # After an update, the first start installs the SDK.
-            "env_vars": ["RATCHET_HOME", "RATCHET_DATA_DIR", "RATCHET_PYTHON", "RATCHET_AGENT"],
-        },
-    ),
-    "gemini": _Host(gemini.config_folder, gemini.settings_file, {}),
-}
-
-
-def plan_install(host_name: str, named_roots: Sequence[str]) -> list[SetupChange]:
+def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]:
     """Roots are added to those already registered, and the user's own settings are kept."""
-    host = _HOSTS[host_name]
-    present = _entry(host.file())
+    file = Path(host.servers_path())
+    present = _entry(file)
     if present is not None and not _is_ours(present):
         raise RatchetError(
-            f"{host.file()} has another server named {NAME}. Rename it and run the command again."
+            f"{file} has another server named {NAME}. Rename it and run the command again."
         )
-    launcher = host.folder() / _LAUNCHER
+    launcher = Path(host.path(_LAUNCHER))
     roots = _roots(host, named_roots, present["args"] if present else [])
-    flags = ["--project-root"] if host.names_its_project else []
+    flags = ["--project-root"] if host.tells_server_its_project else []
     flags += [word for root in roots for word in ("--root", root)]
     # Whoever took --write out of the entry wants the server to stay read-only.
     flags += ["--write"] if present is None or "--write" in present["args"] else []
     if present and "--plain-names" in present["args"]:
         flags.append("--plain-names")
     start = {"command": "sh", "args": [launcher.as_posix(), "mcp", *flags]}
-    wanted = start | host.settings | (present or {}) | start
+    wanted = start | host.server_settings() | (present or {}) | start
 
     changes = []
-    script = link.script(f"# Written by `ratchet install {host_name} --mcp`.")
+    script = link.script(f"# Written by `ratchet install {host.name} --mcp`.")
     if not launcher.is_file() or launcher.read_bytes() != script:
         changes.append(
             SetupChange("write", str(launcher), lambda: user_files.replace(launcher, script))
         )
     if wanted != present:
-        served = ["the session's project"] * host.names_its_project + roots
-        changes += _plan_entry(host.file(), wanted, f"{_WHAT}, for {', '.join(served)}, in")
+        served = ["the session's project"] * host.tells_server_its_project + roots
+        changes += _plan_entry(file, wanted, f"{_WHAT}, for {', '.join(served)}, in")
     return changes
 
 
-def plan_removal(host_name: str) -> list[SetupChange]:
-    host = _HOSTS[host_name]
-    launcher, file = host.folder() / _LAUNCHER, host.file()
+def plan_removal(host: Adapter) -> list[SetupChange]:
+    launcher, file = Path(host.path(_LAUNCHER)), Path(host.servers_path())
     # A file that never held the server is not parsed, so a fault in it stops no other removal.
     if not launcher.exists() and not user_files.mentions(file, _LAUNCHER):
         return []
@@ -87,16 +64,16 @@ def plan_removal(host_name: str) -> list[SetupChange]:
     return changes + [SetupChange("remove", str(launcher), launcher.unlink)] * launcher.exists()
 
 
-def _roots(host: _Host, named: Sequence[str], present_args: list[Any]) -> list[str]:
+def _roots(host: Adapter, named: Sequence[str], present_args: list[Any]) -> list[str]:
     added = [os.path.realpath(os.path.expanduser(root)) for root in named]
     for root in added:
         if not os.path.isdir(root):
             raise UsageError(f"The root {root} is not a folder. Name one that exists.")
-    if not (named or host.names_its_project) and (here := checkout.find(".")):
+    if not (named or host.tells_server_its_project) and (here := checkout.find(".")):
         added = [(checkout.governing(".") or here).root]
     earlier = [str(root) for flag, root in pairwise(present_args) if flag == "--root"]
     roots = list(dict.fromkeys(earlier + added))
-    if not (roots or host.names_its_project):
+    if not (roots or host.tells_server_its_project):
         raise UsageError(
             "This host does not tell a server its project. Run this in a repo, or pass --root DIR."
         )

@@ -8,14 +8,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, clock, process, runtime
+from ratchet import bundle, clock, hosts, process, runtime
 from ratchet.setup import wiring
 from ratchet.undo import markers
 
 _SECONDS = 120
 _SAVE_SECONDS = 10
 # Through these, a session that the demo is run from, or the user's git set-up, would reach in.
-_NOT_INHERITED = ("RATCHET_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "XDG_")
+_NOT_INHERITED = ("RATCHET_", "GIT_", "XDG_", *map(str.upper, hosts.NAMES))
 
 
 class DemoStage:

@@ -1,6 +1,7 @@
 """How a host's settings, or a script outside the package, start this copy of ratchet."""
 
 import json
+import platform
 import re
 import shlex
 import shutil
@@ -8,8 +9,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, runtime
+from ratchet import bundle, hosts, runtime
 from ratchet.errors import RatchetError
+from ratchet.hosts.host import Host
 
 Hooks = dict[str, list[dict[str, Any]]]
 """Matcher groups by event, as hosts' settings hold them."""
@@ -18,7 +20,7 @@ Hooks = dict[str, list[dict[str, Any]]]
 MARK = "ratchet_install=1"
 _ROOT = '"${CLAUDE_PLUGIN_ROOT}"'
 
-# Codex and Gemini CLI hand a command to the user's shell, which may be PowerShell. Version 5.1
+# Most hosts hand a command to the user's shell, which may be PowerShell. Version 5.1
 # drops the double quotes inside an argument, so these scripts have none. They turn word splitting
 # and patterns off instead.
 _NEVER_FAIL = "leave() { exit 0; }; trap leave EXIT; IFS=; set -f"
@@ -66,6 +68,24 @@ def entry_argv(entry: dict[str, Any]) -> list[str]:
     return ["sh", "-c", command]
 
 
+class EntryCommands:
+    """The command lines that an adapter puts in its host's entries."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host.name
+        self.launcher = launcher()
+
+    def shell(self, event: str) -> str:
+        return shell_command(self._host, event)
+
+    def powershell(self, event: str) -> str:
+        return powershell_command(self._host, event)
+
+    def native(self, event: str) -> str:
+        """For a host that gives one command to PowerShell on Windows, and to sh elsewhere."""
+        return self.powershell(event) if platform.system() == "Windows" else self.shell(event)
+
+
 def shell_command(host: str, event: str) -> str:
     """A hook as one command line, for whichever shell the user has."""
     return shlex.join(["sh", "-c", *_sh_arguments(host, event)])
@@ -102,7 +122,7 @@ def _notice_if_gone(launcher_word: str, host: str, event: str) -> str:
         f"Python. To turn them on again, run: ratchet install {host}"
     )
     # The script may hold no quotes, so backslashes make this one word, and printf writes \042 as ".
-    answer = json.dumps({"systemMessage": message}).replace('"', r"\042")
+    answer = json.dumps(hosts.named(host).notice(message)).replace('"', r"\042")
     word = re.sub(r"([\\ \[{}])", r"\\\1", answer)
     return f"[ -f {launcher_word} ] || {{ {_EXIT_UNLESS_OPTED_IN}; printf {word}; exit; }}; "
 

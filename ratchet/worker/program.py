@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ratchet import clock, home, process
+from ratchet import clock, home, hosts, process
 from ratchet.board import host_process
 from ratchet.board.runner import safe_tail
 from ratchet.files.text import one_line
@@ -18,10 +18,10 @@ from ratchet.worker import Job, Outcome, leftovers, metering, prices
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.
 _OUTER = {
-    "RATCHET_SESSION_ID", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT",
-    "CLAUDE_CODE_SSE_PORT", "CLAUDE_ENV_FILE", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT",
-    "CLAUDE_PLUGIN_DATA", "CODEX_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI", "GIT_DIR",
-    "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
+    "RATCHET_SESSION_ID", "CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT",
+    "CLAUDE_ENV_FILE", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA",
+    "CODEX_THREAD_ID", "COPILOT_PROJECT_DIR", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+    "GIT_PREFIX", *(name for host in hosts.every() for name in host.shell_variables),
 }  # fmt: skip
 
 

@@ -30,7 +30,7 @@ class Agent:
     def hook(self, name, host="claude", **fields):
         sent = json.dumps(payload(name, session_id="a", **fields)).encode()
         answer = dispatch.respond(host, name.partition(".")[0], sent)
-        return Ran(0, json.dumps(answer) if answer else "", "")
+        return Ran(0, answer, "")
 
     def runs(self, command="make", **options):
         return self.hook("PreToolUse.Bash", tool_input={"command": command}, **options)

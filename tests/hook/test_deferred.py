@@ -54,7 +54,7 @@ def recorded(session_id):
 def test_they_are_recorded_in_order_with_their_own_times(how):
     with locked(how):
         answers = [send(name, "a", env=at(minute)) for minute, name in enumerate(STEPS)]
-    assert "ratchet status" in answers[0]["hookSpecificOutput"]["additionalContext"]
+    assert "ratchet status" in answers[0]
     assert (recorded("a"), errorlog.entries()) == ([], [])
     send("UserPromptSubmit", "b", env=at(30))
     assert recorded("a") == KINDS

@@ -202,7 +202,7 @@ def test_before_the_runtime_is_built_only_session_start_speaks(scratch, monkeypa
         respond("claude", name.partition(".")[0], b'{"session_id": "a"}')
         for name in ["SessionStart", *LATER_HOOKS, "SessionEnd"]
     ]
-    assert answers == [{"systemMessage": "[ratchet] Set-up goes on."}] + [None] * 6
+    assert answers == ['{"systemMessage": "[ratchet] Set-up goes on."}\n'] + [""] * 6
     assert sourced(scratch / "env")["RATCHET_SESSION_ID"] == "a"
     assert (store.exists(), errorlog.entries()) == (False, [])
 

@@ -9,6 +9,7 @@ from tests.hosts import offline
 from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
+from tests.hosts.opencode import OpenCode
 from tests.support import plugin
 from tests.support.repo import Repo
 from tests.support.run import ROOT, spawn
@@ -56,6 +57,13 @@ def copilot(_no_network):
     executable = DOWNLOADS / "node_modules" / "@github" / f"copilot-{_npm_platform()}" / "copilot"
     assert executable.is_file(), "run `scripts/check --hosts`"
     return Copilot(executable, dict(os.environ))
+
+
+@pytest.fixture
+def opencode(_no_network):
+    executable = DOWNLOADS / "node_modules" / f"opencode-{_npm_platform()}" / "bin" / "opencode"
+    assert executable.is_file(), "run `scripts/check --hosts`"
+    return OpenCode(executable, dict(os.environ))
 
 
 @pytest.fixture

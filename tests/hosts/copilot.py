@@ -12,7 +12,7 @@ class ChatModel(ScriptedModel):
         if not path.endswith("/chat/completions"):
             return None
         body = json.loads(raw)
-        (block,) = self.next_turn(body, "main" if body.get("tools") else "side")
+        (block,) = self.next_turn(body, self._lane(body))
         message = {"role": "assistant", "content": block}
         reason = "stop"
         if isinstance(block, dict):
@@ -28,9 +28,30 @@ class ChatModel(ScriptedModel):
         return reply | {"object": "chat.completion", "choices": [choice | {"message": message}]}
 
 
+class ChatRun:
+    def __init__(self, requests):
+        self.requests = requests
+
+    def bodies(self, lane="main"):
+        return [request["body"] for request in self.requests if request["lane"] == lane]
+
+    def tool_results(self, lane="main"):
+        """Return what the model was told of each call."""
+        messages = self.bodies(lane)[-1]["messages"]
+        return [sent["content"] for sent in messages if sent["role"] == "tool"]
+
+
+def chat(argv, scenario, cwd, env):
+    """Run a client that speaks the chat-completions API. It must succeed."""
+    report = offline.run(argv, cwd=cwd.absolute(), env=env, model=ChatModel, scenario=scenario)
+    assert report["code"] == 0, report["out"] + report["err"]
+    return ChatRun(report["requests"])
+
+
 class Copilot:
     def __init__(self, executable, env):
         self.executable = executable
+        self.flags = ["--allow-all-tools", "--allow-all-paths"]
         self.env = env | {
             "COPILOT_HOME": f"{env['HOME']}/.copilot",
             "COPILOT_OFFLINE": "true",
@@ -39,16 +60,10 @@ class Copilot:
             "COPILOT_MODEL": "scripted",
         }
 
+    def session(self, scenario, *flags, cwd, prompt="Go on."):
+        argv = [self.executable, "-p", prompt, *self.flags, *flags]
+        return chat(argv, scenario, Path(cwd), self.env)
+
     def tool_results(self, scenario, *, plugin, prompt, cwd):
         """Run one session with a plugin, and return what the model was told of each call."""
-        flags = ["--allow-all-tools", "--allow-all-paths", "--plugin-dir", plugin]
-        report = offline.run(
-            [self.executable, "-p", prompt, *flags],
-            cwd=Path(cwd).absolute(),
-            env=self.env,
-            model=ChatModel,
-            scenario=scenario,
-        )
-        assert report["code"] == 0, report["out"] + report["err"]
-        bodies = [request["body"] for request in report["requests"] if request["lane"] == "main"]
-        return [sent["content"] for sent in bodies[-1]["messages"] if sent["role"] == "tool"]
+        return self.session(scenario, "--plugin-dir", plugin, cwd=cwd, prompt=prompt).tool_results()

@@ -75,7 +75,7 @@ def traced(monkeypatch):
             for variable, value in (env or {}).items():
                 patch.setenv(variable, value)
             sent = json.dumps(payload(name, **fields)).encode()
-            return Ran(0, json.dumps(respond("claude", name.partition(".")[0], sent)), "")
+            return Ran(0, respond("claude", name.partition(".")[0], sent), "")
 
     monkeypatch.setattr(connection.Db, "__init__", connect_and_trace)
     monkeypatch.setattr(board, "hook", hook)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from types import ModuleType
 
 import click
 
+from ratchet import hosts
 from ratchet.cli import output
 from ratchet.cli.base import Group
+from ratchet.hosts.adapter import Adapter
 from ratchet.runtime import extras
-from ratchet.setup import claude, codex, gemini, link, mcp_server, wiring
+from ratchet.setup import host_install, link, mcp_server, wiring
 from ratchet.setup.change import SetupChange
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Only say what would change.")
@@ -27,55 +28,36 @@ def install() -> None:
     """Wire ratchet into a host, or link it onto PATH."""
 
 
-@install.command("claude", example="ratchet install claude --dry-run")
-@_dry_run_option
-@_remove_option
-@_mcp_option
-@_root_option
-def install_claude(dry_run: bool, remove: bool, mcp: bool, roots: tuple[str, ...]) -> None:
-    """Add the hooks, skills and commands to Claude Code.
+def _add_command(host: Adapter) -> None:
+    """Add `ratchet install HOST`."""
 
-    For a package or a checkout; the plugin needs only --mcp, if that. It changes ~/.claude, or
-    CLAUDE_CONFIG_DIR, after a backup of settings.json. Run it again after an upgrade.
-    """
-    if _wire(claude, dry_run, remove, mcp, roots):
-        output.show("Next: run `ratchet init` in a repo, and start Claude Code there.")
+    def install_host(
+        dry_run: bool, remove: bool, mcp: bool = False, roots: tuple[str, ...] = ()
+    ) -> None:
+        if _wire(host, dry_run, remove, mcp, roots):
+            output.show(host.next_steps())
 
-
-@install.command("codex", example="ratchet install codex --dry-run")
-@_dry_run_option
-@_remove_option
-@_mcp_option
-@_root_option
-def install_codex(dry_run: bool, remove: bool, mcp: bool, roots: tuple[str, ...]) -> None:
-    """Add the hooks and skills to Codex.
-
-    It changes ~/.codex, or CODEX_HOME, after a backup of hooks.json. Run it again after an upgrade.
-    """
-    if _wire(codex, dry_run, remove, mcp, roots):
-        output.show(
-            [
-                "Next:",
-                f"  1. {codex.HOW_TO_APPROVE} Until then it skips them without a word.",
-                f"  2. Codex's sandbox keeps the board read-only. {codex.how_to_open_sandbox()}",
-                "  3. Run `ratchet init` in a repo, then `ratchet doctor`.",
-            ]
-        )
+    if host.servers_file:
+        _mcp_option(_root_option(install_host))
+    _dry_run_option(_remove_option(install_host))
+    example = f"ratchet install {host.name} --dry-run"
+    install.command(host.name, help=_help(host), example=example)(install_host)
 
 
-@install.command("gemini", example="ratchet install gemini --dry-run")
-@_dry_run_option
-@_remove_option
-@_mcp_option
-@_root_option
-def install_gemini(dry_run: bool, remove: bool, mcp: bool, roots: tuple[str, ...]) -> None:
-    """Add the hooks and skills to Gemini CLI.
+def _help(host: Adapter) -> str:
+    variable, default, rest = host.home
+    folder = f"{default}/{rest}".rstrip("/")
+    return (
+        f"Add the hooks and skills to {host.title}.\n\n"
+        f"It writes {host.hooks_file} in {folder}, which {variable} can move. A file of yours is "
+        "backed up before it is changed. Run it again after an upgrade. Where ratchet is installed "
+        "as a plugin, its hooks run already."
+    )
 
-    It changes .gemini in your home, or in GEMINI_CLI_HOME, after a backup of settings.json. Run it
-    again after an upgrade.
-    """
-    if _wire(gemini, dry_run, remove, mcp, roots):
-        output.show("Next: run `ratchet init` in a repo, start Gemini CLI there, and trust it.")
+
+for _host in hosts.every():
+    if _host.hooks_file:
+        _add_command(_host)
 
 
 @install.command("link", example="ratchet install link")
@@ -88,19 +70,21 @@ def install_link(dry_run: bool, remove: bool) -> None:
         output.warn(f"ratchet: {link.path().parent} is not on PATH. Add it in your shell profile.")
 
 
-def _wire(host: ModuleType, dry_run: bool, remove: bool, mcp: bool, roots: tuple[str, ...]) -> bool:
+def _wire(host: Adapter, dry_run: bool, remove: bool, mcp: bool, roots: tuple[str, ...]) -> bool:
     """Install or remove what the flags ask for. True if the hooks were installed."""
     context = click.get_current_context()
-    name = str(context.command.name)
     if roots and (remove or not mcp):
         raise click.UsageError("--root needs --mcp, and no --remove.", context)
     # A plugin brings its own hooks.
     with_hooks = not (mcp and (remove or wiring.cached_plugin()))
-    plans = [host.plan_removal if remove else host.plan_install] if with_hooks else []
-    if remove:
-        plans.append(partial(mcp_server.plan_removal, name))
+    plans: list[Callable[[], list[SetupChange]]] = []
+    if with_hooks:
+        plan_hooks = host_install.plan_removal if remove else host_install.plan_install
+        plans.append(partial(plan_hooks, host))
+    if remove and host.servers_file:
+        plans.append(partial(mcp_server.plan_removal, host))
     elif mcp:
-        plans.append(partial(mcp_server.plan_install, name, roots))
+        plans.append(partial(mcp_server.plan_install, host, roots))
     for plan in plans:
         plan()  # Any refusal comes before the first change.
     if mcp and not (dry_run or remove):

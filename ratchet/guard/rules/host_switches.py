@@ -2,30 +2,18 @@
 
 import os
 
+from ratchet import hosts
 from ratchet.guard import places
 from ratchet.guard.call import Call
 from ratchet.shell import UNKNOWN, WRITE, Touch, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ratchet.hosts.adapter import Adapter
     from ratchet.shell import Run
 
-# Each host's folder, the variable that moves it, and the paths in it that decide which hooks run.
-# A project's folder of the same name counts too.
-_HOSTS = (
-    (".claude", "CLAUDE_CONFIG_DIR", (
-        "settings.json", "settings.local.json", "plugins/installed_plugins.json",
-        "plugins/known_marketplaces.json", "plugins/cache/ratchet", "plugins/marketplaces/ratchet",
-        "skills/ratchet",
-    )),
-    (".codex", "CODEX_HOME", ("hooks.json", "config.toml", "plugins/cache/ratchet")),
-    (".gemini", "", ("settings.json",)),
-    (".copilot", "COPILOT_HOME", ("config.json", "settings.json", "hooks", "installed-plugins")),
-    (".github", "", ("hooks", "copilot/settings.json", "copilot/settings.local.json")),
-)  # fmt: skip
-_MANAGED_SETTINGS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 _REMOVING = {"disable", "uninstall", "remove", "rm"}
-_HOST_PROGRAMS = ("claude", "claude-code", "codex", "gemini", "copilot")
+_HOST_PROGRAMS = (*hosts.NAMES, "claude-code")
 
 
 def settings_changed(call: Call, touch: Touch) -> str | None:
@@ -65,20 +53,24 @@ def switches_hooks_off(run: "Run") -> bool:
 
 def _is_named_like_settings(path: str) -> bool:
     spelt = path.replace(os.sep, "/").lower() + "/"
-    return any(
-        f"/{folder}/{name}/" in spelt
-        for folder, _, names in _HOSTS
-        if f"/{folder}/" in spelt
-        for name in names
-    )
+    return any(f"/{name}/" in spelt for host in hosts.every() for name in _usual_names(host))
+
+
+def _usual_names(host: "Adapter") -> list[str]:
+    """Return a host's switches as they are named in a home folder or in a project."""
+    _, default, rest = host.home
+    folder = f"{default}/{rest}".strip("~/")
+    return [*(f"{folder}/{name}" for name in host.switches), *host.project_switches]
 
 
 def _guarded_paths(call: Call) -> list[str]:
     """Return the real paths of the user's and this checkout's settings, wherever links lead."""
-    guarded = list(_MANAGED_SETTINGS)
-    for folder, variable, names in _HOSTS:
-        users = os.environ.get(variable) or os.path.expanduser(f"~/{folder}")
-        for holder in (users, os.path.join(call.repo.root, folder)):
-            if os.path.isdir(holder):
-                guarded += [os.path.realpath(os.path.join(holder, name)) for name in names]
+    guarded: list[str] = []
+    for host in hosts.every():
+        guarded += host.managed_switches
+        if os.path.isdir(host.config_folder()):
+            guarded += [os.path.realpath(host.path(name)) for name in host.switches]
+        for name in _usual_names(host):
+            if os.path.exists(os.path.join(call.repo.root, name.partition("/")[0])):
+                guarded.append(os.path.realpath(os.path.join(call.repo.root, name)))
     return guarded

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import bundle, home
+from ratchet import bundle, home, hosts
 from ratchet.guard.call import ASK, BLOCK, PROMPTING_TOOLS, UNDO_COMMAND, Call
 from ratchet.shell import DELETE, UNKNOWN, WRITE, Touch, paths
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
@@ -31,8 +31,11 @@ _OWNER_COMMANDS = (
     (["session", "budget"], ""),
 )
 # Every path and program that `host_switches` knows holds one of these.
-_HOST_HINTS = ("claude", "codex", "gemini", "copilot", "github")
-_SETTINGS_HINTS = ("settings", "hooks", "config.", "plugins", "skills/ratchet")
+_HOST_HINTS = (*hosts.NAMES, "github")
+_SETTINGS_HINTS = (
+    "settings", "hooks", "config.", "plugin", "skills/ratchet",
+    *(f"{name}.json" for name in hosts.NAMES),
+)  # fmt: skip
 _IDENTITY_VARIABLES = (
     "RATCHET_SESSION_ID",
     "RATCHET_EXPORTED_ID",
@@ -40,8 +43,6 @@ _IDENTITY_VARIABLES = (
     "RATCHET_LAUNCHED_BY",
     "RATCHET_NOW",
     "RATCHET_ARGUMENTS",
-    "CLAUDE_CODE_SESSION_ID",
-    "CODEX_SESSION_ID",
     "*",
 )
 
@@ -173,7 +174,9 @@ def _owner_privilege(run: "Run") -> str | None:
             return f"run `{' '.join(['ratchet', *words, flag]).strip()}`"
     if options.operands[:2] == ["guardrails", "profile"] and options.operands[2:]:
         return "change the guard's profile"
-    for name in _IDENTITY_VARIABLES:
+    concerned = hosts.mentioned_in(" ".join(run.state.variables))
+    of_hosts = [name for host in concerned for name in host.shell_variables]
+    for name in (*of_hosts, *_IDENTITY_VARIABLES):
         if name in run.state.variables:
             return f"set or clear {'the environment' if name == '*' else name} for ratchet"
     return None

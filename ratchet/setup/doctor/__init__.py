@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from ratchet import hosts
 from ratchet.errors import RatchetError
-from ratchet.setup.doctor import checkpoints, claude_host, codex_host, gemini_host, machine, probe
+from ratchet.setup.doctor import any_host, checkpoints, claude_host, codex_host, machine, probe
 from ratchet.setup.doctor.finding import Diagnostic, failed, warned
 
 Check = Callable[[], Iterator[Diagnostic]]
 
-_HOSTS: dict[str, Check] = {
-    "claude": claude_host.hooks,
-    "codex": codex_host.hooks,
-    "gemini": gemini_host.hooks,
-}
+# These hosts also have a plugin of their own and a sandbox to look at.
+_FULLER_CHECKS: dict[str, Check] = {"claude": claude_host.hooks, "codex": codex_host.hooks}
 _OTHERS: dict[str, Check] = {
     "config": machine.configuration,
     "git": machine.repository,
@@ -28,12 +27,15 @@ _OTHERS: dict[str, Check] = {
 def examine() -> list[Diagnostic]:
     os.getcwd()  # A removed folder is one error, not a failure of each check that looks there.
     own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
+    wirable = [host for host in hosts.every() if host.hooks_file]
+    of_hosts: dict[str, Check] = {host.name: partial(any_host.hooks, host) for host in wirable}
+    others = ", ".join(name for name in of_hosts if name != "claude")
     unwired = warned(
         "hooks",
         "No host is set up to run ratchet's hooks.",
-        "Install the plugin, or run `ratchet install claude` (or codex, or gemini).",
+        f"Install the plugin, or run `ratchet install claude` (or {others}).",
     )
-    return own + (_run(_HOSTS) or [unwired]) + _run(_OTHERS)
+    return own + (_run(of_hosts | _FULLER_CHECKS) or [unwired]) + _run(_OTHERS)
 
 
 def _run(checks: dict[str, Check]) -> list[Diagnostic]:

@@ -6,16 +6,19 @@ import shutil
 import tempfile
 import tomllib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ratchet import __version__, process
 from ratchet.errors import RatchetError
 from ratchet.files import text
-from ratchet.setup import codex, host_settings, wiring
+from ratchet.hosts.adapters import codex
+from ratchet.setup import host_settings, wiring
 from ratchet.setup.doctor import probe
 from ratchet.setup.doctor.finding import Diagnostic, failed, passed, warned
 from ratchet.setup.host_settings import table
 
+_CODEX = codex.Codex()
 _SECONDS = 30
 _ANSWER = '{"id":2,'
 # The server leaves when its input ends, answered or not, so the input is held open until then.
@@ -27,9 +30,11 @@ grep -F "$1" answers"""
 
 
 def hooks() -> Iterator[Diagnostic]:
-    path, config = codex.settings_file(), _config()
+    path, config = Path(_CODEX.path(_CODEX.hooks_file)), _config()
     if wired := host_settings.our_hooks(host_settings.read(path)):
-        yield probe.settings("codex", path, wired, codex.settings_hooks())
+        yield probe.settings(
+            "codex", path, wired, _CODEX.hook_entries(wiring.EntryCommands(_CODEX))
+        )
     known = table(config, "plugins")
     plugins = [n for n in known if n.startswith("ratchet@") and table(known, n).get("enabled")]
     yield from map(_plugin, plugins)
@@ -64,7 +69,7 @@ def _ours(hook: dict[str, Any]) -> bool:
 
 
 def _config() -> dict[str, Any]:
-    path = codex.config_folder() / "config.toml"
+    path = Path(_CODEX.path("config.toml"))
     try:
         return tomllib.loads(text.decode(path.read_bytes())) if path.is_file() else {}
     except tomllib.TOMLDecodeError as error:
@@ -73,7 +78,7 @@ def _config() -> dict[str, Any]:
 
 def _plugin(name: str) -> Diagnostic:
     fix = f"Run `codex plugin add {name}`."
-    versions = codex.config_folder() / "plugins" / "cache" / name.partition("@")[2] / "ratchet"
+    versions = Path(_CODEX.path("plugins/cache")) / name.partition("@")[2] / "ratchet"
     if root := max(versions.glob("*/"), key=os.path.getmtime, default=None):
         return probe.plugin("codex", root, codex.plugin_hooks, fix)
     return failed("codex", f"The plugin {name} is enabled but not installed.", fix)
@@ -107,4 +112,4 @@ def _sandbox(config: dict[str, Any]) -> Diagnostic:
     is_unconfined = config.get("sandbox_mode") == "danger-full-access"
     if is_unconfined or host_settings.opens_state_folder(opened):
         return passed("sandbox", "Codex's shell may write the board")
-    return warned("sandbox", "Codex's shell cannot write the board.", codex.how_to_open_sandbox())
+    return warned("sandbox", "Codex's shell cannot write the board.", _CODEX.how_to_open_sandbox())

@@ -2,26 +2,22 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ratchet import bundle, home, process
+from ratchet import bundle, home, hosts, process
 from ratchet.files.text import one_line
 from ratchet.setup import wiring
-from ratchet.setup.doctor.finding import Diagnostic, failed, passed
+from ratchet.setup.doctor.finding import Diagnostic, failed, passed, warned
 from ratchet.vcs import checkout
 
 _SECONDS = 30
 # An install by an older release lacks these events, and is still sound.
 _ADDED_LATER = ("ConfigChange", "Notification", "PostToolUse", "PostToolUseFailure")
-# Each host's event before a tool, and its name for the shell.
-_NAMES = {
-    "claude": ("PreToolUse", "Bash"),
-    "codex": ("PreToolUse", "Bash"),
-    "gemini": ("BeforeTool", "run_shell_command"),
-}
+_JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
 def own_launcher() -> Iterator[Diagnostic]:
@@ -45,9 +41,26 @@ def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -
     return _tried(host, found, path, fix)
 
 
+def own_file(host: str, path: Path, present: str, wanted: str) -> Diagnostic:
+    """Try a file that is ratchet's alone. In any format, it has its commands as JSON strings."""
+    fix = f"Run `ratchet install {host}`."
+    try:
+        strings = [json.loads(found) for found in _JSON_STRING.findall(present)]
+        command = next(text for text in strings if wiring.MARK in text and "PreToolUse" in text)
+    except (ValueError, StopIteration):
+        return failed(host, f"{path} lacks ratchet's guard.", fix)
+    entries = [{"hooks": [{"command": command}]}]
+    finding = _tried(host, {hosts.named(host).guard_event: entries}, path, fix)
+    if finding.status == "ok" and present != wanted:
+        problem = f"{path} was edited, or written by another copy of ratchet, and may not load."
+        return warned(host, problem, fix)
+    return finding
+
+
 def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Diagnostic:
-    event, tool = _NAMES[host]
-    ran = _send(hooks[event][0]["hooks"][0], event, tool, source)
+    adapter = hosts.named(host)
+    event = adapter.guard_event
+    ran = _send(hooks[event][0]["hooks"][0], event, adapter.shell_tool, source)
     if ran.ok and "[ratchet guardrail:env-files]" in ran.text:
         return passed(host, f"the hook from {source} blocked a test call")
     said = one_line((ran.stdout + ran.stderr).decode(errors="replace").strip(), 300)

@@ -2,18 +2,29 @@
 
 import os
 
-from ratchet.hosts.host import Host, Reply
+from ratchet.hosts.adapter import Adapter, renamed
+from ratchet.hosts.host import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ratchet.hosts.adapter import HookCommands, Hooks
     from ratchet.hosts.host import ToolCall
 
+# Gemini's events, each with Claude Code's name for it and a timeout in milliseconds. PreCompress
+# is left out: it fires before every step of the model, whether or not anything is compressed.
+_EVENTS = {
+    "BeforeTool": ("PreToolUse", 20_000),
+    "AfterTool": ("PostToolUse", 20_000),
+    "SessionStart": ("SessionStart", 60_000),
+    "BeforeAgent": ("UserPromptSubmit", 20_000),
+    "AfterAgent": ("Stop", 20_000),
+    "SessionEnd": ("SessionEnd", 20_000),
+}
 _SHELL = "run_shell_command"
 _GREP = ("Grep", {"pattern": "pattern", "dir_path": "path", "include_pattern": "glob"})
-# Each tool under Claude Code's name, with the fields that say what it does. The others are the
-# model's commentary, which no rule should match.
+# Each tool under Claude Code's name, with the fields that say what it does.
 _TOOLS = {
     _SHELL: ("PowerShell" if os.name == "nt" else "Bash", {"command": "command"}),
     "read_file": ("Read", {"file_path": "file_path", "start_line": "offset", "end_line": "limit"}),
@@ -36,11 +47,42 @@ _HEARD = {
 }
 
 
-class Gemini(Host):
+class Gemini(Adapter):
     name = "gemini"
-    has_async_hooks = False
+    title = "Gemini CLI"
+    saves_after_call = False
     mail_events = ("UserPromptSubmit", "PostToolUse")
     own_prompts = ("[ratchet]",)  # A refused stop comes back as a prompt.
+
+    home = ("GEMINI_CLI_HOME", "~", ".gemini")
+    switches = ("settings.json",)
+    agent_folders = ("tmp",)
+    credentials = ("/.gemini/oauth_creds.json",)
+
+    shell_variables = ("GEMINI_CLI",)
+    owner_uses_shell = True
+
+    hooks_file = servers_file = "settings.json"
+    guard_event = "BeforeTool"
+    shell_tool = _SHELL
+
+    def hook_entries(self, commands: "HookCommands") -> "Hooks":
+        hooks: Hooks = {}
+        for name, (event, timeout) in _EVENTS.items():
+            entry = {"name": "ratchet", "type": "command", "timeout": timeout}
+            hooks[name] = [{"hooks": [entry | {"command": commands.native(event)}]}]
+        return hooks
+
+    def next_steps(self) -> list[str]:
+        return ["Next: run `ratchet init` in a repo, start Gemini CLI there, and trust it."]
+
+    def off_switch(self, settings: "dict[str, Any]") -> str:
+        match settings.get("hooksConfig"):
+            case {"enabled": False}:
+                return "hooksConfig"
+            case {"disabled": list(names)} if "ratchet" in names:
+                return "hooksConfig"
+        return ""
 
     def folder(self, payload: "dict[str, Any]") -> str:
         cwd, fields = super().folder(payload), payload.get("tool_input")
@@ -58,7 +100,7 @@ class Gemini(Host):
         if tool not in _TOOLS:
             return tool, fields
         name, names = _TOOLS[tool]
-        return name, {names[key]: value for key, value in fields.items() if key in names}
+        return name, renamed(fields, names)
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
         answer: dict[str, Any] = {}
@@ -76,28 +118,10 @@ class Gemini(Host):
             answer["systemMessage"] = notice
         return answer
 
-    def pid(self) -> int | None:
-        from ratchet.hosts import environment
-
-        return os.getppid() if environment.host_arguments(self.name) else None
-
     def is_headless(self, transcript: str | None) -> bool:
-        """No payload says, so this goes by the signs that Gemini itself does."""
         from ratchet.hosts import environment
 
-        flags = {word.partition("=")[0] for word in environment.host_arguments(self.name)}
-        if flags & {"-p", "--prompt"} or os.environ.get("CI") == "true":
-            return True
-        try:
-            os.close(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDONLY))
-        except OSError:
-            return True
-        return False
-
-    def prepare_shell(self, session: str, host_session: str) -> list[str]:
-        from ratchet.hosts import environment
-
-        return environment.shell_advice(session, None)
+        return environment.is_prompted_or_detached(self.name)
 
     def is_tool_record(self, record: "Any") -> bool:
         return bool(record.get("toolCalls")) or any(
@@ -119,3 +143,6 @@ class Gemini(Host):
 
     def is_prompt_record(self, record: "Any") -> bool:
         return record["type"] == "user" and self.is_from_person(record["content"][0]["text"])
+
+
+ADAPTER = Gemini
