@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ratchet import clock, home, hosts, process
+from ratchet import bundle, clock, home, hosts, process
 from ratchet.board import host_process
 from ratchet.board.runner import safe_tail
 from ratchet.files.text import one_line
@@ -23,6 +23,7 @@ _OUTER = {
     "CODEX_THREAD_ID", "COPILOT_PROJECT_DIR", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
     "GIT_PREFIX", *(name for host in hosts.every() for name in host.shell_variables),
 }  # fmt: skip
+_NO_INPUT = Path(os.devnull)
 
 
 def environment(folder: str, added: Mapping[str, str]) -> dict[str, str]:
@@ -33,10 +34,17 @@ def environment(folder: str, added: Mapping[str, str]) -> dict[str, str]:
 class Running:
     """An agent that works beside this process, and ends with it at the latest."""
 
-    def __init__(self, argv: Sequence[str], folder: str, env: Mapping[str, str], log: Path) -> None:
+    def __init__(
+        self,
+        argv: Sequence[str],
+        folder: str,
+        env: Mapping[str, str],
+        log: Path,
+        stdin: Path = _NO_INPUT,
+    ) -> None:
         self._stack = ExitStack()
-        with log.open("ab") as file:
-            started = process.alongside(argv, cwd=folder, env=env, log=file)
+        with log.open("ab") as file, stdin.open("rb") as source:
+            started = process.alongside(argv, cwd=folder, env=env, log=file, stdin=source)
             self._child = self._stack.enter_context(started)
         self._started_at = time.monotonic()
         # By these two, `leftovers` finds it again after this process was killed.
@@ -65,11 +73,13 @@ class Running:
         self._stack.close()
 
 
-def start(argv: Sequence[str], folder: str, added: Mapping[str, str], log: Path) -> Running:
+def start(
+    argv: Sequence[str], folder: str, added: Mapping[str, str], log: Path, stdin: Path = _NO_INPUT
+) -> Running:
     """Start an agent that writes to `log`, with this copy of ratchet on its PATH."""
     env = environment(folder, added)
     env["PATH"] = os.pathsep.join([os.path.dirname(own_command()), env.get("PATH", os.defpath)])
-    return Running(argv, folder, env, log)
+    return Running(argv, folder, env, log, stdin)
 
 
 def own_command() -> str:
@@ -79,6 +89,9 @@ def own_command() -> str:
     if home.read(*parts) != script:
         home.write(*parts, data=script)
     Path(home.path(*parts)).chmod(0o700)
+    for_powershell = (*parts[:-1], "ratchet.ps1")
+    if sys.platform == "win32" and not home.read(*for_powershell):
+        home.write(*for_powershell, data=Path(bundle.path("bin", "ratchet.ps1")).read_bytes())
     return home.path(*parts)
 
 

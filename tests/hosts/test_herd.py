@@ -102,6 +102,28 @@ def test_claude_code(claude, desk):
     assert (usage["tokensIn"], usage["tokensOut"]) == (10 * len(run.lane()), 50 * len(run.lane()))
 
 
+def lengthen_prompts(desk):
+    """Give every adapter a prompt that no argument can hold. Return the words that were added."""
+    file = desk.repo.path / ".ratchet" / "herd.json"
+    settings = json.loads(file.read_text())
+    rules = "Mind the rules. " * 9000
+    for adapter in settings["adapters"].values():
+        adapter["promptTemplate"] = rules + "{prompt}"
+    file.write_text(json.dumps(settings))
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), [("claude", ObedientMessages), ("codex", ObedientResponses)]
+)
+def test_a_host_shows_its_model_all_of_a_long_prompt(request, desk, name, model):
+    host = request.getfixturevalue(name)
+    ok("herd", "init", env={"PATH": host.on_path()["PATH"]})
+    rules = lengthen_prompts(desk)
+    first = herd(desk, host, model, ["I would rather not."])["requests"][0]
+    assert f"{rules}You are an unattended worker" in "\n".join(strings(first))
+
+
 def test_claude_code_with_the_plugin_is_guarded_and_reworks(claude, desk, install_plugin):
     install_plugin()
     ok("herd", "init")

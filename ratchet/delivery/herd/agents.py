@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet import clock
-from ratchet.delivery.herd import log_meter, logs
+from ratchet.delivery.herd import log_meter, logs, prompt_file
 from ratchet.delivery.herd.journal import Ending
 from ratchet.delivery.herd.limits import RunLimits, WatchedAgent
 from ratchet.delivery.herd.log_meter import LogMeter, Usage
@@ -38,28 +38,37 @@ class Agents:
         self._guard = user_commands.GuardFlags()
 
     def start(
-        self, name: str, argv: Sequence[str], folder: str, added: Mapping[str, str], log: Path
+        self,
+        name: str,
+        argv: Sequence[str],
+        folder: str,
+        added: Mapping[str, str],
+        log: Path,
+        *,
+        briefing: str,
     ) -> WatchedAgent:
-        """Start a command of the named adapter, and give it what is left to spend."""
+        """Start an adapter's command, which holds `briefing`, and give it what is left to spend."""
         adapter = self._settings.adapters[name]
         env = {**adapter.env, **added}
-        argv = self._guarded(name, argv, folder, env)
+        command = os.path.join(folder, argv[0]) if os.path.dirname(argv[0]) else argv[0]
+        executable = shutil.which(command, path=env.get("PATH")) or command
+        argv = self._guarded(name, argv, executable)
         session = metering.own_session_flag(argv, log_meter.session_of(str(log)))
         argv = user_commands.with_flags(argv, session)
         left = self._limits.left
         if left is not None:
             argv = user_commands.with_budget(argv, left)
             env["RATCHET_MAX_SPEND"] = f"{left:.6f}"
+        stdin = Path(os.devnull)
+        if prompt_file.is_needed(argv, executable):
+            stdin = prompt_file.beside(log)
+            argv = prompt_file.move_out(argv, briefing, stdin)
         meter = LogMeter(str(log), adapter, clock.now())
-        agent = WatchedAgent(program.start(argv, folder, env, log), meter, left)
+        agent = WatchedAgent(program.start(argv, folder, env, log, stdin), meter, left)
         self._limits.watch(agent)
         return agent
 
-    def _guarded(
-        self, name: str, argv: Sequence[str], folder: str, env: Mapping[str, str]
-    ) -> Sequence[str]:
-        command = os.path.join(folder, argv[0]) if os.path.dirname(argv[0]) else argv[0]
-        executable = shutil.which(command, path=env.get("PATH")) or command
+    def _guarded(self, name: str, argv: Sequence[str], executable: str) -> Sequence[str]:
         guarded = self._guard.add(argv, executable)
         if guarded is None and metering.host_of(argv) in ("claude", "codex"):
             self._say_once(

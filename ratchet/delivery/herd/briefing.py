@@ -9,7 +9,7 @@ from ratchet.delivery.herd.journal import Launch
 from ratchet.delivery.herd.settings import Adapter
 from ratchet.delivery.model import Item
 
-# Linux takes no single argument of 128 KiB or more.
+# About 30,000 tokens. A longer item would crowd out the work in an agent's context.
 MAX_TEXT_BYTES = 120_000
 
 _PLACEHOLDER = re.compile(r"\{(prompt|issue|model)\}")

@@ -11,7 +11,7 @@ from ratchet import clock
 from ratchet.delivery.herd.settings import HerdSettings
 
 # The folder may be one that holds other things too.
-_OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.log")
+_OURS = re.compile(r"issue-\d+-\d{8}T\d{6}Z-\d+\.(log|prompt)")
 _TAIL_BYTES = 4 * 1024 * 1024
 _LINES_SHOWN = 5
 
@@ -58,8 +58,8 @@ def hide(log: str, secrets: Collection[str]) -> None:
 
 def prune(folder: Path, days: float, in_use: Collection[str]) -> None:
     oldest = clock.now() - days * 86400
-    for path in folder.glob("issue-*.log"):
+    for path in folder.glob("issue-*"):
         with suppress(OSError):
-            is_finished = _OURS.fullmatch(path.name) and str(path) not in in_use
+            is_finished = _OURS.fullmatch(path.name) and str(path.with_suffix(".log")) not in in_use
             if is_finished and path.stat().st_mtime < oldest:
                 path.unlink()

@@ -74,7 +74,7 @@ class Reviewers:
             log = logs.create(logs.folder_of(self._repo, self._settings), number)
             undo.callback(log.unlink)
             agent = self._agents.start(
-                name, argv, self._repo, _identity(item, change, reviewer), log
+                name, argv, self._repo, _identity(item, change, reviewer), log, briefing=prompt
             )
             # Nobody would look after a reviewer that is not on record.
             undo.callback(self._agents.finish, name, agent, str(log), "interrupted")

@@ -74,11 +74,8 @@ class Router:
             return f"needs {', '.join(unset)} to be set"
         program = adapter.launch[0]
         path = os.path.join(self._repo, program) if os.path.dirname(program) else program
-        found = shutil.which(path, path=env.get("PATH"))
-        if found is None:
+        if shutil.which(path, path=env.get("PATH")) is None:
             return f"needs `{program}`, which is not installed or not executable"
-        if found.lower().endswith((".cmd", ".bat")):
-            return "is a batch file, and cmd.exe would read the prompt as code"
         return None
 
     def launched(self, name: str) -> None:

@@ -81,7 +81,9 @@ class Workers:
         argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
         log = logs.create(logs.folder_of(self._repo, self._settings), item.number)
         try:
-            agent = self._agents.start(name, argv, self._repo, _identity(item.number, owner), log)
+            agent = self._agents.start(
+                name, argv, self._repo, _identity(item.number, owner), log, briefing=told
+            )
         except RatchetError as error:
             log.unlink()
             raise LaunchFailed(str(error)) from error

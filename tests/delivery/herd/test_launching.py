@@ -20,6 +20,22 @@ def adapters(herd, *names):
     return {name: {"launch": herd.launch} for name in names}
 
 
+def test_a_prompt_too_long_for_an_argument_arrives_in_a_file_and_on_standard_input(herd):
+    rules = "Mind the café's rules. " * 7000
+    launch = [*herd.launch[:2], "--message={prompt}"]
+    herd.configure({"launch": launch, "promptTemplate": f"{rules}{{prompt}}"})
+    herd.plan("a")
+    herd.script("any", 'cat > "$here/input"; claim; build; submit')
+    herd.run("--once", "--max", 1)
+    (file,) = (herd.repo.path / ".ratchet" / "logs").glob("*.prompt")
+    (argument,) = herd.arguments(1)
+    assert argument.startswith("--message=Your instructions")
+    assert str(file) in argument
+    assert file.read_text() == (herd.folder / "input").read_text()
+    assert file.read_text().startswith(f"{rules}You are an unattended worker")
+    assert herd.desk.state(1) == "in-review"
+
+
 def test_an_item_that_differs_from_its_plan_gets_one_comment_and_no_worker(desk):
     herd = Herd(desk)
     herd.plan("a", "b")
