@@ -162,6 +162,7 @@ def test_an_ordinary_call_imports_only_its_own_modules_os_and_c(own_world, tool,
     loaded = spawn([sys.executable, "-IS", "-c", program, "claude", "PreToolUse"], stdin=sent).out
     assert {name for name in loaded.split() if not name.startswith("ratchet")} <= {"gc", "_json"}
     assert "ratchet.guard.custom" in loaded
+    assert "ratchet.hosts.adapter" not in loaded
     assert not any(name in loaded for name in ("store", "board", "powershell", "ratchet.vcs.git"))
 
 

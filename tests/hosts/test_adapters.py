@@ -1,6 +1,7 @@
 """What is particular to Copilot CLI, OpenCode and Cursor, beyond the contract."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,9 @@ import pytest
 
 from ratchet import hosts
 from ratchet.hook.dispatch import respond
+from ratchet.hosts.host import Reply
 from tests.hosts.test_contract import PlayedHost, checks_of
+from tests.runtime.test_entries import git_for_windows, run_in_powershell  # noqa: F401
 from tests.support import board
 from tests.support.plugin import copy_plugin, write_script
 from tests.support.repo import Repo
@@ -55,6 +58,26 @@ def test_a_missing_python_denies_nothing_in_copilot(repo, scratch):
     search.write_text(search.read_text() + "try_python() { return 1; }\n")
     env = {"COPILOT_PROJECT_DIR": repo.path, "RATCHET_HOME": scratch / "fresh"}
     assert "needs Python" in run_copilots_entry("PreToolUse", env).json["message"]
+
+
+@pytest.mark.hosts
+@pytest.mark.parametrize("passing", ["Standard", "Legacy"])
+@pytest.mark.parametrize("name", ["copilot", "opencode"])
+def test_the_entries_for_windows_guard_under_powershell(request, repo, monkeypatch, name, passing):
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    ok("install", name)
+    quoted = re.findall(r'"\$env:PATH.*PreToolUse.*"', hooks_file(name).read_text())
+    host = PlayedHost(name)
+    sent = json.loads(host.payload(**host.shell_call("cat .env")))
+    env = request.getfixturevalue("git_for_windows")
+    assert "env-files" in run_in_powershell(json.loads(quoted[0]), sent, env, passing).out
+
+
+def test_copilots_notice_is_a_line_apart_from_its_answer():
+    printed = hosts.named("copilot").output("SessionStart", Reply(context="Work.", notice="Look."))
+    notice, answer = map(json.loads, printed.splitlines())
+    assert notice == {"type": "progress", "message": "Look."}
+    assert answer["additionalContext"] == "Work."
 
 
 def test_doctor_sees_copilots_hooks_turned_off():

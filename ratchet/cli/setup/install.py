@@ -50,8 +50,7 @@ def _help(host: Adapter) -> str:
     return (
         f"Add the hooks and skills to {host.title}.\n\n"
         f"It writes {host.hooks_file} in {folder}, which {variable} can move. A file of yours is "
-        "backed up before it is changed. Run it again after an upgrade. Where ratchet is installed "
-        "as a plugin, its hooks run already."
+        "backed up before it is changed. Run it again after an upgrade."
     )
 
 
