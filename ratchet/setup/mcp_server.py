@@ -5,11 +5,13 @@ the launcher finds it.
 """
 
 import os
+import sys
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ratchet import windows
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import user_files
 from ratchet.hosts.adapter import Adapter
@@ -40,7 +42,9 @@ def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]
     flags += ["--write"] if present is None or "--write" in present["args"] else []
     if present and "--plain-names" in present["args"]:
         flags.append("--plain-names")
-    start = {"command": "sh", "args": [launcher.as_posix(), "mcp", *flags]}
+    # The host starts the shell itself, and Git for Windows leaves it off PATH.
+    shell = windows.git_bash() if sys.platform == "win32" else "sh"
+    start = {"command": shell, "args": [launcher.as_posix(), "mcp", *flags]}
     wanted = start | host.server_settings() | (present or {}) | start
 
     changes = []
