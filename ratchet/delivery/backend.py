@@ -32,6 +32,10 @@ class MergeDelayed(RatchetError):
     """The change is not at fault, and a later merge may succeed."""
 
 
+class ChecksUnreadable(RatchetError):
+    """The token may not read a commit's checks, which is not the same as there being none."""
+
+
 def refusal_of(result: "NotLanded") -> RatchetError:
     """Return the error for a landing that left main as it was."""
     if result.kind == "red-on-base":

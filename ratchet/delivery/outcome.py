@@ -8,6 +8,8 @@ from ratchet.delivery.model import Change, Item
 from ratchet.errors import RatchetError
 
 SKIPPED = "skipped"
+UNCHECKED = "unchecked"
+"""The token may not read a change's checks. All else was done, so the command does not fail."""
 
 
 class ItemResult(NamedTuple):
@@ -31,7 +33,8 @@ def _of_each(steps: Iterable[tuple[int, Callable[[], ItemResult | None]]]) -> li
     outcomes = []
     for number, step in steps:
         try:
-            if outcome := step():
+            outcome = step()
+            if outcome:
                 outcomes.append(outcome)
         except RatchetError as error:
             outcomes.append(ItemResult(number, SKIPPED, str(error)))

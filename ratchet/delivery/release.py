@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ratchet.board.landing import merging
 from ratchet.board.landing.checking import Checker
 from ratchet.board.landing.results import quiet
 from ratchet.board.runner import Origin, Runner
-from ratchet.delivery.backend import Backend, fresh_main
+from ratchet.delivery.backend import Backend, ChecksUnreadable, fresh_main
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.proof import Proof
@@ -35,7 +36,7 @@ class Release(NamedTuple):
         return named | {"deployed": self.deployment.passed if self.deployment else None}
 
 
-def release(backend: Backend, bump: str) -> Release:
+def release(backend: Backend, bump: str, warn: Callable[[str], None]) -> Release:
     previous, tag = next_version(backend.tags(), bump)
     tip = fresh_main(backend)
     merged = backend.merged_since(previous)
@@ -45,7 +46,12 @@ def release(backend: Backend, bump: str) -> Release:
     caller, env = backend.caller, {"RATCHET_RELEASE_TAG": tag}
     runner = Runner(caller, caller.checkout.root, Origin.EDITABLE, _DEPLOY_SECONDS, env)
     deploy = _deploy_command(backend, runner)
-    _require_green(backend, tip)
+    try:
+        _require_green_ci(backend, tip)
+    except ChecksUnreadable as error:
+        # A workflow that an older ratchet installed may not read them.
+        warn(f"Only the repo's own checks stand behind this release. {error}")
+    _require_green_here(backend, tip)
     try:
         url = backend.publish(tag, notes)
     except RatchetError:
@@ -71,10 +77,9 @@ def next_version(tags: list[str], bump: str) -> tuple[str | None, str]:
     return previous, prefix + ".".join(map(str, raised))
 
 
-def _require_green(backend: Backend, tip: str) -> None:
-    """Refuse a main that fails the backend's checks or the repo's own, or that has left `tip`."""
-    caller = backend.caller
-    main = caller.config.repo.default_branch
+def _require_green_ci(backend: Backend, tip: str) -> None:
+    """Refuse a main whose checks on the backend are red or still running."""
+    main = backend.caller.config.repo.default_branch
     checks = backend.checks_of_main(tip)
     red = [check.name for check in checks if check.passed is False]
     if red:
@@ -87,6 +92,12 @@ def _require_green(backend: Backend, tip: str) -> None:
             f"Nothing was released: checks of {main} are still running: {text.some(running)}. "
             "Try again when they are green."
         )
+
+
+def _require_green_here(backend: Backend, tip: str) -> None:
+    """Refuse a main that fails the repo's own checks, or that has left `tip`."""
+    caller = backend.caller
+    main = caller.config.repo.default_branch
     with merging.turn(caller):
         result = Checker(caller, None, main, tip, quiet).check_merge(tip)
     if result:

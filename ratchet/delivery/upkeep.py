@@ -4,7 +4,7 @@ from collections.abc import Container
 from functools import partial
 
 from ratchet.delivery import feedback, model, outcome, red_checks
-from ratchet.delivery.backend import Backend, item_changes
+from ratchet.delivery.backend import Backend, ChecksUnreadable, item_changes
 from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import ItemResult
 
@@ -66,7 +66,10 @@ def _send_back(backend: Backend, number: int, change: Change) -> ItemResult | No
 def _send_back_if_red(backend: Backend, number: int, change: Change) -> ItemResult | None:
     if change.draft:
         return None
-    red = red_checks.caused_by_change(backend, backend.red_checks(change))
+    try:
+        red = red_checks.caused_by_change(backend, backend.red_checks(change))
+    except ChecksUnreadable as error:
+        return ItemResult(number, outcome.UNCHECKED, str(error))
     reason = red_checks.send_back_once(backend, number, change, red)
     return ItemResult(number, "changes-requested", reason) if reason else None
 

@@ -1,6 +1,7 @@
 """The REST client: paging, conditional reads, and retries that never write twice."""
 
 import functools
+import os
 import ssl
 from collections.abc import Callable, Iterator
 from time import sleep
@@ -39,6 +40,17 @@ def connect(repo_main: str) -> "Client":
 def for_checks(client: "Client") -> "Client":
     found = credentials.for_checks(client.credentials)
     return client if found is client.credentials else _shared(found)
+
+
+def is_workflow_token(client: "Client") -> bool:
+    """Tell whether the client has a workflow's own token, which belongs to no user."""
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        return False
+    try:
+        client.get("/user")
+    except Refused as refusal:
+        return refusal.status == 403
+    return False
 
 
 @functools.lru_cache(maxsize=2)

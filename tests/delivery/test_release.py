@@ -58,7 +58,7 @@ def test_a_tag_that_another_made_first_is_left(desk, monkeypatch):
     monkeypatch.setattr(
         backend, "publish", lambda tag, notes: (publish(tag, "theirs"), publish(tag, notes))
     )
-    assert release.release(backend, "patch").result == "exists"
+    assert release.release(backend, "patch", print).result == "exists"
     assert backend.tags() == ["v0.0.1"]
 
 

@@ -43,7 +43,7 @@ class Housekeeper:
         """Say what could not be read, since a red check that nobody sees would wait for ever."""
         results = upkeep.verdict(self._backend, only=numbers)
         for result in results:
-            if result.result == outcome.SKIPPED:
+            if result.result in (outcome.SKIPPED, outcome.UNCHECKED):
                 self._voice.say_once(f"#{result.issue} could not be checked: {result.reason}")
         return bool(results)
 

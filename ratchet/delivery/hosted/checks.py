@@ -1,8 +1,10 @@
 """A commit's checks. GitHub keeps two kinds apart: check runs and commit statuses."""
 
 import re
+from contextlib import suppress
 
 from ratchet import clock
+from ratchet.delivery.backend import ChecksUnreadable, MergeDelayed
 from ratchet.delivery.install import workflows
 from ratchet.delivery.model import Change, StatusCheck
 from ratchet.errors import RatchetError
@@ -18,10 +20,6 @@ _LOG_NOISE = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z |\x1b\[[\d;]*[A-Za-z]", re.M
 _LAST_ERROR = re.compile(r".*^##\[error\][^\n]*", re.M | re.S)
 
 
-class ChecksUnreadable(RatchetError):
-    """The token may not read a commit's checks, which is not the same as there being none."""
-
-
 class Checks:
     client: Client
 
@@ -29,22 +27,22 @@ class Checks:
         runs = self._runs_on(change.head)
         try:
             return runs + self._statuses_on(change.head)
-        except ChecksUnreadable:
-            # A workflow that an older ratchet installed may not read statuses.
-            if not self._is_clean(change):
-                raise
+        except ChecksUnreadable as error:
+            # A workflow that an older ratchet installed may not read statuses. They matter only
+            # if the runs would let the change through, and GitHub sees something in its way.
+            if all(run.passed for run in runs) and not self._is_clean(change):
+                raise MergeDelayed(f"GitHub does not call it ready to merge. {error}") from None
             return runs
 
     def red_checks(self, change: Change) -> list[StatusCheck]:
         if self._is_clean(change):
             return []
-        return [check for check in self.checks(change) if check.is_red]
+        return [check for check in self._readable_on(change.head) if check.is_red]
 
     def checks_of_main(self, commit: str) -> list[StatusCheck]:
         """Ratchet's own jobs run on main too, the release among them, and test none of its code."""
         own_jobs = set(workflows.PROFILE_OF) - {"pr-gates"}
-        runs = [check for check in self._runs_on(commit) if check.name not in own_jobs]
-        return runs + self._statuses_on(commit)
+        return [check for check in self._readable_on(commit) if check.name not in own_jobs]
 
     def log_of(self, check: StatusCheck) -> str:
         """Return a job's log as far as its last error. What follows that is the job's clean-up."""
@@ -62,6 +60,13 @@ class Checks:
         """Return whether GitHub itself says that nothing on the head is red or still running."""
         pull = pulls.with_merge_state(self.client, change.number)
         return bool(pull["mergeable_state"] == "clean" and pull["head"]["sha"] == change.head)
+
+    def _readable_on(self, commit: str) -> list[StatusCheck]:
+        """Return a commit's check runs, and its statuses if the token may read them."""
+        found = self._runs_on(commit)
+        with suppress(ChecksUnreadable):
+            found += self._statuses_on(commit)
+        return found
 
     def _runs_on(self, commit: str) -> list[StatusCheck]:
         runs = self._listed(f"/commits/{commit}/check-runs", "check_runs")

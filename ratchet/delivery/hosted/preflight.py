@@ -4,7 +4,6 @@ That is a setting of the repo, which is off by default. A workflow's own token c
 the only way to know is to open one.
 """
 
-import os
 import secrets
 
 from ratchet import clock
@@ -12,7 +11,7 @@ from ratchet.delivery.hosted import people
 from ratchet.delivery.hosted.branches import Branches
 from ratchet.errors import RatchetError
 from ratchet.github import pulls
-from ratchet.github.client import Refused
+from ratchet.github.client import Refused, is_workflow_token
 from ratchet.vcs import commits
 
 SETTING = "`Allow GitHub Actions to create and approve pull requests` in Settings, Actions, General"
@@ -23,7 +22,7 @@ _PROOF_LASTS_SECONDS = 7 * 24 * 3600
 
 class Preflight(Branches):
     def require_can_submit(self) -> None:
-        if not self._has_workflow_token() or self._has_opened_one_lately():
+        if not is_workflow_token(self.client) or self._has_opened_one_lately():
             return
         tip = self.fetch(self.main)
         if tip is None:
@@ -41,15 +40,6 @@ class Preflight(Branches):
             ) from None
         finally:
             self._delete(branch)  # That closes the pull request.
-
-    def _has_workflow_token(self) -> bool:
-        if os.environ.get("GITHUB_ACTIONS") != "true":
-            return False
-        try:
-            self.client.get("/user")
-        except Refused as refusal:
-            return refusal.status == 403
-        return False
 
     def _has_opened_one_lately(self) -> bool:
         since = clock.now() - _PROOF_LASTS_SECONDS

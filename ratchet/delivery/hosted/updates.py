@@ -3,7 +3,7 @@
 from ratchet.delivery.backend import MergeDelayed, refusal_of
 from ratchet.delivery.hosted.branches import Branches
 from ratchet.delivery.model import Change
-from ratchet.github.client import Refused
+from ratchet.github.client import Refused, is_workflow_token
 from ratchet.vcs import branches, git
 
 _GATES_WORKFLOW = "pr-gates.yml"
@@ -11,8 +11,25 @@ _GATES_WORKFLOW = "pr-gates.yml"
 
 class Updates(Branches):
     def is_behind(self, change: Change) -> bool:
+        """Tell whether a change lacks the present main, and could be checked again with it."""
         compared = self.client.get(f"/compare/{self.main}...{change.head}", per_page=1)
-        return bool(compared["behind_by"])
+        return bool(compared["behind_by"]) and self._can_check_again()
+
+    def _can_check_again(self) -> bool:
+        """Tell whether an updated branch would get checks, and so would ever be merged.
+
+        A workflow's own token must start them, and an older ratchet's `pr-gates` cannot be started.
+        """
+        if not is_workflow_token(self.client):
+            return True
+        workflow = self._gates_workflow()
+        return workflow is None or "workflow_dispatch" in workflow
+
+    def _gates_workflow(self) -> str | None:
+        """Return the text of `pr-gates` on main, if it is installed."""
+        blob = f"{self._main_tip()}:.github/workflows/{_GATES_WORKFLOW}"
+        read = git.run(self.caller.repo, "cat-file", "blob", blob)
+        return read.text if read.ok else None
 
     def update_branch(self, change: Change) -> None:
         path = f"/pulls/{change.number}/update-branch"
@@ -37,8 +54,7 @@ class Updates(Branches):
 
     def start_checks(self, change: Change) -> None:
         """Start `pr-gates`. An update made with a workflow's own token starts no workflow."""
-        workflow = f"{self._main_tip()}:.github/workflows/{_GATES_WORKFLOW}"
-        if not git.resolve(self.caller.repo, workflow):
+        if self._gates_workflow() is None:
             return
         path = f"/actions/workflows/{_GATES_WORKFLOW}/dispatches"
         try:

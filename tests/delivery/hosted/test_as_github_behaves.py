@@ -98,7 +98,7 @@ def test_a_token_that_cannot_read_statuses_merges_only_what_is_clean(github, hub
     permissions = dict.fromkeys(("checks", "contents", "issues", "pull-requests"), "write")
     env = {"GITHUB_TOKEN": hub.token_of_job(permissions)}
     hub.set_status(PULL, "failure")
-    assert "deliver update" in merge(github, code=1, env=env)[0][1]
+    assert "deliver update" in merge(github, env=env)[0][1]
     hub.set_status(PULL, "success")
     assert merge(github, env=env)[0][0] == "merged"
 

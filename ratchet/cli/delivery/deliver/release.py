@@ -21,7 +21,7 @@ from ratchet.errors import RatchetError
 def release_command(bump: str) -> None:
     """Tag the next version, with a list of what was merged."""
     with output.busy("Releasing"):
-        done = release.release(current_backend(), bump)
+        done = release.release(current_backend(), bump, _warn)
     output.show(_lines(done), done.as_json())
     if done.deployment and not done.deployment.passed:
         raise RatchetError(
@@ -29,6 +29,10 @@ def release_command(bump: str) -> None:
             "Fix that, and run it by hand.",
             detail=done.deployment.tail,
         )
+
+
+def _warn(message: str) -> None:
+    output.warn(f"ratchet: {message}")
 
 
 def _lines(done: release.Release) -> list[str]:
