@@ -30,6 +30,12 @@ class Reading(NamedTuple):
     tokens_out: int
 
 
+class HostSession(NamedTuple):
+    host: str
+    id: str
+    """The host's own id for the session, which names its transcripts."""
+
+
 class _ModelUsage(msgspec.Struct, rename="camel"):
     input_tokens: Count = None
     cache_creation_input_tokens: Count = None
@@ -143,6 +149,14 @@ class Meter:
             self._has_news = False
         return self._reading
 
+    def host_session(self) -> HostSession | None:
+        """Return the session that is being counted, once it has had a response."""
+        if self._claude.session and self._claude.reading():
+            return HostSession("claude", self._claude.session)
+        if self._codex.session and self._codex.reading():
+            return HostSession("codex", self._codex.session)
+        return None
+
     def last_reading(self) -> Reading | None:
         """Return what the host spent in all, once it has ended."""
         self.feed(b"\n")
@@ -201,7 +215,7 @@ class _ClaudeMeter:
     def __init__(self, env: Mapping[str, str], since: float, session: str | None) -> None:
         self._projects = transcripts.projects_folder(env)
         self._since = since
-        self._session = session
+        self.session = session
         self.files = GrowingFiles(self._find_transcripts)
         self._result: _Line | None = None
         self._since_result = _Responses()
@@ -212,7 +226,7 @@ class _ClaudeMeter:
         return self._result is not None and not self._since_result.by_id
 
     def add(self, line: _Line) -> None:
-        self._session = line.session_id or self._session
+        self.session = line.session_id or self.session
         if line.type == "result" and line.total_cost_usd is not None and line.total_cost_usd >= 0:
             self._result = line  # Its figures are running totals.
             self._since_result = _Responses()
@@ -254,7 +268,7 @@ class _ClaudeMeter:
 
         The printed responses lack most of their output tokens.
         """
-        if self._result or not self._session:
+        if self._result or not self.session:
             return False
         grown = self.files.grown()
         for path in grown:
@@ -265,7 +279,7 @@ class _ClaudeMeter:
         return bool(grown)
 
     def _find_transcripts(self) -> list[str]:
-        return transcripts.files([], self._since, [self._session or ""], projects=self._projects)
+        return transcripts.files([], self._since, [self.session or ""], projects=self._projects)
 
 
 class _CodexMeter:

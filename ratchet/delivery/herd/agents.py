@@ -77,6 +77,9 @@ class Agents:
             )
         return guarded or argv
 
+    def host_session(self, agent: WatchedAgent) -> metering.HostSession | None:
+        return self._limits.host_session(agent)
+
     def finish(self, name: str, agent: WatchedAgent, log: str, ending: Ending) -> AgentExit:
         """End an agent and count it. If a limit was why it ended, that replaces `ending`."""
         agent.running.end()

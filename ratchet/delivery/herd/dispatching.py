@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import briefing, escalations
+from ratchet.delivery.herd import briefing, escalations, task_budgets
 from ratchet.delivery.herd.escalations import Trouble
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.judging import Start
@@ -55,6 +55,10 @@ class Dispatcher:
         objection = self.objections([item]).get(item.number)
         if objection:
             self.skip(item, objection)
+            return False
+        over_budget = task_budgets.used_up(self._backend, item.number)
+        if over_budget:
+            self.escalate(item, over_budget)
             return False
         if item.state == "ready" and self._backend.locked([item]):
             return self._wait_for_lock(item)

@@ -18,6 +18,7 @@ Ending = Literal[
     "clean", "crash", "no-claim", "overtime", "closed",
     "interrupted", "spend-limit", "time-limit", "rate-limit",
 ]  # fmt: skip
+_AGENT_STARTS = ("herd.dispatch", "herd.resume", "herd.rework", "herd.review")
 _BLAMELESS = ("interrupted", "spend-limit", "time-limit", "rate-limit")
 
 
@@ -166,6 +167,13 @@ class HerdJournal:
         )
         carried = self.count.data.get("carriedUsd", 0.0)
         return carried + sum(usage.get("costUsd", 0.0) for usage in usages if usage)
+
+    def count_used_at(self) -> float:
+        """Return when the open count began or last paid for an agent's start, or else 0."""
+        if self.count is None:
+            return 0.0
+        starts = [event for event in self.after(self.count.id) if event.kind in _AGENT_STARTS]
+        return max(clock.parse(event.at) for event in [self.count, *starts])
 
     def take_retries(self) -> list[int]:
         """Return the items that another process has asked to retry since the last call."""

@@ -46,7 +46,7 @@ def ending_of(track: Track) -> str:
         "no-claim": "made no claim in time",
         "overtime": "ran out of time",
         "closed": "was stopped when the item was closed",
-        "spend-limit": "was stopped at the herd's spend limit",
+        "spend-limit": "was stopped at a spend limit",
         "time-limit": "was stopped at the herd's time limit",
         "rate-limit": "met a rate limit",
     }.get(track.worker.ending or "", "was stopped with the herd")

@@ -9,6 +9,7 @@ from typing import Literal
 from ratchet import clock
 from ratchet.delivery.herd.log_meter import LogMeter, Usage
 from ratchet.worker import prices, program
+from ratchet.worker.metering import HostSession
 
 Limit = Literal["spend-limit", "time-limit"]
 
@@ -99,6 +100,11 @@ class RunLimits:
         if self.until is not None and clock.now() >= self.until:
             return "time-limit"
         return None
+
+    def host_session(self, agent: WatchedAgent) -> HostSession | None:
+        """Ask an agent's meter for its host's session. The checking thread reads that meter too."""
+        with self._lock:
+            return agent.meter.host_session()
 
     def settle(self, agent: WatchedAgent) -> Usage:
         """Count an agent that has ended, and return its usage. A second call adds nothing."""

@@ -49,6 +49,11 @@ class LogMeter:
         self._read_log()
         return self._usage(self._meter.last_reading())
 
+    def host_session(self) -> metering.HostSession | None:
+        """Return the host's session, if the agent is a known host and has had a response."""
+        self.so_far()
+        return self._meter.host_session()
+
     def _read_log(self) -> None:
         start = self._offset
         with suppress(OSError), open(self._log, "rb") as file:

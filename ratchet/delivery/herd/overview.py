@@ -6,6 +6,7 @@ from ratchet import clock
 from ratchet.board import herd_lock, host_process
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
+from ratchet.delivery.herd import spend_count
 from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
@@ -22,10 +23,11 @@ def of(caller: Caller) -> dict[str, Any]:
             states = {item.number: item.state for item in backends.of(caller).items()}
         except RatchetError as error:
             states, warning = dict.fromkeys(journal.tracks), str(error)
+    is_counting = journal.count and (is_running or spend_count.carried_until(journal))
     return {
         "running": is_running,
         "costUsd": round(journal.cost, 6),
-        "countedUsd": round(journal.counted_cost(), 6) if journal.count else None,
+        "countedUsd": round(journal.counted_cost(), 6) if is_counting else None,
         "waits": [
             {"adapter": name, "until": clock.stamp(until)}
             for name, until in journal.waits.items()

@@ -224,5 +224,9 @@ class ReviewStage:
             self._dispatcher.say_once(f"waiting {item.ref}: {tried.reason}")
             return
         what = f"The herd's reviewer found no fault, but it has not landed. {tried.reason}"
-        action = f"See {change.url or f'`ratchet task show {item.ref}`'}"
-        self._dispatcher.escalate(item, Trouble(f"landing:{change.head}:{what}", what, action))
+        key = f"landing:{change.head}:{what}"
+        trouble = Trouble(key, what, f"See {change.url}")
+        if not change.url:
+            command = f"ratchet task show {item.ref}"
+            trouble = Trouble(key, what, f"See `{command}`.", command=command)
+        self._dispatcher.escalate(item, trouble)

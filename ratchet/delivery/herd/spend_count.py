@@ -1,7 +1,8 @@
 """When a count of spend starts and ends, and what a run says about its limits.
 
-A count is closed only by a run that ends by itself with money left. After a kill, an interrupt or
-a stop at the spend limit, the next run carries it on, so that restarting never buys more.
+After a kill, an interrupt or a stop at the spend limit, the next run carries the count on, so that
+restarting buys no more. That lasts until the herd has started no agent for twelve hours, so that
+each night has a budget of its own. A run that ends by itself with money left closes its count.
 """
 
 import time
@@ -15,10 +16,25 @@ from ratchet.delivery.herd.limits import RunLimits
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.worker import metering, prices
 
+CARRY_HOURS = 12
+
+
+def carried_until(journal: HerdJournal) -> float | None:
+    """Return until when a new run would carry the open count on, or None if none would."""
+    until = journal.count_used_at() + CARRY_HOURS * 3600
+    return until if until > clock.now() else None
+
+
+def is_carried_on(journal: HerdJournal, limits: RunLimits, orders: Orders) -> bool:
+    """Tell whether this run starts with what earlier runs have spent."""
+    if limits.max_spend is None or orders.fresh:
+        return False
+    return carried_until(journal) is not None
+
 
 def begin(journal: HerdJournal, limits: RunLimits, orders: Orders) -> None:
     """Carry on the open count, or start one. Call it once the last herd's workers are recorded."""
-    if limits.max_spend is not None and journal.count and not orders.fresh:
+    if journal.count and limits.max_spend and is_carried_on(journal, limits, orders):
         limits.settled = journal.counted_cost()
         if limits.max_spend != journal.count.data["limitUsd"] and not orders.dry_run:
             journal.add("count-started", None, limitUsd=limits.max_spend, carriedUsd=limits.settled)
@@ -39,14 +55,13 @@ def _close(journal: HerdJournal) -> None:
         journal.add("count-ended", None, spentUsd=journal.counted_cost())
 
 
-def opening_lines(settings: HerdSettings, limits: RunLimits) -> Iterator[str]:
+def opening_lines(journal: HerdJournal, settings: HerdSettings, limits: RunLimits) -> Iterator[str]:
     """Say what will stop this run, and whose cost it cannot know."""
     if limits.max_spend is None:
         yield "This run has no spend limit. Set one with --max-spend USD."
     else:
         yield f"This run stops when it has spent ${limits.max_spend:g}."
-    if limits.settled:
-        yield f"${limits.settled:.2f} is carried over from an earlier run that did not finish."
+        yield _carry_over_line(journal, limits)
     if limits.until is not None:
         yield f"This run stops at {local_time(limits.until)}."
     for name, adapter in settings.adapters.items():
@@ -59,6 +74,19 @@ def opening_lines(settings: HerdSettings, limits: RunLimits) -> Iterator[str]:
             yield agents.no_price(name, adapter.model)
 
 
+def _carry_over_line(journal: HerdJournal, limits: RunLimits) -> str:
+    until = carried_until(journal)
+    if not (limits.settled and until):
+        return (
+            "It counts from $0. If it is interrupted or reaches the limit, a restart within "
+            f"{CARRY_HOURS} hours of its last agent's start carries the count on."
+        )
+    return (
+        f"${limits.settled:.2f} is carried over from an earlier run that did not finish. A run "
+        f"counts from $0 with --fresh, or from {local_time(until)} if no agent starts before then."
+    )
+
+
 def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Trouble:
     """Return the escalation for a run that has spent all that it may."""
     name = "maxCostUsd"
@@ -66,6 +94,8 @@ def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Tro
     if orders.max_spend:
         name = "--max-spend"
         command += f" --max-spend {orders.max_spend:g}"
+    if orders.review:
+        command += " --review"
     if orders.scope:
         command += f" --issues {','.join(map(str, sorted(orders.scope)))}"
     what = (
@@ -73,6 +103,9 @@ def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Tro
         "spent. Unfinished work is kept."
     )
     action = f"Raise the limit, or run `{command}` to spend as much again."
+    until = carried_until(journal)
+    if until:
+        action += f" A run that starts after {local_time(until)} counts from $0 anyway."
     count = journal.count.id if journal.count else 0
     return Trouble(f"cost:{count}:{limits.max_spend}", what, action, command=command)
 

@@ -20,17 +20,17 @@ _PAUSE_SECONDS = 3600
 _OTHERS_SHOWN = 10
 
 
-def begin(journal: HerdJournal, *, fresh: bool) -> None:
+def begin(journal: HerdJournal, *, fresh: bool, carries_spend: bool) -> None:
     """Carry the last run on, or start a new one. Call it before a new count of spend starts."""
-    journal.start_run(is_restart=not fresh and _is_carried_on(journal))
+    journal.start_run(is_restart=not fresh and _is_carried_on(journal, carries_spend))
 
 
-def _is_carried_on(journal: HerdJournal) -> bool:
+def _is_carried_on(journal: HerdJournal, carries_spend: bool) -> bool:
     """Tell whether the last herd was killed, was only paused, or left its spend to be counted."""
     if journal.run_started is None:
         return False
     ended = journal.run_ended
-    if ended is None or journal.count:
+    if ended is None or carries_spend:
         return True
     is_recent = clock.now() - clock.parse(ended.at) < _PAUSE_SECONDS
     return is_recent and not ended.data["isFinished"]
@@ -82,6 +82,10 @@ class RunSummary:
             refs = [self._journal.tracks[number].ref for number in sorted(self._landed)]
             lines[1:] = _section("Landed", refs)
             lines.append(f"What waits is unknown. {error}")
+        for adapter, until in self._journal.waits.items():
+            if until > clock.now():
+                when = spend_count.local_time(until)
+                lines.append(f"No run uses {adapter} before {when}, because of a rate limit.")
         return [*lines, _cost(self._events)]
 
     def _landed_items(self, still_open: Collection[int]) -> list[Item]:
@@ -140,10 +144,17 @@ class RunSummary:
         if track and item.state == "changes-requested" and track.worker.ending == "clean":
             return "It was sent back. The next run reworks it."
         if track and item.state in (*AT_WORK, "ready"):
-            return f"Its worker {judging.ending_of(track)}. The next run takes it up."
+            return _why_unfinished(track)
         if item.state == "ready":
             return "It has not been started."
         return f"It is {item.state or 'in no one state'}."
+
+
+def _why_unfinished(track: Track) -> str:
+    what = f"Its worker {judging.ending_of(track)}."
+    if track.worker.ending == "rate-limit":
+        return f"{what} The first run after that has lifted takes it up."
+    return f"{what} The next run takes it up."
 
 
 def _why_in_review(track: Track) -> str:
@@ -185,6 +196,7 @@ def _cost(events: list[Event]) -> str:
 
 def _costs(events: list[Event], kind: str) -> Iterator[float | None]:
     for event in events:
+        # The first test tells the type checker that the event has a `usage`.
         if event.kind in ("herd.worker-exit", "herd.review-exit") and event.kind == kind:
             yield event.data["usage"].get("costUsd")
 

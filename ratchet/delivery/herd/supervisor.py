@@ -134,14 +134,15 @@ class _Herd:
             self._workers.recover()
             self._reviewers.recover()
             self._backend.require_can_submit()
-            summary.begin(journal, fresh=orders.fresh)
+            carries_spend = spend_count.is_carried_on(journal, self._limits, orders)
+            summary.begin(journal, fresh=orders.fresh, carries_spend=carries_spend)
             self._has_begun = True
         journal.load(orders.scope)
         for number in orders.scope:
             journal.forgive(number)
         spend_count.begin(journal, self._limits, orders)
         if self._limits.is_set or not orders.dry_run:
-            for line in spend_count.opening_lines(self._settings, self._limits):
+            for line in spend_count.opening_lines(journal, self._settings, self._limits):
                 self._say(line)
         if orders.fresh:
             self._waits.lift_all(dry_run=orders.dry_run)

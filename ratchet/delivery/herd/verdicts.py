@@ -8,14 +8,15 @@ and an approval stays in the herd's log, where only the herd's own landing finds
 would not do, because any worker could write one.
 """
 
-from ratchet import store
-from ratchet.board import registry, reviews
+from ratchet.board import reviews
 from ratchet.board.caller import Caller
 from ratchet.delivery import red_checks, upkeep
 from ratchet.delivery.backend import Backend
+from ratchet.delivery.herd import board_sessions
 from ratchet.delivery.herd.journal import ReviewerRun
 from ratchet.delivery.local import landing
 from ratchet.delivery.model import Change, Item, Review
+from ratchet.worker.metering import HostSession
 
 
 def reject(backend: Backend, item: Item, change: Change, reviewer: str, findings: str) -> None:
@@ -66,19 +67,8 @@ def as_approval(review: ReviewerRun) -> Review:
 def _review_task(herd: Caller, item: Item, reviewer: str, verdict: str, text: str) -> None:
     """Review a task as a session of the reviewer's own, which lasts only for that."""
     caller = Caller(herd.checkout, reviewer)
-    seen = registry.SessionInfo(
-        host="herd",
-        host_session=reviewer,
-        folder=caller.repo,
-        transcript=None,
-        pid=None,
-        mode="headless",
-        launcher="platform",
-    )
-    with store.writing() as db:
-        registry.start(db, caller, seen, "startup")
+    board_sessions.start(caller, HostSession("herd", reviewer))
     try:
         reviews.review(caller, item.ref, verdict, text, as_owner=False)
     finally:
-        with store.writing() as db:
-            registry.record(db, caller, "session.ended", reason="reviewed")
+        board_sessions.end(caller, "reviewed")

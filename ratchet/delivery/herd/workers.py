@@ -6,12 +6,10 @@ import time
 from collections.abc import Callable, Container
 from contextlib import ExitStack
 
-from ratchet import store
-from ratchet.board import registry
 from ratchet.board.caller import Caller
 from ratchet.delivery import feedback, machine
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import briefing, logs
+from ratchet.delivery.herd import board_sessions, briefing, logs, task_budgets
 from ratchet.delivery.herd.agents import AgentExit, Agents
 from ratchet.delivery.herd.journal import Ending, HerdJournal
 from ratchet.delivery.herd.judging import Start
@@ -21,7 +19,6 @@ from ratchet.delivery.herd.settings import HerdSettings
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.guard.redact_output import secret_values
-from ratchet.store import sessions
 from ratchet.worker import leftovers, program
 
 _CHECK_SECONDS = 0.1
@@ -41,6 +38,7 @@ class Workers:
         self._settings = settings
         self._journal = journal
         self._live: dict[int, WatchedAgent] = {}
+        self._registered: set[WatchedAgent] = set()
         self.launched: set[int] = set()
         self.just_ended: set[int] = set()
         """Items whose worker has ended, and which have not been judged since."""
@@ -125,13 +123,29 @@ class Workers:
         before = len(self)
         for number, agent in list(self._live.items()):
             code = agent.running.exit_code()
+            self._register(number, agent)
             if agent.stopped_by:
                 self.stop(number, agent.stopped_by)
             elif code is not None:
-                self._finish(number, "crash" if code else "clean")
+                self._finish(number, self._ending(number, code))
             elif self.age(number) > self._settings.worker_timeout_seconds:
                 self.stop(number, "overtime")
         return len(self) < before
+
+    def _register(self, number: int, agent: WatchedAgent) -> None:
+        """Put a worker's session on the board, as soon as its host has named it."""
+        if agent in self._registered:
+            return
+        host_session = self._agents.host_session(agent)
+        if host_session:
+            board_sessions.start(self._caller_of(number), host_session)
+            self._registered.add(agent)
+
+    def _ending(self, number: int, exit_code: int) -> Ending:
+        """Return how a worker ended by itself. One that its task's budget stopped did no wrong."""
+        if task_budgets.used_up(self._backend, number):
+            return "spend-limit"
+        return "crash" if exit_code else "clean"
 
     def age(self, number: int) -> float:
         return self._live[number].running.age()
@@ -163,7 +177,7 @@ class Workers:
             self._record_exit(number, ended)
         finally:
             if not self._journal.tracks[number].is_running:
-                del self._live[number]
+                self._registered.discard(self._live.pop(number))
                 self.just_ended.add(number)
 
     def _record_exit(self, number: int, ended: AgentExit) -> None:
@@ -175,15 +189,10 @@ class Workers:
         self._journal.add(
             "worker-exit", number, ending=ended.ending, exitCode=ended.exit_code, usage=ended.usage
         )
-        self._end_session(self._journal.tracks[number].owner)
+        board_sessions.end(self._caller_of(number), "other")
 
-    def _end_session(self, owner: str) -> None:
-        """Close the worker's session, since a host that is killed has no chance to."""
-        caller = Caller(self._backend.caller.checkout, owner)
-        with store.writing() as db:
-            session = sessions.get(db, owner)
-            if session and not session.ended_at:
-                registry.record(db, caller, "session.ended", reason="other")
+    def _caller_of(self, number: int) -> Caller:
+        return Caller(self._backend.caller.checkout, self._journal.tracks[number].owner)
 
 
 def _identity(number: int, owner: str) -> dict[str, str]:

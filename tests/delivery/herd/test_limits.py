@@ -53,6 +53,26 @@ def test_a_killed_run_is_carried_on_and_a_finished_one_is_not(herd):
     assert "carried over" not in herd.run("--once").out
 
 
+def test_a_night_that_reached_its_limit_does_not_use_up_the_next(herd, monkeypatch):
+    herd.configure(COST, maxCostUsd=1)
+    herd.plan("a")
+    herd.script("any", "echo 'cost $1.50'; sleep 600")
+    said = herd.run("--review").out
+    assert "It counts from $0" in said
+    assert "`ratchet herd run --fresh --review`" in said
+
+    monkeypatch.setattr(clock, "now", lambda: time.time() + 11 * 3600)
+    assert "$1.50 is carried over" in herd.run().out
+    assert (len(herd.launches()), herd.status()["countedUsd"]) == (1, 1.5)
+
+    monkeypatch.setattr(clock, "now", lambda: time.time() + 13 * 3600)
+    assert herd.status()["countedUsd"] is None
+    said = herd.run().out
+    assert "It counts from $0" in said
+    assert "Its 1 worker cost $1.50" in said
+    assert len(herd.launches()) == 2
+
+
 def test_the_end_time_stops_a_worker(herd, monkeypatch):
     herd.configure(pollSeconds=600, adapterFailureThreshold=1)
     herd.plan("a")
