@@ -9,6 +9,7 @@ import pty
 import re
 import subprocess
 from contextlib import chdir, suppress
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -22,18 +23,20 @@ WIDTH = 100
 SHOWN = (
     """ratchet guardrails test Bash '{"command": "cd .. && rm -rf app"}'""",
     "ratchet board",
-    "ratchet task status 2 done",
+    "ratchet task review 2 approve 'Read the diff' --as-owner && ratchet task land 2",
 )
 
 
-def furnish() -> None:
+def furnish(repo: Repo) -> None:
+    repo.commit({"Makefile": "test:\n\t@true\n"})
     for session in ("5b1c09e2", "e07d41aa"):
         start(session)
     ok("task", "claim", new("Port the lexer", "-c", "tests green", "-p", 2))
     ok("task", "check", 1, 1)
     ok("task", "status", 1, "done", "--unreviewed")
     new("Port the parser", "-c", "tests green", "-c", "docs updated", "-p", 2)
-    ok("task", "claim", 2, "--session", "5b1c09e2")
+    ok("task", "claim", 2, "--worktree", "--session", "5b1c09e2")
+    Repo(repo.path / ".worktrees" / "T-0002").commit({"parser.py": "CRLF = True\n"})
     ok("task", "check", 2, 1, 2, "--session", "5b1c09e2")
     ok("task", "status", 2, "review", "--session", "5b1c09e2")
     new("Accept dates with offsets", "-c", "+02:00", "-c", "Z", "-c", "docs", "-p", 1)
@@ -58,7 +61,7 @@ def on_a_terminal(line: str) -> str:
 def main() -> None:
     console = Console(record=True, width=WIDTH, file=io.StringIO(), force_terminal=True)
     with scratch() as root, chdir(Repo.create(root / "home" / "app").path):
-        furnish()
+        furnish(Repo(Path.cwd()))
         for line in SHOWN:
             console.print(Text.assemble(("$ ", "green"), (line, "bold")))
             said = on_a_terminal(line).replace(str(root / "home"), "/home/dev")

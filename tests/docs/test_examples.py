@@ -3,6 +3,7 @@
 A page's blocks run in order. Each line must succeed or, after a `$`, print what the page shows.
 """
 
+import os
 import re
 
 import pytest
@@ -133,6 +134,7 @@ BEFORE = {
     "pdf.md": {"ratchet pdf": manual},
     "planning.md": {"ratchet task edit 7 -p": small_board},
     "report.md": {"ratchet report": lambda repo: ok("torque", "-t", "src", "-n", 1)},
+    "tutorial.md": {"git init": lambda repo: os.chdir(repo.path.parent)},
     "scan.md": {
         "ratchet scan packages": lambda repo: repo.commit({"packages/api/a.py": "A = 1\n"})
     },
@@ -153,10 +155,13 @@ def comparable(output):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_pages_commands_do_what_it_says(name, project):
+def test_a_pages_commands_do_what_it_says(name, project, monkeypatch):
     for language, block in PAGES[name]:
         for line, shown in steps(language, block) if language != "toml" else ():
             if line.startswith(tuple(ELSEWHERE)):
+                continue
+            if line.startswith("cd "):
+                monkeypatch.chdir(line.removeprefix("cd "))
                 continue
             env = {}
             for beginning, prepare in BEFORE.get(name, {}).items():
