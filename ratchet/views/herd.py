@@ -11,9 +11,10 @@ from typing import NamedTuple
 from ratchet import clock
 from ratchet.board import herd_lock
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.delivery.herd import settings, spend_count
+from ratchet.delivery.herd import settings
+from ratchet.delivery.herd.agents.log_meter import LogMeter
 from ratchet.delivery.herd.journal import HerdJournal, Track, WorkerRun
-from ratchet.delivery.herd.log_meter import LogMeter
+from ratchet.delivery.herd.limits import spend_count
 from ratchet.errors import RatchetError
 from ratchet.files.text import count, one_line
 from ratchet.session_budgets import Budget, dollars

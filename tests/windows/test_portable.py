@@ -10,7 +10,7 @@ import pytest
 from ratchet import windows
 from ratchet.board.worktrees import dependencies
 from ratchet.board.worktrees.repointing import repoint
-from ratchet.delivery.herd import prompt_file
+from ratchet.delivery.herd.agents import prompt_file
 from ratchet.errors import RatchetError
 from ratchet.files import folders
 from ratchet.setup import link

@@ -12,7 +12,9 @@ from ratchet.cli.base import Group, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.delivery import backends
 from ratchet.delivery.arguments import item_number
-from ratchet.delivery.herd import end_time, escalations, overview, settings, spend_count, supervisor
+from ratchet.delivery.herd import settings, supervisor
+from ratchet.delivery.herd.limits import end_time, spend_count
+from ratchet.delivery.herd.reports import escalations, overview
 from ratchet.files.text import count, one_line
 
 _RECENT_ESCALATIONS = 5
@@ -30,9 +32,9 @@ def init(unattended: bool) -> None:
 
     A file that exists is never changed. Use --unattended only on a machine that is thrown away.
     """
-    from ratchet.delivery.herd import starter  # It loads every host's set-up code.
+    from ratchet.delivery.herd import default_settings  # It loads every host's set-up code.
 
-    path, is_new = starter.write(current_caller(), unattended=unattended)
+    path, is_new = default_settings.write(current_caller(), unattended=unattended)
     if is_new:
         output.show(f"Wrote {path}. Try it with `ratchet herd run --dry-run`.")
     else:

@@ -4,21 +4,21 @@ from collections.abc import Container
 
 from ratchet.delivery import outcome, sweep, upkeep, worktrees
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import logs
+from ratchet.delivery.herd.agents import logs
 from ratchet.delivery.herd.journal import HerdJournal
+from ratchet.delivery.herd.reports.console import Console
 from ratchet.delivery.herd.settings import HerdSettings
-from ratchet.delivery.herd.voice import Voice
 from ratchet.delivery.model import Item
 
 
 class Housekeeper:
     def __init__(
-        self, backend: Backend, settings: HerdSettings, journal: HerdJournal, voice: Voice
+        self, backend: Backend, settings: HerdSettings, journal: HerdJournal, console: Console
     ) -> None:
         self._backend = backend
         self._settings = settings
         self._journal = journal
-        self._voice = voice
+        self._console = console
         self.neglected: set[int] = set()
         """What the last poll found that the herd does not look after, and so may be swept."""
         self._tidied: set[int] = set()
@@ -29,7 +29,7 @@ class Housekeeper:
         """Apply verdicts and free what is abandoned. Return whether any item may have changed."""
         backend, tracks = self._backend, self._journal.tracks
         ours = {n for n, track in tracks.items() if not track.given_up} - self.neglected
-        with self._voice.surviving("The upkeep"):
+        with self._console.surviving("The upkeep"):
             if backend.name != "local":
                 return bool(ours - self._tidied) and self._apply_verdicts(ours)
             # The board has no workflows to do this.
@@ -44,7 +44,7 @@ class Housekeeper:
         results = upkeep.verdict(self._backend, only=numbers)
         for result in results:
             if result.result in (outcome.SKIPPED, outcome.UNCHECKED):
-                self._voice.say_once(f"#{result.issue} could not be checked: {result.reason}")
+                self._console.say_once(f"#{result.issue} could not be checked: {result.reason}")
         return bool(results)
 
     def tidy(self, still_open: Container[int]) -> None:
@@ -60,6 +60,6 @@ class Housekeeper:
         is_due = numbers - self._tidied or (self._had_history and not self._has_tidied)
         if is_due and not any(track.is_running for track in closed):
             for warning in worktrees.tidy(self._backend).warnings:
-                self._voice.say_once(warning)
+                self._console.say_once(warning)
             self._tidied = numbers
             self._has_tidied = True

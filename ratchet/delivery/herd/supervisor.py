@@ -7,23 +7,25 @@ from ratchet import clock, process
 from ratchet.board.herd_lock import alone
 from ratchet.delivery import machine, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import logs, retries, scope, spend_count, summary, wording
-from ratchet.delivery.herd.agents import Agents
-from ratchet.delivery.herd.dispatching import Dispatcher
+from ratchet.delivery.herd import retries, scope
+from ratchet.delivery.herd.agents import logs
+from ratchet.delivery.herd.agents.launcher import Agents
 from ratchet.delivery.herd.housekeeping import Housekeeper
 from ratchet.delivery.herd.journal import HerdJournal
-from ratchet.delivery.herd.judging import Start, Step
-from ratchet.delivery.herd.limits import RunLimits
-from ratchet.delivery.herd.monitor import ItemMonitor
-from ratchet.delivery.herd.reviewers import Reviewers
-from ratchet.delivery.herd.reviewing import ReviewStage
+from ratchet.delivery.herd.limits import spend_count
+from ratchet.delivery.herd.limits.run_limits import RunLimits
+from ratchet.delivery.herd.limits.waits import AdapterWaits
+from ratchet.delivery.herd.reports import summary
+from ratchet.delivery.herd.reports.console import Console
+from ratchet.delivery.herd.review.reviewers import Reviewers
+from ratchet.delivery.herd.review.stage import ReviewStage
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
-from ratchet.delivery.herd.voice import Voice
-from ratchet.delivery.herd.waits import AdapterWaits
-from ratchet.delivery.herd.workers import Workers
+from ratchet.delivery.herd.work.dispatching import Dispatcher
+from ratchet.delivery.herd.work.judging import Start, Step
+from ratchet.delivery.herd.work.monitor import ItemMonitor
+from ratchet.delivery.herd.work.workers import Workers
 from ratchet.delivery.model import Item
 from ratchet.errors import RatchetError
-from ratchet.store.events import Event
 from ratchet.worker import leftovers, rate_limits
 
 
@@ -60,11 +62,11 @@ class _Herd:
         self._settings = settings
         self._orders = orders
         self._say = say
-        self._journal = HerdJournal(backend.caller, self._announce, on_demand=True)
-        self._voice = Voice(say)
+        self._console = Console(say)
+        self._journal = HerdJournal(backend.caller, self._console.announce, on_demand=True)
         self._limits = RunLimits(orders.max_spend or settings.max_cost_usd, orders.until)
         self._waits = AdapterWaits(self._journal, say)
-        self._agents = Agents(settings, self._limits, self._waits, self._voice.say_once)
+        self._agents = Agents(settings, self._limits, self._waits, self._console.say_once)
         self._workers = Workers(backend, settings, self._journal, self._agents)
         self._dispatcher = Dispatcher(
             backend,
@@ -72,13 +74,13 @@ class _Herd:
             self._journal,
             self._workers,
             self._waits,
-            self._voice,
+            self._console,
             dry_run=orders.dry_run,
         )
         self._monitor = ItemMonitor(
             backend, settings, self._journal, self._workers, self._dispatcher, orders
         )
-        self._housekeeper = Housekeeper(backend, settings, self._journal, self._voice)
+        self._housekeeper = Housekeeper(backend, settings, self._journal, self._console)
         self._reviewers = Reviewers(backend, settings, self._journal, self._agents)
         self._review = ReviewStage(
             backend,
@@ -92,11 +94,6 @@ class _Herd:
         self._open: dict[int, Item] = {}
         self._has_begun = False
 
-    def _announce(self, event: Event) -> None:
-        line = wording.of_event(event)
-        if line:
-            self._say(line)
-
     def run(self) -> None:
         orders = self._orders
         with self._limits.enforced(), ExitStack() as stack:
@@ -106,7 +103,7 @@ class _Herd:
             self._poll_until_done()
         self._report_limit()
         self._require_an_adapter()
-        failure = self._voice.failure
+        failure = self._console.failure
         if failure and (orders.once or orders.dry_run) and not self._dispatcher.launches:
             raise failure
         if orders.once:
@@ -161,7 +158,7 @@ class _Herd:
             except RatchetError as error:
                 if self._orders.once and not len(workers):
                     raise
-                self._voice.say_once(f"A poll failed, and will be tried again: {error}")
+                self._console.say_once(f"A poll failed, and will be tried again: {error}")
 
     def _seconds_to_next_poll(self) -> float:
         """Return `pollSeconds`, or less if a wait or the run ends sooner."""
@@ -235,11 +232,11 @@ class _Herd:
         if orders.once and not is_first:
             wanted = {n: start for n, start in wanted.items() if self._needs_another_adapter(n)}
         moving -= self._fill(wanted)
-        with self._voice.surviving("Recording the skipped items"):
+        with self._console.surviving("Recording the skipped items"):
             self._dispatcher.record_skips()
         self._housekeeper.neglected = {item.number for item in items} - moving
         if not orders.dry_run:
-            with self._voice.surviving("The tidying"):
+            with self._console.surviving("The tidying"):
                 self._housekeeper.tidy(self._open)
         return scope.unfinished(orders.scope, self._open, moving)
 
@@ -248,7 +245,7 @@ class _Herd:
         for number in self._journal.take_retries():
             ref = self._journal.tracks[number].ref
             self._say(f"retry {ref}: a person asked for it.")
-            self._voice.forget(f"escalation {ref}:")
+            self._console.forget(f"escalation {ref}:")
             if self._orders.scope:
                 self._orders = self._orders._replace(scope=self._orders.scope | {number})
 
@@ -278,7 +275,7 @@ class _Herd:
                     moving.add(item.number)
                 continue
             moving.add(item.number)
-            with self._voice.surviving(item.ref):
+            with self._console.surviving(item.ref):
                 step = self._monitor.check(item, track)
                 if step.start:
                     wanted[item.number] = step.start
@@ -316,7 +313,7 @@ class _Herd:
                 dispatcher.say_once(f"skipped {item.ref}: it has an open blocker.")
                 stuck.add(item.number)
                 continue
-            with self._voice.surviving(item.ref):
+            with self._console.surviving(item.ref):
                 if objections and item.number in objections:
                     dispatcher.skip(item, objections[item.number])
                     stuck.add(item.number)

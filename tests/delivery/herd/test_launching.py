@@ -5,8 +5,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet.delivery.herd import briefing
 from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.work import briefing
 from ratchet.delivery.model import Wording
 from tests.support.board import sql
 from tests.support.delivery import plan_text

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from ratchet import clock
-from ratchet.delivery.herd import end_time
+from ratchet.delivery.herd.limits import end_time
 from ratchet.errors import UsageError
 from ratchet.worker import rate_limits, user_commands
 from tests.support.herd import is_running, until

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from ratchet.delivery.herd import review_briefing
+from ratchet.delivery.herd.review import review_briefing
 from ratchet.delivery.herd.settings import Adapter
 from tests.support.delivery import GATES
 from tests.support.herd import is_running, until

@@ -85,7 +85,7 @@ def test_overtime_is_stopped_with_all_that_it_started(herd, monkeypatch):
     herd.plan("a")
     herd.script(1, "claim; hang")
     hours_pass = lambda self, number: 3601 * (herd.folder / "pids-1").exists()  # noqa: E731
-    monkeypatch.setattr("ratchet.delivery.herd.workers.Workers.age", hours_pass)
+    monkeypatch.setattr("ratchet.delivery.herd.work.workers.Workers.age", hours_pass)
     herd.run("--issue", 1)
     assert not any(map(is_running, herd.hanging(1)))
     assert [each["reason"] for each in herd.attempts(1)] == ["The herd's worker ran out of time."]

@@ -11,7 +11,7 @@ import pytest
 
 from ratchet import process
 from ratchet.board.worktrees.repointing import repoint
-from ratchet.delivery.herd import prompt_file
+from ratchet.delivery.herd.agents import prompt_file
 from ratchet.errors import RatchetError
 from ratchet.files import folders
 from tests.support.run import ROOT

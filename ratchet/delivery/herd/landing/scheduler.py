@@ -1,4 +1,4 @@
-"""The herd's side of landing: one lander at a time, and when a change that waits is tried again."""
+"""Running one landing at a time, and deciding when a change that waits is tried again."""
 
 import json
 import time
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ratchet.board.caller import Caller
 from ratchet.delivery import machine, outcome
-from ratchet.delivery.herd import lander, logs
+from ratchet.delivery.herd.agents import logs
+from ratchet.delivery.herd.landing import background
 from ratchet.worker import program
 
 _LOG = f"{machine.FOLDER}/herd-landing.log"
@@ -32,7 +33,7 @@ class LandingTry:
         return self.last_at - self.first_at
 
 
-class Landings:
+class LandingScheduler:
     def __init__(self, caller: Caller, poll_seconds: float) -> None:
         self._caller = caller
         self._poll_seconds = poll_seconds
@@ -58,12 +59,12 @@ class Landings:
         log, result_file = self._file(_LOG), self._file(_RESULT)
         log.write_bytes(b"")
         result_file.unlink(missing_ok=True)
-        argv = lander.command(self._caller.session, number, result_file)
+        argv = background.command(self._caller.session, number, result_file)
         self._running = program.start(argv, self._caller.repo, {}, log)
         self.current, self._head = number, head
 
     def reap(self) -> bool:
-        """Take the result of a lander that has ended. Return whether one had."""
+        """Take the result of a landing that has ended. Return whether one had."""
         if self._running is None or self._running.exit_code() is None:
             return False
         number = self.current
@@ -80,7 +81,7 @@ class Landings:
         return True
 
     def stop(self) -> None:
-        """End the lander. A merge that is cut short is finished by the next one."""
+        """End the landing. A merge that is cut short is finished by the next one."""
         if self._running:
             self._running.end()
         self._running, self.current = None, None

@@ -8,7 +8,7 @@ from contextlib import suppress
 import msgspec
 import regex
 
-from ratchet.delivery.herd import logs
+from ratchet.delivery.herd.agents import logs
 from ratchet.delivery.herd.settings import Adapter, UsagePatterns
 from ratchet.worker import metering
 

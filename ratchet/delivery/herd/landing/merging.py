@@ -1,10 +1,10 @@
-"""Landing one change that the herd's reviewer approved. `lander.py` runs this in a process."""
+"""Landing one change that the herd's reviewer approved. `background.py` runs this in a process."""
 
 from ratchet.board import approval
 from ratchet.delivery import feedback, flags, merge
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import verdicts
 from ratchet.delivery.herd.journal import HerdJournal
+from ratchet.delivery.herd.review import verdicts
 from ratchet.delivery.model import Change, Item
 from ratchet.delivery.outcome import ItemResult
 

@@ -12,7 +12,7 @@ from ratchet.board import reviews
 from ratchet.board.caller import Caller
 from ratchet.delivery import red_checks, upkeep
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import board_sessions
+from ratchet.delivery.herd.agents import board_sessions
 from ratchet.delivery.herd.journal import ReviewerRun
 from ratchet.delivery.local import landing
 from ratchet.delivery.model import Change, Item, Review

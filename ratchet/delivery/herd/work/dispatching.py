@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import briefing, escalations, task_budgets
-from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.agents.routing import Router
 from ratchet.delivery.herd.journal import HerdJournal
-from ratchet.delivery.herd.judging import Start
-from ratchet.delivery.herd.routing import Router
+from ratchet.delivery.herd.limits import task_budgets
+from ratchet.delivery.herd.limits.waits import AdapterWaits
+from ratchet.delivery.herd.reports import escalations
+from ratchet.delivery.herd.reports.console import Console
+from ratchet.delivery.herd.reports.escalations import Trouble
 from ratchet.delivery.herd.settings import FILE, HerdSettings
-from ratchet.delivery.herd.voice import Voice
-from ratchet.delivery.herd.waits import AdapterWaits
-from ratchet.delivery.herd.workers import LaunchFailed, Workers
+from ratchet.delivery.herd.work import briefing
+from ratchet.delivery.herd.work.judging import Start
+from ratchet.delivery.herd.work.workers import LaunchFailed, Workers
 from ratchet.delivery.model import Item
 from ratchet.delivery.plans import trust
 
@@ -27,16 +29,16 @@ class Dispatcher:
         journal: HerdJournal,
         workers: Workers,
         waits: AdapterWaits,
-        voice: Voice,
+        console: Console,
         *,
         dry_run: bool,
     ) -> None:
         self._backend = backend
         self._journal = journal
         self._workers = workers
-        self._voice = voice
-        self.say = voice.say
-        self.say_once = voice.say_once
+        self._console = console
+        self.say = console.say
+        self.say_once = console.say_once
         self._dry_run = dry_run
         self._unrecorded: dict[int, str] = {}
         self.skipped: dict[int, str] = {}
@@ -106,7 +108,7 @@ class Dispatcher:
         """Say why an item is passed over. `record_skips` then puts that on the item."""
         line = f"skipped {item.ref}: {reason}"
         self.skipped[item.number] = reason
-        if not self._dry_run and not self._voice.has_said(line):
+        if not self._dry_run and not self._console.has_said(line):
             self._unrecorded[item.number] = reason
         self.say_once(line)
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.escalations import Trouble
 from ratchet.delivery.herd.journal import Launch, Track
+from ratchet.delivery.herd.reports.escalations import Trouble
 from ratchet.delivery.model import Change, Item, Record
 from ratchet.files.text import count
 

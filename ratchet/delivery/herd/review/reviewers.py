@@ -9,27 +9,17 @@ from typing import NamedTuple
 from ratchet.board.worktrees import scratch
 from ratchet.delivery import flags, machine
 from ratchet.delivery.backend import Backend, fresh_main
-from ratchet.delivery.herd import logs, review_briefing
-from ratchet.delivery.herd.agents import AgentExit, Agents
+from ratchet.delivery.herd.agents import endings, logs
+from ratchet.delivery.herd.agents.launcher import AgentExit, Agents
 from ratchet.delivery.herd.journal import Ending, HerdJournal, ReviewerRun
-from ratchet.delivery.herd.limits import WatchedAgent
-from ratchet.delivery.herd.log_meter import LogMeter
+from ratchet.delivery.herd.limits.run_limits import WatchedAgent
+from ratchet.delivery.herd.review import review_briefing
 from ratchet.delivery.herd.settings import HerdSettings
 from ratchet.delivery.model import HERD_PREFIX, Change, Item
 from ratchet.errors import RatchetError
-from ratchet.guard.redact_output import redact_output, secret_values
+from ratchet.guard.redact_output import redact_output
 from ratchet.vcs import git
 from ratchet.worker import leftovers
-
-_WHY_NO_VERDICT = {
-    "clean": "it ended without giving one",
-    "overtime": "it ran out of time",
-    "closed": "the change was no longer in review",
-    "interrupted": "its herd stopped",
-    "spend-limit": "the spend limit is reached",
-    "time-limit": "the time limit is reached",
-    "rate-limit": "it met a rate limit",
-}
 
 
 class _LiveReviewer(NamedTuple):
@@ -54,15 +44,13 @@ class Reviewers:
         self.live: dict[int, _LiveReviewer] = {}
 
     def recover(self) -> None:
-        """Close the books on the reviewers that the last herd left."""
+        """End and record the reviewers that the last herd left."""
         for track in list(self._journal.tracks.values()):
             review = track.review
             if review is None or review.ending:
                 continue
             leftovers.end([review])
-            adapter = self._settings.adapters.get(review.adapter)
-            usage = LogMeter(review.log, adapter, review.started_at).in_all()
-            self._record_exit(track.number, review, AgentExit("interrupted", None, usage))
+            self._record_exit(track.number, review, self._agents.recover(review))
             self._clear_away(track.number)
 
     def launch(self, item: Item, change: Change, name: str) -> None:
@@ -144,16 +132,13 @@ class Reviewers:
                 stack.callback(self.stop, number, "interrupted")
 
     def _record_exit(self, number: int, review: ReviewerRun, ended: AgentExit) -> None:
-        adapter = self._settings.adapters.get(review.adapter)
-        if adapter:
-            named = {*adapter.env, *adapter.requires_env}
-            logs.hide(review.log, secret_values(os.environ | adapter.env, named))
+        self._agents.hide_secrets(review)
         answer = None
         # A reviewer that did not finish may have been about to take its words back.
         if ended.ending == "clean":
             printed = logs.tail(review.log).decode(errors="replace")
             answer = review_briefing.answer_in(printed, review.head)
-        text = _WHY_NO_VERDICT.get(ended.ending, f"it exited {ended.exit_code}")
+        text = endings.why_no_verdict(ended.ending, ended.exit_code)
         if answer:
             text = redact_output(answer.findings, os.environ)
         self._journal.add(
@@ -173,6 +158,4 @@ def _identity(item: Item, change: Change, reviewer: str) -> dict[str, str]:
         "RATCHET_REVIEW": change.head,
         # With this prefix, no approval that it records by itself counts.
         "RATCHET_SESSION_ID": f"{HERD_PREFIX}{reviewer}",
-        "RATCHET_SESSION_MODE": "headless",
-        "RATCHET_LAUNCHED_BY": "platform",
     }

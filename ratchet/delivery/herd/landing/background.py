@@ -30,13 +30,13 @@ def main() -> None:
 def _land(session: str, number: int) -> tuple[str, str]:
     from ratchet.board.caller import Caller
     from ratchet.delivery import backends, outcome
-    from ratchet.delivery.herd import landing
+    from ratchet.delivery.herd.landing import merging
     from ratchet.vcs import checkout
 
     found = checkout.find(os.getcwd())
     assert found, "The herd starts this in its repo."
     try:
-        landed = landing.land(backends.of(Caller(found, session)), number)
+        landed = merging.land(backends.of(Caller(found, session)), number)
     except RatchetError as error:
         return outcome.SKIPPED, str(error)
     return landed.result, landed.reason

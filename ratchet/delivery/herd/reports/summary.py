@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ratchet import clock, store
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import judging, spend_count
 from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.limits import spend_count
+from ratchet.delivery.herd.work import judging
 from ratchet.delivery.model import AT_WORK, Item
 from ratchet.errors import RatchetError
 from ratchet.files.text import count, one_line, some

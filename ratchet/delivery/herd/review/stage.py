@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from ratchet import clock
 from ratchet.delivery import upkeep
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import landing, reviewers, verdicts
-from ratchet.delivery.herd.dispatching import Dispatcher
-from ratchet.delivery.herd.escalations import Trouble
 from ratchet.delivery.herd.journal import HerdJournal, Track
-from ratchet.delivery.herd.judging import Step
-from ratchet.delivery.herd.landings import Landings, LandingTry
-from ratchet.delivery.herd.limits import RunLimits
-from ratchet.delivery.herd.reviewers import Reviewers
+from ratchet.delivery.herd.landing import merging
+from ratchet.delivery.herd.landing.scheduler import LandingScheduler, LandingTry
+from ratchet.delivery.herd.limits.run_limits import RunLimits
+from ratchet.delivery.herd.reports.escalations import Trouble
+from ratchet.delivery.herd.review import reviewers, verdicts
+from ratchet.delivery.herd.review.reviewers import Reviewers
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
+from ratchet.delivery.herd.work.dispatching import Dispatcher
+from ratchet.delivery.herd.work.judging import Step
 from ratchet.delivery.model import Change, Item
 from ratchet.errors import RatchetError
 from ratchet.files.text import count
@@ -28,7 +29,7 @@ class ReviewStage:
         journal: HerdJournal,
         dispatcher: Dispatcher,
         limits: RunLimits,
-        agents: Reviewers,
+        reviewer_pool: Reviewers,
     ) -> None:
         self._backend = backend
         self._settings = settings
@@ -36,8 +37,8 @@ class ReviewStage:
         self._journal = journal
         self._dispatcher = dispatcher
         self._limits = limits
-        self.reviewers = agents
-        self.landings = Landings(backend.caller, settings.poll_seconds)
+        self.reviewers = reviewer_pool
+        self.landings = LandingScheduler(backend.caller, settings.poll_seconds)
         self.has_acted = False
 
     @property
@@ -125,7 +126,7 @@ class ReviewStage:
         if item.number in self.reviewers.live:
             return True
         review = track.review
-        if not (review and review.verdict and landing.is_of(self._backend, change, review.head)):
+        if not (review and review.verdict and merging.is_of(self._backend, change, review.head)):
             return self._get_reviewed(item, track, change, has_place)
         if review.verdict == "approve":
             return self._land(item, change)
@@ -208,7 +209,7 @@ class ReviewStage:
 
     def _needs_person(self, tried: LandingTry) -> bool:
         """Tell whether waiting will not help. Only on GitHub do checks run while a change waits."""
-        if tried.result == landing.HELD:
+        if tried.result == merging.HELD:
             return True
         if self._backend.name == "local":
             return tried.repeats > 0
@@ -219,7 +220,7 @@ class ReviewStage:
         if tried.result == "merged":
             return
         # The inbox already shows a task that waits for a person's review.
-        is_in_inbox = tried.result == landing.HELD and self._backend.name == "local"
+        is_in_inbox = tried.result == merging.HELD and self._backend.name == "local"
         if is_in_inbox or not self._needs_person(tried):
             self._dispatcher.say_once(f"waiting {item.ref}: {tried.reason}")
             return

@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratchet import clock
-from ratchet.delivery.herd import log_meter, logs, prompt_file
-from ratchet.delivery.herd.journal import Ending
-from ratchet.delivery.herd.limits import RunLimits, WatchedAgent
-from ratchet.delivery.herd.log_meter import LogMeter, Usage
+from ratchet.delivery.herd.agents import log_meter, logs, prompt_file
+from ratchet.delivery.herd.agents.log_meter import LogMeter, Usage
+from ratchet.delivery.herd.journal import Ending, WorkerRun
+from ratchet.delivery.herd.limits.run_limits import RunLimits, WatchedAgent
+from ratchet.delivery.herd.limits.waits import AdapterWaits
 from ratchet.delivery.herd.settings import HerdSettings
-from ratchet.delivery.herd.waits import AdapterWaits
+from ratchet.guard.redact_output import secret_values
 from ratchet.worker import metering, program, rate_limits, user_commands
+
+_UNATTENDED = {"RATCHET_SESSION_MODE": "headless", "RATCHET_LAUNCHED_BY": "platform"}
 
 
 class AgentExit(NamedTuple):
@@ -49,7 +52,7 @@ class Agents:
     ) -> WatchedAgent:
         """Start an adapter's command, which holds `briefing`, and give it what is left to spend."""
         adapter = self._settings.adapters[name]
-        env = {**adapter.env, **added}
+        env = {**adapter.env, **added, **_UNATTENDED}
         command = os.path.join(folder, argv[0]) if os.path.dirname(argv[0]) else argv[0]
         executable = shutil.which(command, path=env.get("PATH")) or command
         argv = self._guarded(name, argv, executable)
@@ -101,6 +104,19 @@ class Agents:
             return AgentExit(ending, code, usage)
         self._waits.note_limit(name, limit)
         return AgentExit("rate-limit", code, usage)
+
+    def recover(self, run: WorkerRun) -> AgentExit:
+        """Count an agent that an earlier herd started, and never saw end."""
+        adapter = self._settings.adapters.get(run.adapter)
+        usage = LogMeter(run.log, adapter, run.started_at).in_all()
+        return AgentExit("interrupted", None, usage)
+
+    def hide_secrets(self, run: WorkerRun) -> None:
+        """Star the values of its adapter's variables out of an agent's log."""
+        adapter = self._settings.adapters.get(run.adapter)
+        if adapter:
+            named = {*adapter.env, *adapter.requires_env}
+            logs.hide(run.log, secret_values(os.environ | adapter.env, named))
 
 
 def no_price(name: str, model: str) -> str:

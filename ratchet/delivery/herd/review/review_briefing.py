@@ -7,8 +7,8 @@ from textwrap import indent
 from typing import Literal, NamedTuple
 
 from ratchet.board.flags import Flag
-from ratchet.delivery.herd import briefing
 from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.work import briefing
 from ratchet.delivery.model import Change, Item
 from ratchet.worker import claude, codex, metering
 

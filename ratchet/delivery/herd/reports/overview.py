@@ -6,8 +6,8 @@ from ratchet import clock
 from ratchet.board import herd_lock, host_process
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.delivery.herd import spend_count
 from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.limits import spend_count
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
 from ratchet.worker import leftovers

@@ -9,16 +9,16 @@ from contextlib import ExitStack
 from ratchet.board.caller import Caller
 from ratchet.delivery import feedback, machine
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import board_sessions, briefing, logs, task_budgets
-from ratchet.delivery.herd.agents import AgentExit, Agents
+from ratchet.delivery.herd.agents import board_sessions, logs
+from ratchet.delivery.herd.agents.launcher import AgentExit, Agents
 from ratchet.delivery.herd.journal import Ending, HerdJournal
-from ratchet.delivery.herd.judging import Start
-from ratchet.delivery.herd.limits import WatchedAgent
-from ratchet.delivery.herd.log_meter import LogMeter
+from ratchet.delivery.herd.limits import task_budgets
+from ratchet.delivery.herd.limits.run_limits import WatchedAgent
 from ratchet.delivery.herd.settings import HerdSettings
+from ratchet.delivery.herd.work import briefing
+from ratchet.delivery.herd.work.judging import Start
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
-from ratchet.guard.redact_output import secret_values
 from ratchet.worker import leftovers, program
 
 _CHECK_SECONDS = 0.1
@@ -47,17 +47,14 @@ class Workers:
         return len(self._live)
 
     def recover(self) -> None:
-        """Close the books on the workers that the last herd left."""
+        """End and record the workers that the last herd left."""
         tracks = [track for track in self._journal.tracks.values() if track.is_running]
         alive = [track for track in tracks if leftovers.is_alive(track.worker)]
         leftovers.end([track.worker for track in alive])
         for track in tracks:
             if track in alive:
                 self._journal.add("worker-kill", track.number, reason="interrupted")
-            worker = track.worker
-            adapter = self._settings.adapters.get(worker.adapter)
-            usage = LogMeter(worker.log, adapter, worker.started_at).in_all()
-            self._record_exit(track.number, AgentExit("interrupted", None, usage))
+            self._record_exit(track.number, self._agents.recover(track.worker))
 
     def launch(self, item: Item, start: Start, name: str) -> None:
         track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
@@ -181,11 +178,7 @@ class Workers:
                 self.just_ended.add(number)
 
     def _record_exit(self, number: int, ended: AgentExit) -> None:
-        worker = self._journal.tracks[number].worker
-        adapter = self._settings.adapters.get(worker.adapter)
-        if adapter:
-            named = {*adapter.env, *adapter.requires_env}
-            logs.hide(worker.log, secret_values(os.environ | adapter.env, named))
+        self._agents.hide_secrets(self._journal.tracks[number].worker)
         self._journal.add(
             "worker-exit", number, ending=ended.ending, exitCode=ended.exit_code, usage=ended.usage
         )
@@ -200,6 +193,4 @@ def _identity(number: int, owner: str) -> dict[str, str]:
         "RATCHET_ISSUE": str(number),
         "RATCHET_OWNER": owner,
         "RATCHET_SESSION_ID": owner,
-        "RATCHET_SESSION_MODE": "headless",
-        "RATCHET_LAUNCHED_BY": "platform",
     }

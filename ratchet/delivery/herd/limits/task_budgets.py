@@ -3,7 +3,7 @@
 from ratchet import store
 from ratchet.board.budgets import raise_command
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.reports.escalations import Trouble
 from ratchet.store import budgets, tasks
 
 

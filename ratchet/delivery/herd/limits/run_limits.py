@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ratchet import clock
-from ratchet.delivery.herd.log_meter import LogMeter, Usage
+from ratchet.delivery.herd.agents.log_meter import LogMeter, Usage
 from ratchet.worker import prices, program
 from ratchet.worker.metering import HostSession
 

@@ -2,12 +2,12 @@
 
 from ratchet.delivery import claims
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd import judging
-from ratchet.delivery.herd.dispatching import Dispatcher
 from ratchet.delivery.herd.journal import HerdJournal, Track
-from ratchet.delivery.herd.judging import ItemJudge, Step
 from ratchet.delivery.herd.settings import HerdSettings, Orders
-from ratchet.delivery.herd.workers import Workers
+from ratchet.delivery.herd.work import judging
+from ratchet.delivery.herd.work.dispatching import Dispatcher
+from ratchet.delivery.herd.work.judging import ItemJudge, Step
+from ratchet.delivery.herd.work.workers import Workers
 from ratchet.delivery.model import AT_WORK, Item, Record
 
 

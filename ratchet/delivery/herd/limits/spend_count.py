@@ -9,10 +9,10 @@ import time
 from collections.abc import Iterator
 
 from ratchet import clock
-from ratchet.delivery.herd import agents
-from ratchet.delivery.herd.escalations import Trouble
+from ratchet.delivery.herd.agents import launcher
 from ratchet.delivery.herd.journal import HerdJournal
-from ratchet.delivery.herd.limits import RunLimits
+from ratchet.delivery.herd.limits.run_limits import RunLimits
+from ratchet.delivery.herd.reports.escalations import Trouble
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.worker import metering, prices
 
@@ -71,7 +71,7 @@ def opening_lines(journal: HerdJournal, settings: HerdSettings, limits: RunLimit
         # Claude Code prices its own responses, and also takes short names such as `sonnet`.
         is_priced_here = metering.host_of(adapter.launch) == "codex" and not adapter.usage.cost_usd
         if is_priced_here and adapter.model and not prices.is_known(adapter.model):
-            yield agents.no_price(name, adapter.model)
+            yield launcher.no_price(name, adapter.model)
 
 
 def _carry_over_line(journal: HerdJournal, limits: RunLimits) -> str:

@@ -5,8 +5,8 @@ import shutil
 from collections import Counter
 from collections.abc import Mapping
 
+from ratchet.delivery.herd.limits.waits import AdapterWaits
 from ratchet.delivery.herd.settings import HerdSettings, Route
-from ratchet.delivery.herd.waits import AdapterWaits
 from ratchet.delivery.model import Item
 
 

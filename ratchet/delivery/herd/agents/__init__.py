@@ -1,0 +1,1 @@
+"""What workers and reviewers share: choosing an adapter, starting it, and reading its log."""

@@ -1,0 +1,1 @@
+"""With `--review`, merging an approved change in a process of its own."""

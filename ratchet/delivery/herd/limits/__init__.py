@@ -1,0 +1,1 @@
+"""What stops or delays agents: spend, the end time, task budgets and rate limits."""

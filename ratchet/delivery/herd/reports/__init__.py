@@ -1,0 +1,1 @@
+"""What the herd tells people: its running output, escalations, status and summary."""

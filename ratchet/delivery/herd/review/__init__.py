@@ -1,0 +1,1 @@
+"""With `--review`, having a submission reviewed and recording the verdict."""
