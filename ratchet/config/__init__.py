@@ -89,12 +89,10 @@ class Config(Sections):
 
 def load(repo: "str | None") -> Config:
     """Return the config of the repo with this main checkout, or the machine's. Never raises."""
-    folder = os.path.normpath(__file__).removesuffix("__init__.py")
-    name = lean.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
-    code = [_stamp(folder + module) for module in _READER_MODULES]
-    cached = lean.thaw(home.read("cache", "config", name))
-    if cached and cached["code"] == code and _are_unchanged(cached["files"]):
-        return Config(cached)
+    name, code = _cache_key(repo)
+    cached = _cached(name, code)
+    if cached:
+        return cached
 
     from ratchet.config.reader import read_and_cache
 
@@ -102,10 +100,28 @@ def load(repo: "str | None") -> Config:
 
 
 def read(repo: "str | None") -> Config:
-    """Load the config without the cache, for a command that promises to write nothing."""
+    """Load the config without filling the cache, for a command that promises to write nothing."""
+    cached = _cached(*_cache_key(repo))
+    if cached:
+        return cached
+
     from ratchet.config.reader import read_all
 
     return Config(read_all(repo))
+
+
+def _cache_key(repo: "str | None") -> "tuple[str, list[Any]]":
+    """Return the name of a repo's cache file, and the stamps of the code that must have made it."""
+    folder = os.path.normpath(__file__).removesuffix("__init__.py")
+    name = lean.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
+    return name, [_stamp(folder + module) for module in _READER_MODULES]
+
+
+def _cached(name: str, code: "list[Any]") -> Config | None:
+    cached = lean.thaw(home.read("cache", "config", name))
+    if cached and cached["code"] == code and _are_unchanged(cached["files"]):
+        return Config(cached)
+    return None
 
 
 def read_bytes(path: str) -> bytes:
