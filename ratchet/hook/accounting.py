@@ -2,7 +2,6 @@
 
 import os
 
-from ratchet import home
 from ratchet.hook import background
 
 TYPE_CHECKING = False
@@ -16,27 +15,10 @@ EVENTS = ("SessionStart", "Stop", "SubagentStop", "SessionEnd")
 def start(caller: "Caller", transcript: str | None, *, is_ending: bool = False) -> None:
     """Start the process, if the session has a transcript. No transaction may be open."""
     if transcript and os.path.isfile(transcript):
-        background.run(lambda: _run(caller, is_ending), wait=0)
+        background.start(account, caller.session, caller.checkout, caller.config, is_ending)
 
 
-def _run(caller: "Caller", is_ending: bool) -> str:
-    from ratchet import errorlog, runtime
-
-    try:
-        if runtime.activate():
-            account(caller, is_ending=is_ending)
-    except Exception as error:
-        if os.path.isdir(home.path()):
-            errorlog.record("usage", error)
-    return ""
-
-
-def account(caller: "Caller", *, is_ending: bool) -> None:
-    """Do the process's work. The dependencies can be imported here, and time does not matter."""
-    _roll_up(caller, is_ending)
-
-
-def _roll_up(caller: "Caller", is_ending: bool) -> None:
+def account(caller: "Caller", is_ending: bool) -> None:
     """Keep what is new in the session's transcripts, and in the others of its repo."""
     from functools import partial
 
@@ -46,8 +28,6 @@ def _roll_up(caller: "Caller", is_ending: bool) -> None:
     from ratchet.usage.sources import Selection
     from ratchet.worker import prices
 
-    if not store.exists():
-        return
     roots = [caller.checkout.main, *caller.checkout.linked_roots()]
     try:
         with store.reading(upgrade=False) as db:

@@ -1,7 +1,5 @@
 """Working out what a session has spent of its budgets, in a process that no hook waits for."""
 
-import os
-import sys
 import time
 
 from ratchet import home, session_budgets
@@ -14,8 +12,6 @@ if TYPE_CHECKING:
     from ratchet.vcs.checkout import Checkout
 
 _INTERVAL_SECONDS = 2
-# Windows cannot fork, so there the hook has to wait.
-_WAIT_SECONDS = 5 if sys.platform == "win32" else 0
 
 
 def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
@@ -26,7 +22,7 @@ def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
     if last.isdigit() and abs(now - int(last)) < _INTERVAL_SECONDS:
         return
     home.write(session_budgets.FOLDER, name, data=b"%d" % now)
-    background.run(lambda: _run(session, repo, config, is_first=not last), wait=_WAIT_SECONDS)
+    background.start(_check_alone, session, repo, config, not last)
 
 
 def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
@@ -35,22 +31,15 @@ def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
         start_if_due(session, repo, config)
 
 
-def _run(session: str, repo: "Checkout", config: "Config", *, is_first: bool) -> str:
-    from ratchet import errorlog, runtime, store
-    from ratchet.board.caller import Caller
+def _check_alone(caller: "Caller", is_first: bool) -> None:
     from ratchet.files import lock
 
-    lock_file = home.path(session_budgets.FOLDER, f"lock-{home.session_file(session)}")
+    lock_file = home.path(session_budgets.FOLDER, f"lock-{home.session_file(caller.session)}")
     try:
-        if store.exists() and runtime.activate():
-            with lock.held(lock_file, wait=0, doing="checking a budget"):
-                check(Caller(repo, session, settings=config), is_first=is_first)
+        with lock.held(lock_file, wait=0, doing="checking a budget"):
+            check(caller, is_first=is_first)
     except lock.Busy:
         pass  # The last check is still reading.
-    except Exception as error:
-        if os.path.isdir(home.path()):
-            errorlog.record("checking a budget", error)
-    return ""
 
 
 def check(caller: "Caller", *, is_first: bool = False) -> None:
