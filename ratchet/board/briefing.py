@@ -7,6 +7,7 @@ from ratchet.board.reminders import excerpt, ids, progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ratchet.board.approved_plans import ApprovedPlan
     from ratchet.board.caller import Caller
     from ratchet.board.feedback import Feedback
     from ratchet.board.lifecycle import Pending
@@ -85,6 +86,7 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
             lines.append(heading)
         for task in tasks[:most]:
             lines += _task_lines(task, width)
+            lines += _plan_lines(task, pending.plans.get(task.id), width)
             lines += _feedback_lines(task, pending.feedback.get(task.id, []), width)
         if rest := tasks[most:]:
             lines.append(f"  and {len(rest)} more: {ids(rest)}")
@@ -99,6 +101,15 @@ def _task_lines(task: "Task", width: int) -> list[str]:
     if not task.handoff:
         return [line]
     return [line, f'    last handoff ({task.handoff_at}): "{excerpt(task.handoff, width)}"']
+
+
+def _plan_lines(task: "Task", plan: "ApprovedPlan | None", width: int) -> list[str]:
+    if plan is None:
+        return []
+    line = f'    approved plan ({plan.at}): "{excerpt(plan.text, width)}"'
+    if len(plan.text) > width:
+        line += f" · all of it: `ratchet task show {task.id} --full`"
+    return [line]
 
 
 def _feedback_lines(task: "Task", feedback: "list[Feedback]", width: int) -> list[str]:

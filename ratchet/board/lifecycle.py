@@ -1,7 +1,7 @@
 """What happens on the board as a session starts, is prompted, stops, delegates and ends."""
 
 from ratchet import session_worktrees
-from ratchet.board import feedback, holding, liveness, registry
+from ratchet.board import approved_plans, feedback, holding, liveness, registry
 from ratchet.store import events, sessions, tasks
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ class Pending:
     `abandoned` has just gone back to ready. `stranded` is blocked or in review, with a dead holder.
     """
 
-    __slots__ = ("abandoned", "feedback", "mine", "ready", "stranded", "unmerged")
+    __slots__ = ("abandoned", "feedback", "mine", "plans", "ready", "stranded", "unmerged")
 
     def __init__(
         self,
@@ -38,6 +38,7 @@ class Pending:
         self.stranded = stranded
         self.ready = ready
         self.feedback: dict[str, list[feedback.Feedback]] = {}
+        self.plans: dict[str, approved_plans.ApprovedPlan | None] = {}
         self.unmerged: list[Task] = []
 
 
@@ -51,6 +52,7 @@ def start(db: "Db", caller: "Caller", seen: "SessionInfo", source: str) -> Pendi
     )
     for task in (*pending.mine, *pending.abandoned, *pending.stranded, *ready):
         pending.feedback[task.id] = feedback.outstanding(db, task)
+        pending.plans[task.id] = approved_plans.latest(db, task)
     return pending
 
 

@@ -18,7 +18,7 @@ _SPEC = (
 _WRITES_TO_A_TASK = (
     "task claim", "task check", "task uncheck", "task note", "task handoff", "task status",
     "task review", "task edit", "task archive", "task restore", "task land", "task cancel",
-    "task ask", "task answer",
+    "task ask", "task answer", "task plan",
 )  # fmt: skip
 _OTHER_WRITES = (
     "task new", "task import", "state set", "state append", "state close", "state reset",

@@ -46,6 +46,8 @@ def respond(entry_name: str, event: str, raw: bytes) -> str:
             reply = _with_mail(reply, host, payload)
     except Exception as error:
         reply = _failed(event, error)
+    if event == "PlanApproved":
+        event = "PostToolUse"  # The host's name for it. Ours sets it apart from every other call.
     return host.output(event, reply) if reply else ""
 
 
@@ -69,6 +71,8 @@ def _handle(
     from ratchet.hook.sessions import handle
 
     settings = config.load(repo.main)
+    if event == "PlanApproved":
+        return handle(host, event, payload, repo, settings)
     words = str(payload.get("prompt")).split(maxsplit=1)
     if event == "UserPromptSubmit" and words[:1] == ["/ratchet:undo"]:
         from ratchet.hook import undo_command

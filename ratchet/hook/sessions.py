@@ -83,6 +83,11 @@ class _Call:
 def handle(
     host: "Host", event: str, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
+    if event == "PlanApproved":
+        from ratchet.hook import plan_mode
+
+        call = _Call(host, payload, repo, config)
+        return plan_mode.keep_plan(call.caller, payload, call.begin)
     if event != "SessionStart" and event not in _HANDLERS:
         return None
     ending = event == "SessionEnd"

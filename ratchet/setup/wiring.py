@@ -50,11 +50,11 @@ def plugin_hooks(root: Path | None = None) -> Hooks:
 def settings_hooks() -> Hooks:
     """The plugin's entries, marked as ours and tied to the Python that has the dependencies."""
     hooks = plugin_hooks()
-    for event, (group,) in hooks.items():
-        (entry,) = group["hooks"]
-        before, _, script = entry["command"].rpartition("; . ")
-        notice = _notice_if_gone(script, "claude", event)
-        entry["command"] = f"{before}; {MARK}; {_pinned_python()}{notice}. {script}"
+    for event, groups in hooks.items():
+        for entry in entries({event: groups}):
+            before, _, script = entry["command"].rpartition("; . ")
+            notice = _notice_if_gone(script, "claude", event)
+            entry["command"] = f"{before}; {MARK}; {_pinned_python()}{notice}. {script}"
     return hooks
 
 

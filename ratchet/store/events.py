@@ -132,13 +132,15 @@ def about(
     after: int = 0,
     last: int | None = None,
     among: list[int] | None = None,
+    kind: str | None = None,
 ) -> list[Event]:
     """Return a subject's events past a place in the log, oldest first: all, or the last few.
 
     Kinds that this version does not know are left out, so no reader has to expect them. With
-    `among`, so is every event that is not at one of those places.
+    `among`, so is every event that is not at one of those places. With `kind`, so is
+    every other kind.
     """
-    known = kinds.BY_SUBJECT.get(subject_type(subject), ())
+    known = (kind,) if kind else kinds.BY_SUBJECT.get(subject_type(subject), ())
     # The plus keeps SQLite on the subject's index, which gives the events in order.
     only_known = f"AND +kind IN ({marks(known)})" if known else ""
     only_among = "" if among is None else f"AND id IN ({marks(among)})"

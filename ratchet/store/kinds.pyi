@@ -37,6 +37,7 @@ TaskLanded: TypeAlias = _Event[Literal["task.landed"], catalogue.board.TaskLande
 TaskLandingFailed: TypeAlias = _Event[Literal["task.landing_failed"], catalogue.board.LandingFailed]
 TaskAsked: TypeAlias = _Event[Literal["task.asked"], catalogue.board.Asked]
 TaskAnswered: TypeAlias = _Event[Literal["task.answered"], catalogue.board.Answered]
+TaskPlanned: TypeAlias = _Event[Literal["task.planned"], catalogue.board.Planned]
 TaskContent: TypeAlias = _Event[Literal["task.content"], catalogue.board.Hashed]
 TaskArchived: TypeAlias = _Event[Literal["task.archived"], catalogue.board.Shelved]
 TaskRestored: TypeAlias = _Event[Literal["task.restored"], catalogue.board.Shelved]
@@ -172,6 +173,7 @@ Event: TypeAlias = (
     | TaskLandingFailed
     | TaskAsked
     | TaskAnswered
+    | TaskPlanned
     | TaskContent
     | TaskArchived
     | TaskRestored
@@ -375,6 +377,8 @@ class _LogWriter(Protocol):
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.answered"], session: str, agent: str | None = None, data: catalogue.board.Answered) -> TaskAnswered: ...
     @overload
+    def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.planned"], session: str, agent: str | None = None, data: catalogue.board.Planned) -> TaskPlanned: ...
+    @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.content"], session: str, agent: str | None = None, data: catalogue.board.Hashed) -> TaskContent: ...
     @overload
     def __call__(self, db: Db, *, repo: str, subject: str, kind: Literal["task.archived"], session: str, agent: str | None = None, data: catalogue.board.Shelved) -> TaskArchived: ...
@@ -561,6 +565,8 @@ class _CallerWriter(Protocol):
     @overload
     def __call__(self, db: Db, kind: Literal["task.answered"], repo: str, subject: str, data: catalogue.board.Answered) -> None: ...
     @overload
+    def __call__(self, db: Db, kind: Literal["task.planned"], repo: str, subject: str, data: catalogue.board.Planned) -> None: ...
+    @overload
     def __call__(self, db: Db, kind: Literal["task.content"], repo: str, subject: str, data: catalogue.board.Hashed) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.archived"], repo: str, subject: str, data: catalogue.board.Shelved) -> None: ...
@@ -746,6 +752,8 @@ class _TaskWriter(Protocol):
     def __call__(self, db: Db, kind: Literal["task.asked"], task: Task, /, **data: Unpack[catalogue.board.Asked]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.answered"], task: Task, /, **data: Unpack[catalogue.board.Answered]) -> None: ...
+    @overload
+    def __call__(self, db: Db, kind: Literal["task.planned"], task: Task, /, **data: Unpack[catalogue.board.Planned]) -> None: ...
     @overload
     def __call__(self, db: Db, kind: Literal["task.content"], task: Task, /, **data: Unpack[catalogue.board.Hashed]) -> None: ...
     @overload

@@ -56,6 +56,7 @@ LIMITS = (
     Limit("allowed/*", days=1),
     Limit("notices/*", days=7),
     Limit("mail/*", days=30),
+    Limit("plans/*", days=30),
     Limit("steps/*", days=7),
     Limit("cache/saved/*", days=1),
     Limit("worktrees/*", days=1, spare=in_use.session_files),

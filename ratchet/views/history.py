@@ -22,7 +22,8 @@ def summary(event: Event) -> str:
         return f"{event.data['verdict']} ({event.data['by']}): {event.data['text']}"
     if event.kind in ("checklist.done", "checklist.undone"):
         return f"{event.data['n']}. {excerpt(event.data['text'], 100)}"
-    if event.kind == "handoff":  # The one that counts stands above, in full.
+    # The one that counts stands above, in full.
+    if event.kind == "handoff" or event.kind == "task.planned":
         return excerpt(event.data["text"], 100)
     if event.kind in ("subagent.started", "subagent.stopped"):
         return event.data["role"]

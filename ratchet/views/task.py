@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ratchet import store
-from ratchet.board import feedback, flags, proofs, tasks, worktrees
+from ratchet.board import approved_plans, feedback, flags, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.session_budgets import Budget
 from ratchet.store import budgets
@@ -23,6 +23,7 @@ class TaskView(NamedTuple):
     flags: list[flags.Flag]
     budget: Budget | None
     """With what the transcripts show to be spent now."""
+    plan: approved_plans.ApprovedPlan | None
 
     def as_json(self, *, keep_empty_proofs: bool = False) -> dict[str, object]:
         """Return the task's JSON. A task without proofs has `proofs` only if that is asked for."""
@@ -31,6 +32,8 @@ class TaskView(NamedTuple):
         data["events"] = [event.as_json() for event in self.events]
         data["feedback"] = [each.as_json() for each in self.feedback]
         data["flags"] = [flag.as_json() for flag in self.flags]
+        if self.plan:
+            data["plan"] = self.plan.as_json()
         if self.budget:
             data["spent"] = round(self.budget.spent, 6)
             data["has_unpriced"] = self.budget.has_unpriced
@@ -45,7 +48,8 @@ def read(caller: Caller, task_id: str, *, all_events: bool = False) -> TaskView:
     task, events = tasks.history(caller, task_id, last=last)
     raised = flags.of_task(caller, task, quick=True)
     budget = _budget(caller, task)
-    return TaskView(task, events, proofs.states(task), feedback.of_task(task), raised, budget)
+    plan = approved_plans.of_task(task)
+    return TaskView(task, events, proofs.states(task), feedback.of_task(task), raised, budget, plan)
 
 
 def _budget(caller: Caller, task: Task) -> Budget | None:

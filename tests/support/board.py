@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from ratchet import store
-from ratchet.board import budgets
+from ratchet.board import approved_plans, budgets
 from ratchet.board.caller import Caller
 from ratchet.vcs import checkout
 from tests.support.run import hook, ok, ratchet
@@ -76,6 +76,8 @@ def live_a_day(repo):
     ok("task", "check", first, 1, 2, "--session", "a")
     ok("task", "uncheck", first, 2)
     ok("task", "note", first, "a note")
+    approved_plans.save("a", "a plan")
+    ok("task", "plan", first, "--session", "a")
     ok("task", "edit", second, "--title", "Renamed", "--tag", "y", "-c", "added")
     ok("task", "handoff", first, "a handoff", "--session", "a")
     fire("SessionEnd.clear", "a", env=host)

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from ratchet.board import feedback, inputs, moves, proofs, tasks, worktrees
+from ratchet.board import approved_plans, feedback, inputs, moves, proofs, tasks, worktrees
 from ratchet.board.caller import Caller
 from ratchet.cli import output
 from ratchet.cli.base import Group, TextCommand, flag, json_option, text_argument, text_arguments
@@ -27,6 +27,7 @@ _unreviewed = click.option(
 _ELSEWHERE = {
     "ask": ("task_ask", "ask"),
     "answer": ("task_ask", "answer"),
+    "plan": ("task_plan", "plan"),
     "edit": ("task_edit", "edit"),
     "diff": ("task_diff", "diff"),
     "review": ("task_review", "review"),
@@ -96,6 +97,7 @@ def task() -> None:
     help="What must pass to check item N.",
 )
 @click.option("--budget", metavar="USD", help="Warn at 80% of this cost, and ask at 100%.")
+@click.option("--plan", is_flag=True, help="Keep the plan that was just approved on it.")
 @click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
 @click.option("--claim", "take", is_flag=True, help="Also take it, and put it in progress.")
 @click.option("--worktree", is_flag=True, help="Also claim it in a worktree, and print the path.")
@@ -110,6 +112,7 @@ def new(
     after: tuple[str, ...],
     typed_proofs: tuple[str, ...],
     budget: str | None,
+    plan: bool,
     ready: bool,
     take: bool,
     worktree: bool,
@@ -129,7 +132,11 @@ def new(
         ready=ready,
         budget=budget,
     )
+    if plan:
+        approved_plans.waiting(caller.session)  # If there is none, no task is made.
     [created] = tasks.create(caller, [draft])
+    if plan:
+        approved_plans.attach(caller, created.id)
     if take or worktree:
         _show_claim(moves.claim_new(caller, created, worktree=worktree))
     else:
@@ -177,10 +184,7 @@ def list_tasks(
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
     view = task_view.read(current_caller(), task_id, all_events=all_events or bool(flag("json")))
-    lines = task_text.details(
-        view.task, view.events, view.proof_states, view.feedback, view.flags, view.budget
-    )
-    output.show(lines, view.as_json())
+    output.show(task_text.details(view), view.as_json())
 
 
 @task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")
@@ -210,6 +214,8 @@ def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str 
 
 def _show_claim(move: moves.Moved) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
+    if approved_plans.of_task(move.task):
+        lines.append(f"It has an approved plan: read `ratchet task show {move.task.id}`.")
     outstanding = feedback.of_task(move.task)
     lines += task_text.feedback(outstanding)
     if move.task.worktree and not worktrees.is_gone(move.task):

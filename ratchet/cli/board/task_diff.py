@@ -38,7 +38,7 @@ def diff(task_id: str, stat: bool, since_review: bool) -> None:
         output.show([], data | {"checks": [check._asdict() for check in checks]})
         return
 
-    header = task_text.summary(view.task, view.proof_states, view.feedback, view.flags)
+    header = task_text.summary(view)
     header += [one_line(f"check {each.name} ({each.state}): {each.command}") for each in checks]
     rows: list[_Row] = [(line, None) for line in [*header, "", *_stat(change, since_review)]]
     if not stat:

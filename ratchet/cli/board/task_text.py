@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterable
 
 from ratchet.board import names, worktrees
+from ratchet.board.approved_plans import ApprovedPlan
 from ratchet.board.feedback import Feedback
-from ratchet.board.flags import Flag
 from ratchet.board.moves import Moved
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
-from ratchet.session_budgets import Budget
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task, TaskItem
 from ratchet.views import history
+from ratchet.views.task import TaskView
 
 _TITLE_WIDTH = 200
 _QUOTE = "  | "
@@ -55,27 +55,25 @@ def feedback(outstanding: Iterable[Feedback]) -> list[str]:
     return lines
 
 
-def details(
-    task: Task,
-    events: list[Event],
-    proofs: dict[int, str],
-    outstanding: Iterable[Feedback] = (),
-    flags: Iterable[Flag] = (),
-    budget: Budget | None = None,
-) -> list[str]:
-    lines = summary(task, proofs, outstanding, flags)
-    if budget:
-        lines.insert(2, f"spent {budget.use}")
+def plan(approved: ApprovedPlan | None) -> list[str]:
+    if approved is None:
+        return []
+    return _continued(f"approved plan ({approved.at}): ", approved.text)
+
+
+def details(view: TaskView) -> list[str]:
+    lines = summary(view)
+    if view.budget:
+        lines.insert(2, f"spent {view.budget.use}")
     lines.append("events:")
-    for event in events:
+    for event in view.events:
         lines += map(_tidy, _event(event))
     return lines
 
 
-def summary(
-    task: Task, proofs: dict[int, str], outstanding: Iterable[Feedback], flags: Iterable[Flag]
-) -> list[str]:
+def summary(view: TaskView) -> list[str]:
     """Return all that `details` says of a task but its history."""
+    task = view.task
     repo = os.path.basename(task.repo)
     lines = [
         f"{task.id}  {task.title}",
@@ -89,9 +87,9 @@ def summary(
     for item in task.checklist:
         lines.append(f"{item.n}. {_box(item)} {item.text}")
         if item.proof:
-            lines.append(f"       proof ({proofs[item.n]}): {item.proof}")
-    lines += [f"flag {flag.line}" for flag in flags]
-    lines += [*handoff(task), *feedback(outstanding)]
+            lines.append(f"       proof ({view.proof_states[item.n]}): {item.proof}")
+    lines += [f"flag {flag.line}" for flag in view.flags]
+    lines += [*plan(view.plan), *handoff(task), *feedback(view.feedback)]
     return [_tidy(line) for line in lines]
 
 

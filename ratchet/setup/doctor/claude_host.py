@@ -15,6 +15,9 @@ def hooks() -> Iterator[Diagnostic]:
     path = claude.settings_file()
     if wired := host_settings.our_hooks(host_settings.read(path)):
         yield probe.settings("claude", path, wired, wiring.settings_hooks())
+        if not any("PlanApproved" in str(entry.get("command")) for entry in wiring.entries(wired)):
+            problem = f"{path} lacks the hook that keeps an approved plan on its task."
+            yield warned("plans", problem, "Run `ratchet install claude`.")
     plugins = [name for name in _enabled_plugins() if name.startswith("ratchet@")]
     for name in plugins:
         fix = f"Run `claude plugin uninstall {name}`, then `claude plugin install {name}`."

@@ -179,6 +179,13 @@ class Answered(TypedDict):
     question: str
 
 
+@kind("task.planned", "task", alive=True)
+class Planned(TypedDict):
+    """`text` is a plan that the person approved in their host. It replaces any earlier one."""
+
+    text: str
+
+
 @kind("task.content", "task")
 class Hashed(TypedDict):
     """`content` is the hash of the task's files."""

@@ -1,0 +1,36 @@
+"""Play the person who is shown a plan. Run it as `python -m … CLIENT KEY`, to answer with KEY."""
+
+import re
+import sys
+from pathlib import Path
+
+from tests.hosts.at_a_prompt import screen, tmux, wait_until
+
+PLAN = "# Port the parser\n\n1. Port the lexer"
+
+
+def _plan_files():
+    transcripts = "".join(path.read_text() for path in Path.home().rglob("*.jsonl"))
+    return re.findall(r'"planFilePath":"([^"]+)"', transcripts)
+
+
+def main(client, key):
+    tmux("new-session", "-d", "-x", "160", "-y", "60", client, "Go", "--permission-mode", "plan")
+    try:
+        wait_until(lambda: "Thought about it." in screen() and _plan_files())
+        # The client picks this file's name at random, so a scripted model cannot write it.
+        plan_file = Path(_plan_files()[0])
+        plan_file.parent.mkdir(exist_ok=True)
+        plan_file.write_text(PLAN)
+        tmux("send-keys", "Show me")
+        wait_until(lambda: "Show me" in screen())
+        tmux("send-keys", "Enter")
+        wait_until(lambda: "Would you like to proceed" in screen())
+        tmux("send-keys", key)
+        wait_until(lambda: "All finished." in screen() or "rejected" in screen())
+    finally:
+        tmux("kill-server")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
