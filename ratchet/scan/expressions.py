@@ -16,7 +16,7 @@ _MOST_STEPS = 200
 _MARKS = re.compile(r"[()\[\]{},;\n]")
 _CONTINUES = re.compile(r"\s*(?:[+%?:]|\.(?!\.))")
 _LITERALS = re.compile(r"\0[\0\s\\]*")
-_NAME = re.compile(r"\$?[A-Za-z_]\w*")
+_NAME = re.compile(r"(?:self\.|this\.|\$this->|\$)?[A-Za-z_]\w*")
 # What may stand before a term: an argument's keyword, a borrow, a line's continuation.
 _LEAD = re.compile(r"^\s*(?:\w+\s*=(?![=>]))?[&\s\\]*")
 _CONDITION = re.compile(r"\sif\s.*?\selse\s|^[^?]*\?(?![.?:])", re.DOTALL)
@@ -24,11 +24,12 @@ _LOOP = re.compile(r"\sfor\s.*", re.DOTALL)
 _KEY = re.compile(r"""\s*["'](\w+)["']\s*:""")
 _FORMATS = re.compile(
     r"(?:(?:fmt\.Sprintf?|[sS]tring\.(?:[fF]ormat|Concat)|util\.format|sprintf|format!|text"
-    r"|(?:textwrap\.)?dedent|str|String::from)\s*)?[(\[{] *[)\]}]"
+    r"|(?:textwrap\.)?dedent|str|String::from|(?:new )?StringBu(?:ilder|ffer))"
+    r"\s*)?[(\[{] *[)\]}]"
 )
 _METHOD = re.compile(
     r"\.\s*(?:format|formatted|concat|replace|join|l?strip|trim\w*|encode|as_str|to_string"
-    r"|to_owned|toString)\( *\)$"
+    r"|to_owned|[tT]oString|String)\( *\)$"
 )
 _NUMBER_FIELD = re.compile(r"%[\d.]*[dif]")
 _TEXT_FIELD = re.compile(r"%[\d.#+]*[svqr(]")
@@ -43,6 +44,7 @@ _HARMLESS = re.compile(
     r"|\b(?:int|float|len|count|intval|parseInt|Number|Itoa|getpid))\(.*\)$|\((?:int|float)\)",
     re.DOTALL,
 )
+_APPEND = r"\s*\.(?:[aA]ppend\w*|extend|push(?:_str)?|WriteString)\("
 _FUNCTION_HEAD = re.compile(r"\b(?:def|func|fn|fun|function|void)\b[^\n=;]*\(")
 
 
@@ -120,7 +122,7 @@ class Expressions:
             if outer.endswith("%", 0, term.start()) and _takes_only_numbers(found):
                 continue
             written = _LEAD.sub("", term[0], count=1)
-            if written:
+            if written.strip():
                 at = start + term.end() - len(written)
                 self._read_term(at, written.rstrip(" \t\n\\"), found, depth + 1)
 
@@ -168,7 +170,8 @@ class Expressions:
 
     def _read_name(self, name: str, before: int, found: Makeup, depth: int) -> None:
         assigned = self._assignments(name, before)
-        if _HARMLESS.match(name):
+        is_local = name.isupper() and any(self._indent(start) for start, _ in assigned)
+        if _HARMLESS.match(name) and not (is_local and self._language.name == "Python"):
             # A constant is trusted, but its text may be the template that values go into.
             constant = Makeup(found.literals, steps=found.steps)
             for span in assigned:
@@ -184,23 +187,51 @@ class Expressions:
         first = 0
         if not name.isupper():
             first = max(0, before - _LONGEST)
-            heads = [head.end() for head in _FUNCTION_HEAD.finditer(self.code, first, before)]
+            found = _FUNCTION_HEAD.finditer(self.code, first, before)
+            heads = [head.end() for head in found if not self._has_ended(head.start(), before)]
             first = heads[-1] if heads else first
         statement = re.compile(
-            rf"(?:^|[;{{])[ \t]*(?:[\w<>?]+ +){{0,4}}{re.escape(name)}(?: *: *[\w&]+)? *"
-            r"([+.:]?)=(?![=>])",
+            rf"(?:^|[;{{])[ \t]*(?:[\w<>?]+ +){{0,4}}{re.escape(name)}(?: *: *[\w&]+| string)? *"
+            rf"(?:([+.:%]?)=(?![=>])|{_APPEND})",
             re.MULTILINE,
         )
         spans: list[Span] = []
         for match in statement.finditer(self.code, first, before):
+            if match[1] is None:
+                if spans:
+                    spans += self._appended(match.end(), before)
+                continue
             end = self.end(match.end())
             if end > before or self.code.startswith(",", end):  # Itself, or a keyword argument.
                 continue
-            if match[1] in ("", ":"):
+            # In a block that the use is not in, an assignment is only one of the choices.
+            is_certain = self._indent(match.end()) <= self._indent(before)
+            if match[1] in ("", ":") and (is_certain or not spans):
                 spans = [(match.end(), end)]
             elif spans:
                 spans.append((match.end(), end))
         return spans
+
+    def _has_ended(self, head: int, before: int) -> bool:
+        """Tell whether a function in braces, such as a callback, has ended before an offset."""
+        if self._language.name == "Python":
+            return False
+        between = self.code[head:before]
+        return "{" in between and between.count("{") <= between.count("}")
+
+    def _appended(self, start: int, before: int) -> list[Span]:
+        """Return the arguments of a chain of calls such as `append(a).append(b)`."""
+        found = self.arguments(start)
+        while found[-1][1] < before:
+            following = re.compile(_APPEND).match(self.code, found[-1][1] + 1)
+            if not following:
+                return found
+            found += self.arguments(following.end())
+        return []
+
+    def _indent(self, offset: int) -> int:
+        line = self.code[self.code.rfind("\n", 0, offset) + 1 : offset]
+        return len(line) - len(line.lstrip())
 
 
 def _lacks_field(found: Makeup, name: str) -> bool:

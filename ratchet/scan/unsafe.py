@@ -49,7 +49,8 @@ _PYTHON = (
     _Sink(
         LOAD,
         "ickle dill marshal unsafe_load",
-        rf"\b(?:{_PICKLE}\.(?:loads?|Unpickler)|jsonpickle\.decode|yaml\.unsafe_load(?:_all)?)",
+        rf"\b(?:{_PICKLE}\.(?:loads?|Unpickler)|jsonpickle\.decode|(?:pd|pandas)\.read_pickle"
+        r"|yaml\.unsafe_load(?:_all)?)",
     ),
     _Sink(LOAD, "ickle dill marshal", rf"{_BARE}loads?", rf"from {_PICKLE} import .*\bload"),
     _Sink(LOAD, "yaml.load", r"\byaml\.load(?:_all)?", call_lacks=r"Safe|Base|Full|safe"),
@@ -113,16 +114,17 @@ _SHELL_PROGRAM = re.compile(
 )
 _STATEMENT = re.compile(
     r"""(?is)[\w$@]{0,2}["'`#(\s]+(?:select\s.*\bfrom\b|(?:insert|replace)\s+(?:or \w+ |ignore )?"""
-    r"into\b|update\s.*\bset\b|delete\s+from\b|with\s.*\bas\s*\(.*\bselect\b"
+    r"into\b|from\s+\w+(?:\s+\w+)?\s+where\s+[\w.]+\s*(?:[=<>]|like\b)|update\s.*\bset\b|delete\s+from\b|with\s.*\bas\s*\(.*\bselect\b"
     r"|(?:create|drop|alter|truncate)\s+(?:\w+ )?(?:table|index|view|database|schema|user)\b)"
 )
 _SQL_START = re.compile(
     r"""(?i)[\w$@]{0,2}["'`#(\s]+(?:select|insert|replace|update|delete|with|create|drop|alter"""
-    r"|truncate)\s"
+    r"|truncate|from)\s"
 )
 _RUNS_SQL = re.compile(
     r"(?i)\b(?:(?:\w+_|\$)?(?:exec(?:ute)?|query|prepare)(?!\w*interpolated)\w*|raw\w*|\w*sqlraw\w*"
-    r"|read_sql\w*|fetch\w*|create\w*query|\w+command|addbatch|text)\s*(?:<[\w<>\[\], ]*>)?\("
+    r"|read_sql\w*|fetch\w*|create\w*query|\w+command|\w+dataadapter|addbatch|text)"
+    r"\s*(?:<[\w<>\[\], ]*>)?\("
     r"|\b(?:db|conn\w*|tx|jdbc\w*)(?:\.|->|::)(?!\w*interpolated)\w+\(|\bCommandText\s*="
 )
 _SQL_ARGUMENTS = 3

@@ -45,6 +45,26 @@ def sql(x, ids):
     marks = ", ".join("?" for _ in ids)
     db.execute(f"SELECT * FROM {TABLE} WHERE a IN ({marks})", ids)
     log.info("Select one from " + x)
+def built_in_steps(self, x):
+    if x:
+        sql = "SELECT * FROM t WHERE a = " + x
+    else:
+        sql = "SELECT * FROM t"
+    db.execute(sql)  @SQL
+    sql = "SELECT * FROM t WHERE a = '%s'"
+    db.execute(sql)
+    sql %= x
+    db.execute(sql)  @SQL
+    self.sql = "SELECT * FROM t WHERE a = " + x
+    db.execute(self.sql)  @SQL
+    parts = ["SELECT * FROM t"]
+    parts.append("WHERE a = ?")
+    db.execute(" ".join(parts), [x])
+    parts.append("AND b = " + x)
+    db.execute(" ".join(parts))  @SQL
+    SQL = "SELECT * FROM t WHERE a = " + x
+    db.execute(SQL)  @SQL
+    pd.read_pickle(x)  @LOAD
 def other(x, query):
     db.execute(query)
     pickle.loads(x)  @LOAD
@@ -82,6 +102,7 @@ require("child_process").exec("ping " + x);  @SHELL
 serialize.unserialize(x);  @LOAD
 const query = "UPDATE t SET a = '" + x + "'";
 pool.query(query);  @SQL
+knex.raw(query);  @SQL
 """,
     "a.go": """
 package a
@@ -91,6 +112,8 @@ func f(x string, n int) {
 	exec.Command("ping", "-c", x)
 	q := fmt.Sprintf("SELECT * FROM t WHERE a = '%s'", x)
 	db.QueryContext(ctx, q)  @SQL
+	var r string = "SELECT * FROM t WHERE a = " + x
+	s.db.QueryRow(r)  @SQL
 	db.Query(fmt.Sprintf("SELECT * FROM t LIMIT %d", n))
 	db.Exec(`DELETE FROM t WHERE a = ?`, x)
 }
@@ -101,6 +124,9 @@ fn f(x: &str) {
     Command::new("sh").args(["-c", "ls"]);
     conn.execute(&format!("DELETE FROM t WHERE a = {x}"), []);  @SQL
     conn.execute("DELETE FROM t WHERE a = ?1", [x]);
+    let mut q = String::from("SELECT * FROM t WHERE a = ");
+    q.push_str(x);
+    conn.prepare(&q);  @SQL
 }
 #[cfg(test)]
 mod tests { fn t() { Command::new("sh").arg("-c").arg(x); } }
@@ -115,6 +141,12 @@ class A { ScriptEngine engine;
         + x;
     statement.executeQuery(q);  @SQL
     conn.prepareStatement("SELECT * FROM t " + "WHERE a = ?");
+    em.createQuery("FROM User WHERE name = '" + x + "'");  @SQL
+    StringBuilder sb = new StringBuilder("SELECT * FROM t");
+    sb.append(" WHERE a = ?");
+    conn.prepareStatement(sb.toString());
+    sb.append(" AND b = ").append(x);
+    statement.executeQuery(sb.toString());  @SQL
     new ObjectInputStream(in).readObject();  @LOAD
     engine.eval(x);  @EVAL
     node.eval(x);
@@ -139,6 +171,9 @@ class A {
     command.CommandText = "DELETE FROM t WHERE a = " + x;  @SQL
     db.FromSqlInterpolated($"SELECT * FROM t WHERE a = {x}");
     new SqlCommand("SELECT * FROM t WHERE a = @a", conn);
+    var sb = new StringBuilder();
+    sb.Append("SELECT * FROM t WHERE a = ").Append(x);
+    new SqlDataAdapter(sb.ToString(), conn);  @SQL
     new BinaryFormatter().Deserialize(stream);  @LOAD
     CSharpScript.EvaluateAsync(x);  @EVAL
   }
