@@ -11,8 +11,7 @@ GATES = f"""\
 """
 
 
-def test_a_failed_run_hides_no_good_one_which_lands_as_a_task(repo, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", "src")
+def test_a_failed_run_hides_no_good_one_which_lands_as_a_task(repo):
     furnish(repo, **{".gitignore": "__pycache__/\n", "GATES.md": GATES})
     ran = torque(f"grep -q 'Name the limit' && {{ {HARMLESS}; }}", "--goal", "Name the limit")
     assert (ran.code, "1 click passed the tests but showed no gain" in ran.out) == (0, True)

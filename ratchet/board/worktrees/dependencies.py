@@ -8,6 +8,7 @@ through `lend`.
 import os
 import re
 import shutil
+import sys
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -77,7 +78,42 @@ def own_environment(found: checkout.Checkout) -> dict[str, str]:
         own = [_counterpart(entry, found) for entry in entries]
         if own != entries:
             changed[variable] = os.pathsep.join(own)
+    # Without these, the code is found only through an install, which may be the main checkout's.
+    code = [
+        str(folder)
+        for folder in _code_folders(Path(found.root))
+        if _is_safe_to_import(folder, Path(found.root))
+    ]
+    if code:
+        inherited = changed.get("PYTHONPATH", os.environ.get("PYTHONPATH", "")).split(os.pathsep)
+        changed["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, inherited + code)))
     return changed
+
+
+def _code_folders(root: Path) -> list[Path]:
+    """Return the folders that a Python project's code is usually imported from."""
+    return [root / "src", root] if (root / "src").is_dir() else [root]
+
+
+def _is_safe_to_import(folder: Path, root: Path) -> bool:
+    """Tell whether a folder holds Python code that hides nothing, once it is on the path.
+
+    It could hide the standard library, or a build of itself in the worktree's own venv.
+    """
+    names = {path.stem for path in folder.glob("*.py")}
+    names |= {path.parent.name for path in folder.glob("*/__init__.py")}
+    installed = {
+        path.stem for venv in _venvs(root) for site in _sites(venv) for path in site.iterdir()
+    }
+    return bool(names) and names.isdisjoint({"__init__", *sys.stdlib_module_names, *installed})
+
+
+def _venvs(root: Path) -> list[Path]:
+    return [root / name for name in (".venv", "venv") if (root / name).is_dir()]
+
+
+def _sites(venv: Path) -> list[Path]:
+    return [*venv.glob("lib/*/site-packages"), *venv.glob("Lib/site-packages")]
 
 
 def _counterpart(entry: str, found: checkout.Checkout) -> str:
@@ -205,9 +241,9 @@ def environment(origin: Path, copy: Path) -> dict[str, str]:
     """What makes commands in the worktree `copy` use its venv and its own code."""
     # An editable install points at the user's checkout. PYTHONPATH comes before it.
     inherited = [Path(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
-    venvs = [copy / name for name in (".venv", "venv") if (copy / name).is_dir()]
+    venvs = _venvs(copy)
     editable = [_own(path, origin, copy) for venv in venvs for path in _editable_paths(venv)]
-    usual = [copy / "src", copy] if (copy / "src").is_dir() else [copy]
+    usual = _code_folders(copy)
     paths = [*filter(None, editable), *usual, *(_own(p, origin, copy) or p for p in inherited)]
     env = {
         "PYTHONPATH": os.pathsep.join(dict.fromkeys(map(str, paths))),
@@ -223,7 +259,7 @@ def environment(origin: Path, copy: Path) -> dict[str, str]:
 
 def _editable_paths(venv: Path) -> list[Path]:
     found: list[Path] = []
-    for site in (*venv.glob("lib/*/site-packages"), *venv.glob("Lib/site-packages")):
+    for site in _sites(venv):
         for listing in site.glob("*.pth"):
             found += map(
                 Path, filter(os.path.isabs, listing.read_text(errors="replace").splitlines())
