@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,7 @@ from ratchet.errors import CannotStart, RatchetError
 from ratchet.files import user_files
 from ratchet.files.text import count, one_line
 from ratchet.guard.redact_output import redact_output
-from ratchet.loops import runs, threads
+from ratchet.loops import live, runs, threads
 from ratchet.loops.allowance import LIMIT_REACHED, Allowance
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run
@@ -24,8 +24,6 @@ from ratchet.loops.settings import Settings
 from ratchet.loops.waiting import Waiter
 from ratchet.store.catalogue import loops as payloads
 from ratchet.store.catalogue.loops import AttemptFacts
-from ratchet.usage import spend
-from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker
 from ratchet.worker.rate_limits import RateLimit
 
@@ -109,6 +107,7 @@ class Loop:
 
 @dataclass
 class _Candidate:
+    call: live.OpenCall
     outcome: Outcome
     seconds: float
     attempt: Attempt | None = None
@@ -127,11 +126,11 @@ class Engine:
     base: str
     watch: Watch = lambda number, step, event: None
     first_number: int = 1
-    _unrecorded: list[Spend] = field(default_factory=list)
-    """What this round's agents have spent, until an event holds it."""
 
     def __post_init__(self) -> None:
-        self._waiter = Waiter(self.worker.name, self.limits.max_wait, self.run.is_asked_to_pause)
+        self._waiter = Waiter(
+            self.worker.name, self.limits.max_wait, self.run.is_asked_to_pause, self.run.key
+        )
 
     def drive(self, loop: Loop) -> str:
         """Make the attempts that remain, and return why it stopped. The caller ends the run.
@@ -146,10 +145,8 @@ class Engine:
                         return reason
                     self._round(loop, self.first_number + len(self.run.rounds))
         except Stop as stop:
-            self._record_unfinished()
             return str(stop)
         except BaseException as error:
-            self._record_unfinished()
             if isinstance(error, RatchetError) and not self.run.attempts:
                 self.run.end(runs.NOT_STARTED)
                 raise CannotStart(str(error), detail=error.detail) from None
@@ -164,27 +161,17 @@ class Engine:
 
         If it meets a usage limit and `waits`, it is made again when that lifts.
         """
-        record = partial(self._record_call, purpose)
-        call = Job(prompt, folder, self.limits.agent_timeout, on_interrupt=record, **job)
+        call = live.new_call(self.run.key, purpose)
+        asked = Job(prompt, folder, self.limits.agent_timeout, on_spend=call.note, **job)
         while not self._is_spent():
-            outcome = Allowance(self.left_to_spend()).run(self.worker, call)
-            record(outcome.spend)
+            outcome = Allowance(self.left_to_spend()).run(self.worker, asked)
+            self.run.record_call(call, outcome.spend)
             if not outcome.rate_limit:
                 self._waiter.clear()
                 return outcome
             if not waits or self._wait(outcome.rate_limit):
                 return outcome
         return Outcome(error=LIMIT_REACHED)
-
-    def _record_call(self, purpose: str, spent: Spend) -> None:
-        self.run.note("call", purpose=purpose, **spent.as_record())
-
-    def _record_unfinished(self) -> None:
-        """Record the spend of a round that was cut short, so that a resumed run counts it."""
-        while self._unrecorded:
-            spent = self._unrecorded.pop()
-            if spent.tokens or spent.cost:
-                self._record_call("unfinished attempt", spent)
 
     def _wait(self, limit: RateLimit) -> str | None:
         """Wait until the agent may be tried again. If it may not, return why the run stops."""
@@ -215,8 +202,7 @@ class Engine:
         """Return the dollars that remain, with this round's calls counted. None is no limit."""
         if self.limits.max_spend is None:
             return None
-        spent = spend.total([self.run.spend, *self._unrecorded])
-        return self.limits.max_spend - spent.dollars
+        return self.limits.max_spend - self.run.cost
 
     def _is_spent(self) -> bool:
         left = self.left_to_spend()
@@ -262,9 +248,9 @@ class Engine:
     def _set_aside(self, candidate: _Candidate) -> None:
         """Record what a call spent before it met a usage limit, and remove its worktree."""
         spent = candidate.outcome.spend
-        self._unrecorded.remove(spent)
         if spent.tokens or spent.cost:
-            self._record_call("rate limited", spent)
+            self.run.record_call(candidate.call._replace(purpose="rate limited"), spent)
+        candidate.call.close()
         if candidate.attempt:
             self.space.remove(candidate.attempt.scratch.path)
 
@@ -286,6 +272,7 @@ class Engine:
         self, loop: Loop, number: int, allowance: Allowance, prompt: str, scratch: Scratch
     ) -> _Candidate:
         started = time.monotonic()
+        call = live.new_call(self.run.key, "unfinished attempt")
         job = Job(
             prompt,
             scratch.path,
@@ -293,11 +280,11 @@ class Engine:
             env=scratch.env,
             file=loop.file,
             commands=loop.commands,
-            on_interrupt=self._unrecorded.append,
+            on_spend=call.note,
         )
         outcome = allowance.run(self.worker, job)
-        self._unrecorded.append(outcome.spend)
-        candidate = _Candidate(outcome, time.monotonic() - started)
+        call.note(outcome.spend)
+        candidate = _Candidate(call, outcome, time.monotonic() - started)
         problem = outcome.error
         try:
             tree = scratch.freeze()
@@ -338,7 +325,7 @@ class Engine:
             event = {**event, **loop.facts(index)}
             event["commit"] = commit if is_kept else None
             recorded = self.run.record_attempt(event)
-            self._unrecorded.remove(candidate.outcome.spend)
+            candidate.call.close()
             self.watch(number, "recorded", recorded)
         if winner and commit:
             self.base = commit

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NotRequired, Unpack, cast
 from ratchet import home, store
 from ratchet.board import host_process
 from ratchet.errors import RatchetError
+from ratchet.loops import live
 from ratchet.store import events, kinds
-from ratchet.usage.spend import Spend, of_records
+from ratchet.usage.spend import Spend, of_records, total
 
 Record = dict[str, Any]
 """A JSON object that is no event's data."""
@@ -78,9 +79,20 @@ class Run:
         return list({attempt["number"]: attempt for attempt in ordered}.values())
 
     @property
+    def key(self) -> str:
+        """Return the name of its files in `live`."""
+        return home.key(self.started_at, self.id, self.loop, self.name)
+
+    @property
     def spend(self) -> Spend:
-        """Return what its attempts and its other calls of an agent have spent."""
-        return of_records([*self.attempts, *self.notes])
+        """Return what its attempts and other calls have spent, with those that are still open."""
+        recorded = of_records([*self.attempts, *self.notes])
+        return total([recorded, *live.open_calls(self.key).values()])
+
+    @property
+    def waiting(self) -> str | None:
+        """Return the usage limit that it is waiting out, if it is."""
+        return live.wait_of(self.key) if self.state == "running" else None
 
     @property
     def cost(self) -> float:
@@ -101,6 +113,7 @@ class Run:
             "loop": self.loop,
             "target": self.name,
             "state": self.state,
+            "waiting": self.waiting,
             "done": len(self.rounds),
             "landed": len(self.kept),
             "rolled_back": len(self.rounds) - len(self.kept),
@@ -122,17 +135,39 @@ class Run:
         self._take_in(event)
         return self.attempts[-1]
 
+    def record_call(self, call: live.OpenCall, spent: Spend) -> None:
+        """Record the spend of a call that is no attempt."""
+        self.note("call", purpose=call.purpose, **spent.as_record())
+        call.close()
+
+    def record_open_calls(self, purpose: str | None = None) -> None:
+        """Record the calls that have ended with no event: all, or those with this purpose."""
+        for call, spent in live.open_calls(self.key).items():
+            if purpose not in (None, call.purpose):
+                continue
+            if spent.tokens or spent.cost:
+                self.record_call(call, spent)
+            else:
+                call.close()
+
     @kinds.run_writer
     def note(self, kind: str, **data: object) -> None:
         self._take_in(self._append(f"loop/{self.id}", f"loop.{kind}", data))
 
     def end(self, stop_reason: str, **result: "Unpack[Result]") -> None:
         """A run may be resumed, and then ends again."""
+        self.record_open_calls()
         data: Ended = {"stop_reason": stop_reason, "result": result}
         ended = self._append(_INDEX, "loop.ended", data)
         self.ended_at, self.stop_reason, self.result = ended.at, stop_reason, result
 
+    def recover(self) -> None:
+        """Close the books on what a killed process left in progress."""
+        self.record_open_calls()
+        live.end_wait(self.key)
+
     def resume(self) -> None:
+        self.recover()
         process = _this_process()
         self.settings["process"] = process
         data: Resumed = {"process": process}
@@ -170,6 +205,9 @@ class Run:
 def start(repo: str, session: str, loop: str, name: str, settings: "Settings") -> Run:
     settings = {**settings, "process": _this_process()}
     with store.writing() as db:
+        for earlier in _listed(db, repo, session, None, None):
+            if earlier.state == "crashed":
+                earlier.recover()
         number = sum(event.kind == "loop.started" for event in events.about(db, repo, _INDEX)) + 1
         data: kinds.LoopStartedData = {
             "run": f"R-{number:04d}",

@@ -3,7 +3,9 @@
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 
+from ratchet.loops import live
 from ratchet.worker import rate_limits
 from ratchet.worker.rate_limits import RateLimit
 
@@ -13,12 +15,14 @@ _CHECK_SECONDS = 0.5
 class Waiter:
     """The waits of one agent. A wait ends early as soon as `is_called_off` returns true.
 
-    `max_wait` bounds the seconds of waiting between two calls that meet no limit.
+    `max_wait` bounds the seconds of waiting between two calls that meet no limit. `key` is
+    that of the run which `status` should show as waiting.
     """
 
     def __init__(
-        self, agent: str, max_wait: float | None, is_called_off: Callable[[], bool]
+        self, agent: str, max_wait: float | None, is_called_off: Callable[[], bool], key: str = ""
     ) -> None:
+        self._key = key
         self._agent = agent
         self._max_wait = max_wait
         self._is_called_off = is_called_off
@@ -42,12 +46,18 @@ class Waiter:
             return f"{happened}, and waiting {wait} would pass [loop] max_wait"
         if self._is_called_off():
             return happened
-        # Only `sys.stderr` is redirected to above a progress bar. One write keeps threads apart.
-        sys.stderr.write(f"ratchet: {happened}. Waiting {wait}, then trying again.\n")
+        said = f"{happened}. Waiting {wait}, then trying again."
+        with live.waiting(self._key, said) if self._key else nullcontext():
+            # Only `sys.stderr` is redirected above a progress bar. One write keeps threads apart.
+            sys.stderr.write(f"ratchet: {said}\n")
+            return None if self._sleep(seconds) else happened
+
+    def _sleep(self, seconds: float) -> bool:
+        """Sleep, and return false if the wait is called off."""
         # Not the monotonic clock, which stands still while a laptop sleeps.
         deadline = time.time() + seconds
         while time.time() < deadline:
             time.sleep(min(_CHECK_SECONDS, seconds))
             if self._is_called_off():
-                return happened
-        return None
+                return False
+        return True

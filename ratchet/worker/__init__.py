@@ -27,8 +27,8 @@ class Job:
     commands: Sequence[str] = ()
     """Shell commands that the agent should be able to run, such as the tests."""
     max_spend: float | None = None
-    on_interrupt: Callable[[Spend], None] = lambda spent: None
-    """Told what the agent had spent, when Ctrl-C leaves no outcome to say so."""
+    on_spend: Callable[[Spend], None] = lambda spent: None
+    """Told what the agent has spent so far, since Ctrl-C or a kill leaves no outcome to say so."""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def worker(model: str | None) -> Worker:
         except OSError as error:
             outcome = Outcome(error=_without(key, error))
         except KeyboardInterrupt:
-            job.on_interrupt(_spent(request))
+            job.on_spend(_spent(request))
             raise
         if not request.billed:
             return outcome

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import msgspec
 
+from ratchet.errors import RatchetError
 from ratchet.setup import wiring
-from ratchet.setup.doctor.codex_host import listed_hooks
+from ratchet.setup.doctor.codex_host import listed_hooks, read_config
 from ratchet.usage import records
 from ratchet.vcs import checkout
 from ratchet.worker import Job, Outcome, Worker, program, rate_limits
@@ -24,6 +25,12 @@ class _Event(msgspec.Struct):
     type: str
     item: _Item | None = None
     error: _Item | None = None
+
+
+class _Config(msgspec.Struct):
+    model: str | None = None
+    profile: str = ""
+    profiles: dict[str, "_Config"] = {}
 
 
 def worker(executable: str, model: str | None) -> Worker:
@@ -52,6 +59,15 @@ def worker(executable: str, model: str | None) -> Worker:
         return replace(outcome, text=text)
 
     return Worker("codex", model, run)
+
+
+def configured_model() -> str | None:
+    """Return the model that Codex's own config chooses, or None if it leaves that to Codex."""
+    try:
+        chosen = msgspec.convert(read_config(), _Config)
+    except (OSError, RatchetError, msgspec.ValidationError):
+        return None  # Codex says what is wrong with its config when it starts.
+    return chosen.profiles.get(chosen.profile, chosen).model or chosen.model
 
 
 def herd_command(*, writable: Sequence[str], needs_network: bool, unattended: bool) -> list[str]:

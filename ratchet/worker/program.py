@@ -104,11 +104,11 @@ def run_host(argv: Sequence[str], job: Job, model: str | None) -> tuple[process.
     env = environment(job.folder, job.env)
     meter = metering.Meter(env=env, since=since, model=model)
     try:
-        result = run(argv, job, _at_limit(meter, job.max_spend))
+        result = run(argv, job, _watching(meter, job))
     except KeyboardInterrupt:
         so_far = meter.last_reading()
         if so_far:
-            job.on_interrupt(so_far.spend)
+            job.on_spend(so_far.spend)
         raise
     reading = metering.read(result.stdout.splitlines(), env=env, since=since, model=model)
     if reading is None:
@@ -116,13 +116,20 @@ def run_host(argv: Sequence[str], job: Job, model: str | None) -> tuple[process.
     return result, Outcome(model=reading.model, spend=reading.spend)
 
 
-def _at_limit(meter: metering.Meter, limit: float | None) -> Callable[[bytes], bool]:
-    """Return a `stop_when` that feeds the meter, for a host that may spend this much."""
+def _watching(meter: metering.Meter, job: Job) -> Callable[[bytes], bool]:
+    """Return a `stop_when` that feeds the meter, tells the job its spend, and keeps its limit."""
+    limit = job.max_spend
+    told = None
     if limit is not None:
         prices.load()
 
     def has_reached_it(printed: bytes) -> bool:
+        nonlocal told
         meter.feed(printed)
+        reading = meter.reading()
+        if reading and reading.spend != told:
+            told = reading.spend
+            job.on_spend(told)
         return limit is not None and meter.is_running_past(limit)
 
     return has_reached_it

@@ -2,14 +2,18 @@
 
 import json
 import os
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
 
+from ratchet.cli.loops import loop_options
 from ratchet.loops.allowance import Allowance
 from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker, rate_limits
-from tests.support.run import ok, ratchet
+from tests.support.run import ROOT, ok, ratchet
 from tests.support.torque import furnish, in_turn
 
 WEIGHTS = "[usage.weights]\nm = { input = 1e6, cache_write = 0, cache_read = 0, output = 0 }\n"
@@ -96,3 +100,55 @@ def test_a_scorer_is_given_what_the_attempt_has_left(repo, claude):
     ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", *scorer)
     ok("lever", "start", "-n", 1, "--samples", 1, "--max-spend", 10)
     assert budgets() == [10, 9, 5]
+
+
+@pytest.mark.parametrize("victim", ["agent", "judge", "scoring agent"])
+def test_a_killed_run_keeps_what_its_last_call_spent(repo, claude, victim):
+    repo.commit({"ratchet.toml": f"[loop]\nmax_spend = 10\n{WEIGHTS}", "lever.txt": "1\n"})
+    message = {"id": "a", "model": "m", "usage": {"input_tokens": 2}}
+    working = f"echo '{json.dumps({'type': 'assistant', 'message': message})}'; sleep 60"
+    scorer = ["--scorer", "grep -q 2 lever.txt && sleep 60; cat lever.txt"]
+    if victim == "scoring agent":
+        scorer = ["--scorer-type", "llm-judge", "--scorer", "Be high"]
+    if victim == "judge":
+        working = f"echo 2 > lever.txt; {result(2)}"
+    budgets = claude(in_turn(working, result(8, "0.5")))
+    ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", *scorer)
+    argv = [sys.executable, "-m", "ratchet", "lever", "start", "--samples", "1"]
+    with subprocess.Popen(argv, env=os.environ | {"PYTHONPATH": str(ROOT)}) as child:
+        deadline = time.monotonic() + 50
+        while '"cost": 2' not in json.dumps(ok("status", "--json").json):
+            if time.monotonic() > deadline:
+                break
+            time.sleep(0.1)
+        child.kill()
+    run = ok("status", "--json").json["run"]
+    assert (run["state"], run["cost"]) == ("crashed", 2)
+    assert ok("lever", "resume", "--json").json["state"] == "spent $10.00 of --max-spend 10"
+    assert budgets() == [10, 8]
+
+
+def test_a_lever_says_that_it_has_no_limit_before_it_scores(repo, claude):
+    repo.commit({"lever.txt": "1\n"})
+    claude(result(1))
+    ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", "--scorer", "false")
+    said = ratchet("lever", "start").err
+    assert said.index("no spend limit") < said.index("cannot be scored")
+
+
+@pytest.mark.parametrize(
+    ("config", "said"),
+    [
+        ('model = "home-made"', "home-made has no prices"),
+        ('model = "gpt-5"\nprofile = "p"\nprofiles.p.model = "other"', "other has no prices"),
+        ("", "holds only if the model that Codex chooses has a price"),
+        ("not toml", "holds only if the model that Codex chooses has a price"),
+    ],
+)
+def test_the_price_of_the_model_in_codexs_config_is_checked_first(
+    scratch, monkeypatch, capsys, config, said
+):
+    monkeypatch.setenv("CODEX_HOME", str(scratch))
+    (scratch / "config.toml").write_text(config)
+    loop_options.tell_of_spend(Worker("codex", None, lambda job: Outcome()), 5)
+    assert said in capsys.readouterr().err

@@ -72,6 +72,9 @@ def test_a_pause_or_ctrl_c_ends_a_wait(repo, ending):
     with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as child:
         try:
             assert any("usage limit. Waiting until" in line for line in child.stderr)
+            if ending != "simulate":
+                assert "waiting · shell reached its usage limit" in ok("status").out
+                assert "Waiting until" in ok("status", "--json").json["run"]["waiting"]
             if ending == "paused":
                 ok("lever", "pause")
             else:
@@ -81,4 +84,4 @@ def test_a_pause_or_ctrl_c_ends_a_wait(repo, ending):
             child.kill()
     if ending != "simulate":
         run = ok("status", "--json").json["run"]
-        assert (run["state"], run["done"]) == (ending, 0)
+        assert (run["state"], run["done"], run["waiting"]) == (ending, 0, None)

@@ -10,7 +10,7 @@ from ratchet.board import caller
 from ratchet.cli import output
 from ratchet.cli.base import current_repo, flag
 from ratchet.cli.loops import run_text
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
 from ratchet.evidence import evolving
 from ratchet.files.text import one_line
 from ratchet.loops import settings
@@ -73,6 +73,7 @@ def evolve_loop(
         heading = f"evolving {plan.target} ({plan.mode}) with {proposer.name}: {plan.goal}"
         output.show(one_line(heading, 300))
     limits = Limits.of(flags["iterations"], flags, chosen)
+    tell_of_spend(proposer, limits.max_spend)
     with watching(limits.attempts, _describe, proposer, limits) as watch:
         run = running.run(who, plan, proposer, limits, chosen.setup, watch, _warn)
     output.show(_ending(run, plan, who), run_text.as_json(run) | run.result)

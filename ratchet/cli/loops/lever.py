@@ -13,11 +13,13 @@ from ratchet.cli import output
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.loops import lever_init, lever_text, run_text
 from ratchet.cli.loops.lever_options import name_option, set_up_options
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
 from ratchet.errors import UsageError
 from ratchet.files import inputs
+from ratchet.loops.engine import starting
 from ratchet.loops.lever import (
     brief,
+    create,
     exports,
     history,
     model_scores,
@@ -26,6 +28,7 @@ from ratchet.loops.lever import (
     running,
     snapshots,
 )
+from ratchet.loops.lever.climb import Climb
 from ratchet.loops.runs import PAUSED
 from ratchet.process import terminable
 from ratchet.vcs.checkout import find as find_checkout
@@ -75,22 +78,35 @@ def init(name: str, force: bool, **flags: Any) -> None:
     "--samples", type=click.IntRange(1), default=5, metavar="N", help="Scores for each mean (5)."
 )
 @click.option("--rebaseline", is_flag=True, help="Score the lever afresh, as after a new scorer.")
+@click.option("--lower-is-better", is_flag=True, help="Keep what lowers the score, from now on.")
 @run_options
-def start(name: str, rebaseline: bool, **options: Any) -> None:
+def start(name: str, rebaseline: bool, lower_is_better: bool, **options: Any) -> None:
     """Run the loop. Exits 0 when it ends or is paused, and 3 if it could not start."""
     if not 0 <= options["min_delta"] < math.inf:
         raise UsageError("--min-delta is the least gain to keep. Make it a number, 0 or more.")
-    _climb(_place(name), running.LeverOptions(**options), rebaseline)
+    where = _place(name)
+    if lower_is_better:
+        with starting():
+            brief.make_lower_better(where)
+    _climb(where, running.LeverOptions(**options), rebaseline)
+
+
+def _warn_of_set_up(climb: Climb) -> None:
+    unchecked = create.unchecked_warning(climb.place, climb.brief)
+    for warning in filter(None, (*climb.brief.warnings, unchecked)):
+        output.warn(f"ratchet: {warning}")
+    tell_of_spend(climb.engine.worker, climb.engine.limits.max_spend)
 
 
 def _climb(
     where: place.Place, options: running.LeverOptions | None, rebaseline: bool = False
 ) -> None:
     with ExitStack() as held:
+        preparing = running.prepared(
+            where, options, rebaseline=rebaseline, before_scoring=_warn_of_set_up
+        )
         with output.busy("scoring the lever as it stands"):
-            climb = held.enter_context(running.prepared(where, options, rebaseline=rebaseline))
-        for warning in brief.read(where).warnings:
-            output.warn(f"ratchet: {warning}")
+            climb = held.enter_context(preparing)
         if not flag("json"):
             output.show(lever_text.settings(climb))
         left = climb.engine.limits.attempts - len(climb.run.attempts)

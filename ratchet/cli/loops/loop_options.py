@@ -16,7 +16,7 @@ from ratchet.files.text import printable
 from ratchet.loops.engine import Limits, Watch
 from ratchet.loops.runs import ERROR, AttemptRecord
 from ratchet.loops.settings import AGENTS
-from ratchet.worker import Worker, prices
+from ratchet.worker import Worker, codex, prices
 
 _STEPS = {
     "prepare": "making a worktree",
@@ -104,9 +104,8 @@ def watching(
     )
     task = bar.add_task("starting", total=total)
     made: set[int] = set()
-    is_priced = tell_of_spend(worker, limits.max_spend)
     # Some agents name their model only once they have run.
-    must_tell_of_spend = is_priced and limits.max_spend is not None
+    must_tell_of_spend = _is_priced(worker) and limits.max_spend is not None
 
     def watch(number: int, step: str, event: AttemptRecord | None) -> None:
         nonlocal must_tell_of_spend
@@ -133,25 +132,36 @@ def watching(
             bar.stop()
 
 
-def tell_of_spend(worker: Worker, max_spend: float | None) -> bool:
-    """Say if a run has no spend limit or no known cost. Return whether its cost is known."""
+def tell_of_spend(worker: Worker, max_spend: float | None) -> None:
+    """Say if a run has no spend limit or no known cost. Call it before anything is spent."""
     is_priced = _is_priced(worker)
-    why = _why_unpriced(worker.name, worker.model)
+    why = _why_unpriced(worker.name, _model_of(worker))
     if max_spend is None and is_priced:
         output.warn("ratchet: this run has no spend limit. Set --max-spend or [loop] max_spend.")
     elif max_spend is None:
         output.warn(f"ratchet: this run has no spend limit, and its cost is unknown: {why}.")
     elif not is_priced:
         output.warn(_NOT_ENFORCED.format(why))
-    return is_priced
+    elif worker.name == "codex" and not _model_of(worker):
+        output.warn(
+            "ratchet: --max-spend holds only if the model that Codex chooses has a price. "
+            "Name one with --model to have that checked now."
+        )
+
+
+def _model_of(worker: Worker) -> str | None:
+    if worker.name == "codex":
+        return worker.model or codex.configured_model()
+    return worker.model
 
 
 def _is_priced(worker: Worker) -> bool:
     if worker.name == "shell":
         return False
-    if worker.name == "claude-code" or not worker.model:  # Claude Code reports its own cost.
+    model = _model_of(worker)
+    if worker.name == "claude-code" or not model:  # Claude Code reports its own cost.
         return True
-    return prices.is_known(worker.model)
+    return prices.is_known(model)
 
 
 def _why_unpriced(agent: str, model: str | None) -> str:

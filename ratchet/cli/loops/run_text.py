@@ -17,7 +17,9 @@ def totals(run: Run) -> str:
 
 
 def status_lines(run: Run) -> list[str]:
+    waiting = run.waiting
+    state = f"waiting · {waiting}" if waiting else run.state
     if run.loop != "torque":
-        return [one_line(f"{run.loop} {run.name} · {run.state}"), totals(run)]
-    facts = [run.name, run.state, "dry run" * run.settings["dry_run"], progress.branch_of(run)]
+        return [one_line(f"{run.loop} {run.name} · {state}"), totals(run)]
+    facts = [run.name, state, "dry run" * run.settings["dry_run"], progress.branch_of(run)]
     return [one_line(" · ".join(filter(None, facts))), totals(run)]

@@ -9,7 +9,7 @@ from ratchet.board import caller, inputs
 from ratchet.cli import output
 from ratchet.cli.base import current_checkout, flag, recognised
 from ratchet.cli.loops import run_text
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
 from ratchet.errors import CannotStart
 from ratchet.files.text import count, one_line
 from ratchet.loops import settings
@@ -70,6 +70,7 @@ def torque(verbose: bool, **flags: Any) -> int:
             output.warn(f"ratchet: {warning}")
         if git.uncommitted_files(checkout.root):
             output.warn("ratchet: uncommitted work is left as it is, and is no part of this run.")
+        tell_of_spend(plan.worker, plan.limits.max_spend)
 
         def describe(attempt: AttemptRecord) -> list[str]:
             return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ratchet.errors import RatchetError
-from ratchet.files import inputs, markdown, text
+from ratchet.files import inputs, markdown, text, user_files
 from ratchet.loops.judges import OFF_LIMITS
 from ratchet.loops.lever import constraints
 from ratchet.loops.lever.place import BRIEF, Place
 
+_LOWER = "Lower is better."
 _HEADING = re.compile(
     r"(#*)[\s*]*(goal|lever|constraint|context|direction)s?[\s*:#]*", re.IGNORECASE
 )
@@ -37,7 +38,7 @@ class Brief:
             "Context": [f"- {each}" for each in self.context],
         }
         if self.lower_is_better:
-            parts["Direction"] = ["Lower is better."]
+            parts["Direction"] = [_LOWER]
         return "\n".join("\n".join([f"# {name}", *lines, ""]) for name, lines in parts.items())
 
     def context_files(self, place: Place) -> list[str]:
@@ -55,6 +56,18 @@ def read(place: Place) -> Brief:
         raise RatchetError(f"{place.shown(path)}: {error}") from None
 
 
+def make_lower_better(place: Place) -> None:
+    """Write the direction into the brief, so that a later run cannot climb back up."""
+    if read(place).lower_is_better:
+        return
+    path = place.writable(place.folder / BRIEF)
+    if _directions(_sections(inputs.read_text(path))["direction"]):
+        raise RatchetError(
+            f"{place.shown(path)} says that higher is better. Change that, or drop the flag."
+        )
+    user_files.append(path, f"# Direction\n{_LOWER}\n", blank_lines=1)
+
+
 def parse(source: str, place: Place) -> Brief:
     sections = _sections(source.replace("\xa0", " "))  # As pasted from a web page.
     for needed in ("goal", "lever"):
@@ -67,9 +80,13 @@ def parse(source: str, place: Place) -> Brief:
     return Brief(goal, lever, sections["constraint"], sections["context"], is_lower)
 
 
+def _directions(lines: list[str]) -> set[str]:
+    return set(re.findall(r"(low|high)er[\s_-]+is[\s_-]+better", " ".join(lines).lower()))
+
+
 def _is_lower_better(lines: list[str]) -> bool:
-    said = re.findall(r"(low|high)er[\s_-]+is[\s_-]+better", " ".join(lines).lower())
-    if len(set(said)) > 1:
+    said = _directions(lines)
+    if len(said) > 1:
         raise RatchetError("`# Direction` says both lower and higher is better. Keep one of them.")
     return "low" in said
 

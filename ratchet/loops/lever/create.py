@@ -70,6 +70,21 @@ def missing_checks(place: Place, wanted: Brief, warn: Callable[[str], object]) -
     return [f"check: {each.command}" for each in listed if ("check", each.command) not in present]
 
 
+def unchecked_warning(place: Place, wanted: Brief) -> str | None:
+    """Return a warning if the repo has checks, and the brief enforces no command at all."""
+    enforced = filter(None, map(constraints.parse, wanted.constraints))
+    if any(kind == "check" for kind, _ in enforced):
+        return None
+    missing = missing_checks(place, wanted, lambda _: None)
+    if not missing:
+        return None
+    lines = ", ".join(f"`- {text.one_line(line)}`" for line in missing)
+    return (
+        "a change that breaks this repo's checks can be kept. "
+        f"To prevent that, add {lines} under # Constraints in {place.shown(place.folder / BRIEF)}."
+    )
+
+
 def write(place: Place, wanted: Brief, scoring: Scoring) -> list[Path]:
     files = {BRIEF: wanted.as_markdown(), **_scorer_files(place, wanted.lever, scoring)}
     for name, content in files.items():

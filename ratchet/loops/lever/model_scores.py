@@ -5,25 +5,26 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from ratchet import process, worker
 from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
-from ratchet.loops import settings
+from ratchet.loops import live, settings
 from ratchet.loops.engine import Limits
 from ratchet.loops.lever import pairs
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 
 _VARIABLE = "RATCHET_SCORER_AGENT"
 _PAIRS_PER_CALL = 50
+PURPOSE = "score"
 
 
 @dataclass
 class Agent:
     """A run's agent, as the run hands it to its scorer.
 
-    Each call adds a line to `bill`, with its cost and any usage limit that it met.
+    Each call is an open call of the run `key`. A usage limit adds a line to the file `limits`.
     """
 
     name: str
@@ -31,7 +32,8 @@ class Agent:
     model: str | None
     timeout: float = Limits.agent_timeout
     max_spend: float | None = None
-    bill: str = os.devnull
+    key: str = ""
+    limits: str = os.devnull
 
     def as_environment(self) -> dict[str, str]:
         return {_VARIABLE: json.dumps(asdict(self))}
@@ -44,10 +46,13 @@ class Agent:
             # A model must not look the labels up. The user's own command may need the project.
             folder = os.getcwd() if chosen.name == "shell" else empty
             job = worker.Job(prompt, folder, self.timeout, read_only=True, max_spend=self.max_spend)
+            if self.key:
+                job = replace(job, on_spend=live.new_call(self.key, PURPOSE).note)
             outcome = chosen.run(job)
-        limit = asdict(outcome.rate_limit) if outcome.rate_limit else None
-        with open(self.bill, "a") as bill:
-            print(json.dumps({**outcome.spend.as_record(), "rate_limit": limit}), file=bill)
+        job.on_spend(outcome.spend)
+        if outcome.rate_limit:
+            with open(self.limits, "a") as limits:
+                print(json.dumps(asdict(outcome.rate_limit)), file=limits)
         if self.max_spend is not None:
             self.max_spend -= outcome.spend.dollars
         if outcome.error:

@@ -1,6 +1,6 @@
 """Starting, pausing and resuming a lever's run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 
@@ -34,12 +34,16 @@ class LeverOptions:
 
 @contextmanager
 def prepared(
-    place: Place, options: LeverOptions | None, *, rebaseline: bool = False
+    place: Place,
+    options: LeverOptions | None,
+    *,
+    rebaseline: bool = False,
+    before_scoring: Callable[[Climb], None] = lambda climb: None,
 ) -> Iterator[Climb]:
     """A run that holds its lock and has a watermark. With no options, it is the last, resumed."""
     with ExitStack() as held, terminable():
         with starting():
-            climb = _prepare(held, place, options, rebaseline)
+            climb = _prepare(held, place, options, rebaseline, before_scoring)
         yield climb
 
 
@@ -89,7 +93,11 @@ def _options_of(stored: Settings) -> LeverOptions:
 
 
 def _prepare(
-    held: ExitStack, place: Place, options: LeverOptions | None, rebaseline: bool
+    held: ExitStack,
+    place: Place,
+    options: LeverOptions | None,
+    rebaseline: bool,
+    before_scoring: Callable[[Climb], None],
 ) -> Climb:
     wanted, configured = brief.read(place), settings.load(str(place.root))
     user_files.require_writable(place.root / wanted.lever)
@@ -138,6 +146,7 @@ def _prepare(
     earlier = [each for each in past.runs if each is not run]
     try:
         climb = Climb(place, wanted, engine, earlier)
+        before_scoring(climb)
         _set_watermark(climb, fingerprint, project, rebaseline)
     except BaseException as error:
         run.end(INTERRUPTED if resumed else NOT_STARTED)

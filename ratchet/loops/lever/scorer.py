@@ -105,7 +105,7 @@ class Scorer:
     def _execute(self, scratch: Scratch) -> process.Result:
         """Run the script. If its agent meets a usage limit, run it again when that lifts."""
         agent = self.run.settings["agent"]
-        waiter = Waiter(agent, self.limits.max_wait, self.run.is_asked_to_pause)
+        waiter = Waiter(agent, self.limits.max_wait, self.run.is_asked_to_pause, self.run.key)
         while True:
             met: list[RateLimit] = []
             result = self._execute_once(scratch, met.append)
@@ -120,15 +120,16 @@ class Scorer:
     ) -> process.Result:
         settings = self.run.settings
         with tempfile.TemporaryDirectory() as aside:
-            bill = Path(aside, "bill")
-            bill.touch()
+            met = Path(aside, "limits")
+            met.touch()
             agent = model_scores.Agent(
                 settings["agent"],
                 settings["agent_command"],
                 settings["model"],
                 timeout=self.limits.agent_timeout,
                 max_spend=self.left_to_spend(),
-                bill=str(bill),
+                key=self.run.key,
+                limits=str(met),
             )
             ours = {"RATCHET": bundle.path("bin", "ratchet"), "LEVER": settings["lever"]}
             try:
@@ -141,13 +142,9 @@ class Scorer:
                     end_children=True,
                 )
             finally:
-                for line in bill.read_text().splitlines():
-                    spent = json.loads(line)
-                    self.run.note(
-                        "call", purpose="score", tokens=spent["tokens"], cost=spent["cost"]
-                    )
-                    if spent.get("rate_limit"):
-                        on_rate_limit(RateLimit(**spent["rate_limit"]))
+                self.run.record_open_calls(model_scores.PURPOSE)
+                for line in met.read_text().splitlines():
+                    on_rate_limit(RateLimit(**json.loads(line)))
 
 
 def _argv(script: Path) -> list[str]:

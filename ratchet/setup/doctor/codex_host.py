@@ -30,7 +30,7 @@ grep -F "$1" answers"""
 
 
 def hooks() -> Iterator[Diagnostic]:
-    path, config = Path(_CODEX.path(_CODEX.hooks_file)), _config()
+    path, config = Path(_CODEX.path(_CODEX.hooks_file)), read_config()
     if wired := host_settings.our_hooks(host_settings.read(path)):
         yield probe.settings(
             "codex", path, wired, _CODEX.hook_entries(wiring.EntryCommands(_CODEX))
@@ -68,7 +68,7 @@ def _ours(hook: dict[str, Any]) -> bool:
     return wiring.MARK in str(hook.get("command")) or hook["key"].startswith("ratchet@")
 
 
-def _config() -> dict[str, Any]:
+def read_config() -> dict[str, Any]:
     path = Path(_CODEX.path("config.toml"))
     try:
         return tomllib.loads(text.decode(path.read_bytes())) if path.is_file() else {}

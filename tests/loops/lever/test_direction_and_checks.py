@@ -7,7 +7,7 @@ import pytest
 
 from ratchet.loops.lever import keep_rule, seeds
 from tests.loops.lever.test_commands import FOLDER, LEVER, agent, set_up, statuses
-from tests.support.run import ok
+from tests.support.run import ok, ratchet
 
 MAKEFILE = "test:\n\t! grep -q 9 lever.txt\n"
 
@@ -51,6 +51,27 @@ def test_the_repos_checks_are_proposed_and_then_hold(repo):
         assert "make test" not in set_up("--force", *flags).out
     ok("start", "--samples", 1, *agent("echo 9 > lever.txt", "echo 2 > lever.txt"))
     assert statuses() == ["discarded", "kept"]
+
+
+def test_a_run_warns_when_no_check_holds_it(repo):
+    repo.commit({"Makefile": MAKEFILE})
+    for flags, is_warned in (([], True), (["--checks"], False)):
+        set_up("--force", *flags)
+        said = ok("start", "--samples", 1, *agent("true")).err
+        assert ("`- check: make test`" in said) == is_warned
+
+
+def test_the_direction_can_be_given_at_the_start_and_then_stays(repo):
+    set_up()
+    LEVER.write_text("10\n")
+    ok("start", "--lower-is-better", "--samples", 1, *agent("echo 9 > lever.txt"))
+    ok("start", "--samples", 1, "-n", 1, "--agent-command", "echo 8 > lever.txt")
+    assert statuses() == ["kept", "kept"]
+    brief = FOLDER / "RATCHET.md"
+    brief.write_text(brief.read_text().replace("Lower", "Higher"))
+    before = brief.read_text()
+    ran = ratchet("lever", "start", "--lower-is-better", *agent("true"))
+    assert (ran.code, "says that higher" in ran.err, brief.read_text()) == (3, True, before)
 
 
 @pytest.mark.parametrize(("answer", "is_added"), [("\n", True), ("n\n", False), ("", False)])
