@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from ratchet import home
 from ratchet.cli.loops import loop_options
 from ratchet.loops.allowance import Allowance
 from ratchet.usage.spend import Spend
@@ -69,7 +70,8 @@ def test_a_resumed_run_counts_limited_and_interrupted_calls(repo, claude, monkey
     message = {"id": "a", "model": "m", "usage": {"input_tokens": 2}}
     response = f"echo '{json.dumps({'type': 'assistant', 'message': message})}'"
     busy = f"{result(1, 'API Error: 529 Overloaded', is_error=True)}; exit 1"
-    budgets = claude(in_turn(busy, f"{response}; kill -INT $PPID; sleep 60", result(7)))
+    counted = f"until ls '{home.path('running')}'/*.json >&2; do sleep 0.1; done"
+    budgets = claude(in_turn(busy, f"{response}; {counted}; kill -INT $PPID; sleep 60", result(7)))
     ok("lever", "init", "--goal", "Climb", "--lever", "lever.txt", "--scorer", "cat lever.txt")
     assert ratchet("lever", "start", "--samples", 1).code == 130
     assert ok("lever", "resume", "--json").json["state"] == "spent $10.00 of --max-spend 10"
