@@ -64,6 +64,7 @@ LIMITS = (
     Limit("held/*", days=30),
     Limit("budgets/*", days=30),
     Limit("watch/*", days=90),
+    Limit("running/*", days=90),
     Limit("out/*.txt", days=30, megabytes=100),
     Limit("out/pdf/*", days=30, megabytes=200),
     Limit("patches/*/*", days=90, megabytes=200, spare=in_use.files_of_open_runs),
