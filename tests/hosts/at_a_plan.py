@@ -2,16 +2,27 @@
 
 import re
 import sys
+import time
 from pathlib import Path
 
 from tests.hosts.at_a_prompt import screen, tmux, wait_until
 
 PLAN = "# Port the parser\n\n1. Port the lexer"
+_QUESTION = "Would you like to proceed"
 
 
 def _plan_files():
     transcripts = "".join(path.read_text() for path in Path.home().rglob("*.jsonl"))
     return re.findall(r'"planFilePath":"([^"]+)"', transcripts)
+
+
+def _answer(key):
+    """Press the key while the dialog shows, as it drops one that comes just after it opens."""
+    if _QUESTION not in screen():
+        return True
+    tmux("send-keys", key)
+    time.sleep(2)  # A second Escape in quick succession would open another dialog.
+    return False
 
 
 def main(client, key):
@@ -25,8 +36,8 @@ def main(client, key):
         tmux("send-keys", "Show me")
         wait_until(lambda: "Show me" in screen())
         tmux("send-keys", "Enter")
-        wait_until(lambda: "Would you like to proceed" in screen())
-        tmux("send-keys", key)
+        wait_until(lambda: _QUESTION in screen())
+        wait_until(lambda: _answer(key))
         wait_until(lambda: "All finished." in screen() or "rejected" in screen())
     finally:
         tmux("kill-server")
