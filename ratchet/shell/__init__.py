@@ -118,7 +118,7 @@ class Run:
             touch.replaces = replaces
 
     def sees_folder(self, name: str) -> bool:
-        """Whether a folder of that name is known to exist where this runs."""
+        """Return whether a folder of that name is known to exist where this runs."""
         from ratchet.shell import paths
 
         return not self.remote and os.path.isdir(paths.absolute(self.cwd, name))
@@ -142,15 +142,17 @@ def remote_path(path: str) -> str:
 
 
 def program_name(word: str) -> str:
-    """`git`, for `/usr/bin/git` and `Git.exe` alike: Windows and macOS ignore case."""
+    """Return `git` for both `/usr/bin/git` and `Git.exe`: Windows and macOS ignore case."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
     name = name.removeprefix("=") or name  # In zsh, `=rm` is the path of `rm`.
     if name == "ratchet.ps1":  # Any other script of PowerShell's only shares a program's name.
         return "ratchet"
     stem, extension = os.path.splitext(name)
-    return stem if extension in (".exe", ".cmd", ".bat") else name
+    if extension in (".exe", ".cmd", ".bat"):
+        return stem
+    return name
 
 
 def clean(text: str) -> str:
-    """The text without what no path can hold: NULs, which a shell drops, and lone surrogates."""
+    """Remove what no path can hold: NULs, which a shell drops, and lone surrogates."""
     return text.encode(errors="replace").decode().replace("\0", "").replace(UNKNOWN, "\ufffd")

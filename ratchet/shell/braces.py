@@ -15,14 +15,19 @@ _MAX_RANGE = 32
 
 
 def expand(word: "Word", spend: "Callable[[int], None]") -> "list[Word]":
+    """Return the words that the braces stand for. `spend` is charged for the work."""
     atoms: Atoms = []
     for part in word:
-        atoms += part.value if isinstance(part, Text) and not part.quoted else [part]
+        if isinstance(part, Text) and not part.quoted:
+            atoms.extend(part.value)
+        else:
+            atoms.append(part)
     words = []
     waiting = [atoms]
     while waiting:
         atoms = waiting.pop()
-        if found := _first_group(atoms):
+        found = _first_group(atoms)
+        if found:
             start, end, choices = found
             spend(len(atoms) * len(choices))
             waiting += [atoms[:start] + choice + atoms[end + 1 :] for choice in reversed(choices)]
@@ -32,7 +37,10 @@ def expand(word: "Word", spend: "Callable[[int], None]") -> "list[Word]":
 
 
 def _first_group(atoms: "Atoms") -> "tuple[int, int, list[Atoms]] | None":
-    """The first group to close that has choices. Inner ones come first, to the same effect."""
+    """Return the start, end and choices of the first group to close that has choices.
+
+    An inner group is therefore expanded before the outer one, which gives the same words.
+    """
     open_groups: list[list[int]] = []
     for at, atom in enumerate(atoms):
         if atom == "{":
@@ -44,14 +52,20 @@ def _first_group(atoms: "Atoms") -> "tuple[int, int, list[Atoms]] | None":
             if len(marks) > 2:
                 spans = range(len(marks) - 1)
                 return marks[0], at, [atoms[marks[i] + 1 : marks[i + 1]] for i in spans]
-            if at - marks[0] < 32 and (steps := _range(atoms[marks[0] + 1 : at])):
+            if at - marks[0] >= 32:
+                continue
+            steps = _range(atoms[marks[0] + 1 : at])
+            if steps:
                 return marks[0], at, [list(step) for step in steps]
     return None
 
 
 def _range(atoms: "Atoms") -> list[str]:
-    """The first steps of a range. The rest differ only in their number."""
-    text = "".join(atom if isinstance(atom, str) else " " for atom in atoms)
+    """Return the first steps of a range. The rest differ only in their number."""
+    characters = [atom for atom in atoms if isinstance(atom, str)]
+    if len(characters) < len(atoms):
+        return []
+    text = "".join(characters)
     first, _, last = text.partition("..")
     if first.isdecimal() and last.isdecimal():
         low, high = sorted((int(first), int(last)))

@@ -10,17 +10,18 @@ if TYPE_CHECKING:
 
 
 def read(parser: Parser, opener: str) -> Command:
-    """The compound command that begins with `opener`, which is still unread."""
-    if (sum_ := parser.arithmetic()) is not None:
+    """Read the compound command that begins with `opener`, which is still unread."""
+    expression = parser.arithmetic()
+    if expression is not None:
         command = Command("test")
-        command.words.append(sum_)
+        command.words.append(expression)
         return command
     parser.keyword(opener)
     return _READERS[opener](parser)
 
 
 def after_words(parser: Parser, command: Command) -> Command:
-    """A `(` after a word: a function's definition, or syntax that is not Bash's."""
+    """Read a `(` after a word: a function's definition, or syntax that is not Bash's."""
     start = parser.at
     parser.take("(")
     parser.skip_blanks()
@@ -31,57 +32,63 @@ def after_words(parser: Parser, command: Command) -> Command:
     return command
 
 
-def _filled(parser: Parser, *closers: str) -> "tuple[Script, str]":
+def _required_body(parser: Parser, *closers: str) -> "tuple[Script, str]":
     script, closer = parser.body(*closers)
     parser.well_formed &= bool(script)
     return script, closer
 
 
 def _subshell(parser: Parser) -> Command:
-    return Command("subshell", _filled(parser, ")")[0])
+    return Command("subshell", _required_body(parser, ")")[0])
 
 
 def _group(parser: Parser) -> Command:
-    return Command("group", _filled(parser, "}")[0])
+    return Command("group", _required_body(parser, "}")[0])
 
 
 def _if(parser: Parser) -> Command:
     command = Command("if")
     closer = "elif"
     while closer == "elif":
-        condition = _filled(parser, "then")[0]
-        branch, closer = _filled(parser, "elif", "else", "fi")
+        condition = _required_body(parser, "then")[0]
+        branch, closer = _required_body(parser, "elif", "else", "fi")
         command.bodies += [condition, branch]
     if closer == "else":
-        command.bodies.append(_filled(parser, "fi")[0])
+        command.bodies.append(_required_body(parser, "fi")[0])
     return command
 
 
 def _while(parser: Parser) -> Command:
-    return Command("while", _filled(parser, "do")[0], _filled(parser, "done")[0])
+    return Command("while", _required_body(parser, "do")[0], _required_body(parser, "done")[0])
 
 
 def _for(parser: Parser) -> Command:
     command = Command("for")
-    if (sum_ := parser.arithmetic()) is not None:
-        command.words.append([Parameter("", quoted=True, operand=sum_)])
+    expression = parser.arithmetic()
+    if expression is not None:
+        command.words.append([Parameter("", quoted=True, operand=expression)])
     else:
         command.name = literal(parser.word()) or ""
         parser.skip_lines()
         is_zsh = parser.take("(")
         if is_zsh or parser.keyword("in"):
-            while word := parser.word():
+            word = parser.word()
+            while word:
                 command.words.append(word)
                 parser.skip_blanks()
+                word = parser.word()
             parser.well_formed &= not (is_zsh and parser.take(")"))
         else:
             command.words.append([Parameter("@", quoted=True)])
     parser.skip_blanks()
     parser.take(";")
     parser.skip_lines()
-    closer = "}" if parser.keyword("{") else "done"
-    parser.well_formed &= closer == "}" or parser.keyword("do")
-    command.bodies.append(_filled(parser, closer)[0])
+    if parser.keyword("{"):
+        closer = "}"
+    else:
+        closer = "done"
+        parser.well_formed &= parser.keyword("do")
+    command.bodies.append(_required_body(parser, closer)[0])
     return command
 
 
@@ -109,13 +116,14 @@ def _case(parser: Parser) -> Command:
 
 
 def _double_brackets(parser: Parser) -> Command:
-    """Inside `[[ ]]`, the signs that elsewhere redirect or join only compare."""
+    """Read `[[ ]]`, in which the signs that elsewhere redirect or join only compare."""
     command = Command("test")
     while not parser.keyword("]]"):
         if parser.peek() in ("", ";"):
             parser.well_formed = False
             break
-        if word := parser.word():
+        word = parser.word()
+        if word:
             command.words.append(word)
         parser.span(WORD_ENDS.replace(";", ""))
     return command
@@ -134,8 +142,9 @@ def _function_body(parser: Parser, name: str) -> Command:
     body = parser.command()
     parser.depth -= 1
     parser.well_formed &= body.kind != "simple"
-    # One without a name is zsh's, and runs at once.
-    return Command("function" if name else "group", [Pipeline([body])], name=name)
+    if not name:  # A function without a name is zsh's, and runs at once.
+        return Command("group", [Pipeline([body])])
+    return Command("function", [Pipeline([body])], name=name)
 
 
 _READERS = {

@@ -21,7 +21,7 @@ def follow(walker: "Walker", command: "Command", state: State, streams: Streams)
 
 
 def call(walker: "Walker", argv: list[str], state: State, streams: Streams) -> "Outcome":
-    """A function's body is judged where it is called, with the arguments that it gets there."""
+    """Follow a function's body where it is called, with the arguments that it gets there."""
     walker.calling.append(argv[0])
     inside = [state.assign({"@": argv[1:]})]
     ended = join(*walker.script(walker.functions[argv[0]], inside, streams)) or inside
@@ -31,9 +31,9 @@ def call(walker: "Walker", argv: list[str], state: State, streams: Streams) -> "
 
 
 def _subshell(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
-    with_venv = walker.activated_venv
+    was_activated = walker.activated_venv
     walker.script(command.bodies[0], [state], streams)
-    walker.activated_venv = with_venv
+    walker.activated_venv = was_activated
     return [state]
 
 
@@ -57,15 +57,20 @@ def _if(walker: "Walker", command: "Command", state: State, streams: Streams) ->
         taken, passed_over = walker.script(condition, undecided or [state], streams)
         ends = join(ends, _branch(walker, branch, taken, passed_over or [state], streams))
         undecided = passed_over
-    otherwise = bodies[-1] if len(bodies) % 2 else []
+    otherwise: Script = []
+    if len(bodies) % 2:
+        otherwise = bodies[-1]
     return join(ends, _branch(walker, otherwise, undecided, [state], streams))
 
 
 def _branch(
-    walker: "Walker", body: "Script", entering: list[State], else_in: list[State], streams: Streams
+    walker: "Walker", body: "Script", entering: list[State], fallback: list[State], streams: Streams
 ) -> list[State]:
-    ended = join(*walker.script(body, entering or else_in, streams))
-    return ended if entering else []
+    """Follow a branch. If no state enters it, judge it in `fallback` and return no states."""
+    ended = join(*walker.script(body, entering or fallback, streams))
+    if not entering:
+        return []
+    return ended
 
 
 def _case(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
@@ -79,7 +84,9 @@ def _while(walker: "Walker", command: "Command", state: State, streams: Streams)
     condition, body = command.bodies
     ends = [state]
     for turn in _turns(walker, _lines_read(condition, streams)):
-        own = Streams(turn, streams.stdout) if turn else streams
+        own = streams
+        if turn:
+            own = Streams(turn, streams.stdout)
         own.source = streams.source
         entering = join(*walker.script(condition, [state], own)) or [state]
         last = join(*walker.script(body, entering, own))
@@ -88,12 +95,13 @@ def _while(walker: "Walker", command: "Command", state: State, streams: Streams)
 
 
 def _lines_read(condition: "Script", streams: Streams) -> list[str]:
-    """What `while read` would take in each turn."""
+    """Return the line that `while read` would take in each turn."""
     if not any("read" in stage.source.split() for line in condition for stage in line.commands):
         return [""]
     from ratchet.shell.programs import outputs
 
-    return [line for line in outputs.text_of(streams.stdin).split("\n") if line] or [UNKNOWN]
+    lines = outputs.text_of(streams.stdin).split("\n")
+    return [line for line in lines if line] or [UNKNOWN]
 
 
 def _for(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
@@ -107,7 +115,7 @@ def _for(walker: "Walker", command: "Command", state: State, streams: Streams) -
 
 
 def _turns(walker: "Walker", values: list[str]) -> "Iterator[str]":
-    """Each value while there is time, and then one turn that stands for all the rest."""
+    """Yield each value while there is time, and then one that stands for all the rest."""
     for value in values:
         if len(values) > 1 and not walker.has_time:
             yield UNKNOWN

@@ -9,16 +9,21 @@ _HEX_LENGTHS = {"x": 2, "u": 4, "U": 8}
 def unescape(text: str) -> str:
     pieces = []
     at = 0
-    while (found := text.find("\\", at)) >= 0:
+    while True:
+        found = text.find("\\", at)
+        if found < 0:
+            break
         pieces.append(text[at:found])
         letter = text[found + 1 : found + 2]
-        if digits := _prefix(text[found + 1 : found + 4], "01234567"):
+        digits = _prefix(text[found + 1 : found + 4], "01234567")
+        if digits:
             pieces.append(_character(int(digits, 8)))
             at = found + 1 + len(digits)
             continue
         at = found + 2
         window = text[at : at + _HEX_LENGTHS.get(letter, 0)]
-        if digits := _prefix(window, "0123456789abcdefABCDEF"):
+        digits = _prefix(window, "0123456789abcdefABCDEF")
+        if digits:
             pieces.append(_character(int(digits, 16)))
             at += len(digits)
         else:

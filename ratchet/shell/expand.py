@@ -40,11 +40,13 @@ class Expander:
         return arguments
 
     def text(self, word: "Word") -> str:
-        """The word as one string, as in an assignment or a heredoc."""
-        pieces = [
-            part.value if isinstance(part, Text) else _joined(" ", self._values(part))
-            for part in self._tilde(word)
-        ]
+        """Return the word as one string, as in an assignment or a heredoc."""
+        pieces = []
+        for part in self._tilde(word):
+            if isinstance(part, Text):
+                pieces.append(part.value)
+            else:
+                pieces.append(_joined(" ", self._values(part)))
         return _joined("", pieces)
 
     def _values(self, part: "Parameter | Substitution") -> list[str]:
@@ -60,7 +62,9 @@ class Expander:
             values = parameters.values(part, self)
         else:
             value = self.state.text(part.name)
-            values = [value if len(value) < _MAX_VARIABLE_LENGTH else UNKNOWN]
+            if len(value) >= _MAX_VARIABLE_LENGTH:
+                value = UNKNOWN
+            values = [value]
         if isinstance(part, Parameter) and part.name and not part.operator.endswith("+"):
             self.walker.note_origin(part.name, self.state)
         self.walker.spend_copying(values)
@@ -74,7 +78,9 @@ class Expander:
         return braces.expand(word, self.walker.spend)
 
     def _tilde(self, word: "Word") -> "Word":
-        first = word[0] if word else None
+        if not word:
+            return word
+        first = word[0]
         if not isinstance(first, Text) or first.quoted or "~" not in first.value:
             return word
         # Bash also expands it in an argument that looks like an assignment: `dd of=~/x`.
@@ -113,10 +119,16 @@ class Expander:
         from ratchet.files import wildcard
         from ratchet.shell import globs
 
-        pattern = "".join(wildcard.escape(piece) if quoted else piece for piece, quoted in field)
+        pattern = ""
+        for piece, quoted in field:
+            if quoted:
+                piece = wildcard.escape(piece)
+            pattern += piece
         return globs.expand(pattern, self.state.cwd, self.walker)
 
 
 def _joined(separator: str, pieces: list[str]) -> str:
-    """Like `str.join`, but a lone Match stays one."""
-    return pieces[0] if len(pieces) == 1 else separator.join(pieces)
+    """Join the pieces as `str.join` does, except that a lone Match stays a Match."""
+    if len(pieces) == 1:
+        return pieces[0]
+    return separator.join(pieces)

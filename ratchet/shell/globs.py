@@ -17,10 +17,12 @@ _MAX_PATTERN_LENGTH = 512
 
 
 def expand(pattern: str, cwd: str, walker: "Walker") -> list[str]:
-    """The matches; with none, the pattern itself, as in Bash."""
+    """Return the pattern's matches or, as Bash does, the pattern itself if there are none."""
     text = wildcard.unescape(pattern)
     is_known = UNKNOWN not in paths.absolute(cwd, text) and len(pattern) < _MAX_PATTERN_LENGTH
-    found = _search(pattern, cwd, walker) if is_known and not walker.remote else []
+    found = []
+    if is_known and not walker.remote:
+        found = _search(pattern, cwd, walker)
     swept, is_deep = _sweep(pattern, cwd, walker)
     return [_match(name, swept, is_deep) for name in found or [text]]
 
@@ -38,7 +40,9 @@ def _sweep(pattern: str, cwd: str, walker: "Walker") -> tuple[str | None, bool]:
     is_deep = segments[-1] in ("**", EVERY_FILE) or segments[-2:] == ["**", "*"]
     if not is_deep and segments[-1] != "*":
         return None, False
-    del segments[-2 if segments[-2:] == ["**", "*"] else -1 :]
+    if segments[-2:] == ["**", "*"]:
+        segments.pop()
+    segments.pop()
     folder = "".join(f"{segment}/" for segment in segments)
     if wildcard.is_pattern(folder):
         return None, False
@@ -54,14 +58,16 @@ def _match(name: str, swept: str | None, is_deep: bool) -> Match:
 
 def whole(folder: str, cwd: str, walker: "Walker", *, is_deep: bool) -> Match:
     """Return a name that stands for all that the folder holds."""
-    name = folder.rstrip("/") + ("/**" if is_deep else "/*")
+    pattern = "/**" if is_deep else "/*"
+    name = folder.rstrip("/") + pattern
     return _match(name, walker.real(paths.absolute(cwd, folder)), is_deep)
 
 
 def _search(pattern: str, cwd: str, walker: "Walker") -> list[str]:
     found = [""]
     for number, segment in enumerate(pattern.split("/")):
-        found = [path + "/" for path in found] if number else found
+        if number:
+            found = [path + "/" for path in found]
         if not wildcard.is_pattern(segment):
             found = [path + wildcard.unescape(segment) for path in found]
             continue

@@ -19,6 +19,11 @@ class Options:
         self.operands: list[str] = []
         self.dashes: int | None = None
 
+    @property
+    def first_operand(self) -> str:
+        """Return the first operand, or an empty string if there is none."""
+        return self.operands[0] if self.operands else ""
+
     def has(self, *names: str) -> bool:
         return any(name in self.given for name in names)
 
@@ -26,7 +31,9 @@ class Options:
         return [value for name in names for value in self.given.get(name, [])]
 
     def last(self, *names: str) -> str:
-        return (self.values(*names) or [""])[-1]
+        """Return the last value that these options were given, or an empty string."""
+        values = self.values(*names)
+        return values[-1] if values else ""
 
 
 def parse(args: list[str], spec: str) -> Options:
@@ -53,7 +60,7 @@ def parse(args: list[str], spec: str) -> Options:
 
 
 def _table(spec: str) -> dict[str, tuple[str, str]]:
-    """Each spelling, with its option's first spelling and its `=` marks."""
+    """Map each spelling to its option's first spelling and its `=` marks."""
     known = {}
     for entry in f"{spec} --help --version".split():
         names = entry.rstrip("=?")
@@ -71,11 +78,20 @@ def _long(
         meant = {known[spelling]}
     else:
         meant = {option for name, option in known.items() if name.startswith(spelling)}
-    opposite = "--" + spelling[5:] if spelling.startswith("--no-") else "--no-" + spelling[2:]
+    opposite = _opposite(spelling)
     if not meant and opposite in known:
         options.given.pop(known[opposite][0], None)
-    name, marks = meant.pop() if len(meant) == 1 else (spelling, "")
-    _record(options, name, marks, value if equals else None, waiting)
+    name, marks = spelling, ""
+    if len(meant) == 1:
+        name, marks = meant.pop()
+    attached = value if equals else None
+    _record(options, name, marks, attached, waiting)
+
+
+def _opposite(spelling: str) -> str:
+    if spelling.startswith("--no-"):
+        return "--" + spelling[5:]
+    return "--no-" + spelling[2:]
 
 
 def _cluster(
@@ -83,9 +99,10 @@ def _cluster(
 ) -> None:
     for at in range(1, len(arg)):
         name, marks = known.get("-" + arg[at], ("-" + arg[at], ""))
-        _record(options, name, marks, (marks and arg[at + 1 :]) or None, waiting)
-        if marks:
+        if marks:  # It takes a value, which is the rest of the cluster if there is any.
+            _record(options, name, marks, arg[at + 1 :] or None, waiting)
             return
+        options.given.setdefault(name, [])
 
 
 def _record(

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def values(parameter: "Parameter", expander: "Expander") -> list[str]:
-    """One string, or one for each element of an array."""
+    """Return the parameter's value: one string, or one for each element of an array."""
     operand = expander.text(parameter.operand)
     found = _look_up(parameter.name, expander.state)
     as_in_zsh = _look_up_in_zsh(parameter, expander.state)
@@ -33,12 +33,14 @@ def values(parameter: "Parameter", expander: "Expander") -> list[str]:
 
     if not parameter.name:
         return [UNKNOWN]
-    if operator in ("-", "="):
-        return [operand] if is_missing else found
+    if operator in ("-", "=") and is_missing:
+        return [operand]
     if operator == "+":
         return [""] if is_missing else [operand]
-    if operator in ("", "?"):
-        return found if found or parameter.name.endswith(("@", "@]")) else [""]
+    if operator in ("", "?") and not found and not parameter.name.endswith(("@", "@]")):
+        return [""]
+    if operator in ("", "?", "-", "="):
+        return found
     expander.walker.spend(sum(len(value) ** 2 // 16 for value in found if len(value) < 512))
     return [_edited(value, operator, operand) for value in found]
 
@@ -46,8 +48,10 @@ def values(parameter: "Parameter", expander: "Expander") -> list[str]:
 def _look_up(name: str, state: "State") -> list[str]:
     if name.isdigit() and name != "0":
         arguments = state.items("@")
+        if arguments == [UNKNOWN]:
+            return arguments
         index = int(name[:6]) - 1
-        return arguments if arguments == [UNKNOWN] else arguments[index : index + 1]
+        return arguments[index : index + 1]
     if name in ("$", "!", "?", "#", "-"):
         return ["0" + UNKNOWN]  # Not known, but never empty and never a path.
     if name in ("@", "*"):
@@ -55,7 +59,8 @@ def _look_up(name: str, state: "State") -> list[str]:
     array, _, subscript = name.removesuffix("]").partition("[")
     if subscript in ("@", "*"):
         return state.items(array)
-    return state.items(array)[int(subscript) if subscript in ("1", "2") else 0 :][:1]
+    index = {"1": 1, "2": 2}.get(subscript, 0)
+    return state.items(array)[index : index + 1]
 
 
 def _look_up_in_zsh(parameter: "Parameter", state: "State") -> list[str] | None:
@@ -68,19 +73,25 @@ def _look_up_in_zsh(parameter: "Parameter", state: "State") -> list[str] | None:
         return array[int(subscript) - 1 :][:1]
     if subscript:
         return None
-    return [" ".join(array)] if parameter.quoted and array else array
+    if parameter.quoted and array:
+        return [" ".join(array)]
+    return array
 
 
 def _edited(value: str, operator: str, operand: str) -> str:
+    """Apply `/`, `//`, `#`, `##`, `%` or `%%` to a value."""
     if UNKNOWN in value + operand or len(value + operand) >= 512:
         return UNKNOWN
     if operator in ("/", "//"):
         old, _, new = operand.partition("/")
         if not old or wildcard.is_pattern(old) or old[0] in "#%":
             return UNKNOWN
-        return value.replace(old, new, 1 if operator == "/" else -1)[: paths.MAX_LENGTH]
+        count = 1 if operator == "/" else -1
+        return value.replace(old, new, count)[: paths.MAX_LENGTH]
     cuts = range(len(value) + 1)
-    for cut in cuts if operator in ("#", "%%") else reversed(cuts):
+    if operator not in ("#", "%%"):
+        cuts = cuts[::-1]
+    for cut in cuts:
         if operator[0] == "#" and wildcard.matches(operand, value[:cut]):
             return value[cut:]
         if operator[0] == "%" and wildcard.matches(operand, value[cut:]):

@@ -5,7 +5,7 @@ from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Text, l
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell.syntax import Assignment, Script, Word
+    from ratchet.shell.syntax import Script, Word
 
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
 # In zsh, `!` or `|` after one of these overrides `noclobber`.
@@ -27,7 +27,7 @@ class Parser(Scanner):
         self._substitutions = 0
 
     def script(self, *closers: str) -> "Script":
-        """Pipelines, up to the end or to one of the closers, which is left unread."""
+        """Read pipelines up to the end or to one of the closers, which is left unread."""
         pipelines: Script = []
         joiner = ";"
         while True:
@@ -46,7 +46,7 @@ class Parser(Scanner):
                 pipelines[-1].background = self.take_any((";", "&")) == "&"
 
     def body(self, *closers: str) -> "tuple[Script, str]":
-        """A nested script, and the closer that ended it."""
+        """Read a nested script, and return it with the closer that ended it."""
         self.deeper()
         script = self.script(*closers)
         self.depth -= 1
@@ -70,15 +70,21 @@ class Parser(Scanner):
         return inner.script()
 
     def token(self) -> str:
-        """The operator or short bare word that comes next. It is not consumed."""
+        """Return the operator or short bare word that comes next, without consuming it."""
         ahead = self.peek(9)
         for size, character in enumerate(ahead):
-            if character in WORD_ENDS:
-                arm_end = [end for end in _ARM_ENDS if character == ";" and ahead.startswith(end)]
-                return ahead[:size] or (arm_end[0] if arm_end else character)
+            if character not in WORD_ENDS:
+                continue
+            if size:
+                return ahead[:size]
+            for end in _ARM_ENDS:
+                if ahead.startswith(end):
+                    return end
+            return character
         return ahead
 
     def keyword(self, word: str) -> bool:
+        """Consume the word if it comes next, and return whether it did."""
         found = self.token() == word and self.take(word)
         self.skip_blanks()
         return found
@@ -112,11 +118,13 @@ class Parser(Scanner):
 
     def _pipeline(self, joiner: str) -> Pipeline:
         pipeline = Pipeline([], joiner)
-        while (token := self.token()) in ("!", "time", "coproc") and not self._is_time_program():
+        token = self.token()
+        while token in ("!", "time", "coproc") and not self._is_time_program():
             self.keyword(token)
             self.keyword("-p")
             self.keyword("--")
             pipeline.negated ^= token == "!"
+            token = self.token()
         pipeline.commands.append(self.command())
         while self.peek(2) != "||" and self.take_any(("|&", "|")):
             self.skip_lines()
@@ -162,27 +170,27 @@ class Parser(Scanner):
             return False
         name += operator[:-1]
         is_array = self.take("(")
-        assignment: Assignment = (
-            name,
-            self._array() if is_array else [index + self.word()],
-            is_array,
-        )
-        command.assignments.append(assignment)
+        value = self._array() if is_array else [index + self.word()]
+        command.assignments.append((name, value, is_array))
         return True
 
     def _array(self) -> "list[Word]":
         words = []
         self.skip_lines()
-        while word := self.word():
+        word = self.word()
+        while word:
             words.append(word)
             self.skip_lines()
+            word = self.word()
         self.expect(")")
         return words
 
     def _redirect(self, command: Command) -> bool:
         start = self.at
         descriptor = self.span("0123456789")
-        operator = "" if self.peek(2) in ("<(", ">(") else self.take_any(_REDIRECTS)
+        operator = ""
+        if self.peek(2) not in ("<(", ">("):
+            operator = self.take_any(_REDIRECTS)
         if not operator:
             self.at = start
             return False
@@ -191,11 +199,14 @@ class Parser(Scanner):
         is_spaced = self.peek() == " "
         self.skip_blanks()
         target = self.word()
+        is_simple = command.kind == "simple"
         # To Bash, zsh's `>! file` writes to `!`, and the file is an argument.
-        if operator[-1] == "!" and is_spaced and target and command.kind == "simple":
-            command.words += [target] if command.words else []
+        if operator[-1] == "!" and is_spaced and target and command.words and is_simple:
+            command.words.append(target)
         self.well_formed &= bool(target)
-        redirect = Redirect(descriptor, "<<" if operator.startswith("<<") else operator, target)
+        redirect = Redirect(descriptor, operator, target)
+        if operator.startswith("<<"):
+            redirect.operator = "<<"
         if operator in ("<<", "<<-"):
             self._heredocs.append((redirect, operator == "<<-"))
         command.redirects.append(redirect)
@@ -217,5 +228,7 @@ class Parser(Scanner):
                 break
             lines.append(line + "\n")
         body = "".join(lines)
-        is_data = any(part.quoted for part in texts)
-        redirect.target = [Text(body, quoted=True)] if is_data else self.expansions_in(body)
+        if any(part.quoted for part in texts):
+            redirect.target = [Text(body, quoted=True)]
+        else:
+            redirect.target = self.expansions_in(body)

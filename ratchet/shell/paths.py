@@ -11,15 +11,17 @@ FOUND = UNKNOWN + ".found"
 
 
 def absolute(cwd: str, name: str) -> str:
-    """The path from the root, with `..` and links left as they are."""
+    """Return the path from the root, with `..` and links left as they are."""
     name = native(name, windows=os.name == "nt")
     if len(name) + len(cwd) > MAX_LENGTH:  # No system accepts it, and resolving it is quadratic.
         return UNKNOWN
-    return str(name) if name.startswith(UNKNOWN) else os.path.join(cwd, name)
+    if name.startswith(UNKNOWN):
+        return str(name)
+    return os.path.join(cwd, name)
 
 
 def native(name: str, *, windows: bool) -> str:
-    """One spelling for a drive path: `C:/x` on Windows, and elsewhere Git Bash's `/c/x`."""
+    """Spell a drive path in one way: `C:/x` on Windows, and elsewhere Git Bash's `/c/x`."""
     if not windows:
         if name[1:3] in (":\\", ":/") and name[0].isalpha():
             return f"/{name[0].lower()}" + name[2:].replace("\\", "/")
@@ -33,11 +35,13 @@ def native(name: str, *, windows: bool) -> str:
 
 
 def real(path: str, *, follow: bool = True) -> str:
-    """The path with its links resolved. `rm link` does not follow the last one; `rm link/` does."""
+    """Resolve the path's links. `rm link` does not follow the last one, but `rm link/` does."""
     if UNKNOWN in path:
         folder = known_folder(path)
+        if not folder:
+            return path
         rest = path[len(folder) :].lstrip("/\\")
-        return os.path.join(checkout.real_path(folder), rest) if folder else path
+        return os.path.join(checkout.real_path(folder), rest)
     if path.startswith("/dev/") and ".." not in path:
         return path  # /dev/stdout is a link to wherever the hook's own output goes.
     folder, name = os.path.split(path)
@@ -47,12 +51,12 @@ def real(path: str, *, follow: bool = True) -> str:
 
 
 def known_folder(path: str) -> str:
-    """The folder that a partly unknown path is sure to begin in; empty if there is none."""
+    """Return the folder that a partly unknown path is sure to begin in, or an empty string."""
     return os.path.dirname(path.partition(UNKNOWN)[0])
 
 
 def within(path: str, folder: str) -> bool:
-    """Whether the path is the folder, or lies in it."""
+    """Return whether the path is the folder, or lies in it."""
     path, folder = os.path.normcase(path), os.path.normcase(folder)
     if checkout.DISK_MAY_IGNORE_CASE:  # Names that do not exist yet are still in any case.
         path, folder = path.lower(), folder.lower()
@@ -60,10 +64,10 @@ def within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """A path within the folder as git spells it. The folder itself is the empty string."""
+    """Return a path within the folder as git spells it. The folder itself is an empty string."""
     return path[len(folder) :].replace(os.sep, "/").strip("/")
 
 
 def shown(path: str) -> str:
-    """The path for a message."""
+    """Return the path as a message shows it."""
     return path.replace(FOUND, "*").replace(UNKNOWN, "…")[-300:]

@@ -1,4 +1,4 @@
-"""Whether a command only reads. A program that is not listed here is taken to change something."""
+"""Decides whether a command only reads. An unlisted program is taken to change something."""
 
 from ratchet.shell import READ, UNKNOWN, programs
 from ratchet.shell.options import parse
@@ -94,7 +94,7 @@ def _git_reads(run: "Run") -> bool:
         return only_lists and (options.has("-l") or not options.operands)
     if git.verb == "config":
         return options.has("-l", "--get", "--get-all", "--get-regexp")
-    subcommand = "".join(options.operands[:1])
+    subcommand = options.first_operand
     return subcommand in _GIT_SUBCOMMANDS.get(git.verb, ())
 
 
@@ -127,7 +127,7 @@ def _awk_reads(run: "Run") -> bool:
 
 
 def _shell_reads(run: "Run") -> bool:
-    """The text of `sh -c` is followed by the walker. A script in a file is not."""
+    """Accept `sh -c`, whose text the walker follows, but not a script in a file."""
     return programs.options_of(run).has("-c")
 
 

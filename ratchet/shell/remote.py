@@ -42,7 +42,9 @@ def start(
     here = walker.remote, walker.functions, walker.written, walker.branches, walker.activated_venv
     walker.remote = place or UNKNOWN
     walker.functions, walker.written, walker.branches = {}, dict(walker.written), {}
-    state = RemoteState(cwd if cwd.startswith("/") else UNKNOWN, {})
+    if not cwd.startswith("/"):
+        cwd = UNKNOWN
+    state = RemoteState(cwd, {})
     walker.start(run, argv, state.assign(variables or {}, export=True))
     walker.remote, walker.functions, walker.written, walker.branches, walker.activated_venv = here
 

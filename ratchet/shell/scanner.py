@@ -16,7 +16,7 @@ _OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "-", "=", "?", "+", "#",
 
 
 class Scanner:
-    """Never raises on bad syntax: it clears `well_formed` and reads on."""
+    """A cursor over a command's text. On bad syntax it clears `well_formed` and reads on."""
 
     def __init__(self, text: str, depth: int = 0) -> None:
         self.text = text
@@ -25,11 +25,11 @@ class Scanner:
         self.well_formed = True
 
     def nested_script(self) -> "Script":
-        """The commands up to the closing parenthesis, which is consumed."""
+        """Read the commands up to the closing parenthesis, and consume that too."""
         raise NotImplementedError
 
     def separate_script(self, text: str) -> "Script":
-        """The commands in other text."""
+        """Parse other text, such as the inside of backticks, as commands."""
         raise NotImplementedError
 
     def peek(self, size: int = 1) -> str:
@@ -71,6 +71,7 @@ class Scanner:
         return text[start:at]
 
     def deeper(self) -> None:
+        """Count one more level of nesting, and raise TooComplex past the limit."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise TooComplex
@@ -79,7 +80,8 @@ class Scanner:
         parts: Word = []
         stops = ends + "\\'\"$`"
         while True:
-            if plain := self.until(stops):
+            plain = self.until(stops)
+            if plain:
                 _add_text(parts, plain, quoted=False)
             character = self.peek()
             if character == "(" and parts and self._glob_qualifiers(plain):
@@ -104,10 +106,11 @@ class Scanner:
                 self._expansion(parts, quoted=False)
 
     def quoted(self, closer: str) -> "Word":
-        """The inside of double quotes, or with no closer, an unquoted heredoc's body."""
+        """Read the inside of double quotes or, with no closer, an unquoted heredoc's body."""
         parts: Word = []
         while True:
-            if plain := self.until(closer + "\\$`"):
+            plain = self.until(closer + "\\$`")
+            if plain:
                 _add_text(parts, plain, quoted=True)
             if self.peek() in ("", closer):
                 self.expect(closer)
@@ -115,25 +118,30 @@ class Scanner:
             if not self.take("\\"):
                 self._expansion(parts, quoted=True)
             elif not self.take("\n"):
-                escapes = self.peek() in ("\\", "$", "`", closer)
-                _add_text(parts, self.advance() if escapes else "\\", quoted=True)
+                escaped = "\\"
+                if self.peek() in ("\\", "$", "`", closer):
+                    escaped = self.advance()
+                _add_text(parts, escaped, quoted=True)
 
     def arithmetic(self) -> "Word | None":
-        """`((…))`, if that is what stands here and not two nested subshells."""
+        """Read `((…))`, or return None if something else stands here, such as two subshells."""
         if self.peek(2) != "((":
             return None
         start, level = self.at, 0
         self.at += 2
         while level >= 0 and self.at < len(self.text):
             self.until("()")
-            level += 1 if self.advance() == "(" else -1
+            if self.advance() == "(":
+                level += 1
+            else:
+                level -= 1
         if level >= 0 or not self.take(")"):
             self.at = start
             return None
         return self.expansions_in(self.text[start + 2 : self.at - 2])
 
     def expansions_in(self, text: str) -> "Word":
-        """Other text, read as the inside of double quotes is."""
+        """Parse other text as if it stood inside double quotes."""
         inner = type(self)(text, self.depth)
         inner.deeper()
         return inner.quoted("")
@@ -148,15 +156,17 @@ class Scanner:
             parts.append(Substitution(self.separate_script(self._backticks(quoted)), quoted))
             return
         self.take("$")
-        if (sum_ := self.arithmetic()) is not None:
-            parts.append(Parameter("", quoted, operand=sum_))
+        expression = self.arithmetic()
+        if expression is not None:
+            parts.append(Parameter("", quoted, operand=expression))
         elif self.take("("):
             parts.append(Substitution(self.nested_script(), quoted))
         elif self.take("{"):
             parts.append(self._braced_parameter(quoted))
         elif self.peek() and self.peek() in _SPECIAL_PARAMETERS:
             parts.append(Parameter(self.advance(), quoted))
-        elif name := self.span(NAME_CHARACTERS):
+        elif self.peek() and self.peek() in NAME_CHARACTERS:
+            name = self.span(NAME_CHARACTERS)
             parts.append(self._modified(name, quoted, BARE_MODIFIERS) or Parameter(name, quoted))
         else:
             _add_text(parts, "$", quoted)
@@ -176,8 +186,9 @@ class Scanner:
         operand = self.word("}")
         self.expect("}")
         self.depth -= 1
-        # A form that is not understood has no name, and so no known value.
-        return Parameter(name if operator or not operand else "", quoted, operator, operand)
+        if operand and not operator:
+            name = ""  # A form that is not understood has no name, and so no known value.
+        return Parameter(name, quoted, operator, operand)
 
     def _modified(self, name: str, quoted: bool, operator: str) -> Parameter | None:
         """Read zsh's modifiers after a name, as in `$PWD:h`. `$image:test` has none."""
@@ -206,8 +217,11 @@ class Scanner:
     def _backticks(self, quoted: bool) -> str:
         pieces = [self.until("\\`")]
         while self.take("\\"):
-            escapes = self.peek() in ("\\", "$", "`") or (quoted and self.peek() == '"')
-            pieces += [self.advance() if escapes else "\\", self.until("\\`")]
+            if self.peek() in ("\\", "$", "`") or (quoted and self.peek() == '"'):
+                pieces.append(self.advance())
+            else:
+                pieces.append("\\")
+            pieces.append(self.until("\\`"))
         self.expect("`")
         return "".join(pieces)
 
@@ -224,7 +238,7 @@ class Scanner:
         return unescape(body)
 
     def _extended_glob(self, parts: "Word") -> None:
-        """`!(a|b)` and its kin, whose matches are not worked out."""
+        """Read a glob such as `!(a|b)`. Its matches are not worked out."""
         self.deeper()
         self.take("(")
         last = parts[-1]

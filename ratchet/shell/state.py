@@ -34,21 +34,33 @@ class State:
         self.exported = exported
 
     def get(self, name: str) -> "Value":
-        """A variable that the command did not set is taken from the hook's environment.
+        """Return a variable's value, from the hook's environment if the command did not set it.
 
         One that is in neither is unknown, not empty: the user's profile may set it.
         """
         if name in self.variables:
             return self.variables[name]
-        return self.cwd if name == "PWD" else os.environ.get(name, UNKNOWN)
+        if name == "PWD":
+            return self.cwd
+        return os.environ.get(name, UNKNOWN)
 
     def text(self, name: str) -> str:
+        """Return a variable as a string. For an array, that is its first element."""
         value = self.get(name)
-        return (value[0] if value else "") if isinstance(value, list) else value or ""
+        if not value:
+            return ""
+        if isinstance(value, list):
+            return value[0]
+        return value
 
     def items(self, name: str) -> list[str]:
+        """Return a variable as an array."""
         value = self.get(name)
-        return value if isinstance(value, list) else [] if value is None else [value]
+        if value is None:
+            return []
+        if isinstance(value, list):
+            return value
+        return [value]
 
     def home_of(self, user: str) -> str:
         return os.path.expanduser(f"~{user}")
@@ -57,20 +69,23 @@ class State:
         variables = self.variables | values
         while len(variables) > _MAX_VARIABLES:  # Copying must stay cheap. The oldest go unknown.
             del variables[next(iter(variables))]
-        exported = self.exported.union(values).intersection(variables) if export else self.exported
+        exported = self.exported
+        if export:
+            exported = exported.union(values).intersection(variables)
         return type(self)(self.cwd, variables, exported)
 
     def moved(self, cwd: str) -> "State":
         return type(self)(cwd, self.variables | {"OLDPWD": self.cwd}, self.exported)
 
     def for_child(self, arguments: list[str]) -> "State":
-        """What a new shell starts with. Its arguments begin at `$0`."""
+        """Return the state that a new shell starts with. Its arguments begin at `$0`."""
         inherited = {
             name: value
             for name, value in self.variables.items()
             if value is None or name in self.exported or name in os.environ
         }
-        own: dict[str, Value] = {"0": arguments[0] if arguments else UNKNOWN, "@": arguments[1:]}
+        script_name = arguments[0] if arguments else UNKNOWN
+        own: dict[str, Value] = {"0": script_name, "@": arguments[1:]}
         return type(self)(self.cwd, inherited | own, self.exported)
 
 
@@ -91,7 +106,7 @@ class Streams:
 
 
 def join(*groups: list[State]) -> list[State]:
-    """All the states that a shell may be in. Too many become one, which knows what they share."""
+    """Return the distinct states. If there are too many, return one with what they share."""
     states: list[State] = []
     for group in groups:
         for state in group:
@@ -103,7 +118,9 @@ def join(*groups: list[State]) -> list[State]:
     shared = dict(first.variables)
     for state in states[1:]:
         shared |= dict.fromkeys(_differing(first.variables, state.variables), UNKNOWN)
-    cwd = first.cwd if all(state.cwd == first.cwd for state in states) else UNKNOWN
+    cwd = first.cwd
+    if any(state.cwd != cwd for state in states):
+        cwd = UNKNOWN
     return [type(first)(cwd, {}, first.exported).assign(shared)]
 
 

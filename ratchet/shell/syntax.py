@@ -94,7 +94,10 @@ if TYPE_CHECKING:
 
 
 def literal(word: "Word") -> str | None:
-    """The word's text, if it is nothing but unquoted text."""
-    if len(word) == 1 and isinstance(part := word[0], Text) and not part.quoted:
+    """Return the word's text, if it is nothing but unquoted text."""
+    if len(word) != 1:
+        return None
+    part = word[0]
+    if isinstance(part, Text) and not part.quoted:
         return part.value
     return None

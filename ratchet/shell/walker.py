@@ -36,7 +36,7 @@ _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
 def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[Run]:
-    """Every program that the text might run. Raises TooComplex rather than take long."""
+    """Return every program that the text might run. Raise TooComplex rather than take long."""
     walker = Walker(len(text))
     walker.shell(text, State(cwd, {}), Streams(UNKNOWN, None), powershell=powershell)
     if powershell or not walker.differs_in_zsh:
@@ -59,7 +59,8 @@ class Walker:
         self.wrappers: tuple[str, ...] = ()
         self.remote = ""
         # A command that zsh would read otherwise than Bash is walked again, in zsh's way.
-        self.differs_in_zsh = self.is_zsh = False
+        self.differs_in_zsh = False
+        self.is_zsh = False
         # What the present command's expansions took their text from, and the same for each
         # variable that has been set.
         self.origins: list[Origin] = []
@@ -76,22 +77,25 @@ class Walker:
         self._listings: dict[str, list[str]] = {}
 
     def spend(self, work: int) -> None:
+        """Charge work to the budget, and raise TooComplex when the budget is used up."""
         self._left -= work
         if self._left < 0:
             raise TooComplex
 
     def spend_copying(self, texts: list[str]) -> None:
-        """Text that is only copied is far cheaper than text that is parsed."""
+        """Charge for text that is only copied, which is far cheaper than text that is parsed."""
         self.spend(len(texts) + sum(map(len, texts)) // 8)
 
     @property
     def has_time(self) -> bool:
-        """Whether there is time for what only adds precision, such as a loop's every turn."""
+        """Return whether there is time for what only adds precision, such as each loop turn."""
         return self._left > self._budget * 0.7
 
     def real(self, path: str) -> str:
         """Return the path with its links resolved, unless it is another machine's."""
-        return remote_path(path) if self.remote else paths.real(path)
+        if self.remote:
+            return remote_path(path)
+        return paths.real(path)
 
     def list_folder(self, folder: str) -> list[str]:
         if folder not in self._listings:
@@ -108,14 +112,14 @@ class Walker:
     def shell(self, text: str, state: State, streams: Streams, *, powershell: bool) -> None:
         """Follow a whole shell, to the traps that it runs at its end."""
         outer, self.traps = self.traps, []
-        with_venv = self.activated_venv
+        was_activated = self.activated_venv
         ended = join(*self.evaluate(text, state, streams, powershell=powershell))
         self._depth += 1
         for setter, handler in self.traps:
             for end in ended or [setter.state]:
                 self.shell(handler, end, streams, powershell=False)
         self._depth -= 1
-        self.traps, self.activated_venv = outer, with_venv
+        self.traps, self.activated_venv = outer, was_activated
 
     def evaluate(
         self, text: str, state: State, streams: Streams, *, powershell: bool = False
@@ -129,6 +133,7 @@ class Walker:
         return self.script(parser.parse(text), [state], streams)
 
     def script(self, script: "Script", states: list[State], streams: Streams) -> "Outcome":
+        """Follow a script. Return the states in which it succeeds, and those in which it fails."""
         if self._depth > MAX_DEPTH:
             raise TooComplex
         self._depth += 1
@@ -145,20 +150,25 @@ class Walker:
             else:
                 entering, skipping = failed, succeeded
             # What a fallback prints is not what `$(a || b)` is expected to hold.
-            is_fallback = pipeline.joiner == "||" and streams.stdout is not None
-            own = Streams(streams.stdin, []) if is_fallback else streams
+            own = streams
+            if pipeline.joiner == "||" and streams.stdout is not None:
+                own = Streams(streams.stdin, [])
             passed, broke = self._pipeline(pipeline, entering or skipping or before, own)
             if pipeline.background:
                 succeeded, failed = before, []
+            elif not entering and pipeline.joiner == "||":
+                succeeded, failed = skipping, []
+            elif not entering:
+                succeeded, failed = [], skipping
             elif pipeline.joiner == "||":
-                succeeded, failed = (join(skipping, passed), broke) if entering else (skipping, [])
+                succeeded, failed = join(skipping, passed), broke
             else:
-                succeeded, failed = (passed, join(skipping, broke)) if entering else ([], skipping)
+                succeeded, failed = passed, join(skipping, broke)
         self._depth -= 1
         return succeeded, failed
 
     def substitute(self, part: "Substitution", state: State, streams: Streams) -> str:
-        """What `$(…)` would hold, or for `<(…)` the name of a file that holds it."""
+        """Return what `$(…)` would hold or, for `<(…)`, the name of a file that holds it."""
         from ratchet.shell.programs import outputs
 
         captured: list[Run] = []
@@ -199,7 +209,9 @@ class Walker:
         succeeded, failed = self._command(last, states, streams)
         if feeders:  # Each stage ran in a shell of its own.
             return states, states
-        return (failed, succeeded) if pipeline.negated else (succeeded, failed)
+        if pipeline.negated:
+            return failed, succeeded
+        return succeeded, failed
 
     def _command(self, command: "Command", states: list[State], streams: Streams) -> "Outcome":
         if len(states) > 1 and not self.has_time:
@@ -208,7 +220,9 @@ class Walker:
         outer_origins, self.origins = self.origins, []
         for state in states:
             self.spend(_COMMAND_COST)
-            own = self._redirect(command, state, streams) if command.redirects else streams
+            own = streams
+            if command.redirects:
+                own = self._redirect(command, state, streams)
             if command.kind == "simple":
                 outcomes.append(self._simple(command, state, own))
             else:
@@ -235,11 +249,10 @@ class Walker:
             value: Value = expander.arguments(words) if is_array else expander.text(words[0])
             if name.endswith("+"):
                 name = name[:-1]
-                value = (
-                    inner.items(name) + value
-                    if isinstance(value, list)
-                    else f"{inner.text(name)}{value}"
-                )
+                if isinstance(value, list):
+                    value = inner.items(name) + value
+                else:
+                    value = f"{inner.text(name)}{value}"
                 self.spend(len(value))
             inner = inner.assign({name: value}, export=exports)
             self.variable_origins[name] = self.origins
@@ -263,7 +276,7 @@ class Walker:
         return programs.follow(run)
 
     def _redirect(self, command: "Command", state: State, streams: Streams) -> Streams:
-        """The command's own streams. The files that the shell opens go in a Run with no program."""
+        """Return the command's streams, and record the files they open as a run of no program."""
         expander = Expander(self, state, streams)
         opener = Run(self, [], state, streams, command.source, self.wrappers)
         stdin, stdout = streams.stdin, streams.stdout
@@ -279,13 +292,16 @@ class Walker:
                     continue
                 if name in ("", "-", *_SCREEN):
                     continue
-                opener.touch(READ if operator in ("<", "<&") else WRITE, name)
+                verb = READ if operator in ("<", "<&") else WRITE
+                opener.touch(verb, name)
                 opener.touches[-1].replaces = operator in _REPLACING
                 path = opener.touches[-1].path
                 if operator == "<" and is_standard:
                     stdin = self.written.get(path, [opener])
                 elif is_standard:
-                    stdout = self.written.get(path, []) if operator.endswith(">>") else []
+                    stdout = []
+                    if operator.endswith(">>"):
+                        stdout = self.written.get(path, [])
                     self.written[path] = stdout
         if opener.touches:
             self.runs.append(opener)

@@ -36,8 +36,10 @@ def modified(value: str, modifiers: str, expander: "Expander") -> str:
 
 
 def _modified(value: str, letter: str, expander: "Expander") -> str:
-    if letter in "lu":
-        return value.lower() if letter == "l" else value.upper()
+    if letter == "l":
+        return value.lower()
+    if letter == "u":
+        return value.upper()
     if UNKNOWN in os.path.basename(value.rstrip("/")):
         return UNKNOWN
     if letter == "h":
@@ -50,4 +52,6 @@ def _modified(value: str, letter: str, expander: "Expander") -> str:
             root, extension = value, ""
         return root if letter == "r" else extension
     path = os.path.normpath(paths.absolute(expander.state.cwd, value))
-    return path if letter == "a" else expander.walker.real(path)
+    if letter == "a":
+        return path
+    return expander.walker.real(path)

@@ -99,4 +99,6 @@ def _input(run: "Run") -> str | None:
         from ratchet.shell.programs import outputs
 
         stdin = outputs.printed(stdin)
-    return stdin if len(stdin) > 1 else None
+    if len(stdin) <= 1:
+        return None
+    return stdin

@@ -15,7 +15,7 @@ _TOUCH_COST = 10
 
 
 class Effects:
-    """A path that cannot be worked out is passed over."""
+    """What an inline program does. A path that cannot be worked out is passed over."""
 
     def __init__(self, run: "Run") -> None:
         self.run = run
@@ -29,8 +29,11 @@ class Effects:
         """Return the absolute path that a value names, or nothing if it is not known."""
         self.run.walker.spend(_TOUCH_COST + len(value.string) // 8)
         path = paths.absolute(self.state.cwd, value.string)
-        is_known = UNKNOWN not in (value.string if self.run.remote else path)
-        return path if value.string and is_known else ""
+        if not value.string or UNKNOWN in value.string:
+            return ""
+        if UNKNOWN in path and not self.run.remote:
+            return ""
+        return path
 
     def variable(self, name: str) -> Value:
         """Return the value of an environment variable."""
@@ -93,15 +96,17 @@ class Effects:
         run = self.run
         outer = run.streams
         earlier = len(run.walker.runs)
-        run.streams = Streams(options.option("input").string, [] if captures else outer.stdout)
+        stdout = [] if captures else outer.stdout
+        run.streams = Streams(options.option("input").string, stdout)
         self._start(argv, state)
         run.streams = outer
         if any(UNKNOWN in arg for arg in argv):
             for started in run.walker.runs[earlier:]:
                 started.touches = [t for t in started.touches if UNKNOWN not in t.named]
             return NOTHING
-        can_repeat = captures and state.cwd == run.cwd
-        return Value(sources=(tuple(argv),)) if can_repeat else NOTHING
+        if captures and state.cwd == run.cwd:  # Starting it again would print the same.
+            return Value(sources=(tuple(argv),))
+        return NOTHING
 
     def finish(self) -> None:
         """Record the reads, and start a command in place of each value that is printed."""

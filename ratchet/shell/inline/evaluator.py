@@ -5,18 +5,18 @@ passes over the rest. Every statement is taken to run once, whatever branch or f
 """
 
 from ratchet.shell import UNKNOWN
-from ratchet.shell.inline import imports, library, methods, tokens, values
+from ratchet.shell.inline import imports, library, operators, tokens, values
+from ratchet.shell.inline.cursor import PREFIXES, TokenCursor
 from ratchet.shell.inline.effects import Effects
 from ratchet.shell.inline.program import Program
 from ratchet.shell.inline.tokens import COMMAND, NAME, OTHER, STRING, WORDS, Token
-from ratchet.shell.inline.values import EITHER, ENVIRONMENT, LIST, NOTHING, PATH, SYMBOL, Value
+from ratchet.shell.inline.values import EITHER, ENVIRONMENT, LIST, NOTHING, SYMBOL, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell import Run
     from ratchet.shell.options import Options
 
-_END = Token("end")
 _MAX_NESTED_STRINGS = 4
 _STARTS_VALUE = (NAME, STRING, COMMAND, WORDS, OTHER, "(", "[", "{", "<", "!", "-", "\\")
 _KEYWORDS = {
@@ -24,15 +24,8 @@ _KEYWORDS = {
     "as", "in", "of", "and", "or", "is", "assert", "try", "except", "for", "foreach", "def",
     "function", "lambda", "from", "with",
 }  # fmt: skip
-_PREFIXES = {"await", "new", "async", "const", "let", "var", "my", "our", "local"}
 _PERL_UNARY = ("defined", "exists", "keys", "length", "scalar")
 _CONDITIONS = ("if", "unless", "filter", "select", "reject", "grep")
-_ALTERNATIVES = ("or", "||", "??")
-_TESTS = (
-    "==", "!=", "===", "!==", "<", ">", "<=", ">=", "=~", "!~", "in", "not", "is", "eq", "ne", "-",
-    "*", "**", "<<", "&",
-)  # fmt: skip
-_OPERATORS = {"+", "/", "%", "and", "&&", "?", *_ALTERNATIVES, *_TESTS}
 
 
 def follow(run: "Run", language: str, code: str, options: "Options") -> None:
@@ -59,18 +52,19 @@ def _evaluate(program: Program, code: str) -> list[Value]:
         return []
     program.effects.has_conditions |= any(token.text in _CONDITIONS for token in found)
     program.nested_strings += 1
-    results = _Reader(program, found).until(len(found), is_block=True).items
+    results = _Evaluator(program, found).until(len(found), is_block=True).items
     program.nested_strings -= 1
     return results
 
 
-class _Reader:
+class _Evaluator(TokenCursor):
+    """Reads statements and expressions, and works out their values as it goes."""
+
     def __init__(self, program: Program, found: list[Token]) -> None:
+        super().__init__(found)
         self._program = program
         self._language = program.language
         self._variables = program.variables
-        self._tokens = [*found, *[_END] * 5]
-        self._at = 0
         # What the parameter of a callback that comes next would be given.
         self._subject = NOTHING
 
@@ -96,29 +90,6 @@ class _Reader:
             self._at = max(self._at, start + 1)
         return values.listed(items, named)
 
-    def _is_annotated(self) -> bool:
-        """Whether `name: type = value` stands here."""
-        return [self._peek(ahead).kind for ahead in range(4)] == [NAME, ":", NAME, "="]
-
-    def _peek(self, ahead: int = 0) -> Token:
-        return self._tokens[self._at + ahead]
-
-    def _take(self, kind: str, text: str = "") -> bool:
-        token = self._tokens[self._at]
-        found = token.kind == kind and token.text == text
-        self._at += found
-        return found
-
-    def _names(self, *enders: str) -> list[str]:
-        """Read the names of a loop or a parameter list, up to a word or a sign that ends them."""
-        names = []
-        while self._peek().kind in (NAME, ",", "(", "[", "*") and self._peek().text not in enders:
-            token = self._peek()
-            inside = self._tokens[self._at : (token.end or self._at) + 1]
-            names += [each.text for each in inside if each.kind == NAME]
-            self._at += len(inside)
-        return [name for name in names if name not in _PREFIXES]
-
     def _statement(self, word: str) -> bool:
         """Read a statement that begins with a keyword, if this is one."""
         is_import = word in ("import", "from", "include") and self._peek(1).kind not in ("(", ":")
@@ -138,7 +109,8 @@ class _Reader:
         if self._language == "perl":
             self._take(NAME, "my")
             name = self._peek().text or "$_"
-            self._at += self._peek().kind == NAME
+            if self._peek().kind == NAME:
+                self._at += 1
             self._program.bind([name], values.each(self._primary()))
             return
         if self._language == "php":
@@ -150,7 +122,7 @@ class _Reader:
             self._program.bind(names, values.each(self._expression()))
 
     def _expression(self) -> Value:
-        while self._peek().text in _PREFIXES:
+        while self._peek().text in PREFIXES:
             self._at += 1
         token, following = self._peek(), self._peek(1)
         if following.kind == ":" and self._is_annotated():
@@ -167,8 +139,11 @@ class _Reader:
                 return values.derived(value, self._expression())
         if self._take(NAME, "as"):
             name = self._peek().text
-            self._at += bool(name)
-            self._variables[name] = values.each(value) if self._language == "php" else value
+            if name:
+                self._at += 1
+            self._variables[name] = value
+            if self._language == "php":  # As in `foreach ($files as $file)`.
+                self._variables[name] = values.each(value)
         return value
 
     def _assignment(self, name: str, operator: str) -> Value:
@@ -178,7 +153,9 @@ class _Reader:
         self._at += 2
         value = self._expression()
         if operator in ("+=", "/="):
-            value = self._combined(self._program.symbol(name), operator[0], value)
+            value = operators.combine(
+                self._program.symbol(name), operator[0], value, self._language
+            )
         self._variables[name] = NOTHING if is_one_of_several else value
         return value
 
@@ -196,7 +173,7 @@ class _Reader:
             self._at = last + 2
             holder = self._expression()
             for name, alias in imports.aliases(inside):
-                self._variables[alias] = self._member(holder, name)
+                self._variables[alias] = self._program.member(holder, name)
         else:
             return False
         return True
@@ -206,34 +183,20 @@ class _Reader:
         is_test = False
         while True:
             operator = self._peek().text or self._peek().kind
-            if operator not in _OPERATORS:
+            if operator not in operators.ALL:
                 return NOTHING if is_test else value
             self._at += 1
             if operator == "?":
                 chosen = self._operations()
-                return values.derived(chosen, self._operations()) if self._take(":") else NOTHING
-            if operator in ("and", "&&", *_ALTERNATIVES):
+                if not self._take(":"):
+                    return NOTHING
+                return values.derived(chosen, self._operations())
+            if operator in operators.LOGICAL:
                 is_test = False
-            is_test |= operator in _TESTS
-            value = NOTHING if is_test else value
-            value = self._combined(value, operator, self._operand())
-
-    def _combined(self, left: Value, operator: str, right: Value) -> Value:
-        if operator == "+" and LIST in (left.kind, right.kind):
-            return values.listed([*(left.items or [NOTHING]), *(right.items or [NOTHING])][:200])
-        if operator == "/" or (operator == "+" and left.kind == PATH and self._language == "ruby"):
-            return self._ruby_sum(left, right) if operator == "+" else values.path_of([left, right])
-        if operator == "+":
-            return values.joined([left, right])
-        if operator == "%":
-            return values.formatted(left, "%s", right.items if right.kind == LIST else [right])
-        if operator in _ALTERNATIVES:
-            return left
-        return values.derived(right) if operator in ("and", "&&") else NOTHING
-
-    def _ruby_sum(self, path: Value, added: Value) -> Value:
-        """`Dir.home + "/a"` and `Pathname + "a"` both lead into the folder."""
-        return values.path_of([path, Value(added.string.lstrip("/"))])
+            is_test |= operator in operators.TESTS
+            if is_test:
+                value = NOTHING
+            value = operators.combine(value, operator, self._operand(), self._language)
 
     def _operand(self) -> Value:
         is_hidden = False
@@ -255,7 +218,9 @@ class _Reader:
         if token.kind in tokens.CLOSERS:
             inside = self._bracketed(is_block=self._language != "python")
             is_grouping = token.kind == "(" and self._tokens[token.end - 1].kind != ","
-            return inside.items[0] if is_grouping and len(inside.items) == 1 else inside
+            if is_grouping and len(inside.items) == 1:
+                return inside.items[0]
+            return inside
         self._at += 1
         if token.kind == NAME:
             return self._program.symbol(token.text)
@@ -269,9 +234,9 @@ class _Reader:
             self._at += 1
         if token.kind == WORDS:
             return values.listed([Value(word) for word in value.string.split()])
-        return (
-            self._call(library.run_line, values.listed([value])) if token.kind == COMMAND else value
-        )
+        if token.kind == COMMAND:
+            return self._program.call(library.run_line, values.listed([value]))
+        return value
 
     def _line_of_handle(self) -> Value:
         """Read Perl's `<HANDLE>`, which also fills `$_`."""
@@ -285,9 +250,9 @@ class _Reader:
         if len(token.pieces) == 1:
             return Value(token.pieces[0])
         parts = [Value(piece) for piece in token.pieces]
-        parts[1::2] = [
-            (_evaluate(self._program, code) or [NOTHING])[0] for code in token.pieces[1::2]
-        ]
+        for at in range(1, len(parts), 2):
+            results = _evaluate(self._program, token.pieces[at])
+            parts[at] = results[0] if results else NOTHING
         return values.joined(parts)
 
     def _bracketed(self, *, is_block: bool) -> Value:
@@ -299,26 +264,28 @@ class _Reader:
             self._at = start
         inside = self.until(opener.loop or opener.end, is_block=is_block)
         self._at = opener.end + 1
-        if opener.loop and inside.item(0).kind == EITHER:
+        if not opener.loop:
+            return inside
+        if inside.item(0).kind == EITHER:
             return values.listed(inside.item(0).items)
-        return values.derived(inside) if opener.loop else inside
+        return values.derived(inside)
 
     def _suffixes(self, value: Value) -> Value:
         """Read the members, calls and subscripts that follow a value."""
         while True:
             kind = self._peek().kind
-            function = self._program.function(value) if value.kind == SYMBOL else None
+            function = self._program.function(value)
             if kind == "." and self._peek(1).kind == NAME:
                 self._at += 2
                 value = self._after_dot(value, self._peek(-1).text, function)
             elif self._language == "perl" and value.kind == SYMBOL and value.text == "open":
                 value = self._open_in_perl()
             elif kind == STRING and function and self._language == "javascript":
-                value = self._call(function, values.listed([self._primary()]))
+                value = self._program.call(function, values.listed([self._primary()]))
             elif kind == "(" and value.kind == SYMBOL:
-                value = self._call(function, self._arguments(value))
+                value = self._program.call(function, self._arguments(value))
             elif function and self._language in ("ruby", "perl", "php"):
-                value = self._call(function, self._bare_arguments(value))
+                value = self._program.call(function, self._bare_arguments(value))
             elif kind == "[" or (
                 kind == "{" and value.kind == ENVIRONMENT and self._language == "perl"
             ):
@@ -335,31 +302,20 @@ class _Reader:
 
     def _after_dot(self, value: Value, name: str, function: "library.Function | None") -> Value:
         if function and self._language == "ruby" and value.text != "Pathname":
-            value = self._call(function, values.listed([]))
+            value = self._program.call(function, values.listed([]))
         if value.kind == SYMBOL and name == "then" and self._peek().kind == "(":
             self._subject = value  # `import("fs").then(fs => …)`
             return values.derived(self._arguments(NOTHING))
         if value.kind == SYMBOL or self._peek().kind != "(":
-            keeps_items = value.kind == LIST and name in ("each", "map")
-            return value if keeps_items else self._member(value, name)
+            if value.kind == LIST and name in ("each", "map"):
+                return value
+            return self._program.member(value, name)
         self._subject = values.each(value)
         arguments = self._arguments(NOTHING)
         callback = self._program.function(arguments.item(0))
         if callback and name in ("then", "forEach"):
-            self._call(callback, values.listed([values.each(value)]))
-        return self._method(value, name, arguments)
-
-    def _member(self, value: Value, name: str) -> Value:
-        if value.kind == SYMBOL:
-            return self._program.symbol(f"{value.text}.{name}")
-        return value.named.get(name) or self._method(value, name, values.listed([]))
-
-    def _method(self, receiver: Value, name: str, arguments: Value) -> Value:
-        effects = self._program.effects
-        effects.run.walker.spend(len(receiver.items) // 8 + len(receiver.text) // 64)
-        return self._program.for_each_turn(
-            [receiver], lambda turn: methods.call_method(effects, turn[0], name, arguments)
-        )
+            self._program.call(callback, values.listed([values.each(value)]))
+        return self._program.method(value, name, arguments)
 
     def _arguments(self, callee: Value) -> Value:
         if callee.text == "fs.readFile" and self._peek(1).kind == STRING:
@@ -383,21 +339,12 @@ class _Reader:
             return self._bare_arguments(callee)
         return values.listed(items or [self._program.symbol("$_")])
 
-    def _call(self, function: "library.Function | None", arguments: Value) -> Value:
-        if function is None:
-            return NOTHING
-        effects = self._program.effects
-        effects.run.walker.spend(sum(len(item.items) for item in arguments.items))
-        return self._program.for_each_turn(
-            arguments.items,
-            lambda turn: function(effects, values.listed(turn, arguments.named)) or NOTHING,
-        )
-
     def _open_in_perl(self) -> Value:
         self._take("(")
         self._take(NAME, "my")
         handle = self._peek().text
-        self._at += bool(handle)
+        if handle:
+            self._at += 1
         if self._take(","):
             arguments = self._bare_arguments(NOTHING).items
             self._variables[handle] = library.open_in_perl(self._program.effects, arguments)
@@ -407,16 +354,19 @@ class _Reader:
         is_single = self._peek().end == self._at + 2
         key = self._bracketed(is_block=False).item(0)
         if value.kind == SYMBOL and value.text == "Dir":
-            return self._call(self._program.functions.get("Dir.glob"), values.listed([key]))
+            return self._program.call(self._program.functions.get("Dir.glob"), values.listed([key]))
         if value.kind == ENVIRONMENT:
-            is_bare_word = self._language in ("perl", "php") and key.text.isidentifier()
-            return self._program.effects.variable(key.text if is_bare_word else key.string)
+            if self._language in ("perl", "php") and key.text.isidentifier():  # A bare word.
+                return self._program.effects.variable(key.text)
+            return self._program.effects.variable(key.string)
         if value.kind == LIST and is_single and key.kind == SYMBOL and key.text.isdecimal():
             return value.item(int(key.text[:6]))
         if value.kind == LIST:
             return value.named.get(key.string, NOTHING)
         # A field of a parsed file shows its content; a slice or a column may be a harmless part.
-        return NOTHING if UNKNOWN in key.string else values.derived(value)
+        if UNKNOWN in key.string:
+            return NOTHING
+        return values.derived(value)
 
     def _block_parameters(self, value: Value) -> None:
         """Read the start of Ruby's `{ |line|` or `do |line|`. Its body is read as statements."""

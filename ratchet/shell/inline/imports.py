@@ -15,7 +15,10 @@ def read(program: "Program", tokens: list[Token], start: int) -> int:
     end = start + 1
     level = 0
     while tokens[end].kind in _IN_STATEMENT or (level and tokens[end].kind == "\n"):
-        level += (tokens[end].kind in "({") - (tokens[end].kind in ")}")
+        if tokens[end].kind in ("(", "{"):
+            level += 1
+        elif tokens[end].kind in (")", "}"):
+            level -= 1
         if level < 0:
             break
         end += 1
@@ -38,7 +41,12 @@ def read(program: "Program", tokens: list[Token], start: int) -> int:
 def aliases(tokens: list[Token]) -> list[tuple[str, str]]:
     """Return each name in a list such as `a, b as c` or `a, b: c`, with what it is called here."""
     found = []
-    text = "".join(f" {token.text} " if token.text else token.kind for token in tokens)
+    text = ""
+    for token in tokens:
+        if token.text:
+            text += f" {token.text} "
+        else:
+            text += token.kind
     for entry in text.replace(" . ", ".").split(","):
         words = entry.translate(dict.fromkeys(map(ord, "(){}:"), " ")).split()
         if words:
@@ -63,7 +71,9 @@ def _bind_all(program: "Program", module: str) -> None:
 
 def _bind_javascript(program: "Program", module: str, tokens: list[Token]) -> None:
     kinds = [token.kind for token in tokens]
-    braced = kinds.index("{") if "{" in kinds else len(kinds)
+    braced = len(kinds)
+    if "{" in kinds:
+        braced = kinds.index("{")
     for _, alias in aliases(tokens[:braced]):
         program.variables[alias] = library.module(module)
     _bind_members(program, module, tokens[braced:])

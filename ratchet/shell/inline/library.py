@@ -20,8 +20,7 @@ _MODULE_ALIASES = {"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs"}
 
 
 def _files(arguments: Value) -> list[Value]:
-    first = arguments.item(0, "path", "file")
-    return first.items if first.kind == LIST else [first]
+    return values.spread(arguments.item(0, "path", "file"))
 
 
 def remove(effects: "Effects", arguments: Value) -> None:
@@ -103,7 +102,7 @@ def _start(*, captures: bool) -> "Function":
 
     def start(effects: "Effects", arguments: Value) -> Value:
         given = [arguments.item(0, "args", "cmd"), *arguments.items[1:]]
-        words = [word for item in given for word in (item.items if item.kind == LIST else [item])]
+        words = [word for item in given for word in values.spread(item)]
         argv = [word.string for word in words]
         is_line = given[0].kind != LIST and len(argv) == 1
         if is_line or arguments.is_on("shell"):
@@ -142,7 +141,9 @@ def _send(effects: "Effects", arguments: Value) -> None:
 
 def _home(effects: "Effects", arguments: Value) -> Value:
     home = effects.state.text("HOME")
-    return Value(effects.state.home_of("") if home == UNKNOWN else home, PATH)
+    if home == UNKNOWN:
+        home = effects.state.home_of("")
+    return Value(home, PATH)
 
 
 def _temp(effects: "Effects", arguments: Value) -> Value:
@@ -159,7 +160,9 @@ def expand_user(effects: "Effects", arguments: Value) -> Value:
 def _expand_variables(effects: "Effects", arguments: Value) -> Value:
     home = _home(effects, arguments).text
     text = arguments.item(0).string.replace("${HOME}", home).replace("$HOME", home)
-    return NOTHING if "$" in text else Value(text)
+    if "$" in text:
+        return NOTHING
+    return Value(text)
 
 
 def _expand_path(effects: "Effects", arguments: Value) -> Value:
@@ -169,7 +172,9 @@ def _expand_path(effects: "Effects", arguments: Value) -> Value:
 
 def resolve(effects: "Effects", arguments: Value) -> Value:
     path = effects.path(values.path_of(arguments.items))
-    return Value(os.path.normpath(path), PATH) if path else NOTHING
+    if not path:
+        return NOTHING
+    return Value(os.path.normpath(path), PATH)
 
 
 def parent(effects: "Effects", arguments: Value) -> Value:
@@ -195,11 +200,17 @@ def descendants(effects: "Effects", arguments: Value) -> Value:
 
 
 def _names(effects: "Effects", arguments: Value) -> Value:
-    folder = arguments.item(0).string if arguments.items else "."
-    found = effects.glob("*" if folder == "." else f"{folder}/*")
-    return values.listed(
-        [Value(name if folder == "." else os.path.basename(name)) for name in found]
-    )
+    if not arguments.items or arguments.item(0).string == ".":
+        return values.listed([Value(name) for name in effects.glob("*")])
+    found = effects.glob(f"{arguments.item(0).string}/*")
+    return values.listed([Value(os.path.basename(name)) for name in found])
+
+
+def _as_list(effects: "Effects", arguments: Value) -> Value:
+    """Follow `list` and `sorted`, which give only the names of the environment's variables."""
+    if arguments.item(0).kind == ENVIRONMENT:
+        return NOTHING
+    return arguments.item(0)
 
 
 def _deno_command(effects: "Effects", arguments: Value) -> Value:
@@ -264,9 +275,7 @@ _FUNCTIONS: "dict[str, dict[str, Function]]" = {
         "__import__ importlib.import_module": lambda _, given: module(given.item(0).string),
         "str repr dict os.fspath os.path.normpath json.load json.loads json.dumps yaml.safe_load "
         "base64.b64encode": same,
-        "list sorted": lambda _, given: (
-            NOTHING if given.item(0).kind == ENVIRONMENT else given.item(0)
-        ),
+        "list sorted": _as_list,
     },
     "javascript": {
         "fs.rm fs.unlink Deno.remove": remove,

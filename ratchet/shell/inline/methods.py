@@ -33,9 +33,11 @@ _PATH_METHODS: "dict[str, library.Function]" = {
 def call_method(effects: "Effects", receiver: Value, name: str, arguments: Value) -> Value:
     """Follow a method, or a property, of a value that is not a module."""
     if receiver.kind == PATH:
-        is_move = name == "replace" and len(arguments.items) == 1
+        method = name
+        if name == "replace" and len(arguments.items) == 1:
+            method = "rename"
         for names, function in _PATH_METHODS.items():
-            if ("rename" if is_move else name) in names.split():
+            if method in names.split():
                 given = values.listed([receiver, *arguments.items], arguments.named)
                 return function(effects, given) or NOTHING
     if receiver.kind == ENVIRONMENT:
@@ -54,7 +56,9 @@ def call_method(effects: "Effects", receiver: Value, name: str, arguments: Value
     if name == "pipe" and arguments.item(0).text in library.SCREEN:
         effects.show(receiver)
     is_into_lines = name == "split" and arguments.item(0).string == "\n"
-    return values.derived(receiver) if is_into_lines or f" {name} " in _KEEPING else NOTHING
+    if is_into_lines or f" {name} " in _KEEPING:
+        return values.derived(receiver)
+    return NOTHING
 
 
 def _of_environment(effects: "Effects", name: str, arguments: Value) -> Value:
@@ -64,5 +68,6 @@ def _of_environment(effects: "Effects", name: str, arguments: Value) -> Value:
         return library.environment()
     if name in ("items", "values", "inspect", "to_a", "each", "each_pair"):
         return values.derived(library.environment())
-    is_variable = not arguments.items and not name.islower()  # As in `process.env.NAME`.
-    return effects.variable(name) if is_variable else NOTHING
+    if not arguments.items and not name.islower():  # As in `process.env.NAME`.
+        return effects.variable(name)
+    return NOTHING

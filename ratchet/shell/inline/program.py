@@ -1,6 +1,6 @@
 """The variables and functions of an inline program."""
 
-from ratchet.shell.inline import library, values
+from ratchet.shell.inline import library, methods, values
 from ratchet.shell.inline.effects import Effects
 from ratchet.shell.inline.values import EITHER, NOTHING, SYMBOL, Value
 
@@ -26,8 +26,10 @@ class Program:
         if ("printenv",) in value.sources and self.effects.has_conditions:
             value = NOTHING
         self.variables.update(dict.fromkeys(names, NOTHING))
+        if len(names) > 1:
+            value = values.derived(value)
         if names:
-            self.variables[names[-1]] = value if len(names) == 1 else values.derived(value)
+            self.variables[names[-1]] = value
 
     def symbol(self, name: str) -> Value:
         if name in self.variables:
@@ -37,10 +39,12 @@ class Program:
         return Value(name[-100:], SYMBOL)
 
     def function(self, symbol: Value) -> "library.Function | None":
+        if symbol.kind != SYMBOL:
+            return None
         name = symbol.text.removesuffix("Sync").replace(".promises", "")
         if self.language == "perl":  # `File::Path::rmtree` is also `rmtree`.
             name = name.rpartition(".")[2]
-        return self.functions.get(name) if symbol.kind == SYMBOL else None
+        return self.functions.get(name)
 
     def for_each_turn(self, given: list[Value], act: "Callable[[list[Value]], Value]") -> Value:
         """Act on the values; where one is a loop's variable, once for each of its items."""
@@ -50,3 +54,26 @@ class Program:
         at = loops[0]
         self.effects.run.walker.spend(len(given) * len(given[at].items))
         return values.either([act([*given[:at], i, *given[at + 1 :]]) for i in given[at].items])
+
+    def call(self, function: "library.Function | None", arguments: Value) -> Value:
+        """Follow a call of a library function, and return its result."""
+        if function is None:
+            return NOTHING
+        self.effects.run.walker.spend(sum(len(item.items) for item in arguments.items))
+        return self.for_each_turn(
+            arguments.items,
+            lambda turn: function(self.effects, values.listed(turn, arguments.named)) or NOTHING,
+        )
+
+    def method(self, receiver: Value, name: str, arguments: Value) -> Value:
+        """Follow a call of a method, and return its result."""
+        self.effects.run.walker.spend(len(receiver.items) // 8 + len(receiver.text) // 64)
+        return self.for_each_turn(
+            [receiver], lambda turn: methods.call_method(self.effects, turn[0], name, arguments)
+        )
+
+    def member(self, value: Value, name: str) -> Value:
+        """Return a module's member, a map's field or an object's property."""
+        if value.kind == SYMBOL:
+            return self.symbol(f"{value.text}.{name}")
+        return value.named.get(name) or self.method(value, name, values.listed([]))

@@ -202,7 +202,11 @@ class _Tokenizer(Scanner):
 
     def _string(self, prefix: str) -> None:
         language = self._language
-        quote = (language == "python" and self.take_any(('"""', "'''"))) or self.advance()
+        quote = ""
+        if language == "python":
+            quote = self.take_any(('"""', "'''"))
+        if not quote:
+            quote = self.advance()
         if language == "python":
             interpolates = "f" in prefix
         elif language == "javascript":
@@ -211,8 +215,10 @@ class _Tokenizer(Scanner):
             interpolates = quote != "'"
         is_raw = "r" in prefix or (quote == "'" and language not in ("python", "javascript"))
         pieces = self._pieces("", quote, interpolates=interpolates, is_raw=is_raw)
-        is_command = quote == "`" and language != "javascript"
-        self._tokens.append(Token(COMMAND if is_command else STRING, pieces=pieces))
+        kind = STRING
+        if quote == "`" and language != "javascript":
+            kind = COMMAND
+        self._tokens.append(Token(kind, pieces=pieces))
 
     def _delimited(self, word: str) -> None:
         kind, interpolates = _QUOTE_WORDS[word]
@@ -230,7 +236,9 @@ class _Tokenizer(Scanner):
         """Read a string up to its closer, as text and interpolated code in turn."""
         pieces: list[str] = []
         text: list[str] = []
-        stops = opener + closer[0] + "\\" + ("{$#" if interpolates else "")
+        stops = opener + closer[0] + "\\"
+        if interpolates:
+            stops += "{$#"
         level = 0
         while True:
             text.append(self.until(stops))
@@ -246,8 +254,10 @@ class _Tokenizer(Scanner):
                 raise Malformed
             if character == "\\":
                 character = self._escaped(is_raw=is_raw)
-            elif opener:
-                level += (character == opener) - (character == closer)
+            elif opener and character == opener:
+                level += 1
+            elif opener and character == closer:
+                level -= 1
             text.append(character)
 
     def _escaped(self, *, is_raw: bool) -> str:
@@ -279,5 +289,11 @@ class _Tokenizer(Scanner):
             self.until("{}")
             if not self.peek():
                 raise Malformed
-            level += 1 if self.advance() == "{" else -1
-        return "$" * self._has_sigils + self.text[start : self.at - 1] + " "
+            if self.advance() == "{":
+                level += 1
+            else:
+                level -= 1
+        code = self.text[start : self.at - 1] + " "
+        if self._has_sigils:
+            return "$" + code
+        return code

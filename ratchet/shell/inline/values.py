@@ -34,15 +34,19 @@ class Value:
 
     @property
     def string(self) -> str:
-        """The value where a string is wanted."""
-        return self.text if self.kind in (TEXT, PATH) else UNKNOWN
+        """Return the value as a string, which is UNKNOWN unless it is text or a path."""
+        if self.kind in (TEXT, PATH):
+            return self.text
+        return UNKNOWN
 
     def item(self, index: int, *names: str) -> "Value":
         """Return the argument with one of these names, or else the one at this position."""
         for name in names:
             if name in self.named:
                 return self.named[name]
-        return self.items[index] if 0 <= index < len(self.items) else NOTHING
+        if 0 <= index < len(self.items):
+            return self.items[index]
+        return NOTHING
 
     def option(self, name: str) -> "Value":
         """Return a keyword argument, or a field of an argument that holds options."""
@@ -75,6 +79,13 @@ def listed(items: list[Value], named: dict[str, Value] | None = None) -> Value:
     return value
 
 
+def spread(value: Value) -> list[Value]:
+    """Return the items of a LIST, or any other value as the only item."""
+    if value.kind == LIST:
+        return value.items
+    return [value]
+
+
 def either(items: list[Value]) -> Value:
     value = listed([item for item in items[:50] if item.kind != EITHER])
     value.kind = EITHER
@@ -85,7 +96,9 @@ def each(value: Value) -> Value:
     """Return what the variable of a loop over the value holds."""
     if value.kind == LIST and value.items:
         return either(value.items)
-    return NOTHING if value.kind == ENVIRONMENT else derived(value)
+    if value.kind == ENVIRONMENT:
+        return NOTHING
+    return derived(value)
 
 
 def joined(values: list[Value], separator: str = "") -> Value:

@@ -19,12 +19,12 @@ _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 
 def parse(text: str) -> "Script":
-    return _Parser(text.translate(_QUOTES)).script("")
+    return _PowerShellParser(text.translate(_QUOTES)).script("")
 
 
-class _Parser(Scanner):
+class _PowerShellParser(Scanner):
     def script(self, closer: str) -> "Script":
-        """Statements, up to the end or to the closer, which is consumed."""
+        """Read statements up to the end or to the closer, which is consumed."""
         self.deeper()
         pipelines: Script = []
         joiner = ";"
@@ -36,7 +36,8 @@ class _Parser(Scanner):
             start = self.at
             pipelines.append(self._statement(joiner))
             joiner = self.take_any(("&&", "||")) or ";"
-            self.at += self.at == start
+            if self.at == start:  # Skip a character that begins no statement.
+                self.at += 1
 
     def _skip(self, blanks: str = " \t\r") -> None:
         while True:
@@ -49,14 +50,19 @@ class _Parser(Scanner):
                 return
 
     def _through(self, closer: str) -> str:
+        """Consume the text up to and including the closer, and return it without the closer."""
         end = self.text.find(closer, self.at)
-        end = len(self.text) if end < 0 else end
-        body, self.at = self.text[self.at : end], min(end + len(closer), len(self.text))
+        if end < 0:
+            end = len(self.text)
+        body = self.text[self.at : end]
+        self.at = min(end + len(closer), len(self.text))
         return body
 
     def _statement(self, joiner: str) -> Pipeline:
         start = self.at
-        name = self._variable() if self.take("$") else ""
+        name = ""
+        if self.take("$"):
+            name = self._variable()
         self._skip()
         if not (name and self.take("=")):
             self.at = start
@@ -83,14 +89,18 @@ class _Parser(Scanner):
         command = Command("simple")
         blocks = self._arguments(command)
         command.source = self.text[start : self.at].strip()
-        keyword = (literal(command.words[0]) or "").lower() if command.words else ""
-        if keyword in _BLOCK_KEYWORDS or is_value:
+        if is_value or cmdlets.name_of(command) in _BLOCK_KEYWORDS:
             values = [cmdlets.as_text(word) for word in command.words if word is not cmdlets.COMMA]
-            command.words = [[Text("echo" if is_value else ":", quoted=False)], *values]
-            command.name = _PLAIN_VALUES if is_value else ""
+            program = ":"
+            if is_value:
+                program = "echo"
+                command.name = _PLAIN_VALUES
+            command.words = [[Text(program, quoted=False)], *values]
         else:
             command = cmdlets.translate(command, piped=piped)
-        return _with_blocks(command, blocks, piped=piped) if blocks else command
+        if blocks:
+            return _with_blocks(command, blocks, piped=piped)
+        return command
 
     def _foreach(self) -> Command:
         self.until("$")
@@ -100,7 +110,10 @@ class _Parser(Scanner):
         self.at += 2  # `in`
         loop.words = _values(self.script(")"))
         self._skip(" \t\r\n")
-        loop.bodies.append(self.script("}") if self.take("{") else [])
+        body: Script = []
+        if self.take("{"):
+            body = self.script("}")
+        loop.bodies.append(body)
         return loop
 
     def _arguments(self, command: Command) -> "list[Script]":
@@ -124,10 +137,11 @@ class _Parser(Scanner):
                 blocks.append(self.script("}"))
             elif self.take(","):
                 command.words.append(cmdlets.COMMA)
-            elif word := self._word():
-                command.words.append(word)
             else:
-                return blocks
+                word = self._word()
+                if not word:
+                    return blocks
+                command.words.append(word)
 
     def _word(self) -> "Word":
         if self.take_any(("(", "@(")):
@@ -136,13 +150,17 @@ class _Parser(Scanner):
         if self.take_any(("@'\n", "@'\r\n")):
             return [Text(self._through("\n'@"), quoted=True)]
         if self.take_any(('@"\n', '@"\r\n')):
-            return _Parser(self._through('\n"@'), self.depth + 1)._interpolated("")
+            return _PowerShellParser(self._through('\n"@'), self.depth + 1)._interpolated("")
         word = []
         while True:
-            if plain := self.until(_WORD_ENDS + "'\"$`"):
+            plain = self.until(_WORD_ENDS + "'\"$`")
+            if plain:
                 word.append(Text(plain, quoted=False))
             if self.take("'"):
-                word.append(Text(self._through("'") + "'" * (self.peek() == "'"), quoted=True))
+                text = self._through("'")
+                if self.peek() == "'":  # A doubled quote stands for one.
+                    text += "'"
+                word.append(Text(text, quoted=True))
             elif self.take('"'):
                 word += self._interpolated('"')
             elif self.take("$"):
@@ -153,11 +171,12 @@ class _Parser(Scanner):
                 return word
 
     def _member(self, word: "Word") -> "Word":
-        """`.FullName` and `.Path` leave a path as it is. Any other member is unknown."""
+        """Read a member. `.FullName` and `.Path` leave a path as it is; others are unknown."""
         if not (self.peek(2)[1:].isalpha() and self.take(".")):
             return word
-        is_same = self.span(NAME_CHARACTERS).lower() in ("fullname", "path")
-        return word if is_same else [Parameter("", quoted=True, operand=word)]
+        if self.span(NAME_CHARACTERS).lower() in ("fullname", "path"):
+            return word
+        return [Parameter("", quoted=True, operand=word)]
 
     def _interpolated(self, closer: str) -> "Word":
         word: Word = []
@@ -182,22 +201,27 @@ class _Parser(Scanner):
         if name in constants:
             return Text(constants[name], quoted=True)
         # Where Windows' own variables are not set, their counterparts stand in.
-        if twin := {"USERPROFILE": "HOME", "TEMP": "TMPDIR", "TMP": "TMPDIR"}.get(name):
-            fallback: Word = [Parameter(twin, True, ":-", [Text("/tmp", quoted=True)])]
+        counterpart = {"USERPROFILE": "HOME", "TEMP": "TMPDIR", "TMP": "TMPDIR"}.get(name)
+        if counterpart:
+            fallback: Word = [Parameter(counterpart, True, ":-", [Text("/tmp", quoted=True)])]
             return Parameter(name, True, ":-", fallback)
-        return Parameter(name if name.isupper() else f"{name}[@]", quoted=True)
+        if not name.isupper():
+            name += "[@]"
+        return Parameter(name, quoted=True)
 
     def _variable(self) -> str:
-        """Names ignore case: the environment's become upper case, and the script's lower."""
+        """Read a variable's name: in upper case for the environment's, and otherwise lower."""
         name = self._through("}") if self.take("{") else self.span(NAME_CHARACTERS)
         if name.lower() in ("env", "script", "global") and self.take(":"):
             name = f"{name}:{self.span(NAME_CHARACTERS)}"
         scope, _, name = name.lower().rpartition(":")
-        return name.upper() if scope == "env" else _AUTOMATIC.get(name, name)
+        if scope == "env":
+            return name.upper()
+        return _AUTOMATIC.get(name, name)
 
 
 def _values(script: "Script") -> "list[Word]":
-    """What a statement yields. Plain values are taken whole, spaces and all."""
+    """Return what a statement yields. Plain values are taken whole, with their spaces."""
     stages = [command for pipeline in script for command in pipeline.commands]
     if len(stages) == 1 and stages[0].name == _PLAIN_VALUES:
         return stages[0].words[1:]
@@ -205,7 +229,7 @@ def _values(script: "Script") -> "list[Word]":
 
 
 def _with_blocks(command: Command, blocks: "list[Script]", *, piped: bool) -> Command:
-    """Every script block is taken to run: in a pipeline, once for each `$_`."""
+    """Return a command that also runs its script blocks: in a pipeline, once for each `$_`."""
     if piped and command.source.lower().startswith(("where", "?")):
         tests = Command("group", [pipeline for block in blocks for pipeline in block])
         tests.redirects.append(Redirect("", ">", [Text("/dev/null", quoted=True)]))

@@ -1,4 +1,4 @@
-"""Says a cmdlet in the words of the POSIX program that has the same effect on files."""
+"""Translates a cmdlet into the POSIX command that has the same effect on files."""
 
 from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Text, literal
 
@@ -46,16 +46,25 @@ class _Arguments(dict[str, "list[Word]"]):
         return [as_path(word) for word in self.get(name, [])]
 
 
+def name_of(command: Command) -> str:
+    """Return the command's first word in lower case, if that is plain text."""
+    if not command.words:
+        return ""
+    name = literal(command.words[0]) or ""
+    return name.lower()
+
+
 def translate(command: Command, *, piped: bool) -> Command:
-    name = (literal(command.words[0]) or "").lower() if command.words else ""
+    """Return the POSIX command that has the same effect as this one."""
+    name = name_of(command)
     if name in _BY_NAME:
-        say, positions = _BY_NAME[name]
+        translator, positions = _BY_NAME[name]
         arguments = _bind(command.words[1:], positions.split())
         arguments.piped = piped
-        said = simple(":") if "whatif" in arguments else say(arguments)
-        said.source = command.source
-        said.redirects += command.redirects
-        return said
+        posix = simple(":") if "whatif" in arguments else translator(arguments)
+        posix.source = command.source
+        posix.redirects += command.redirects
+        return posix
     command.words = [_slashed(word) for word in command.words if word is not COMMA]
     if name.endswith(("activate.ps1", "scripts\\activate")):
         command.words.insert(0, [Text("source", quoted=False)])
@@ -64,72 +73,107 @@ def translate(command: Command, *, piped: bool) -> Command:
 
 def simple(*words: "str | Word") -> Command:
     command = Command("simple")
-    command.words = [[Text(word, quoted=True)] if isinstance(word, str) else word for word in words]
+    for word in words:
+        if isinstance(word, str):
+            command.words.append([Text(word, quoted=True)])
+        else:
+            command.words.append(word)
     command.source = " ".join(word for word in words if isinstance(word, str))
     return command
 
 
 def as_path(word: "Word") -> "Word":
-    """With forward slashes, and unquoted: a cmdlet expands `~` and wildcards even in quotes."""
-    return [
-        Text(part.value.replace("\\", "/"), quoted="{" in part.value)
-        if isinstance(part, Text)
-        else part
-        for part in word
-        if not (isinstance(part, Text) and not part.value)
-    ]
+    """Return the word with forward slashes, and unquoted.
+
+    A cmdlet expands `~` and wildcards even in quotes.
+    """
+    path: Word = []
+    for part in word:
+        if not isinstance(part, Text):
+            path.append(part)
+        elif part.value:
+            path.append(Text(part.value.replace("\\", "/"), quoted="{" in part.value))
+    return path
 
 
 def as_text(word: "Word") -> "Word":
-    """A string that may later be used as a path, or run."""
-    return [
-        Text(part.value.replace("\\", "/"), quoted=True) if isinstance(part, Text) else part
-        for part in word
-    ]
+    """Return the word quoted and with forward slashes, as it may later be a path or be run."""
+    text: Word = []
+    for part in word:
+        if isinstance(part, Text):
+            part = Text(part.value.replace("\\", "/"), quoted=True)
+        text.append(part)
+    return text
+
+
+def _quoted(word: "Word") -> "Word":
+    quoted: Word = []
+    for part in word:
+        if isinstance(part, Text):
+            part = Text(part.value, quoted=True)
+        quoted.append(part)
+    return quoted
 
 
 def _slashed(word: "Word") -> "Word":
-    return as_path(word) if literal(word) else word
+    if literal(word):
+        return as_path(word)
+    return word
+
+
+def _full_name(short: str) -> str:
+    """Return the parameter that a shortened name stands for."""
+    known = [name for name in (*_VALUED[:2], *_SWITCHES, *_VALUED) if name.startswith(short)]
+    if short in known or not known:
+        return short
+    return known[0]
 
 
 def _bind(words: "list[Word]", positions: list[str]) -> _Arguments:
+    """Match the words to parameters: by name, and the rest by position."""
     arguments = _Arguments()
     unnamed: list[list[Word]] = []
     receiving: list[Word] = []
     continues = False
     for word in words:
         first = word[0]
-        flag = first.value.lower() if isinstance(first, Text) and not first.quoted else ""
+        flag = ""
+        if isinstance(first, Text) and not first.quoted:
+            flag = first.value.lower()
         if word is COMMA:
             continues = True
         elif flag in _FOREIGN_SWITCHES:
             arguments[_FOREIGN_SWITCHES[flag]] = []
         elif flag.startswith("-") and isinstance(first, Text):
             short, colon, _ = flag[1:].partition(":")
-            known = [n for n in (*_VALUED[:2], *_SWITCHES, *_VALUED) if n.startswith(short)]
-            name = short if short in known or not known else known[0]
+            name = _full_name(short)
             attached: Word = [Text(first.value.partition(":")[2], quoted=False), *word[1:]]
             if not any(isinstance(part, Text) and part.value == "$false" for part in attached):
                 receiving = arguments.setdefault(_SAME_AS.get(name, name), [])
-                receiving += [attached] if colon else []
+                if colon:
+                    receiving.append(attached)
                 continues = name in _VALUED and not colon
         else:
             if not continues:
-                unnamed.append(receiving := [])
+                receiving = []
+                unnamed.append(receiving)
             receiving.append(word)
             continues = False
     free = [name for name in positions if name not in arguments]
-    for at, values in enumerate(unnamed if free else []):
+    if not free:
+        return arguments
+    for at, values in enumerate(unnamed):
         arguments.setdefault(free[min(at, len(free) - 1)], []).extend(values)
     return arguments
 
 
 def _on_paths(*program: str) -> "Callable[[_Arguments], Command]":
-    def say(arguments: _Arguments) -> Command:
-        feeder = ["xargs"] if arguments.piped and "path" not in arguments else []
-        return simple(*feeder, *program, "--", *arguments.paths())
+    def translator(arguments: _Arguments) -> Command:
+        if arguments.piped and "path" not in arguments:
+            return simple("xargs", *program, "--")
+        return simple(*program, "--", *arguments.paths())
 
-    return say
+    return translator
 
 
 def _remove(arguments: _Arguments) -> Command:
@@ -149,12 +193,14 @@ def _list(arguments: _Arguments) -> Command:
 
 def _search(arguments: _Arguments) -> "list[str | Word]":
     words: list[str | Word] = [*(arguments.paths() or [[Text(".", quoted=True)]])]
-    words += [] if "recurse" in arguments else ["-maxdepth", "1"]
-    names = [*arguments.get("filter", []), *arguments.get("include", [])]
-    for at, name in enumerate(names):
-        quoted: Word = [Text(p.value, quoted=True) if isinstance(p, Text) else p for p in name]
-        words += ["-o" if at else "(", "-iname", quoted]
-    return [*words, ")"] if names else words
+    if "recurse" not in arguments:
+        words += ["-maxdepth", "1"]
+    tests: list[str | Word] = []
+    for name in [*arguments.get("filter", []), *arguments.get("include", [])]:
+        tests += ["-o", "-iname", _quoted(name)]
+    if tests:
+        words += ["(", *tests[1:], ")"]
+    return words
 
 
 def _get_content(arguments: _Arguments) -> Command:
@@ -177,19 +223,21 @@ def _append(arguments: _Arguments) -> Command:
 
 
 def _new_item(arguments: _Arguments) -> Command:
-    kind = "".join(p.value for w in arguments.get("itemtype", []) for p in w if isinstance(p, Text))
+    parts = [part for word in arguments.get("itemtype", []) for part in word]
+    kind = "".join(part.value for part in parts if isinstance(part, Text))
     pieces = [*arguments.paths()[:1], *arguments.paths("name")[:1]]
     if kind.lower().startswith("d"):
         return simple("mkdir", "--", _joined(pieces))
-    return simple("truncate" if "force" in arguments else "touch", "--", _joined(pieces))
+    program = "truncate" if "force" in arguments else "touch"
+    return simple(program, "--", _joined(pieces))
 
 
 def _transfer(program: str) -> "Callable[[_Arguments], Command]":
-    def say(arguments: _Arguments) -> Command:
+    def translator(arguments: _Arguments) -> Command:
         target = arguments.paths("destination") or [[Text(".", quoted=True)]]
         return simple(program, "--", *arguments.paths(), *target[:1])
 
-    return say
+    return translator
 
 
 def _joined(pieces: "list[Word]") -> "Word":
@@ -210,7 +258,7 @@ def _select(arguments: _Arguments) -> Command:
     return simple("grep", "-e", pattern, "--", *arguments.paths())
 
 
-# Names and aliases: how to say it, and the parameters that may be given by position.
+# Names and aliases: their translator, and the parameters that may be given by position.
 CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
     "remove-item rm ri del erase rd rmdir": (_remove, "path"),
     "get-childitem gci ls dir": (_list, "path filter"),

@@ -276,21 +276,30 @@ _NO_FOLDERS_MADE = ("", "builtins", "readers")
 
 
 def row_of(name: str) -> tuple[str, str] | None:
-    """A program's row, also under names such as `python3.12` and `mkfs.ext4`."""
+    """Return a program's row, also under names such as `python3.12` and `mkfs.ext4`."""
     family = name.replace("_", ".").partition(".")[0]
     if family in ("mkfs", "newfs"):
         return _ROWS[family]
-    return _ROWS.get(name) or (_ROWS["python"] if name.rstrip("0123456789.") == "python" else None)
+    if name.rstrip("0123456789.") == "python":
+        return _ROWS["python"]
+    return _ROWS.get(name)
 
 
 def options_of(run: "Run") -> options.Options:
-    return options.parse(run.argv[1:], (row_of(run.name) or ("", ""))[1])
+    """Parse the run's arguments with the option spec of its program."""
+    _, spec = row_of(run.name) or ("", "")
+    return options.parse(run.argv[1:], spec)
 
 
 def follow(run: "Run") -> "Outcome | None":
     """Record what the run does. Only what changes the shell itself returns an outcome."""
-    may_be_own_script = run.walker.written and "/" in run.argv[0]
-    handler, _ = row_of(run.name) or ("shells.own_script" if may_be_own_script else "unknown", "")
+    row = row_of(run.name)
+    if row:
+        handler = row[0]
+    elif run.walker.written and "/" in run.argv[0]:
+        handler = "shells.own_script"
+    else:
+        handler = "unknown"
     module, _, function = handler.partition(".")
     outcome: Outcome | None = None
     # Git's handler asks this machine's repos for their aliases.
@@ -313,4 +322,5 @@ def _follow_partly_known(run: "Run") -> None:
             continue
         if not words or any(word in run.argv for word in words.split()):
             module, _, function = handler.partition(".")
-            getattr(__import__(f"{__name__}.{module}", fromlist=[function]), function)(run)
+            loaded = __import__(f"{__name__}.{module}", fromlist=[function])
+            getattr(loaded, function)(run)

@@ -20,7 +20,10 @@ _TAR = (
 def tar(run: "Run", _: "Options") -> None:
     args = run.argv[1:]
     if args and not args[0].startswith("-"):  # The old style: `tar czf out.tgz src`.
-        args = ["-" + args[0].replace("f", "") + "f" * ("f" in args[0]), *args[1:]]
+        letters = args[0]
+        if "f" in letters:  # It takes a value, so it goes last.
+            letters = letters.replace("f", "") + "f"
+        args[0] = "-" + letters
     options = parse(args, _TAR)
     folder = options.last("-C") or "."
     members = [os.path.join(folder, name) for name in options.operands]
@@ -37,7 +40,9 @@ def tar(run: "Run", _: "Options") -> None:
 
 
 def zip_up(run: "Run", _: "Options") -> None:
-    args = run.argv[1 : run.argv.index("-x")] if "-x" in run.argv else run.argv[1:]
+    args = run.argv[1:]
+    if "-x" in args:
+        args = args[: args.index("-x")]
     operands = parse(args, "").operands
     run.touch(WRITE, *operands[:1])
     run.touch(READ, *operands[1:])

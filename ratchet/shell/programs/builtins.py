@@ -14,15 +14,20 @@ _FILE_TESTS = {"-e": os.path.exists, "-d": os.path.isdir, "-f": os.path.isfile}
 
 
 def cd(run: "Run", options: "Options") -> "Outcome":
-    name = options.operands[0] if options.operands else run.state.text("HOME")
+    name = run.state.text("HOME")
+    if options.operands:
+        name = options.operands[0]
     if name == "-":
-        name = run.state.text("OLDPWD") if "OLDPWD" in run.state.variables else UNKNOWN
+        name = UNKNOWN
+        if "OLDPWD" in run.state.variables:
+            name = run.state.text("OLDPWD")
     return _enter(run, run.state, name, physical=options.has("-P"))
 
 
 def pushd(run: "Run", options: "Options") -> "Outcome":
     stacked = run.state.assign({"DIRSTACK": [run.cwd, *run.state.items("DIRSTACK")[:64]]})
-    return _enter(run, stacked, (options.operands or run.state.items("DIRSTACK") or ["."])[0])
+    folders = options.operands or run.state.items("DIRSTACK") or ["."]
+    return _enter(run, stacked, folders[0])
 
 
 def popd(run: "Run", options: "Options") -> "Outcome":
@@ -37,13 +42,14 @@ def _enter(run: "Run", state: "State", name: str, *, physical: bool = False) -> 
     if run.remote:
         return [state.moved(run.walker.real(folder))], []
     folder = os.path.realpath(folder) if physical else os.path.normpath(folder)
+    if run.walker.may_have_made_folders or os.path.isdir(folder):
+        return [state.moved(folder)], []
     # After a `cd` that fails, the rest of the command runs where it was not meant to.
-    will_fail = not (run.walker.may_have_made_folders or os.path.isdir(folder))
-    return [state.moved(folder)], [run.state] if will_fail else []
+    return [state.moved(folder)], [run.state]
 
 
 def declare(run: "Run", options: "Options") -> "Outcome":
-    """The walker has made the plain assignments. These are bare names, or come from expansions."""
+    """Declare bare names, and assignments from expansions. The walker has made the others."""
     values: dict[str, Value] = {}
     for operand in options.operands:
         name, equals, value = operand.partition("=")
@@ -53,7 +59,8 @@ def declare(run: "Run", options: "Options") -> "Outcome":
 
 
 def unset(run: "Run", options: "Options") -> "Outcome":
-    return [run.state.assign(dict.fromkeys([] if options.has("-f") else options.operands))], []
+    names = [] if options.has("-f") else options.operands
+    return [run.state.assign(dict.fromkeys(names))], []
 
 
 def deactivate(run: "Run", options: "Options") -> "Outcome":
@@ -81,7 +88,9 @@ def printf(run: "Run", options: "Options") -> "Outcome | None":
 
 
 def shift(run: "Run", options: "Options") -> "Outcome":
-    rest = [UNKNOWN] if options.operands else run.state.items("@")[1:] or [UNKNOWN]
+    rest = run.state.items("@")[1:]
+    if options.operands or not rest:
+        rest = [UNKNOWN]
     return [run.state.assign({"@": rest})], []
 
 
@@ -103,7 +112,8 @@ def mapfile(run: "Run", options: "Options") -> "Outcome":
     from ratchet.shell import globs
 
     lines: list[str] = [globs.listed(line, run.cwd, run.walker) for line in _input_lines(run)]
-    return [run.state.assign({(options.operands or ["MAPFILE"])[0]: lines})], []
+    names = options.operands or ["MAPFILE"]
+    return [run.state.assign({names[0]: lines})], []
 
 
 def _input_lines(run: "Run") -> list[str]:
@@ -115,11 +125,14 @@ def _input_lines(run: "Run") -> list[str]:
 
 
 def test(run: "Run", options: "Options") -> "Outcome | None":
-    """A file that is there now is taken to be there then; no other test is decided."""
-    if run.remote:
+    """Succeed if the test is for a file that exists now. Leave every other test undecided."""
+    length = 4 if run.name == "[" else 3
+    if run.remote or len(run.argv) != length:
         return None
-    check = _FILE_TESTS.get(run.argv[1]) if len(run.argv) == 3 + (run.name == "[") else None
-    return ([run.state], []) if check and check(paths.absolute(run.cwd, run.argv[2])) else None
+    check = _FILE_TESTS.get(run.argv[1])
+    if check and check(paths.absolute(run.cwd, run.argv[2])):
+        return [run.state], []
+    return None
 
 
 def false(run: "Run", options: "Options") -> "Outcome":

@@ -1,4 +1,4 @@
-"""Commands that Docker, Kubernetes and their kin run in a container."""
+"""Commands that Docker, Kubernetes and similar tools run in a container."""
 
 from ratchet.shell import UNKNOWN, remote
 from ratchet.shell.options import parse
@@ -43,7 +43,7 @@ def docker(run: "Run") -> None:
     is_compose = run.name.endswith("compose") or options.operands[:1] == ["compose"]
     if options.operands[:1] in (["compose"], ["container"]):
         options = parse(options.operands[1:], _GLOBAL)
-    verb = "".join(options.operands[:1])
+    verb = options.first_operand
     if verb not in ("exec", "run") or options.has("inert", "--help"):
         return
     options = parse(options.operands[1:], _START)
@@ -78,8 +78,10 @@ def kubectl(run: "Run") -> None:
         argv = options.operands[options.dashes :]
     if options.has("inert", "--help"):
         return
-    variables: dict[str, Value] = {remote.MOUNTS: []} if verb == "run" else {}
-    remote.start(run, f"the container {''.join(options.operands[:1])}", argv, variables=variables)
+    variables: dict[str, Value] = {}
+    if verb == "run":
+        variables[remote.MOUNTS] = []
+    remote.start(run, f"the container {options.first_operand}", argv, variables=variables)
 
 
 def _environment(run: "Run", options: "Options") -> "dict[str, Value]":
@@ -107,4 +109,7 @@ def _mounted_folders(options: "Options") -> list[str]:
             folders += [
                 settings[key] for key in ("target", "dst", "destination") if key in settings
             ]
-    return ["/" if UNKNOWN in folder else folder for folder in folders]
+    for at, folder in enumerate(folders):
+        if UNKNOWN in folder:
+            folders[at] = "/"
+    return folders

@@ -34,17 +34,19 @@ _NO_ARGUMENT = (
 )
 
 
-class _Node:
+class _FindNode:
     """A test or an action with its arguments; or `-o`, `-a` or `!` with its operands."""
 
-    def __init__(self, name: str, args: list[str], operands: "list[_Node] | None" = None) -> None:
+    def __init__(
+        self, name: str, args: list[str], operands: "list[_FindNode] | None" = None
+    ) -> None:
         self.name = name
         self.args = args
         self.operands = operands or []
         self.picked: list[str] = []
 
 
-class _Search:
+class _FindSearch:
     def __init__(self, run: "Run", args: list[str]) -> None:
         self._run = run
         self._waiting = args[::-1]
@@ -53,16 +55,16 @@ class _Search:
         self.starts = []
         while self._waiting and not self._waiting[-1].startswith(("-", "(", "!")):
             self.starts.append(self._waiting.pop())
-        self.leaves: list[_Node] = []
-        self._root = self._either(0)
+        self.leaves: list[_FindNode] = []
+        self._root = self._expression(0)
         self._selects = bool(self.named("-prune")) and not self.named(*_ACTIONS)
         self._selects |= self._is_selective(self._root)
         if not self.named(*_ACTIONS):
-            self.leaves.append(_Node("-print", []))
-            self._root = _Node("-a", [], [self._root, self.leaves[-1]])
+            self.leaves.append(_FindNode("-print", []))
+            self._root = _FindNode("-a", [], [self._root, self.leaves[-1]])
         self._pruned = False
 
-    def named(self, *names: str) -> list[_Node]:
+    def named(self, *names: str) -> list[_FindNode]:
         return [leaf for leaf in self.leaves if leaf.name in names]
 
     def pick(self) -> None:
@@ -85,34 +87,43 @@ class _Search:
             start = os.path.dirname(start.rstrip("/")) or "."
         return globs.whole(start, self._run.cwd, self._run.walker, is_deep=is_deep)
 
-    def _either(self, depth: int) -> _Node:
+    def _expression(self, depth: int) -> _FindNode:
+        """Parse an expression up to its closing parenthesis, as alternatives joined by `-o`."""
         if depth > MAX_DEPTH:
             raise TooComplex
-        choices = [_Node("-a", [])]
+        choices = [_FindNode("-a", [])]
         negated = False
-        while self._waiting and (word := self._waiting.pop()) != ")":
+        while self._waiting:
+            word = self._waiting.pop()
+            if word == ")":
+                break
             if word in ("-o", "-or", ","):
-                choices.append(_Node("-a", []))
+                choices.append(_FindNode("-a", []))
             elif word in ("!", "-not"):
                 negated = not negated
             elif word not in ("-a", "-and"):
-                node = self._either(depth + 1) if word == "(" else self._leaf(word)
-                choices[-1].operands.append(_Node("!", [], [node]) if negated else node)
+                node = self._expression(depth + 1) if word == "(" else self._leaf(word)
+                if negated:
+                    node = _FindNode("!", [], [node])
+                choices[-1].operands.append(node)
                 negated = False
-        return _Node("-o", [], choices)
+        return _FindNode("-o", [], choices)
 
-    def _leaf(self, name: str) -> _Node:
+    def _leaf(self, name: str) -> _FindNode:
         args = []
         if name in _STARTERS:
-            while self._waiting and (word := self._waiting.pop()) not in (";", "+"):
+            while self._waiting:
+                word = self._waiting.pop()
+                if word in (";", "+"):
+                    break
                 args.append(word)
         elif name not in _NO_ARGUMENT and self._waiting:
             args.append(self._waiting.pop())
-        self.leaves.append(_Node(name, args or [""]))
+        self.leaves.append(_FindNode(name, args or [""]))
         return self.leaves[-1]
 
-    def _is_selective(self, node: _Node) -> bool:
-        """Whether some test picks files out. Tests of type and depth, and exceptions, do not."""
+    def _is_selective(self, node: _FindNode) -> bool:
+        """Return whether a test picks files out. Type, depth and exceptions do not count."""
         if node.name == "!" or [operand.name for operand in node.operands[-1:]] == ["-prune"]:
             return False
         if node.name in ("-o", "-a"):
@@ -141,10 +152,12 @@ class _Search:
 
     def _limit(self, name: str, default: int) -> int:
         given = [leaf.args[0] for leaf in self.named(name) if leaf.args[0].isdecimal()]
-        return int(given[-1][:6]) if given else default
+        if not given:
+            return default
+        return int(given[-1][:6])
 
-    def _holds(self, node: _Node, path: str, is_folder: bool, *, certain: bool) -> bool | None:
-        """Whether the node is true of the path; None if only the file's details could tell."""
+    def _holds(self, node: _FindNode, path: str, is_folder: bool, *, certain: bool) -> bool | None:
+        """Return whether the node is true of the path, or None if only its details could tell."""
         if node.name in ("-o", "-a"):
             decisive = node.name == "-o"
             result: bool | None = not decisive
@@ -154,18 +167,24 @@ class _Search:
                 )
                 if value is decisive:
                     return decisive
-                result = None if value is None else result
+                if value is None:
+                    result = None
             return result
         if node.name == "!":
             value = self._holds(node.operands[0], path, is_folder, certain=certain)
-            return None if value is None else not value
+            if value is None:
+                return None
+            return not value
         if node.name in (*_NAME_TESTS, *_PATH_TESTS):
-            subject = os.path.basename(path) if node.name in _NAME_TESTS else path
+            subject = path
+            if node.name in _NAME_TESTS:
+                subject = os.path.basename(path)
             if node.name.startswith("-i"):
                 return wildcard.matches(node.args[0][:256].lower(), subject.lower())
             return wildcard.matches(node.args[0][:256], subject)
         if node.name == "-type":
-            return node.args[0] == ("d" if is_folder else "f")
+            kind = "d" if is_folder else "f"
+            return node.args[0] == kind
         if node.name == "-prune":
             self._pruned = True
         elif node.name in _ACTIONS:
@@ -177,30 +196,34 @@ class _Search:
         return True
 
 
-def _takes_any(test: _Node) -> bool:
+def _takes_any(test: _FindNode) -> bool:
     return test.args == ["*"] or (test.name, test.args) in (("-name", ["*.*"]), ("-regex", [".*"]))
 
 
 def find(run: "Run", _: "Options") -> None:
-    _act(run, _Search(run, run.argv[1:]))
+    _act(run, _FindSearch(run, run.argv[1:]))
 
 
 def fd(run: "Run", _: "Options") -> None:
-    _act(run, _Search(run, _as_find(run)))
+    _act(run, _FindSearch(run, _as_find(run)))
 
 
 def listing(run: "Run") -> list[str]:
-    """What `find` or `fd` would print."""
-    search = _Search(run, _as_find(run) if run.name.startswith("fd") else run.argv[1:])
+    """Return the lines that `find` or `fd` would print."""
+    args = run.argv[1:]
+    if run.name.startswith("fd"):
+        args = _as_find(run)
+    search = _FindSearch(run, args)
     if search.named("-printf", *_STARTERS):
         return [UNKNOWN]
     search.pick()
     return [name for leaf in search.named(*_PRINTERS) for name in leaf.picked]
 
 
-def _act(run: "Run", search: _Search) -> None:
+def _act(run: "Run", search: _FindSearch) -> None:
     run.touch(WRITE, *(leaf.args[0] for leaf in search.named("-fprint", "-fprint0", "-fls")))
-    if actions := search.named("-delete", *_STARTERS):
+    actions = search.named("-delete", *_STARTERS)
+    if actions:
         search.pick()
     for action in actions:
         if action.name == "-delete":
@@ -220,16 +243,18 @@ def _with_starter_apart(arg: str) -> list[str]:
 
 
 def _as_find(run: "Run") -> list[str]:
-    """An `fd` command line, in `find`'s words."""
+    """Translate an `fd` command line into `find`'s arguments."""
     from ratchet.shell.options import parse
 
     args = [word for arg in run.argv[1:] for word in _with_starter_apart(arg)]
     executing = [at for at, arg in enumerate(args) if arg in _FD_STARTERS]
-    end = executing[0] if executing else len(args)
+    end = min(executing, default=len(args))
     options = parse(args[:end], _FD)
     pattern, *folders = options.operands or ["."]
     plain = pattern.replace("\\", "").strip("^$")
-    name = "*" if plain in ("", ".", ".*", ".+") else f"*{plain}*"
+    name = f"*{plain}*"
+    if plain in ("", ".", ".*", ".+"):
+        name = "*"
     if options.has("-g") and options.operands:
         name = pattern
     words = [*folders, *options.values("--search-path"), "-name", name]
@@ -239,6 +264,9 @@ def _as_find(run: "Run") -> list[str]:
         words += ["-maxdepth", options.last("-d")]
     if options.has("selects") or not set(options.values("-t")).issubset(_FD_EVERYDAY_TYPES):
         words += ["-size", UNKNOWN]
-    if command := args[end + 1 :]:
-        words += ["-exec", *command, *([] if "{}" in " ".join(command) else ["{}"]), ";"]
+    command = args[end + 1 :]
+    if command:
+        if "{}" not in " ".join(command):
+            command.append("{}")
+        words += ["-exec", *command, ";"]
     return words

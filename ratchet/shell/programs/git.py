@@ -49,12 +49,16 @@ class Invocation:
         pairs = [setting.partition("=") for setting in options.values("-c", "--config-env")]
         self.settings = {key.lower(): value for key, _, value in pairs}
         self.switched_to = run.walker.branches.get(self.folder)
-        self.verb, *self.args = [""] if options.has("--help") else options.operands or [""]
+        self.verb = ""
+        self.args: list[str] = []
+        if options.operands and not options.has("--help"):
+            self.verb, *self.args = options.operands
 
 
 def follow(run: "Run", _: "Options") -> None:
     git = Invocation(run)
-    if handler := _HANDLERS.get(git.verb):
+    handler = _HANDLERS.get(git.verb)
+    if handler:
         handler(run, git)
     elif git.verb and f" {git.verb} " not in f" {_VERBS} ":
         _alias(run, git)
@@ -69,7 +73,9 @@ def _show(run: "Run", git: Invocation) -> None:
     _touch(run, git, WRITE, options.values("--output"))
     prints_content = git.verb != "log" or options.has("-p", "--patch")
     if prints_content and not options.has(*_NO_CONTENT):
-        names = options.operands[git.verb == "grep" and not options.has("-e") :]
+        names = options.operands
+        if git.verb == "grep" and not options.has("-e"):
+            names = names[1:]  # The first operand is the pattern.
         shown = [name for name in names if not name.startswith((":!", ":^", ":("))]
         _touch(run, git, READ, [name.rpartition(":")[2] for name in shown])
 
@@ -104,7 +110,8 @@ def _apply(run: "Run", git: Invocation) -> None:
 
 def _switch(run: "Run", git: Invocation) -> None:
     options = parse(git.args, "-b|-B|-c|-C|--create=")
-    if options.dashes is None and (names := options.values("-b") + options.operands):
+    names = options.values("-b") + options.operands
+    if options.dashes is None and names:
         run.walker.branches[git.folder] = names[0]
 
 

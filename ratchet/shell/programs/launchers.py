@@ -77,7 +77,7 @@ def launch(run: "Run") -> None:
     else:
         options = parse(run.argv[1:], f"+ {spec}")
     if subcommands:
-        if "".join(options.operands[:1]) not in subcommands.split():
+        if options.first_operand not in subcommands.split():
             return
         options = parse(options.operands[1:], f"+ {spec}")
     if skipped:
@@ -86,18 +86,18 @@ def launch(run: "Run") -> None:
         options.operands = run.argv[run.argv.index("--") + 1 :]
     if options.has("inert", "--help", "--version"):
         return
-    with_venv = run.walker.activated_venv
+    was_activated = run.walker.activated_venv
     run.walker.activated_venv |= run.name in _CHOOSE_TOOLS
     wrappers.wrap(run, options)
-    run.walker.activated_venv = with_venv
+    run.walker.activated_venv = was_activated
 
 
 def nix(run: "Run") -> None:
     """Follow `nix develop -c COMMAND` and `nix shell PACKAGES --command COMMAND`."""
     at = min(run.argv.index(flag) for flag in ("-c", "--command") if flag in run.argv)
-    with_venv, run.walker.activated_venv = run.walker.activated_venv, True
+    was_activated, run.walker.activated_venv = run.walker.activated_venv, True
     run.walker.start(run, run.argv[at + 1 :])
-    run.walker.activated_venv = with_venv
+    run.walker.activated_venv = was_activated
 
 
 def each_operand(run: "Run") -> None:

@@ -36,7 +36,10 @@ _LOGINS = {
 
 
 def ssh(run: "Run") -> None:
-    before = parse(run.argv[1:], _SSH + " -M=" * (run.name == "autossh"))
+    spec = _SSH
+    if run.name == "autossh":
+        spec += " -M="
+    before = parse(run.argv[1:], spec)
     after = parse(before.operands[1:], _SSH)  # Options may also follow the host.
     if not before.operands or before.has("inert") or after.has("inert"):
         return
@@ -48,7 +51,7 @@ def ssh(run: "Run") -> None:
 
 
 def log_in(run: "Run") -> None:
-    verbs, naming, spec = _LOGINS[run.name]
+    verbs, place_operands, spec = _LOGINS[run.name]
     positions = [at for at, arg in enumerate(run.argv[:8]) if arg in verbs.split()]
     if not positions:
         return
@@ -58,6 +61,6 @@ def log_in(run: "Run") -> None:
     place = f"the target of `{run.name}`"
     if options.has("line"):
         remote.start_line(run, place, [options.last("line")])
-    elif naming is not None:
-        words = options.operands[naming:]
+    elif place_operands is not None:
+        words = options.operands[place_operands:]
         remote.start_line(run, place, parse(words, "+").operands)

@@ -22,11 +22,14 @@ _SILENT = ("cd", "pushd", "popd", "set", "export", "unset", "true", ":", "test",
 
 
 def text_of(stdin: "str | list[Run]", stage: int = 0) -> str:
-    """The text on a run's standard input."""
-    return stdin if isinstance(stdin, str) else printed(stdin, stage)
+    """Return the text on a run's standard input."""
+    if isinstance(stdin, str):
+        return stdin
+    return printed(stdin, stage)
 
 
 def printed(runs: "list[Run]", stage: int = 0) -> str:
+    """Return what the runs would print. `stage` counts the pipes followed so far."""
     pieces = []
     for run in runs:
         if run.name in _SILENT:
@@ -35,15 +38,20 @@ def printed(runs: "list[Run]", stage: int = 0) -> str:
             piece = UNKNOWN
         elif run.name in _FILTERS and stage < _MAX_STAGES:
             piece = _FILTERS[run.name](run, stage + 1)
+        elif run.name in _PRINTERS:
+            piece = _PRINTERS[run.name](run)
         else:
-            piece = _PRINTERS[run.name](run) if run.name in _PRINTERS else UNKNOWN
+            piece = UNKNOWN
         run.walker.spend_copying([piece])
         pieces.append(piece)
     return "".join(pieces)
 
 
 def _is_remote_listing(run: "Run") -> bool:
-    """Whether it lists files for a command in the same place. Here, the names would mislead."""
+    """Return whether the run lists files for a command on the same remote machine.
+
+    For a command anywhere else, the names would mislead.
+    """
     return run.remote == run.walker.remote and run.name in ("find", "ls", "pwd", "mktemp")
 
 
@@ -60,14 +68,18 @@ def _echo(run: "Run") -> str:
     while flags < len(run.argv) and run.argv[flags] in ("-n", "-e", "-E", "-ne", "-en"):
         flags += 1
     text = " ".join(run.argv[flags:]) + "\n"
-    return unescape(text) if "e" in "".join(run.argv[1:flags]) else text
+    if "e" in "".join(run.argv[1:flags]):
+        return unescape(text)
+    return text
 
 
 def _printf(run: "Run") -> str:
     template, *values = _operands(run) or [""]
     head, *directives = unescape(template).replace("%%", "").split("%")
     pieces = []
-    for start in range(0, len(values) or 1, len(directives) or len(values) or 1):
+    # The template is used again until the values run out.
+    count = max(len(values), 1)
+    for start in range(0, count, len(directives) or count):
         run.walker.spend(len(template))
         pieces.append(head)
         for at, directive in enumerate(directives, start):
@@ -89,10 +101,11 @@ def _resolved(run: "Run") -> str:
 
 
 def _dirname(run: "Run") -> str:
-    names = _operands(run)
-    return _lines(
-        [os.path.dirname(n.rstrip("/")) or (UNKNOWN if UNKNOWN in n else ".") for n in names]
-    )
+    folders = []
+    for name in _operands(run):
+        default = UNKNOWN if UNKNOWN in name else "."
+        folders.append(os.path.dirname(name.rstrip("/")) or default)
+    return _lines(folders)
 
 
 def _basename(run: "Run") -> str:
@@ -101,8 +114,10 @@ def _basename(run: "Run") -> str:
 
 
 def _which(run: "Run") -> str:
-    """The bare name: run later, it is the same program."""
-    return _lines(_operands(run)) if run.name == "which" or "-v" in run.argv else UNKNOWN
+    """Return the bare names, since running one later starts the same program."""
+    if run.name == "which" or "-v" in run.argv:
+        return _lines(_operands(run))
+    return UNKNOWN
 
 
 def _ls(run: "Run") -> str:
@@ -133,8 +148,10 @@ def _git(run: "Run") -> str:
         or (git.verb == "grep" and "-l" in git.args)
     ):
         return f"./{UNKNOWN}\n"
-    found = None if UNKNOWN in git.folder else checkout.find(git.folder)
-    if git.verb != "rev-parse" or found is None:
+    if git.verb != "rev-parse" or UNKNOWN in git.folder:
+        return UNKNOWN
+    found = checkout.find(git.folder)
+    if found is None:
         return UNKNOWN
     answers = {
         "--show-toplevel": found.root,
@@ -156,23 +173,29 @@ def _lists_every_file(verb: str, args: list[str]) -> bool:
 
 
 def _some_lines(run: "Run", stage: int) -> str:
-    """Part of a listing no longer stands for every file."""
+    """Return the input as a part of itself, so that no line stands for every file."""
     return _pass_on(run, stage).replace(globs.EVERY_FILE, UNKNOWN).replace("/**\n", "/*\n")
 
 
 def _pass_on(run: "Run", stage: int) -> str:
-    """Its input, or some of it: taking all of it errs on the side of judging more."""
-    names = [] if run.name == "tee" else [name for name in _operands(run) if name != "-"]
+    """Return the run's whole input. It may print less, but this errs towards judging more."""
+    names = []
+    if run.name != "tee":
+        names = [name for name in _operands(run) if name != "-"]
     if not names:
         return text_of(run.streams.stdin, stage)
-    written = [
-        run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name))) for name in names
-    ]
-    return "".join(printed(runs, stage) if runs else UNKNOWN for runs in written)
+    pieces = []
+    for name in names:
+        writers = run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name)))
+        if writers:
+            pieces.append(printed(writers, stage))
+        else:
+            pieces.append(UNKNOWN)
+    return "".join(pieces)
 
 
 def _separated(run: "Run", stage: int) -> str:
-    """`tr` that only turns lines into NUL-ended items leaves a listing as it is."""
+    """Return the input of a `tr` that only turns lines into NUL-ended items."""
     if run.argv[1:] in (["\\n", "\\0"], ["\\n", "\\000"]):
         return text_of(run.streams.stdin, stage)
     return UNKNOWN
@@ -200,11 +223,12 @@ def _grep(run: "Run", stage: int) -> str:
     if run.name == "rg" and "--files" in run.argv and not options.has("selects", "-t"):
         return _lines([f"{name}/{globs.EVERY_FILE}" for name in options.operands or ["."]])
     if options.has("-l"):
-        names = files_of(options) or ["."]
-        is_folder = [os.path.isdir(paths.absolute(run.cwd, name)) for name in names]
-        return _lines(
-            [name + f"/{UNKNOWN}" * more for name, more in zip(names, is_folder, strict=True)]
-        )
+        matching = []
+        for name in files_of(options) or ["."]:
+            if os.path.isdir(paths.absolute(run.cwd, name)):
+                name += f"/{UNKNOWN}"
+            matching.append(name)
+        return _lines(matching)
     wanted = "".join(options.values("pattern") or options.operands[:1])
     plain = wanted.replace("\\.", ".").strip("^$")
     if files_of(options) or options.has("-o"):
@@ -214,7 +238,10 @@ def _grep(run: "Run", stage: int) -> str:
         if line.endswith("**") and options.has("-v"):  # All but the exceptions is still a sweep.
             return line + "\n"
         line = line.replace(globs.EVERY_FILE, UNKNOWN)
-        lines += globs.expand(line, run.cwd, run.walker) if line.endswith("*") else [line]
+        if line.endswith("*"):
+            lines += globs.expand(line, run.cwd, run.walker)
+        else:
+            lines.append(line)
     is_plain = set("|()[]*+?\\").isdisjoint(plain)
     kept = [
         line

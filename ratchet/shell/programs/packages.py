@@ -43,10 +43,10 @@ def npx(run: "Run", options: "Options") -> None:
 
 
 def manager(run: "Run", options: "Options") -> None:
-    """Follow `npm exec`, `pnpm dlx`, `yarn PROGRAM`, `bun run PROGRAM` and their kin."""
+    """Follow commands such as `npm exec`, `pnpm dlx`, `yarn PROGRAM` and `bun run PROGRAM`."""
     if options.operands[:1] == ["workspace"]:
         options = wrappers.read_on(run, options, 2)
-    word = "".join(options.operands[:1])
+    word = options.first_operand
     if run.name == "bun" and (
         options.has("code") or word in ("", "-") or run.argv[1:] == ["run", "-"]
     ):
@@ -65,7 +65,7 @@ def manager(run: "Run", options: "Options") -> None:
 
 
 def _start_if_program(run: "Run", options: "Options") -> None:
-    word = "".join(options.operands[:1])
+    word = options.first_operand
     is_script = ":" in word or "." in word or word.startswith(("py", "pip"))
     if word == "node" or not (is_script or f" {word} " in _NOT_PROGRAMS):
         wrappers.wrap(run, options)

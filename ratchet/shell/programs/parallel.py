@@ -35,7 +35,9 @@ def parallel(run: "Run", _: "Options") -> None:
     words, sources = _split(options)
     if options.has("files"):
         sources.insert(0, [UNKNOWN])
-    line = " ".join(map(_quoted, words) if options.has("-q") else words)
+    if options.has("-q"):
+        words = [_quoted(word) for word in words]
+    line = " ".join(words)
     placeholder = options.last("-I", "-i") or "{}"
     state = run.state
     if options.has("chdir"):
@@ -45,8 +47,9 @@ def parallel(run: "Run", _: "Options") -> None:
         return
     for job in _jobs(sources or [wrappers.input_items(run, whole_lines=True)]):
         run.walker.spend(len(line) + (line.count(placeholder) + line.count("{")) * len(str(job)))
-        # With no command, the inputs are the commands.
-        text = _filled(line, placeholder, job) if words else " ".join(job)
+        text = " ".join(job)  # With no command, the inputs are the commands.
+        if words:
+            text = _filled(line, placeholder, job)
         run.walker.start(run, ["sh", "-c", text, "sh", *job], state)
         if not run.walker.has_time:
             return
@@ -78,11 +81,13 @@ def _jobs(sources: list[list[str]]) -> list[list[str]]:
 
 
 def _filled(line: str, placeholder: str, job: list[str]) -> str:
-    # A match goes in as an argument of the shell, and so keeps what is known about it.
-    inputs = [
-        f'"${number}"' if isinstance(item, Match) and item.sweeps else _quoted(item)
-        for number, item in enumerate(job, 1)
-    ]
+    inputs = []
+    for number, item in enumerate(job, 1):
+        if isinstance(item, Match) and item.sweeps:
+            # A match goes in as an argument of the shell, and so keeps what is known about it.
+            inputs.append(f'"${number}"')
+        else:
+            inputs.append(_quoted(item))
     values = {f"{{{number}}}": item for number, item in enumerate(inputs, 1)}
     values |= dict.fromkeys(("{.}", "{/}", "{//}", "{/.}"), f"./{UNKNOWN}.part")
     values[placeholder] = " ".join(inputs)

@@ -26,15 +26,19 @@ def patch(run: "Run", options: "Options") -> None:
 
 
 def files_in_diff(run: "Run", *, from_input: bool) -> list[str]:
-    """The files of a unified diff on standard input, if its text is known."""
-    lines = outputs.text_of(run.streams.stdin).splitlines() if from_input else []
+    """Return the files of a unified diff on standard input, if its text is known."""
+    lines = []
+    if from_input:
+        lines = outputs.text_of(run.streams.stdin).splitlines()
     names = [line[4:].partition("\t")[0] for line in lines if line.startswith(("--- a/", "+++ b/"))]
     return [name[2:] for name in names] or [f"./{UNKNOWN}"]
 
 
 def apply_patch(run: "Run", options: "Options") -> None:
-    """Codex's own patch format, as an argument or on standard input."""
-    text = options.operands[0] if options.operands else outputs.text_of(run.streams.stdin)
+    """Follow a patch in Codex's own format, given as an argument or on standard input."""
+    text = options.first_operand
+    if not options.operands:
+        text = outputs.text_of(run.streams.stdin)
     run.touches += codex_touches(text, run.cwd)
 
 

@@ -18,35 +18,46 @@ def read(run: "Run", options: "Options") -> None:
 
 
 def convert(run: "Run", options: "Options") -> None:
-    """`uniq IN OUT`."""
+    """Follow a program that reads its first operand and writes its second, as `uniq` does."""
     run.touch(READ, *options.operands[:1])
     run.touch(WRITE, *options.operands[1:2])
 
 
 def show(run: "Run", options: "Options") -> None:
-    _show(run, options.operands, slice(0) if options.has("-r") else slice(None))
+    window = slice(0) if options.has("-r") else slice(None)
+    _show(run, options.operands, window)
 
 
 def head(run: "Run", options: "Options") -> None:
     _, count = _amount(run, options)
-    _show(run, options.operands, slice(-count if options.last("-n")[:1] == "-" else count))
+    if options.last("-n").startswith("-"):
+        count = -count
+    _show(run, options.operands, slice(count))
 
 
 def tail(run: "Run", options: "Options") -> None:
     sign, count = _amount(run, options)
-    window = slice(max(count - 1, 0), None) if sign == "+" else slice(-count, None if count else 0)
+    if sign == "+":
+        window = slice(max(count - 1, 0), None)
+    elif count:
+        window = slice(-count, None)
+    else:
+        window = slice(0, 0)
     _show(run, [name for name in options.operands if name != f"+{count}"], window)
 
 
 def _amount(run: "Run", options: "Options") -> tuple[str, int]:
-    """The sign and the number of lines, from `-n 5`, `-n +5`, `-c 400` or the older `-5`."""
+    """Return the sign and the number of lines in `-n 5`, `-n +5`, `-c 400` or the older `-5`."""
     older = [arg for arg in run.argv[1:] if arg[:1] in "-+" and arg[1:].isdecimal()]
     given = options.last("-n", "-c") or "".join(older[-1:]) or "10"
     digits = given.lstrip("+-").rstrip("kKmMB")
     if not digits.isdecimal():
         return "", 0
-    count = int(digits[:12]) * {"k": 1024, "m": 1024**2}.get(given.rstrip("B")[-1].lower(), 1)
-    return given[0], count // _BYTES_PER_LINE if options.has("-c") else count
+    unit = given.rstrip("B")[-1].lower()
+    count = int(digits[:12]) * {"k": 1024, "m": 1024**2}.get(unit, 1)
+    if options.has("-c"):
+        count //= _BYTES_PER_LINE
+    return given[0], count
 
 
 def _show(run: "Run", names: list[str], lines: slice) -> None:
@@ -60,9 +71,10 @@ def _show(run: "Run", names: list[str], lines: slice) -> None:
 
 
 def search(run: "Run", options: "Options") -> None:
-    """A pattern or a program, and then files."""
+    """Follow a program whose operands are a pattern or a script, and then files."""
     files = files_of(options)
-    run.touch(WRITE if options.has("in-place") else READ, *files)
+    verb = WRITE if options.has("in-place") else READ
+    run.touch(verb, *files)
     for selector in options.values("selects"):
         if not selector.startswith("!"):
             for folder in files or ["."]:
@@ -70,7 +82,10 @@ def search(run: "Run", options: "Options") -> None:
 
 
 def files_of(options: "Options") -> list[str]:
-    return options.operands[0 if options.has("pattern", "pattern-file") else 1 :]
+    """Return the operands that name files, without the pattern if that is among them."""
+    if options.has("pattern", "pattern-file"):
+        return options.operands[:]
+    return options.operands[1:]
 
 
 def sed(run: "Run", options: "Options") -> None:
@@ -86,11 +101,12 @@ def awk(run: "Run", options: "Options") -> None:
         for name in files_of(options)
         if not name.partition("=")[0].isidentifier() or "=" not in name
     ]
-    run.touch(WRITE if "inplace" in options.values("-i") else READ, *files)
+    verb = WRITE if "inplace" in options.values("-i") else READ
+    run.touch(verb, *files)
 
 
 def one_liner(run: "Run", options: "Options") -> None:
-    """Perl and Ruby open their operands only in the loop of `-n` or `-p`."""
+    """Record the operands of Perl or Ruby, which open them only in the loop of `-n` or `-p`."""
     if options.has("in-place", "-n", "-p"):
         search(run, options)
 
@@ -104,4 +120,5 @@ def sqlite(run: "Run", options: "Options") -> None:
 
     sql = " ".join(options.operands[1:]) or outputs.text_of(run.streams.stdin)
     first_words = {"".join(statement.lower().split()[:1]) for statement in sql.split(";")}
-    run.touch(READ if first_words.isdisjoint(_SQL_WRITES) else WRITE, *options.operands[:1])
+    verb = READ if first_words.isdisjoint(_SQL_WRITES) else WRITE
+    run.touch(verb, *options.operands[:1])

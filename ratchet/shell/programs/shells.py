@@ -24,12 +24,16 @@ def _this_shell(run: "Run", text: str) -> "Outcome":
     return run.walker.evaluate(text, run.state, run.streams)
 
 
+def _with_minus(arg: str) -> str:
+    """Respell an option that starts with `+` as one that `parse` reads in the same way."""
+    if not arg.startswith("+"):
+        return arg
+    return {"+o": "-o", "+O": "-O"}.get(arg, "-x")
+
+
 def shell(run: "Run", options: "Options") -> None:
-    if "".join(options.operands[:1]).startswith("+"):  # `+x` and `+o name` turn an option off.
-        args = [
-            {"+o": "-o", "+O": "-O"}.get(arg, "-x") if arg[:1] == "+" else arg for arg in run.argv
-        ]
-        run.walker.start(run, args)
+    if options.first_operand.startswith("+"):  # `+x` and `+o name` turn an option off.
+        run.walker.start(run, [_with_minus(arg) for arg in run.argv])
         return
     operands = options.operands
     if options.has("-c"):
@@ -42,15 +46,19 @@ def shell(run: "Run", options: "Options") -> None:
     else:
         text, arguments = _script_file(run, operands[0]), operands
     state = run.state.for_child(arguments)
-    _new_shell(run, text, state.assign({"-": "e"}) if options.has("-e") else state)
+    if options.has("-e"):
+        state = state.assign({"-": "e"})
+    _new_shell(run, text, state)
 
 
 def own_script(run: "Run", options: "Options") -> None:
-    """A program with no row may be a script that this very command wrote."""
-    if text := _written_text(run, run.argv[0]):
-        first_line = text.partition("\n")[0]
-        if not first_line.startswith("#!") or "sh" in first_line:
-            _new_shell(run, text, run.state.for_child(run.argv))
+    """Follow a program with no row, if it is a shell script that this same command wrote."""
+    text = _written_text(run, run.argv[0])
+    if not text:
+        return
+    first_line = text.partition("\n")[0]
+    if not first_line.startswith("#!") or "sh" in first_line:
+        _new_shell(run, text, run.state.for_child(run.argv))
 
 
 def evaluate(run: "Run", options: "Options") -> "Outcome":
@@ -77,7 +85,9 @@ def source(run: "Run", options: "Options") -> "Outcome | None":
         run.walker.activated_venv = True
         return None
     text = _take_input(run) if name == "/dev/stdin" else _script_file(run, name)
-    return _this_shell(run, text) if text else None
+    if not text:
+        return None
+    return _this_shell(run, text)
 
 
 def powershell(run: "Run", options: "Options") -> None:
@@ -95,24 +105,33 @@ def powershell(run: "Run", options: "Options") -> None:
         elif name.startswith(("ex", "ep", "w", "inp", "o")):
             del waiting[-1:]
     text = " ".join(reversed(waiting))
-    text = _take_input(run) if text in ("", "-") else text
+    if text in ("", "-"):
+        text = _take_input(run)
     _new_shell(run, text, run.state.for_child([]), powershell=True)
 
 
 def cmd(run: "Run", options: "Options") -> None:
-    """`cmd /c` is read by the PowerShell front end, which knows its commands as aliases."""
+    """Follow `cmd /c` with the PowerShell parser, which knows its commands as aliases."""
     switches = [arg.lower().lstrip("/") for arg in run.argv]
     if "c" in switches:
         words = run.argv[switches.index("c") + 1 :]
-        line = words[0] if len(words) == 1 else " ".join(f'"{w}"' if " " in w else w for w in words)
+        if len(words) > 1:
+            words = [_quoted_if_spaced(word) for word in words]
+        line = " ".join(words)
         pieces = line.split("%")
         pieces[1::2] = [f"${{env:{name}}}" for name in pieces[1::2]]
         text = "".join(pieces).replace(" & ", "; ")
         _new_shell(run, text, run.state.for_child([]), powershell=True)
 
 
+def _quoted_if_spaced(word: str) -> str:
+    if " " in word:
+        return f'"{word}"'
+    return word
+
+
 def _take_input(run: "Run") -> str:
-    """The text on standard input, which the commands in it can then no longer read."""
+    """Consume and return the text on standard input, so that its commands cannot read it."""
     text = outputs.text_of(run.streams.stdin)
     run.streams = Streams(UNKNOWN, run.streams.stdout)
     return text
@@ -124,7 +143,7 @@ def _script_file(run: "Run", name: str) -> str:
 
 
 def _written_text(run: "Run", name: str) -> str:
-    """What the command itself put in a file. Scripts that are already on disk are not read."""
+    """Return what the command itself put in a file. Scripts already on disk are not read."""
     return outputs.printed(
         run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name)), [])
     )

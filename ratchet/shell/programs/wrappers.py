@@ -19,7 +19,7 @@ def in_this_shell(run: "Run", options: "Options") -> "Outcome | None":
 
 
 def after_one(run: "Run", options: "Options") -> None:
-    """The command follows one operand, such as a time limit."""
+    """Start the command that follows one operand, such as a time limit."""
     _start(run, read_on(run, options, 1), run.state)
 
 
@@ -61,22 +61,22 @@ def after_exec(run: "Run", options: "Options") -> None:
 
 
 def dotenv(run: "Run", options: "Options") -> None:
-    """Node's takes the command at once, and Python's after `run`."""
+    """Start the command, which Node's `dotenv` takes at once and Python's after `run`."""
     if options.operands[:1] == ["run"]:
         options = read_on(run, options, 1)
     _start(run, options, run.state)
 
 
 def switch_user(run: "Run", options: "Options") -> None:
-    """Only `runuser -u` takes a command as its operands."""
+    """Start the command of `-c`, or the operands of `runuser -u`."""
     if not options.has("-u"):
         options.operands = []
     _start(run, options, run.state)
 
 
 def script(run: "Run", options: "Options") -> None:
-    """Linux's takes the command with `-c`, and BSD's after the name of the log."""
-    has_interval = options.has("-t") and "".join(options.operands[:1]).isdecimal()
+    """Start the command, which Linux's `script` takes with `-c` and BSD's after the log's name."""
+    has_interval = options.has("-t") and options.first_operand.isdecimal()
     if has_interval:
         options = read_on(run, options, 1)
     _start(run, read_on(run, options, 1), run.state)
@@ -86,14 +86,15 @@ def env(run: "Run", options: "Options") -> None:
     removed: dict[str, Value] = dict.fromkeys(options.values("-u"))
     if options.has("-i") or options.operands[:1] == ["-"]:
         removed["*"] = None
-    options.operands = options.operands[options.operands[:1] == ["-"] :]
+    if options.first_operand == "-":
+        del options.operands[0]
     if options.has("-S"):  # It splits the string much as a shell would, and options may be in it.
         options.operands = ["sh", "-c", f'env {options.last("-S")} "$@"', "sh", *options.operands]
     _start(run, options, run.state.assign(removed))
 
 
 def python(run: "Run", options: "Options") -> None:
-    """`python -m black` does what `black` does."""
+    """Follow `python -m black` as `black`, and code that is given inline as a program."""
     if options.has("-m") and not options.has("-c"):
         run.walker.start(run, options.operands)
     elif options.has("-c") or run.streams.stdin != UNKNOWN:
@@ -107,7 +108,9 @@ def ratchet_alias(run: "Run", options: "Options") -> None:
 
 
 def xargs(run: "Run", options: "Options") -> None:
-    placeholder = options.last("-I", "-i") or ("{}" if options.has("-i") else "")
+    placeholder = options.last("-I", "-i")
+    if not placeholder and options.has("-i"):
+        placeholder = "{}"
     items = input_items(run, whole_lines=bool(placeholder) or options.has("-0", "-d"))
     if options.has("reads"):
         items = [UNKNOWN]
@@ -125,7 +128,12 @@ def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[st
     """Start the command once for each item, while there is time, and always for the first."""
     for item in items:
         run.walker.spend(sum(len(arg) + arg.count(placeholder) * len(item) for arg in argv))
-        filled = [item if arg == placeholder else arg.replace(placeholder, item) for arg in argv]
+        filled = []
+        for arg in argv:
+            if arg == placeholder:
+                filled.append(item)  # Passed whole, a Match stays a Match.
+            else:
+                filled.append(arg.replace(placeholder, item))
         run.walker.start(run, filled)
         if not run.walker.has_time:
             return
@@ -139,14 +147,17 @@ def input_items(run: "Run", *, whole_lines: bool) -> list[str]:
     text = outputs.text_of(run.streams.stdin)
     run.walker.spend(len(text))
     items: list[str] = []
-    for item in text.splitlines() if whole_lines else text.split():
-        # A listing stands in the stream as the glob that would give it.
-        items += globs.expand(item, run.cwd, run.walker) if "*" in item else [Match(item)]
+    listed = text.splitlines() if whole_lines else text.split()
+    for item in listed:
+        if "*" in item:  # A listing stands in the stream as the glob that would give it.
+            items += globs.expand(item, run.cwd, run.walker)
+        else:
+            items.append(Match(item))
     return items or [UNKNOWN]
 
 
 def read_on(run: "Run", options: "Options", skipped: int) -> "Options":
-    """The options, with those that follow the first operands."""
+    """Skip some operands, parse the rest, and return those options with the earlier ones."""
     _, spec = programs.row_of(run.name) or ("", "")
     later = parse(options.operands[skipped:], spec)
     run.touch(READ, *later.values("reads"))
@@ -166,5 +177,7 @@ def _start(run: "Run", options: "Options", state: "State") -> None:
             break
         values[name] = value
         settings += 1
-    argv = ["sh", "-c", options.last("script")] if options.has("script") else operands[settings:]
+    argv = operands[settings:]
+    if options.has("script"):
+        argv = ["sh", "-c", options.last("script")]
     run.walker.start(run, argv, state.assign(values, export=True))

@@ -17,7 +17,7 @@ _DISK_ERASERS = (
 
 
 def nothing(run: "Run", options: "Options") -> None:
-    """Empty folders come and go, and hold no one's work."""
+    """Record nothing, since making or removing an empty folder loses no work."""
 
 
 def write(run: "Run", options: "Options") -> None:
@@ -69,7 +69,7 @@ def move(run: "Run", options: "Options") -> None:
 
 
 def _is_no_clobber(run: "Run", options: "Options") -> bool:
-    """Whether `-n` is in force. For `mv`, a later `-f` cancels it."""
+    """Return whether `-n` is in force. For `mv`, a later `-f` cancels it."""
     choices = [name for name in options.given if name in ("-n", "-f")]
     if run.name == "mv" and choices[-1:] == ["-f"]:
         return False
@@ -95,48 +95,55 @@ def link(run: "Run", options: "Options") -> None:
 
 
 def rsync(run: "Run", options: "Options") -> None:
+    verb = MOVE if options.has("--remove-source-files") else READ
     for source, target in _pairs(run, options, contents="/"):
-        run.touch(MOVE if options.has("--remove-source-files") else READ, *_local(source))
+        run.touch(verb, *_local(source))
         run.write(*_local(target), replaces=not options.has("keeps"))
         if options.has("--delete"):
             run.touch(DELETE, *(f"{name}/" for name in _local(target)), recursive=True)
 
 
 def robocopy(run: "Run") -> None:
-    """With `/MIR` or `/PURGE`, it deletes from the target what the source lacks."""
+    """Record that `/MIR` or `/PURGE` deletes from the target what the source lacks."""
     switches = {arg.lower().replace("//", "/") for arg in run.argv[3:]}
     if switches & {"/mir", "/purge"} and "/l" not in switches:
         run.touch(DELETE, run.argv[2], recursive=True)
 
 
 def _pairs(run: "Run", options: "Options", contents: str = "/.") -> list[tuple[str, str]]:
-    """Each source, with where it lands. A source that ends in `contents` brings no folder."""
+    """Pair each source with where it lands. One that ends in `contents` brings no folder."""
     *sources, target = [*options.operands, *options.values("into")[-1:]] or [""]
     is_folder = not options.has("-T") and (
         options.has("into") or len(sources) > 1 or target.endswith("/") or run.sees_folder(target)
     )
     if not is_folder:
         return [(source, target) for source in sources]
-    return [
-        (source, os.path.join(target, "" if source.endswith(contents) else _last_name(source)))
-        for source in sources
-    ]
+    pairs = []
+    for source in sources:
+        name = "" if source.endswith(contents) else _last_name(source)
+        pairs.append((source, os.path.join(target, name)))
+    return pairs
 
 
 def _last_name(path: str) -> str:
     name = os.path.basename(path.rstrip("/"))
-    return "" if name in (".", "..") else name
+    if name in (".", ".."):
+        return ""
+    return name
 
 
 def _local(name: str) -> list[str]:
-    """The name, unless it is `host:path`."""
+    """Return the name in a list, or an empty list if it is a remote `host:path`."""
     host, colon, _ = name.partition(":")
-    return [] if colon and len(host) > 1 and "/" not in host else [name]
+    if colon and len(host) > 1 and "/" not in host:
+        return []
+    return [name]
 
 
 def chmod(run: "Run", options: "Options") -> None:
     mode_is_an_option = options.has("-x", "-w", "-r", "--reference")
-    run.touch(CHMOD, *options.operands[0 if mode_is_an_option else 1 :])
+    files = options.operands if mode_is_an_option else options.operands[1:]
+    run.touch(CHMOD, *files)
 
 
 def dd(run: "Run", options: "Options") -> None:
@@ -165,17 +172,19 @@ def wipefs(run: "Run", options: "Options") -> None:
 
 
 def disk_tool(run: "Run", options: "Options") -> None:
-    if "".join(options.operands[:1]).lower().startswith(_DISK_ERASERS):
+    if options.first_operand.lower().startswith(_DISK_ERASERS):
         disks = [name for name in options.operands if name.startswith(("/dev/", "disk"))]
         run.touch(WRITE, *(os.path.join("/dev", name) for name in disks))
 
 
 def compress(run: "Run", options: "Options") -> None:
-    run.touch(READ if options.has("-c", "-k") else MOVE, *options.operands)
+    verb = READ if options.has("-c", "-k") else MOVE
+    run.touch(verb, *options.operands)
 
 
 def fix(run: "Run", options: "Options") -> None:
-    run.touch(WRITE if options.has("in-place") else READ, *options.operands)
+    verb = WRITE if options.has("in-place") else READ
+    run.touch(verb, *options.operands)
 
 
 def ruff(run: "Run", options: "Options") -> None:
