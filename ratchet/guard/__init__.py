@@ -4,17 +4,16 @@ import os
 
 from ratchet import home, hosts
 from ratchet.guard.call import ASK, BLOCK, PROMPTING_TOOLS, UNJUDGED, WARN, Call, Verdict
-from ratchet.shell import DELETE, MOVE, READ, TooComplex, program_name
+from ratchet.shell import DELETE, MOVE, READ, TooComplex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import Touch
 
 _STRICTNESS = (UNJUDGED, WARN, ASK, BLOCK)
 _PYTHON_TOOLS = ("py", "pip", "mypy", "ruff", "uvicorn")
-_INTERPRETERS = ("python", "py", "php", "ruby", "node")
 _HOSTS_AND_RATCHET = ("ratchet", *hosts.NAMES)
 _LIST_VARIABLES = ("env", "printenv", "export", "declare", "typeset", "ps")
 # A file of secrets is hidden, lies in a hidden folder, or has one of these in its path.
@@ -146,7 +145,7 @@ PACKS = {
 
 
 def judge(call: Call) -> Verdict | None:
-    """The strictest verdict, or None if no rule objects."""
+    """Return the strictest verdict, or None if no rule objects."""
     strictest = None
     for verdict in verdicts(call):
         if verdict.action == BLOCK:
@@ -157,7 +156,7 @@ def judge(call: Call) -> Verdict | None:
 
 
 def verdicts(call: Call) -> "Iterator[Verdict]":
-    """What each rule has to say. A fault in one rule is raised after all have been heard."""
+    """Yield each rule's verdicts. A fault in one rule is raised after the others have run."""
     try:
         call.work_out()
     except (TooComplex, RecursionError):
@@ -200,7 +199,7 @@ def _remote_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
 
 
 def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
-    for program, args, run in call_programs(call):
+    for program, args, run in call.programs():
         if " " in program:  # It could match two neighbours in the index.
             continue
         word = f" {program} "
@@ -211,42 +210,13 @@ def _pack_verdicts(call: Call, skipped: list[str]) -> "Iterator[Verdict]":
                 yield from packs.verdicts(pack, call, run, program, args, skipped)
 
 
-def call_programs(call: Call) -> "Iterator[tuple[str, list[str], Run]]":
-    """Yield each program that the call runs, here or elsewhere, with its arguments and its run.
-
-    An interpreter's script is a program too: `php artisan migrate` runs `artisan`.
-    """
-    for run in call.runs + call.remote_runs:
-        if not run.argv:
-            continue
-        yield run.name, run.argv[1:], run
-        if call.tool == "PowerShell" and not run.wrappers:
-            # The parser has put a Unix program in the place of a cmdlet that it knows.
-            typed = run.source.partition(" ")[0].lower()
-            if typed != run.name:
-                yield typed, run.argv[1:], run
-        # Git is run too often to load a pack for. It would start this program.
-        if run.name == "git" and "credential" in run.argv[1:-1]:
-            yield "git-credential", run.argv[run.argv.index("credential") + 1 :], run
-        interpreter = run.name.rstrip("0123456789.")
-        if interpreter not in _INTERPRETERS:
-            continue
-        if interpreter != run.name:
-            yield interpreter, run.argv[1:], run
-        for at, arg in enumerate(run.argv[1:], 1):
-            if arg in ("-", "-c", "-e", "-m"):
-                break
-            if not arg.startswith("-") and run.argv[at - 1] not in ("-d", "-r", "-W", "-X"):
-                yield program_name(arg), run.argv[at + 1 :], run
-                break
-
-
 def too_large(problem: str) -> Verdict:
+    """Return the verdict for a call that is too large to judge."""
     return Verdict("input-limit", BLOCK, f"{problem} Split it into smaller calls.")
 
 
 def _may_destroy(call: Call, touch: "Touch") -> bool:
-    """Whether a change removes a path, writes to a device, or replaces a file elsewhere."""
+    """Return whether a change removes a path, writes to a device, or replaces a file elsewhere."""
     if touch.verb in (DELETE, MOVE):
         return True
     if touch.path.startswith("/dev/"):

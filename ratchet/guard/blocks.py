@@ -1,4 +1,4 @@
-"""The log of blocked calls, and the owner's leave for one of them to run once."""
+"""The log of blocked calls, and the owner's permission for one of them to run once."""
 
 import os
 
@@ -37,7 +37,7 @@ def record(call: Call, verdict: Verdict) -> int:
 
 
 def summary(call: Call) -> str:
-    """The command without its secrets, or else the files. What a tool would write is left out."""
+    """Return the command without its secrets, or else the file names without any content."""
     if call.tool not in SHELL_TOOLS:
         return " ".join(dict.fromkeys(touch.named for touch in call.touches))[:500]
     from ratchet.guard.redact import redact
@@ -46,7 +46,7 @@ def summary(call: Call) -> str:
 
 
 def recent(repo: str | None) -> "list[dict[str, Any]]":
-    """The logged blocks, oldest first: one repo's, or all."""
+    """Return the logged blocks of one repo, or of all, with the oldest first."""
     return [e for e in home.read_records(*_LOG) if "key" in e and repo in (None, e.get("repo"))]
 
 
@@ -73,11 +73,16 @@ def allow(number: int) -> "dict[str, Any]":
             home.write("allowed", entry["key"], data=until.encode())
             home.append_record(*_LOG, record={"allowed": entry["key"]}, max_bytes=_MAX_BYTES)
             return entry
-    raise RatchetError(f"There is no block {number}. `ratchet guardrails log` lists them.")
+    raise RatchetError(
+        f"There is no blocked call numbered {number}. Run `ratchet guardrails log` to list them."
+    )
 
 
 def use_allowance(call: Call) -> bool:
-    """Whether the owner allowed this call. Only the process that removes the file may go on."""
+    """Use up the owner's permission for this call, and return whether there was one.
+
+    Of several processes, only the one that removes the file may go on.
+    """
     key = _key(call)
     try:
         until = float(home.read("allowed", key))
@@ -93,7 +98,7 @@ def _key(call: Call) -> str:
 
 
 def _next_number() -> int:
-    """A byte is appended for each block, so the offset is unique without a lock."""
+    """Return a new block number. Each block appends a byte, so the offset needs no lock."""
     path = os.path.join(home.make_folder("logs"), "blocks.count")
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:

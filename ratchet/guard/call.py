@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ratchet.shell import READ, WRITE, TooComplex, Touch, clean, paths
+from ratchet.shell import READ, WRITE, TooComplex, Touch, clean, paths, program_name
 from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
@@ -28,9 +28,12 @@ WRITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 PROMPTING_TOOLS = ("CronCreate", "ScheduleWakeup", "SendMessage")
 UNDO_COMMAND = "/ratchet:undo"
 MAX_COMMAND_BYTES = 1024 * 1024
+_INTERPRETERS = ("python", "py", "php", "ruby", "node")
 
 
 class Verdict:
+    """One rule's answer to a call: what to do with it, and the message that says why."""
+
     __slots__ = ("action", "message", "rule")
 
     def __init__(self, rule: str, action: str, message: str) -> None:
@@ -72,7 +75,7 @@ class Call:
         # The real paths that a checkpoint must hold for the verdict to stand.
         self.must_save: list[str] = []
         self.runs: list[Run] = []
-        # What `ssh`, `docker exec` and their kin would run. Their files are not this machine's.
+        # What `ssh`, `docker exec` and the like would run. Their files are not this machine's.
         self.remote_runs: list[Run] = []
         self.touches: list[Touch] = []
         self.changes: list[Touch] = []
@@ -103,23 +106,64 @@ class Call:
         self.touches = list(distinct.values())
         self.changes = [touch for touch in self.touches if touch.verb != READ]
 
+    def programs(self) -> "Iterator[tuple[str, list[str], Run]]":
+        """Yield each program that the call runs, here or elsewhere, with its arguments and run.
+
+        An interpreter's script is a program too: `php artisan migrate` runs `artisan`.
+        """
+        for run in self.runs + self.remote_runs:
+            if not run.argv:
+                continue
+            yield run.name, run.argv[1:], run
+            if self.tool == "PowerShell" and not run.wrappers:
+                # The parser has put a Unix program in the place of a cmdlet that it knows.
+                typed = run.source.partition(" ")[0].lower()
+                if typed != run.name:
+                    yield typed, run.argv[1:], run
+            # Git is run too often to load a pack for. It would start this program.
+            if run.name == "git" and "credential" in run.argv[1:-1]:
+                yield "git-credential", run.argv[run.argv.index("credential") + 1 :], run
+            interpreter = run.name.rstrip("0123456789.")
+            if interpreter not in _INTERPRETERS:
+                continue
+            if interpreter != run.name:
+                yield interpreter, run.argv[1:], run
+            for at, arg in enumerate(run.argv[1:], 1):
+                if arg in ("-", "-c", "-e", "-m"):
+                    break
+                if not arg.startswith("-") and run.argv[at - 1] not in ("-d", "-r", "-W", "-X"):
+                    yield program_name(arg), run.argv[at + 1 :], run
+                    break
+
     def checkout_of(self, path: str) -> checkout.Checkout | None:
-        """The checkout of this repo that a real path is in, through any submodule or clone."""
+        """Return the checkout of this repo that holds a real path, even inside a nested repo."""
         if path not in self._checkouts:
-            found = checkout.enclosing(path) if os.path.isabs(path) else None
-            if found and found.common_dir != self.repo.common_dir:
-                parent = os.path.dirname(found.root)
-                found = self.checkout_of(parent) if parent != found.root else None
-            self._checkouts[path] = found
+            self._checkouts[path] = self._find_checkout(path)
         return self._checkouts[path]
 
+    def _find_checkout(self, path: str) -> checkout.Checkout | None:
+        if not os.path.isabs(path):
+            return None
+        found = checkout.enclosing(path)
+        if found is None or found.common_dir == self.repo.common_dir:
+            return found
+        parent = os.path.dirname(found.root)
+        if parent == found.root:
+            return None
+        return self.checkout_of(parent)
+
     def is_in_main(self, path: str) -> bool:
-        found = paths.within(path, self.repo.main) and self.checkout_of(path)
-        return bool(found and not found.is_linked)
+        """Return whether a real path is in the main checkout, and not in a linked worktree."""
+        if not paths.within(path, self.repo.main):
+            return False
+        found = self.checkout_of(path)
+        return found is not None and not found.is_linked
 
     def is_tracked(self, path: str) -> bool:
-        """Whether git tracks the file at a real path, in whichever repo it lies."""
-        holder = checkout.enclosing(path) if os.path.isfile(path) else None
+        """Return whether git tracks the file at a real path, in whichever repo it lies."""
+        if not os.path.isfile(path):
+            return False
+        holder = checkout.enclosing(path)
         if holder is None:
             return False
         from ratchet.guard.tracking import Tracking
@@ -143,10 +187,10 @@ class Call:
         if self.tool == "Grep":
             # Copilot CLI can search several paths at once.
             named = [self.field("path"), *(self.input.get("paths") or [])]
-            folders = [os.path.expanduser(clean(str(folder))) for folder in named if folder] or [
-                "."
-            ]
-            selectors = self.field("glob").replace(",", " ").translate({123: " ", 125: " "}).split()
+            folders = [os.path.expanduser(clean(str(folder))) for folder in named if folder]
+            if not folders:
+                folders = ["."]
+            selectors = self.field("glob").translate(str.maketrans(",{}", "   ")).split()
             selected = [f"{at}/{glob}" for at in folders for glob in selectors if glob[0] != "!"]
             return [Touch(READ, self.cwd, name) for name in (*folders, *selected)]
         if self.tool != "Read" and self.tool not in WRITING_TOOLS:
@@ -154,7 +198,9 @@ class Call:
         name = os.path.expanduser(self.field("file_path") or self.field("notebook_path"))
         if not name:
             raise ValueError(f"{self.tool} names no file")
-        touch = Touch(READ if self.tool == "Read" else WRITE, self.cwd, name)
-        if self.tool == "Read" and self.input.get("offset") is self.input.get("limit") is None:
+        if self.tool != "Read":
+            return [Touch(WRITE, self.cwd, name)]
+        touch = Touch(READ, self.cwd, name)
+        if self.input.get("offset") is None and self.input.get("limit") is None:
             touch.lines = slice(None)
         return [touch]

@@ -3,7 +3,6 @@
 import os
 import time
 
-from ratchet.guard import call_programs
 from ratchet.guard.call import BLOCK, SHELL_TOOLS, UNJUDGED, Call, Verdict
 from ratchet.shell import UNKNOWN, paths
 
@@ -38,12 +37,14 @@ def verdicts(call: Call, rules: "list[Rule]") -> "Iterator[Verdict]":
             subjects = _SUBJECTS[kind](call)
             known[kind] = subjects, fold("\n".join(text for texts in subjects for text in texts))
         subjects, folded = known[kind]
-        if subjects and may_match(rule, folded) and (verdict := run_pattern(rule, subjects)):
-            yield verdict
+        if subjects and may_match(rule, folded):
+            verdict = run_pattern(rule, subjects)
+            if verdict:
+                yield verdict
 
 
 def _program_verdicts(call: Call, rule: "Rule") -> "Iterator[Verdict]":
-    for program, args, run in call_programs(call):
+    for program, args, run in call.programs():
         if program in rule["conditions"]["program"]:
             from ratchet.guard import matching
 
@@ -68,7 +69,7 @@ def applies_to(rule: "Rule", tool: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """The text as the literals are spelt. Ignoring case, a pattern's `i` matches Turkish's two."""
+    """Fold the text's case as the literals' is. A pattern's `i` also matches Turkish's two."""
     return text.replace("\u0130", "i").replace("\u0131", "i").casefold()
 
 
@@ -82,7 +83,7 @@ def run_pattern(rule: "Rule", subjects: "Subjects") -> Verdict | None:
     pattern = regexes.compiled(rule["pattern"])
     exempt = regexes.compiled(rule["exempt"])
     if pattern is None or exempt is None:
-        message = "This rule could not be judged: ratchet's set-up has not finished."
+        message = "This rule could not be checked, because ratchet's set-up has not finished."
         return Verdict(rule["id"], UNJUDGED, f"{message} Run `ratchet doctor`.")
     left = TIMEOUT_SECONDS
 
@@ -107,7 +108,7 @@ def run_pattern(rule: "Rule", subjects: "Subjects") -> Verdict | None:
 
 
 def _commands(call: Call) -> "Subjects":
-    """Each simple command: as typed, and as each of its wrappers and its program would get it."""
+    """Return each simple command as typed, and as its wrappers and its program would get it."""
     spellings: dict[str, dict[str, None]] = {}
     for run in call.runs + call.remote_runs:
         if run.argv:
@@ -119,13 +120,14 @@ def _commands(call: Call) -> "Subjects":
 
 
 def _file_paths(call: Call) -> "Subjects":
-    """Each path: in full, and from the root of its checkout."""
+    """Return each path in full, and from the root of its checkout."""
     found = [[touch.path, os.path.normpath(touch.named)] for touch in call.touches]
     if not found and call.tool not in SHELL_TOOLS:
         names = [call.input.get(key) for key in ("file_path", "path")]
         return [[name] for name in names if isinstance(name, str)]
     for spellings in found:
-        if holder := call.checkout_of(spellings[0]):
+        holder = call.checkout_of(spellings[0])
+        if holder:
             spellings.append(paths.relative(spellings[0], holder.root))
     return [[path.replace(os.sep, "/") for path in spellings] for spellings in found]
 

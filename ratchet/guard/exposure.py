@@ -19,7 +19,7 @@ _connections: "_Connections | None" = None
 
 
 def shows_output(run: "Run", passes: "Passes" = filters.prints_input) -> bool:
-    """Whether what the run prints reaches the agent, through any pipes and substitutions."""
+    """Return whether the run's output reaches the agent, through any pipes and substitutions."""
     return any(_prints_to_agent(carrier) for carrier in carriers(run, passes))
 
 
@@ -27,7 +27,9 @@ def shown_by_tool(call: "Call") -> "list[Touch]":
     """Return the files whose content a Read or Grep call would show."""
     if call.tool == "Grep" and call.input.get("output_mode") in ("count", "files_with_matches"):
         return []
-    return call.touches if call.tool in ("Read", "Grep") else []
+    if call.tool in ("Read", "Grep"):
+        return call.touches
+    return []
 
 
 def variables_printed(run: "Run") -> list[str]:
@@ -80,7 +82,7 @@ def _quoters(run: "Run") -> "list[Run]":
 
 
 def _prints_its_words(run: "Run") -> bool:
-    """Whether the run prints what the shell expanded for it, in arguments or in a heredoc."""
+    """Return whether the run prints what the shell expanded in its arguments or a heredoc."""
     if run.name in ("echo", "print") or (run.name == "printf" and "-v" not in run.argv[:2]):
         return True
     stdin = run.streams.stdin

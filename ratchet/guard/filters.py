@@ -26,7 +26,7 @@ _NAME_ESCAPES = ("\\w", "\\s", "\\b", "\\d")
 
 
 def prints_input(run: "Run") -> bool:
-    """Whether some of what the run reads comes out again."""
+    """Return whether some of what the run reads comes out again."""
     if run.name in ("echo", "printf"):
         return "xargs" in run.wrappers
     if run.name == "xargs":
@@ -38,7 +38,7 @@ def prints_input(run: "Run") -> bool:
         lists_files = options.has("-L") and run.name != "rg"
         return not (lists_files or options.has(*_SEARCH_SUMMARIES))
     if run.name == "jq":
-        steps = "".join(options.operands[:1]).split("|")
+        steps = options.first_operand.split("|")
         return all(step.strip() not in _JQ_SUMMARIES for step in steps)
     if run.name == "diff":
         return not options.has("-q", "--brief")
@@ -50,7 +50,7 @@ def prints_input(run: "Run") -> bool:
 
 
 def prints_values(run: "Run") -> bool:
-    """Whether the values of `NAME=value` lines come out again, and not just the names."""
+    """Return whether the values of `NAME=value` lines come out again, and not just the names."""
     if not prints_input(run):
         return False
     options = programs.options_of(run)
@@ -97,7 +97,7 @@ def _follows_a_search(run: "Run") -> bool:
 
 
 def _matches_only_names(pattern: str) -> bool:
-    """Whether a regular expression stops at the first `=`, as `^[A-Z_]*=` and `^[^=]*` do."""
+    """Return whether a pattern stops at the first `=`, as `^[A-Z_]*=` and `^[^=]*` do."""
     if not pattern.startswith("^") and not pattern.endswith("="):
         return False
     name = pattern.removesuffix("(?==)").removesuffix("=")
@@ -119,7 +119,7 @@ def _awk_prints_values(program: str, splits_at_equals: bool) -> bool:
 
 
 def _replaces_values(script: str, is_narrowed: bool) -> bool:
-    """Whether a script has a command such as `s/=.*/=hidden/` that covers each line it prints."""
+    """Return whether a script hides the value in each line it prints, as `s/=.*/=x/` does."""
     for command in script.replace(";", "\n").splitlines():
         command = command.strip()
         if len(command) < 4 or command[0] != "s":
@@ -135,7 +135,7 @@ def _replaces_values(script: str, is_narrowed: bool) -> bool:
 
 
 def _names_some_keys(pattern: str) -> bool:
-    """Whether a pattern spells a word out, and so leaves the lines of other keys alone."""
+    """Return whether a pattern spells a word out, and so leaves other keys' lines alone."""
     outside_sets = "".join(piece.rpartition("]")[2] for piece in pattern.split("["))
     for escape in _NAME_ESCAPES:
         outside_sets = outside_sets.replace(escape, "")
@@ -143,7 +143,7 @@ def _names_some_keys(pattern: str) -> bool:
 
 
 def variables_listed(run: "Run") -> list[str] | None:
-    """Return the variables that the run prints by name, `["*"]` for all, or None if it is none."""
+    """Return the variables that the run lists: `["*"]` for all, and None if it lists none."""
     args = run.argv[1:]
     if run.name == "printenv":
         return parse(args, "").operands or ["*"]
@@ -152,11 +152,14 @@ def variables_listed(run: "Run") -> list[str] | None:
     if run.name == "env":
         options = programs.options_of(run)
         starts_nothing = all("=" in operand for operand in options.operands)
-        is_listing = starts_nothing and not options.has("-i", "-S", "--help", "--version")
-        return ["*"] if is_listing else None
+        if starts_nothing and not options.has("-i", "-S", "--help", "--version"):
+            return ["*"]
     if run.name in ("export", "declare", "typeset"):
         options = parse(args, "")
         if options.has("-p"):
             return options.operands or ["*"]
-        return ["*"] if run.source.split()[1:] in ([], ["-x"]) else None
-    return ["*"] if run.name == "set" and not args else None
+        if run.source.split()[1:] in ([], ["-x"]):
+            return ["*"]
+    if run.name == "set" and not args:
+        return ["*"]
+    return None

@@ -1,4 +1,4 @@
-"""Whether a call only winds work up. Such a call needs no leave once a budget is used up."""
+"""Decides whether a call only hands work off, which is allowed even over budget."""
 
 from ratchet.guard import own_commands
 from ratchet.shell import READ, UNKNOWN
@@ -30,10 +30,10 @@ def is_handoff(call: "Call") -> bool:
         return call.tool in _TOOLS
     if call.remote_runs:
         return False
-    return all(_winds_up(run) for run in call.runs)
+    return all(_is_handoff_step(run) for run in call.runs)
 
 
-def _winds_up(run: "Run") -> bool:
+def _is_handoff_step(run: "Run") -> bool:
     touches = [touch for touch in run.touches if touch.path != "/dev/null"]
     # A variable such as PATH or GIT_EDITOR can make a harmless command start any other.
     if run.state.variables.keys() - {"OLDPWD"} or any(touch.verb != READ for touch in touches):

@@ -14,7 +14,7 @@ from ratchet.vcs.checkout import Checkout
 _JUDGED_TOOLS = (*SHELL_TOOLS, *WRITING_TOOLS, "Read", "Grep", "apply_patch")
 
 
-class Listed(NamedTuple):
+class ListedRule(NamedTuple):
     id: str
     kind: str
     source: str
@@ -22,8 +22,8 @@ class Listed(NamedTuple):
     action: str
 
 
-def listed_rules(config: Config) -> list[Listed]:
-    """Every rule, in the order of judging. One that a user's rule replaces is left out."""
+def listed_rules(config: Config) -> list[ListedRule]:
+    """Return every rule in the order of judging, except those that a user's rule replaces."""
     own = {rule["id"]: (rule["kind"], rule["source"], rule["action"]) for rule in config.rules}
     actions = dict.fromkeys(guard.BUILT_IN, BLOCK)
     for pack in guard.PACKS:
@@ -31,18 +31,19 @@ def listed_rules(config: Config) -> list[Listed]:
     built_in = {
         name: ("built-in", "built-in", actions[name]) for name in actions if name not in own
     }
-    off = config.guardrails.off
-    return [
-        Listed(name, kind, source, "off" if name in off else "on", action)
-        for name, (kind, source, action) in (built_in | own).items()
-    ]
+    listed = []
+    for name, (kind, source, action) in (built_in | own).items():
+        state = "off" if name in config.guardrails.off else "on"
+        listed.append(ListedRule(name, kind, source, state, action))
+    return listed
 
 
-def slips(call: Call) -> Iterator[str]:
-    """Mistakes in a call typed by hand that would make it pass for the wrong reason."""
+def input_mistakes(call: Call) -> Iterator[str]:
+    """Yield the mistakes in a call typed by hand that would make it pass for the wrong reason."""
     is_watched = any(custom.applies_to(rule, call.tool) for rule in call.config.rules)
     if call.tool not in _JUDGED_TOOLS and not is_watched:
-        yield f"No rule judges `{call.tool}`. The built-in ones know {', '.join(_JUDGED_TOOLS)}."
+        tools = ", ".join(_JUDGED_TOOLS)
+        yield f"No rule judges `{call.tool}`. The built-in rules judge these tools: {tools}."
     if call.tool in SHELL_TOOLS and "command" not in call.input:
         yield 'That input has no command. Write it as {"command": "ls"}.'
     if call.agent in ROLES:
@@ -50,7 +51,7 @@ def slips(call: Call) -> Iterator[str]:
 
 
 def failed_examples(repo: Checkout, config: Config) -> list[str]:
-    """A line for each example that its own rule judges otherwise than it says."""
+    """Return a line for each example that its own rule does not judge as the example says."""
     failures = []
     for rule in config.rules:
         for expected, examples in rule["examples"].items():
@@ -65,7 +66,7 @@ def failed_examples(repo: Checkout, config: Config) -> list[str]:
 
 
 def _matches(rule: dict[str, Any], example: str, repo: Checkout, config: Config) -> bool:
-    """An example is a command, a path or some content, as the rule's kind has it."""
+    """Return whether a rule matches an example: a command, a path or content, by its kind."""
     if rule["kind"] == "content":
         return custom.run_pattern(rule, [[example]]) is not None
     if rule["kind"] == "file_path":

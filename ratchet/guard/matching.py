@@ -24,7 +24,7 @@ _MAX_CLUSTER = 5
 _MAX_SKIPPED_WORDS = 8
 
 
-class Command:
+class CommandLine:
     """A program's arguments, as one rule reads them. `operands` follow the subcommand."""
 
     def __init__(
@@ -57,7 +57,8 @@ class Command:
             names = _names(spelling, value_options)
             if not spelling.startswith("--") and len(spelling) > 2:  # As in `-XDELETE`.
                 self.options.append((arg[1], None, arg[2:]))
-            self.options += [(name, value if equals else None, following) for name in names]
+            attached = value if equals else None
+            self.options += [(name, attached, following) for name in names]
             if equals or not following or following.startswith("-") or names[-1] in flags:
                 continue
             if names[-1] in value_options or arg == "-h":
@@ -66,18 +67,21 @@ class Command:
                 self._doubtful.add(len(self.words))
 
     def has(self, *names: str) -> bool:
-        """Whether one of the options is on. `--dry-run=none` is not."""
+        """Return whether one of the options is on. `--dry-run=none` is not."""
         return any(
             name in names and (value or "").lower() not in _SWITCHED_OFF
             for name, value, _ in self.options
         )
 
     def values(self, *names: str) -> list[str]:
-        return [
-            following if value is None else value
-            for name, value, following in self.options
-            if name in names
-        ]
+        """Return each value of these options: the text after `=`, or else the next argument."""
+        found = []
+        for name, value, following in self.options:
+            if value is None:
+                value = following
+            if name in names:
+                found.append(value)
+        return found
 
     def asks_for_help(self) -> bool:
         if self.has("help", "?") or "/?" in self.words:
@@ -116,13 +120,15 @@ def verdicts(
     call: "Call", run: "Run", program: str, args: list[str], rules: "list[dict[str, Any]]"
 ) -> "Iterator[Verdict]":
     for rule in rules:
-        if matches(Command(call, run, program, args, rule["conditions"]), rule["conditions"]):
-            # What would happen on another machine is not known well enough to block it.
-            action = ASK if run.remote and rule["action"] == BLOCK else rule["action"]
+        if matches(CommandLine(call, run, program, args, rule["conditions"]), rule["conditions"]):
+            action = rule["action"]
+            if run.remote and action == BLOCK:
+                # What would happen on another machine is not known well enough to block it.
+                action = ASK
             yield Verdict(rule["id"], action, rule["message"])
 
 
-def matches(command: Command, conditions: "Conditions") -> bool:
+def matches(command: CommandLine, conditions: "Conditions") -> bool:
     ends = [command.end_of(subcommand) for subcommand in conditions.get("subcommand", [[]])]
     found = [end for end in ends if end is not None]
     if not found or command.asks_for_help():
@@ -143,7 +149,7 @@ def matches(command: Command, conditions: "Conditions") -> bool:
 
 
 def fits(word: str, patterns: "list[str] | tuple[str, ...]") -> bool:
-    """Whether the word, in any case, is one of the patterns. In those, `*` is any text."""
+    """Return whether the word, in any case, matches one of the patterns. `*` is any text."""
     word = word.lower()
     for pattern in patterns:
         start, star, _ = pattern.partition("*")
@@ -174,27 +180,28 @@ def _names(spelling: str, value_options: list[str]) -> list[str]:
     return [*names, name[-1]]
 
 
-def _has_operand(command: Command, patterns: list[str]) -> bool:
+def _has_operand(command: CommandLine, patterns: list[str]) -> bool:
     return any(fits(operand, patterns) for operand in command.operands)
 
 
-def _has_option(command: Command, option: "Setting") -> bool:
+def _has_option(command: CommandLine, option: "Setting") -> bool:
     names, patterns = option
     if not patterns:
         return command.has(*names)
     return any(fits(value, patterns) for value in command.values(*names))
 
 
-def _has_variable(command: Command, variable: "Setting") -> bool:
+def _has_variable(command: CommandLine, variable: "Setting") -> bool:
     names, patterns = variable
     for name in names:
         # Rake and make also take an assignment as an argument.
         given = [word[len(name) + 1 :] for word in command.words if word.startswith(f"{name}=")]
-        if fits(given[-1] if given else command.run.state.text(name), patterns):
+        value = given[-1] if given else command.run.state.text(name)
+        if fits(value, patterns):
             return True
     return False
 
 
-def _passes(command: Command, check: str) -> bool:
+def _passes(command: CommandLine, check: str) -> bool:
     module = __import__(f"ratchet.guard.checks.{check.replace('-', '_')}", fromlist=["holds"])
     return bool(module.holds(command))

@@ -34,7 +34,7 @@ def home_folder() -> str:
 
 
 def is_temp(path: str) -> bool:
-    """Whether a real path lies in a temp folder. A home folder that lies in one does not count."""
+    """Return whether a real path lies in a temp folder. A home folder there does not count."""
     home = home_folder()
     temps = [temp for temp in temp_folders() if paths.within(path, temp) and path != temp]
     if paths.within(path, home):
@@ -43,12 +43,12 @@ def is_temp(path: str) -> bool:
 
 
 def is_scratch(call: "Call", path: str) -> bool:
-    """Whether a real path is the agent's scratch space: in a temp folder, and not this repo's."""
+    """Return whether a real path is scratch space: in a temp folder, and not this repo's."""
     return is_temp(path) and call.checkout_of(path) is None
 
 
 def is_in_scratch_repo(call: "Call", path: str) -> bool:
-    """Whether a real path is scratch space, and so is the repo that it belongs to, if any.
+    """Return whether a real path is scratch space, and so is any repo that it belongs to.
 
     A linked worktree in a temp folder shares its branches with a repo that may lie elsewhere.
     """
@@ -59,7 +59,7 @@ def is_in_scratch_repo(call: "Call", path: str) -> bool:
 
 
 def is_hosts_own(path: str) -> bool:
-    """Whether a real path is, or lies in, a host's folder of plans, memory, tasks or results."""
+    """Return whether a real path is in a host's folder of plans, memory, tasks or results."""
     for host in hosts.every():
         folder = _real(host.config_folder())
         if not paths.within(path, folder):
@@ -71,7 +71,7 @@ def is_hosts_own(path: str) -> bool:
 
 
 def is_record_of_scratch(call: "Call", path: str) -> bool:
-    """Whether a real path is in Claude Code's records of sessions that ran in scratch space."""
+    """Return whether a real path is in Claude Code's records of sessions in scratch space."""
     projects = os.path.join(_real(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "projects")
     if not paths.within(path, projects):
         return False
@@ -83,25 +83,30 @@ def is_record_of_scratch(call: "Call", path: str) -> bool:
 
 
 def is_user_cache(path: str) -> bool:
-    """Whether a real path lies in one of the user's folders for tools' caches."""
+    """Return whether a real path lies in one of the user's folders for tools' caches."""
     folders = [*_USER_CACHES, os.environ.get("XDG_CACHE_HOME") or "~/.cache"]
     return any(paths.within(path, _real(folder)) for folder in folders)
 
 
 def is_cache(name: str) -> bool:
-    """Whether a path within a checkout is, or lies in, a cache that a tool makes again."""
+    """Return whether a path within a checkout is, or lies in, a cache that a tool makes again."""
     caches = _CACHE_NAMES.split()
     return any(part in caches or part.endswith(_CACHE_ENDINGS) for part in name.split("/"))
 
 
 def is_build_output(name: str) -> bool:
-    """Whether a path within a checkout is, or lies in, a folder named as build output is."""
+    """Return whether a path within a checkout is, or lies in, a folder named like build output."""
     return any(part in _OUTPUT_NAMES for part in name.split("/"))
 
 
 def _record_name(folder: str) -> str:
     """Return the name under which Claude Code keeps the sessions that started in a folder."""
-    return "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in folder)
+    name = ""
+    for letter in folder:
+        if not (letter.isascii() and letter.isalnum()):
+            letter = "-"
+        name += letter
+    return name
 
 
 def _begins_with(names: list[str], pattern: list[str]) -> bool:

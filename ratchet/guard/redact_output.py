@@ -11,7 +11,7 @@ from ratchet.guard.redact import TOKEN_PREFIXES
 from ratchet.guard.secret_names import is_secret_variable
 
 _MASK = "***"
-# The guard lets an agent print `NEXT_TOKEN`. The log is for ever, so it takes no such chance.
+# The guard lets an agent print `NEXT_TOKEN`. The log is permanent, so it hides that too.
 _ALWAYS_SECRET = ("_TOKEN", "_PAT", "_API_KEY", "_SECRET", "_PASSWORD")
 # A shorter value is a switch, and hiding each `1` would ruin the output.
 _SHORTEST_SECRET = 8

@@ -51,7 +51,7 @@ _NEVER_HARMLESS_WORDS = {"SECRET", "PASSWORD", "PRIVATE", "ACCESS", "API", "AUTH
 
 
 def is_env_file(path: str) -> bool:
-    """Whether a path, or a glob, names `.env` or `.env.*` and not a template of one."""
+    """Return whether a path, or a glob, names `.env` or `.env.*` and not a template of one."""
     name = os.path.basename(path).lower().lstrip("*")
     is_env = name == ".env" or name.startswith((".env.", ".env*"))
     # Some people call their virtual environment `.env`.
@@ -89,12 +89,12 @@ def is_folder_of_secrets(path: str) -> bool:
 
 
 def may_be_key_file(path: str) -> bool:
-    """Whether the file's extension is one that private keys share with certificates."""
+    """Return whether the file's extension is one that private keys share with certificates."""
     return path.lower().endswith(_KEY_EXTENSIONS)
 
 
 def is_secret_variable(name: str) -> bool:
-    """Whether an environment variable is named like `GITHUB_TOKEN` or `STRIPE_SECRET_KEY`."""
+    """Return whether a variable is named like `GITHUB_TOKEN` or `STRIPE_SECRET_KEY`."""
     name = name.upper()
     if not name.endswith(_SECRET_ENDINGS):
         return False
@@ -105,7 +105,7 @@ def is_secret_variable(name: str) -> bool:
 
 
 def has_password(value: str) -> bool:
-    """Whether a value is an address with a password in it, as a database's URL often is."""
+    """Return whether a value is an address with a password in it, such as a database's URL."""
     authority = value.partition("://")[2].partition("/")[0]
     login, at, _ = authority.rpartition("@")
     return bool(at and login.partition(":")[2])

@@ -35,7 +35,9 @@ def split(text: str, *, comments: tuple[str, ...], quoted_names: str = "") -> li
 
 def _after(text: str, closer: str, start: int) -> int:
     at = text.find(closer, start)
-    return len(text) if at < 0 else at + len(closer)
+    if at < 0:
+        return len(text)
+    return at + len(closer)
 
 
 def _after_string(text: str, start: int) -> int:
@@ -44,5 +46,7 @@ def _after_string(text: str, start: int) -> int:
     while at < len(text) and text[at] != quote:
         # In standard SQL a backslash escapes nothing, so `'\';` is a whole string.
         is_escape = text[at] == "\\" and not text.startswith((f"{quote};", f"{quote})"), at + 1)
-        at += 2 if is_escape else 1
+        if is_escape:
+            at += 1
+        at += 1
     return at + 1

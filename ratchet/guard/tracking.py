@@ -40,7 +40,7 @@ class Tracking:
         self._user_folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
 
     def may_track(self, path: str) -> bool:
-        """False only if git is sure to track nothing at or under the path."""
+        """Return False only if git is sure to track nothing at or under the path."""
         if not path:
             return True
         index = self._searchable_index()
@@ -64,7 +64,7 @@ class Tracking:
         return self._answers[path]
 
     def files_changed_by(self, touch: Touch) -> "Iterator[str]":
-        """What the touch would create, change or remove, of all that git does not ignore."""
+        """Yield the files that the touch would create, change or remove, except ignored ones."""
         root = self._checkout.root
         is_missing = UNKNOWN not in touch.path and not os.path.lexists(touch.path)
         if touch.path.endswith(paths.FOUND) or (
@@ -76,8 +76,10 @@ class Tracking:
             if path.partition("/")[0] == ".git" or self.ignores(path):
                 continue
             full = os.path.join(root, path)
-            goes_whole = touch.verb != WRITE and os.path.isdir(full) and not os.path.islink(full)
-            if goes_whole and seen < _MAX_LOOKED_AT:
+            takes_whole_folder = (
+                touch.verb != WRITE and os.path.isdir(full) and not os.path.islink(full)
+            )
+            if takes_whole_folder and seen < _MAX_LOOKED_AT:
                 waiting += [f"{path}/{name}".lstrip("/") for name in os.listdir(full)]
             else:
                 yield path
@@ -92,7 +94,7 @@ class Tracking:
         return git.attempt(self._checkout.root, "rev-parse", "--quiet", "--verify", "HEAD").ok
 
     def is_mid_operation(self) -> bool:
-        """Whether a merge, a rebase or the like has stopped half way."""
+        """Return whether a merge, a rebase or the like has stopped half way."""
         return any(os.path.exists(os.path.join(self._checkout.git_dir, n)) for n in _OPERATIONS)
 
     def in_conflict(self, path: str) -> bool:
@@ -110,7 +112,9 @@ class Tracking:
             index = _read(self._checkout.git_dir, "index")
             # Index versions 2 and 3 hold each path whole. A split index holds only some.
             if index[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and b"link\0\0" not in index:
-                self._index = index.lower() if self._ignores_case() else index
+                if self._ignores_case():
+                    index = index.lower()
+                self._index = index
         return self._index
 
     def _is_in(self, index: bytes, name: bytes) -> bool:
@@ -171,7 +175,9 @@ class Tracking:
 
     def _folded(self, text: str) -> str:
         """Return the text as git compares it. With `core.ignorecase`, git folds only ASCII."""
-        return os.fsdecode(os.fsencode(text).lower()) if self._ignores_case() else text
+        if self._ignores_case():
+            return os.fsdecode(os.fsencode(text).lower())
+        return text
 
     def _read_config(self) -> tuple[bool, bool]:
         """Return whether git's settings are out of the ordinary, and whether git ignores case."""
@@ -191,7 +197,7 @@ class Tracking:
         return self._config
 
     def _excluded(self, path: str) -> bool:
-        """By the rules of gitignore(5): what an ignored folder holds cannot be taken back."""
+        """Apply the rules of gitignore(5), by which all that an ignored folder holds is ignored."""
         names = path.split("/")
         for end in range(1, len(names) + 1):
             is_folder = end < len(names) or os.path.isdir(os.path.join(self._checkout.root, path))
@@ -207,11 +213,11 @@ class Tracking:
                 if pattern.endswith("/") and not is_folder:
                     continue
                 pattern = pattern.removesuffix("/")
-                if (
-                    wildcard.matches_path(pattern.removeprefix("/"), inside)
-                    if "/" in pattern
-                    else wildcard.matches(pattern, inside.rpartition("/")[2])
-                ):
+                if "/" in pattern:
+                    is_match = wildcard.matches_path(pattern.removeprefix("/"), inside)
+                else:
+                    is_match = wildcard.matches(pattern, inside.rpartition("/")[2])
+                if is_match:
                     return not line.startswith("!")
         return False
 
@@ -223,10 +229,14 @@ class Tracking:
                 files = [(self._user_folder, "git", "ignore"), shared, *files]
             text = "\n".join(os.fsdecode(_read(*parts)).lstrip("\ufeff") for parts in files)
             text = self._folded(text)
-            lines = [line for line in text.splitlines() if line and not line.startswith("#")]
-            self._patterns[folder] = [
-                line if line.endswith("\\ ") else line.rstrip(" ") for line in lines
-            ]
+            patterns = []
+            for line in text.splitlines():
+                if not line or line.startswith("#"):
+                    continue
+                if not line.endswith("\\ "):
+                    line = line.rstrip(" ")
+                patterns.append(line)
+            self._patterns[folder] = patterns
         return self._patterns[folder]
 
 

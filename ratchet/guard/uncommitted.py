@@ -41,10 +41,12 @@ class Uncommitted:
     def new_file_in(self, folder: str) -> str | None:
         """Return an untracked file in a folder for which `edits_in` has found nothing."""
         found = self._work_in(folder)
-        return found.path if found else None
+        if found is None:
+            return None
+        return found.path
 
     def is_all_committed(self, path: str) -> bool:
-        """Whether git is sure to have all that is at or under a path, caches aside."""
+        """Return whether git is sure to have all that is at or under a path, except caches."""
         name = paths.relative(path, self._root)
         if not name:
             return False
@@ -82,7 +84,7 @@ class Uncommitted:
 
 
 def holds_files(path: str) -> bool:
-    """Whether a path is a file, or a folder with a file somewhere in it."""
+    """Return whether a path is a file, or a folder with a file somewhere in it."""
     return not os.path.isdir(path) or any(files for _, _, files in os.walk(path))
 
 

@@ -2,25 +2,25 @@
 
 from ratchet.shell.parser import Parser
 from ratchet.shell.scanner import WORD_ENDS
-from ratchet.shell.syntax import Command, Parameter, Pipeline, literal
+from ratchet.shell.syntax import Parameter, Pipeline, ShellCommand, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell.syntax import Script
 
 
-def read(parser: Parser, opener: str) -> Command:
+def read(parser: Parser, opener: str) -> ShellCommand:
     """Read the compound command that begins with `opener`, which is still unread."""
     expression = parser.arithmetic()
     if expression is not None:
-        command = Command("test")
+        command = ShellCommand("test")
         command.words.append(expression)
         return command
     parser.keyword(opener)
     return _READERS[opener](parser)
 
 
-def after_words(parser: Parser, command: Command) -> Command:
+def after_words(parser: Parser, command: ShellCommand) -> ShellCommand:
     """Read a `(` after a word: a function's definition, or syntax that is not Bash's."""
     start = parser.at
     parser.take("(")
@@ -38,16 +38,16 @@ def _required_body(parser: Parser, *closers: str) -> "tuple[Script, str]":
     return script, closer
 
 
-def _subshell(parser: Parser) -> Command:
-    return Command("subshell", _required_body(parser, ")")[0])
+def _subshell(parser: Parser) -> ShellCommand:
+    return ShellCommand("subshell", _required_body(parser, ")")[0])
 
 
-def _group(parser: Parser) -> Command:
-    return Command("group", _required_body(parser, "}")[0])
+def _group(parser: Parser) -> ShellCommand:
+    return ShellCommand("group", _required_body(parser, "}")[0])
 
 
-def _if(parser: Parser) -> Command:
-    command = Command("if")
+def _if(parser: Parser) -> ShellCommand:
+    command = ShellCommand("if")
     closer = "elif"
     while closer == "elif":
         condition = _required_body(parser, "then")[0]
@@ -58,12 +58,12 @@ def _if(parser: Parser) -> Command:
     return command
 
 
-def _while(parser: Parser) -> Command:
-    return Command("while", _required_body(parser, "do")[0], _required_body(parser, "done")[0])
+def _while(parser: Parser) -> ShellCommand:
+    return ShellCommand("while", _required_body(parser, "do")[0], _required_body(parser, "done")[0])
 
 
-def _for(parser: Parser) -> Command:
-    command = Command("for")
+def _for(parser: Parser) -> ShellCommand:
+    command = ShellCommand("for")
     expression = parser.arithmetic()
     if expression is not None:
         command.words.append([Parameter("", quoted=True, operand=expression)])
@@ -92,8 +92,8 @@ def _for(parser: Parser) -> Command:
     return command
 
 
-def _case(parser: Parser) -> Command:
-    command = Command("case")
+def _case(parser: Parser) -> ShellCommand:
+    command = ShellCommand("case")
     command.words.append(parser.word())
     parser.skip_lines()
     parser.well_formed &= parser.keyword("in")
@@ -115,9 +115,9 @@ def _case(parser: Parser) -> Command:
     return command
 
 
-def _double_brackets(parser: Parser) -> Command:
+def _double_brackets(parser: Parser) -> ShellCommand:
     """Read `[[ ]]`, in which the signs that elsewhere redirect or join only compare."""
-    command = Command("test")
+    command = ShellCommand("test")
     while not parser.keyword("]]"):
         if parser.peek() in ("", ";"):
             parser.well_formed = False
@@ -129,22 +129,22 @@ def _double_brackets(parser: Parser) -> Command:
     return command
 
 
-def _function(parser: Parser) -> Command:
+def _function(parser: Parser) -> ShellCommand:
     name = literal(parser.word()) or ""
     parser.skip_blanks()
     parser.take_any(("()", "( )"))
     return _function_body(parser, name)
 
 
-def _function_body(parser: Parser, name: str) -> Command:
+def _function_body(parser: Parser, name: str) -> ShellCommand:
     parser.skip_lines()
     parser.deeper()
     body = parser.command()
     parser.depth -= 1
     parser.well_formed &= body.kind != "simple"
     if not name:  # A function without a name is zsh's, and runs at once.
-        return Command("group", [Pipeline([body])])
-    return Command("function", [Pipeline([body])], name=name)
+        return ShellCommand("group", [Pipeline([body])])
+    return ShellCommand("function", [Pipeline([body])], name=name)
 
 
 _READERS = {

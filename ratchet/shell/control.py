@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ratchet.shell.state import Outcome
-    from ratchet.shell.syntax import Command, Script
+    from ratchet.shell.syntax import Script, ShellCommand
     from ratchet.shell.walker import Walker
 
 
-def follow(walker: "Walker", command: "Command", state: State, streams: Streams) -> "Outcome":
+def follow(walker: "Walker", command: "ShellCommand", state: State, streams: Streams) -> "Outcome":
     if command.kind == "group":
         return walker.script(command.bodies[0], [state], streams)
     after = _FOLLOWERS[command.kind](walker, command, state, streams)
@@ -30,26 +30,30 @@ def call(walker: "Walker", argv: list[str], state: State, streams: Streams) -> "
     return after, after
 
 
-def _subshell(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _subshell(
+    walker: "Walker", command: "ShellCommand", state: State, streams: Streams
+) -> list[State]:
     was_activated = walker.activated_venv
     walker.script(command.bodies[0], [state], streams)
     walker.activated_venv = was_activated
     return [state]
 
 
-def _test(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _test(walker: "Walker", command: "ShellCommand", state: State, streams: Streams) -> list[State]:
     expander = Expander(walker, state, streams)
     for word in command.words:
         expander.text(word)
     return [state]
 
 
-def _function(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _function(
+    walker: "Walker", command: "ShellCommand", state: State, streams: Streams
+) -> list[State]:
     walker.functions[command.name] = command.bodies[0]
     return [state]
 
 
-def _if(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _if(walker: "Walker", command: "ShellCommand", state: State, streams: Streams) -> list[State]:
     ends: list[State] = []
     undecided = [state]
     bodies = command.bodies
@@ -73,14 +77,16 @@ def _branch(
     return ended
 
 
-def _case(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _case(walker: "Walker", command: "ShellCommand", state: State, streams: Streams) -> list[State]:
     ends = _test(walker, command, state, streams)
     for arm in command.bodies:
         ends = join(ends, *walker.script(arm, [state], streams))
     return ends
 
 
-def _while(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _while(
+    walker: "Walker", command: "ShellCommand", state: State, streams: Streams
+) -> list[State]:
     condition, body = command.bodies
     ends = [state]
     for turn in _turns(walker, _lines_read(condition, streams)):
@@ -104,7 +110,7 @@ def _lines_read(condition: "Script", streams: Streams) -> list[str]:
     return [line for line in lines if line] or [UNKNOWN]
 
 
-def _for(walker: "Walker", command: "Command", state: State, streams: Streams) -> list[State]:
+def _for(walker: "Walker", command: "ShellCommand", state: State, streams: Streams) -> list[State]:
     states = [state]
     values = Expander(walker, state, streams).arguments(command.words)
     walker.variable_origins[command.name] = walker.origins

@@ -1,7 +1,7 @@
 """Bash's grammar. Text that does not parse is passed over, so all that does parse is judged."""
 
 from ratchet.shell.scanner import NAME_CHARACTERS, WORD_ENDS, Scanner
-from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Text, literal
+from ratchet.shell.syntax import Parameter, Pipeline, Redirect, ShellCommand, Text, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class Parser(Scanner):
                 self._read_heredoc(redirect, strip_tabs)
             self.skip_blanks()
 
-    def command(self) -> Command:
+    def command(self) -> ShellCommand:
         token = self.token()
         if token not in _COMPOUND_OPENERS:
             return self._simple()
@@ -136,8 +136,8 @@ class Parser(Scanner):
     def _is_time_program(self) -> bool:
         return self.peek(6) == "time -" and self.peek(8) not in ("time -p ", "time -- ")
 
-    def _simple(self) -> Command:
-        command = Command("simple")
+    def _simple(self) -> ShellCommand:
+        command = ShellCommand("simple")
         start = end = self.at
         while True:
             if not (self._redirect(command) or self._assignment(command)):
@@ -154,7 +154,7 @@ class Parser(Scanner):
             return compounds.after_words(self, command)
         return command
 
-    def _assignment(self, command: Command) -> bool:
+    def _assignment(self, command: ShellCommand) -> bool:
         if command.words and literal(command.words[0]) not in DECLARERS:
             return False
         start = self.at
@@ -185,7 +185,7 @@ class Parser(Scanner):
         self.expect(")")
         return words
 
-    def _redirect(self, command: Command) -> bool:
+    def _redirect(self, command: ShellCommand) -> bool:
         start = self.at
         descriptor = self.span("0123456789")
         operator = ""

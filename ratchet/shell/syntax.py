@@ -49,7 +49,7 @@ class Redirect:
         self.target = target
 
 
-class Command:
+class ShellCommand:
     """One stage of a pipeline. What its fields hold depends on its kind:
 
     simple       assignments, words, and the source text
@@ -79,7 +79,9 @@ class Pipeline:
 
     __slots__ = ("background", "commands", "joiner", "negated")
 
-    def __init__(self, commands: list[Command], joiner: str = ";", negated: bool = False) -> None:
+    def __init__(
+        self, commands: list[ShellCommand], joiner: str = ";", negated: bool = False
+    ) -> None:
         self.commands = commands
         self.joiner = joiner
         self.negated = negated

@@ -24,7 +24,7 @@ from ratchet.shell.state import State, Streams, join
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell.state import Outcome, Value
-    from ratchet.shell.syntax import Command, Pipeline, Script, Substitution
+    from ratchet.shell.syntax import Pipeline, Script, ShellCommand, Substitution
 
     # The name of an environment variable, or the runs whose output was captured.
     Origin = str | list[Run]
@@ -213,7 +213,7 @@ class Walker:
             return failed, succeeded
         return succeeded, failed
 
-    def _command(self, command: "Command", states: list[State], streams: Streams) -> "Outcome":
+    def _command(self, command: "ShellCommand", states: list[State], streams: Streams) -> "Outcome":
         if len(states) > 1 and not self.has_time:
             states = states[:1]
         outcomes = []
@@ -234,7 +234,7 @@ class Walker:
             return outcomes[0]
         return join(*(passed for passed, _ in outcomes)), join(*(broke for _, broke in outcomes))
 
-    def _simple(self, command: "Command", state: State, streams: Streams) -> "Outcome":
+    def _simple(self, command: "ShellCommand", state: State, streams: Streams) -> "Outcome":
         own_words = command.words
         if self.is_zsh:
             from ratchet.shell import zsh
@@ -275,7 +275,7 @@ class Walker:
             streams.stdout.append(run)
         return programs.follow(run)
 
-    def _redirect(self, command: "Command", state: State, streams: Streams) -> Streams:
+    def _redirect(self, command: "ShellCommand", state: State, streams: Streams) -> Streams:
         """Return the command's streams, and record the files they open as a run of no program."""
         expander = Expander(self, state, streams)
         opener = Run(self, [], state, streams, command.source, self.wrappers)

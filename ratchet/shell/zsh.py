@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.shell import Run
     from ratchet.shell.expand import Expander
-    from ratchet.shell.syntax import Command, Word
+    from ratchet.shell.syntax import ShellCommand, Word
 
 
 def further_runs(in_zsh: "list[Run]", in_bash: "list[Run]") -> "list[Run]":
@@ -21,7 +21,7 @@ def _effect(run: "Run") -> tuple[str, ...]:
     return run.remote, run.cwd, *run.argv, *(touch.path for touch in run.touches)
 
 
-def words_of(command: "Command") -> "list[Word]":
+def words_of(command: "ShellCommand") -> "list[Word]":
     """Return the command's words without the target of `>!`, which only Bash takes for one."""
     targets = {id(redirect.target) for redirect in command.redirects}
     return [word for word in command.words if id(word) not in targets]

@@ -44,7 +44,7 @@ def test_an_entry_stops_its_own_examples(world, rule):
         call.work_out()
         assert any(
             list(matching.verdicts(call, run, program, args, [rule]))
-            for program, args, run in guard.call_programs(call)
+            for program, args, run in call.programs()
             if program in rule["conditions"]["program"]
         ), example
 

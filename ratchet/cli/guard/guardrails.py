@@ -54,7 +54,7 @@ def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
         raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
     output.show(verdict.line if verdict else "", _verdict_json(verdict))
-    _warn_of_slips(call)
+    _warn_of_mistakes(call)
     return EXIT_BLOCKED if verdict and verdict.action in (BLOCK, ASK) else 0
 
 
@@ -81,7 +81,7 @@ def explain(command: str, powershell: bool, agent: str, profile: str | None) -> 
     said = [f"{verdict.action}: {verdict.line}" for verdict in verdicts]
     lines += said or ["allow: no rule objects"]
     output.show(lines, {"commands": runs, "verdicts": [_verdict_json(v) for v in verdicts]})
-    _warn_of_slips(call)
+    _warn_of_mistakes(call)
 
 
 @guardrails.command("list", example="ratchet guardrails list")
@@ -246,9 +246,9 @@ def _settings(repo: checkout.Checkout, profile: str | None) -> config.Config:
     return settings
 
 
-def _warn_of_slips(call: Call) -> None:
-    for slip in inspection.slips(call):
-        output.warn(f"ratchet: {one_line(slip, 300)}")
+def _warn_of_mistakes(call: Call) -> None:
+    for mistake in inspection.input_mistakes(call):
+        output.warn(f"ratchet: {one_line(mistake, 300)}")
 
 
 def _block_json(entry: dict[str, Any]) -> dict[str, Any]:

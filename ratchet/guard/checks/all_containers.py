@@ -1,17 +1,17 @@
-"""Whether the operands come from a list of all containers, as in `docker rm $(docker ps -aq)`."""
+"""Checks whether the operands list all containers, as in `docker rm $(docker ps -aq)`."""
 
 from ratchet.guard import sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
     from ratchet.shell import Run
 
 _FILTERS = ("grep", "egrep", "rg", "head", "where-object")
 _NARROWING = ("-f", "--filter", "-l", "--latest", "-n", "--last", "-lq", "-ql", "-qf", "-aqf")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     feeders = sources.of_arguments(command.run)
     if any(run.name in _FILTERS and "-v" not in run.argv for run in feeders):
         return False

@@ -1,11 +1,11 @@
-"""Whether processes are picked by a name that many share, or all of a user's at once."""
+"""Checks whether processes are picked by a name that many share, or all of a user's at once."""
 
 from ratchet.guard import sources
 from ratchet.shell import UNKNOWN, options, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
     from ratchet.shell import Run
 
 # Runtimes, shells, agents, editors, browsers, servers and tools that run for many projects at once.
@@ -34,7 +34,7 @@ _PATTERN_SIGNS = str.maketrans("", "", "^$[]()\\*+?%'\"")
 _SEARCHERS = ("grep", "egrep", "rg", "awk", "findstr")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     run = command.run
     args = command.args
     if _sends_no_signal(args):
@@ -62,7 +62,7 @@ def _sends_no_signal(args: list[str]) -> bool:
 
 
 def _is_broad(pattern: str) -> bool:
-    """Whether the pattern, or one of its alternatives, is a common name or matches anything."""
+    """Return whether the pattern, or an alternative in it, is a common name or matches all."""
     if UNKNOWN in pattern or not pattern:
         return False
     for choice in pattern.replace("\\b", "").replace(".*", "").replace(",", "|").split("|"):
@@ -87,7 +87,8 @@ def _picks_broadly(run: "Run") -> bool:
         for arg in run.argv[1:]
         if not (arg.startswith("-") and arg[1:].lower().removeprefix("sig") in signals)
     ]
-    given = options.parse(args, _KILLALL if run.name == "killall" else _PGREP)
+    spec = _KILLALL if run.name == "killall" else _PGREP
+    given = options.parse(args, spec)
     if given.has("narrow", "one", "inert"):
         return False
     if not given.operands:
@@ -109,7 +110,7 @@ def _taskkill_is_broad(args: list[str]) -> bool:
 
 
 def _lists_broadly(feeders: "list[Run]") -> bool:
-    """Whether a pipeline lists processes by a broad name, and no later stage narrows the list."""
+    """Return whether a pipeline lists processes by a broad name that no stage narrows."""
     patterns = [pattern for run in feeders for pattern in _searched_for(run)]
     if not all(_is_broad(pattern) for pattern in patterns):
         return False

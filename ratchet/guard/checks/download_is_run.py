@@ -1,11 +1,11 @@
-"""Whether the command hands what it downloads to a shell or an interpreter as a script."""
+"""Checks whether the command hands what it downloads to a shell or an interpreter as a script."""
 
 from ratchet.guard import sources
 from ratchet.shell import UNKNOWN, WRITE, options, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
     from ratchet.shell import Run
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "nu")
@@ -26,7 +26,7 @@ _POWERSHELL_DOWNLOADS = (
 _SEPARATORS = str.maketrans("().$&|", "      ")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     run = command.run
     if run.name in _POWERSHELL:
         return _evaluates_download(command)
@@ -37,8 +37,8 @@ def holds(command: "Command") -> bool:
     return any(_runs(command, later) for later in sources.following(run) if later.argv)
 
 
-def _runs(command: "Command", later: "Run") -> bool:
-    """Whether a later run takes the download as its script."""
+def _runs(command: "CommandLine", later: "Run") -> bool:
+    """Return whether a later run takes the download as its script."""
     download = command.run
     if later.name == "eval":
         return _is_code(command, later, later.argv[1:])
@@ -55,7 +55,7 @@ def _runs(command: "Command", later: "Run") -> bool:
         return False
     if given.has("code"):
         return _is_code(command, later, given.operands)
-    script = "".join(given.operands[:1])
+    script = given.first_operand
     if not (given.has("stdin") or given.dashes == 0 or script in ("", "-", "/dev/stdin")):
         return _is_in_file(download, later, script)
     if "<" in later.source and download.source in later.source:
@@ -63,7 +63,7 @@ def _runs(command: "Command", later: "Run") -> bool:
     return download in sources.of_input(command.call, later)
 
 
-def _is_code(command: "Command", later: "Run", operands: list[str]) -> bool:
+def _is_code(command: "CommandLine", later: "Run", operands: list[str]) -> bool:
     is_unknown = "".join(operands[:1]).startswith(UNKNOWN)
     return is_unknown and command.run in sources.of_arguments(later)
 
@@ -75,8 +75,8 @@ def _is_in_file(download: "Run", later: "Run", name: str) -> bool:
     return any(touch.verb == WRITE and touch.path == path for touch in download.touches)
 
 
-def _evaluates_download(command: "Command") -> bool:
-    """Whether this is `Invoke-Expression` on a download. The parser has made it `pwsh -Command`."""
+def _evaluates_download(command: "CommandLine") -> bool:
+    """Return whether this is `Invoke-Expression`, parsed as `pwsh -Command`, on a download."""
     run = command.run
     if _words(run.source)[:1] not in (["iex"], ["invoke-expression"]):
         return False

@@ -1,11 +1,11 @@
-"""Whether a copy goes to a local path, and not to a bucket or a remote such as `s3://x`."""
+"""Checks whether a copy goes to a local path, and not to a bucket or a remote such as `s3://x`."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     # The last operand may be an option's value, so all that follow the source count.
     return all(_is_local(operand) for operand in command.operands[1:])
 

@@ -1,11 +1,11 @@
-"""Whether what the program prints reaches the agent."""
+"""Checks whether what the program prints reaches the agent."""
 
 from ratchet.guard import exposure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     return exposure.shows_output(command.run)

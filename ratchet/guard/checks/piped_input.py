@@ -1,11 +1,11 @@
-"""Whether the program is fed its input, as when `yes |` answers its questions."""
+"""Checks whether the program is fed its input, as when `yes |` answers its questions."""
 
 from ratchet.shell import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     return command.run.streams.stdin != UNKNOWN

@@ -1,17 +1,17 @@
-"""Whether a Redis client is told to delete every key."""
+"""Checks whether a Redis client is told to delete every key."""
 
 from ratchet.guard import sources
 from ratchet.shell.programs import outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
     from ratchet.shell import Run
 
 _FLUSHES = ("flushall", "flushdb")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     words = [word.lower() for word in command.words]
     if command.has("cluster"):
         return any(word in _FLUSHES for word in words)

@@ -1,4 +1,4 @@
-"""Whether a Mongo shell, or a framework's console, is given code that empties a collection."""
+"""Checks whether a Mongo shell or a framework's console gets code that empties a collection."""
 
 from ratchet.guard import sources, tokens
 from ratchet.guard.checks import sql_wipe
@@ -6,7 +6,7 @@ from ratchet.guard.checks.test_database import is_test_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 _ALWAYS = ("dropdatabase", "dropcollection", "drop", "truncate", "drop_table", "dropalltables")
 # These take a filter, and an empty one picks everything.
@@ -18,7 +18,7 @@ _RUN_SQL = ("execute", "exec_query", "statement", "unprepared")
 _LONGEST_CHAIN = 24
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     return any(_wipes(text) for text in sources.scripts(command.run, command.args))
 
 
@@ -46,7 +46,7 @@ def _wipes(script: str) -> bool:
 
 
 def _is_whole_set(before: list[str], method: str) -> bool:
-    """Whether the calls before a method name a model or a table, and nothing narrower."""
+    """Return whether the calls before a method name a model or a table, and nothing narrower."""
     chain: list[str] = []
     for token in reversed(before):
         if token in (";", "\n", "=", "{"):

@@ -1,4 +1,4 @@
-"""Whether a client is given SQL that drops or empties something, or rewrites every row."""
+"""Checks whether a client is given SQL that drops or empties something, or rewrites every row."""
 
 from ratchet.guard import sources, tokens
 from ratchet.guard.checks.test_database import is_test_name
@@ -6,7 +6,7 @@ from ratchet.shell import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 _VERBS = ("drop", "truncate", "delete", "update")
 # In `ALTER TABLE t DROP …`, these lose no rows.
@@ -20,7 +20,7 @@ _ALWAYS_TRUE = (["1", "=", "1"], ["true"], ["1"])
 _BLOCK_STARTS = ("begin", "then", "loop")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     return any(wipes(text) for text in sources.scripts(command.run, command.args))
 
 
@@ -53,7 +53,9 @@ def _statements(sql: str) -> list[list[str]]:
     lines = []
     for line in sql.split("\n"):
         is_own = line.lstrip().startswith(("\\", ".")) or line.strip().lower() in ("go", "/")
-        lines.append(";" if is_own else line)
+        if is_own:
+            line = ";"
+        lines.append(line)
     text = _without_dollar_tags("\n".join(lines))
     # What dollar signs quote is a string, unless it is the body of a `DO`, which runs at once.
     pieces = text.split("$$")
@@ -116,7 +118,10 @@ def _outside_brackets(statement: list[str]) -> list[str]:
     outer = []
     depth = 0
     for token in statement:
-        depth += (token == "(") - (token == ")")
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
         if depth < 0:
             break
         if depth == 0:
@@ -129,11 +134,13 @@ def _target(statement: list[str]) -> list[str]:
     words = [word.lstrip('"').lower() for word in statement[1:12] if word not in _FILLERS]
     if words[:1] in (["database"], ["schema"], ["keyspace"]):
         return [*words[1:2], ""]
-    return words[0:3:2] if words[1:2] == ["."] else words[:1]
+    if words[1:2] == ["."]:
+        return words[0:3:2]
+    return words[:1]
 
 
 def _is_throwaway(statement: list[str], created: set[tuple[str, ...]]) -> bool:
-    """Whether its one target is temporary, is for tests, or was created by this very script."""
+    """Return whether its one target is temporary, is for tests, or was made by this script."""
     if statement[0] in ("drop", "truncate") and "," in statement:
         return False
     target = _target(statement)

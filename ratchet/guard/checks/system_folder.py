@@ -1,4 +1,4 @@
-"""Whether an operand is the home folder, a system folder, or one that holds the user's keys."""
+"""Checks whether an operand is the home folder, a system folder, or one with the user's keys."""
 
 import os
 
@@ -7,7 +7,7 @@ from ratchet.shell import UNKNOWN, Match, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 _SYSTEM = (
     "bin", "boot", "dev", "etc", "lib", "lib64", "proc", "sbin", "sys", "usr", "system", "library",
@@ -18,11 +18,11 @@ _SHARED = ("home", "users", "var", "private", "applications", "volumes", "c")
 _IN_HOME = (".ssh", ".gnupg", ".config", ".local", "library", "documents", "desktop", "downloads")
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     return any(_is_vital(command, operand) for operand in command.operands)
 
 
-def _is_vital(command: "Command", operand: str) -> bool:
+def _is_vital(command: "CommandLine", operand: str) -> bool:
     if isinstance(operand, Match) and operand.sweeps:
         operand = operand.sweeps
     path = paths.absolute(command.run.cwd, operand.removesuffix("*") or ".")

@@ -1,10 +1,10 @@
-"""Whether a command is aimed at a test database, by a name, a URL or its environment."""
+"""Checks whether a command is aimed at a test database, by a name, a URL or its environment."""
 
 from ratchet.guard import sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.matching import Command
+    from ratchet.guard.matching import CommandLine
 
 _TEST_WORDS = ("test", "tests", "testing", "testdb", "e2e", "tmp", "temp", "scratch", "unittest")
 _LIVE_WORDS = ("prod", "production", "live")
@@ -17,7 +17,7 @@ _NO_DATABASE = (
 )  # fmt: skip
 
 
-def holds(command: "Command") -> bool:
+def holds(command: "CommandLine") -> bool:
     names = _names(command)
     if any(word in _LIVE_WORDS for name in names for word in _words(name)):
         return False
@@ -25,7 +25,7 @@ def holds(command: "Command") -> bool:
 
 
 def is_test_name(name: str) -> bool:
-    """Whether a word of the name says so: `shop_test` does, and `contest` does not."""
+    """Return whether a word of the name marks a test, as in `shop_test` but not `contest`."""
     return any(word.rstrip("0123456789") in _TEST_WORDS for word in _words(name))
 
 
@@ -35,7 +35,7 @@ def _words(name: str) -> list[str]:
     return last.lower().translate(_SEPARATORS).split()
 
 
-def _names(command: "Command") -> list[str]:
+def _names(command: "CommandLine") -> list[str]:
     """Return all that may name the database, in the command, its wrappers and its variables."""
     run = command.run
     names = [run.remote, *sources.variables_in(run.source)]

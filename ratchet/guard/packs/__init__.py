@@ -78,13 +78,15 @@ def _entries(pack: str, program: str) -> "list[Entry]":
 
 
 def _by_program(pack: str) -> "dict[str, list[Entry]]":
+    """Return each program's entries, with messages that name that program."""
     from ratchet.config.programs import required_starts
 
     programs: dict[str, list[Entry]] = {}
     for rule in read(pack):
-        needed = {key: rule[key] for key in ("id", "action", "message", "conditions")}
         names = rule["conditions"].pop("program")
-        entry = (required_starts(rule["conditions"]), marshal.dumps(needed))
+        starts = required_starts(rule["conditions"])
         for name in names:
-            programs.setdefault(name, []).append(entry)
+            needed = {key: rule[key] for key in ("id", "action", "conditions")}
+            needed["message"] = rule["message"].replace("This command", f"This `{name}` command")
+            programs.setdefault(name, []).append((starts, marshal.dumps(needed)))
     return programs

@@ -31,10 +31,15 @@ def objections(call: Call) -> "Objections":
             continue
         if path not in counts:
             holder = checkout.enclosing(path)
-            counts[path] = 0 if holder and holder.is_linked else _count_lines(path)
+            counts[path] = 0
+            if not (holder and holder.is_linked):
+                counts[path] = _count_lines(path)
         shown = len(range(counts[path])[touch.lines])
         if shown > limit and not (call.is_standard and _is_hosts_own(path)):
-            problem = f"This would print {shown:,} lines of {paths.shown(path)}, over {limit}."
+            problem = (
+                f"This would print {shown:,} lines of {paths.shown(path)}, "
+                f"and the limit is {limit}."
+            )
             yield BLOCK, f"{problem} {_INSTEAD}"
 
 
@@ -51,12 +56,18 @@ def _is_hosts_own(path: str) -> bool:
 
 
 def _count_lines(path: str) -> int:
-    """Of a huge file, the lines in its beginning, which are already too many."""
+    """Count a file's lines. In a huge file, stop once there are certainly too many."""
     try:
         with open(path, "rb", buffering=0) as file:
             lines, last = 0, b"\n"
-            while file.tell() < _MAX_BYTES and (chunk := file.read(1 << 16)):
-                lines, last = lines + chunk.count(b"\n"), chunk[-1:]
+            while file.tell() < _MAX_BYTES:
+                chunk = file.read(1 << 16)
+                if not chunk:
+                    break
+                lines += chunk.count(b"\n")
+                last = chunk[-1:]
     except OSError:
         return 0
-    return lines + (last not in (b"\n", b"\0"))
+    if last not in (b"\n", b"\0"):  # The last line has no line break.
+        lines += 1
+    return lines

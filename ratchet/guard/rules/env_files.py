@@ -20,20 +20,38 @@ _NOT_OPENED = ("exclude", "ignore", "skip", "title", "body", "message", "name", 
 
 def objections(call: Call) -> "Objections":
     if call.is_standard:
-        from ratchet.guard.rules import env_harm
+        return _standard_objections(call)
+    return _strict_objections(call)
 
-        yield from env_harm.objections(call)
-        return
+
+def _standard_objections(call: Call) -> "Objections":
+    from ratchet.guard.rules import env_harm
+
+    uses: list[tuple[Run | None, Touch]] = [(run, t) for run in call.runs for t in run.touches]
+    if not uses:  # The call is to a file tool, which runs no program.
+        uses = [(None, touch) for touch in call.touches]
+    for run, touch in uses:
+        name = _protected_name(call, touch)
+        if name is None:
+            continue
+        problem = env_harm.harm(call, run, touch, name)
+        if problem and not call.is_tracked(touch.path):
+            yield BLOCK, problem
+
+
+def _strict_objections(call: Call) -> "Objections":
     for touch in call.touches:
-        if name := protected_name(call, touch):
-            yield _block("read" if touch.verb == READ else "change", name)
+        name = _protected_name(call, touch)
+        if name:
+            doing = "read" if touch.verb == READ else "change"
+            yield _block(doing, name)
     for run in call.runs:
         for path in _given_to_unknown_program(run):
             if not places.is_scratch(call, paths.real(path)):
                 yield _block(f"let `{run.name}` read", _name(path))
 
 
-def protected_name(call: Call, touch: "Touch") -> str | None:
+def _protected_name(call: Call, touch: "Touch") -> str | None:
     """Return the name of the `.env` file that is touched, unless it is in scratch space."""
     found = [path for path in (touch.named, touch.path) if is_env_file(path)]
     if not found or touch.verb == CHMOD or places.is_scratch(call, touch.path):
@@ -51,13 +69,14 @@ def _block(doing: str, name: str) -> tuple[str, str]:
 
 
 def _given_to_unknown_program(run: "Run") -> list[str]:
-    """A program with no row in the table is taken to open an existing file that it is given."""
+    """Return the `.env` files given to a program with no row, which is taken to open them."""
     if programs.row_of(run.name):
         return []
     found = []
     for before, arg in zip(run.argv, run.argv[1:], strict=False):
         option, _, name = arg.rpartition("=")
-        option = option or (before if before.startswith("-") else "")
+        if not option and before.startswith("-"):
+            option = before
         path = paths.absolute(run.cwd, name)
         is_opened = not any(word in option for word in _NOT_OPENED)
         if is_opened and is_env_file(path) and os.path.isfile(path):

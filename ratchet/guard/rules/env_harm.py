@@ -3,14 +3,12 @@
 import os
 
 from ratchet.guard import exposure, filters, places
-from ratchet.guard.call import BLOCK, Call
-from ratchet.guard.rules.env_files import protected_name
+from ratchet.guard.call import Call
 from ratchet.guard.secret_names import is_env_file
 from ratchet.shell import READ, UNKNOWN, WRITE, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.guard.call import Objections
     from ratchet.shell import Run, Touch
 
 _COPIERS = ("cp", "install", "rsync", "dd")
@@ -19,34 +17,28 @@ _PACKERS = ("tar", "gtar", "bsdtar", "zip", "gzip", "bzip2", "xz")
 _MAX_BYTES = 64 * 1024
 
 
-def objections(call: Call) -> "Objections":
-    shown = exposure.shown_by_tool(call)
-    uses: list[tuple[Run | None, Touch]] = [(run, t) for run in call.runs for t in run.touches]
-    for run, touch in uses or [(None, touch) for touch in call.touches]:
-        name = protected_name(call, touch)
-        if name is None:
-            continue
-        if touch.verb != READ:
-            problem = _damage(call, run, touch, name)
-        elif run is not None:
-            problem = _leak(call, run, touch, name)
-        else:
-            problem = _shows(name) if touch in shown else None
-        if problem and not call.is_tracked(touch.path):
-            yield BLOCK, problem
+def harm(call: Call, run: "Run | None", touch: "Touch", name: str) -> str | None:
+    """Return the message for a touch that would leak or damage the named file, or None."""
+    if touch.verb != READ:
+        return _damage(call, run, touch, name)
+    if run is not None:
+        return _leak(call, run, touch, name)
+    if touch in exposure.shown_by_tool(call):
+        return _showing_message(name)
+    return None
 
 
-def _shows(name: str) -> str:
+def _showing_message(name: str) -> str:
     return (
         f"This would show values from {name}, which holds secrets. List its keys with "
-        f"`cut -d= -f1 {name}` instead, or `source` it to use them unseen."
+        f"`cut -d= -f1 {name}` instead, or `source` it to use the values without printing them."
     )
 
 
 def _damage(call: Call, run: "Run | None", touch: "Touch", name: str) -> str | None:
     if UNKNOWN not in touch.path and not os.path.lexists(touch.path):
         return None
-    if run and touch.verb == WRITE and (_only_adds(run, touch) or _waits_for_none(call, touch)):
+    if run and touch.verb == WRITE and (_only_adds(run, touch) or _only_if_missing(call, touch)):
         return None
     doing = "rewrite" if touch.verb == WRITE else "remove"
     return (
@@ -59,8 +51,8 @@ def _only_adds(run: "Run", touch: "Touch") -> bool:
     return run.name in ("", "tee", "touch") and not touch.replaces
 
 
-def _waits_for_none(call: Call, touch: "Touch") -> bool:
-    """Whether the write happens only if there is no such file, as in `[ -f .env ] || cp …`."""
+def _only_if_missing(call: Call, touch: "Touch") -> bool:
+    """Return whether the write happens only if the file is missing: `[ -f .env ] || cp …`."""
     for run in call.runs:
         if run.name not in ("test", "[") or not {"-f", "-e", "-s"} & set(run.argv):
             continue
@@ -73,29 +65,33 @@ def _leak(call: Call, run: "Run", touch: "Touch", name: str) -> str | None:
     if run.name == "git":
         return _git_leak(run, touch, name)
     if run.name in ("source", "."):
-        return _shows(name) if _prints_sourced_value(call, touch.path) else None
+        if _prints_sourced_value(call, touch.path):
+            return _showing_message(name)
+        return None
     if run.name == "xargs" and _xargs_prints(call, run):
-        return _shows(name)
+        return _showing_message(name)
     takers = [run]
     if not run.argv or filters.prints_values(run):
         if exposure.shows_output(run, filters.prints_values):
-            return _shows(name)
+            return _showing_message(name)
         carriers = exposure.carriers(run, filters.prints_values)
         takers = carriers + [reader for each in carriers for reader in exposure.readers(each)]
         copies = [path for each in carriers if each.argv for path in exposure.files_written(each)]
         if not all(_keeps_secret(call, path) for path in copies):
-            return _copies(name)
-    return _copies(name) if any(_takes_away(call, taker) for taker in takers) else None
+            return _copying_message(name)
+    if any(_copies_or_sends(call, taker) for taker in takers):
+        return _copying_message(name)
+    return None
 
 
-def _copies(name: str) -> str:
+def _copying_message(name: str) -> str:
     return (
-        f"This would copy {name}, which holds secrets, to where nothing guards them. "
+        f"This would copy {name}, which holds secrets, to a place where they are not protected. "
         "Copy it only to another .env file, or use .env.example instead."
     )
 
 
-def _takes_away(call: Call, run: "Run") -> bool:
+def _copies_or_sends(call: Call, run: "Run") -> bool:
     if run.name not in (*_COPIERS, "tee"):
         return run.name in _SENDERS or run.name in _PACKERS
     targets = [touch.path for touch in run.touches if touch.verb == WRITE]
@@ -105,7 +101,7 @@ def _takes_away(call: Call, run: "Run") -> bool:
 
 
 def _keeps_secret(call: Call, path: str) -> bool:
-    """Whether a copy at this path would be as well guarded as the file itself."""
+    """Return whether a copy at this path would be as well guarded as the file itself."""
     if path.startswith("/dev/"):
         return path == "/dev/null" or path.startswith("/dev/fd/")
     return is_env_file(path) and not places.is_scratch(call, path)
@@ -125,14 +121,16 @@ def _git_leak(run: "Run", touch: "Touch", name: str) -> str | None:
     if not exposure.shows_output(run, filters.prints_values):
         return None
     if "--no-index" in command.args or "--no-exclude-standard" in command.args:
-        return _shows(name)
+        return _showing_message(name)
     if command.verb not in ("show", "log", "cat-file") or not os.path.isdir(command.folder):
         return None
     from ratchet.vcs import git
 
     # Git can print an untracked file only if someone committed it once.
     history = git.attempt(command.folder, "log", "--all", "-1", "--format=%H", "--", touch.named)
-    return _shows(name) if history.text else None
+    if history.text:
+        return _showing_message(name)
+    return None
 
 
 def _prints_sourced_value(call: Call, path: str) -> bool:

@@ -73,7 +73,9 @@ def _overwriting(path: str, losses: "_Losses") -> "Objections":
 
 def _deletion(touch: Touch, losses: "_Losses") -> "Objections":
     path = touch.path
-    swept = touch.match.sweeps if touch.match and touch.recursive else None
+    swept = None
+    if touch.match and touch.recursive:
+        swept = touch.match.sweeps
     if swept and UNKNOWN not in swept:
         loss = losses.contents_loss(swept)
         if loss:
@@ -94,7 +96,7 @@ def _deletion(touch: Touch, losses: "_Losses") -> "Objections":
 
 
 def _new_files(folder: str, losses: "_Losses") -> "Objections":
-    """Ask, because only the person can tell new work from a run's leftovers."""
+    """Ask before new files are deleted: only the person can tell new work from leftovers."""
     name = losses.new_file_in(folder)
     if name:
         problem = f"This would delete new files in {paths.shown(folder)}, such as {name}."
@@ -116,7 +118,9 @@ def _unknown_deletion(touch: Touch, losses: "_Losses") -> "Objections":
     # A name that is wholly unknown may be empty, and then the folder itself goes.
     may_be_the_folder = not name.strip(UNKNOWN + "*") and not deeper.strip(UNKNOWN + "*/")
     if not folder or climbs or (may_be_the_folder and losses.tree_loss(folder)):
-        problem = f"What this deletes recursively ({paths.shown(path)}) cannot be worked out."
+        problem = (
+            f"The guard cannot tell what {paths.shown(path)} is, which this deletes recursively."
+        )
         yield ASK, f"{problem} Spell the path out instead."
 
 
@@ -144,7 +148,7 @@ class _Losses:
         return None
 
     def contents_loss(self, folder: str) -> str | None:
-        """Emptying a temp folder loses nothing, unless home or the repo lies in it."""
+        """Return the loss from emptying a folder. For a temp folder, only home or a repo counts."""
         if folder in places.temp_folders():
             return self._holds_too_much(folder)
         return self.tree_loss(folder)
@@ -158,17 +162,23 @@ class _Losses:
         if paths.within(path, self._call.repo.common_dir) and not path.endswith(".lock"):
             return f"part of the git directory. {_INSTEAD}"
         if self.is_outside(path):
-            return None if self._loses_nothing(path) else f"{_OUTSIDE}. {_INSTEAD}"
+            if self._loses_nothing(path):
+                return None
+            return f"{_OUTSIDE}. {_INSTEAD}"
         holder = self._holder_of_folder(path)
-        return holder.edits_in(path) if holder else None
+        if holder is None:
+            return None
+        return holder.edits_in(path)
 
     def new_file_in(self, path: str) -> str | None:
         """Return a file in a folder of this repo that git neither tracks nor ignores."""
         holder = self._holder_of_folder(path)
-        return holder.new_file_in(path) if holder else None
+        if holder is None:
+            return None
+        return holder.new_file_in(path)
 
     def is_outside(self, path: str) -> bool:
-        """Whether a path is outside the repo, the temp folders and the hosts' own folders."""
+        """Return whether a path is outside the repo, the temp folders and the hosts' folders."""
         if any(paths.within(path, root) for root in self._roots):
             return False
         if places.is_temp(path) or places.is_hosts_own(path):
@@ -176,7 +186,7 @@ class _Losses:
         return not places.is_record_of_scratch(self._call, path)
 
     def is_only_copy_outside(self, path: str) -> bool:
-        """Whether a path is a file outside the repo that neither git nor a tool can make again."""
+        """Return whether a path is a file outside the repo that git or a tool cannot restore."""
         if path.startswith(_KERNEL_FOLDERS) or not os.path.isfile(path) or os.path.islink(path):
             return False
         if not self.is_outside(path) or places.is_user_cache(path):
@@ -184,13 +194,13 @@ class _Losses:
         return not self._is_kept_by_another_repo(path)
 
     def _loses_nothing(self, path: str) -> bool:
-        """Whether `standard` lets a folder or a pattern's match go, though it is outside."""
+        """Return whether `standard` allows deleting a folder or a match outside the repo."""
         if not self._call.is_standard:
             return False
         return self._is_absent_from_own_folder(path) or self._is_kept_by_another_repo(path)
 
     def _is_absent_from_own_folder(self, path: str) -> bool:
-        """Whether a path is missing, and stays so, in the project that the session is in."""
+        """Return whether a path is missing, and stays so, in the session's own project."""
         folder = paths.real(self._call.cwd)
         if paths.within(self._home, folder) or not paths.within(path, folder):
             return False
@@ -223,7 +233,7 @@ class _Losses:
         return not self._is_ignored(path)
 
     def _is_ignored(self, path: str) -> bool:
-        """A clone in ignored output, such as a build's dependency, is not anyone's work."""
+        """Return whether git ignores the path. A clone there, such as a dependency, is no work."""
         holder = self._call.checkout_of(path)
         return holder is not None and self._uncommitted(holder).is_ignored(path)
 

@@ -22,7 +22,7 @@ class AssumedLosses:
         self.default_branch = default_branch
 
     def is_revision(self, name: str) -> bool:
-        """Whether an operand is known to name a commit, and not a file."""
+        """Return whether an operand is known to name a commit, and not a file."""
         return False
 
     def of_refused(self, apparent_harm: str) -> str | None:
@@ -45,7 +45,7 @@ class AssumedLosses:
         return "removes files with their uncommitted edits. Run it without -f instead."
 
     def of_cleaning(self, options: list[str], pathspecs: list[str]) -> str | None:
-        return "deletes untracked files for good. See them with -n, and remove yours by name."
+        return "deletes untracked files for good. List them with -n, and remove yours by name."
 
     def of_removing_worktree(self, name: str) -> str | None:
         return "removes a worktree with its uncommitted work. Commit there, and drop --force."

@@ -6,19 +6,32 @@ from ratchet.shell.programs.git import Invocation
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
-    from ratchet.guard.rules.git_inspection import Inspection
+    from ratchet.guard.rules.git_inspection import RepoInspection
     from ratchet.shell import Run
 
 _RUN_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
 _HOOK_SWITCHES = {"HUSKY": "0", "LEFTHOOK": "0", "HUSKY_SKIP_HOOKS": "1", "OVERCOMMIT_DISABLE": "1"}
-_ONLY_LOOK = ("", "status", "log", "diff", "show", "add", "rev-parse", "ls-files", "grep", "blame")
+_HARMLESS_VERBS = (
+    "",
+    "status",
+    "log",
+    "diff",
+    "show",
+    "add",
+    "rev-parse",
+    "ls-files",
+    "grep",
+    "blame",
+)
 
 
 def objections(call: Call) -> "Objections":
-    inspection: Inspection | None = None
+    inspection: RepoInspection | None = None
     for position, run in enumerate(call.runs):
-        git = Invocation(run) if run.name == "git" else None
-        if git is None or git.verb in _ONLY_LOOK:
+        if run.name != "git":
+            continue
+        git = Invocation(run)
+        if git.verb in _HARMLESS_VERBS:
             continue
         from ratchet.guard.rules import git_verbs
         from ratchet.guard.rules.git_assumed import AssumedLosses
@@ -33,7 +46,8 @@ def objections(call: Call) -> "Objections":
         # Only now, for the rare call that looks harmful, is it worth a look at the repo.
         from ratchet.guard.rules import git_inspection
 
-        inspection = inspection or git_inspection.Inspection(call)
+        if inspection is None:
+            inspection = git_inspection.RepoInspection(call)
         if inspection.is_in_scratch(position, git):
             continue
         if not skips_hooks:

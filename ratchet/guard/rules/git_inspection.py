@@ -18,7 +18,7 @@ _FILE_VERBS = ("checkout", "switch", "restore", "clean", "rm", "reset", "checkou
 _MAKE_NO_FOLDERS = ("", "builtins", "readers")
 
 
-class Inspection:
+class RepoInspection:
     """Looks at the repos of one call. A `position` is a command's place among the call's runs."""
 
     def __init__(self, call: Call) -> None:
@@ -27,7 +27,7 @@ class Inspection:
         self._count = 0
 
     def is_in_scratch(self, position: int, git: Invocation) -> bool:
-        """Whether all that a git command can harm is the agent's scratch space."""
+        """Return whether all that a git command can harm is the agent's scratch space."""
         self._count += 1
         if not self._has_time() or _reaches_beyond_its_repo(git):
             return False
@@ -38,7 +38,7 @@ class Inspection:
         """Return the harm that is left once the repo has been looked at."""
         if not self._has_time():
             return assumed_harm
-        if self._spoils_only_a_new_worktree(position, git):
+        if self._harms_only_a_new_worktree(position, git):
             return None
         if not self._call.is_standard:
             return assumed_harm
@@ -59,14 +59,14 @@ class Inspection:
         return harm
 
     def _can_be_saved(self, path: str) -> bool:
-        """Whether checkpoints are on and can hold a file."""
+        """Return whether checkpoints are on and can hold a file."""
         call = self._call
         if not call.can_save or call.checkout_of(path) is None:
             return False
         return os.lstat(path).st_size <= call.config.undo.max_file_mb * 1024 * 1024
 
     def _earlier(self, position: int) -> list[Run]:
-        """Return the runs before one, less its own twins: there is one for each possible state."""
+        """Return the earlier runs, without the copies of this one for other possible states."""
         runs = self._call.runs
         judged = runs[position]
         while position and runs[position - 1].argv == judged.argv:
@@ -98,8 +98,8 @@ class Inspection:
         was_entered = not os.path.isdir(self._call.runs[position].cwd)
         return not was_entered or all(map(_makes_no_folders, earlier))
 
-    def _spoils_only_a_new_worktree(self, position: int, git: Invocation) -> bool:
-        """Whether a command discards only files of a worktree that the same call has added."""
+    def _harms_only_a_new_worktree(self, position: int, git: Invocation) -> bool:
+        """Return whether a command discards only files of a worktree that this call added."""
         options = git_verbs.options_of(git)
         if git.verb == "worktree" and options.operands[:1] == ["remove"]:
             path = paths.real(paths.absolute(git.folder, options.operands[-1]))
@@ -146,7 +146,7 @@ def _makes_no_folders(run: Run) -> bool:
 
 
 def _may_make(run: Run, path: str) -> bool:
-    """Whether a run names a missing folder, or a missing one above it, and so may make it."""
+    """Return whether a run names a missing folder, or one above it, and so may make it."""
     if run.name == "mktemp":
         return "XXX" in path
     if _makes_no_folders(run) or run.name in ("rm", "rmdir"):

@@ -23,7 +23,10 @@ class CannotTell(Exception):
 
 
 class MeasuredLosses(AssumedLosses):
-    """Asks git. `runs` are those of the call, up to and including the one that is judged."""
+    """The answers of the `standard` profile, which come from asking git.
+
+    `runs` are those of the call, up to and including the one that is judged.
+    """
 
     def __init__(
         self, command: Invocation, default_branch: str, runs: list[Run], deadline: float
@@ -62,7 +65,8 @@ class MeasuredLosses(AssumedLosses):
     def of_forced_switch(self, target: str) -> str | None:
         steps, statuses = self._statuses([WHOLE_TREE])
         lost = [status.path for status in statuses if not status.is_untracked]
-        lost = lost or self._overwritten(steps, statuses, target, [WHOLE_TREE])
+        if not lost:
+            lost = self._overwritten(steps, statuses, target, [WHOLE_TREE])
         return _discards(lost)
 
     def of_restoring(
@@ -103,7 +107,9 @@ class MeasuredLosses(AssumedLosses):
                 lost.append(name)
         if not lost:
             return None
-        return f"deletes {_some(lost)} for good. Remove the files that you made by name instead."
+        return (
+            f"deletes {_first_few(lost)} for good. Remove the files that you made by name instead."
+        )
 
     def of_removing_worktree(self, name: str) -> str | None:
         if UNKNOWN in name:
@@ -156,7 +162,9 @@ class MeasuredLosses(AssumedLosses):
     def of_moving(self, branch: str, target: str) -> str | None:
         steps = self._steps_with_known_refs()
         lost = self._lost_commits(steps, branch, kept=[self._commit(steps, target)])
-        return f"drops {_commits(lost)} from {branch}. {_KEEP_COMMITS}" if lost else None
+        if not lost:
+            return None
+        return f"drops {_commits(lost)} from {branch}. {_KEEP_COMMITS}"
 
     def _named_files(self, pathspecs: list[str]) -> list[str]:
         """Return the real paths, if each pathspec is the plain name of one file."""
@@ -173,8 +181,12 @@ class MeasuredLosses(AssumedLosses):
     def _checkout(self) -> checkout.Checkout:
         command = self._command
         if command.other_paths or any(key.startswith(_STATUS_SETTINGS) for key in command.settings):
-            raise CannotTell("Its settings keep the guard from seeing what would be lost.")
-        found = checkout.find(self.folder) if os.path.isdir(self.folder) else None
+            raise CannotTell(
+                "The command's git settings keep the guard from checking what would be lost."
+            )
+        found = None
+        if os.path.isdir(self.folder):
+            found = checkout.find(self.folder)
         if found is None:
             raise CannotTell(f"There is no checkout to look at in {paths.shown(self.folder)} yet.")
         return found
@@ -192,7 +204,7 @@ class MeasuredLosses(AssumedLosses):
             step = paths.shown(" ".join(changer.argv[:2]) or changer.source[:60])
             raise CannotTell(
                 f"`{step}` comes first and may change what would be lost. "
-                "In a call of its own, this passes if it loses nothing."
+                "Run this git command in a call of its own: it passes if it loses nothing."
             )
 
     def _statuses(self, pathspecs: list[str]) -> tuple[EarlierSteps, list[git.FileStatus]]:
@@ -206,7 +218,7 @@ class MeasuredLosses(AssumedLosses):
             statuses = [status for status in statuses if status.is_untracked]
         hidden = git.assumed_unchanged(self.folder, *pathspecs)
         if hidden:
-            raise CannotTell(f"Git is set not to look for edits to {_some(hidden)}.")
+            raise CannotTell(f"Git is set not to look for edits to {_first_few(hidden)}.")
         return steps, statuses
 
     def _overwritten(
@@ -217,7 +229,7 @@ class MeasuredLosses(AssumedLosses):
         may_differ = tree is None or (steps.has_fetched and source != "HEAD")
         untracked = [status.path for status in statuses if status.is_untracked]
         if may_differ and untracked:
-            raise CannotTell(f"It may overwrite the untracked {_some(untracked)}.")
+            raise CannotTell(f"It may overwrite the untracked {_first_few(untracked)}.")
         if tree is None:
             return []
         root = self._checkout().root
@@ -233,11 +245,15 @@ class MeasuredLosses(AssumedLosses):
         files = [status.path for status in git.file_statuses(root)]
         files = [name for name in files if not places.is_cache(name)]
         if files:
-            return f"removes {root}, with uncommitted work in {_some(files)}. Commit there first."
+            return (
+                f"removes {root}, with uncommitted work in {_first_few(files)}. Commit there first."
+            )
         if there.branch():
             return None
         lost = git.commits_not_in(root, "HEAD", git.ref_tips(root).values())
-        return f"removes {root}, with {_commits(lost)}. {_KEEP_COMMITS}" if lost else None
+        if not lost:
+            return None
+        return f"removes {root}, with {_commits(lost)}. {_KEEP_COMMITS}"
 
     def _possible_heads(self, steps: EarlierSteps) -> list[str]:
         """Return the branches that the command may be on. A switch to one that is in use fails."""
@@ -284,10 +300,12 @@ class MeasuredLosses(AssumedLosses):
             if held and name != ref and self._survives(steps, name)
         }
         lost = git.commits_not_in(self.folder, tip, [*kept, *others.values()])
-        return [] if lost and self._is_merged(steps, others, tip) else lost
+        if lost and self._is_merged(steps, others, tip):
+            return []
+        return lost
 
     def _survives(self, steps: EarlierSteps, ref: str) -> bool:
-        """Whether a ref will still hold its commits after the earlier steps."""
+        """Return whether a ref will still hold its commits after the earlier steps."""
         if steps.has_pruned and ref.startswith("refs/remotes/"):
             return self._is_default(ref)
         return ref not in steps.dropped
@@ -298,7 +316,7 @@ class MeasuredLosses(AssumedLosses):
         return ref == f"refs/heads/{self.default_branch}"
 
     def _is_merged(self, steps: EarlierSteps, tips: dict[str, str], commit: str) -> bool:
-        """Whether a commit's work is on the default branch, here or on a remote."""
+        """Return whether a commit's work is on the default branch, here or on a remote."""
         defaults = {
             tip for ref, tip in tips.items() if self._is_default(ref) and ref not in steps.dropped
         }
@@ -318,15 +336,19 @@ def _known(pathspecs: list[str]) -> list[str]:
 
 
 def _discards(files: list[str]) -> str | None:
-    return f"discards uncommitted work in {_some(files)}. {_KEEP_FILES}" if files else None
+    if not files:
+        return None
+    return f"discards uncommitted work in {_first_few(files)}. {_KEEP_FILES}"
 
 
 def _commits(lines: list[str]) -> str:
     count = "1 commit" if len(lines) == 1 else f"{len(lines)} commits"
     subjects = [line[:60] for line in lines]
-    return f"{count} that no other branch, tag or remote holds ({_some(subjects)})"
+    return f"{count} that no other branch, tag or remote holds ({_first_few(subjects)})"
 
 
-def _some(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     shown = ", ".join(names[:3])
-    return shown if len(names) <= 3 else f"{shown} and {len(names) - 3} more"
+    if len(names) <= 3:
+        return shown
+    return f"{shown} and {len(names) - 3} more"

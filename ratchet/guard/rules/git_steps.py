@@ -17,9 +17,9 @@ from ratchet.vcs import checkout
 # The kinds of program whose every change to a file the walker has recorded.
 _KNOWN_KINDS = ("", "builtins", "readers", "find", "writers", "network")
 _INTERPRETERS = ("perl", "ruby", "sqlite3")
-_OTHER_LOOKERS = ("ps", "pgrep", "hostname", "clear", "tput", "nproc", "uptime")
-_GH_LOOKERS = ("view", "list", "status", "checks", "diff", "watch")
-_GIT_LOOKERS = (
+_OTHER_READERS = ("ps", "pgrep", "hostname", "clear", "tput", "nproc", "uptime")
+_GH_READERS = ("view", "list", "status", "checks", "diff", "watch")
+_GIT_READERS = (
     "status log diff show rev-parse rev-list ls-files ls-tree ls-remote grep blame describe "
     "shortlog show-ref show-branch for-each-ref merge-base cherry cat-file check-ignore name-rev "
     "range-diff diff-tree diff-index diff-files count-objects fsck reflog version help"
@@ -76,29 +76,30 @@ class EarlierSteps:
         if run.name == "git":
             self._git(run, Invocation(run))
         elif not _is_understood(run, following):
-            self._anything(run)
+            self._may_change_anything(run)
         for touch in run.touches:
             is_absent = UNKNOWN not in touch.path and not os.path.lexists(touch.path)
             if touch.verb != READ and not (touch.verb == DELETE and is_absent):
                 self._write(run, touch.path)
 
-    def _anything(self, run: Run) -> None:
+    def _may_change_anything(self, run: Run) -> None:
+        """Record that the run may have changed the files, the refs and the remote."""
         self.changes_files = self.changes_refs = self.changes_remote = run
 
     def _write(self, run: Run, path: str) -> None:
         root = self._here.root
         if path.startswith(UNKNOWN) or paths.within(path, self._here.common_dir):
             if not path.endswith(".lock"):
-                self._anything(run)
+                self._may_change_anything(run)
         elif paths.within(path, root) and not self._tracking.ignores(paths.relative(path, root)):
             self.changes_files = run
 
     def _git(self, run: Run, git: Invocation) -> None:
-        if not git.verb or git.verb in _GIT_LOOKERS.split():
+        if not git.verb or git.verb in _GIT_READERS.split():
             return
         is_in_new_worktree = any(paths.within(paths.real(git.folder), root) for root in self._added)
         if UNKNOWN in git.folder or git.other_paths or is_in_new_worktree:
-            self._anything(run)
+            self._may_change_anything(run)
             return
         there = checkout.find(git.folder)
         options = git_verbs.options_of(git)
@@ -115,7 +116,7 @@ class EarlierSteps:
 
     def _with_remote(self, run: Run, git: Invocation) -> None:
         options = parse(git.args, "-p|--prune")
-        subcommand = "".join(options.operands[:1])
+        subcommand = options.first_operand
         if git.verb == "remote" and subcommand in ("", "show", "get-url"):
             return
         if git.verb == "push":
@@ -142,7 +143,7 @@ class EarlierSteps:
         names = options.operands
         if git.verb == "worktree":
             if options.has("-B") or names[:1] == ["move"]:
-                self._anything(run)
+                self._may_change_anything(run)
             elif names[:1] == ["add"] and len(names) > 1:
                 self._added.append(paths.real(paths.absolute(git.folder, names[1])))
                 self._write(run, self._added[-1])
@@ -187,7 +188,7 @@ class EarlierSteps:
         elif git.verb in _COMMIT_MAKERS:
             self._commit(run, git, options)
         elif git.verb != "config" or len(options.operands) > 1:
-            self._anything(run)
+            self._may_change_anything(run)
 
     def _commit(self, run: Run, git: Invocation, options: Options) -> None:
         self.changes_files = run
@@ -198,18 +199,18 @@ class EarlierSteps:
         self._move(run, self.heads[-1], rewrites=git.verb == "rebase" or options.has("--amend"))
 
     def _stash(self, run: Run, options: Options) -> None:
-        subcommand = "".join(options.operands[:1]) or "push"
+        subcommand = options.first_operand or "push"
         if subcommand in ("push", "save"):
             is_partial = options.has("-p", "--patch", "-k", "--keep-index", "-S", "--staged")
             names_paths = subcommand == "push" and len(options.operands) > 1
             self.has_stashed |= not is_partial and not names_paths
         elif subcommand == "branch":
-            self._anything(run)
+            self._may_change_anything(run)
         elif subcommand not in ("list", "show"):
             self.changes_files = run
 
     def _switch(self, run: Run, options: Options) -> None:
-        target = "".join(options.operands[:1])
+        target = options.first_operand
         branch = options.last("-b", "reset-branch")
         if target == "-" or UNKNOWN in target + branch:
             self.changes_refs = run
@@ -246,11 +247,11 @@ def split_revision(revision: str) -> tuple[str, str]:
 
 
 def _is_understood(run: Run, following: Run) -> bool:
-    """Whether the walker has recorded all that a run changes."""
-    if not run.argv or run.name in _OTHER_LOOKERS:
+    """Return whether the walker has recorded all that a run changes."""
+    if not run.argv or run.name in _OTHER_READERS:
         return True
     if run.name == "gh":
-        return any(word in _GH_LOOKERS for word in run.argv[1:3])
+        return any(word in _GH_READERS for word in run.argv[1:3])
     handler, _ = programs.row_of(run.name) or ("unknown", "")
     kind = handler.partition(".")[0]
     if kind in _KNOWN_KINDS:

@@ -27,25 +27,35 @@ _REWRITES = "rewrites shared history. Add a new commit instead, such as a `git r
 _OFF_PATHS = ("", "/dev/null", "nul", "/dev/null/")
 
 
-class _Command:
+class _GitCommand:
+    """A git command with its parsed options, and what to ask about its losses."""
+
     def __init__(self, git: Invocation, options: Options, losses: AssumedLosses) -> None:
         self.git = git
         self.options = options
         self.has = options.has
         self.operands = options.operands
-        self.subcommand = "".join(options.operands[:1])
+        self.subcommand = options.first_operand
         self.losses = losses
 
     def checkout(self) -> checkout.Checkout | None:
-        return None if UNKNOWN in self.git.folder else checkout.find(self.git.folder)
+        if UNKNOWN in self.git.folder:
+            return None
+        return checkout.find(self.git.folder)
 
     def current_branch(self) -> str | None:
+        if self.git.switched_to:
+            return self.git.switched_to
         found = self.checkout()
-        return self.git.switched_to or (found.branch() if found else None)
+        if found is None:
+            return None
+        return found.branch()
 
     def pathspecs(self, names: list[str]) -> list[str]:
         """Return the paths that the command is for: all, if a file or a prompt will say which."""
-        return [WHOLE_TREE] if self.has("from-file") or (self.has("-p") and not names) else names
+        if self.has("from-file") or (self.has("-p") and not names):
+            return [WHOLE_TREE]
+        return names
 
 
 def options_of(git: Invocation) -> Options:
@@ -64,11 +74,11 @@ def harm(git: Invocation, losses: AssumedLosses) -> str | None:
     if options.has("no-verify"):
         return SKIPS_HOOKS
     check, _ = _VERBS[git.verb]
-    return check(_Command(git, options, losses))
+    return check(_GitCommand(git, options, losses))
 
 
 def checkout_names_files(git: Invocation, options: Options) -> bool:
-    """Whether a `git checkout` is for files, and does not switch branch."""
+    """Return whether a `git checkout` is for files, and does not switch branch."""
     if options.has("-p", "from-file", "side"):
         return True
     operands = options.operands
@@ -83,11 +93,11 @@ def checkout_names_files(git: Invocation, options: Options) -> bool:
     return is_path and (name == "." or not is_branch(git.folder, name))
 
 
-def _no_harm(command: _Command) -> None:
-    """The verb does harm only by skipping hooks."""
+def _no_harm(command: _GitCommand) -> None:
+    """Return nothing, for a verb that does harm only by skipping hooks."""
 
 
-def _reset(command: _Command) -> str | None:
+def _reset(command: _GitCommand) -> str | None:
     if not command.has("--hard", "--merge"):
         return None
     dashes = command.options.dashes
@@ -97,17 +107,19 @@ def _reset(command: _Command) -> str | None:
     return command.losses.of_reset(command.subcommand or "HEAD")
 
 
-def _switch(command: _Command) -> str | None:
+def _switch(command: _GitCommand) -> str | None:
     target = command.subcommand or "HEAD"
     if command.has("force"):
         loss = command.losses.of_forced_switch(target)
         if loss:
             return loss
     reset = command.options.last("reset-branch")
-    return command.losses.of_moving(reset, target) if reset else None
+    if reset:
+        return command.losses.of_moving(reset, target)
+    return None
 
 
-def _checkout(command: _Command) -> str | None:
+def _checkout(command: _GitCommand) -> str | None:
     if command.has("side", "-m") and _is_resolving_conflicts(command):
         return None
     if not checkout_names_files(command.git, command.options):
@@ -122,7 +134,7 @@ def _checkout(command: _Command) -> str | None:
     )
 
 
-def _restore(command: _Command) -> str | None:
+def _restore(command: _GitCommand) -> str | None:
     staged = command.has("--staged")
     if staged and not command.has("--worktree"):
         return None
@@ -135,14 +147,14 @@ def _restore(command: _Command) -> str | None:
     return command.losses.of_restoring(names, source, staged=staged, resolving=command.has("side"))
 
 
-def _is_resolving_conflicts(command: _Command) -> bool:
+def _is_resolving_conflicts(command: _GitCommand) -> bool:
     from ratchet.guard.tracking import Tracking
 
     found = command.checkout()
     return bool(found and Tracking(found).is_mid_operation())
 
 
-def _clean(command: _Command) -> str | None:
+def _clean(command: _GitCommand) -> str | None:
     if not (command.has("-f", "-i") or "clean.requireforce" in command.git.settings):
         return None
     selection = [flag for flag in ("-d", "-x", "-X") if command.has(flag)]
@@ -153,13 +165,13 @@ def _clean(command: _Command) -> str | None:
     return command.losses.of_cleaning(selection, command.operands)
 
 
-def _stash(command: _Command) -> str | None:
+def _stash(command: _GitCommand) -> str | None:
     if command.subcommand in ("drop", "clear"):
         return "throws stashed work away. Use `git stash pop` or `apply`, or leave it there."
     return None
 
 
-def _branch(command: _Command) -> str | None:
+def _branch(command: _GitCommand) -> str | None:
     forced = command.has("-f")
     if (command.has("-D") or (forced and command.has("-d"))) and not command.has("-r"):
         return command.losses.of_deleting(command.operands)
@@ -172,9 +184,11 @@ def _branch(command: _Command) -> str | None:
     return None
 
 
-def _push(command: _Command) -> str | None:
+def _push(command: _GitCommand) -> str | None:
     remote = command.options.last("--repo") or command.subcommand
-    refspecs = command.operands[0 if command.has("--repo") else 1 :]
+    refspecs = command.operands
+    if not command.has("--repo"):
+        refspecs = refspecs[1:]
     if command.has("--prune"):
         return DELETES_FROM_REMOTE
     deleted = [spec for spec in refspecs if spec.lstrip("+").startswith(":") and spec != ":"]
@@ -189,17 +203,19 @@ def _push(command: _Command) -> str | None:
     if not command.has("--force-with-lease"):
         return None
     targets = [refspec.rpartition(":")[2] for refspec in refspecs] or ["HEAD"]
-    branches = [
-        command.current_branch() if name in ("HEAD", "@") else name.removeprefix("refs/heads/")
-        for name in targets
-    ]
+    branches: set[str | None] = set()
+    for name in targets:
+        if name in ("HEAD", "@"):
+            branches.add(command.current_branch())
+        else:
+            branches.add(name.removeprefix("refs/heads/"))
     default_branch = command.losses.default_branch
-    if command.has("--all") or {default_branch, "*"} & set(branches):
+    if command.has("--all") or default_branch in branches or "*" in branches:
         return f"rewrites {default_branch}, the default branch. Push a topic branch instead."
     return None
 
 
-def _worktree(command: _Command) -> str | None:
+def _worktree(command: _GitCommand) -> str | None:
     if command.subcommand == "remove" and command.has("-f"):
         return command.losses.of_removing_worktree("".join(command.operands[1:2]))
     reset = command.options.last("-B")
@@ -208,54 +224,63 @@ def _worktree(command: _Command) -> str | None:
     return None
 
 
-def _reflog(command: _Command) -> str | None:
-    return _ERASES_RECOVERY if command.subcommand in ("expire", "delete", "drop") else None
+def _reflog(command: _GitCommand) -> str | None:
+    if command.subcommand in ("expire", "delete", "drop"):
+        return _ERASES_RECOVERY
+    return None
 
 
-def _gc(command: _Command) -> str | None:
+def _gc(command: _GitCommand) -> str | None:
     expiries = [value for key, value in command.git.settings.items() if "expire" in key]
     at_once = {"now", "all", "0"} & {*expiries, *command.options.values("--prune")}
-    return _ERASES_RECOVERY if at_once else None
+    if at_once:
+        return _ERASES_RECOVERY
+    return None
 
 
-def _update_ref(command: _Command) -> str | None:
+def _update_ref(command: _GitCommand) -> str | None:
     name, target = [*command.operands, "", ""][:2]
     if command.has("-d") and name.startswith("refs/heads/"):
         return command.losses.of_deleting([name.removeprefix("refs/heads/")])
     if command.has("-d"):
         return "deletes a ref even if it is not merged. Use `git branch -d` instead."
-    branch = command.current_branch() if name == "HEAD" else name.partition("refs/heads/")[2]
-    return command.losses.of_moving(branch, target) if branch else None
+    branch: str | None = name.partition("refs/heads/")[2]
+    if name == "HEAD":
+        branch = command.current_branch()
+    if not branch:
+        return None
+    return command.losses.of_moving(branch, target)
 
 
-def _remove(command: _Command) -> str | None:
+def _remove(command: _GitCommand) -> str | None:
     if command.has("-f") and not command.has("--cached"):
         return command.losses.of_removing(command.pathspecs(command.operands))
     return None
 
 
-def _read_tree(command: _Command) -> str | None:
+def _read_tree(command: _GitCommand) -> str | None:
     if command.has("--reset") and command.has("-u"):
         return command.losses.of_forced_switch(command.subcommand or "HEAD")
     return None
 
 
-def _checkout_index(command: _Command) -> str | None:
+def _checkout_index(command: _GitCommand) -> str | None:
     if not command.has("-f") or command.has("--prefix"):
         return None
     return command.losses.of_restoring(command.operands or [WHOLE_TREE], "")
 
 
-def _submodule(command: _Command) -> str | None:
+def _submodule(command: _GitCommand) -> str | None:
     if command.subcommand in ("deinit", "update") and command.has("-f"):
         return command.losses.of_restoring(command.operands[1:] or [WHOLE_TREE], "")
     return None
 
 
-def _config(command: _Command) -> str | None:
+def _config(command: _GitCommand) -> str | None:
     words = [word.lower() for word in command.operands if word != "set"]
-    turns_off = words[:1] == ["core.hookspath"] and len(words) > 1 and words[1] in _OFF_PATHS
-    return SKIPS_HOOKS if turns_off else None
+    if len(words) > 1 and words[0] == "core.hookspath" and words[1] in _OFF_PATHS:
+        return SKIPS_HOOKS
+    return None
 
 
 _DRY = "dry-run|-n|--dry-run"
@@ -264,7 +289,7 @@ _FROM_FILE = "from-file|--pathspec-from-file="
 _SIDES = "side|--ours|--theirs"
 
 # An option that is harmless is listed only if it takes a value, or shares a prefix with another.
-_VERBS: "dict[str, tuple[Callable[[_Command], str | None], str]]" = {
+_VERBS: "dict[str, tuple[Callable[[_GitCommand], str | None], str]]" = {
     "reset": (_reset, "--hard --merge --mixed"),
     "checkout": (
         _checkout,

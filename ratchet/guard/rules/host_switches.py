@@ -34,7 +34,7 @@ def settings_changed(call: Call, touch: Touch) -> str | None:
 
 
 def switches_hooks_off(run: "Run") -> bool:
-    """Whether the run would disable or uninstall ratchet, or a host's hooks altogether."""
+    """Return whether the run would disable or uninstall ratchet, or all of a host's hooks."""
     words = [arg.lower() for arg in run.argv[1:]]
     if "--help" in words or "-h" in words:
         return False

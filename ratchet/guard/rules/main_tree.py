@@ -68,7 +68,8 @@ def _in_the_main_checkout(call: Call) -> "Objections":
             "Work in a worktree instead: `ratchet task claim ID --worktree`, or "
             f"`git worktree add {folder}/NAME -b NAME`."
         )
-    yield BLOCK, f"This would change {paths.shown(name) or 'files'} in the main checkout. {instead}"
+    shown = paths.shown(name) or "files"
+    yield BLOCK, f"This would change {shown} in the main checkout. {instead}"
 
 
 def _own_worktree(call: Call) -> str | None:
@@ -91,12 +92,16 @@ def _first_changed_file(call: Call, worktrees_folder: str) -> str | None:
         if not call.is_in_main(touch.path):
             continue
         for name in tracking.files_changed_by(touch):
-            if not (_is_open(call, name, worktrees_folder) or tracking.in_conflict(name)):
-                return name if tracking.has_commits() else None
+            if _is_exempt(call, name, worktrees_folder) or tracking.in_conflict(name):
+                continue
+            if not tracking.has_commits():  # No worktree can be made yet.
+                return None
+            return name
     return None
 
 
-def _is_open(call: Call, name: str, worktrees_folder: str) -> bool:
+def _is_exempt(call: Call, name: str, worktrees_folder: str) -> bool:
+    """Return whether any agent may change this file in the main checkout."""
     from ratchet.files import wildcard
 
     names = name.split("/")

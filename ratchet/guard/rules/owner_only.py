@@ -53,8 +53,9 @@ def objections(call: Call) -> "Objections":
     if call.tool in PROMPTING_TOOLS and UNDO_COMMAND in str(call.input):
         yield ASK, _UNDO
     for run in call.runs:
-        if run.name == "ratchet" and (what := _owner_privilege(run)):
-            yield BLOCK, f"Only the owner may {what}. {_INSTEAD}"
+        privilege = _owner_privilege(run) if run.name == "ratchet" else None
+        if privilege:
+            yield BLOCK, f"Only the owner may {privilege}. {_INSTEAD}"
         elif _undoes_too_much(call, run):
             yield ASK, _UNDO
         elif run.name == "git" and _stashes_config(call, run):
@@ -73,19 +74,21 @@ def _file_objections(call: Call, changes: list[Touch]) -> "Objections":
     for touch in changes:
         if paths.within(touch.path, state) or _covers(touch, state):
             problem = "This would change ratchet's state folder."
-            yield BLOCK, f"{problem} Use a ratchet command. {_INSTEAD}"
+            yield BLOCK, f"{problem} Use a ratchet command instead, or ask the owner."
         for path in rules:
             if any(_covers(touch, copy) for copy in _copies(call, touch, path)):
                 yield BLOCK, f"This would change the rules in {os.path.basename(path)}. {_INSTEAD}"
         if _changes_ratchet(call, touch, installed):
             yield BLOCK, f"This would change ratchet's own files in {installed}. {_INSTEAD}"
-        elif settings := _host_settings(call, touch):
+            continue
+        settings = _host_settings(call, touch)
+        if settings:
             problem = f"This would change {paths.shown(settings)}, which decides what hooks run."
             yield BLOCK, f"{problem} {_INSTEAD}"
 
 
 def _undoes_too_much(call: Call, run: "Run") -> bool:
-    """Whether a run undoes anything but named paths that the agent could as well write itself."""
+    """Return whether a run undoes anything but named paths that the agent may write itself."""
     if run.name.startswith(_HOST_HINTS):
         return any(arg.lstrip().startswith(UNDO_COMMAND) for arg in run.argv)
     if run.name != "ratchet" or "undo" not in run.argv:
@@ -154,10 +157,18 @@ def _covers(touch: Touch, path: str) -> bool:
 
 
 def _copies(call: Call, touch: Touch, path: str) -> list[str]:
-    """The file, and its copy in the touched worktree: a merge would bring that one home."""
-    holder = call.checkout_of(touch.path) if paths.within(path, call.repo.main) else None
-    twin = [os.path.join(holder.root, paths.relative(path, call.repo.main))] if holder else []
-    return [path, *twin, *([os.path.realpath(path)] if os.path.islink(path) else [])]
+    """Return the file, its link's target, and its copy in the touched worktree.
+
+    A merge would bring a change to that copy into the main checkout.
+    """
+    copies = [path]
+    if paths.within(path, call.repo.main):
+        holder = call.checkout_of(touch.path)
+        if holder:
+            copies.append(os.path.join(holder.root, paths.relative(path, call.repo.main)))
+    if os.path.islink(path):
+        copies.append(os.path.realpath(path))
+    return copies
 
 
 def _owner_privilege(run: "Run") -> str | None:
@@ -178,5 +189,6 @@ def _owner_privilege(run: "Run") -> str | None:
     of_hosts = [name for host in concerned for name in host.shell_variables]
     for name in (*of_hosts, *_IDENTITY_VARIABLES):
         if name in run.state.variables:
-            return f"set or clear {'the environment' if name == '*' else name} for ratchet"
+            subject = "the environment" if name == "*" else name
+            return f"set or clear {subject} for ratchet"
     return None

@@ -22,7 +22,7 @@ _MAX_BYTES = 256 * 1024
 
 
 def needs_no_environment(call: Call, run: "Run") -> bool:
-    """Whether the global Python would do just what the project's would."""
+    """Return whether the global Python would do just what the project's would."""
     args = run.argv[1:]
     if args and all(arg in _ONLY_ASK for arg in args):
         return True
@@ -54,7 +54,7 @@ def _is_standalone_module(module: str, options: Options) -> bool:
 
 
 def _is_standalone_script(call: Call, run: "Run", path: str) -> bool:
-    """A script in the repo is the project's code. Any other is judged by what it imports."""
+    """Return whether a script lies outside the repo and imports only the standard library."""
     if call.checkout_of(path):
         return False
     if path in run.walker.written:

@@ -39,14 +39,18 @@ def objections(call: Call) -> "Iterator[tuple[str, str, str]]":
             elif _is_tree_deletion(touch) and _outlives_the_run(run, touch.path):
                 problem = f"This would delete {_shown(touch)} recursively on {place}."
                 yield "fs-destructive", ASK, f"{problem} {_INSTEAD}"
-        harm = _git_harm(call, run) if run.name == "git" else None
+        if run.name != "git":
+            continue
+        harm = _git_harm(call, run)
         if harm:
             yield "git-destructive", ASK, f"On {place}, this {harm}"
 
 
 def _shown(touch: "Touch") -> str:
     path = touch.path.removeprefix(f"{UNKNOWN}/")
-    return paths.shown(path[1:] if path.startswith(remote.HOME) else path)
+    if path.startswith(remote.HOME):
+        path = path[1:]
+    return paths.shown(path)
 
 
 def _is_disk_write(touch: "Touch") -> bool:
@@ -65,14 +69,14 @@ def _is_tree_deletion(touch: "Touch") -> bool:
     if path.endswith((paths.FOUND, *_DISPOSABLE_ENDINGS)) or path.startswith(_PACKAGE_LISTS):
         return False
     if is_relative and names[-1] and not path.strip(UNKNOWN + "/") and not touch.match:
-        return False  # A name that is wholly unknown is not plainly anything.
+        return False  # A name that is wholly unknown is not plainly destructive.
     if path == UNKNOWN or any(name in _DISPOSABLE or "cache" in name.lower() for name in names):
         return False
     return not (is_relative and _BUILD_OUTPUT.intersection(names))
 
 
 def _outlives_the_run(run: "Run", path: str) -> bool:
-    """Whether the path may hold anything to lose. A new container has only what is mounted."""
+    """Return whether the path may hold anything to lose. A new container has only its mounts."""
     mounts = run.state.variables.get(remote.MOUNTS)
     if not isinstance(mounts, list):
         return True

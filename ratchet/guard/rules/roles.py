@@ -41,18 +41,24 @@ def objections(call: Call) -> "Objections":
     globs = call.config.roles.spec_tests
     trackings: dict[str, Tracking] = {}
     for touch in call.changes:
-        if (holder := call.checkout_of(touch.path)) is None:
+        holder = call.checkout_of(touch.path)
+        if holder is None:
             continue
         if holder.root not in trackings:
             trackings[holder.root] = Tracking(holder)
         for name in trackings[holder.root].files_changed_by(touch):
             # The second form is for a whole folder, as a formatter is given.
             is_spec = any(wildcard.selects(g, n) for g in globs for n in (name, f"{name}/*"))
-            if not (writes_spec_tests if is_spec else writes_the_rest):
-                yield BLOCK, f"This would change {paths.shown(name) or 'files'}. The {role} {limit}"
+            may_write = writes_spec_tests if is_spec else writes_the_rest
+            if not may_write:
+                shown = paths.shown(name) or "files"
+                yield BLOCK, f"This would change {shown}. The {role} {limit}"
                 return
-    for run in call.runs if ROLES[role] is _NOTHING else []:
-        if verb := git_write(call, run):
+    if ROLES[role] is not _NOTHING:
+        return
+    for run in call.runs:
+        verb = git_write(call, run)
+        if verb:
             yield BLOCK, f"`git {verb}` changes the repo. The {role} {limit}"
 
 
@@ -65,4 +71,6 @@ def git_write(call: Call, run: "Run") -> str | None:
     git = Invocation(run)
     only_looks = {"list", "show", "--dry-run", "--help"} & set(git.args[:1])
     is_here = call.checkout_of(paths.real(git.folder))
-    return git.verb if git.verb in _GIT_WRITES and is_here and not only_looks else None
+    if git.verb in _GIT_WRITES and is_here and not only_looks:
+        return git.verb
+    return None

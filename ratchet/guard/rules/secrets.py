@@ -28,7 +28,8 @@ _LIST_NAMES = "List only the names instead, as `env | cut -d= -f1` does."
 
 def objections(call: Call) -> "Objections":
     for touch in exposure.shown_by_tool(call):
-        if problem := _file_problem(call, touch, is_search=call.tool == "Grep"):
+        problem = _file_problem(call, touch, is_search=call.tool == "Grep")
+        if problem:
             yield BLOCK, problem
     for run in call.runs:
         for problem in _problems(call, run):
@@ -47,7 +48,9 @@ def _problems(call: Call, run: "Run") -> "Iterator[str]":
         if _is_secret(run, name) and exposure.shows_output(run):
             yield f"This would print the value of {name}, a secret. {_USE_THE_VARIABLE}"
     # A container's or a server's environment is often looked at, and nothing tells what it holds.
-    if filters.variables_listed(run) == ["*"] and _shows_secrets(run, sure=bool(run.remote)):
+    if filters.variables_listed(run) == ["*"] and _shows_secrets(
+        run, only_if_searched=bool(run.remote)
+    ):
         yield f"This would print the environment, with any secrets in it. {_LIST_NAMES}"
     if _lists_other_environments(run) and exposure.shows_output(run, filters.prints_values):
         yield "This would print other processes' environments. Run `ps` without `e` instead."
@@ -89,7 +92,7 @@ def _prints_file(run: "Run", touch: "Touch") -> bool:
 
 
 def _picks_headings(run: "Run") -> bool:
-    """Whether a search prints only the `[profile]` lines of a credential file."""
+    """Return whether a search prints only the `[profile]` lines of a credential file."""
     patterns = filters.search_patterns(run)
     if not patterns or any(arg.startswith(("-A", "-B", "-C")) for arg in run.argv):
         return False
@@ -102,8 +105,11 @@ def _is_secret(run: "Run", name: str) -> bool:
     return not run.remote and secret_names.has_password(os.environ.get(name, ""))
 
 
-def _shows_secrets(listing: "Run", sure: bool) -> bool:
-    """Whether a listing of the environment gets to the agent with a secret's value in it."""
+def _shows_secrets(listing: "Run", only_if_searched: bool) -> bool:
+    """Return whether a listing of the environment would show the agent a secret's value.
+
+    With `only_if_searched`, that counts only if the listing is searched for a secret.
+    """
 
     def passes(reader: "Run") -> bool:
         patterns = filters.search_patterns(reader)
@@ -112,7 +118,7 @@ def _shows_secrets(listing: "Run", sure: bool) -> bool:
         return filters.prints_values(reader)
 
     is_searched = any(filters.search_patterns(run) for run in exposure.carriers(listing, passes))
-    return (is_searched or not sure) and exposure.shows_output(listing, passes)
+    return (is_searched or not only_if_searched) and exposure.shows_output(listing, passes)
 
 
 def _finds_a_secret(listing: "Run", pattern: str) -> bool:
@@ -131,7 +137,7 @@ def _finds_a_secret(listing: "Run", pattern: str) -> bool:
 
 
 def _lists_other_environments(run: "Run") -> bool:
-    """`ps e` in BSD's style of options, and `ps -E` on macOS."""
+    """Return whether the run is `ps e` in BSD's style of options, or `ps -E` on macOS."""
     if run.name != "ps" or len(run.argv) < 2:
         return False
     first = run.argv[1]

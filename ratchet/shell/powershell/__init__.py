@@ -2,7 +2,7 @@
 
 from ratchet.shell.powershell import cmdlets
 from ratchet.shell.scanner import NAME_CHARACTERS, Scanner
-from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Substitution, Text, literal
+from ratchet.shell.syntax import Parameter, Pipeline, Redirect, ShellCommand, Substitution, Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,25 +68,25 @@ class _PowerShellParser(Scanner):
             self.at = start
             return Pipeline(self._stages(), joiner)
         self._skip()
-        command = Command("simple")
+        command = ShellCommand("simple")
         command.assignments.append((name, _values([Pipeline(self._stages())]), True))
         return Pipeline([command], joiner)
 
-    def _stages(self) -> list[Command]:
+    def _stages(self) -> list[ShellCommand]:
         stages = [self._command(piped=False)]
         while self.peek(2) != "||" and self.take("|"):
             self._skip(" \t\r\n")
             stages.append(self._command(piped=True))
         return stages
 
-    def _command(self, *, piped: bool) -> Command:
+    def _command(self, *, piped: bool) -> ShellCommand:
         start = self.at
         if self.peek(12).lower().replace(" ", "").startswith("foreach($"):
             return self._foreach()
         is_called = self.peek(2) != "&&" and bool(self.take_any(("&", ". ")))
         self._skip()
         is_value = not is_called and self.peek() in ("$", "'", '"', "(", "@", "[")
-        command = Command("simple")
+        command = ShellCommand("simple")
         blocks = self._arguments(command)
         command.source = self.text[start : self.at].strip()
         if is_value or cmdlets.name_of(command) in _BLOCK_KEYWORDS:
@@ -102,10 +102,10 @@ class _PowerShellParser(Scanner):
             return _with_blocks(command, blocks, piped=piped)
         return command
 
-    def _foreach(self) -> Command:
+    def _foreach(self) -> ShellCommand:
         self.until("$")
         self.take("$")
-        loop = Command("for", name=self._variable())
+        loop = ShellCommand("for", name=self._variable())
         self._skip()
         self.at += 2  # `in`
         loop.words = _values(self.script(")"))
@@ -116,7 +116,7 @@ class _PowerShellParser(Scanner):
         loop.bodies.append(body)
         return loop
 
-    def _arguments(self, command: Command) -> "list[Script]":
+    def _arguments(self, command: ShellCommand) -> "list[Script]":
         """Fill in the words and redirects. Returns the script blocks among them."""
         blocks = []
         while True:
@@ -228,15 +228,15 @@ def _values(script: "Script") -> "list[Word]":
     return [[Substitution(script, quoted=False)]]
 
 
-def _with_blocks(command: Command, blocks: "list[Script]", *, piped: bool) -> Command:
+def _with_blocks(command: ShellCommand, blocks: "list[Script]", *, piped: bool) -> ShellCommand:
     """Return a command that also runs its script blocks: in a pipeline, once for each `$_`."""
     if piped and command.source.lower().startswith(("where", "?")):
-        tests = Command("group", [pipeline for block in blocks for pipeline in block])
+        tests = ShellCommand("group", [pipeline for block in blocks for pipeline in block])
         tests.redirects.append(Redirect("", ">", [Text("/dev/null", quoted=True)]))
-        return Command("group", [Pipeline([tests]), Pipeline([command])])
+        return ShellCommand("group", [Pipeline([tests]), Pipeline([command])])
     body = [Pipeline([command])]
     for block in blocks:
-        body.append(Pipeline([Command("if", [Pipeline([cmdlets.simple(":")])], block)]))
+        body.append(Pipeline([ShellCommand("if", [Pipeline([cmdlets.simple(":")])], block)]))
     if not piped:
-        return Command("group", body)
-    return Command("while", [Pipeline([cmdlets.simple("read", "_")])], body)
+        return ShellCommand("group", body)
+    return ShellCommand("while", [Pipeline([cmdlets.simple("read", "_")])], body)

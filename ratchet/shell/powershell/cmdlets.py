@@ -1,6 +1,6 @@
 """Translates a cmdlet into the POSIX command that has the same effect on files."""
 
-from ratchet.shell.syntax import Command, Parameter, Pipeline, Redirect, Text, literal
+from ratchet.shell.syntax import Parameter, Pipeline, Redirect, ShellCommand, Text, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class _Arguments(dict[str, "list[Word]"]):
         return [as_path(word) for word in self.get(name, [])]
 
 
-def name_of(command: Command) -> str:
+def name_of(command: ShellCommand) -> str:
     """Return the command's first word in lower case, if that is plain text."""
     if not command.words:
         return ""
@@ -54,7 +54,7 @@ def name_of(command: Command) -> str:
     return name.lower()
 
 
-def translate(command: Command, *, piped: bool) -> Command:
+def translate(command: ShellCommand, *, piped: bool) -> ShellCommand:
     """Return the POSIX command that has the same effect as this one."""
     name = name_of(command)
     if name in _BY_NAME:
@@ -71,8 +71,8 @@ def translate(command: Command, *, piped: bool) -> Command:
     return command
 
 
-def simple(*words: "str | Word") -> Command:
-    command = Command("simple")
+def simple(*words: "str | Word") -> ShellCommand:
+    command = ShellCommand("simple")
     for word in words:
         if isinstance(word, str):
             command.words.append([Text(word, quoted=True)])
@@ -167,8 +167,8 @@ def _bind(words: "list[Word]", positions: list[str]) -> _Arguments:
     return arguments
 
 
-def _on_paths(*program: str) -> "Callable[[_Arguments], Command]":
-    def translator(arguments: _Arguments) -> Command:
+def _on_paths(*program: str) -> "Callable[[_Arguments], ShellCommand]":
+    def translator(arguments: _Arguments) -> ShellCommand:
         if arguments.piped and "path" not in arguments:
             return simple("xargs", *program, "--")
         return simple(*program, "--", *arguments.paths())
@@ -176,7 +176,7 @@ def _on_paths(*program: str) -> "Callable[[_Arguments], Command]":
     return translator
 
 
-def _remove(arguments: _Arguments) -> Command:
+def _remove(arguments: _Arguments) -> ShellCommand:
     for word in arguments.get("path", []):
         scope, _, name = (literal(word) or "").upper().partition(":")
         if scope == "ENV":
@@ -187,7 +187,7 @@ def _remove(arguments: _Arguments) -> Command:
     return _on_paths("rm", *flags)(arguments)
 
 
-def _list(arguments: _Arguments) -> Command:
+def _list(arguments: _Arguments) -> ShellCommand:
     return simple("find", *_search(arguments))
 
 
@@ -203,26 +203,26 @@ def _search(arguments: _Arguments) -> "list[str | Word]":
     return words
 
 
-def _get_content(arguments: _Arguments) -> Command:
+def _get_content(arguments: _Arguments) -> ShellCommand:
     for parameter, program in (("totalcount", "head"), ("tail", "tail")):
         if arguments.get(parameter):
             return simple(program, "-n", arguments[parameter][0], "--", *arguments.paths())
     return _on_paths("cat")(arguments)
 
 
-def _write(arguments: _Arguments) -> Command:
+def _write(arguments: _Arguments) -> ShellCommand:
     command = simple("echo", *arguments.get("value", []))
     operator = ">>" if arguments.keys() & {"append", "noclobber"} else ">"
     command.redirects = [Redirect("", operator, path) for path in arguments.paths()]
     return command
 
 
-def _append(arguments: _Arguments) -> Command:
+def _append(arguments: _Arguments) -> ShellCommand:
     arguments["append"] = []
     return _write(arguments)
 
 
-def _new_item(arguments: _Arguments) -> Command:
+def _new_item(arguments: _Arguments) -> ShellCommand:
     parts = [part for word in arguments.get("itemtype", []) for part in word]
     kind = "".join(part.value for part in parts if isinstance(part, Text))
     pieces = [*arguments.paths()[:1], *arguments.paths("name")[:1]]
@@ -232,8 +232,8 @@ def _new_item(arguments: _Arguments) -> Command:
     return simple(program, "--", _joined(pieces))
 
 
-def _transfer(program: str) -> "Callable[[_Arguments], Command]":
-    def translator(arguments: _Arguments) -> Command:
+def _transfer(program: str) -> "Callable[[_Arguments], ShellCommand]":
+    def translator(arguments: _Arguments) -> ShellCommand:
         target = arguments.paths("destination") or [[Text(".", quoted=True)]]
         return simple(program, "--", *arguments.paths(), *target[:1])
 
@@ -244,22 +244,22 @@ def _joined(pieces: "list[Word]") -> "Word":
     return [part for piece in pieces for part in (Text("/", quoted=True), *piece)][1:]
 
 
-def _start_process(arguments: _Arguments) -> Command:
+def _start_process(arguments: _Arguments) -> ShellCommand:
     line = simple("eval", *arguments.paths(), *arguments.get("argumentlist", []))
-    return Command("subshell", [Pipeline([line])])
+    return ShellCommand("subshell", [Pipeline([line])])
 
 
-def _evaluate(arguments: _Arguments) -> Command:
+def _evaluate(arguments: _Arguments) -> ShellCommand:
     return simple("pwsh", "-Command", *arguments.get("command", []))
 
 
-def _select(arguments: _Arguments) -> Command:
+def _select(arguments: _Arguments) -> ShellCommand:
     pattern: Word = [Parameter("", quoted=True, operand=_joined(arguments.get("pattern", [])))]
     return simple("grep", "-e", pattern, "--", *arguments.paths())
 
 
 # Names and aliases: their translator, and the parameters that may be given by position.
-CMDLETS: "dict[str, tuple[Callable[[_Arguments], Command], str]]" = {
+CMDLETS: "dict[str, tuple[Callable[[_Arguments], ShellCommand], str]]" = {
     "remove-item rm ri del erase rd rmdir": (_remove, "path"),
     "get-childitem gci ls dir": (_list, "path filter"),
     "get-content gc cat type more import-csv": (_get_content, "path"),
