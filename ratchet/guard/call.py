@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ratchet.config import Config
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
     # What a built-in rule yields: an action, and what is wrong with what to do instead.
     Objections = Iterator[tuple[str, str]]
@@ -74,9 +74,9 @@ class Call:
         self.can_save = config.undo.enabled
         # The real paths that a checkpoint must hold for the verdict to stand.
         self.must_save: list[str] = []
-        self.runs: list[Run] = []
+        self.runs: list[ProgramRun] = []
         # What `ssh`, `docker exec` and the like would run. Their files are not this machine's.
-        self.remote_runs: list[Run] = []
+        self.remote_runs: list[ProgramRun] = []
         self.touches: list[Touch] = []
         self.changes: list[Touch] = []
         self._checkouts: dict[str, checkout.Checkout | None] = {}
@@ -106,7 +106,7 @@ class Call:
         self.touches = list(distinct.values())
         self.changes = [touch for touch in self.touches if touch.verb != READ]
 
-    def programs(self) -> "Iterator[tuple[str, list[str], Run]]":
+    def programs(self) -> "Iterator[tuple[str, list[str], ProgramRun]]":
         """Yield each program that the call runs, here or elsewhere, with its arguments and run.
 
         An interpreter's script is a program too: `php artisan migrate` runs `artisan`.
@@ -175,7 +175,7 @@ class Call:
 
         return git.file_state(holder.root, name) in ("clean", "modified")
 
-    def _runs(self, command: str) -> "list[Run]":
+    def _runs(self, command: str) -> "list[ProgramRun]":
         if len(command.encode()) > MAX_COMMAND_BYTES:
             raise TooComplex
         from ratchet.shell import walker

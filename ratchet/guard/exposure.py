@@ -8,17 +8,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from ratchet.guard.call import Call
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
     from ratchet.shell.walker import Walker
 
     # Whether a program passes on the part of its input that is being followed.
-    Passes = Callable[[Run], bool]
+    Passes = Callable[[ProgramRun], bool]
 
 _MAX_FOLLOWED = 200
 _connections: "_Connections | None" = None
 
 
-def shows_output(run: "Run", passes: "Passes" = filters.prints_input) -> bool:
+def shows_output(run: "ProgramRun", passes: "Passes" = filters.prints_input) -> bool:
     """Return whether the run's output reaches the agent, through any pipes and substitutions."""
     return any(_prints_to_agent(carrier) for carrier in carriers(run, passes))
 
@@ -32,7 +32,7 @@ def shown_by_tool(call: "Call") -> "list[Touch]":
     return []
 
 
-def variables_printed(run: "Run") -> list[str]:
+def variables_printed(run: "ProgramRun") -> list[str]:
     """Return the names of the environment variables whose values the run itself would print."""
     listed = filters.variables_listed(run)
     if listed is not None:
@@ -42,7 +42,7 @@ def variables_printed(run: "Run") -> list[str]:
     return [origin for origin in run.origins if isinstance(origin, str)]
 
 
-def carriers(run: "Run", passes: "Passes") -> "list[Run]":
+def carriers(run: "ProgramRun", passes: "Passes") -> "list[ProgramRun]":
     """Return the run, and every later one whose output would hold what this one printed."""
     found = [run]
     for carrier in found:
@@ -57,7 +57,7 @@ def carriers(run: "Run", passes: "Passes") -> "list[Run]":
     return found
 
 
-def readers(run: "Run") -> "Iterator[Run]":
+def readers(run: "ProgramRun") -> "Iterator[ProgramRun]":
     """Yield the runs that read this one's output, from a pipe or from a file that it wrote."""
     connections = _connections_of(run.walker)
     if not run.argv:  # The shell itself has opened a file for a command's standard input.
@@ -68,12 +68,12 @@ def readers(run: "Run") -> "Iterator[Run]":
         yield from connections.by_file.get(path, [])
 
 
-def files_written(run: "Run") -> list[str]:
+def files_written(run: "ProgramRun") -> list[str]:
     """Return the files that the run's output is redirected to."""
     return _connections_of(run.walker).files.get(id(run.streams.stdout), [])
 
 
-def _quoters(run: "Run") -> "list[Run]":
+def _quoters(run: "ProgramRun") -> "list[ProgramRun]":
     """Return the runs that get this one's output in their words, through `$(…)` or `read`."""
     by_origin = _connections_of(run.walker).by_origin
     if run.argv or run.source.startswith("<"):  # `$(<file)` prints the file.
@@ -81,7 +81,7 @@ def _quoters(run: "Run") -> "list[Run]":
     return by_origin.get(id(run), [])
 
 
-def _prints_its_words(run: "Run") -> bool:
+def _prints_its_words(run: "ProgramRun") -> bool:
     """Return whether the run prints what the shell expanded in its arguments or a heredoc."""
     if run.name in ("echo", "print") or (run.name == "printf" and "-v" not in run.argv[:2]):
         return True
@@ -90,7 +90,7 @@ def _prints_its_words(run: "Run") -> bool:
     return has_heredoc and filters.prints_input(run)
 
 
-def _prints_to_agent(run: "Run") -> bool:
+def _prints_to_agent(run: "ProgramRun") -> bool:
     return bool(run.argv) and run.streams.stdout is None
 
 
@@ -109,10 +109,10 @@ class _Connections:
 
     def __init__(self, walker: "Walker") -> None:
         self.walker = walker
-        self.by_pipe: dict[int, list[Run]] = {}
-        self.by_first_feeder: dict[int, list[Run]] = {}
-        self.by_file: dict[str, list[Run]] = {}
-        self.by_origin: dict[int, list[Run]] = {}
+        self.by_pipe: dict[int, list[ProgramRun]] = {}
+        self.by_first_feeder: dict[int, list[ProgramRun]] = {}
+        self.by_file: dict[str, list[ProgramRun]] = {}
+        self.by_origin: dict[int, list[ProgramRun]] = {}
         self.files: dict[int, list[str]] = {}
         for path, pipe in walker.written.items():
             self.files.setdefault(id(pipe), []).append(path)

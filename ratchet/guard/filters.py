@@ -5,7 +5,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 SEARCHERS = ("grep", "egrep", "fgrep", "zgrep", "ggrep", "rg", "ag", "ack")
 _SEDS = ("sed", "gsed")
@@ -25,7 +25,7 @@ _JQ_SUMMARIES = ("keys", "keys[]", "keys_unsorted", "length", "type")
 _NAME_ESCAPES = ("\\w", "\\s", "\\b", "\\d")
 
 
-def prints_input(run: "Run") -> bool:
+def prints_input(run: "ProgramRun") -> bool:
     """Return whether some of what the run reads comes out again."""
     if run.name in ("echo", "printf"):
         return "xargs" in run.wrappers
@@ -49,7 +49,7 @@ def prints_input(run: "Run") -> bool:
     return not options.has("in-place")
 
 
-def prints_values(run: "Run") -> bool:
+def prints_values(run: "ProgramRun") -> bool:
     """Return whether the values of `NAME=value` lines come out again, and not just the names."""
     if not prints_input(run):
         return False
@@ -68,7 +68,7 @@ def prints_values(run: "Run") -> bool:
     return True
 
 
-def search_patterns(run: "Run") -> list[str]:
+def search_patterns(run: "ProgramRun") -> list[str]:
     """Return the patterns by which a search picks lines. There are none if it drops lines."""
     if run.name not in SEARCHERS:
         return []
@@ -78,11 +78,11 @@ def search_patterns(run: "Run") -> list[str]:
     return options.values("pattern") or options.operands[:1]
 
 
-def _is_line_loop(run: "Run") -> bool:
+def _is_line_loop(run: "ProgramRun") -> bool:
     return run.name in ("perl", "ruby") and programs.options_of(run).has("-n", "-p")
 
 
-def _splits_at_equals(run: "Run", option: str) -> bool:
+def _splits_at_equals(run: "ProgramRun", option: str) -> bool:
     return f"{option}=" in run.argv or programs.options_of(run).last(option) in ("=", "[=]")
 
 
@@ -91,7 +91,7 @@ def _is_short_prefix(amount: str) -> bool:
     return length.isdecimal() and len(length) < 3 and int(length) <= _HARMLESS_PREFIX
 
 
-def _follows_a_search(run: "Run") -> bool:
+def _follows_a_search(run: "ProgramRun") -> bool:
     stdin = run.streams.stdin
     return isinstance(stdin, list) and any(search_patterns(feeder) for feeder in stdin)
 
@@ -142,7 +142,7 @@ def _names_some_keys(pattern: str) -> bool:
     return any(character.isalpha() for character in outside_sets)
 
 
-def variables_listed(run: "Run") -> list[str] | None:
+def variables_listed(run: "ProgramRun") -> list[str] | None:
     """Return the variables that the run lists: `["*"]` for all, and None if it lists none."""
     args = run.argv[1:]
     if run.name == "printenv":

@@ -7,7 +7,7 @@ from ratchet.shell.programs.git import Invocation
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Call
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 # ToolSearch loads the board's MCP tools, and TaskStop ends a subagent or a job that still spends.
 _TOOLS = ("AskUserQuestion", "ToolSearch", "TaskStop")
@@ -33,7 +33,7 @@ def is_handoff(call: "Call") -> bool:
     return all(_is_handoff_step(run) for run in call.runs)
 
 
-def _is_handoff_step(run: "Run") -> bool:
+def _is_handoff_step(run: "ProgramRun") -> bool:
     touches = [touch for touch in run.touches if touch.path != "/dev/null"]
     # A variable such as PATH or GIT_EDITOR can make a harmless command start any other.
     if run.state.variables.keys() - {"OLDPWD"} or any(touch.verb != READ for touch in touches):

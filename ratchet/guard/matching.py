@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ratchet.guard.call import Call
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
     Conditions = dict[str, Any]
     # The spellings of an option or a variable, and patterns for its value.
@@ -28,7 +28,12 @@ class CommandLine:
     """A program's arguments, as one rule reads them. `operands` follow the subcommand."""
 
     def __init__(
-        self, call: "Call", run: "Run", program: str, args: list[str], conditions: "Conditions"
+        self,
+        call: "Call",
+        run: "ProgramRun",
+        program: str,
+        args: list[str],
+        conditions: "Conditions",
     ) -> None:
         self.call = call
         self.run = run
@@ -117,7 +122,7 @@ class CommandLine:
 
 
 def verdicts(
-    call: "Call", run: "Run", program: str, args: list[str], rules: "list[dict[str, Any]]"
+    call: "Call", run: "ProgramRun", program: str, args: list[str], rules: "list[dict[str, Any]]"
 ) -> "Iterator[Verdict]":
     for rule in rules:
         if matches(CommandLine(call, run, program, args, rule["conditions"]), rule["conditions"]):

@@ -6,7 +6,7 @@ from ratchet.shell.options import Options, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 # The options that take a value, which must not be read as a flag or as the task's id.
 _SPEC = (
@@ -32,20 +32,24 @@ _MAX_WRITES = 200
 
 
 def read(args: list[str]) -> Options:
-    """The operands begin with the command's words, such as `task` and `claim`."""
+    """Parse the arguments. The operands begin with the command's words, such as `task claim`."""
     return parse(args, _SPEC)
 
 
-def writes(runs: "list[Run]") -> list[tuple[str, str]]:
-    """Each `ratchet` write among the runs: its command's words, and the key of its task."""
+def writes(runs: "list[ProgramRun]") -> list[tuple[str, str]]:
+    """Return the command's words and the task's key for each `ratchet` write among the runs."""
     found = []
     for run in runs:
-        operands = read(run.argv[1:]).operands if run.name == "ratchet" else []
-        command, task = " ".join(operands[:2]), "".join(operands[2:3])
+        if run.name != "ratchet":
+            continue
+        operands = read(run.argv[1:]).operands
+        command = " ".join(operands[:2])
+        task = "".join(operands[2:3])
         if command in ("task claim", "task edit"):  # A worktree's path may stand before the id.
             task = next(filter(pending.task_key, operands[2:]), task)
         if command in _WRITES_TO_A_TASK:
-            found.append((command, pending.ANY_TASK if UNKNOWN in task else pending.task_key(task)))
+            key = pending.ANY_TASK if UNKNOWN in task else pending.task_key(task)
+            found.append((command, key))
         prefixes = (" ".join(operands[:length]) for length in (1, 2, 3))
         found += [(words, "") for words in set(prefixes) if words in _OTHER_WRITES]
     return found[:_MAX_WRITES]

@@ -5,14 +5,14 @@ from ratchet.shell import UNKNOWN, paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Call
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 # Only so many runs are looked at, so that time stays linear in the command's size.
 _REACH = 32
-_positions: "dict[Run, int]" = {}
+_positions: "dict[ProgramRun, int]" = {}
 
 
-def of_input(call: "Call", run: "Run") -> "list[Run]":
+def of_input(call: "Call", run: "ProgramRun") -> "list[ProgramRun]":
     """Return the runs of every stage that is piped into this one."""
     if isinstance(run.streams.stdin, list):
         return with_earlier_stages(run.streams.stdin)
@@ -27,7 +27,7 @@ def of_input(call: "Call", run: "Run") -> "list[Run]":
     return []
 
 
-def of_arguments(run: "Run") -> "list[Run]":
+def of_arguments(run: "ProgramRun") -> "list[ProgramRun]":
     """Return the runs whose output becomes arguments, by substitution, variable or `xargs`."""
     if not any(UNKNOWN in arg for arg in run.argv):
         return []
@@ -35,14 +35,14 @@ def of_arguments(run: "Run") -> "list[Run]":
     return with_earlier_stages([feeder for runs in captured[:_REACH] for feeder in runs[:_REACH]])
 
 
-def _piped_from_previous(run: "Run") -> "list[Run]":
+def _piped_from_previous(run: "ProgramRun") -> "list[ProgramRun]":
     before = [other for other in _earlier(run) if other.argv and other.source != run.source]
     if not before:
         return []
     return with_earlier_stages(before[-1].streams.stdout or [])
 
 
-def command_text(call: "Call", run: "Run") -> str:
+def command_text(call: "Call", run: "ProgramRun") -> str:
     """Return the whole command. Searching it counts as work, so that time stays linear."""
     text = call.field("command")
     run.walker.spend(len(text) // 32)
@@ -53,12 +53,12 @@ def _ends_in_pipe(text: str) -> bool:
     return text.rstrip(" \t\n\\(&").endswith("|")
 
 
-def of_file(run: "Run", name: str) -> "list[Run]":
+def of_file(run: "ProgramRun", name: str) -> "list[ProgramRun]":
     """Return the runs whose output the command itself has put in a file."""
     return run.walker.written.get(paths.real(paths.absolute(run.cwd, name)), [])
 
 
-def with_earlier_stages(runs: "list[Run]") -> "list[Run]":
+def with_earlier_stages(runs: "list[ProgramRun]") -> "list[ProgramRun]":
     found = runs[:_REACH]
     for run in found:
         if isinstance(run.streams.stdin, list) and len(found) < _REACH:
@@ -66,7 +66,7 @@ def with_earlier_stages(runs: "list[Run]") -> "list[Run]":
     return found
 
 
-def scripts(run: "Run", args: list[str]) -> list[str]:
+def scripts(run: "ProgramRun", args: list[str]) -> list[str]:
     """Return each text that a client may take for a script: arguments, input and new files."""
     from ratchet.shell.programs import outputs
 
@@ -95,18 +95,18 @@ def variables_in(source: str) -> list[str]:
     return names
 
 
-def _earlier(run: "Run") -> "list[Run]":
+def _earlier(run: "ProgramRun") -> "list[ProgramRun]":
     at = _position(run)
     return run.walker.runs[max(0, at - _REACH) : at]
 
 
-def following(run: "Run") -> "list[Run]":
+def following(run: "ProgramRun") -> "list[ProgramRun]":
     """Return the next runs of the command."""
     at = _position(run) + 1
     return run.walker.runs[at : at + _REACH]
 
 
-def _position(run: "Run") -> int:
+def _position(run: "ProgramRun") -> int:
     if run not in _positions:
         _positions.clear()
         _positions.update((other, at) for at, other in enumerate(run.walker.runs))

@@ -9,7 +9,7 @@ from ratchet.undo import markers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
     from ratchet.vcs.checkout import Checkout
 
 # Of a program's arguments, this many are looked at for a path into another checkout.
@@ -86,7 +86,7 @@ def _working_folders(call: Call) -> set[str]:
     return set(map(paths.real, folders))
 
 
-def _folders_of(run: "Run") -> list[str]:
+def _folders_of(run: "ProgramRun") -> list[str]:
     """Return where a program runs, and the paths that it is given, as by `make -C ../other`."""
     words = [word.rpartition("=")[2] for word in run.argv[1:_MAX_ARGUMENTS]]
     named = [word for word in words if ("/" in word or word == "..") and UNKNOWN not in word]

@@ -1,7 +1,7 @@
 """What a command would do, worked out from one parse. Nothing here ever executes it.
 
 `parser` turns text into the tree of `syntax`. `walker` follows that tree as a shell would and asks
-the table in `programs` what each program does. The result is the `Run`s and `Touch`es below.
+the table in `programs` what each program does. The results are `ProgramRun` and `Touch`, below.
 """
 
 import os
@@ -71,8 +71,8 @@ class Touch:
         self.replaces = False
 
 
-class Run:
-    """One program that would start. A wrapper and the command that it wraps are a Run each."""
+class ProgramRun:
+    """One program that would start. A wrapper and the command that it wraps are a run each."""
 
     def __init__(
         self,

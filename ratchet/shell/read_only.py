@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 # Whatever one of these writes, as `sort -o` does, the walker has recorded as a touch.
 _READERS = (
@@ -58,16 +58,16 @@ _RATCHET_READERS = (
 )  # fmt: skip
 
 
-def only_reads(runs: "list[Run]") -> bool:
+def only_reads(runs: "list[ProgramRun]") -> bool:
     """Return whether every run is of a program that is known to read, and none writes a file."""
     return all(_is_reader(run) and not _writes(run) for run in runs)
 
 
-def _writes(run: "Run") -> bool:
+def _writes(run: "ProgramRun") -> bool:
     return any(touch.verb != READ and touch.path != "/dev/null" for touch in run.touches)
 
 
-def _is_reader(run: "Run") -> bool:
+def _is_reader(run: "ProgramRun") -> bool:
     if not run.argv:  # It stands for the files that a redirection opens.
         return True
     folder = run.argv[0].rpartition("/")[0]
@@ -82,7 +82,7 @@ def _is_reader(run: "Run") -> bool:
     return f" {run.name} " in _READERS or f" {run.name} " in _WRAPPERS
 
 
-def _git_reads(run: "Run") -> bool:
+def _git_reads(run: "ProgramRun") -> bool:
     from ratchet.shell.programs.git import Invocation
 
     git = Invocation(run)
@@ -98,7 +98,7 @@ def _git_reads(run: "Run") -> bool:
     return subcommand in _GIT_SUBCOMMANDS.get(git.verb, ())
 
 
-def _ratchet_reads(run: "Run") -> bool:
+def _ratchet_reads(run: "ProgramRun") -> bool:
     options = parse(run.argv[1:], "--session=")
     words = " ".join(options.operands[:2])
     if words == "receipt":  # With an option, it can save the page.
@@ -106,7 +106,7 @@ def _ratchet_reads(run: "Run") -> bool:
     return words in _RATCHET_READERS or options.has("--help", "--version")
 
 
-def _sed_reads(run: "Run") -> bool:
+def _sed_reads(run: "ProgramRun") -> bool:
     """Accept only scripts that pick lines, because others can hold a `w` or an `e` command."""
     options = programs.options_of(run)
     if options.has("pattern-file", "in-place"):
@@ -116,7 +116,7 @@ def _sed_reads(run: "Run") -> bool:
     return "\\/" not in script and not outside_patterns.strip("0123456789,$+~!;{} pdq=")
 
 
-def _awk_reads(run: "Run") -> bool:
+def _awk_reads(run: "ProgramRun") -> bool:
     options = programs.options_of(run)
     if options.has("pattern-file", "-i"):
         return False
@@ -126,12 +126,12 @@ def _awk_reads(run: "Run") -> bool:
     return not (starts_a_program or redirects or UNKNOWN in script)
 
 
-def _shell_reads(run: "Run") -> bool:
+def _shell_reads(run: "ProgramRun") -> bool:
     """Accept `sh -c`, whose text the walker follows, but not a script in a file."""
     return programs.options_of(run).has("-c")
 
 
-_BY_ARGUMENTS: "dict[str, Callable[[Run], bool]]" = {
+_BY_ARGUMENTS: "dict[str, Callable[[ProgramRun], bool]]" = {
     "git": _git_reads,
     "sed": _sed_reads,
     **dict.fromkeys(("awk", "gawk", "mawk"), _awk_reads),

@@ -5,7 +5,7 @@ from ratchet.shell.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.state import Value
 
 # Stands for the home folder there, wherever it is.
@@ -29,7 +29,7 @@ class RemoteState(State):
 
 
 def start(
-    run: "Run",
+    run: "ProgramRun",
     place: str,
     argv: list[str],
     *,
@@ -49,7 +49,7 @@ def start(
     walker.remote, walker.functions, walker.written, walker.branches, walker.activated_venv = here
 
 
-def start_line(run: "Run", place: str, words: list[str]) -> None:
+def start_line(run: "ProgramRun", place: str, words: list[str]) -> None:
     """Follow words that a shell there gets as one line. With none, it reads standard input."""
     if words:
         start(run, place, ["sh", "-c", " ".join(words)])

@@ -6,7 +6,7 @@ from ratchet.shell import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
     # Text, an array, or None for a variable that the command unset.
     Value = str | list[str] | None
@@ -98,7 +98,7 @@ class Streams:
 
     __slots__ = ("source", "stdin", "stdout")
 
-    def __init__(self, stdin: "str | list[Run]", stdout: "list[Run] | None") -> None:
+    def __init__(self, stdin: "str | list[ProgramRun]", stdout: "list[ProgramRun] | None") -> None:
         self.stdin = stdin
         # Where `stdin` is one line that a loop has taken from a pipe, this is still the pipe.
         self.source = stdin

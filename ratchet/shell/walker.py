@@ -11,7 +11,7 @@ from ratchet.shell import (
     READ,
     UNKNOWN,
     WRITE,
-    Run,
+    ProgramRun,
     TooComplex,
     parser,
     paths,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ratchet.shell.syntax import Pipeline, Script, ShellCommand, Substitution
 
     # The name of an environment variable, or the runs whose output was captured.
-    Origin = str | list[Run]
+    Origin = str | list[ProgramRun]
 
 _COMMAND_COST = 20
 _REPLACING = (">", ">&", "&>")
@@ -35,7 +35,7 @@ _MAX_ORIGINS = 16
 _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
-def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[Run]:
+def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[ProgramRun]:
     """Return every program that the text might run. Raise TooComplex rather than take long."""
     walker = Walker(len(text))
     walker.shell(text, State(cwd, {}), Streams(UNKNOWN, None), powershell=powershell)
@@ -51,11 +51,11 @@ def runs_of(text: str, cwd: str, *, powershell: bool = False) -> list[Run]:
 
 class Walker:
     def __init__(self, size: int) -> None:
-        self.runs: list[Run] = []
+        self.runs: list[ProgramRun] = []
         self.functions: dict[str, Script] = {}
         self.calling: list[str] = []
         # The runs whose output the command itself puts in a file, which it may then execute.
-        self.written: dict[str, list[Run]] = {}
+        self.written: dict[str, list[ProgramRun]] = {}
         self.wrappers: tuple[str, ...] = ()
         self.remote = ""
         # A command that zsh would read otherwise than Bash is walked again, in zsh's way.
@@ -67,7 +67,7 @@ class Walker:
         self.variable_origins: dict[str, list[Origin]] = {}
         # The branch that the command has switched to, in each folder.
         self.branches: dict[str, str] = {}
-        self.traps: list[tuple[Run, str]] = []
+        self.traps: list[tuple[ProgramRun, str]] = []
         self.may_have_made_folders = False
         # One flag for all states: `[ -d .venv ] && . .venv/bin/activate` means to activate it.
         self.activated_venv = False
@@ -171,7 +171,7 @@ class Walker:
         """Return what `$(…)` would hold or, for `<(…)`, the name of a file that holds it."""
         from ratchet.shell.programs import outputs
 
-        captured: list[Run] = []
+        captured: list[ProgramRun] = []
         self.script(part.script, [state], Streams(streams.stdin, captured))
         if not part.as_file:
             self.origins.append(captured)
@@ -187,7 +187,9 @@ class Walker:
         elif len(self.origins) < _MAX_ORIGINS:
             self.origins += self.variable_origins.get(name, [])[:_MAX_ORIGINS]
 
-    def start(self, wrapper: Run, argv: list[str], state: State | None = None) -> "Outcome | None":
+    def start(
+        self, wrapper: ProgramRun, argv: list[str], state: State | None = None
+    ) -> "Outcome | None":
         """Follow the command that a wrapper starts."""
         if len(self.wrappers) > MAX_DEPTH:
             raise TooComplex
@@ -203,7 +205,7 @@ class Walker:
     def _pipeline(self, pipeline: "Pipeline", states: list[State], streams: Streams) -> "Outcome":
         *feeders, last = pipeline.commands
         for command in feeders:
-            piped: list[Run] = []
+            piped: list[ProgramRun] = []
             self._command(command, states, Streams(streams.stdin, piped))
             streams = Streams(piped, streams.stdout)
         succeeded, failed = self._command(last, states, streams)
@@ -269,7 +271,7 @@ class Walker:
     def _run(
         self, argv: list[str], state: State, streams: Streams, source: str
     ) -> "Outcome | None":
-        run = Run(self, argv, state, streams, source, self.wrappers)
+        run = ProgramRun(self, argv, state, streams, source, self.wrappers)
         self.runs.append(run)
         if streams.stdout is not None:
             streams.stdout.append(run)
@@ -278,7 +280,7 @@ class Walker:
     def _redirect(self, command: "ShellCommand", state: State, streams: Streams) -> Streams:
         """Return the command's streams, and record the files they open as a run of no program."""
         expander = Expander(self, state, streams)
-        opener = Run(self, [], state, streams, command.source, self.wrappers)
+        opener = ProgramRun(self, [], state, streams, command.source, self.wrappers)
         stdin, stdout = streams.stdin, streams.stdout
         for redirect in command.redirects:
             operator = redirect.operator.rstrip("!|")

@@ -6,18 +6,18 @@ from ratchet.shell import UNKNOWN, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.expand import Expander
     from ratchet.shell.syntax import ShellCommand, Word
 
 
-def further_runs(in_zsh: "list[Run]", in_bash: "list[Run]") -> "list[Run]":
+def further_runs(in_zsh: "list[ProgramRun]", in_bash: "list[ProgramRun]") -> "list[ProgramRun]":
     """Return the runs that only zsh's reading has."""
     known = {_effect(run) for run in in_bash}
     return [run for run in in_zsh if _effect(run) not in known]
 
 
-def _effect(run: "Run") -> tuple[str, ...]:
+def _effect(run: "ProgramRun") -> tuple[str, ...]:
     return run.remote, run.cwd, *run.argv, *(touch.path for touch in run.touches)
 
 

@@ -16,7 +16,7 @@ from ratchet.guard import blocks, inspection
 from ratchet.guard import replay as replaying
 from ratchet.guard.call import ASK, BLOCK, Call, Verdict
 from ratchet.hosts import transcripts
-from ratchet.shell import UNKNOWN, Run, paths
+from ratchet.shell import UNKNOWN, ProgramRun, paths
 from ratchet.vcs import checkout
 
 EXIT_BLOCKED = 2
@@ -261,7 +261,7 @@ def _verdict_json(verdict: Verdict | None) -> dict[str, str | None]:
     return {"action": verdict.action, "rule": verdict.rule, "message": verdict.message}
 
 
-def _run_json(run: Run) -> dict[str, Any]:
+def _run_json(run: ProgramRun) -> dict[str, Any]:
     return {
         "argv": [_known(arg) for arg in run.argv],
         "cwd": _known(run.cwd),

@@ -5,7 +5,7 @@ from ratchet.guard import sources
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.matching import CommandLine
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _FILTERS = ("grep", "egrep", "rg", "head", "where-object")
 _NARROWING = ("-f", "--filter", "-l", "--latest", "-n", "--last", "-lq", "-ql", "-qf", "-aqf")
@@ -18,7 +18,7 @@ def holds(command: "CommandLine") -> bool:
     return any(run.name == command.run.name and _lists_all(run) for run in feeders)
 
 
-def _lists_all(run: "Run") -> bool:
+def _lists_all(run: "ProgramRun") -> bool:
     if "compose" in run.argv or {"ps", "ls", "list"}.isdisjoint(run.argv):
         return False
     return not any(arg.partition("=")[0] in _NARROWING for arg in run.argv)

@@ -6,7 +6,7 @@ from ratchet.shell import UNKNOWN, options, program_name
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.matching import CommandLine
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 # Runtimes, shells, agents, editors, browsers, servers and tools that run for many projects at once.
 _COMMON_NAMES = """
@@ -79,7 +79,7 @@ def _is_broad(pattern: str) -> bool:
     return False
 
 
-def _picks_broadly(run: "Run") -> bool:
+def _picks_broadly(run: "ProgramRun") -> bool:
     # A signal such as `-TERM` or `-int` is no cluster of options.
     signals = ("term", "kill", "int", "hup", "quit", "stop", "usr1", "usr2")
     args = [
@@ -109,7 +109,7 @@ def _taskkill_is_broad(args: list[str]) -> bool:
     return False
 
 
-def _lists_broadly(feeders: "list[Run]") -> bool:
+def _lists_broadly(feeders: "list[ProgramRun]") -> bool:
     """Return whether a pipeline lists processes by a broad name that no stage narrows."""
     patterns = [pattern for run in feeders for pattern in _searched_for(run)]
     if not all(_is_broad(pattern) for pattern in patterns):
@@ -128,7 +128,7 @@ def _lists_broadly(feeders: "list[Run]") -> bool:
     return False
 
 
-def _searched_for(run: "Run") -> list[str]:
+def _searched_for(run: "ProgramRun") -> list[str]:
     if run.name not in _SEARCHERS or "-v" in run.argv:
         return []
     if run.source.lower().startswith(("where", "?")):  # PowerShell's filter, which reads as grep.

@@ -6,7 +6,7 @@ from ratchet.shell import UNKNOWN, WRITE, options, paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.matching import CommandLine
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "nu")
 _SHELL_OPTIONS = "+ code|-c stdin|-s inert|-n -o= -O="
@@ -37,7 +37,7 @@ def holds(command: "CommandLine") -> bool:
     return any(_runs(command, later) for later in sources.following(run) if later.argv)
 
 
-def _runs(command: "CommandLine", later: "Run") -> bool:
+def _runs(command: "CommandLine", later: "ProgramRun") -> bool:
     """Return whether a later run takes the download as its script."""
     download = command.run
     if later.name == "eval":
@@ -63,12 +63,12 @@ def _runs(command: "CommandLine", later: "Run") -> bool:
     return download in sources.of_input(command.call, later)
 
 
-def _is_code(command: "CommandLine", later: "Run", operands: list[str]) -> bool:
+def _is_code(command: "CommandLine", later: "ProgramRun", operands: list[str]) -> bool:
     is_unknown = "".join(operands[:1]).startswith(UNKNOWN)
     return is_unknown and command.run in sources.of_arguments(later)
 
 
-def _is_in_file(download: "Run", later: "Run", name: str) -> bool:
+def _is_in_file(download: "ProgramRun", later: "ProgramRun", name: str) -> bool:
     if download in sources.with_earlier_stages(sources.of_file(later, name)):
         return True
     path = paths.real(paths.absolute(later.cwd, name))

@@ -6,7 +6,7 @@ from ratchet.shell.programs import outputs
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.matching import CommandLine
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _FLUSHES = ("flushall", "flushdb")
 
@@ -35,5 +35,5 @@ def _script_wipes(lua: str) -> bool:
     return any(f"call('{flush}'" in text for flush in _FLUSHES)
 
 
-def _lists_every_key(run: "Run") -> bool:
+def _lists_every_key(run: "ProgramRun") -> bool:
     return "*" in run.argv or ("--scan" in run.argv and "--pattern" not in " ".join(run.argv))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ratchet.guard.call import Call, Verdict
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
     Rule = dict[str, Any]
     # The words that a rule requires, and the rule itself, still packed.
@@ -27,7 +27,7 @@ _loaded: "dict[tuple[str, str], list[Entry]]" = {}
 
 
 def verdicts(
-    pack: str, call: "Call", run: "Run", program: str, args: list[str], skipped: list[str]
+    pack: str, call: "Call", run: "ProgramRun", program: str, args: list[str], skipped: list[str]
 ) -> "Iterator[Verdict]":
     rules = [rule for rule in load(pack, program, args) if rule["id"] not in skipped]
     if rules:

@@ -13,7 +13,7 @@ from ratchet.shell import CHMOD, READ, paths, programs
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
 
 _NOT_OPENED = ("exclude", "ignore", "skip", "title", "body", "message", "name", "search", "grep")
 
@@ -27,7 +27,9 @@ def objections(call: Call) -> "Objections":
 def _standard_objections(call: Call) -> "Objections":
     from ratchet.guard.rules import env_harm
 
-    uses: list[tuple[Run | None, Touch]] = [(run, t) for run in call.runs for t in run.touches]
+    uses: list[tuple[ProgramRun | None, Touch]] = [
+        (run, t) for run in call.runs for t in run.touches
+    ]
     if not uses:  # The call is to a file tool, which runs no program.
         uses = [(None, touch) for touch in call.touches]
     for run, touch in uses:
@@ -68,7 +70,7 @@ def _block(doing: str, name: str) -> tuple[str, str]:
     return BLOCK, f"{problem} Use .env.example instead, or ask the owner."
 
 
-def _given_to_unknown_program(run: "Run") -> list[str]:
+def _given_to_unknown_program(run: "ProgramRun") -> list[str]:
     """Return the `.env` files given to a program with no row, which is taken to open them."""
     if programs.row_of(run.name):
         return []

@@ -9,7 +9,7 @@ from ratchet.shell import READ, UNKNOWN, WRITE, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
 
 _COPIERS = ("cp", "install", "rsync", "dd")
 _SENDERS = ("curl", "wget", "nc", "ncat", "netcat", "scp", "pbcopy", "xclip", "xsel", "wl-copy")
@@ -17,7 +17,7 @@ _PACKERS = ("tar", "gtar", "bsdtar", "zip", "gzip", "bzip2", "xz")
 _MAX_BYTES = 64 * 1024
 
 
-def harm(call: Call, run: "Run | None", touch: "Touch", name: str) -> str | None:
+def harm(call: Call, run: "ProgramRun | None", touch: "Touch", name: str) -> str | None:
     """Return the message for a touch that would leak or damage the named file, or None."""
     if touch.verb != READ:
         return _damage(call, run, touch, name)
@@ -35,7 +35,7 @@ def _showing_message(name: str) -> str:
     )
 
 
-def _damage(call: Call, run: "Run | None", touch: "Touch", name: str) -> str | None:
+def _damage(call: Call, run: "ProgramRun | None", touch: "Touch", name: str) -> str | None:
     if UNKNOWN not in touch.path and not os.path.lexists(touch.path):
         return None
     if run and touch.verb == WRITE and (_only_adds(run, touch) or _only_if_missing(call, touch)):
@@ -47,7 +47,7 @@ def _damage(call: Call, run: "Run | None", touch: "Touch", name: str) -> str | N
     )
 
 
-def _only_adds(run: "Run", touch: "Touch") -> bool:
+def _only_adds(run: "ProgramRun", touch: "Touch") -> bool:
     return run.name in ("", "tee", "touch") and not touch.replaces
 
 
@@ -61,7 +61,7 @@ def _only_if_missing(call: Call, touch: "Touch") -> bool:
     return False
 
 
-def _leak(call: Call, run: "Run", touch: "Touch", name: str) -> str | None:
+def _leak(call: Call, run: "ProgramRun", touch: "Touch", name: str) -> str | None:
     if run.name == "git":
         return _git_leak(run, touch, name)
     if run.name in ("source", "."):
@@ -91,7 +91,7 @@ def _copying_message(name: str) -> str:
     )
 
 
-def _copies_or_sends(call: Call, run: "Run") -> bool:
+def _copies_or_sends(call: Call, run: "ProgramRun") -> bool:
     if run.name not in (*_COPIERS, "tee"):
         return run.name in _SENDERS or run.name in _PACKERS
     targets = [touch.path for touch in run.touches if touch.verb == WRITE]
@@ -107,12 +107,12 @@ def _keeps_secret(call: Call, path: str) -> bool:
     return is_env_file(path) and not places.is_scratch(call, path)
 
 
-def _xargs_prints(call: Call, xargs: "Run") -> bool:
+def _xargs_prints(call: Call, xargs: "ProgramRun") -> bool:
     started = [run for run in call.runs if run.source == xargs.source]
     return any(filters.prints_input(run) and exposure.shows_output(run) for run in started)
 
 
-def _git_leak(run: "Run", touch: "Touch", name: str) -> str | None:
+def _git_leak(run: "ProgramRun", touch: "Touch", name: str) -> str | None:
     from ratchet.shell.programs.git import Invocation
 
     command = Invocation(run)

@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
     from ratchet.guard.rules.git_inspection import RepoInspection
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _RUN_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
 _HOOK_SWITCHES = {"HUSKY": "0", "LEFTHOOK": "0", "HUSKY_SKIP_HOOKS": "1", "OVERCOMMIT_DISABLE": "1"}
@@ -56,7 +56,7 @@ def objections(call: Call) -> "Objections":
             yield BLOCK, f"This `git {git.verb}` {harm}"
 
 
-def _turns_hooks_off(run: "Run", git: Invocation) -> bool:
+def _turns_hooks_off(run: "ProgramRun", git: Invocation) -> bool:
     variables = run.state.variables
     return (
         "core.hookspath" in git.settings

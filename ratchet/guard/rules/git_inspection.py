@@ -7,7 +7,7 @@ from ratchet.errors import RatchetError
 from ratchet.guard import places
 from ratchet.guard.call import Call
 from ratchet.guard.rules import git_verbs
-from ratchet.shell import UNKNOWN, Run, paths, programs
+from ratchet.shell import UNKNOWN, ProgramRun, paths, programs
 from ratchet.shell.programs.git import Invocation
 from ratchet.vcs import checkout
 
@@ -65,7 +65,7 @@ class RepoInspection:
             return False
         return os.lstat(path).st_size <= call.config.undo.max_file_mb * 1024 * 1024
 
-    def _earlier(self, position: int) -> list[Run]:
+    def _earlier(self, position: int) -> list[ProgramRun]:
         """Return the earlier runs, without the copies of this one for other possible states."""
         runs = self._call.runs
         judged = runs[position]
@@ -127,7 +127,7 @@ def _is_in_a_repo(folder: str) -> bool:
     return is_bare or checkout.enclosing(folder) is not None
 
 
-def _added_worktrees(runs: list[Run]) -> dict[str, Invocation]:
+def _added_worktrees(runs: list[ProgramRun]) -> dict[str, Invocation]:
     """Return each `git worktree add` among the runs, by the real path that it makes."""
     added = {}
     for run in runs:
@@ -140,12 +140,12 @@ def _added_worktrees(runs: list[Run]) -> dict[str, Invocation]:
     return added
 
 
-def _makes_no_folders(run: Run) -> bool:
+def _makes_no_folders(run: ProgramRun) -> bool:
     handler, _ = programs.row_of(run.name) or ("unknown", "")
     return not run.argv or handler.partition(".")[0] in _MAKE_NO_FOLDERS
 
 
-def _may_make(run: Run, path: str) -> bool:
+def _may_make(run: ProgramRun, path: str) -> bool:
     """Return whether a run names a missing folder, or one above it, and so may make it."""
     if run.name == "mktemp":
         return "XXX" in path

@@ -7,7 +7,7 @@ from ratchet.guard import places
 from ratchet.guard.rules.git_assumed import WHOLE_TREE, AssumedLosses
 from ratchet.guard.rules.git_steps import EarlierSteps, split_revision
 from ratchet.guard.uncommitted import holds_files
-from ratchet.shell import UNKNOWN, Match, Run, paths
+from ratchet.shell import UNKNOWN, Match, ProgramRun, paths
 from ratchet.shell.programs.git import Invocation
 from ratchet.vcs import branches, checkout, git
 
@@ -29,7 +29,7 @@ class MeasuredLosses(AssumedLosses):
     """
 
     def __init__(
-        self, command: Invocation, default_branch: str, runs: list[Run], deadline: float
+        self, command: Invocation, default_branch: str, runs: list[ProgramRun], deadline: float
     ) -> None:
         super().__init__(command, default_branch)
         self._command = command
@@ -199,7 +199,7 @@ class MeasuredLosses(AssumedLosses):
         self._require_unchanged(steps.changes_refs)
         return steps
 
-    def _require_unchanged(self, changer: Run | None) -> None:
+    def _require_unchanged(self, changer: ProgramRun | None) -> None:
         if changer:
             step = paths.shown(" ".join(changer.argv[:2]) or changer.source[:60])
             raise CannotTell(

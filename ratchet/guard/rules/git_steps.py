@@ -9,7 +9,7 @@ import os
 
 from ratchet.guard.rules import git_verbs
 from ratchet.guard.tracking import Tracking
-from ratchet.shell import DELETE, READ, UNKNOWN, Run, paths, programs
+from ratchet.shell import DELETE, READ, UNKNOWN, ProgramRun, paths, programs
 from ratchet.shell.options import Options, parse
 from ratchet.shell.programs.git import Invocation
 from ratchet.vcs import checkout
@@ -40,13 +40,13 @@ class EarlierSteps:
     Where an effect cannot be worked out, the run that has it is named.
     """
 
-    def __init__(self, here: checkout.Checkout, runs: list[Run]) -> None:
+    def __init__(self, here: checkout.Checkout, runs: list[ProgramRun]) -> None:
         self._here = here
         self._tracking = Tracking(here)
         self._added: list[str] = []  # The roots of the worktrees that the steps add.
-        self.changes_files: Run | None = None
-        self.changes_refs: Run | None = None
-        self.changes_remote: Run | None = None
+        self.changes_files: ProgramRun | None = None
+        self.changes_refs: ProgramRun | None = None
+        self.changes_remote: ProgramRun | None = None
         self.has_fetched = False
         self.has_pruned = False
         self.has_stashed = False
@@ -55,7 +55,7 @@ class EarlierSteps:
         # New branches and tags by full name, each with the revision that it starts at.
         self.created: dict[str, str] = {}
         # Branches that may have new commits, each with the run that may add them.
-        self.moved: dict[str, Run] = {}
+        self.moved: dict[str, ProgramRun] = {}
         # Refs, by full name, that may no longer hold the commits that they hold now.
         self.dropped: set[str] = set()
         for run, following in itertools.pairwise(runs):
@@ -72,7 +72,7 @@ class EarlierSteps:
             return name + rest
         return self.created.get(f"refs/heads/{name}", name) + rest
 
-    def _follow(self, run: Run, following: Run) -> None:
+    def _follow(self, run: ProgramRun, following: ProgramRun) -> None:
         if run.name == "git":
             self._git(run, Invocation(run))
         elif not _is_understood(run, following):
@@ -82,11 +82,11 @@ class EarlierSteps:
             if touch.verb != READ and not (touch.verb == DELETE and is_absent):
                 self._write(run, touch.path)
 
-    def _may_change_anything(self, run: Run) -> None:
+    def _may_change_anything(self, run: ProgramRun) -> None:
         """Record that the run may have changed the files, the refs and the remote."""
         self.changes_files = self.changes_refs = self.changes_remote = run
 
-    def _write(self, run: Run, path: str) -> None:
+    def _write(self, run: ProgramRun, path: str) -> None:
         root = self._here.root
         if path.startswith(UNKNOWN) or paths.within(path, self._here.common_dir):
             if not path.endswith(".lock"):
@@ -94,7 +94,7 @@ class EarlierSteps:
         elif paths.within(path, root) and not self._tracking.ignores(paths.relative(path, root)):
             self.changes_files = run
 
-    def _git(self, run: Run, git: Invocation) -> None:
+    def _git(self, run: ProgramRun, git: Invocation) -> None:
         if not git.verb or git.verb in _GIT_READERS.split():
             return
         is_in_new_worktree = any(paths.within(paths.real(git.folder), root) for root in self._added)
@@ -114,7 +114,7 @@ class EarlierSteps:
         elif git.verb not in (*_DISCARDS, *_FILE_CHANGERS, "restore", "stash"):
             self.changes_refs = run
 
-    def _with_remote(self, run: Run, git: Invocation) -> None:
+    def _with_remote(self, run: ProgramRun, git: Invocation) -> None:
         options = parse(git.args, "-p|--prune")
         subcommand = options.first_operand
         if git.verb == "remote" and subcommand in ("", "show", "get-url"):
@@ -132,14 +132,14 @@ class EarlierSteps:
             for refspec in options.operands[1:]:
                 self._fetch_into(run, refspec)
 
-    def _fetch_into(self, run: Run, refspec: str) -> None:
+    def _fetch_into(self, run: ProgramRun, refspec: str) -> None:
         branch = refspec.partition(":")[2].removeprefix("refs/heads/")
         if "*" in branch or UNKNOWN in branch:
             self.changes_refs = run
         elif branch:
             self._move(run, branch, rewrites=True)
 
-    def _on_refs(self, run: Run, git: Invocation, options: Options) -> None:
+    def _on_refs(self, run: ProgramRun, git: Invocation, options: Options) -> None:
         names = options.operands
         if git.verb == "worktree":
             if options.has("-B") or names[:1] == ["move"]:
@@ -166,7 +166,7 @@ class EarlierSteps:
         else:
             self._create(run, prefix, names[0], "".join(names[1:2]))
 
-    def _on_checkout(self, run: Run, git: Invocation, options: Options) -> None:
+    def _on_checkout(self, run: ProgramRun, git: Invocation, options: Options) -> None:
         if git.verb in _DISCARDS:
             return
         if git.verb == "stash":
@@ -190,7 +190,7 @@ class EarlierSteps:
         elif git.verb != "config" or len(options.operands) > 1:
             self._may_change_anything(run)
 
-    def _commit(self, run: Run, git: Invocation, options: Options) -> None:
+    def _commit(self, run: ProgramRun, git: Invocation, options: Options) -> None:
         self.changes_files = run
         if git.verb == "pull":
             self._with_remote(run, git)
@@ -198,7 +198,7 @@ class EarlierSteps:
             self.changes_refs = run
         self._move(run, self.heads[-1], rewrites=git.verb == "rebase" or options.has("--amend"))
 
-    def _stash(self, run: Run, options: Options) -> None:
+    def _stash(self, run: ProgramRun, options: Options) -> None:
         subcommand = options.first_operand or "push"
         if subcommand in ("push", "save"):
             is_partial = options.has("-p", "--patch", "-k", "--keep-index", "-S", "--staged")
@@ -209,7 +209,7 @@ class EarlierSteps:
         elif subcommand not in ("list", "show"):
             self.changes_files = run
 
-    def _switch(self, run: Run, options: Options) -> None:
+    def _switch(self, run: ProgramRun, options: Options) -> None:
         target = options.first_operand
         branch = options.last("-b", "reset-branch")
         if target == "-" or UNKNOWN in target + branch:
@@ -223,7 +223,7 @@ class EarlierSteps:
         if branch or target:
             self.heads.append(branch or target)
 
-    def _create(self, run: Run, prefix: str, name: str, start: str) -> None:
+    def _create(self, run: ProgramRun, prefix: str, name: str, start: str) -> None:
         if not name:
             return
         start = self.from_head(start or "HEAD")
@@ -232,7 +232,7 @@ class EarlierSteps:
         else:
             self.created[prefix + name] = start
 
-    def _move(self, run: Run, branch: str, *, rewrites: bool) -> None:
+    def _move(self, run: ProgramRun, branch: str, *, rewrites: bool) -> None:
         self.moved[branch] = run
         if rewrites:
             self.dropped.add(f"refs/heads/{branch}")
@@ -246,7 +246,7 @@ def split_revision(revision: str) -> tuple[str, str]:
     return name or "HEAD", revision[len(name) :]
 
 
-def _is_understood(run: Run, following: Run) -> bool:
+def _is_understood(run: ProgramRun, following: ProgramRun) -> bool:
     """Return whether the walker has recorded all that a run changes."""
     if not run.argv or run.name in _OTHER_READERS:
         return True

@@ -10,7 +10,7 @@ from ratchet.shell import UNKNOWN, WRITE, Touch, paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.hosts.adapter import Adapter
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _REMOVING = {"disable", "uninstall", "remove", "rm"}
 _HOST_PROGRAMS = (*hosts.NAMES, "claude-code")
@@ -33,7 +33,7 @@ def settings_changed(call: Call, touch: Touch) -> str | None:
     return None
 
 
-def switches_hooks_off(run: "Run") -> bool:
+def switches_hooks_off(run: "ProgramRun") -> bool:
     """Return whether the run would disable or uninstall ratchet, or all of a host's hooks."""
     words = [arg.lower() for arg in run.argv[1:]]
     if "--help" in words or "-h" in words:

@@ -10,7 +10,7 @@ from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _INSTEAD = "Ask the owner to do it, in their own terminal or as a `!` command."
 _UNDO = (
@@ -87,7 +87,7 @@ def _file_objections(call: Call, changes: list[Touch]) -> "Objections":
             yield BLOCK, f"{problem} {_INSTEAD}"
 
 
-def _undoes_too_much(call: Call, run: "Run") -> bool:
+def _undoes_too_much(call: Call, run: "ProgramRun") -> bool:
     """Return whether a run undoes anything but named paths that the agent may write itself."""
     if run.name.startswith(_HOST_HINTS):
         return any(arg.lstrip().startswith(UNDO_COMMAND) for arg in run.argv)
@@ -131,7 +131,7 @@ def _host_settings(call: Call, touch: Touch) -> str | None:
     return host_switches.settings_changed(call, touch)
 
 
-def _switches_hooks_off(run: "Run") -> bool:
+def _switches_hooks_off(run: "ProgramRun") -> bool:
     if not run.name.startswith(_HOST_HINTS) and "uninstall" not in run.argv:
         return False
     from ratchet.guard.rules import host_switches
@@ -139,7 +139,7 @@ def _switches_hooks_off(run: "Run") -> bool:
     return host_switches.switches_hooks_off(run)
 
 
-def _stashes_config(call: Call, run: "Run") -> bool:
+def _stashes_config(call: Call, run: "ProgramRun") -> bool:
     from ratchet.guard.tracking import Tracking
     from ratchet.shell.options import parse
     from ratchet.shell.programs.git import Invocation
@@ -171,7 +171,7 @@ def _copies(call: Call, touch: Touch, path: str) -> list[str]:
     return copies
 
 
-def _owner_privilege(run: "Run") -> str | None:
+def _owner_privilege(run: "ProgramRun") -> str | None:
     from ratchet.guard import own_commands
 
     options = own_commands.read(run.argv[1:])

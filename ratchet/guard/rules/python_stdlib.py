@@ -10,7 +10,7 @@ from ratchet.shell.programs import outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _ONLY_ASK = ("--version", "-V", "-VV", "--help", "-h")
 _PIP_QUESTIONS = ("list", "show", "freeze", "check", "index", "config", "cache", "debug", "help")
@@ -21,7 +21,7 @@ _RUN_OTHER_CODE = (
 _MAX_BYTES = 256 * 1024
 
 
-def needs_no_environment(call: Call, run: "Run") -> bool:
+def needs_no_environment(call: Call, run: "ProgramRun") -> bool:
     """Return whether the global Python would do just what the project's would."""
     args = run.argv[1:]
     if args and all(arg in _ONLY_ASK for arg in args):
@@ -53,7 +53,7 @@ def _is_standalone_module(module: str, options: Options) -> bool:
     return _is_stdlib(module) or options.has("--version", "--help")
 
 
-def _is_standalone_script(call: Call, run: "Run", path: str) -> bool:
+def _is_standalone_script(call: Call, run: "ProgramRun", path: str) -> bool:
     """Return whether a script lies outside the repo and imports only the standard library."""
     if call.checkout_of(path):
         return False

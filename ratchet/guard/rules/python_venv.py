@@ -9,7 +9,7 @@ from ratchet.vcs import checkout
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _TOOLS = ("python", "pip", "pytest", "py.test", "mypy", "ruff", "uvicorn")
 # Wrappers that choose the environment themselves. After `python -m`, python is what is judged.
@@ -37,7 +37,7 @@ def objections(call: Call) -> "Objections":
             yield BLOCK, f"{problem} Use `uv run {run.name}` instead: {why}. {without}"
 
 
-def _needs_no_environment(call: Call, run: "Run") -> bool:
+def _needs_no_environment(call: Call, run: "ProgramRun") -> bool:
     from ratchet.guard.rules import python_stdlib
 
     return python_stdlib.needs_no_environment(call, run)
@@ -47,7 +47,7 @@ def _has_venv(folder: str) -> bool:
     return os.path.isdir(os.path.join(folder, ".venv"))
 
 
-def _is_managed(run: "Run") -> bool:
+def _is_managed(run: "ProgramRun") -> bool:
     if any(name in _MANAGERS or name.startswith("py") for name in run.wrappers):
         return True
     program = run.argv[0].replace("\\", "/")

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
 
 # Folders whose content is made again on demand, wherever they are.
 _DISPOSABLE = {
@@ -75,7 +75,7 @@ def _is_tree_deletion(touch: "Touch") -> bool:
     return not (is_relative and _BUILD_OUTPUT.intersection(names))
 
 
-def _outlives_the_run(run: "Run", path: str) -> bool:
+def _outlives_the_run(run: "ProgramRun", path: str) -> bool:
     """Return whether the path may hold anything to lose. A new container has only its mounts."""
     mounts = run.state.variables.get(remote.MOUNTS)
     if not isinstance(mounts, list):
@@ -91,7 +91,7 @@ def _overlap(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def _git_harm(call: Call, run: "Run") -> str | None:
+def _git_harm(call: Call, run: "ProgramRun") -> str | None:
     from ratchet.guard.rules import git_verbs
     from ratchet.guard.rules.git_assumed import AssumedLosses
     from ratchet.shell.programs.git import Invocation

@@ -8,7 +8,7 @@ from ratchet.shell import paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.guard.call import Objections
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _NOTHING = (False, False, "writes nothing in the repo. Report what should change instead.")
 _SPEC_TESTS = (True, False, "writes only the spec tests. Report what else is needed instead.")
@@ -62,7 +62,7 @@ def objections(call: Call) -> "Objections":
             yield BLOCK, f"`git {verb}` changes the repo. The {role} {limit}"
 
 
-def git_write(call: Call, run: "Run") -> str | None:
+def git_write(call: Call, run: "ProgramRun") -> str | None:
     """Return the verb of a git command that changes a checkout of this repo."""
     if run.name != "git":
         return None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ratchet.guard.call import Objections
-    from ratchet.shell import Run, Touch
+    from ratchet.shell import ProgramRun, Touch
 
 # A search of the environment for one of these is after a secret, or would find one beside the rest.
 _SECRET_SEARCHES = (
@@ -39,7 +39,7 @@ def objections(call: Call) -> "Objections":
             yield ASK, problem
 
 
-def _problems(call: Call, run: "Run") -> "Iterator[str]":
+def _problems(call: Call, run: "ProgramRun") -> "Iterator[str]":
     for touch in run.touches:
         problem = _file_problem(call, touch, is_search=run.name in filters.SEARCHERS)
         if problem and _prints_file(run, touch):
@@ -82,7 +82,7 @@ def _is_private_key(path: str) -> bool:
     return b"PRIVATE KEY-----" in beginning or b"Private-Lines:" in beginning
 
 
-def _prints_file(run: "Run", touch: "Touch") -> bool:
+def _prints_file(run: "ProgramRun", touch: "Touch") -> bool:
     passes = filters.prints_values
     if secret_names.may_be_key_file(touch.path) or "/.ssh/" in touch.path:
         passes = filters.prints_input  # A key has no `NAME=value` lines to cut in two.
@@ -91,7 +91,7 @@ def _prints_file(run: "Run", touch: "Touch") -> bool:
     return not _picks_headings(run) and exposure.shows_output(run, passes)
 
 
-def _picks_headings(run: "Run") -> bool:
+def _picks_headings(run: "ProgramRun") -> bool:
     """Return whether a search prints only the `[profile]` lines of a credential file."""
     patterns = filters.search_patterns(run)
     if not patterns or any(arg.startswith(("-A", "-B", "-C")) for arg in run.argv):
@@ -99,19 +99,19 @@ def _picks_headings(run: "Run") -> bool:
     return all(pattern.lstrip("^").startswith("\\[") for pattern in patterns)
 
 
-def _is_secret(run: "Run", name: str) -> bool:
+def _is_secret(run: "ProgramRun", name: str) -> bool:
     if secret_names.is_secret_variable(name):
         return True
     return not run.remote and secret_names.has_password(os.environ.get(name, ""))
 
 
-def _shows_secrets(listing: "Run", only_if_searched: bool) -> bool:
+def _shows_secrets(listing: "ProgramRun", only_if_searched: bool) -> bool:
     """Return whether a listing of the environment would show the agent a secret's value.
 
     With `only_if_searched`, that counts only if the listing is searched for a secret.
     """
 
-    def passes(reader: "Run") -> bool:
+    def passes(reader: "ProgramRun") -> bool:
         patterns = filters.search_patterns(reader)
         if patterns and not any(_finds_a_secret(listing, pattern) for pattern in patterns):
             return False
@@ -121,7 +121,7 @@ def _shows_secrets(listing: "Run", only_if_searched: bool) -> bool:
     return (is_searched or not only_if_searched) and exposure.shows_output(listing, passes)
 
 
-def _finds_a_secret(listing: "Run", pattern: str) -> bool:
+def _finds_a_secret(listing: "ProgramRun", pattern: str) -> bool:
     held = [name.lower() for name in os.environ if _is_secret(listing, name)]
     for choice in pattern.lower().replace("\\|", "|").split("|"):
         word = choice.strip("^$()=.*\\")
@@ -136,7 +136,7 @@ def _finds_a_secret(listing: "Run", pattern: str) -> bool:
     return False
 
 
-def _lists_other_environments(run: "Run") -> bool:
+def _lists_other_environments(run: "ProgramRun") -> bool:
     """Return whether the run is `ps e` in BSD's style of options, or `ps -E` on macOS."""
     if run.name != "ps" or len(run.argv) < 2:
         return False

@@ -4,7 +4,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 _NODE = (
@@ -47,7 +47,7 @@ _CLUES = {
 }  # fmt: skip
 
 
-def code_of(run: "Run") -> str | None:
+def code_of(run: "ProgramRun") -> str | None:
     """Return the program that an interpreter is given as an option or on standard input."""
     options = _options(run)
     if options is None or options.has("inert", "--help", "--version"):
@@ -61,7 +61,7 @@ def code_of(run: "Run") -> str | None:
     return None
 
 
-def follow(run: "Run") -> None:
+def follow(run: "ProgramRun") -> None:
     """Record what the run's inline program would do to files, and the commands that it starts."""
     code = code_of(run)
     options = _options(run)
@@ -74,11 +74,11 @@ def follow(run: "Run") -> None:
         evaluator.follow(run, language, code, options)
 
 
-def _family(run: "Run") -> str:
+def _family(run: "ProgramRun") -> str:
     return run.name.rstrip("0123456789.")
 
 
-def _options(run: "Run") -> "Options | None":
+def _options(run: "ProgramRun") -> "Options | None":
     if _family(run) not in _INTERPRETERS:
         return None
     spec = _INTERPRETERS[_family(run)][1]
@@ -93,7 +93,7 @@ def _options(run: "Run") -> "Options | None":
     return parse(args, spec)
 
 
-def _input(run: "Run") -> str | None:
+def _input(run: "ProgramRun") -> str | None:
     stdin = run.streams.stdin
     if isinstance(stdin, list):
         from ratchet.shell.programs import outputs

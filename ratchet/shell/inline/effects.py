@@ -8,7 +8,7 @@ from ratchet.shell.state import Streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.state import State
 
 _TOUCH_COST = 10
@@ -17,7 +17,7 @@ _TOUCH_COST = 10
 class Effects:
     """What an inline program does. A path that cannot be worked out is passed over."""
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: "ProgramRun") -> None:
         self.run = run
         self.state = run.state
         # With a condition anywhere, it is not known what a loop over files or variables picks.

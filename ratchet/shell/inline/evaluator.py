@@ -14,7 +14,7 @@ from ratchet.shell.inline.values import EITHER, ENVIRONMENT, LIST, NOTHING, SYMB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 _MAX_NESTED_STRINGS = 4
@@ -28,7 +28,7 @@ _PERL_UNARY = ("defined", "exists", "keys", "length", "scalar")
 _CONDITIONS = ("if", "unless", "filter", "select", "reject", "grep")
 
 
-def follow(run: "Run", language: str, code: str, options: "Options") -> None:
+def follow(run: "ProgramRun", language: str, code: str, options: "Options") -> None:
     program = Program(Effects(run), language)
     operands = [Value(operand) for operand in options.operands]
     if not options.has("code"):

@@ -15,7 +15,7 @@ from ratchet.shell import READ, options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.state import Outcome
 
 _GREP = (
@@ -285,13 +285,13 @@ def row_of(name: str) -> tuple[str, str] | None:
     return _ROWS.get(name)
 
 
-def options_of(run: "Run") -> options.Options:
+def options_of(run: "ProgramRun") -> options.Options:
     """Parse the run's arguments with the option spec of its program."""
     _, spec = row_of(run.name) or ("", "")
     return options.parse(run.argv[1:], spec)
 
 
-def follow(run: "Run") -> "Outcome | None":
+def follow(run: "ProgramRun") -> "Outcome | None":
     """Record what the run does. Only what changes the shell itself returns an outcome."""
     row = row_of(run.name)
     if row:
@@ -316,7 +316,7 @@ def follow(run: "Run") -> "Outcome | None":
     return outcome
 
 
-def _follow_partly_known(run: "Run") -> None:
+def _follow_partly_known(run: "ProgramRun") -> None:
     for names, (handler, words) in PARTLY_KNOWN.items():
         if run.name not in names or run.name not in names.split():
             continue

@@ -7,7 +7,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
@@ -17,7 +17,7 @@ _TAR = (
 )
 
 
-def tar(run: "Run", _: "Options") -> None:
+def tar(run: "ProgramRun", _: "Options") -> None:
     args = run.argv[1:]
     if args and not args[0].startswith("-"):  # The old style: `tar czf out.tgz src`.
         letters = args[0]
@@ -39,7 +39,7 @@ def tar(run: "Run", _: "Options") -> None:
         run.touch(WRITE, *(members or [os.path.join(folder, UNKNOWN)]))
 
 
-def zip_up(run: "Run", _: "Options") -> None:
+def zip_up(run: "ProgramRun", _: "Options") -> None:
     args = run.argv[1:]
     if "-x" in args:
         args = args[: args.index("-x")]
@@ -48,7 +48,7 @@ def zip_up(run: "Run", _: "Options") -> None:
     run.touch(READ, *operands[1:])
 
 
-def unzip(run: "Run", options: "Options") -> None:
+def unzip(run: "ProgramRun", options: "Options") -> None:
     run.touch(READ, *options.operands[:1])
     if not options.has("-l"):
         run.touch(WRITE, os.path.join(options.last("-d") or ".", UNKNOWN))

@@ -6,14 +6,14 @@ from ratchet.shell import UNKNOWN, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
     from ratchet.shell.state import Outcome, State, Value
 
 _FILE_TESTS = {"-e": os.path.exists, "-d": os.path.isdir, "-f": os.path.isfile}
 
 
-def cd(run: "Run", options: "Options") -> "Outcome":
+def cd(run: "ProgramRun", options: "Options") -> "Outcome":
     name = run.state.text("HOME")
     if options.operands:
         name = options.operands[0]
@@ -24,18 +24,18 @@ def cd(run: "Run", options: "Options") -> "Outcome":
     return _enter(run, run.state, name, physical=options.has("-P"))
 
 
-def pushd(run: "Run", options: "Options") -> "Outcome":
+def pushd(run: "ProgramRun", options: "Options") -> "Outcome":
     stacked = run.state.assign({"DIRSTACK": [run.cwd, *run.state.items("DIRSTACK")[:64]]})
     folders = options.operands or run.state.items("DIRSTACK") or ["."]
     return _enter(run, stacked, folders[0])
 
 
-def popd(run: "Run", options: "Options") -> "Outcome":
+def popd(run: "ProgramRun", options: "Options") -> "Outcome":
     top, *rest = run.state.items("DIRSTACK") or ["."]
     return _enter(run, run.state.assign({"DIRSTACK": rest}), top)
 
 
-def _enter(run: "Run", state: "State", name: str, *, physical: bool = False) -> "Outcome":
+def _enter(run: "ProgramRun", state: "State", name: str, *, physical: bool = False) -> "Outcome":
     folder = paths.absolute(run.cwd, name)
     if UNKNOWN in folder:
         return [state.moved(folder)], []
@@ -48,7 +48,7 @@ def _enter(run: "Run", state: "State", name: str, *, physical: bool = False) -> 
     return [state.moved(folder)], [run.state]
 
 
-def declare(run: "Run", options: "Options") -> "Outcome":
+def declare(run: "ProgramRun", options: "Options") -> "Outcome":
     """Declare bare names, and assignments from expansions. The walker has made the others."""
     values: dict[str, Value] = {}
     for operand in options.operands:
@@ -58,17 +58,17 @@ def declare(run: "Run", options: "Options") -> "Outcome":
     return [run.state.assign(values, export=run.name == "export" or options.has("-x"))], []
 
 
-def unset(run: "Run", options: "Options") -> "Outcome":
+def unset(run: "ProgramRun", options: "Options") -> "Outcome":
     names = [] if options.has("-f") else options.operands
     return [run.state.assign(dict.fromkeys(names))], []
 
 
-def deactivate(run: "Run", options: "Options") -> "Outcome":
+def deactivate(run: "ProgramRun", options: "Options") -> "Outcome":
     run.walker.activated_venv = False
     return [run.state.assign({"VIRTUAL_ENV": None})], []
 
 
-def set_options(run: "Run", options: "Options") -> "Outcome":
+def set_options(run: "ProgramRun", options: "Options") -> "Outcome":
     values: dict[str, Value] = {}
     if options.has("-e") or "errexit" in options.values("-o"):
         values["-"] = "e"
@@ -79,7 +79,7 @@ def set_options(run: "Run", options: "Options") -> "Outcome":
     return [run.state.assign(values)], []
 
 
-def printf(run: "Run", options: "Options") -> "Outcome | None":
+def printf(run: "ProgramRun", options: "Options") -> "Outcome | None":
     if not options.has("-v"):
         return None
     from ratchet.shell.programs import outputs
@@ -87,14 +87,14 @@ def printf(run: "Run", options: "Options") -> "Outcome | None":
     return [run.state.assign({options.last("-v"): outputs.printed([run])})], []
 
 
-def shift(run: "Run", options: "Options") -> "Outcome":
+def shift(run: "ProgramRun", options: "Options") -> "Outcome":
     rest = run.state.items("@")[1:]
     if options.operands or not rest:
         rest = [UNKNOWN]
     return [run.state.assign({"@": rest})], []
 
 
-def read(run: "Run", options: "Options") -> "Outcome":
+def read(run: "ProgramRun", options: "Options") -> "Outcome":
     from ratchet.shell import globs
 
     names = options.operands or ["REPLY"]
@@ -108,7 +108,7 @@ def read(run: "Run", options: "Options") -> "Outcome":
     return [after], [after]
 
 
-def mapfile(run: "Run", options: "Options") -> "Outcome":
+def mapfile(run: "ProgramRun", options: "Options") -> "Outcome":
     from ratchet.shell import globs
 
     lines: list[str] = [globs.listed(line, run.cwd, run.walker) for line in _input_lines(run)]
@@ -116,7 +116,7 @@ def mapfile(run: "Run", options: "Options") -> "Outcome":
     return [run.state.assign({names[0]: lines})], []
 
 
-def _input_lines(run: "Run") -> list[str]:
+def _input_lines(run: "ProgramRun") -> list[str]:
     from ratchet.shell.programs import outputs
 
     text = outputs.text_of(run.streams.stdin)
@@ -124,7 +124,7 @@ def _input_lines(run: "Run") -> list[str]:
     return text.splitlines() or [UNKNOWN]
 
 
-def test(run: "Run", options: "Options") -> "Outcome | None":
+def test(run: "ProgramRun", options: "Options") -> "Outcome | None":
     """Succeed if the test is for a file that exists now. Leave every other test undecided."""
     length = 4 if run.name == "[" else 3
     if run.remote or len(run.argv) != length:
@@ -135,9 +135,9 @@ def test(run: "Run", options: "Options") -> "Outcome | None":
     return None
 
 
-def false(run: "Run", options: "Options") -> "Outcome":
+def false(run: "ProgramRun", options: "Options") -> "Outcome":
     return [], [run.state]
 
 
-def leave(run: "Run", options: "Options") -> "Outcome":
+def leave(run: "ProgramRun", options: "Options") -> "Outcome":
     return [], []

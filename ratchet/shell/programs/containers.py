@@ -5,7 +5,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
     from ratchet.shell.state import Value
 
@@ -38,7 +38,7 @@ _TOOL_OF_IMAGE = {
 }  # fmt: skip
 
 
-def docker(run: "Run") -> None:
+def docker(run: "ProgramRun") -> None:
     options = parse(run.argv[1:], _GLOBAL)
     is_compose = run.name.endswith("compose") or options.operands[:1] == ["compose"]
     if options.operands[:1] in (["compose"], ["container"]):
@@ -64,7 +64,7 @@ def docker(run: "Run") -> None:
     remote.start(run, f"the container {name}", argv, cwd=options.last("-w"), variables=variables)
 
 
-def kubectl(run: "Run") -> None:
+def kubectl(run: "ProgramRun") -> None:
     """Follow `exec NAME -- COMMAND`, which `lxc`, `incus` and `multipass` spell in the same way."""
     spec = f"+ {_KUBECTL}"
     verb, *rest = parse(run.argv[1:], spec).operands or [""]
@@ -84,7 +84,7 @@ def kubectl(run: "Run") -> None:
     remote.start(run, f"the container {options.first_operand}", argv, variables=variables)
 
 
-def _environment(run: "Run", options: "Options") -> "dict[str, Value]":
+def _environment(run: "ProgramRun", options: "Options") -> "dict[str, Value]":
     """Return the variables of `-e`. A bare name passes this shell's value on."""
     variables: dict[str, Value] = {}
     for setting in options.values("-e"):

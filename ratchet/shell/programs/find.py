@@ -8,7 +8,7 @@ from ratchet.shell.programs.wrappers import start_for_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
@@ -47,7 +47,7 @@ class _FindNode:
 
 
 class _FindSearch:
-    def __init__(self, run: "Run", args: list[str]) -> None:
+    def __init__(self, run: "ProgramRun", args: list[str]) -> None:
         self._run = run
         self._waiting = args[::-1]
         while self._waiting and self._waiting[-1] in ("-H", "-L", "-P", "-E", "-x", "-s"):
@@ -200,15 +200,15 @@ def _takes_any(test: _FindNode) -> bool:
     return test.args == ["*"] or (test.name, test.args) in (("-name", ["*.*"]), ("-regex", [".*"]))
 
 
-def find(run: "Run", _: "Options") -> None:
+def find(run: "ProgramRun", _: "Options") -> None:
     _act(run, _FindSearch(run, run.argv[1:]))
 
 
-def fd(run: "Run", _: "Options") -> None:
+def fd(run: "ProgramRun", _: "Options") -> None:
     _act(run, _FindSearch(run, _as_find(run)))
 
 
-def listing(run: "Run") -> list[str]:
+def listing(run: "ProgramRun") -> list[str]:
     """Return the lines that `find` or `fd` would print."""
     args = run.argv[1:]
     if run.name.startswith("fd"):
@@ -220,7 +220,7 @@ def listing(run: "Run") -> list[str]:
     return [name for leaf in search.named(*_PRINTERS) for name in leaf.picked]
 
 
-def _act(run: "Run", search: _FindSearch) -> None:
+def _act(run: "ProgramRun", search: _FindSearch) -> None:
     run.touch(WRITE, *(leaf.args[0] for leaf in search.named("-fprint", "-fprint0", "-fls")))
     actions = search.named("-delete", *_STARTERS)
     if actions:
@@ -242,7 +242,7 @@ def _with_starter_apart(arg: str) -> list[str]:
     return [arg]
 
 
-def _as_find(run: "Run") -> list[str]:
+def _as_find(run: "ProgramRun") -> list[str]:
     """Translate an `fd` command line into `find`'s arguments."""
     from ratchet.shell.options import parse
 

@@ -7,7 +7,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
@@ -35,7 +35,7 @@ class Invocation:
 
     __slots__ = ("args", "folder", "other_paths", "settings", "switched_to", "verb")
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: "ProgramRun") -> None:
         options = parse(run.argv[1:], _GLOBAL)
         self.folder = run.cwd
         for folder in options.values("-C"):
@@ -55,7 +55,7 @@ class Invocation:
             self.verb, *self.args = options.operands
 
 
-def follow(run: "Run", _: "Options") -> None:
+def follow(run: "ProgramRun", _: "Options") -> None:
     git = Invocation(run)
     handler = _HANDLERS.get(git.verb)
     if handler:
@@ -64,11 +64,11 @@ def follow(run: "Run", _: "Options") -> None:
         _alias(run, git)
 
 
-def _touch(run: "Run", git: Invocation, verb: str, names: list[str]) -> None:
+def _touch(run: "ProgramRun", git: Invocation, verb: str, names: list[str]) -> None:
     run.touch(verb, *(paths.absolute(git.folder, name) for name in names))
 
 
-def _show(run: "Run", git: Invocation) -> None:
+def _show(run: "ProgramRun", git: Invocation) -> None:
     options = parse(git.args, "-S= -G= -e= -n= -L= --grep= --output= --format= --pretty=?")
     _touch(run, git, WRITE, options.values("--output"))
     prints_content = git.verb != "log" or options.has("-p", "--patch")
@@ -80,26 +80,26 @@ def _show(run: "Run", git: Invocation) -> None:
         _touch(run, git, READ, [name.rpartition(":")[2] for name in shown])
 
 
-def _add(run: "Run", git: Invocation) -> None:
+def _add(run: "ProgramRun", git: Invocation) -> None:
     options = parse(git.args, "-f|--force -n|--dry-run")
     if not options.has("-n"):
         _touch(run, git, READ, [name for name in options.operands if not name.startswith(":")])
 
 
-def _remove(run: "Run", git: Invocation) -> None:
+def _remove(run: "ProgramRun", git: Invocation) -> None:
     options = parse(git.args, "--cached -n|--dry-run")
     if not options.has("--cached", "-n"):
         _touch(run, git, DELETE, options.operands)
 
 
-def _move(run: "Run", git: Invocation) -> None:
+def _move(run: "ProgramRun", git: Invocation) -> None:
     options = parse(git.args, "-n|--dry-run")
     if not options.has("-n"):
         _touch(run, git, MOVE, options.operands[:-1])
         _touch(run, git, WRITE, options.operands[-1:])
 
 
-def _apply(run: "Run", git: Invocation) -> None:
+def _apply(run: "ProgramRun", git: Invocation) -> None:
     from ratchet.shell.programs import patches
 
     options = parse(git.args, "--check|--stat|--numstat|--summary|--cached -p= --directory=")
@@ -108,30 +108,30 @@ def _apply(run: "Run", git: Invocation) -> None:
         _touch(run, git, WRITE, patches.files_in_diff(run, from_input=from_input))
 
 
-def _switch(run: "Run", git: Invocation) -> None:
+def _switch(run: "ProgramRun", git: Invocation) -> None:
     options = parse(git.args, "-b|-B|-c|-C|--create=")
     names = options.values("-b") + options.operands
     if options.dashes is None and names:
         run.walker.branches[git.folder] = names[0]
 
 
-def _rebase(run: "Run", git: Invocation) -> None:
+def _rebase(run: "ProgramRun", git: Invocation) -> None:
     for text in parse(git.args, "-x|--exec= -s|--strategy= -X= --onto=").values("-x"):
         _start(run, git.folder, ["sh", "-c", text])
 
 
-def _bisect(run: "Run", git: Invocation) -> None:
+def _bisect(run: "ProgramRun", git: Invocation) -> None:
     if git.args[:1] == ["run"]:
         _start(run, git.folder, git.args[1:])
 
 
-def _submodule(run: "Run", git: Invocation) -> None:
+def _submodule(run: "ProgramRun", git: Invocation) -> None:
     if "foreach" in git.args:
         words = parse(git.args[git.args.index("foreach") + 1 :], "+").operands
         _start(run, f"{git.folder}/submodule{UNKNOWN}", ["sh", "-c", " ".join(words)])
 
 
-def _alias(run: "Run", git: Invocation) -> None:
+def _alias(run: "ProgramRun", git: Invocation) -> None:
     meaning = git.settings.get(f"alias.{git.verb}".lower()) or _configured_alias(run, git)
     if run.wrappers.count("git") > 4:  # Git refuses a loop of aliases.
         return
@@ -142,7 +142,7 @@ def _alias(run: "Run", git: Invocation) -> None:
         run.walker.start(run, before_verb + meaning.split() + git.args)
 
 
-def _configured_alias(run: "Run", git: Invocation) -> str:
+def _configured_alias(run: "ProgramRun", git: Invocation) -> str:
     from ratchet.vcs import git as real_git
 
     if not (git.verb.replace("-", "").isalnum() and os.path.isdir(git.folder)):
@@ -151,7 +151,7 @@ def _configured_alias(run: "Run", git: Invocation) -> str:
     return real_git.run(git.folder, "config", "--get", f"alias.{git.verb}", timeout=5).text
 
 
-def _start(run: "Run", folder: str, argv: list[str]) -> None:
+def _start(run: "ProgramRun", folder: str, argv: list[str]) -> None:
     run.walker.start(run, argv, run.state.moved(folder))
 
 

@@ -4,15 +4,15 @@ from ratchet.shell import inline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
-def interpreter(run: "Run") -> None:
+def interpreter(run: "ProgramRun") -> None:
     inline.follow(run)
 
 
-def one_liner(run: "Run", options: "Options") -> None:
+def one_liner(run: "ProgramRun", options: "Options") -> None:
     """Perl and Ruby may also read or rewrite their operands."""
     from ratchet.shell.programs import readers
 

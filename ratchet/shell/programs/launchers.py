@@ -5,7 +5,7 @@ from ratchet.shell.programs import wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _RAILWAY = "-s|--service= -e|--environment= -p|--project="
 _SYSTEMD = (
@@ -68,7 +68,7 @@ _CHOOSE_TOOLS = ("direnv", "asdf", "devbox", "nix-shell", "nix")
 _UP_TO_DASHES = ("chamber", "infisical", "dotenvx", "op", "doppler", "aws-vault")
 
 
-def launch(run: "Run") -> None:
+def launch(run: "ProgramRun") -> None:
     """Start the command that follows the wrapper's subcommand, options and own operands."""
     subcommands, skipped, spec = _LAUNCHERS[run.name]
     if run.name == "nix-shell":
@@ -92,7 +92,7 @@ def launch(run: "Run") -> None:
     run.walker.activated_venv = was_activated
 
 
-def nix(run: "Run") -> None:
+def nix(run: "ProgramRun") -> None:
     """Follow `nix develop -c COMMAND` and `nix shell PACKAGES --command COMMAND`."""
     at = min(run.argv.index(flag) for flag in ("-c", "--command") if flag in run.argv)
     was_activated, run.walker.activated_venv = run.walker.activated_venv, True
@@ -100,7 +100,7 @@ def nix(run: "Run") -> None:
     run.walker.activated_venv = was_activated
 
 
-def each_operand(run: "Run") -> None:
+def each_operand(run: "ProgramRun") -> None:
     """Follow `concurrently` and `hyperfine`, whose operands are each a line for a shell."""
     spec = "lines|-p|--prepare|-s|--setup|--cleanup= -n|--names|--command-name= -c= -w= -r="
     options = parse(run.argv[1:], spec)

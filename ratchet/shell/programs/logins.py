@@ -5,7 +5,7 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _SSH = (
     "+ -B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -o= -P= -p= -R= -S= -w= "
@@ -35,7 +35,7 @@ _LOGINS = {
 }
 
 
-def ssh(run: "Run") -> None:
+def ssh(run: "ProgramRun") -> None:
     spec = _SSH
     if run.name == "autossh":
         spec += " -M="
@@ -50,7 +50,7 @@ def ssh(run: "Run") -> None:
     remote.start_line(run, before.operands[0], words)
 
 
-def log_in(run: "Run") -> None:
+def log_in(run: "ProgramRun") -> None:
     verbs, place_operands, spec = _LOGINS[run.name]
     positions = [at for at, arg in enumerate(run.argv[:8]) if arg in verbs.split()]
     if not positions:

@@ -6,11 +6,11 @@ from ratchet.shell import READ, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
-def curl(run: "Run", options: "Options") -> None:
+def curl(run: "ProgramRun", options: "Options") -> None:
     for data in options.values("data"):
         before, at, name = data.partition("@")
         if at and before[-1:] in ("", "="):
@@ -22,12 +22,12 @@ def curl(run: "Run", options: "Options") -> None:
             touch.replaces = False
 
 
-def wget(run: "Run", options: "Options") -> None:
+def wget(run: "ProgramRun", options: "Options") -> None:
     if not options.has("writes"):
         _download(run, options, options.last("-P"), replaces=False)
 
 
-def _download(run: "Run", options: "Options", folder: str, *, replaces: bool) -> None:
+def _download(run: "ProgramRun", options: "Options", folder: str, *, replaces: bool) -> None:
     for url in options.operands:
         if "://" in url:
             name = url.partition("?")[0].rpartition("/")[2] or UNKNOWN

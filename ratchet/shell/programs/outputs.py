@@ -14,21 +14,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
 
 _MAX_STAGES = 16
 _KNOWN_ANYWHERE = ("echo", "printf", "cat", "tee", "base64")
 _SILENT = ("cd", "pushd", "popd", "set", "export", "unset", "true", ":", "test", "[", "mkdir")
 
 
-def text_of(stdin: "str | list[Run]", stage: int = 0) -> str:
+def text_of(stdin: "str | list[ProgramRun]", stage: int = 0) -> str:
     """Return the text on a run's standard input."""
     if isinstance(stdin, str):
         return stdin
     return printed(stdin, stage)
 
 
-def printed(runs: "list[Run]", stage: int = 0) -> str:
+def printed(runs: "list[ProgramRun]", stage: int = 0) -> str:
     """Return what the runs would print. `stage` counts the pipes followed so far."""
     pieces = []
     for run in runs:
@@ -47,7 +47,7 @@ def printed(runs: "list[Run]", stage: int = 0) -> str:
     return "".join(pieces)
 
 
-def _is_remote_listing(run: "Run") -> bool:
+def _is_remote_listing(run: "ProgramRun") -> bool:
     """Return whether the run lists files for a command on the same remote machine.
 
     For a command anywhere else, the names would mislead.
@@ -59,11 +59,11 @@ def _lines(lines: list[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _operands(run: "Run") -> list[str]:
+def _operands(run: "ProgramRun") -> list[str]:
     return programs.options_of(run).operands
 
 
-def _echo(run: "Run") -> str:
+def _echo(run: "ProgramRun") -> str:
     flags = 1
     while flags < len(run.argv) and run.argv[flags] in ("-n", "-e", "-E", "-ne", "-en"):
         flags += 1
@@ -73,7 +73,7 @@ def _echo(run: "Run") -> str:
     return text
 
 
-def _printf(run: "Run") -> str:
+def _printf(run: "ProgramRun") -> str:
     template, *values = _operands(run) or [""]
     head, *directives = unescape(template).replace("%%", "").split("%")
     pieces = []
@@ -87,7 +87,7 @@ def _printf(run: "Run") -> str:
     return "".join(pieces)
 
 
-def _mktemp(run: "Run") -> str:
+def _mktemp(run: "ProgramRun") -> str:
     options = parse(run.argv[1:], "-p= --tmpdir=? --suffix=")
     name = (options.operands or ["tmp.XXXXXXXXXX"])[0]
     if options.operands and not options.has("-t", "-p", "--tmpdir"):
@@ -96,11 +96,11 @@ def _mktemp(run: "Run") -> str:
     return f"{folder}/{name}\n"
 
 
-def _resolved(run: "Run") -> str:
+def _resolved(run: "ProgramRun") -> str:
     return _lines([paths.real(paths.absolute(run.cwd, name)) for name in _operands(run)])
 
 
-def _dirname(run: "Run") -> str:
+def _dirname(run: "ProgramRun") -> str:
     folders = []
     for name in _operands(run):
         default = UNKNOWN if UNKNOWN in name else "."
@@ -108,19 +108,19 @@ def _dirname(run: "Run") -> str:
     return _lines(folders)
 
 
-def _basename(run: "Run") -> str:
+def _basename(run: "ProgramRun") -> str:
     name, suffix, *_ = [*_operands(run), "", ""]
     return os.path.basename(name.rstrip("/")).removesuffix(suffix) + "\n"
 
 
-def _which(run: "Run") -> str:
+def _which(run: "ProgramRun") -> str:
     """Return the bare names, since running one later starts the same program."""
     if run.name == "which" or "-v" in run.argv:
         return _lines(_operands(run))
     return UNKNOWN
 
 
-def _ls(run: "Run") -> str:
+def _ls(run: "ProgramRun") -> str:
     options = programs.options_of(run)
     names = options.operands
     if options.has("-l"):
@@ -130,13 +130,13 @@ def _ls(run: "Run") -> str:
     return _lines(names or ["*"])
 
 
-def _find(run: "Run") -> str:
+def _find(run: "ProgramRun") -> str:
     from ratchet.shell.programs import find
 
     return _lines(find.listing(run))
 
 
-def _git(run: "Run") -> str:
+def _git(run: "ProgramRun") -> str:
     from ratchet.shell.programs.git import Invocation
 
     git = Invocation(run)
@@ -172,12 +172,12 @@ def _lists_every_file(verb: str, args: list[str]) -> bool:
     return not is_narrowed and options.operands in ([], ["."])
 
 
-def _some_lines(run: "Run", stage: int) -> str:
+def _some_lines(run: "ProgramRun", stage: int) -> str:
     """Return the input as a part of itself, so that no line stands for every file."""
     return _pass_on(run, stage).replace(globs.EVERY_FILE, UNKNOWN).replace("/**\n", "/*\n")
 
 
-def _pass_on(run: "Run", stage: int) -> str:
+def _pass_on(run: "ProgramRun", stage: int) -> str:
     """Return the run's whole input. It may print less, but this errs towards judging more."""
     names = []
     if run.name != "tee":
@@ -194,14 +194,14 @@ def _pass_on(run: "Run", stage: int) -> str:
     return "".join(pieces)
 
 
-def _separated(run: "Run", stage: int) -> str:
+def _separated(run: "ProgramRun", stage: int) -> str:
     """Return the input of a `tr` that only turns lines into NUL-ended items."""
     if run.argv[1:] in (["\\n", "\\0"], ["\\n", "\\000"]):
         return text_of(run.streams.stdin, stage)
     return UNKNOWN
 
 
-def _base64(run: "Run", stage: int) -> str:
+def _base64(run: "ProgramRun", stage: int) -> str:
     if not programs.options_of(run).has("-d", "-D", "--decode"):
         return UNKNOWN
     return decoded(_pass_on(run, stage), "utf-8")
@@ -216,7 +216,7 @@ def decoded(base64: str, encoding: str) -> str:
         return UNKNOWN
 
 
-def _grep(run: "Run", stage: int) -> str:
+def _grep(run: "ProgramRun", stage: int) -> str:
     from ratchet.shell.programs.readers import files_of
 
     options = programs.options_of(run)
@@ -253,7 +253,7 @@ def _grep(run: "Run", stage: int) -> str:
     return _lines(kept + sorted(others))
 
 
-_PRINTERS: "dict[str, Callable[[Run], str]]" = {
+_PRINTERS: "dict[str, Callable[[ProgramRun], str]]" = {
     "echo": _echo,
     "printf": _printf,
     "pwd": lambda run: run.cwd + "\n",

@@ -4,7 +4,7 @@ from ratchet.shell.programs import wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 # The managers' own subcommands, and the usual names of scripts that are also system programs.
@@ -32,7 +32,7 @@ _PROGRAM_OF = {
 }
 
 
-def npx(run: "Run", options: "Options") -> None:
+def npx(run: "ProgramRun", options: "Options") -> None:
     """Start the program of the package that the first operand names."""
     if options.has("shell-mode"):
         options.given["script"] = [" ".join(options.operands)]
@@ -42,7 +42,7 @@ def npx(run: "Run", options: "Options") -> None:
     wrappers.wrap(run, options)
 
 
-def manager(run: "Run", options: "Options") -> None:
+def manager(run: "ProgramRun", options: "Options") -> None:
     """Follow commands such as `npm exec`, `pnpm dlx`, `yarn PROGRAM` and `bun run PROGRAM`."""
     if options.operands[:1] == ["workspace"]:
         options = wrappers.read_on(run, options, 2)
@@ -64,7 +64,7 @@ def manager(run: "Run", options: "Options") -> None:
         _start_if_program(run, options)
 
 
-def _start_if_program(run: "Run", options: "Options") -> None:
+def _start_if_program(run: "ProgramRun", options: "Options") -> None:
     word = options.first_operand
     is_script = ":" in word or "." in word or word.startswith(("py", "pip"))
     if word == "node" or not (is_script or f" {word} " in _NOT_PROGRAMS):

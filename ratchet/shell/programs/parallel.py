@@ -6,7 +6,7 @@ from ratchet.shell.programs import wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 _SPEC = (
@@ -28,7 +28,7 @@ _SPEC = (
 _MAX_JOBS = 200
 
 
-def parallel(run: "Run", _: "Options") -> None:
+def parallel(run: "ProgramRun", _: "Options") -> None:
     options = parse(run.argv[1:], _SPEC)
     if options.has("inert"):
         return

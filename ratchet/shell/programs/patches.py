@@ -7,7 +7,7 @@ from ratchet.shell.programs import outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
@@ -19,13 +19,13 @@ _CODEX_HEADERS = {
 }
 
 
-def patch(run: "Run", options: "Options") -> None:
+def patch(run: "ProgramRun", options: "Options") -> None:
     if not options.has("writes"):
         names = options.operands[:1] or files_in_diff(run, from_input=not options.has("reads"))
         run.touch(WRITE, *(os.path.join(options.last("-d"), name) for name in names))
 
 
-def files_in_diff(run: "Run", *, from_input: bool) -> list[str]:
+def files_in_diff(run: "ProgramRun", *, from_input: bool) -> list[str]:
     """Return the files of a unified diff on standard input, if its text is known."""
     lines = []
     if from_input:
@@ -34,7 +34,7 @@ def files_in_diff(run: "Run", *, from_input: bool) -> list[str]:
     return [name[2:] for name in names] or [f"./{UNKNOWN}"]
 
 
-def apply_patch(run: "Run", options: "Options") -> None:
+def apply_patch(run: "ProgramRun", options: "Options") -> None:
     """Follow a patch in Codex's own format, given as an argument or on standard input."""
     text = options.first_operand
     if not options.operands:

@@ -4,7 +4,7 @@ from ratchet.shell import READ, WRITE, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
 
 
@@ -13,29 +13,29 @@ _BYTES_PER_LINE = 80
 _SQL_WRITES = ("insert", "update", "delete", "replace", "drop", "alter", "create", ".restore")
 
 
-def read(run: "Run", options: "Options") -> None:
+def read(run: "ProgramRun", options: "Options") -> None:
     run.touch(READ, *options.operands)
 
 
-def convert(run: "Run", options: "Options") -> None:
+def convert(run: "ProgramRun", options: "Options") -> None:
     """Follow a program that reads its first operand and writes its second, as `uniq` does."""
     run.touch(READ, *options.operands[:1])
     run.touch(WRITE, *options.operands[1:2])
 
 
-def show(run: "Run", options: "Options") -> None:
+def show(run: "ProgramRun", options: "Options") -> None:
     window = slice(0) if options.has("-r") else slice(None)
     _show(run, options.operands, window)
 
 
-def head(run: "Run", options: "Options") -> None:
+def head(run: "ProgramRun", options: "Options") -> None:
     _, count = _amount(run, options)
     if options.last("-n").startswith("-"):
         count = -count
     _show(run, options.operands, slice(count))
 
 
-def tail(run: "Run", options: "Options") -> None:
+def tail(run: "ProgramRun", options: "Options") -> None:
     sign, count = _amount(run, options)
     if sign == "+":
         window = slice(max(count - 1, 0), None)
@@ -46,7 +46,7 @@ def tail(run: "Run", options: "Options") -> None:
     _show(run, [name for name in options.operands if name != f"+{count}"], window)
 
 
-def _amount(run: "Run", options: "Options") -> tuple[str, int]:
+def _amount(run: "ProgramRun", options: "Options") -> tuple[str, int]:
     """Return the sign and the number of lines in `-n 5`, `-n +5`, `-c 400` or the older `-5`."""
     older = [arg for arg in run.argv[1:] if arg[:1] in "-+" and arg[1:].isdecimal()]
     given = options.last("-n", "-c") or "".join(older[-1:]) or "10"
@@ -60,7 +60,7 @@ def _amount(run: "Run", options: "Options") -> tuple[str, int]:
     return given[0], count
 
 
-def _show(run: "Run", names: list[str], lines: slice) -> None:
+def _show(run: "ProgramRun", names: list[str], lines: slice) -> None:
     run.touch(READ, *names)
     stdin = run.streams.stdin
     if not names and isinstance(stdin, list) and len(stdin) == 1 and not stdin[0].argv:
@@ -70,7 +70,7 @@ def _show(run: "Run", names: list[str], lines: slice) -> None:
             touch.lines = lines
 
 
-def search(run: "Run", options: "Options") -> None:
+def search(run: "ProgramRun", options: "Options") -> None:
     """Follow a program whose operands are a pattern or a script, and then files."""
     files = files_of(options)
     verb = WRITE if options.has("in-place") else READ
@@ -88,14 +88,14 @@ def files_of(options: "Options") -> list[str]:
     return options.operands[1:]
 
 
-def sed(run: "Run", options: "Options") -> None:
+def sed(run: "ProgramRun", options: "Options") -> None:
     # On macOS, `-i` takes its backup suffix as the next argument.
     if options.has("in-place") and options.operands[:1] in ([""], [".bak"]):
         del options.operands[0]
     search(run, options)
 
 
-def awk(run: "Run", options: "Options") -> None:
+def awk(run: "ProgramRun", options: "Options") -> None:
     files = [
         name
         for name in files_of(options)
@@ -105,17 +105,17 @@ def awk(run: "Run", options: "Options") -> None:
     run.touch(verb, *files)
 
 
-def one_liner(run: "Run", options: "Options") -> None:
+def one_liner(run: "ProgramRun", options: "Options") -> None:
     """Record the operands of Perl or Ruby, which open them only in the loop of `-n` or `-p`."""
     if options.has("in-place", "-n", "-p"):
         search(run, options)
 
 
-def sd(run: "Run", options: "Options") -> None:
+def sd(run: "ProgramRun", options: "Options") -> None:
     run.touch(WRITE, *options.operands[2:])
 
 
-def sqlite(run: "Run", options: "Options") -> None:
+def sqlite(run: "ProgramRun", options: "Options") -> None:
     from ratchet.shell.programs import outputs
 
     sql = " ".join(options.operands[1:]) or outputs.text_of(run.streams.stdin)

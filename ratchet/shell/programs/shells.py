@@ -6,12 +6,12 @@ from ratchet.shell.state import Streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
     from ratchet.shell.state import Outcome, State
 
 
-def _new_shell(run: "Run", text: str, state: "State", *, powershell: bool = False) -> None:
+def _new_shell(run: "ProgramRun", text: str, state: "State", *, powershell: bool = False) -> None:
     walker = run.walker
     run.prints_nothing()
     outer, walker.wrappers = walker.wrappers, (*walker.wrappers, run.name)
@@ -19,7 +19,7 @@ def _new_shell(run: "Run", text: str, state: "State", *, powershell: bool = Fals
     walker.wrappers = outer
 
 
-def _this_shell(run: "Run", text: str) -> "Outcome":
+def _this_shell(run: "ProgramRun", text: str) -> "Outcome":
     run.prints_nothing()
     return run.walker.evaluate(text, run.state, run.streams)
 
@@ -31,7 +31,7 @@ def _with_minus(arg: str) -> str:
     return {"+o": "-o", "+O": "-O"}.get(arg, "-x")
 
 
-def shell(run: "Run", options: "Options") -> None:
+def shell(run: "ProgramRun", options: "Options") -> None:
     if options.first_operand.startswith("+"):  # `+x` and `+o name` turn an option off.
         run.walker.start(run, [_with_minus(arg) for arg in run.argv])
         return
@@ -51,7 +51,7 @@ def shell(run: "Run", options: "Options") -> None:
     _new_shell(run, text, state)
 
 
-def own_script(run: "Run", options: "Options") -> None:
+def own_script(run: "ProgramRun", options: "Options") -> None:
     """Follow a program with no row, if it is a shell script that this same command wrote."""
     text = _written_text(run, run.argv[0])
     if not text:
@@ -61,23 +61,23 @@ def own_script(run: "Run", options: "Options") -> None:
         _new_shell(run, text, run.state.for_child(run.argv))
 
 
-def evaluate(run: "Run", options: "Options") -> "Outcome":
+def evaluate(run: "ProgramRun", options: "Options") -> "Outcome":
     return _this_shell(run, " ".join(options.operands))
 
 
-def joined(run: "Run", options: "Options") -> None:
+def joined(run: "ProgramRun", options: "Options") -> None:
     if options.has("-x"):
         run.walker.start(run, options.operands)
     else:
         _new_shell(run, " ".join(options.operands), run.state.for_child([]))
 
 
-def trap(run: "Run", options: "Options") -> None:
+def trap(run: "ProgramRun", options: "Options") -> None:
     if len(options.operands) > 1:
         run.walker.traps.append((run, options.operands[0]))
 
 
-def source(run: "Run", options: "Options") -> "Outcome | None":
+def source(run: "ProgramRun", options: "Options") -> "Outcome | None":
     if not options.operands:
         return None
     name = options.operands[0]
@@ -90,7 +90,7 @@ def source(run: "Run", options: "Options") -> "Outcome | None":
     return _this_shell(run, text)
 
 
-def powershell(run: "Run", options: "Options") -> None:
+def powershell(run: "ProgramRun", options: "Options") -> None:
     waiting = run.argv[:0:-1]
     while waiting and waiting[-1].startswith("-") and waiting[-1] != "-":
         name = waiting.pop().lstrip("-").lower()
@@ -110,7 +110,7 @@ def powershell(run: "Run", options: "Options") -> None:
     _new_shell(run, text, run.state.for_child([]), powershell=True)
 
 
-def cmd(run: "Run", options: "Options") -> None:
+def cmd(run: "ProgramRun", options: "Options") -> None:
     """Follow `cmd /c` with the PowerShell parser, which knows its commands as aliases."""
     switches = [arg.lower().lstrip("/") for arg in run.argv]
     if "c" in switches:
@@ -130,19 +130,19 @@ def _quoted_if_spaced(word: str) -> str:
     return word
 
 
-def _take_input(run: "Run") -> str:
+def _take_input(run: "ProgramRun") -> str:
     """Consume and return the text on standard input, so that its commands cannot read it."""
     text = outputs.text_of(run.streams.stdin)
     run.streams = Streams(UNKNOWN, run.streams.stdout)
     return text
 
 
-def _script_file(run: "Run", name: str) -> str:
+def _script_file(run: "ProgramRun", name: str) -> str:
     run.touch(READ, name)
     return _written_text(run, name)
 
 
-def _written_text(run: "Run", name: str) -> str:
+def _written_text(run: "ProgramRun", name: str) -> str:
     """Return what the command itself put in a file. Scripts already on disk are not read."""
     return outputs.printed(
         run.walker.written.get(run.walker.real(paths.absolute(run.cwd, name)), [])

@@ -5,25 +5,25 @@ from ratchet.shell.options import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.shell import Run
+    from ratchet.shell import ProgramRun
     from ratchet.shell.options import Options
     from ratchet.shell.state import Outcome, State, Value
 
 
-def wrap(run: "Run", options: "Options") -> None:
+def wrap(run: "ProgramRun", options: "Options") -> None:
     _start(run, options, run.state)
 
 
-def in_this_shell(run: "Run", options: "Options") -> "Outcome | None":
+def in_this_shell(run: "ProgramRun", options: "Options") -> "Outcome | None":
     return run.walker.start(run, options.operands)
 
 
-def after_one(run: "Run", options: "Options") -> None:
+def after_one(run: "ProgramRun", options: "Options") -> None:
     """Start the command that follows one operand, such as a time limit."""
     _start(run, read_on(run, options, 1), run.state)
 
 
-def repeat(run: "Run", options: "Options") -> "Outcome | None":
+def repeat(run: "ProgramRun", options: "Options") -> "Outcome | None":
     """Follow zsh's `repeat 3 COMMAND`, whose command may open with `do` or `{`."""
     argv = options.operands[1:]
     if argv[:1] in (["do"], ["{"]):
@@ -31,7 +31,7 @@ def repeat(run: "Run", options: "Options") -> "Outcome | None":
     return run.walker.start(run, argv)
 
 
-def after_run(run: "Run", options: "Options") -> None:
+def after_run(run: "ProgramRun", options: "Options") -> None:
     if options.operands[:2] == ["tool", "run"]:
         _start_package(run, read_on(run, options, 2))
     elif options.operands[:1] == ["run"] and run.name == "pipx":
@@ -45,13 +45,13 @@ def after_run(run: "Run", options: "Options") -> None:
         run.walker.activated_venv = True
 
 
-def _start_package(run: "Run", options: "Options") -> None:
+def _start_package(run: "ProgramRun", options: "Options") -> None:
     from ratchet.shell.programs import packages
 
     packages.npx(run, options)
 
 
-def after_exec(run: "Run", options: "Options") -> None:
+def after_exec(run: "ProgramRun", options: "Options") -> None:
     if options.operands[:1] not in (["exec"], ["e"], ["x"]):
         return
     options = read_on(run, options, 1)
@@ -60,21 +60,21 @@ def after_exec(run: "Run", options: "Options") -> None:
     _start(run, options, run.state)
 
 
-def dotenv(run: "Run", options: "Options") -> None:
+def dotenv(run: "ProgramRun", options: "Options") -> None:
     """Start the command, which Node's `dotenv` takes at once and Python's after `run`."""
     if options.operands[:1] == ["run"]:
         options = read_on(run, options, 1)
     _start(run, options, run.state)
 
 
-def switch_user(run: "Run", options: "Options") -> None:
+def switch_user(run: "ProgramRun", options: "Options") -> None:
     """Start the command of `-c`, or the operands of `runuser -u`."""
     if not options.has("-u"):
         options.operands = []
     _start(run, options, run.state)
 
 
-def script(run: "Run", options: "Options") -> None:
+def script(run: "ProgramRun", options: "Options") -> None:
     """Start the command, which Linux's `script` takes with `-c` and BSD's after the log's name."""
     has_interval = options.has("-t") and options.first_operand.isdecimal()
     if has_interval:
@@ -82,7 +82,7 @@ def script(run: "Run", options: "Options") -> None:
     _start(run, read_on(run, options, 1), run.state)
 
 
-def env(run: "Run", options: "Options") -> None:
+def env(run: "ProgramRun", options: "Options") -> None:
     removed: dict[str, Value] = dict.fromkeys(options.values("-u"))
     if options.has("-i") or options.operands[:1] == ["-"]:
         removed["*"] = None
@@ -93,7 +93,7 @@ def env(run: "Run", options: "Options") -> None:
     _start(run, options, run.state.assign(removed))
 
 
-def python(run: "Run", options: "Options") -> None:
+def python(run: "ProgramRun", options: "Options") -> None:
     """Follow `python -m black` as `black`, and code that is given inline as a program."""
     if options.has("-m") and not options.has("-c"):
         run.walker.start(run, options.operands)
@@ -103,11 +103,11 @@ def python(run: "Run", options: "Options") -> None:
         inline.follow(run)
 
 
-def ratchet_alias(run: "Run", options: "Options") -> None:
+def ratchet_alias(run: "ProgramRun", options: "Options") -> None:
     run.walker.start(run, [*run.name.split("-"), *run.argv[1:]])
 
 
-def xargs(run: "Run", options: "Options") -> None:
+def xargs(run: "ProgramRun", options: "Options") -> None:
     placeholder = options.last("-I", "-i")
     if not placeholder and options.has("-i"):
         placeholder = "{}"
@@ -124,7 +124,7 @@ def xargs(run: "Run", options: "Options") -> None:
         run.walker.start(run, options.operands + items)
 
 
-def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[str]) -> None:
+def start_for_each(run: "ProgramRun", argv: list[str], placeholder: str, items: list[str]) -> None:
     """Start the command once for each item, while there is time, and always for the first."""
     for item in items:
         run.walker.spend(sum(len(arg) + arg.count(placeholder) * len(item) for arg in argv))
@@ -139,7 +139,7 @@ def start_for_each(run: "Run", argv: list[str], placeholder: str, items: list[st
             return
 
 
-def input_items(run: "Run", *, whole_lines: bool) -> list[str]:
+def input_items(run: "ProgramRun", *, whole_lines: bool) -> list[str]:
     """Return the items on the run's standard input."""
     from ratchet.shell import globs
     from ratchet.shell.programs import outputs
@@ -156,7 +156,7 @@ def input_items(run: "Run", *, whole_lines: bool) -> list[str]:
     return items or [UNKNOWN]
 
 
-def read_on(run: "Run", options: "Options", skipped: int) -> "Options":
+def read_on(run: "ProgramRun", options: "Options", skipped: int) -> "Options":
     """Skip some operands, parse the rest, and return those options with the earlier ones."""
     _, spec = programs.row_of(run.name) or ("", "")
     later = parse(options.operands[skipped:], spec)
@@ -165,7 +165,7 @@ def read_on(run: "Run", options: "Options", skipped: int) -> "Options":
     return later
 
 
-def _start(run: "Run", options: "Options", state: "State") -> None:
+def _start(run: "ProgramRun", options: "Options", state: "State") -> None:
     if options.has("chdir"):
         state = state.moved(paths.absolute(run.cwd, options.last("chdir")))
     operands = options.operands
