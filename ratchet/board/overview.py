@@ -82,6 +82,8 @@ def _columns(db: store.Db, caller: Caller, limits: Mapping[str, int | None]) -> 
     totals = tasks.counts(db, caller.repo)
     found = []
     for status, limit in limits.items():
-        cards = [Card(db, caller, task) for task in tasks.foremost(db, caller.repo, status, limit)]
+        cards = [
+            Card(db, caller, task) for task in tasks.most_urgent(db, caller.repo, status, limit)
+        ]
         found.append(Column(status, totals.get(status, 0), cards))
     return found

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.store import Db
-    from ratchet.store.catalogue.sessions import Facts
+    from ratchet.store.catalogue.sessions import SessionFacts
     from ratchet.store.sessions import Session
 
 # These change as a session works. The other facts hold until it is started again.
@@ -85,7 +85,7 @@ def ensure(db: "Db", caller: "Caller", seen: SessionInfo) -> "Session":
     return sessions.get(db, caller.session) or start(db, caller, seen, "unseen")
 
 
-def changed_facts(caller: "Caller", seen: SessionInfo, session: "Session") -> "Facts":
+def changed_facts(caller: "Caller", seen: SessionInfo, session: "Session") -> "SessionFacts":
     """Return the facts that have changed since the session's last event."""
     facts = _facts(caller, seen)
     watched = (*_MOVING_FACTS, "process") if seen.process else _MOVING_FACTS
@@ -101,7 +101,7 @@ def record(db: "Db", caller: "Caller", kind: str, /, **data: object) -> None:
     caller.append_unchecked(db, kind, caller.repo, sessions.subject(caller.session), data)
 
 
-def _facts(caller: "Caller", seen: SessionInfo) -> "Facts":
+def _facts(caller: "Caller", seen: SessionInfo) -> "SessionFacts":
     checkout = caller.checkout
     branch = checkout.branch()
     return {

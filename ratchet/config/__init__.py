@@ -22,9 +22,6 @@ else:
     Sections = object
     SimpleNamespace = type(sys.implementation)
 
-# The key of a problem that kept a whole config file from being read.
-EVERY_KEY = "*"
-
 _MAX_FILE_BYTES = 4 * 1024 * 1024
 _CACHE_FORMAT = 3
 # An upgrade may add keys or read them differently, so the cache also depends on this code.
@@ -69,14 +66,15 @@ class Config(Sections):
     def problems_in(self, section: str) -> "list[str]":
         """Return the errors and warnings that concern a section, such as `usage`."""
         found = self._data["errors"] + self._data["warnings"]
-        return [message for key, message in found if key.partition(".")[0] in (section, EVERY_KEY)]
+        # A problem with no key kept a whole file from being read, so it concerns every section.
+        return [message for key, message in found if key.partition(".")[0] in (section, "")]
 
     def require(self, *keys: str) -> None:
         """Raise the error that left one of these keys at its default, if there is one."""
         from ratchet.errors import RatchetError
 
         for key, message in self._data["errors"]:
-            if key == EVERY_KEY or key in keys:
+            if not key or key in keys:
                 raise RatchetError(message)
 
     def _by_name(self, key: str) -> "Any":
@@ -96,7 +94,7 @@ def load(repo: "str | None") -> Config:
 
     from ratchet.config.reader import read_and_cache
 
-    return Config(read_and_cache(repo, name, code))
+    return Config(read_and_cache(repo, read_bytes, name, code))
 
 
 def read(repo: "str | None") -> Config:
@@ -107,7 +105,14 @@ def read(repo: "str | None") -> Config:
 
     from ratchet.config.reader import read_all
 
-    return Config(read_all(repo))
+    return Config(read_all(repo, read_bytes))
+
+
+def loop_table(path: str) -> "tuple[object, list[str]]":
+    """Return a file's `[loop]`, which hooks do not cache, and any errors in reading the file."""
+    from ratchet.config.reader import read_table
+
+    return read_table(path, "loop", read_bytes)
 
 
 def _cache_key(repo: "str | None") -> "tuple[str, list[Any]]":

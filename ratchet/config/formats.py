@@ -15,16 +15,14 @@ _MAX_ALIAS_GROWTH = 200_000
 
 def decode(data: bytes) -> str:
     """Return a settings file's text. Mixed encodings are refused: a path would be garbled."""
-    problem = text.mixed_encodings(data)
-    if problem:
-        raise Invalid("", problem)
-    return text.decode(data)
+    return text.decode_strict(data, lambda problem: Invalid("", problem))
 
 
 def parse_json(source: str, *, allow_repeats: bool = False) -> Any:
     """Return what a JSON text holds, or raise Invalid."""
+    make_object = dict if allow_repeats else _json_object
     try:
-        return json.loads(source, object_pairs_hook=dict if allow_repeats else _json_object)
+        return json.loads(source, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         place = f"column {error.colno}"
         if "\n" in source:

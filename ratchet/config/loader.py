@@ -177,11 +177,14 @@ def _describe(shape: types.Type) -> str:
             return f"a whole number{_limits(shape)}"
         case types.FloatType():
             return f"a number{_limits(shape)}"
+        case types.StrType() if shape.min_length:
+            return "text in quotes, not empty"
         case types.StrType():
-            return "text in quotes, not empty" if shape.min_length else "text in quotes"
+            return "text in quotes"
+        case types.ListType() | types.VarTupleType() if shape.min_length:
+            return f"a list of at least one item, where each item is {_describe(shape.item_type)}"
         case types.ListType() | types.VarTupleType():
-            size = " of at least one item" if shape.min_length else ""
-            return f"a list{size}, where each item is {_describe(shape.item_type)}"
+            return f"a list, where each item is {_describe(shape.item_type)}"
         case types.DictType():
             return f"an object, where each value is {_describe(shape.value_type)}"
         case types.StructType():
@@ -192,7 +195,9 @@ def _describe(shape: types.Type) -> str:
 def _limits(shape: types.IntType | types.FloatType) -> str:
     bounds = {"at least": shape.ge, "more than": shape.gt, "at most": shape.le}
     limits = [f"{words} {bound:,.12g}" for words, bound in bounds.items() if bound is not None]
-    return f", {' and '.join(limits)}" if limits else ""
+    if not limits:
+        return ""
+    return ", " + " and ".join(limits)
 
 
 def _fields(shape: types.StructType) -> dict[str, types.Field]:

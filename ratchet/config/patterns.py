@@ -21,7 +21,7 @@ Clauses = list[list[str]]
 
 
 def check(pattern: str) -> bool:
-    """Raise ValueError if the pattern is invalid. False if that cannot be told yet."""
+    """Raise ValueError if the pattern is invalid. Return False if `regex` is not installed yet."""
     if not pattern:
         return True
     if not runtime.activate():
@@ -36,7 +36,7 @@ def check(pattern: str) -> bool:
 
 
 def required_literals(pattern: str) -> Clauses:
-    """Lists of lower-case strings: any text that matches holds one string of each list."""
+    """Return lists of lower-case strings. Any text that matches holds one string of each list."""
     if _READ_DIFFERENTLY.search(pattern):
         return []
     try:

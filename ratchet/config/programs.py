@@ -47,12 +47,15 @@ def required_starts(conditions: dict[str, Any]) -> tuple[str, ...]:
     if "subcommand" in conditions:
         patterns = []
         for words in conditions["subcommand"]:
-            named = [word for word in words if not _may_start_anyhow(word)]
-            patterns += named[-1] if named else ["*"]
+            named = [word for word in words if not _has_no_fixed_start(word)]
+            if named:
+                patterns += named[-1]
+            else:
+                patterns.append("*")
     return tuple(sorted({pattern.partition("*")[0] for pattern in patterns}))
 
 
-def _may_start_anyhow(patterns: list[str]) -> bool:
+def _has_no_fixed_start(patterns: list[str]) -> bool:
     return patterns == ["..."] or any(pattern.startswith("*") for pattern in patterns)
 
 
@@ -87,7 +90,9 @@ def _option_names(key: str, text: str) -> list[str]:
             raise ValueError(
                 f'`{text}` in `{key}` is not an option. Write it like "--force" or "-X=DELETE".'
             )
-        names.append(name if len(name) == 1 else name.lower())
+        if len(name) > 1:
+            name = name.lower()
+        names.append(name)
     return names
 
 

@@ -3,31 +3,33 @@
 import os
 import re
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ratchet import home, lean, runtime
-from ratchet.config import EVERY_KEY, read_bytes, rules
+from ratchet.config import rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
 from ratchet.files import syntax_hints, text
 from ratchet.vcs.checkout import CONFIG_NAME
 
 Table = dict[str, Any]
+ReadBytes = Callable[[str], bytes]
 
 _SECTIONS = sorted({key.partition(".")[0] for key in SETTINGS} | {"loop"})
 _TABLE_START = re.compile(r"^(?=[ \t]*\[\[?[\w. ]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
 
 
 class Problem(NamedTuple):
-    """Something wrong in a config file, and the dotted key that it concerns."""
+    """Something wrong in a config file. `key` is its dotted key, or empty for the whole file."""
 
     key: str
     message: str
 
 
-def read_all(repo: str | None) -> Table:
-    """Return all that `Config` needs, as plain data. The repo beats the machine."""
-    reader = _Reader()
+def read_all(repo: str | None, read_bytes: ReadBytes) -> Table:
+    """Return all that `Config` needs, as plain data. The repo's file overrides the machine's."""
+    reader = _ConfigReader(read_bytes)
     reader.add_config(home.path("config.toml"), "machine")
     machine_rules = reader.rules_in_force()
     if repo is not None:
@@ -47,24 +49,27 @@ def read_all(repo: str | None) -> Table:
     }
 
 
-def read_and_cache(repo: str | None, name: str, code: object) -> Table:
+def read_and_cache(repo: str | None, read_bytes: ReadBytes, name: str, code: object) -> Table:
     """Read the config, and cache it under `name` with the stamp of the code that read it."""
-    data = read_all(repo)
+    data = read_all(repo, read_bytes)
     if data["complete"]:
         with suppress(OSError):  # An unwritable cache only costs time.
             home.write("cache", "config", name, data=lean.freeze(data | {"code": code}))
     return data
 
 
-def loop_table(path: str) -> tuple[object, list[str]]:
-    """Return a file's `[loop]`, which hooks do not cache, and any errors in reading the file."""
-    reader = _Reader()
-    table = reader.parse(path, optional=True).get("loop", {})
+def read_table(path: str, name: str, read_bytes: ReadBytes) -> tuple[object, list[str]]:
+    """Return one unchecked table of a config file, and any errors in reading the file."""
+    reader = _ConfigReader(read_bytes)
+    table = reader.parse(path, optional=True).get(name, {})
     return table, [problem.message for problem in reader.errors]
 
 
-class _Reader:
-    def __init__(self) -> None:
+class _ConfigReader:
+    """Collects the settings, rules and problems of the config files, one file after another."""
+
+    def __init__(self, read_bytes: ReadBytes) -> None:
+        self._read_bytes = read_bytes
         self.settings = dict(SETTINGS)
         self.given: list[str] = []
         self.rules: dict[str, Table] = {}
@@ -77,7 +82,7 @@ class _Reader:
 
     def read(self, path: str) -> bytes | OSError:
         try:
-            data = read_bytes(path)
+            data = self._read_bytes(path)
         except OSError as error:
             self.files[path] = str(error.strerror)
             return error
@@ -87,7 +92,9 @@ class _Reader:
     def add_config(self, path: str, source: str) -> None:
         document = self.parse(path, optional=True)
         guardrails = document.get("guardrails")
-        inline = guardrails.pop("rules", []) if isinstance(guardrails, dict) else []
+        inline = []
+        if isinstance(guardrails, dict):
+            inline = guardrails.pop("rules", [])
         # A repo that was only cloned must not get to run a command.
         if source == "repo" and document.pop("notify", None) is not None:
             message = f"{path}: [notify] is ignored here. Move it to {home.path('config.toml')}."
@@ -132,7 +139,7 @@ class _Reader:
                 self._warn_unknown(path, "key", section, list(SETTINGS))
             elif section not in _SECTIONS:
                 self._warn_unknown(path, "section", section, _SECTIONS)
-            elif section != "loop":  # See `loop_table`.
+            elif section != "loop":  # See `config.loop_table`.
                 values |= self._section(path, section, table)
         return values
 
@@ -163,8 +170,10 @@ class _Reader:
         self._add_rules(path, document.get("rules", []), source, inline=False)
 
     def _add_rules(self, path: str, tables: object, source: str, *, inline: bool) -> None:
+        if not isinstance(tables, list):
+            tables = [tables]
         seen = set()
-        for number, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
+        for number, table in enumerate(tables, 1):
             label = f"{path}: rule {rules.label(table, number)}"
             for key, known in rules.unknown_keys(table, inline=inline):
                 self._warn_unknown(label, "key", key, known)
@@ -173,7 +182,7 @@ class _Reader:
             except rules.BadRule as error:
                 self._error("guardrails.rules", f"{label} is off: {error}")
                 continue
-            lookalike = rules.lookalike(rule)
+            lookalike = rules.lookalike_warning(rule)
             if lookalike:
                 self.warnings.append(Problem("guardrails.rules", f"{label}: {lookalike}"))
             if rule["id"] in seen and rule["kind"] == self.rules[rule["id"]]["kind"] == "program":
@@ -189,7 +198,7 @@ class _Reader:
 
     def parse(self, path: str, *, optional: bool) -> Table:
         # Config files are optional, and a rule file is there only because `extra` names it.
-        key = EVERY_KEY if optional else "guardrails.extra"
+        key = "" if optional else "guardrails.extra"
         data = self.read(path)
         if isinstance(data, OSError):
             if not (optional and isinstance(data, FileNotFoundError | NotADirectoryError)):
@@ -216,7 +225,7 @@ class _Reader:
             problem = "only UTF-8 can be read until ratchet is set up. Save the file as UTF-8."
         if problem:
             self._error(key, f"{path}: {problem}")
-            return text.tidied(data.decode(errors="replace"))
+            return text.normalized(data.decode(errors="replace"))
         return text.decode(data)
 
     def _warn_unknown(self, where: str, what: str, name: str, known: list[str]) -> None:
@@ -257,7 +266,8 @@ def _salvage_rules(source: str) -> Table:
         if not document and block.lstrip().startswith("[guardrails]"):
             extra = [line for line in block.splitlines() if line.lstrip().startswith("extra")]
             document = {"guardrails": _loads("\n".join(extra))}
-        if isinstance(guardrails := document.get("guardrails"), dict):
+        guardrails = document.get("guardrails")
+        if isinstance(guardrails, dict):
             kept = found.setdefault("guardrails", {"rules": []})
             if isinstance(guardrails.get("rules"), list):
                 kept["rules"] += guardrails["rules"]

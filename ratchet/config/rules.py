@@ -29,8 +29,11 @@ class BadRule(Exception):
 
 def label(table: object, number: int) -> str:
     """Return what to call a rule in a message: its id, or else its place in the file."""
-    name = table.get("id") or table.get("name") if isinstance(table, dict) else None
-    return f"`{name}`" if name else str(number)
+    if isinstance(table, dict):
+        name = table.get("id") or table.get("name")
+        if name:
+            return f"`{name}`"
+    return str(number)
 
 
 def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
@@ -46,16 +49,23 @@ def unknown_keys(table: object, *, inline: bool) -> list[tuple[str, list[str]]]:
 def build(table: object, *, inline: bool) -> dict[str, Any]:
     """Return the rule as data. `checked` is false if its patterns await the `regex` package."""
     if not isinstance(table, dict):
-        raise BadRule(f"it is not a table. Begin it with [[{'guardrails.' * inline}rules]].")
-    rule_id = _field(table, "name" if inline else "id", "")
+        heading = "[[guardrails.rules]]" if inline else "[[rules]]"
+        raise BadRule(f"it is not a table. Begin it with {heading}.")
+    id_key = "name" if inline else "id"
+    rule_id = _field(table, id_key, "")
     if _is_program_rule(table, inline=inline):
         kind = "program"
         matching = _program_fields(table)
+    elif inline:
+        kind = "command"
+        matching = _pattern_fields(table, "match")
     else:
-        kind = "command" if inline else _choice(table, "kind", tuple(_DEFAULT_TOOLS))
-        matching = _pattern_fields(table, "match" if inline else "pattern")
+        kind = _choice(table, "kind", tuple(_DEFAULT_TOOLS))
+        matching = _pattern_fields(table, "pattern")
     message = f"{_field(table, 'message', '')} {_optional(table, 'alternative')}".strip()
-    tools = _field(table, "tools", []) if "tools" in table else _DEFAULT_TOOLS[kind]
+    tools = _DEFAULT_TOOLS[kind]
+    if "tools" in table:
+        tools = _field(table, "tools", [])
 
     if not tools:
         raise BadRule("`tools = []` matches no call. Name a tool, or remove the line.")
@@ -63,18 +73,21 @@ def build(table: object, *, inline: bool) -> dict[str, Any]:
         raise BadRule("that name is a built-in rule's. Choose another name.")
     if inline and "alternative" not in table and not _OFFERS_ALTERNATIVE.search(message):
         raise BadRule('its message offers no alternative. Add one: "Use X instead."')
+    action = "block"
+    if "action" in table:
+        action = _choice(table, "action", _ACTIONS)
     return {
         "id": rule_id,
         "kind": kind,
         "tools": tools,
         "message": message,
-        "action": _choice(table, "action", _ACTIONS) if "action" in table else "block",
+        "action": action,
         "examples": _examples(table.get("examples", {})),
         **matching,
     }
 
 
-def lookalike(rule: dict[str, Any]) -> str:
+def lookalike_warning(rule: dict[str, Any]) -> str:
     """Return a warning if the rule's pattern looks like typed text, but would not match it."""
     pattern = rule.get("pattern", "")
     if "\xa0" in pattern:
@@ -133,7 +146,10 @@ def _field(table: dict[str, Any], key: str, like: object) -> Any:
 
 
 def _optional(table: dict[str, Any], key: str) -> str:
-    return _field(table, key, "") if table.get(key, "") != "" else ""
+    if table.get(key, "") == "":
+        return ""
+    value: str = _field(table, key, "")
+    return value
 
 
 def _choice(table: dict[str, Any], key: str, choices: tuple[str, ...]) -> str:

@@ -24,7 +24,7 @@ class Guardrails:
     main_tree_allow: Sequence[str] = []
 
 
-class Review:
+class ReviewSection:
     strict: bool = False
 
 
@@ -91,7 +91,7 @@ class Sections:
 
     repo: Repo
     guardrails: Guardrails
-    review: Review
+    review: ReviewSection
     undo: Undo
     notify: Notify
     roles: Roles

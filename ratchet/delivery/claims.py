@@ -10,7 +10,7 @@ from ratchet.delivery.refusal import Refusal
 from ratchet.errors import RatchetError
 
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.delivery import Attempt
+    from ratchet.store.catalogue.delivery import AttemptEnded
 
 _WHY_NOT_READY = {
     "draft": "is a draft. Give its plan acceptance criteria, and run `ratchet plan sync`",
@@ -153,7 +153,7 @@ def record_attempt(
     reason: str,
     swept: bool,
 ) -> None:
-    facts: Attempt = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
+    facts: AttemptEnded = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
     if swept:
         facts["swept"] = True
     where = f" at the gate {gate}" if gate else ""

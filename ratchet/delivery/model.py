@@ -8,7 +8,7 @@ from ratchet.board import approval
 from ratchet.files import markdown
 
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.delivery import Attempt
+    from ratchet.store.catalogue.delivery import AttemptEnded
 
 State = Literal[
     "draft", "blocked", "ready", "in-progress", "in-review", "changes-requested", "closed"
@@ -68,7 +68,7 @@ def criteria_by_line(body: str) -> dict[int, str]:
     return criteria if has_box else {}
 
 
-def _criteria_section(body: str, *, fences: bool) -> list[markdown.Line]:
+def _criteria_section(body: str, *, fences: bool) -> list[markdown.MarkdownLine]:
     section = []
     level = 0
     for line in markdown.parse(body, fences=fences).lines:
@@ -176,7 +176,7 @@ def holder(records: Sequence[Record]) -> str | None:
     return None
 
 
-def attempts_in(records: Sequence[Record]) -> "list[Attempt]":
+def attempts_in(records: Sequence[Record]) -> "list[AttemptEnded]":
     return [record.data for record in records if record.kind == "attempt"]
 
 

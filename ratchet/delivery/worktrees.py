@@ -81,7 +81,7 @@ def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
         root = _place(caller, item)
         worktrees.add(caller, root, item.branch, start)
     if not git.uncommitted_files(root):
-        branches.catch_up(caller.repo, item.branch, start)
+        branches.fast_forward(caller.repo, item.branch, start)
     git.exclude(caller.checkout.common_dir, f"/{OWNER_MARK}")
     user_files.replace(user_files.inside(root, OWNER_MARK), f"{owner}\n".encode())
     machine.hide_folder(caller)
@@ -138,7 +138,7 @@ def tidy(backend: Backend) -> Tidied:
     caller, tidied = backend.caller, Tidied([], [])
     main = fresh_main(backend)
     try:
-        branches.catch_up(caller.repo, caller.config.repo.default_branch, main)
+        branches.fast_forward(caller.repo, caller.config.repo.default_branch, main)
     except RatchetError as error:
         tidied.warnings.append(f"Main could not be fast-forwarded. {error}")
     for number, root in here(caller).items():

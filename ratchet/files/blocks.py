@@ -20,9 +20,9 @@ def put(path: Path, name: str, text: str, *, heading: bytes = b"") -> bool:
     return wanted != data
 
 
-def found_in(data: bytes, path: Path, name: str) -> str | None:
-    """What the block holds, with Unix line ends. None if there is no such block."""
-    source = _Source(data, path, name)
+def read_block(data: bytes, path: Path, name: str) -> str | None:
+    """Return the block's text with Unix line ends, or None if there is no such block."""
+    source = _MarkedFile(data, path, name)
     if not source.span:
         return None
     lines = re.split(r"\r\n|\r|\n", source.text[slice(*source.span)].rstrip("\r\n"))
@@ -30,7 +30,8 @@ def found_in(data: bytes, path: Path, name: str) -> str | None:
 
 
 def with_block(data: bytes, path: Path, name: str, text: str) -> bytes:
-    source = _Source(data, path, name)
+    """Return a file's bytes with the block replaced, or added at the end."""
+    source = _MarkedFile(data, path, name)
     lines = text.strip("\n").split("\n")
     if any(line.strip() in source.marks for line in lines):
         raise RatchetError(f"The text for {path} holds the block's own mark. Take that line out.")
@@ -39,29 +40,35 @@ def with_block(data: bytes, path: Path, name: str, text: str) -> bytes:
         return source.spliced(*source.span, block)
     end = len(source.text.rstrip("\x1a"))
     # One line end is added whatever the file ends in, so that removal can take just that one back.
-    gap = source.newline if source.text[:end].lstrip("\ufeff") else ""
-    return source.spliced(end, end, gap + block)
+    if source.text[:end].lstrip("\ufeff"):
+        block = source.newline + block
+    return source.spliced(end, end, block)
 
 
 def without_block(data: bytes, path: Path, name: str) -> bytes:
-    source = _Source(data, path, name)
+    """Return a file's bytes without the block and the line end that was added before it."""
+    source = _MarkedFile(data, path, name)
     if not source.span:
         return data
     start, end = source.span
-    before, is_last = source.text[:start], not source.text[end:].rstrip("\x1a")
-    if before.endswith(source.newline * (1 if is_last else 2)):
+    gap = source.newline
+    if source.text[end:].rstrip("\x1a"):
+        gap += source.newline  # With text after the block, only a blank line may go.
+    if source.text[:start].endswith(gap):
         start -= len(source.newline)
     return source.spliced(start, end, "")
 
 
-class _Source:
+class _MarkedFile:
     """A file as text that encodes back to the same bytes, and where the block is in it."""
 
     def __init__(self, data: bytes, path: Path, name: str) -> None:
         self.data = data
         self.encoding = encoding_of(data)
         # Windows-1252 leaves five bytes undefined, and UTF-16 may hold half of a pair.
-        self.errors = "surrogatepass" if self.encoding.startswith("utf") else "surrogateescape"
+        self.errors = "surrogateescape"
+        if self.encoding.startswith("utf"):
+            self.errors = "surrogatepass"
         try:
             self.text = data.decode(self.encoding, self.errors)
         except UnicodeDecodeError:

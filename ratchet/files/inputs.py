@@ -40,10 +40,7 @@ def stdin_text() -> str:
 
 def as_text(data: bytes, name: str) -> str:
     """Return the text of these bytes, unless no one encoding can read them."""
-    problem = text.mixed_encodings(data)
-    if problem:
-        raise RatchetError(f"{name}: {problem}")
-    return text.decode(data)
+    return text.decode_strict(data, lambda problem: RatchetError(f"{name}: {problem}"))
 
 
 def lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,10 @@ def _listed_name(folder: str, name: str) -> str:
     if name in _listings[folder]:
         return name
     wanted = _folded(name)
-    return next((listed for listed in _listings[folder] if _folded(listed) == wanted), name)
+    for listed in _listings[folder]:
+        if _folded(listed) == wanted:
+            return listed
+    return name
 
 
 def _folded(name: str) -> str:

@@ -15,7 +15,7 @@ class Busy(RatchetError):
 
 @contextmanager
 def held(path: str, *, wait: float, doing: str, slot: int | None = None) -> Iterator[None]:
-    """Hold the lock file `path`. `doing` says what its holder is at, for the error.
+    """Hold the lock file `path`. `doing` names the holder's work in the error for a timeout.
 
     With a `slot`, one file holds many locks, and only other processes are kept out.
     """

@@ -22,7 +22,7 @@ _FENCE_LINE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t\r]*$", re.M)
 _MARKER = re.compile(r"^([ \t]*)([-*+\u2022\u2013]|\d{1,9}[.)])(?=[ \t]|$)", re.M)
 
 
-class Line(NamedTuple):
+class MarkdownLine(NamedTuple):
     number: int
     text: str
     """Stripped. It is empty in a code fence or an HTML comment."""
@@ -46,7 +46,7 @@ class Unclosed(NamedTuple):
 
 
 class Document(NamedTuple):
-    lines: list[Line]
+    lines: list[MarkdownLine]
     unclosed: Unclosed | None
 
 
@@ -82,10 +82,10 @@ def parse(source: str, *, fences: bool = True, underlines: bool = False) -> Docu
     return Document(lines, found.get("unclosed"))
 
 
-def list_items(lines: list[Line], *, nested: bool) -> Iterator[list[Line]]:
+def list_items(lines: list[MarkdownLine], *, nested: bool) -> Iterator[list[MarkdownLine]]:
     """Yield the lines of each list item. With `nested`, an item inside another is its own."""
     depth = -1 if nested else 0
-    found: dict[int, list[Line]] = {}
+    found: dict[int, list[MarkdownLine]] = {}
     for line in lines:
         if line.items and line.words:
             found.setdefault(line.items[depth], []).append(line)
@@ -102,15 +102,15 @@ def plain(text: str) -> str:
     return " ".join(without_invisibles(text).strip(" \t*_`:").lower().split())
 
 
-def _line(number: int, text: str, level: int, items: tuple[int, ...]) -> Line:
+def _line(number: int, text: str, level: int, items: tuple[int, ...]) -> MarkdownLine:
     if number in items:
         words = re.sub(r"^\S+\s*", "", text)
-        return Line(number, text, words, 0, items)
+        return MarkdownLine(number, text, words, 0, items)
     if level:
         # A heading ends a list, even where it was indented by mistake.
         words = re.sub(r"^\W*?#+\s*|\s#+$", "", text).strip()
-        return Line(number, text, words, level)
-    return Line(number, text, text, 0, items)
+        return MarkdownLine(number, text, words, level)
+    return MarkdownLine(number, text, text, 0, items)
 
 
 def _normalized(source: str) -> str:

@@ -1,23 +1,37 @@
 """Users' text: read as people save it, and shown so that it cannot forge a line or a style."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # With more candidates, short Windows-1252 files are mistaken for them.
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932",
 )  # fmt: skip
-_CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
+_CONTROLS = (*range(0x20), *range(0x7F, 0xA0))
+_LINE_SEPARATORS = (0x2028, 0x2029)
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_ESCAPES = {
-    code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
-    for code in (*_CONTROLS, *_DIRECTION_OVERRIDES)
-    if chr(code) not in "\n\t"
-}
+_ESCAPES = {code: f"\\x{code:02x}" for code in _CONTROLS if chr(code) not in "\n\t"}
+_ESCAPES |= {code: f"\\u{code:04x}" for code in (*_LINE_SEPARATORS, *_DIRECTION_OVERRIDES)}
 
 
 def decode(data: bytes) -> str:
     """Return a file's text with Unix line ends, from Unicode, Windows-1252 or Shift-JIS."""
     # The guard must read UTF-8 with no dependency, and chardet takes 100 ms to load.
     encoding = "utf-8" if is_utf8(data) else encoding_of(data)
-    return tidied(data.decode(encoding, "replace"))
+    return normalized(data.decode(encoding, "replace"))
+
+
+def decode_strict(data: bytes, make_error: "Callable[[str], Exception]") -> str:
+    """Return a file's text as `decode` does, but refuse a file that mixes encodings.
+
+    Use it where a garbled character would change a command or a path. `make_error` is given a
+    sentence that names the line, and returns the exception to raise.
+    """
+    problem = mixed_encodings(data)
+    if problem:
+        raise make_error(problem)
+    return decode(data)
 
 
 def encoding_of(data: bytes) -> str:
@@ -30,7 +44,9 @@ def encoding_of(data: bytes) -> str:
         # A codec that names no byte order would write a second mark when a file is added to.
         order = "be" if data[0] in (0x00, 0xFE) else "le"
         return f"{name[:6]}-{order}"
-    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+    if name in ("ascii", "utf-8-sig"):
+        return "utf-8"
+    return name
 
 
 def is_utf8(data: bytes) -> bool:
@@ -54,35 +70,42 @@ def mixed_encodings(data: bytes) -> str | None:
     return f"line {number} is not UTF-8, though the rest is. Retype it, and save the file as UTF-8."
 
 
-def tidied(text: str) -> str:
+def normalized(text: str) -> str:
     """Return decoded text with Unix line ends, and no byte order mark or DOS end mark."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:
-    """The text with control characters spelt out. Newlines and tabs stay."""
+    """Return the text with control characters spelt out. Newlines and tabs stay."""
     return text.replace("\r\n", "\n").translate(_ESCAPES).encode(errors="replace").decode()
 
 
 def one_line(text: str, width: int | None = None) -> str:
-    """The text on a single printable line, cut to `width` characters if given."""
+    """Return the text on a single printable line, cut to `width` characters if that is given."""
     line = printable(" ".join(text.replace("\t", " ").splitlines()))
-    return line if width is None or len(line) <= width else line[: width - 1] + "…"
+    if width is None or len(line) <= width:
+        return line
+    return line[: width - 1] + "…"
 
 
 def count(number: int, noun: str) -> str:
-    """`1 task`, `2 tasks`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Return a number with its noun, as in `1 task` or `2 tasks`."""
+    if number == 1:
+        return f"{number} {noun}"
+    return f"{number:,} {noun}s"
 
 
 def some(names: list[str], most: int = 8) -> str:
-    """The first few names, and a sign that there are more."""
-    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+    """Return the first few names as a list in a sentence, with an ellipsis if there are more."""
+    listed = ", ".join(names[:most])
+    if len(names) > most:
+        listed += ", …"
+    return listed
 
 
 def nearest(word: str, known: list[str]) -> str:
-    """The known word that a misspelt one is most like."""
+    """Return the known word that is most like a misspelt one."""
     import difflib
 
     return difflib.get_close_matches(word, known, n=1, cutoff=0)[0]

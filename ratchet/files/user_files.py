@@ -38,7 +38,8 @@ def replace(path: Path, data: bytes, *, executable: bool = False) -> None:
     aside = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         aside.unlink(missing_ok=True)  # A link under this name must not be followed.
-        aside.touch(0o777 if executable else 0o666, exist_ok=False)
+        mode = 0o777 if executable else 0o666
+        aside.touch(mode, exist_ok=False)
         if target.exists():
             shutil.copymode(target, aside)
         aside.write_bytes(data)
@@ -53,10 +54,12 @@ def append(path: Path, lines: str, *, blank_lines: int) -> None:
     present = text.decode(data)
     encoding = text.encoding_of(data)
     newline = "\r\n" if "\r\n".encode(encoding) in data else "\n"
-    trailing_newlines = len(present) - len(present.rstrip("\n"))
-    gap = "\n" * (1 + blank_lines - trailing_newlines) if present else ""
+    if present:
+        trailing_newlines = len(present) - len(present.rstrip("\n"))
+        missing_newlines = 1 + blank_lines - trailing_newlines
+        lines = "\n" * missing_newlines + lines
     with path.open("ab") as file:
-        file.write((gap + lines).replace("\n", newline).encode(encoding, "replace"))
+        file.write(lines.replace("\n", newline).encode(encoding, "replace"))
 
 
 def add_instructions(path: Path, paragraph: str) -> None:
@@ -72,13 +75,13 @@ def mentions(path: Path, word: str) -> bool:
 
 
 def require_writable(path: Path) -> None:
-    """A rename would replace even a read-only file, which its owner did not want changed."""
+    """Refuse a read-only file, which a rename would otherwise replace against its owner's wish."""
     if path.exists() and not os.access(path, os.W_OK):
         raise RatchetError(f"{path} is read-only. Make it writable and run the command again.")
 
 
 def backup_name(path: Path) -> Path:
-    """The first backup name beside a file that holds nothing, or just what the file holds."""
+    """Return the first backup name beside a file that is free, or already holds the same bytes."""
     data = path.read_bytes()
     names = (path.with_name(f"{path.name}.ratchet-backup-{n}") for n in itertools.count(1))
     names = (name for name in names if not name.is_symlink())

@@ -24,7 +24,7 @@ def unescape(pattern: str) -> str:
 
 
 def matches(pattern: str, name: str) -> bool:
-    """Whether the whole name matches. `*` matches slashes and leading dots too."""
+    """Return whether the whole name matches. `*` matches slashes and leading dots too."""
     if "[:" in pattern:
         for spelling, members in _CLASSES.items():
             pattern = pattern.replace(spelling, members)
@@ -34,47 +34,67 @@ def matches(pattern: str, name: str) -> bool:
         if pattern[at : at + 1] == "*":
             at += 1
             retry = (at, index)
-        elif following := _match_one(pattern, at, name[index]):
-            at, index = following, index + 1
+            continue
+        following = _match_one(pattern, at, name[index])
+        if following:
+            at = following
+            index += 1
         elif retry:
-            at, index = retry = (retry[0], retry[1] + 1)
+            at, index = retry
+            index += 1
+            retry = (at, index)
         else:
             return False
     return not pattern[at:].strip("*")
 
 
 def matches_path(pattern: str, path: str) -> bool:
-    """Whether a path with forward slashes matches. `*` stays in one segment; `**` crosses."""
+    """Return whether a path with forward slashes matches. Only `**` crosses a slash."""
     names = path.split("/")
     segments = pattern.split("/")
-    reached = {0}
+    reached = {0}  # How many names the segments so far can have matched.
     for number, segment in enumerate(segments, 1):
         if segment != "**":
             reached = {i + 1 for i in reached if i < len(names) and matches(segment, names[i])}
         elif reached:
-            # A final `**` is what lies in a folder, and not the folder itself.
-            reached = set(range(min(reached) + (number == len(segments)), len(names) + 1))
+            fewest = min(reached)
+            if number == len(segments):
+                fewest += 1  # A final `**` is what lies in a folder, and not the folder itself.
+            reached = set(range(fewest, len(names) + 1))
     return len(names) in reached
 
 
 def selects(pattern: str, path: str) -> bool:
-    """A glob in a config file: a bare name matches at any depth, and a folder all that it holds."""
+    """Return whether a glob from a config file selects a path.
+
+    A bare name matches at any depth, and a folder matches all that it holds.
+    """
     pattern = pattern.removeprefix("./").rstrip("/")
-    pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
+    if "/" not in pattern:
+        pattern = f"**/{pattern}"
+    pattern = pattern.lstrip("/")
     return matches_path(pattern, path) or matches_path(f"{pattern}/**", path)
 
 
 def _match_one(pattern: str, at: int, character: str) -> int:
-    """Where the pattern goes on if its next element matches the character; else 0."""
+    """Return the offset after the pattern's next element if that matches the character, or 0."""
     head = pattern[at : at + 1]
     if head == "\\":
-        return at + 2 if pattern[at + 1 : at + 2] == character else 0
+        if pattern[at + 1 : at + 2] == character:
+            return at + 2
+        return 0
     if head == "[":
-        negated = pattern[at + 1 : at + 2] in ("!", "^")
-        start = at + 1 + negated
-        if (end := pattern.find("]", start + 1)) >= 0:
-            return end + 1 if _in_set(pattern[start:end], character) != negated else 0
-    return at + 1 if head in ("?", character) else 0
+        start = at + 1
+        negated = pattern[start : start + 1] in ("!", "^")
+        if negated:
+            start += 1
+        end = pattern.find("]", start + 1)
+        if end >= 0:
+            is_match = _in_set(pattern[start:end], character) != negated
+            return end + 1 if is_match else 0
+    if head in ("?", character):
+        return at + 1
+    return 0
 
 
 def _in_set(members: str, character: str) -> bool:

@@ -14,7 +14,6 @@ from msgspec import Meta, Struct, field
 
 from ratchet import config, home, worker
 from ratchet.config import formats, loader
-from ratchet.config.reader import loop_table
 from ratchet.errors import CannotStart
 from ratchet.files import text
 from ratchet.vcs import checkout
@@ -121,7 +120,7 @@ class _Reader:
         yield self._toml(os.path.join(main, checkout.CONFIG_NAME))
 
     def _toml(self, path: str) -> tuple[str, object]:
-        table, errors = loop_table(path)
+        table, errors = config.loop_table(path)
         self.errors += errors
         return f"{path}: [loop]", table
 

@@ -21,7 +21,7 @@ Status = Literal[
 ]
 
 
-class List(WorkspaceTool):
+class TaskListTool(WorkspaceTool):
     """List the repo's tasks, oldest first. With `ready`, what can start now, most urgent first."""
 
     name = "task.list"
@@ -47,7 +47,7 @@ class List(WorkspaceTool):
         return {"tasks": shown, "more": len(found) > self.limit}
 
 
-class Show(WorkspaceTool):
+class TaskShowTool(WorkspaceTool):
     """Show a task, its checklist, its last handoff and its last ten events."""
 
     name = "task.show"
@@ -65,7 +65,7 @@ class BoardWrite(WorkspaceTool):
     is_idempotent = False
 
 
-class New(BoardWrite):
+class TaskNewTool(BoardWrite):
     """Put a task on the board. `after` names tasks that must be done first."""
 
     name = "task.new"
@@ -94,7 +94,7 @@ class New(BoardWrite):
         return claimed.as_json() | {"worktree": claimed.worktree}
 
 
-class Claim(BoardWrite):
+class TaskClaimTool(BoardWrite):
     """Take a task and put it in progress. With no id, take the top ready one."""
 
     name = "task.claim"
@@ -105,7 +105,7 @@ class Claim(BoardWrite):
         return claimed.as_json() | feedback.json_field(feedback.of_task(claimed))
 
 
-class Check(BoardWrite):
+class TaskCheckTool(BoardWrite):
     """Mark checklist items as done. An item with a proof is checked from the command line."""
 
     name = "task.check"
@@ -126,7 +126,7 @@ def _refuse_proofs(caller: Caller, task: Task, items: Sequence[TaskItem]) -> lis
     )
 
 
-class Note(BoardWrite):
+class TaskNoteTool(BoardWrite):
     """Record a finding or a decision on a task."""
 
     name = "task.note"
@@ -137,7 +137,7 @@ class Note(BoardWrite):
         return tasks.note(request.caller(self.workspace_handle), self.id, [self.text]).as_json()
 
 
-class Ask(BoardWrite):
+class TaskAskTool(BoardWrite):
     """Block a task on a question for the owner. The answer shows in the task's `feedback`."""
 
     name = "task.ask"
@@ -148,7 +148,7 @@ class Ask(BoardWrite):
         return questions.ask(request.caller(self.workspace_handle), self.id, self.text).as_json()
 
 
-class Handoff(BoardWrite):
+class TaskHandoffTool(BoardWrite):
     """Tell the next session where a task stands, then move it if `status` is given. Moving it to
     done runs its proofs, and so is left to the command line."""
 
@@ -173,7 +173,7 @@ class Handoff(BoardWrite):
             raise RatchetError(f"The handoff was recorded, but not the move: {error}") from error
 
 
-class Cancel(BoardWrite):
+class TaskCancelTool(BoardWrite):
     """Drop an unfinished task. It is not done, so the tasks in `waiting` stay blocked by it."""
 
     name = "task.cancel"
@@ -185,7 +185,7 @@ class Cancel(BoardWrite):
         return move.task.as_json() | {"waiting": [task.id for task in move.waiting]}
 
 
-class Land(BoardWrite):
+class TaskLandTool(BoardWrite):
     """Merge approved tasks into their base branch and close them, if the repo's checks and the
     proofs pass on the merged tree. Each task's `landing` says how it went."""
 
@@ -197,7 +197,9 @@ class Land(BoardWrite):
 
     def run(self, request: Request) -> Result:
         caller = request.caller(self.workspace_handle)
-        why = None if self.why is None else inputs.text(self.why, "reason")
+        why = None
+        if self.why is not None:
+            why = inputs.text(self.why, "reason")
         landings = list(landing.land(caller, self.ids, squash=self.squash, keep=self.keep, why=why))
         return {
             "landed": all(each.error is None for each in landings),
@@ -205,7 +207,7 @@ class Land(BoardWrite):
         }
 
 
-class Review(BoardWrite):
+class TaskReviewTool(BoardWrite):
     """Give a verdict on a task. An approval counts only from a session that never held it.
     `accept` names the review flags that it accepts; the result lists all of the task's flags."""
 
@@ -226,5 +228,15 @@ class Review(BoardWrite):
         }
 
 
-READS: tuple[type[Tool], ...] = (List, Show)
-WRITES: tuple[type[Tool], ...] = (New, Claim, Check, Note, Ask, Handoff, Land, Cancel, Review)
+READS: tuple[type[Tool], ...] = (TaskListTool, TaskShowTool)
+WRITES: tuple[type[Tool], ...] = (
+    TaskNewTool,
+    TaskClaimTool,
+    TaskCheckTool,
+    TaskNoteTool,
+    TaskAskTool,
+    TaskHandoffTool,
+    TaskLandTool,
+    TaskCancelTool,
+    TaskReviewTool,
+)

@@ -8,15 +8,17 @@ from ratchet.vcs.checkout import Checkout
 
 
 class InvalidRequest(Exception):
-    """The request names a handle, tool, resource or prompt that there is not."""
+    """The request names a handle, tool, resource or prompt that does not exist."""
 
 
-class _Workspace:
+class _OpenWorkspace:
     def __init__(self, opened: Checkout) -> None:
         self.checkout = opened
         self._stat = os.stat(opened.root)
         # While it is open, the system cannot give its inode to a folder made in its place.
-        self._held = None if os.name == "nt" else os.open(opened.root, os.O_RDONLY)
+        self._held: int | None = None
+        if os.name != "nt":
+            self._held = os.open(opened.root, os.O_RDONLY)
 
     def is_unchanged(self) -> bool:
         root = self.checkout.root
@@ -25,7 +27,9 @@ class _Workspace:
         except OSError:
             return False
         now = checkout.find(root)
-        return is_same_folder and bool(now and (now.root, now.main) == (root, self.checkout.main))
+        if not is_same_folder or now is None:
+            return False
+        return now.root == root and now.main == self.checkout.main
 
     def release(self) -> None:
         if self._held is not None:
@@ -34,19 +38,19 @@ class _Workspace:
 
 class Handles:
     def __init__(self) -> None:
-        self._workspaces: dict[str, _Workspace] = {}
+        self._workspaces: dict[str, _OpenWorkspace] = {}
 
     def issue(self, opened: Checkout) -> str:
-        """The checkout's handle, which stays the same for as long as its folder does."""
+        """Return the checkout's handle, which stays the same for as long as its folder does."""
         for handle, known in self.valid().items():
             if known.root == opened.root:
                 return handle
         handle = secrets.token_hex(24)
-        self._workspaces[handle] = _Workspace(opened)
+        self._workspaces[handle] = _OpenWorkspace(opened)
         return handle
 
     def checkout(self, handle: object) -> Checkout:
-        """Every kind of bad handle gets the same reply."""
+        """Return a handle's checkout. Every kind of bad handle gets the same error."""
         valid = self.valid()
         if isinstance(handle, str) and handle in valid:
             return valid[handle]

@@ -56,10 +56,11 @@ class Operation(WorkspaceTool):
         return self.commit(request.caller(self.workspace_handle), self.write)
 
     def commit(self, caller: Caller, write: Callable[[Ledger], Result]) -> Result:
-        """The comparison, the write and the operation's record are one transaction."""
+        """Compare the revision, write, and record the operation, all in one transaction."""
         digest = self._digest()
         with ledgers.writing(caller) as ledger:
-            if earlier := _earlier(ledger, self.operation_id):
+            earlier = _earlier(ledger, self.operation_id)
+            if earlier:
                 if earlier["argumentHash"] != digest:
                     message = "That operationId was used with other arguments. Send a new one."
                     raise RuleViolation("OperationIdConflict", message)
@@ -71,7 +72,7 @@ class Operation(WorkspaceTool):
         return result | {"replayed": False}
 
     def _digest(self) -> str:
-        """Without the handle, which a retry after a restart cannot repeat."""
+        """Hash the arguments, except the handle, which a retry after a restart cannot repeat."""
         arguments = self.fields() | {"workspaceHandle": None}
         encoded = msgspec.json.encode([self.name, arguments], order="sorted")
         return hashlib.sha256(encoded).hexdigest()
@@ -100,8 +101,9 @@ class LedgerOperation(Operation):
 
 
 def _earlier(ledger: Ledger, operation_id: str) -> Result | None:
-    """A reset does not make an operation new again, so every generation is asked."""
+    """Return an operation's record from any generation, since a reset does not make it new."""
     for gen in range(ledger.gen, 0, -1):
-        if found := records.get(ledger.db, ledger.caller.repo, gen, "operations", operation_id):
+        found = records.get(ledger.db, ledger.caller.repo, gen, "operations", operation_id)
+        if found:
             return found
     return None

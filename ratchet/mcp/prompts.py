@@ -17,7 +17,7 @@ class Skill(NamedTuple):
     body: str
 
     def prompt(self, arguments: str) -> str:
-        """The skill as a host would give it to the model."""
+        """Return the skill's text as a host would give it to the model."""
         body = self.body.replace("${CLAUDE_PLUGIN_ROOT}", bundle.path())
         body = body.replace("${CLAUDE_SKILL_DIR}", str(self.folder))
         if arguments and "$ARGUMENTS" not in body:
@@ -32,7 +32,8 @@ def skills() -> dict[str, Skill]:
 
 
 def named(name: str) -> Skill:
-    if skill := skills().get(name):
+    skill = skills().get(name)
+    if skill:
         return skill
     raise InvalidRequest(f"There is no prompt {name[:80]!r}. See prompts/list.")
 
@@ -40,4 +41,5 @@ def named(name: str) -> Skill:
 def _read(file: Path) -> Skill:
     header, _, body = text.decode(file.read_bytes()).partition("\n---\n")
     described = re.search(r"""^description: *(["']?)(.*)\1$""", header, re.MULTILINE)
-    return Skill(file.parent, described[2] if described else "", body.strip())
+    description = described[2] if described else ""
+    return Skill(file.parent, description, body.strip())

@@ -11,7 +11,7 @@ from ratchet.mcp.request import Request
 from ratchet.mcp.tool import Result, Tool, WorkspaceTool
 
 
-class Open(Tool):
+class WorkspaceOpen(Tool):
     """Call this first. Opens a git repo, and returns the handle that the other tools take, the
     revisions that writes must name, and links to its state, ledger and receipt."""
 
@@ -32,7 +32,7 @@ class Open(Tool):
         return {"workspaceHandle": handle, **identities, **revisions, "resources": links}
 
 
-class Scan(WorkspaceTool):
+class WorkspaceScan(WorkspaceTool):
     """The cold-start scan: finds what would mislead someone who picks this work up."""
 
     name = "workspace.scan"
@@ -43,7 +43,7 @@ class Scan(WorkspaceTool):
             return cold_start.scan(ledger)
 
 
-class Confidence(WorkspaceTool):
+class ScoreConfidence(WorkspaceTool):
     """Score the artifact, the session and the QA ledger, and say what blocks closure."""
 
     name = "score.confidence"
@@ -54,7 +54,7 @@ class Confidence(WorkspaceTool):
             return scores.confidence(ledger) | operations.revisions(ledger)
 
 
-class Friction(Tool):
+class ScoreFriction(Tool):
     """Rank obstacles by leverage x certainty x speed x risk. Needs no workspace."""
 
     name = "score.friction"
@@ -68,4 +68,4 @@ class Friction(Tool):
         return scores.friction(self.obstacles)
 
 
-TOOLS: tuple[type[Tool], ...] = (Open, Scan, Confidence, Friction)
+TOOLS: tuple[type[Tool], ...] = (WorkspaceOpen, WorkspaceScan, ScoreConfidence, ScoreFriction)

@@ -11,7 +11,7 @@ from ratchet.vcs.checkout import Checkout
 
 
 class Request(NamedTuple):
-    """`meta` is the `_meta` that the client sent with it."""
+    """One request's context. `meta` is the `_meta` that the client sent with it."""
 
     roots: Sequence[str]
     handles: Handles

@@ -10,13 +10,16 @@ from ratchet.vcs import checkout
 
 
 def chosen(named: Sequence[str], *, project_root: bool, warn: Callable[[str], None]) -> list[str]:
-    """The real paths of the roots that the flags name or, with no flag, the environment."""
+    """Return the real paths of the roots from the flags or, with no flag, the environment."""
     given = list(named)
     if project_root:
-        if not (project := os.environ.get("CLAUDE_PROJECT_DIR")):
+        project = os.environ.get("CLAUDE_PROJECT_DIR")
+        if not project:
             raise UsageError("--project-root needs CLAUDE_PROJECT_DIR. Set it, or pass --root DIR.")
         given.append(project)
-    given = given or [*filter(None, os.environ.get("RATCHET_MCP_ROOTS", "").split(os.pathsep))]
+    if not given:
+        listed = os.environ.get("RATCHET_MCP_ROOTS", "").split(os.pathsep)
+        given = [root for root in listed if root]
     if not given:
         raise UsageError(
             "The server has no root. Pass --root DIR or --project-root, or set RATCHET_MCP_ROOTS."
@@ -34,7 +37,7 @@ def chosen(named: Sequence[str], *, project_root: bool, warn: Callable[[str], No
 
 
 def checkout_at(path: str, roots: Sequence[str]) -> checkout.Checkout:
-    """The checkout that a folder is in. Both must lie within a root."""
+    """Return the checkout that a folder is in. Both must lie within a root."""
     real = _real_folder(path)
     # One reply for what is outside and what is missing, so that it tells nothing of the outside.
     if real is None or not _is_within(real, roots):
@@ -61,7 +64,9 @@ def _real_folder(path: str) -> str | None:
         real = os.path.realpath(path, strict=True)
     except (OSError, ValueError):
         return None
-    return real if os.path.isabs(path) and os.path.isdir(real) else None
+    if os.path.isabs(path) and os.path.isdir(real):
+        return real
+    return None
 
 
 def _is_within(real: str, roots: Sequence[str]) -> bool:

@@ -33,8 +33,10 @@ _INSTRUCTIONS = (
 
 def serve(roots: Sequence[str], *, may_write: bool, plain_names: bool = False) -> None:
     """Serve until the client closes its end."""
-    writes = (*board_tools.WRITES, *write_tools.TOOLS) if may_write else ()
-    toolbox = Toolbox((*read_tools.TOOLS, *board_tools.READS, *writes), plain_names=plain_names)
+    tools = [*read_tools.TOOLS, *board_tools.READS]
+    if may_write:
+        tools += [*board_tools.WRITES, *write_tools.TOOLS]
+    toolbox = Toolbox(tools, plain_names=plain_names)
     connection = _Connection(roots, toolbox)
     server = Server(
         "torque",
@@ -98,7 +100,8 @@ class _Connection:
                 f"There is no tool {params.name[:80]!r}. See tools/list; writes need --write."
             )
         arguments = params.arguments or {}
-        if issubclass(shape, tool.WorkspaceTool):  # A bad handle has one reply, whatever else is.
+        # The handle is checked first, so that a bad one always gets the same reply.
+        if issubclass(shape, tool.WorkspaceTool):
             self._handles.checkout(arguments.get("workspaceHandle"))
         try:
             return inputs.read(arguments, shape, f"call to {params.name}")
@@ -129,9 +132,12 @@ def _tool_result(result: tool.Result, *, is_error: bool) -> types.CallToolResult
 
 
 def _refusal(error: RatchetError | OSError) -> tool.Result:
-    code = error.code if isinstance(error, RuleViolation) else "Refused"
-    present = error.revisions if isinstance(error, Stale) else {}
-    return {"error": code, "message": one_line(str(error), 2000), **present}
+    refusal: tool.Result = {"error": "Refused", "message": one_line(str(error), 2000)}
+    if isinstance(error, RuleViolation):
+        refusal["error"] = error.code
+    if isinstance(error, Stale):
+        refusal |= error.revisions
+    return refusal
 
 
 @contextmanager

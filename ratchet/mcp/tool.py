@@ -29,19 +29,23 @@ def description(tool: type[Tool]) -> str:
 
 
 def schema(shape: type[inputs.Input]) -> dict[str, Any]:
-    """With no title and no reference, which not every host follows."""
+    """Return a JSON schema with no title, and no references, which not every host follows."""
     _, components = msgspec.json.schema_components([shape])
     whole = components[shape.__name__]
     return {key: value for key, value in whole.items() if key not in ("title", "description")}
 
 
 def keys(shape: type[inputs.Input]) -> str:
-    """A record's keys and their choices, in words. A required one has a star."""
+    """Return a record's keys and their choices, in words. A required key has a star."""
     described = schema(shape)
-    return ", ".join(
-        name
-        + "*" * (name in described["required"])
-        + (f" ({'|'.join(value['enum'])})" if "enum" in value else "")
-        + "[]" * (value.get("type") == "array")
-        for name, value in described["properties"].items()
-    )
+    labels = []
+    for name, value in described["properties"].items():
+        label = name
+        if name in described["required"]:
+            label += "*"
+        if "enum" in value:
+            label += f" ({'|'.join(value['enum'])})"
+        if value.get("type") == "array":
+            label += "[]"
+        labels.append(label)
+    return ", ".join(labels)

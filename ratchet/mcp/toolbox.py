@@ -6,7 +6,7 @@ from ratchet.mcp.tool import Tool
 
 
 class Toolbox:
-    """With `plain_names`, names have underscores for dots, which some clients reject."""
+    """A server's tools. With `plain_names`, dots, which some clients reject, are underscores."""
 
     def __init__(self, tools: Sequence[type[Tool]], *, plain_names: bool) -> None:
         self.tools = tools

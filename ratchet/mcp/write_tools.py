@@ -81,9 +81,8 @@ class CompileDone(StateOperation):
 
     def run(self, request: Request) -> Result:
         caller = request.caller(self.workspace_handle)
-        now = content.tree_hash(
-            caller.checkout
-        )  # This runs git, and so comes before the transaction.
+        # This runs git, and so comes before the transaction.
+        now = content.tree_hash(caller.checkout)
 
         def checkpoint(ledger: Ledger) -> Result:
             return {"state": state.checkpoint(ledger, now), "next": receipt.next_step(ledger)}
@@ -91,7 +90,7 @@ class CompileDone(StateOperation):
         return self.commit(caller, checkpoint)
 
 
-class Aperture(StateOperation):
+class ScoreAperture(StateOperation):
     """Say how much process a piece of work needs. Each factor is 0 (safe) to 2, and 1 if left out.
     If a map is required before building, this opens a loop that asks for one."""
 
@@ -104,8 +103,12 @@ class Aperture(StateOperation):
 
     def write(self, ledger: Ledger) -> Result:
         common = StateOperation.__struct_encode_fields__
-        score = scores.aperture({k: v for k, v in self.fields().items() if k not in common})
-        return score | {"fogLoop": state.open_fog(ledger) if score["mapRequired"] else None}
+        factors = {name: value for name, value in self.fields().items() if name not in common}
+        score = scores.aperture(factors)
+        fog_loop = None
+        if score["mapRequired"]:
+            fog_loop = state.open_fog(ledger)
+        return score | {"fogLoop": fog_loop}
 
 
 class ArtifactAdd(StateOperation):
@@ -196,7 +199,7 @@ class LedgerUpdate(LedgerOperation):
 
 
 TOOLS: tuple[type[Tool], ...] = (
-    StateSet, StateAppend, LoopClose, LoopPark, AssumptionClose, CompileDone, Aperture,
+    StateSet, StateAppend, LoopClose, LoopPark, AssumptionClose, CompileDone, ScoreAperture,
     ArtifactAdd, ArtifactClose, ArtifactRetract,
     DefectAdd, DefectResolve, DefectReopen, DefectSupersede, LedgerUpdate,
 )  # fmt: skip

@@ -19,7 +19,7 @@ _WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} impor
 
 
 class Page(NamedTuple):
-    """`kind` is `text`, `ocr`, `damaged`, or `thin` for one that needed OCR and got none."""
+    """A page's text. `kind` is `text`, `ocr`, `damaged`, or `thin` if it is missing its OCR."""
 
     number: int
     kind: str
@@ -36,7 +36,7 @@ class PdfDocument(NamedTuple):
 
 
 def check(path: str, config: Config) -> None:
-    """Refuse what can be refused without liteparse, which may have yet to be installed."""
+    """Refuse a bad path or setting before liteparse, which may not be installed yet, is needed."""
     if config.pdf.extractor != "liteparse":
         raise RatchetError(
             'The only PDF extractor is liteparse. Set [pdf] extractor = "liteparse".'
@@ -46,7 +46,8 @@ def check(path: str, config: Config) -> None:
     found = os.stat(path)
     if not stat.S_ISREG(found.st_mode):
         raise RatchetError(f"{path} is not a regular file. Name a PDF.")
-    if found.st_size > (limit := int(config.pdf.max_file_bytes)):
+    limit = int(config.pdf.max_file_bytes)
+    if found.st_size > limit:
         raise RatchetError(
             f"{path} is too large: {count(found.st_size, 'byte')}, and the limit is {limit:,}. "
             "Split it, or raise [pdf] max_file_bytes."
@@ -57,11 +58,11 @@ def check(path: str, config: Config) -> None:
 
 
 def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool) -> PdfDocument:
-    """The wanted pages, or all if none is named."""
+    """Return the text of the wanted pages, or of every page if none is named."""
     with tempfile.TemporaryDirectory(prefix="ratchet-pdf-") as scratch:
         # liteparse picks a converter by a file's name, and takes only names that are valid UTF-8.
         shutil.copyfile(path, os.path.join(scratch, worker.DOCUMENT))
-        reader = _Reader(path, config, scratch)
+        reader = _PdfReader(path, config, scratch)
         total, pages = reader.text_layer(wanted)
         enough = float("inf") if force_ocr else config.pdf.ocr_min_chars
         thin = [
@@ -72,7 +73,9 @@ def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool
         why_no_ocr = ""
         try:
             for number, text in reader.ocr(thin, forced=force_ocr):
-                pages[number] = Page(number, "ocr", text if text.strip() else pages[number].text)
+                if not text.strip():
+                    text = pages[number].text
+                pages[number] = Page(number, "ocr", text)
         except RatchetError as error:
             if force_ocr or not any(page.text.strip() for page in pages.values()):
                 raise
@@ -82,7 +85,9 @@ def extract(path: str, config: Config, wanted: ranges.Ranges, *, force_ocr: bool
     return PdfDocument(total, list(pages.values()), why_no_ocr)
 
 
-class _Reader(NamedTuple):
+class _PdfReader(NamedTuple):
+    """Runs the worker process on a copy of the PDF in `scratch`, and words its failures."""
+
     path: str
     config: Config
     scratch: str
@@ -97,28 +102,31 @@ class _Reader(NamedTuple):
         if total and wanted and wanted[-1][1] > total:
             raise RatchetError(
                 f"{self.path} has {count(total, 'page')}, so page {wanted[-1][1]} is out of range. "
-                f"Keep --pages within {ranges.spell([(1, total)])}."
+                f"Keep --pages within {ranges.as_text([(1, total)])}."
             )
-        if not (texts := dict(answer.get("texts", []))):
+        texts = dict(answer.get("texts", []))
+        if not texts:
             reason = one_line(answer.get("error", "no page could be read"), 160)
             raise RatchetError(f"{self.path} is damaged ({reason}). Get a new copy.")
-        return total, {
-            number: Page(number, "text" if number in texts else "damaged", texts.get(number, ""))
-            for first, last in wanted or [(1, total)]
-            for number in range(first, last + 1)
-        }
+        pages = {}
+        for first, last in wanted or [(1, total)]:
+            for number in range(first, last + 1):
+                kind = "text" if number in texts else "damaged"
+                pages[number] = Page(number, kind, texts.get(number, ""))
+        return total, pages
 
     def ocr(self, numbers: list[int], *, forced: bool) -> list[tuple[int, str]]:
         if not numbers:
             return []
         language = self.config.pdf.ocr_language
         data = ocr_data.folder(language)
+        step = "recognise" if forced else "fill_in"
         answer = self._ask(
             "OCR of",
             "ocr_timeout_s",
             self.config.pdf.ocr_timeout_s,
-            step="recognise" if forced else "fill_in",
-            pages=ranges.of(numbers),
+            step=step,
+            pages=ranges.from_pages(numbers),
             ocr={"ocr_language": language, "tessdata_path": data},
         )
         if "error" in answer:
@@ -142,11 +150,10 @@ class _Reader(NamedTuple):
                 f"Ask for fewer --pages, or raise [pdf] {limit}."
             )
         if not result.ok:
-            said = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            last_line = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            cause = one_line(last_line, 160) or f"exit code {result.exit_code}"
             raise RatchetError(
-                f"liteparse crashed on {self.path} "
-                f"({one_line(said, 160) or f'exit code {result.exit_code}'}). "
-                "Try other --pages, or a new copy."
+                f"liteparse crashed on {self.path} ({cause}). Try other --pages, or a new copy."
             )
         with open(os.path.join(self.scratch, worker.ANSWER), encoding="ascii") as file:
             return dict(json.load(file))

@@ -21,28 +21,34 @@ _LANGUAGE = re.compile(r"[a-z]{3}(_[a-z]+)*")
 
 
 def folder(language: str) -> str:
-    """The folder with the data for `eng`, or for each of `eng+deu`. The error names the package."""
+    """Return the folder with the data for a language such as `eng`, or for each of `eng+deu`."""
     names = language.split("+")
     if not all(map(_LANGUAGE.fullmatch, names)):
         raise RatchetError(
             f'`{language}` is not an OCR language. Set [pdf] ocr_language like "eng" or "eng+deu".'
         )
-    if chosen := os.environ.get("TESSDATA_PREFIX"):
+    chosen = os.environ.get("TESSDATA_PREFIX")
+    if chosen:
         places = [chosen, os.path.join(chosen, "tessdata")]
     else:
         places = [at for where in SYSTEM_FOLDERS for at in sorted(glob.glob(where), reverse=True)]
     for place in places:
         if all(os.path.isfile(os.path.join(place, f"{name}.traineddata")) for name in names):
             return os.path.abspath(place)
+    missing = f"OCR data for {language}"
+    if chosen:
+        missing += f" in {chosen}"
     raise RatchetError(
-        f"There is no OCR data for {language}{f' in {chosen}' if chosen else ''}. "
+        f"There is no {missing}. "
         f"Install {_packages(names)}, or set TESSDATA_PREFIX to the folder that has it."
     )
 
 
 def _packages(names: list[str]) -> str:
     if sys.platform == "darwin":
-        return f"Homebrew's tesseract{'' if names == ['eng'] else '-lang'}"
+        if names == ["eng"]:
+            return "Homebrew's tesseract"
+        return "Homebrew's tesseract-lang"
     if sys.platform == "win32":
         return "Tesseract with that language"
     debian = " and ".join(f"tesseract-ocr-{name.replace('_', '-')}" for name in names)

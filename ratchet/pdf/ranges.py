@@ -12,26 +12,36 @@ _RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:[-\u2013]\s*([0-9]{1,18})\s*)?")
 
 
 def parse(written: str) -> Ranges:
-    """Sorted and merged. They stay ranges, since nothing bounds them until the file is open."""
-    spans = []
-    for part in written.split(","):
-        found = _RANGE.fullmatch(part)
-        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-        if not 1 <= first <= last:
-            raise UsageError(
-                f"`{one_line(part.strip(), 40)}` is not a page range. "
-                'Count from 1 and put the lower page first: --pages "1-8,12".'
-            )
-        spans.append((first, last))
-    return _merged(spans)
+    """Return the ranges, sorted and merged. They are not expanded, since one may be huge."""
+    return _merged([_parse_range(part) for part in written.split(",")])
 
 
-def of(pages: Iterable[int]) -> Ranges:
+def _parse_range(written: str) -> tuple[int, int]:
+    found = _RANGE.fullmatch(written)
+    if found:
+        first = int(found[1])
+        last = int(found[2] or first)
+        if 1 <= first <= last:
+            return first, last
+    raise UsageError(
+        f"`{one_line(written.strip(), 40)}` is not a page range. "
+        'Count from 1 and put the lower page first: --pages "1-8,12".'
+    )
+
+
+def from_pages(pages: Iterable[int]) -> Ranges:
     return _merged([(page, page) for page in pages])
 
 
-def spell(spans: Ranges) -> str:
-    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in spans)
+def as_text(spans: Ranges) -> str:
+    """Return the ranges as people write them."""
+    parts = []
+    for first, last in spans:
+        if first == last:
+            parts.append(str(first))
+        else:
+            parts.append(f"{first}-{last}")
+    return ",".join(parts)
 
 
 def _merged(spans: Ranges) -> Ranges:

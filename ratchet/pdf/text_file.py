@@ -22,17 +22,22 @@ _LIKE_A_MARKER = re.compile(r"^(?=--- page )", re.MULTILINE)
 
 
 def save(source: str, document: PdfDocument, wanted: ranges.Ranges, *, force_ocr: bool) -> str:
-    """Write the text and return its path. The first line says whose it is."""
+    """Write the text to a file whose first line names the PDF, and return that file's path."""
     real = os.path.realpath(source)
     identity = _digest(os.fsencode(real))
     heading = f"source: {one_line(real)} ({identity})\n".encode()
     stem = _short(os.path.splitext(os.path.basename(source))[0], _STEM_BYTES)
-    pages = f"-p{_short(ranges.spell(wanted), _PAGES_BYTES)}" if wanted else ""
-    ending = f"{pages}{'-ocr' if force_ocr else ''}.txt"
+    ending = ""
+    if wanted:
+        ending += f"-p{_short(ranges.as_text(wanted), _PAGES_BYTES)}"
+    if force_ocr:
+        ending += "-ocr"
+    ending += ".txt"
     body = "".join(map(_section, document.pages)).encode()
     with lock.held(home.make_folder(*_FOLDER) + ".lock", wait=30, doing="saving a PDF's text"):
         name = stem + ending
-        if (earlier := home.read(*_FOLDER, name)) and not earlier.startswith(heading):
+        earlier = home.read(*_FOLDER, name)
+        if earlier and not earlier.startswith(heading):  # Another PDF has the same name.
             name = f"{stem}-{identity}{ending}"
         return home.write(*_FOLDER, name, data=heading + body)
 
@@ -44,7 +49,7 @@ def _section(page: Page) -> str:
 
 
 def _short(part: str, size: int) -> str:
-    """Part of a file name that prints as it is, and that every file system takes."""
+    """Return part of a file name in a printable form that every file system accepts."""
     data = re.sub(r'[\\:*?"<>|]', "_", one_line(part)).encode()
     if len(data) <= size:
         return data.decode()

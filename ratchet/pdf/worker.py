@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _read(pages: ranges.Ranges) -> Answer:
-    """The text layer, of every page if none is named. Nothing if one is past the end."""
+    """Read the text layer of these pages, or of all. Reads none if a page is past the end."""
     total = _parser(target_pages="1").parse(DOCUMENT).total_pages
     if not total or (pages and pages[-1][1] > total):
         return {"total": total, "texts": []}
@@ -43,12 +43,12 @@ def _read(pages: ranges.Ranges) -> Answer:
 
 
 def _fill_in(pages: ranges.Ranges, ocr: dict[str, str]) -> Answer:
-    """The text layer, exact as it is, with what OCR finds around it."""
+    """Read the text layer as it is, and add what OCR finds around it."""
     return _parse(pages, ocr_enabled=True, **ocr)
 
 
 def _recognise(pages: ranges.Ranges, ocr: dict[str, str]) -> Answer:
-    """OCR alone. liteparse trusts a text layer, even a wrong one, so it is shown only a picture."""
+    """Read by OCR alone. liteparse trusts even a wrong text layer, so it gets only a picture."""
     camera, reader = _parser(), _parser(ocr_enabled=True, **ocr)
     texts = []
     for first, last in pages:
@@ -60,7 +60,7 @@ def _recognise(pages: ranges.Ranges, ocr: dict[str, str]) -> Answer:
 
 def _parse(pages: ranges.Ranges, **options: Any) -> Answer:
     # Unless told, liteparse stops after 1,000 pages without a word.
-    parser = _parser(target_pages=ranges.spell(pages), max_pages=pages[-1][1], **options)
+    parser = _parser(target_pages=ranges.as_text(pages), max_pages=pages[-1][1], **options)
     return {"texts": [(page.page_num, page.text) for page in parser.parse(DOCUMENT).pages]}
 
 

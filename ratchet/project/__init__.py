@@ -13,7 +13,7 @@ _DETECTORS = (python.commands, *ecosystems.DETECTORS)
 
 
 class Project(NamedTuple):
-    """Each command is a shell line for the checkout's root. There is one for each ecosystem."""
+    """What was detected. Each list has a shell line per ecosystem, to run at the root."""
 
     tests: list[str]
     lints: list[str]
@@ -23,7 +23,7 @@ class Project(NamedTuple):
 
     @property
     def gate(self) -> list[str]:
-        """All the commands, the quickest kinds first."""
+        """Return all the commands, the quickest kinds first."""
         return [*self.lints, *self.type_checks, *self.tests]
 
 

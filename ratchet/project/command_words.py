@@ -1,4 +1,4 @@
-"""Whether a shell command runs a file, or only hands it to another program."""
+"""Tell whether a shell command runs a file, or only hands it to another program."""
 
 import posixpath
 import re
@@ -18,16 +18,17 @@ _LOADS = re.compile(r"-[cr]|--(?:\w*config[\w-]*|require|import|loader|bootstrap
 
 
 def names(command: str, path: str) -> bool:
+    """Return whether the command mentions the file at all."""
     return bool(_words_before(command, path))
 
 
 def runs(command: str, path: str) -> bool:
-    """As the program, as an interpreter's script, or as code that an option loads."""
+    """Return whether the file is the program, an interpreter's script, or loaded by an option."""
     return any(map(_leads_to_code, _words_before(command, path)))
 
 
 def _words_before(command: str, path: str) -> list[list[str]]:
-    """For each mention of the file, the earlier words of its simple command."""
+    """Return, for each mention of the file, the earlier words of its simple command."""
     found = []
     for part in _SEPARATOR.split(re.sub(r"(?<!\S)(-[\w-]+)=", r"\1 ", command)):
         words = _WORD.findall(part)

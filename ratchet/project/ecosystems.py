@@ -36,13 +36,23 @@ def is_type_check_task(name: str) -> bool:
     return name in _TASK_NAMES["types"]
 
 
+def _node_manager(tree: Tree, folder: str) -> str:
+    """Return the package manager that `package.json` names, or else the one whose lock is there."""
+    declared = tree.table(f"{folder}package.json").get("packageManager")
+    manager = str(declared).partition("@")[0]
+    if manager in _NODE_EXEC:
+        return manager
+    for lock, manager in _NODE_LOCKS.items():
+        if tree.has(folder + lock):
+            return manager
+    return "npm"
+
+
 def _node(tree: Tree, folder: str) -> Commands:
     manifest = f"{folder}package.json"
     if not tree.has(manifest):
         return
-    manager = str(tree.table(manifest).get("packageManager")).partition("@")[0]
-    if manager not in _NODE_EXEC:
-        manager = next((by for lock, by in _NODE_LOCKS.items() if tree.has(folder + lock)), "npm")
+    manager = _node_manager(tree, folder)
     scripts = tree.table(manifest, "scripts")
     for kind, names in _TASK_NAMES.items():
         # `npm init` writes a test script that only fails.
@@ -79,7 +89,7 @@ def _implied(tree: Tree, folder: str) -> Commands:
 
 
 def tasks(tree: Tree, folder: str) -> Commands:
-    """The targets of make or just that have a conventional name."""
+    """Yield the targets of make or just that have a conventional name."""
     for manifest, runner in _TASK_RUNNERS.items():
         source = tree.read(folder + manifest)
         if source:

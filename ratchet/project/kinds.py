@@ -62,15 +62,20 @@ _AUXILIARY = re.compile(
 
 def language(path: str) -> str | None:
     _, dot, suffix = path.rpartition(".")
-    return _BY_SUFFIX.get(suffix.lower()) if dot else None
+    if not dot:
+        return None
+    return _BY_SUFFIX.get(suffix.lower())
 
 
 def language_of_file(path: str, start: str) -> str | None:
-    """`language`, which a script with no suffix names in its first line."""
-    if may_be_script(path) and start.startswith("#!"):
-        shebang = start.partition("\n")[0]
-        return next((name for word, name in _INTERPRETERS.items() if word in shebang), "Shell")
-    return language(path)
+    """Return a file's language from its suffix, or for a script with none, from its first line."""
+    if not may_be_script(path) or not start.startswith("#!"):
+        return language(path)
+    shebang = start.partition("\n")[0]
+    for word, name in _INTERPRETERS.items():
+        if word in shebang:
+            return name
+    return "Shell"
 
 
 def may_be_script(path: str) -> bool:
@@ -90,14 +95,15 @@ def is_doc(path: str) -> bool:
 
 
 def is_foreign(path: str) -> bool:
-    """Vendored or generated: nobody here edits it."""
+    """Return whether the path is vendored or generated, so that nobody here edits it."""
     return bool(_FOREIGN.search(path))
 
 
 def is_auxiliary(path: str) -> bool:
-    """Written here, but not the product: examples, benchmarks, scripts and tools' settings."""
+    """Return whether the path is an example, a benchmark, a script or a tool's settings."""
     return bool(_AUXILIARY.search(path))
 
 
 def is_core(path: str) -> bool:
+    """Return whether the path is part of the product itself."""
     return not (is_test(path) or is_doc(path) or is_foreign(path) or is_auxiliary(path))

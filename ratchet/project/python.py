@@ -48,21 +48,28 @@ def commands(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
         # A path on the command line would override the configured ones.
         settings = declared + tree.read(f"{folder}mypy.ini") + tree.read(f"{folder}.mypy.ini")
         has_targets = re.search(r"(?ms)^\[(tool\.)?mypy\]((?!^\[).)*^(files|packages) *=", settings)
-        yield "types", f"{prefix}mypy{'' if has_targets else ' .'}"
+        if has_targets:
+            yield "types", f"{prefix}mypy"
+        else:
+            yield "types", f"{prefix}mypy ."
     elif uses("pyright"):
         yield "types", f"{prefix}pyright"
 
 
 def _environment(tree: Tree, folder: str) -> str:
-    """What stands before a tool's name, so that it runs in the project's own environment."""
+    """Return the prefix that makes a tool run in the project's own environment."""
     for lock, manager in _MANAGERS.items():
         if tree.has(folder + lock):
             return f"{manager} run "
-    for holder, way in ((folder, ""), ("", "../")):
-        if tree.has(f"{holder}.venv"):
-            return f"{way}.venv/{'Scripts' if os.name == 'nt' else 'bin'}/"
+    scripts = "Scripts" if os.name == "nt" else "bin"
+    if tree.has(f"{folder}.venv"):
+        return f".venv/{scripts}/"
+    if tree.has(".venv"):
+        return f"../.venv/{scripts}/"
     # A worktree must not borrow the main checkout's venv, which imports the main checkout's code.
-    return "uv run " if os.path.isdir(os.path.join(tree.checkout.main, ".venv")) else ""
+    if os.path.isdir(os.path.join(tree.checkout.main, ".venv")):
+        return "uv run "
+    return ""
 
 
 def _test_files(tree: Tree, folder: str) -> list[str]:
@@ -75,7 +82,7 @@ def _test_files(tree: Tree, folder: str) -> list[str]:
 
 
 def _runner(tree: Tree, folder: str, tests: list[str]) -> str:
-    """With no runner declared, the tests themselves tell which one they were written for."""
+    """Return the runner that the tests were written for, in a project that declares none."""
     sample = "\n".join(map(tree.read, tests[:20]))
     if "unittest" not in sample or re.search(r"(?m)^(import pytest|def test_\w+\(\))", sample):
         return "pytest"

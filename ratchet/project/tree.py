@@ -28,16 +28,18 @@ class Tree:
         self.files = sorted(self._stats)
 
     def size(self, path: str) -> int:
-        """The bytes in a file, tracked or not; 0 for a link, a secret or what is no file."""
+        """Return a file's size in bytes, or 0 for a link, a `.env` file or what is no file."""
         found = self._stats.get(path) or self._stat(path)
-        return found.st_size if found and stat.S_ISREG(found.st_mode) and not _is_env(path) else 0
+        if not found or not stat.S_ISREG(found.st_mode) or _is_env(path):
+            return 0
+        return found.st_size
 
     def has(self, *paths: str) -> bool:
-        """Whether any of them exists, tracked or not."""
+        """Return whether any of the paths exists, tracked or not."""
         return any(map(self._stat, paths))
 
     def read(self, path: str, limit: int = _MANIFEST_BYTES) -> str:
-        """The start of a file; nothing if it has no `size` or cannot be read."""
+        """Return the start of a file, or nothing if its `size` is 0 or it cannot be read."""
         if not self.size(path):
             return ""
         try:
@@ -50,8 +52,10 @@ class Tree:
         return text.decode(data)
 
     def table(self, path: str, *keys: str) -> dict[str, Any]:
-        """A table in a TOML or JSON manifest; an empty one if it is missing or damaged."""
-        loads: Callable[[str], Any] = json.loads if path.endswith(".json") else tomllib.loads
+        """Return a table of a TOML or JSON manifest. A missing or damaged one is empty."""
+        loads: Callable[[str], Any] = tomllib.loads
+        if path.endswith(".json"):
+            loads = json.loads
         try:
             value = loads(self.read(path))
             for key in keys:
@@ -69,9 +73,12 @@ class Tree:
             return None
 
     def _is_reached_directly(self, folder: str) -> bool:
+        """Return whether a folder is reached from the root through no link."""
+        if not folder:
+            return True
         if folder not in self._is_direct:
-            found = self._stat(folder) if folder else None
-            self._is_direct[folder] = stat.S_ISDIR(found.st_mode) if found else not folder
+            found = self._stat(folder)
+            self._is_direct[folder] = found is not None and stat.S_ISDIR(found.st_mode)
         return self._is_direct[folder]
 
 

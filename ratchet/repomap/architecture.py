@@ -17,7 +17,7 @@ _BLOCK = "map"
 
 
 def write(survey: Survey) -> tuple[str, bool]:
-    """Refresh the file's block. Returns its path, and whether it changed."""
+    """Refresh the file's block, and return the file's path and whether it changed."""
     path = user_files.inside(survey.tree.checkout.root, ARCHITECTURE)
     lines = [
         "`ratchet map --memory` rewrites this block and keeps all that is outside it. The "
@@ -45,13 +45,16 @@ def _parts(survey: Survey) -> list[str]:
         if len(parts) + len(level) > MAX_PARTS:
             break
         parts += level
-    lines = [_line(survey, part) for part in ["", *sorted(parts[:MAX_PARTS])]]
-    lines += ["and more"] if len(parts) > MAX_PARTS else []
-    return lines if survey.sentence("") else lines[1:]
+    lines = [_line(survey, part) for part in sorted(parts[:MAX_PARTS])]
+    if survey.sentence(""):
+        lines.insert(0, _line(survey, ""))
+    if len(parts) > MAX_PARTS:
+        lines.append("and more")
+    return lines
 
 
 def _contents(paths: list[str]) -> dict[str, set[str]]:
-    """What each folder holds directly. A folder's path ends with a slash, and the root is empty."""
+    """Return each folder's direct children. A folder's path ends with `/`; the root's is empty."""
     inside = defaultdict(set)
     for path in paths:
         while path:
@@ -62,15 +65,23 @@ def _contents(paths: list[str]) -> dict[str, set[str]]:
 
 
 def _folders_in(parent: str, inside: dict[str, set[str]]) -> list[str]:
-    """A folder that only leads to another, as in `src/main/java/`, is passed through."""
+    """Return a folder's subfolders, passing through any that only leads to another."""
     found = []
     for folder in inside[parent]:
-        while len(inside[folder]) == 1 and (only := min(inside[folder])).endswith("/"):
-            folder = only
-        found += [folder] if folder.endswith("/") else []
+        if not folder.endswith("/"):
+            continue
+        while len(inside[folder]) == 1:
+            (only_child,) = inside[folder]
+            if not only_child.endswith("/"):
+                break
+            folder = only_child
+        found.append(folder)
     return found
 
 
 def _line(survey: Survey, part: str) -> str:
+    line = text.one_line(part or "./", 110)
     sentence = survey.sentence(part)
-    return text.one_line(part or "./", 110) + (f" — {sentence}" if sentence else "")
+    if sentence:
+        line += f" — {sentence}"
+    return line

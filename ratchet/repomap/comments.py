@@ -48,7 +48,7 @@ _DOCUMENTING = re.compile(r"""//!|/\*!|/\*\*(?!\*)|.*["']""")
 
 
 def leading(source: str, language: str) -> list[list[str]]:
-    """Each comment above the first line of code, as lines. The likeliest header comes first."""
+    """Return the lines of each comment above the code, with the likeliest header first."""
     found: list[tuple[str, list[str]]] = []
     for opener, lines in _scan(source, language):
         if opener != "#![":
@@ -68,24 +68,38 @@ def _token(language: str) -> re.Pattern[str]:
 
 
 def _scan(source: str, language: str) -> Iterator[tuple[str, list[str]]]:
-    """The comments in order, each with its opener."""
+    """Yield the opener and the lines of each comment, in order."""
     token = _token(language)
     at = 0
-    while found := token.match(source, at):
+    while True:
+        found = token.match(source, at)
+        if not found:
+            return
         kind = str(found.lastgroup)
         if kind.startswith("block"):
-            closer = _SYNTAX.get(language, _C).blocks[int(kind[5:])][1]
+            number = int(kind.removeprefix("block"))
+            _, closer = _SYNTAX.get(language, _C).blocks[number]
             body = source[found.end() :].partition(closer)[0]
             at = found.end() + len(body) + len(closer)
             yield found[kind], [line.strip().strip("*\\").strip() for line in body.split("\n")]
-            continue
-        at = _line_end(source, found.end())
-        if kind == "line":
-            lines = [source[found.end() : at].strip()]
-            while (more := token.match(source, at)) and _continues(more, found[kind]):
-                at = _line_end(source, more.end())
-                lines.append(source[more.end() : at].strip())
+        elif kind == "line":
+            lines, at = _line_comment(source, found)
             yield found[kind], lines
+        else:
+            at = _line_end(source, found.end())
+
+
+def _line_comment(source: str, first: re.Match[str]) -> tuple[list[str], int]:
+    """Return the run of line comments that starts at a match, and the offset of its end."""
+    lines = []
+    current = first
+    while True:
+        end = _line_end(source, current.end())
+        lines.append(source[current.end() : end].strip())
+        following = first.re.match(source, end)
+        if not following or not _continues(following, first["line"]):
+            return lines, end
+        current = following
 
 
 def _continues(more: re.Match[str], opener: str) -> bool:

@@ -14,11 +14,14 @@ class Freshness(NamedTuple):
 
     @property
     def line(self) -> str:
-        return f"map: {f'{self.behind} commits ' if self.behind else ''}{self.state}"
+        if self.behind:
+            return f"map: {self.behind} commits {self.state}"
+        return f"map: {self.state}"
 
 
-def of(checkout: Checkout) -> Freshness:
-    commit = stamp.described(checkout)
+def check(checkout: Checkout) -> Freshness:
+    """Compare the commit that the map describes with the one that is checked out."""
+    commit = stamp.described_commit(checkout)
     if commit is None:
         return Freshness("none", None, None)
     if commit == (git.resolve(checkout.root, "HEAD") or stamp.NO_COMMIT):

@@ -61,20 +61,22 @@ _FRESH_START = re.compile(r"(?:It|This|These|The|Only|If|We|Each|Use|See|Note|[-
 
 
 def of_source(path: str, source: str) -> str:
-    """The first sentence at the top of a file that is no licence or pragma; else nothing."""
+    """Return the first sentence at the top of a file that is no licence or pragma, if any."""
     language = kinds.language_of_file(path, source)
-    for comment in comments.leading(source, language) if language else []:
+    if not language:
+        return ""
+    for comment in comments.leading(source, language):
         for number, paragraph in enumerate(_prose(comment)):
             if number and paragraph.count(" ") < 2 and not paragraph.endswith("."):
                 break  # A heading, such as `Safety`: the summary is over.
             sentence = first_sentence(_without_own_name(path, paragraph))
-            if adds_to(path, sentence) and not _PLACEHOLDER.search(sentence):
+            if says_more_than_path(path, sentence) and not _PLACEHOLDER.search(sentence):
                 return sentence
     return ""
 
 
-def adds_to(path: str, sentence: str) -> bool:
-    """Whether it says more than the path does, as `The pgen2 package.` does not."""
+def says_more_than_path(path: str, sentence: str) -> bool:
+    """Return whether a sentence says more than the path does. `The pgen2 package.` does not."""
     known = {*_WORD.findall(path.lower()), "the", "package", "module"}
     return not known.issuperset(_WORD.findall(sentence.lower()))
 
@@ -109,24 +111,33 @@ def of_readme(page: str) -> str:
             lines.append("")
         else:
             lines.append(line.text.strip("> "))
-    return next((first_sentence(found) for found in _prose(lines) if found.count(" ") > 1), "")
+    for paragraph in _prose(lines):
+        if paragraph.count(" ") > 1:
+            return first_sentence(paragraph)
+    return ""
 
 
 def first_sentence(paragraph: str) -> str:
     paragraph = " ".join(paragraph[:1000].split())
     end = _SENTENCE_END.search(paragraph)
-    sentence = _plain(paragraph[: end.end()] if end else paragraph).rstrip(":")
-    return sentence if _WORD.search(sentence) else ""
+    if end:
+        paragraph = paragraph[: end.end()]
+    sentence = _plain(paragraph).rstrip(":")
+    if not _WORD.search(sentence):
+        return ""
+    return sentence
 
 
 def _plain(markup: str) -> str:
     words = _LINK.sub(r"\1", markup[:1000]).replace("</summary>", "").strip()
     line = text.one_line(words, MAX_SENTENCE)
-    return re.sub(r",? \S{0,20}…$", "…", line) if len(words) > MAX_SENTENCE else line
+    if len(words) > MAX_SENTENCE:
+        return re.sub(r",? \S{0,20}…$", "…", line)  # Drop the word that was cut in two.
+    return line
 
 
 def _prose(lines: list[str]) -> Iterator[str]:
-    """The paragraphs of a comment, less its pragmas, rulers and licence."""
+    """Yield the paragraphs of a comment, without its pragmas, rulers and licence."""
     after_notice = False
     for paragraph in _paragraphs(lines):
         if after_notice and _LEGAL.search(" ".join(paragraph)):
@@ -137,23 +148,26 @@ def _prose(lines: list[str]) -> Iterator[str]:
             after_notice = True
             paragraph = _lines_above(paragraph, notice.start())
         if paragraph:
-            yield " ".join([paragraph[0], *takewhile(_runs_on, paragraph[1:])])
+            yield " ".join([paragraph[0], *takewhile(_continues_sentence, paragraph[1:])])
 
 
-def _runs_on(line: str) -> bool:
+def _continues_sentence(line: str) -> bool:
     return not _FRESH_START.match(line)
 
 
 def _lines_above(paragraph: list[str], offset: int) -> list[str]:
     above = "\n".join(paragraph)[:offset].split("\n")[:-1]
-    return [] if _LEGAL.search(" ".join(above)) else above
+    if _LEGAL.search(" ".join(above)):
+        return []
+    return above
 
 
 def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
     paragraph: list[str] = []
     for line in [*lines, ""]:
         line = re.sub(r"^[-=*/~]{3,}|\s*-\*-.*-\*-$", "", _LEAD.sub("", line[:1000])).strip()
-        line = line.rstrip("-=*#/~ ") if line.endswith(("---", "===", "**", "##", "//")) else line
+        if line.endswith(("---", "===", "**", "##", "//")):
+            line = line.rstrip("-=*#/~ ")
         if _WORD.search(line) and (not _PRAGMA.match(line) or _NOTICE.search(line)):
             paragraph.append(line)
         elif paragraph:
@@ -162,11 +176,13 @@ def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
 
 
 def _without_own_name(path: str, paragraph: str) -> str:
-    """`dates.py -- Parses dates` need not say its name twice."""
+    """Remove the file's name from the start of a header such as `dates.py -- Parses dates`."""
     name = path.rpartition("/")[2]
     first, _, rest = paragraph.partition(" ")
     word = first.rstrip(":").rpartition("/")[2]
     if word != name and name.rpartition(".")[0] != word.rpartition(".")[2]:
         return paragraph
     is_label = word == name or first.endswith(":") or rest[:1] in "-:—"
-    return rest.lstrip("-:— ") if is_label else paragraph
+    if is_label:
+        return rest.lstrip("-:— ")
+    return paragraph

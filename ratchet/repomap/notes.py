@@ -14,7 +14,7 @@ from ratchet.vcs.checkout import Checkout
 
 
 def load(checkout: Checkout) -> dict[str, str]:
-    """The notes by path, as `text.one_line` spells it."""
+    """Return the notes by path. Each path is spelled as `text.one_line` gives it."""
     rows = (line.partition("\t") for line in _lines(user_files.inside(checkout.main, NOTES)))
     return {path: text.one_line(note.strip(), MAX_SENTENCE) for path, _, note in rows}
 
@@ -36,4 +36,6 @@ def store(checkout: Checkout, path: str, sentence: str) -> None:
 
 
 def _lines(path: Path) -> list[str]:
-    return list(filter(None, text.decode(path.read_bytes()).split("\n"))) if path.exists() else []
+    if not path.exists():
+        return []
+    return [line for line in text.decode(path.read_bytes()).split("\n") if line]

@@ -1,13 +1,14 @@
 """A tree of files in a given number of lines.
 
-Folders and described files compete for a line each, the shallow before the deep and then the large
-before the small. What wins no line is still named, as far as there is room, on its folder's.
+Folders and described files are ranked, the shallow before the deep and then the large before the
+small, and the best get a line each. The rest are named on their folder's line, if there is room.
 """
 
 import heapq
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ratchet.files import text
 from ratchet.project import kinds
@@ -28,11 +29,11 @@ _PACKAGE_MARKS = ("/__init__.py", "/mod.rs")
 
 
 @dataclass(eq=False)
-class _Entry:
+class _OutlineNode:
     """A file, or a folder, whose path ends with a slash. The root's path is empty."""
 
     path: str
-    children: list["_Entry"] = field(default_factory=list)
+    children: list["_OutlineNode"] = field(default_factory=list)
     files: int = 0
     weight: int = 0
     """The bytes of the project's own source in it."""
@@ -40,56 +41,71 @@ class _Entry:
 
 
 def lines(sizes: dict[str, int], describe: Callable[[str], str], budget: int) -> list[str]:
-    """The outline of these files. `describe` gives the sentence for a file or a folder."""
+    """Return the outline in at most `budget` lines. `describe` gives a path's sentence."""
     root = _build(sizes)
     root.sentence = describe("")
-    winners = [entry for _, entry in zip(range(budget), _ranked(root, describe), strict=False)]
-    while len(drawn := _draw(root, 0, set(winners), 0)) > budget:
+    winners = list(islice(_ranked(root, describe), budget))
+    drawn = _draw(root, 0, set(winners), 0)
+    while len(drawn) > budget:
         winners.pop()
+        drawn = _draw(root, 0, set(winners), 0)
     for name_lines in range(1, _MAX_NAME_LINES):
-        if len(fuller := _draw(root, 0, set(winners), name_lines)) > budget:
+        fuller = _draw(root, 0, set(winners), name_lines)
+        if len(fuller) > budget:
             break
         drawn = fuller
-    says_nothing = not root.sentence and set(root.children) <= set(winners)
-    return drawn[1:] if says_nothing else drawn
+    if not root.sentence and set(root.children) <= set(winners):
+        return drawn[1:]  # The root's own line would say nothing.
+    return drawn
 
 
-def _build(sizes: dict[str, int]) -> _Entry:
-    folders = {"": _Entry("")}
+def _build(sizes: dict[str, int]) -> _OutlineNode:
+    folders = {"": _OutlineNode("")}
 
-    def add(entry: _Entry) -> None:
+    def add(entry: _OutlineNode) -> None:
         parent = entry.path[: entry.path.rfind("/", 0, -1) + 1]
         if parent not in folders:
-            folders[parent] = _Entry(parent)
+            folders[parent] = _OutlineNode(parent)
             add(folders[parent])
         folders[parent].children.append(entry)
 
     for path, size in sizes.items():
         is_own = kinds.is_source(path) and not kinds.is_foreign(path)
-        add(_Entry(path, files=1, weight=size if is_own else 0))
+        weight = size if is_own else 0
+        add(_OutlineNode(path, files=1, weight=weight))
     for path in sorted(folders, key=len, reverse=True):
         folder = folders[path]
         folder.files = sum(child.files for child in folder.children)
         folder.weight = sum(child.weight for child in folder.children)
         folder.children.sort(key=_prominence)
-        if path and len(folder.children) == 1 and (only := folder.children[0]).children:
-            folder.path, folder.children = only.path, only.children  # As in `src/main/java/`.
+        if path and len(folder.children) == 1:
+            only_child = folder.children[0]
+            if only_child.children:  # Join a chain of folders, as in `src/main/java/`.
+                folder.path = only_child.path
+                folder.children = only_child.children
     return folders[""]
 
 
-def _prominence(entry: _Entry) -> tuple[bool, bool, bool, bool, int, int, str]:
-    name = entry.path.rstrip("/").rpartition("/")[2]
-    is_entry_point = bool(_ENTRY_POINT.fullmatch(name))
-    is_private = name.startswith(("_", "."))
-    kind = (not entry.children, not entry.weight, is_private, not is_entry_point)
+def _prominence(entry: _OutlineNode) -> tuple[bool, bool, bool, bool, int, int, str]:
+    """Return a sort key: folders first, then source, public names, entry points and size."""
+    is_entry_point = bool(_ENTRY_POINT.fullmatch(_name(entry)))
+    kind = (not entry.children, not entry.weight, _is_private(entry), not is_entry_point)
     return (*kind, -entry.weight, -entry.files, entry.path)
 
 
-def _ranked(root: _Entry, describe: Callable[[str], str]) -> Iterator[_Entry]:
-    """The entries that deserve a line, best first. A folder comes before all that it holds."""
-    queue: list[tuple[float, bool, int, str, int, _Entry, _Entry]] = []
+def _name(entry: _OutlineNode) -> str:
+    return entry.path.rstrip("/").rpartition("/")[2]
 
-    def offer(folder: _Entry, depth: int) -> None:
+
+def _is_private(entry: _OutlineNode) -> bool:
+    return _name(entry).startswith(("_", "."))
+
+
+def _ranked(root: _OutlineNode, describe: Callable[[str], str]) -> Iterator[_OutlineNode]:
+    """Yield the entries that deserve a line, best first. A folder comes before its contents."""
+    queue: list[tuple[float, bool, int, str, int, _OutlineNode, _OutlineNode]] = []
+
+    def offer(folder: _OutlineNode, depth: int) -> None:
         rank = 0
         for child in folder.children:
             if child.children:
@@ -100,8 +116,7 @@ def _ranked(root: _Entry, describe: Callable[[str], str]) -> Iterator[_Entry]:
                 delay = _FIRST_FILE_DELAY if rank <= _FIRST_FILES else _FILE_DELAY
             if (depth > 1 or child.path[0] == ".") and kinds.is_auxiliary(child.path):
                 delay += _AUXILIARY_DELAY
-            is_private = _prominence(child)[2]
-            order = (depth + delay, is_private, -child.weight, child.path)
+            order = (depth + delay, _is_private(child), -child.weight, child.path)
             heapq.heappush(queue, (*order, depth, child, folder))
 
     offer(root, 1)
@@ -117,7 +132,7 @@ def _ranked(root: _Entry, describe: Callable[[str], str]) -> Iterator[_Entry]:
             yield entry
 
 
-def _draw(entry: _Entry, depth: int, winners: set[_Entry], spare: int) -> list[str]:
+def _draw(entry: _OutlineNode, depth: int, winners: set[_OutlineNode], spare: int) -> list[str]:
     indent = "  " * min(depth, 8)
     head = indent + _fit(entry.path or "./", _PATH_WIDTH)
     if entry.children:
@@ -130,7 +145,9 @@ def _draw(entry: _Entry, depth: int, winners: set[_Entry], spare: int) -> list[s
         for child in entry.children
         if child not in winners and not child.path.endswith(_PACKAGE_MARKS)
     ]
-    extra = 0 if kinds.is_foreign(entry.path) else len(shown) // _ENTRIES_PER_NAME_LINE + spare
+    extra = 0
+    if not kinds.is_foreign(entry.path):
+        extra = len(shown) // _ENTRIES_PER_NAME_LINE + spare
     names = [_fit(child.path.removeprefix(entry.path), _NAME_WIDTH) for child in rest]
     drawn = _with_names(head, f"{indent}  ", names, min(extra, _MAX_NAME_LINES))
     for child in sorted(shown, key=lambda child: (bool(child.children), child.path)):
@@ -139,8 +156,9 @@ def _draw(entry: _Entry, depth: int, winners: set[_Entry], spare: int) -> list[s
 
 
 def _with_names(head: str, indent: str, names: list[str], extra: int) -> list[str]:
-    """A folder's line and up to `extra` more, with the first names that fit, from A to Z."""
-    for kept in range(min(len(names), _wrap(head, indent, names, extra)[1]), -1, -1):
+    """Return a folder's line and up to `extra` more, with the names that fit, from A to Z."""
+    _, most = _wrap(head, indent, names, extra)
+    for kept in range(most, -1, -1):
         listed = sorted(names[:kept], key=lambda name: (not name.endswith("/"), name.lower()))
         if kept < len(names):
             listed.append(f"+{len(names) - kept:,} more")
@@ -151,7 +169,7 @@ def _with_names(head: str, indent: str, names: list[str], extra: int) -> list[st
 
 
 def _wrap(head: str, indent: str, names: list[str], extra: int) -> tuple[list[str], int]:
-    """The lines, and how many of the names they hold."""
+    """Wrap names after a heading, and return the lines and how many of the names they hold."""
     drawn, separator = [head], " · "
     for number, name in enumerate(names):
         if len(drawn[-1] + separator + name) > WIDTH:
@@ -165,6 +183,8 @@ def _wrap(head: str, indent: str, names: list[str], extra: int) -> tuple[list[st
 
 
 def _fit(path: str, width: int) -> str:
-    """A path on one line. Its end says the most, so a long one loses its start."""
+    """Return a path on one line. Its end says the most, so a long one loses its start."""
     shown = text.one_line(path)
-    return shown if len(shown) <= width else "…" + shown[1 - width :]
+    if len(shown) <= width:
+        return shown
+    return "…" + shown[1 - width :]

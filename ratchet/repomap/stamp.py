@@ -16,8 +16,8 @@ def line(commit: str) -> str:
     return _LEAD + commit
 
 
-def described(checkout: "Checkout") -> str | None:
-    """The commit on the checkout's map; None if there is no map, or none that ratchet wrote."""
+def described_commit(checkout: "Checkout") -> str | None:
+    """Return the commit that the checkout's map describes, or None if ratchet wrote no map."""
     path = os.path.join(checkout.root, MAP)
     if not os.path.isfile(path) or os.path.islink(path):
         return None
@@ -28,12 +28,14 @@ def described(checkout: "Checkout") -> str | None:
         return None
     commit = start.partition("\n" + _LEAD)[2].partition("\n")[0]
     is_hash = len(commit) in (40, 64) and not commit.strip("0123456789abcdef")
-    return commit if is_hash or commit == NO_COMMIT else None
+    if is_hash or commit == NO_COMMIT:
+        return commit
+    return None
 
 
 def stale_line(checkout: "Checkout") -> str:
-    """What the briefing says of a map of another commit; otherwise nothing."""
-    commit = described(checkout)
+    """Return the briefing's warning if the map describes another commit, or else nothing."""
+    commit = described_commit(checkout)
     if commit is None or checkout.head() in (commit, None):
         return ""
     return "map: stale; `ratchet map` refreshes it"

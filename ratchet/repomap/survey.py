@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from ratchet import config
 from ratchet.errors import RatchetError
@@ -37,50 +38,68 @@ class Survey:
                 self.code.append(path)
             elif kinds.is_doc(path):
                 self.docs.append(path)
+            elif kinds.is_test(path):
+                self.tests.append(path)
             else:
-                (self.tests if kinds.is_test(path) else self.code).append(path)
+                self.code.append(path)
 
     def missing(self) -> list[str]:
-        """The source files that could use a note."""
-        return [
-            path
-            for path in self.code
-            if not kinds.is_foreign(path) and (start := self._source(path)).strip()
-            if kinds.language_of_file(path, start) and not headers.is_generated(start)
-            if not (self._note(path) or headers.of_source(path, start))
-        ]
+        """Return the source files that have neither a header nor a note."""
+        return [path for path in self.code if self._needs_note(path)]
+
+    def _needs_note(self, path: str) -> bool:
+        if kinds.is_foreign(path):
+            return False
+        start = self._source(path)
+        if not start.strip() or not kinds.language_of_file(path, start):
+            return False
+        if headers.is_generated(start):
+            return False
+        return not self._note(path) and not headers.of_source(path, start)
 
     def header(self, path: str) -> str:
         return headers.of_source(path, self._source(path))
 
     def sentence(self, path: str) -> str:
-        """What a file or a folder is for, if anything says so."""
+        """Return what a file or a folder is for, if anything says so."""
         if path and not path.endswith("/"):
             return self.header(path) or self._note(path)
-        for name, *keys in _MANIFESTS:
-            if path + name in self._included:
-                summary = self.tree.table(path + name, *keys).get("description")
-                if isinstance(summary, str) and (sentence := headers.first_sentence(summary)):
-                    return sentence
-        own_name = path.rstrip("/").rpartition("/")[2]
-        fronts = [*(path + name for name in _FRONT_FILES), f"{path}{own_name}.go"]
-        for front in fronts:
-            if front in self._included and (sentence := self.sentence(front)):
+        for sentence in self._folder_sentences(path):
+            if sentence:
                 return sentence
-        return next(filter(None, (headers.of_readme(self._start(path + n)) for n in _READMES)), "")
+        return ""
+
+    def _folder_sentences(self, folder: str) -> Iterator[str]:
+        """Yield what a folder's manifests, front files and READMEs say of it, in that order."""
+        for name, *keys in _MANIFESTS:
+            if folder + name in self._included:
+                summary = self.tree.table(folder + name, *keys).get("description")
+                if isinstance(summary, str):
+                    yield headers.first_sentence(summary)
+        own_name = folder.rstrip("/").rpartition("/")[2]
+        for name in (*_FRONT_FILES, f"{own_name}.go"):
+            if folder + name in self._included:
+                yield self.sentence(folder + name)
+        for name in _READMES:
+            yield headers.of_readme(self._start(folder + name))
 
     def title(self, path: str) -> str:
-        is_page = path.lower().endswith(kinds.PAGE_SUFFIXES)
-        title = headers.title(self._start(path)) if is_page else ""
-        return title if headers.adds_to(path, title) else ""
+        """Return a page's title, if it says more than the page's path."""
+        if not path.lower().endswith(kinds.PAGE_SUFFIXES):
+            return ""
+        title = headers.title(self._start(path))
+        if not headers.says_more_than_path(path, title):
+            return ""
+        return title
 
     def locate(self, given: str) -> str:
-        """A mapped file, named from the current folder or, as `--missing` does, from the root."""
+        """Return the mapped file that a path names, from the current folder or from the root."""
         root = self.tree.checkout.root
         folder, name = os.path.split(os.path.abspath(given))
         from_here = os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
         for path in (from_here, os.path.normpath(given)):
-            if (path := path.replace(os.sep, "/")) in self._included:
+            path = path.replace(os.sep, "/")
+            if path in self._included:
                 return path
         raise RatchetError(
             f"{given} is not a tracked file on the map. Pick one from `ratchet map --missing`."
@@ -90,10 +109,14 @@ class Survey:
         return self._notes.get(text.one_line(path), "")
 
     def _source(self, path: str) -> str:
-        return self._start(path) if kinds.is_source(path) or kinds.may_be_script(path) else ""
+        if kinds.is_source(path) or kinds.may_be_script(path):
+            return self._start(path)
+        return ""
 
     def _start(self, path: str) -> str:
-        return self.tree.read(path, _HEADER_BYTES) if path in self._included else ""
+        if path not in self._included:
+            return ""
+        return self.tree.read(path, _HEADER_BYTES)
 
 
 def _without(glob: str, paths: list[str]) -> list[str]:

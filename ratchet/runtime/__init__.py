@@ -31,7 +31,7 @@ _REMEMBERED = 8
 
 
 def activate() -> bool:
-    """Make the dependencies importable. False if they are not installed yet."""
+    """Make the dependencies importable, and return False if they are not installed yet."""
     if _importable():
         return True
     if sys.flags.no_site and _environment() and "site" not in sys.modules:
@@ -48,7 +48,7 @@ def activate() -> bool:
 
 
 def mark_used(built: str) -> None:
-    """Touch a runtime. Pruning goes by that, so one that another installed copy uses stays."""
+    """Touch a runtime's folder, so that pruning keeps one that an installed copy still uses."""
     try:
         os.utime(built)
     except OSError:
@@ -60,7 +60,7 @@ def requirements(pins: str = "runtime") -> str:
 
 
 def folder(pins: str = "runtime") -> str:
-    """The runtime, or an extra, for these pins and this interpreter, built or not."""
+    """Return the folder of the runtime or an extra for this interpreter, built or not."""
     import _imp
 
     with open(requirements(pins), "rb") as file:
@@ -69,7 +69,7 @@ def folder(pins: str = "runtime") -> str:
 
 
 def remember_interpreter() -> None:
-    """If the launcher had to search for this interpreter, spare it the search next time."""
+    """Record this interpreter if the launcher had to search for it, to spare the next search."""
     if "ratchet-new" not in sys._xoptions:
         return
     sys.dont_write_bytecode = False

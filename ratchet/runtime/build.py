@@ -16,7 +16,7 @@ from ratchet.files.text import one_line
 _BUILD_SECONDS = 600
 _QUIET_SECONDS = 3600
 _FAILURE = ("runtime", "failure")
-_TOLD = ("runtime", "told")
+_FAILURE_REPORTED = ("runtime", "told")
 
 
 def build(pins: str = "runtime") -> None:
@@ -49,7 +49,7 @@ def build_or_exit() -> None:
             sys.exit(f"ratchet: {message}")
     except KeyboardInterrupt:
         sys.exit(130)
-    for mark in (_FAILURE, _TOLD):
+    for mark in (_FAILURE, _FAILURE_REPORTED):
         if os.path.exists(home.path(*mark)):
             os.unlink(home.path(*mark))
 
@@ -66,14 +66,14 @@ def build_for_hook(wait: float) -> str | None:
                 return None
         except subprocess.TimeoutExpired:
             return "Set-up goes on in the background. The built-in guardrails are already on."
-    if _is_recent(_TOLD):
+    if _is_recent(_FAILURE_REPORTED):
         return None
-    home.write(*_TOLD, data=b"")
+    home.write(*_FAILURE_REPORTED, data=b"")
     return home.read(*_FAILURE).decode(errors="replace") or None
 
 
 def main() -> None:
-    """What `hooks/bootstrap.sh` and the background build run."""
+    """Build the runtime if need be. `hooks/bootstrap.sh` and the background build run this."""
     runtime.remember_interpreter()
     if not runtime.activate():
         build_or_exit()
@@ -94,7 +94,8 @@ def _cause(error: Exception) -> str:
 
 def _install(requirements: str, target: str, scratch: str) -> None:
     wanted = ["--quiet", "--require-hashes", "--no-deps", "--target", target, "-r", requirements]
-    if uv := shutil.which("uv"):
+    uv = shutil.which("uv")
+    if uv:
         command = [uv, "pip", "install", "--python", sys.executable, *wanted]
     else:
         command = [_python_with_pip(scratch), "-m", "pip", "install", "--no-user", *wanted]
@@ -110,9 +111,8 @@ def _install(requirements: str, target: str, scratch: str) -> None:
 def _python_with_pip(scratch: str) -> str:
     venv = os.path.join(scratch, "venv")
     if process.run([sys.executable, "-I", "-m", "venv", venv], timeout=_BUILD_SECONDS).ok:
-        return os.path.join(
-            venv, *(("Scripts", "python") if os.name == "nt" else ("bin", "python"))
-        )
+        scripts = "Scripts" if os.name == "nt" else "bin"
+        return os.path.join(venv, scripts, "python")
     # Debian ships venv's pip apart, but often has pip itself.
     if process.run([sys.executable, "-m", "pip", "--version"], cwd=scratch, timeout=60).ok:
         return sys.executable

@@ -34,7 +34,7 @@ def require(extra: str, *, announce: Callable[[str], None]) -> None:
         raise RatchetError(f"The {extra} extra is missing: {error}") from error
     importlib.invalidate_caches()
     if not _importable(extra):
-        raise RatchetError(f"The {extra} extra is damaged. Delete {folder}.")
+        raise RatchetError(f"The {extra} extra is damaged. Delete {folder}, then try again.")
 
 
 def _importable(extra: str) -> bool:
@@ -43,10 +43,8 @@ def _importable(extra: str) -> bool:
 
 def _install_line(extra: str) -> str:
     # An environment that uv made has no pip.
-    uv = shutil.which("uv")
-    tool = (
-        f'uv pip install --python "{sys.executable}"'
-        if uv
-        else f'"{sys.executable}" -m pip install'
-    )
+    if shutil.which("uv"):
+        tool = f'uv pip install --python "{sys.executable}"'
+    else:
+        tool = f'"{sys.executable}" -m pip install'
     return f'{tool} --require-hashes -r "{runtime.requirements(extra)}"'

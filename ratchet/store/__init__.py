@@ -26,7 +26,7 @@ def reading(*, upgrade: bool = True) -> "_Transaction":
 
 
 def writing(*, wait: float = WAIT_SECONDS, upgrade: bool = True) -> "_Transaction":
-    """One atomic write. It locks first: a reader that turns writer can fail without waiting."""
+    """Open one atomic write. It locks first, since a reader that turns writer may not wait."""
     return _Transaction("BEGIN IMMEDIATE", wait, upgrade=upgrade)
 
 
@@ -57,11 +57,14 @@ class _Transaction:
             raise connection.translated(failure) from None
         finally:
             self._db.close()
-        if error and (plain := connection.translated(error)) is not error:
-            raise plain from error
-        if error is None and self._begin != "BEGIN":
+        if error is not None:
+            translated = connection.translated(error)
+            if translated is not error:
+                raise translated from error
+            return
+        if self._begin != "BEGIN":
             schedule.start_if_due()
-        if error is None and self._db.may_fill_inbox:
+        if self._db.may_fill_inbox:
             from ratchet import notify
 
             notify.start()
@@ -81,7 +84,7 @@ class _Transaction:
             losses.publish(self._db, task_id)
 
     def _open(self) -> bool:
-        """Begin, unless the file must first be created or upgraded."""
+        """Begin the transaction. Return False if the file must first be created or upgraded."""
         self._db = Db(self._wait)
         revision = None
         try:

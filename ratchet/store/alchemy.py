@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from ratchet.store.connection import Db
 
 
-class _Lent:
+class _BorrowedConnection:
     """The driver's connection, less the means to end a transaction.
 
     SQLAlchemy rolls back as it connects and as it lets go, and Alembic may commit between steps.
@@ -30,8 +30,10 @@ class _Lent:
 
 @contextmanager
 def over(db: Db) -> Iterator[Connection]:
-    """SQLAlchemy's view of `db`, in whatever transaction that has open. Errors are the driver's."""
-    engine = create_engine("sqlite://", creator=lambda: _Lent(db), poolclass=StaticPool)
+    """Yield a SQLAlchemy connection in `db`'s open transaction. It raises the driver's errors."""
+    engine = create_engine(
+        "sqlite://", creator=lambda: _BorrowedConnection(db), poolclass=StaticPool
+    )
     try:
         with engine.begin() as connection:
             yield connection

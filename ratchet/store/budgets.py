@@ -14,7 +14,9 @@ _COLUMNS = "subject, usd, coalesce(spent, 0), coalesce(has_unpriced, 0)"
 
 def get(db: Db, subject: str) -> Budget | None:
     rows = db.rows(f"SELECT {_COLUMNS} FROM budgets WHERE subject = ?", (subject,))
-    return Budget(*rows[0]) if rows else None
+    if not rows:
+        return None
+    return Budget(*rows[0])
 
 
 def of_session(db: Db, session: str) -> list[Budget]:

@@ -60,7 +60,8 @@ class Db:
     __slots__ = ("changed_holders", "changed_tasks", "driver", "may_fill_inbox")
 
     def __init__(self, wait: float = WAIT_SECONDS, file: str | None = None) -> None:
-        file = path() if file is None else file
+        if file is None:
+            file = path()
         # The sessions whose tasks this connection may have changed.
         self.changed_holders: set[str] = set()
         self.changed_tasks: set[str] = set()
@@ -83,7 +84,7 @@ class Db:
         return [row[0] for row in self.driver.execute(sql, values)]
 
     def value(self, sql: str, values: "Sequence[object]" = ()) -> "Any":
-        """The first column of the first row; None if there is no row."""
+        """Return the first column of the first row, or None if there is no row."""
         found = self.column(sql, values)
         return found[0] if found else None
 
@@ -92,16 +93,16 @@ class Db:
         self.driver.close()
 
     def revision(self) -> str | None:
-        """The schema's revision; None for a blank file. One that we must not touch is refused."""
+        """Return the schema's revision, or None for a blank file. Refuses a file we cannot use."""
         application = self.value("PRAGMA application_id")
         tables = self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
         if not application and not tables:
             return None
         if application != APPLICATION_ID:
             raise StoreError(f"{path()} is another program's database. {MOVE_ASIDE}")
-        found = "alembic_version" in tables and self.value(
-            "SELECT version_num FROM alembic_version"
-        )
+        if "alembic_version" not in tables:
+            raise damaged()
+        found = self.value("SELECT version_num FROM alembic_version")
         if not found:
             raise damaged()
         revision = str(found)
@@ -132,7 +133,7 @@ def primary_code(error: BaseException) -> str:
 
 
 def trouble(error: BaseException) -> str | None:
-    """What a driver's error says of the file or the disk. None if the statement was at fault."""
+    """Return what a driver's error says of the file or the disk, or None if it blames the SQL."""
     primary = primary_code(error)
     if primary in ("CORRUPT", "NOTADB"):
         return f"{_DAMAGED} {repair_advice()}"
@@ -142,7 +143,7 @@ def trouble(error: BaseException) -> str | None:
 
 
 def translated(error: BaseException) -> BaseException:
-    """A driver's error in the user's terms. Any other, a bug in our SQL included, stays itself."""
+    """Return a driver's error in the user's terms. Any other error is returned as it is."""
     if isinstance(error, UnicodeEncodeError):
         return StoreError(f"{error.object[:200]!a} is not valid UTF-8. Rename it, then try again.")
     # SQLite does not notice when the last page of a long value is zeroed, but JSON has no NUL.
@@ -159,5 +160,12 @@ def translated(error: BaseException) -> BaseException:
 
 
 def marks(values: "Sequence[object]") -> str:
-    """`?, ?, ?`, one for each value."""
+    """Return a `?` for each value, separated by commas."""
     return ", ".join("?" * len(values))
+
+
+def sql_limit(limit: int | None) -> int:
+    """Return the value to bind to `LIMIT ?`. None means no limit."""
+    if limit is None:
+        return -1
+    return min(limit, 2**63 - 1)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 from ratchet.errors import RatchetError
-from ratchet.store import attachments, connection
+from ratchet.store import connection, loose_files
 from ratchet.store.connection import Db, StoreError
 
 # What SQLite keeps beside a database.
@@ -17,7 +17,7 @@ _PAGES_A_STEP = 1024
 _MAX_RESTARTS = 20
 
 
-class _Overtaken(Exception):
+class _TooManyWrites(Exception):
     """Writers keep a copy in steps from finishing."""
 
 
@@ -29,7 +29,7 @@ def back_up(source: Db, target: str, *, force: bool) -> int:
         # Another tool may have switched the file to WAL, and a backup must be one file.
         copy.run("PRAGMA journal_mode = DELETE")
         require_sound(copy)
-        attachments.add_loose_files(copy)
+        loose_files.add_to(copy)
         count: int = copy.value("SELECT count(*) FROM events")
         return count
 
@@ -67,12 +67,12 @@ def _copy_in_steps(source: Db, copy: Db) -> bool:
             restarts += 1
         pages_left = remaining
         if status == sqlite3.SQLITE_BUSY or restarts > _MAX_RESTARTS:
-            raise _Overtaken
+            raise _TooManyWrites
         time.sleep(0.002)  # A writer that is waiting takes its turn.
 
     try:
         source.driver.backup(copy.driver, pages=_PAGES_A_STEP, progress=after_step)
-    except _Overtaken:
+    except _TooManyWrites:
         return False
     return True
 
@@ -93,7 +93,7 @@ def has_zeroed_event(db: Db) -> bool:
 
 @contextmanager
 def new_file(target: str, *, force: bool) -> Iterator[str]:
-    """The path of an empty file to fill. It becomes `target` once it is whole and on the disk."""
+    """Yield an empty file to fill. It becomes `target` once it is whole and on the disk."""
     real = os.path.realpath(target)
     _require_free(target, real, force=force)
     try:
@@ -142,7 +142,7 @@ def _rename(old: str, new: str) -> None:
 
 
 def is_the_database(file: str) -> bool:
-    """Whether a path leads to the database, or to a file that SQLite keeps beside it."""
+    """Return whether a path leads to the database, or to a file that SQLite keeps beside it."""
     ours = os.path.realpath(connection.path())
     if os.path.realpath(file) in (ours + ending for ending in ("", *SIDE_FILES)):
         return True

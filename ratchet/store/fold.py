@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from ratchet.store.catalogue.board import Changes, Created, Source
     from ratchet.store.connection import Db
-    from ratchet.store.events import Event
+    from ratchet.store.kinds import Event
 
 _PLAN_MARK = "<!-- plan-id: "
 
@@ -30,9 +30,9 @@ def apply(db: "Db", event: "Event") -> None:
 
         records.fold(db, event)  # type: ignore[arg-type]
     elif event.kind in kinds.BY_SUBJECT["herd"]:
-        from ratchet.store import herd
+        from ratchet.store import herd_index
 
-        herd.fold(db, event)
+        herd_index.fold(db, event)
     elif event.kind == "budget.set" or event.kind == "budget.spent":
         from ratchet.store import budgets
 
@@ -62,9 +62,16 @@ def _mark_alive(db: "Db", event: "Event") -> None:
     )
 
 
+def _number_if_any(task_id: str | None) -> int | str | None:
+    """Return a task's number. An empty id stays as it is, so old logs replay to the same rows."""
+    if not task_id:
+        return task_id
+    return number(task_id)
+
+
 def _created(db: "Db", event: "kinds.TaskCreated", task: int) -> None:
     data = event.data
-    parent = data["parent"] and number(data["parent"])
+    parent = _number_if_any(data["parent"])
     db.run(
         "INSERT INTO tasks (id, repo, status, priority, archived, parent, title, body) "
         "VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
@@ -85,7 +92,7 @@ def _add_source(db: "Db", source: "Source", task: int, *, is_closed: bool) -> No
 
 
 def _edited(db: "Db", event: "kinds.TaskEdited", task: int) -> None:
-    """An edit carries the whole new value of each field that it changed."""
+    """Apply an edit, which carries the whole new value of each field that it changed."""
     data = event.data
     for name in ("title", "body", "priority", "worktree"):
         if name in data:
@@ -97,7 +104,7 @@ def _edited(db: "Db", event: "kinds.TaskEdited", task: int) -> None:
 
 
 def _add_parts(db: "Db", data: "Created | Changes", task: int) -> None:
-    """What a task keeps outside its own row."""
+    """Store what a task keeps outside its own row: its lists and its searchable text."""
     for n, item in enumerate(data.get("checklist", ()), 1):
         db.run(
             "INSERT INTO checklist (task, n, done, text, proof) VALUES (?, ?, ?, ?, ?)",
@@ -177,7 +184,7 @@ def _noted(db: "Db", event: "kinds.Note", task: int) -> None:
 
 
 def _logged(db: "Db", event: "kinds.ProofRun | kinds.TaskReview", task: int) -> None:
-    """These are read from the log, and need no projection."""
+    """Do nothing. These events are read from the log, and need no projection."""
 
 
 def _handed_off(db: "Db", event: "kinds.Handoff", task: int) -> None:
@@ -202,7 +209,7 @@ def _started(db: "Db", event: "kinds.SessionStarted") -> None:
 def _signalled(
     db: "Db", event: "kinds.SessionStarted | kinds.SessionSignal | kinds.SessionPrompt"
 ) -> None:
-    """A session's events carry those of its facts that have changed."""
+    """Update the facts that a session's event carries, which are those that have changed."""
     changed = [name for name in sessions.FACTS if name in event.data]
     if changed:
         db.run(
@@ -227,8 +234,8 @@ def _ended(db: "Db", event: "kinds.SessionEnded") -> None:
 
 
 def _subagent_seen(db: "Db", event: "kinds.SubagentStarted | kinds.SubagentStopped") -> None:
-    """A subagent can be resumed, and so start more than once; or stop with its start unseen."""
-    task = event.data["task"] and number(event.data["task"])
+    """Record a subagent. A resumed one starts more than once, and a start may have been missed."""
+    task = _number_if_any(event.data["task"])
     stopped_at = event.at if event.kind == "subagent.stopped" else None
     role, transcript = event.data["role"], event.data.get("transcript")
     db.run(

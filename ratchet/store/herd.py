@@ -5,47 +5,23 @@ that are the repo's own.
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from ratchet.store import events
 from ratchet.store.connection import Db, marks
 from ratchet.store.events import Event
+from ratchet.store.herd_index import LAUNCHES, NO_ISSUE
 from ratchet.store.tasks import UNFINISHED
 
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.herd import OfAnyItem
     from ratchet.store.kinds import HerdEscalation
 
 SUBJECT = "herd"
-NO_ISSUE = 0
-"""Stands for the item of an event that is about the herd as a whole."""
 
-_LAUNCHES = ("herd.dispatch", "herd.resume", "herd.rework")
 _RECENT_EVENTS = 500
 # Release 0.1.0 imported events unchecked, so one may lack these.
 _ESCALATION_KEYS = {"issue", "ref", "key", "what", "action", "givesUp"}
 _BATCH = 500  # Old versions of SQLite take at most 999 values in a statement.
-
-
-def fold(db: Db, event: Event) -> None:
-    """Index one of the herd's events. Release 0.1.0 imported them unchecked, so no key is sure."""
-    issue = cast("OfAnyItem", event.data).get("issue")
-    if type(issue) is not int:
-        issue = NO_ISSUE
-    db.run("INSERT INTO herd_events (issue, event) VALUES (?, ?)", (issue, event.id))
-    if event.kind in (*_LAUNCHES, "herd.review"):
-        db.run(
-            "INSERT INTO herd_workers (path, issue) VALUES (?, ?) ON CONFLICT DO NOTHING",
-            (event.repo, issue),
-        )
-    elif event.kind in ("herd.worker-exit", "herd.review-exit"):
-        db.run("DELETE FROM herd_workers WHERE path = ? AND issue = ?", (event.repo, issue))
-    if event.kind == "herd.dispatch" and isinstance(event.data.get("adapter"), str):
-        db.run(
-            "INSERT INTO herd_turns (path, adapter, issue) VALUES (?, ?, ?) "
-            "ON CONFLICT (path, adapter) DO UPDATE SET issue = excluded.issue",
-            (event.repo, event.data["adapter"], issue),
-        )
 
 
 def issues_needed_at_start(db: Db) -> set[int]:
@@ -61,9 +37,9 @@ def latest_process(db: Db, owner: str) -> str | None:
         return None
     found = db.column(
         "SELECT json_extract(data, '$.process') FROM herd_events JOIN events ON id = event "
-        f"WHERE issue = ? AND kind IN ({marks(_LAUNCHES)}) AND json_extract(data, '$.owner') = ? "
+        f"WHERE issue = ? AND kind IN ({marks(LAUNCHES)}) AND json_extract(data, '$.owner') = ? "
         "ORDER BY event DESC LIMIT 1",
-        [issue, *_LAUNCHES, owner],
+        [issue, *LAUNCHES, owner],
     )
     return found[0] if found else None
 
@@ -106,7 +82,7 @@ def standing_escalations(db: Db, repo: str, *, of_tasks: bool) -> "list[HerdEsca
             found.pop(event.data.get("issue"), None)
     if None in found:
         later = events.about(db, repo, SUBJECT, after=found[None].id, last=_RECENT_EVENTS)
-        if any(event.kind in _LAUNCHES for event in later):
+        if any(event.kind in LAUNCHES for event in later):
             del found[None]
     return list(found.values())
 

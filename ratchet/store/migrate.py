@@ -15,7 +15,7 @@ _WAIT_SECONDS = 30
 
 
 class Migration(NamedTuple):
-    """`before` is None for a database that was just created."""
+    """The result of an upgrade. `before` is None for a database that was just created."""
 
     before: str | None
     after: str
@@ -54,7 +54,7 @@ def make_schema(db: Db) -> None:
 
 @contextmanager
 def as_it_is() -> Iterator[Db]:
-    """The database at any revision that we know, in no transaction: to copy it needs no upgrade."""
+    """Yield the database at whatever known revision it has, in no transaction, for copying."""
     try:
         if _stored_revision() is None:
             to_head()
@@ -78,7 +78,9 @@ def _stored_revision() -> str | None:
 
 def _upgrade() -> Migration:
     if not runtime.activate():
-        raise NeedsRuntime("Its dependencies are not installed yet. Run `ratchet db migrate`.")
+        raise NeedsRuntime(
+            "Ratchet's dependencies are not installed yet. Run `ratchet db migrate`."
+        )
     if not os.path.exists(connection.path()):
         return _create()
     with closing(Db()) as db:
@@ -86,7 +88,9 @@ def _upgrade() -> Migration:
         before = db.revision()
         if before == connection.HEAD:
             return Migration(before, before)
-        backup = _back_up(before) if before else None
+        backup = None
+        if before:
+            backup = _back_up(before)
         try:
             make_schema(db)
         except Exception as error:
@@ -111,7 +115,8 @@ def _apply(db: Db) -> None:
     if db.revision() != connection.HEAD:
         raise StoreError("The migrations are incomplete. Install ratchet again.")
     # Alembic's batch mode rebuilds a table without its triggers, and says nothing.
-    if lost := before - set(db.column(guards)):
+    lost = before - set(db.column(guards))
+    if lost:
         raise LookupError(f"it dropped {', '.join(sorted(lost))}")
 
 

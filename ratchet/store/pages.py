@@ -26,10 +26,10 @@ def rows(path: str) -> Iterator[Row]:
     if os.path.getsize(path) <= _FILE_HEADER_BYTES:
         return
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        yield from _File(data).rows()
+        yield from _DatabaseFile(data).rows()
 
 
-class _File:
+class _DatabaseFile:
     def __init__(self, data: mmap.mmap) -> None:
         self._data = data
         self._has_header = data[:16] == _MAGIC

@@ -1,7 +1,7 @@
 """The evidence projections: records that events create and then change, field by field."""
 
 from ratchet import lean
-from ratchet.store.connection import Db, marks
+from ratchet.store.connection import Db, marks, sql_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _SCOPE = "repo = ? AND gen = ? AND collection = ?"
 
 
 class Where:
-    """Given as a field's value, it tests the field by something other than equality."""
+    """A test of a field by something other than equality. Give it in place of the value."""
 
     __slots__ = ("test", "values")
 
@@ -32,7 +32,7 @@ NOT_BLANK = Where("GLOB '*[^ ' || char(9, 10) || ']*'", ())
 
 
 def none_of(*values: object) -> Where:
-    """The field is set, and to none of these. An empty list is written `[]`."""
+    """Match a field that is set, and to none of these. An empty list is written `[]`."""
     return Where(f"NOT IN ({marks(values)})", values)
 
 
@@ -45,7 +45,7 @@ def matching(pattern: str) -> Where:
 
 
 def fold(db: Db, event: "EvidenceEvent") -> None:
-    """An evidence event sets fields of one record, and says which revisions it belongs to."""
+    """Set the event's fields on its record, and store the revisions that the event gives."""
     data = event.data
     db.run(
         "INSERT OR REPLACE INTO ledgers (repo, gen, rev, ledger_rev) VALUES (?, ?, ?, ?)",
@@ -64,27 +64,35 @@ def fold(db: Db, event: "EvidenceEvent") -> None:
 
 
 def head(db: Db, repo: str) -> tuple[int, int, int] | None:
-    """The generation, the state's revision and the QA ledger's; None if nothing was recorded."""
+    """Return the generation and the revisions of the state and the QA ledger, if there are any."""
     rows = db.rows("SELECT gen, rev, ledger_rev FROM ledgers WHERE repo = ?", (repo,))
     return rows[0] if rows else None
 
 
 def locked_objective(db: Db, repo: str) -> tuple[str, bool] | None:
-    """The objective, if one is set, and whether the state is dirty. All that hooks ask."""
+    """Return the objective and whether the state is dirty, or None if no objective is set."""
     rows = db.rows(
         "SELECT data, rev FROM ledgers JOIN records USING (repo, gen) "
         "WHERE repo = ? AND collection = 'state' AND id = 'state'",
         (repo,),
     )
-    state = lean.loads(rows[0][0]) if rows else {}
+    if not rows:
+        return None
+    data, rev = rows[0]
+    state = lean.loads(data)
     objective = state.get("objective", "").strip()
-    return (objective, rows[0][1] > state.get("cleanRev", 0)) if objective else None
+    if not objective:
+        return None
+    return objective, rev > state.get("cleanRev", 0)
 
 
 def get(db: Db, repo: str, gen: int, collection: str, record_id: str) -> "Record | None":
     values = (repo, gen, collection, record_id)
     data = db.value(f"SELECT data FROM records WHERE {_SCOPE} AND id = ?", values)
-    return lean.loads(data) if data else None
+    if not data:
+        return None
+    record: Record = lean.loads(data)
+    return record
 
 
 def select(
@@ -94,14 +102,14 @@ def select(
     fields: "Mapping[str, object]",
     last: int | None,
 ) -> "list[Record]":
-    """The matching records, oldest first: all of them, or the last few."""
+    """Return the matching records, oldest first: all of them, or the last few."""
     where, values = _where(scope, statuses, fields)
     # To spare a sort, SQLite would read the whole collection. The plus makes it go by status.
-    order = "+first_event" if len(statuses) > 1 and (fields or last is None) else "first_event"
-    rows = db.column(
-        f"SELECT data FROM records WHERE {where} ORDER BY {order} DESC LIMIT ?",
-        [*values, -1 if last is None else last],
-    )
+    order = "first_event"
+    if len(statuses) > 1 and (fields or last is None):
+        order = "+first_event"
+    query = f"SELECT data FROM records WHERE {where} ORDER BY {order} DESC LIMIT ?"
+    rows = db.column(query, [*values, sql_limit(last)])
     records: list[Record] = lean.loads(f"[{','.join(reversed(rows))}]")
     return records
 
@@ -114,7 +122,7 @@ def count(
 
 
 def tally(db: Db, scope: tuple[str, int, str], statuses: "Sequence[str]", field: str) -> "Record":
-    """How many of the records have each value of a field."""
+    """Count the records that have each value of a field."""
     where, values = _where(scope, statuses, {})
     query = f"SELECT json_extract(data, ?), count(*) FROM records WHERE {where} GROUP BY 1"
     return dict(db.rows(query, [f"$.{field}", *values]))
@@ -123,10 +131,13 @@ def tally(db: Db, scope: tuple[str, int, str], statuses: "Sequence[str]", field:
 def _where(
     scope: tuple[str, int, str], statuses: "Sequence[str]", fields: "Mapping[str, object]"
 ) -> tuple[str, list[object]]:
-    where = _SCOPE + (f" AND status IN ({marks(statuses)})" if statuses else "")
+    where = _SCOPE
+    if statuses:
+        where += f" AND status IN ({marks(statuses)})"
     values: list[object] = [*scope, *statuses]
-    for name, wanted in fields.items():
-        condition = wanted if isinstance(wanted, Where) else Where("IS ?", (wanted,))
+    for name, condition in fields.items():
+        if not isinstance(condition, Where):
+            condition = Where("IS ?", (condition,))
         # The path is spelt out for the partial indexes too. Names come from code, never from input.
         where += f" AND json_extract(data, '$.{name}') {condition.test}"
         values += condition.values

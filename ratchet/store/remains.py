@@ -15,7 +15,7 @@ _RANGES_SHOWN = 20
 
 
 class Remains:
-    """`db` is a scratch database, whose table `events` has the rows that were found.
+    """The events found in a file. They are in the table `events` of the scratch database `db`.
 
     `last_id` is the newest id that the file is known to have given out. Unless `knows_end`, there
     may have been later ones. `is_whole` means that the log itself is undamaged.
@@ -84,7 +84,10 @@ def describe(ids: Iterable[int]) -> str:
     """Return ids as text, such as `4-9, 12`."""
     words = []
     for first, last in ranges(ids):
-        words.append(str(first) if first == last else f"{first}-{last}")
+        if first == last:
+            words.append(str(first))
+        else:
+            words.append(f"{first}-{last}")
     if len(words) > _RANGES_SHOWN:
         words[_RANGES_SHOWN:] = ["and more"]
     return ", ".join(words)
@@ -97,7 +100,7 @@ def _copy_bytes(file: str, target: str) -> int | None:
     with open(file, "rb") as source, open(target, "wb") as copy:
         db = None
         try:
-            with unless_locked():
+            with ignoring_damage():
                 db = Db(file=file)
                 db.run("PRAGMA wal_checkpoint")  # Another tool may have switched it to WAL.
                 db.run("BEGIN")
@@ -111,8 +114,8 @@ def _copy_bytes(file: str, target: str) -> int | None:
 
 
 @contextmanager
-def unless_locked() -> Iterator[None]:
-    """Pass over the errors of a damaged file."""
+def ignoring_damage() -> Iterator[None]:
+    """Ignore the errors of a damaged file, but still raise if it is locked."""
     try:
         yield
     except sqlite3.Error as error:

@@ -20,7 +20,7 @@ _BATCH = 500
 _FTS_SHADOWS = ("data", "idx", "content", "docsize", "config")
 
 
-class Part(NamedTuple):
+class SchemaPart(NamedTuple):
     """A table, an index, a view or a trigger."""
 
     type: str
@@ -36,7 +36,7 @@ class Part(NamedTuple):
         return self.type == "table" and self.name != LOG
 
 
-class Unfit(StoreError):
+class CannotReplay(StoreError):
     """The fold cannot take an event. Ratchet did not write it."""
 
     def __init__(self, event: int, why: str) -> None:
@@ -58,7 +58,7 @@ def rebuild(track: Track) -> int:
         return start_over(db, intended, track, strict=False)
 
 
-def start_over(db: Db, intended: list[Part], track: Track, *, strict: bool = True) -> int:
+def start_over(db: Db, intended: list[SchemaPart], track: Track, *, strict: bool = True) -> int:
     """Make all but the log anew. Dropping, unlike emptying, also mends a table's definition."""
     if LOG not in (part.name for part in parts(db)):
         raise connection.damaged()
@@ -80,7 +80,7 @@ def fold_in(db: Db, row: tuple[Any, ...], *, strict: bool = True) -> None:
         event = from_row(row)
         fold.apply(db, event)
     except KeyError as error:
-        raise Unfit(row[0], f"the data of this {row[4]} lacks {error}") from None
+        raise CannotReplay(row[0], f"the data of this {row[4]} lacks {error}") from None
     except (
         AttributeError,
         LookupError,
@@ -91,16 +91,16 @@ def fold_in(db: Db, row: tuple[Any, ...], *, strict: bool = True) -> None:
     ) as error:
         if connection.trouble(error):
             raise
-        raise Unfit(row[0], f"this {row[4]} does not fit ({error})") from None
+        raise CannotReplay(row[0], f"this {row[4]} does not fit ({error})") from None
     if not strict:
         return
     problem = catalogue.problem(event.kind, event.subject, event.data)
     if problem:
-        raise Unfit(event.id, problem)
+        raise CannotReplay(event.id, problem)
 
 
 def whole_log(db: Db, track: Track) -> Iterator[tuple[Any, ...]]:
-    """The events that there are now, oldest first.
+    """Yield the events that there are now, oldest first.
 
     The log only grows, so batches read one by one add up to a single moment. Between them no lock
     is held, unless by the caller: a slow consumer keeps no writer waiting.
@@ -116,17 +116,17 @@ def whole_log(db: Db, track: Track) -> Iterator[tuple[Any, ...]]:
                 yield tuple(row)
 
 
-def intended_parts() -> list[Part]:
-    """What the migrations create. A feature's new table is found here, and listed nowhere."""
+def intended_parts() -> list[SchemaPart]:
+    """Return the parts that the migrations create, so that no list of them has to be kept."""
     with closing(Db(0, ":memory:")) as blank:
         revisions.apply(blank)
         return parts(blank)
 
 
-def parts(db: Db) -> list[Part]:
-    """The schema, tables first, less what SQLite, FTS5 and Alembic keep for themselves."""
+def parts(db: Db) -> list[SchemaPart]:
+    """Return the schema, tables first, without what SQLite, FTS5 and Alembic keep there."""
     found = [
-        Part(*row)
+        SchemaPart(*row)
         for row in db.rows(
             "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL "
             "AND name NOT GLOB 'sqlite_*' AND tbl_name != 'alembic_version' "

@@ -149,9 +149,8 @@ def _move_folder(db: Db, repo: str, old: str, new: str) -> None:
             f"OR instr({column}, ?2 || ?4) = 1)",
             (new, old, repo, os.sep),
         )
-    for first_event, data in db.rows(
-        "SELECT first_event, data FROM records WHERE repo = ?", [repo]
-    ):
+    records = db.rows("SELECT first_event, data FROM records WHERE repo = ?", [repo])
+    for first_event, data in records:
         moved = lean.dumps(moved_paths(lean.loads(data), old, new))
         if moved != data:
             db.run("UPDATE records SET data = ? WHERE first_event = ?", (moved, first_event))

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from ratchet import home
 from ratchet.errors import RatchetError
 from ratchet.store import (
-    attachments,
     backups,
     connection,
     copies,
+    loose_files,
     migrate,
     remains,
     replay,
@@ -25,14 +25,15 @@ from ratchet.store.replay import Track
 
 SQLITE_MAGIC = b"SQLite format 3"
 # The sessions of events that are in a copy, but were never in the file that it was made from.
-_ADDED = (attachments.LOOSE, salvage.STAND_IN)
+_ADDED = (loose_files.SESSION, salvage.STAND_IN)
 
 
 @dataclass
 class Restored:
-    """`kept` is the file that was replaced, and `lost` has the ids of events that only it had.
+    """The result of a restore.
 
-    If that file cannot say where its log ended, whatever came after `last_at` may be lost too.
+    `kept` is the file that was replaced, and `lost` has the ids of events that only it had. If
+    that file cannot say where its log ended, whatever came after `last_at` may be lost too.
     """
 
     source: str
@@ -133,7 +134,7 @@ def _writers_kept_out() -> Iterator[None]:
     """Wait for the transactions in progress. SQLite refuses later ones on a file that has moved."""
     db = None
     try:
-        with remains.unless_locked():
+        with remains.ignoring_damage():
             db = Db()
             if os.path.getsize(connection.path()) > 1:  # On an empty file it would begin a journal.
                 db.run("BEGIN EXCLUSIVE")
@@ -149,13 +150,15 @@ def _compare(old: remains.Remains, new: Db, result: Restored) -> None:
     unreadable = set(old.missing_ids())
     matched = set()
     for row in replay.whole_log(new, iter):
+        event_id, at, _repo, _subject, _kind, session, *_ = row
         result.events += 1
-        if row[5] not in _ADDED:
-            result.last_at = row[1]
-            unreadable.discard(row[0])
-        before = old.get(row[0])
-        if before and before[:7] == row[:7]:  # An export may spell the same data differently.
-            matched.add(row[0])
+        if session not in _ADDED:
+            result.last_at = at
+            unreadable.discard(event_id)
+        before = old.get(event_id)
+        # The data is not compared, since an export may spell the same data differently.
+        if before and before[:-1] == row[:-1]:
+            matched.add(event_id)
     only_old = [(row[0], row[3], row[4]) for row in old if row[0] not in matched]
     result.may_lack_later_events = not old.knows_end
     result.lost = sorted(unreadable | {event_id for event_id, _, _ in only_old})

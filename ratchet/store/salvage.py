@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from ratchet import clock, lean
 from ratchet.errors import RatchetError
-from ratchet.store import attachments, backups, connection, migrate, remains, tasks, transfer
+from ratchet.store import backups, connection, loose_files, migrate, remains, tasks, transfer
 from ratchet.store.connection import Db
 from ratchet.store.remains import Remains
 
@@ -19,7 +19,7 @@ STAND_IN = "salvage"
 
 @dataclass
 class Salvaged:
-    """`lost` has the ids of the events that are known to be lost."""
+    """The result of a salvage. `lost` has the ids of the events that are known to be lost."""
 
     may_lack_later_events: bool
     events: int = 0
@@ -52,7 +52,7 @@ def _fill_from_backups(found: Remains) -> int:
         if before and os.path.basename(backup).startswith(backups.BEFORE_LOSS):
             continue  # It is of the log before this one.
         with suppress(sqlite3.Error), closing(Db(file=backup)) as db:
-            query = f"SELECT * FROM events WHERE session != '{attachments.LOOSE}'"
+            query = f"SELECT * FROM events WHERE session != '{loose_files.SESSION}'"
             if all(found.get(row[0]) in (None, row) for row in db.driver.execute(query)):
                 for row in db.driver.execute(query):
                     found.add(row)
@@ -150,7 +150,7 @@ def _write(found: Remains, out: IO[str], result: Salvaged) -> None:
             out.write(line)
             result.events += 1
             result.last_at = row[1]
-        for row in attachments.loose_rows(found.last_id, attachments.subjects_in(trial)):
+        for row in loose_files.as_rows(found.last_id, loose_files.subjects_in(trial)):
             out.write(transfer.as_line(row))
             result.events += 1
     result.lost = sorted(set(result.lost))

@@ -15,7 +15,8 @@ def put(db: Db, task: int, slot: int, text: str) -> None:
     # Not REPLACE, which would fire no delete trigger and leave the old words in the index.
     db.run("DELETE FROM passages WHERE id = ?", (passage,))
     if text:
-        _insert(db, passage, "title" if slot == TITLE else "body", text)
+        kind = "title" if slot == TITLE else "body"
+        _insert(db, passage, kind, text)
 
 
 def add(db: Db, task: int, kind: str, text: str) -> None:
@@ -32,14 +33,14 @@ def _insert(db: Db, passage: int, kind: str, text: str) -> None:
 
 
 def ranked(db: Db, repo: str, words: list[str]) -> list[tuple[int, int]]:
-    """The tasks that hold every word, each with the passage that holds the most of them.
+    """Return the tasks that hold every word, each with the passage that holds the most of them.
 
     Those with more of the words in their title come first, and then the newest.
     """
     counts: dict[int, int] = {}
     candidates = set(db.column("SELECT id FROM tasks WHERE repo = ?", (repo,)))
     for word in words:
-        passages = [each for each in _holding(db, word) if each // _SLOTS in candidates]
+        passages = [each for each in _passages_with(db, word) if each // _SLOTS in candidates]
         candidates = {each // _SLOTS for each in passages}
         if not candidates:
             return []
@@ -55,12 +56,12 @@ def ranked(db: Db, repo: str, words: list[str]) -> list[tuple[int, int]]:
 
 
 def passage(db: Db, passage_id: int) -> tuple[str, str]:
-    """Its kind and its text."""
+    """Return a passage's kind and its text."""
     [(kind, text)] = db.rows("SELECT kind, text FROM passages WHERE id = ?", (passage_id,))
     return kind, text
 
 
-def _holding(db: Db, word: str) -> list[int]:
+def _passages_with(db: Db, word: str) -> list[int]:
     unspaced = any(low <= letter <= high for letter in word for low, high in _UNSPACED)
     if unspaced or not any(letter.isalnum() for letter in word):
         return db.column("SELECT id FROM passages WHERE instr(text, ?)", (word,))

@@ -57,7 +57,7 @@ class Session:
 
 
 def subject(session_id: str) -> str:
-    """The subject of a session's own events. No id holds a slash, so it names nothing else."""
+    """Return the subject of a session's own events. No task id has a slash, so none clashes."""
     return f"session/{session_id}"
 
 
@@ -81,7 +81,7 @@ def latest_in(db: Db, repo: str, *, ended: int) -> list[Session]:
 
 
 def predecessor(db: Db, session: Session) -> Session | None:
-    """The session that the same host process ran just before this one."""
+    """Return the session that the same host process ran just before this one."""
     found = _select(
         db,
         "WHERE process = ? AND id != ? ORDER BY start_event DESC LIMIT 1",
@@ -91,9 +91,11 @@ def predecessor(db: Db, session: Session) -> Session | None:
 
 
 def subagent_task(db: Db, session_id: str, agent: str) -> str | None:
-    """The task that was held when this subagent started."""
+    """Return the task that was held when this subagent started."""
     task = db.value("SELECT task FROM subagents WHERE session = ? AND id = ?", (session_id, agent))
-    return label(task) if task else None
+    if not task:
+        return None
+    return label(task)
 
 
 def has_deferred(db: Db, repo: str, session_id: str, token: str) -> bool:

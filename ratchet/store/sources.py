@@ -6,7 +6,7 @@ from ratchet.store.connection import Db
 
 
 class SourceRow(NamedTuple):
-    """An imported task's number, and what `catalogue.board.Source` recorded of it."""
+    """An imported task's number, and what `catalogue.board.ImportSource` recorded of it."""
 
     task: int
     origin: int

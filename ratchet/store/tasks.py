@@ -1,7 +1,7 @@
 """Reading the board's projections. Every question is answered from an index."""
 
 from ratchet.store import repos
-from ratchet.store.connection import Db, marks
+from ratchet.store.connection import Db, marks, sql_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class TaskItem:
 
 
 class Task:
-    """`session` holds the task or, once it is done, held it last.
+    """A task on the board. `session` holds it or, once it is done, held it last.
 
     `landed` is false for a done task that `board.unmerged` has found to be missing from its base.
     A task that is `closed_elsewhere` was imported as finished, so nothing proved or landed it.
@@ -100,20 +100,19 @@ class Task:
 
     @property
     def shown_status(self) -> str:
-        """The status that people see, in which done work is `unmerged` until it has landed."""
+        """Return the status that people see, where done work is `unmerged` until it has landed."""
         if self.status == "done" and not self.landed:
             return "unmerged"
         return self.status
 
     @property
     def progress(self) -> tuple[int, int] | None:
-        """Items done, and items. A task with no checklist has no progress."""
+        """Return how many items are done and how many there are, or None with no checklist."""
         if not self.checklist:
             return None
         return sum(item.done for item in self.checklist), len(self.checklist)
 
     def as_json(self) -> "dict[str, Any]":
-        progress = self.progress
         data: dict[str, Any] = {
             "id": self.id,
             "title": self.title,
@@ -124,10 +123,15 @@ class Task:
             "parent": self.parent,
             "after": self.after,
             "session": self.session,
-            "progress": {"done": progress[0], "total": progress[1]} if progress else None,
+            "progress": None,
             "checklist": [item.as_json() for item in self.checklist],
-            "handoff": {"at": self.handoff_at, "text": self.handoff} if self.handoff else None,
+            "handoff": None,
         }
+        if self.progress:
+            done, total = self.progress
+            data["progress"] = {"done": done, "total": total}
+        if self.handoff:
+            data["handoff"] = {"at": self.handoff_at, "text": self.handoff}
         if self.status == "done":
             data["landed"] = None if self.closed_elsewhere else self.landed
         if self.closed_elsewhere:
@@ -138,7 +142,7 @@ class Task:
 
 
 def next_id(db: Db) -> str:
-    """No task is ever deleted, so no number comes round again."""
+    """Return the id for a new task. No task is ever deleted, so no number is used twice."""
     return label((db.value("SELECT max(id) FROM tasks") or 0) + 1)
 
 
@@ -168,9 +172,14 @@ def matching(
     hide_cancelled: bool = False,
     limit: int | None = None,
 ) -> list[Task]:
-    """Oldest first. With `ready`, those that wait for nothing, the most urgent first."""
-    # A unary plus keeps SQLite off the repo's indexes, where another filter is far narrower.
-    conditions = ["+repo = ?" if session or tags else "repo = ?", "archived = ?"]
+    """Return the tasks that pass these filters, oldest first.
+
+    With `ready`, return only those that wait for nothing, the most urgent first.
+    """
+    conditions = ["repo = ?", "archived = ?"]
+    if session or tags:
+        # A unary plus keeps SQLite off the repo's indexes, since these filters are far narrower.
+        conditions[0] = "+repo = ?"
     values: list[object] = [repo, archived]
     if session:
         conditions.append("session = ?")
@@ -184,14 +193,16 @@ def matching(
         conditions.append(f"status = 'ready' AND NOT EXISTS ({_UNFINISHED_BEFORE} tasks.id)")
     order = "priority, id" if ready else "id"
     where = f"{' AND '.join(conditions)} ORDER BY {order} LIMIT ?"
-    values.append(-1 if limit is None else min(limit, 2**63 - 1))
+    values.append(sql_limit(limit))
     if not statuses:
         return _select(db, where, values)
     # One status at a time: for several at once, SQLite walks the whole board in order of age.
     found = []
     for status in set(statuses):
         found += _select(db, f"status = ? AND {where}", [status, *values])
-    return (found if ready else sorted(found, key=lambda task: task.number))[:limit]
+    if not ready:
+        found.sort(key=lambda task: task.number)
+    return found[:limit]
 
 
 def unfinished_with_submission(db: Db, repo: str) -> list[Task]:
@@ -217,7 +228,7 @@ def naming_plans(db: Db, repo: str, slugs: "Sequence[str]") -> list[Task]:
 
 
 def held_by(db: Db, session: str) -> list[Task]:
-    """A session's unfinished tasks in every repo: the latest claim first, blocked ones last."""
+    """Return the tasks that a session holds in any repo: latest claim first, blocked ones last."""
     order = "status = 'blocked', claim_event DESC"
     return _select(db, f"session = ? AND {_HELD} ORDER BY {order}", [session])
 
@@ -236,12 +247,12 @@ def worktrees_held_by(db: Db, session: str) -> dict[str, str]:
 
 
 def returned_from(db: Db, session: str) -> list[Task]:
-    """What went back to ready when a session ended or died, and has not moved since."""
+    """Return the tasks that went back to ready when a session ended or died, and are still so."""
     return _select(db, "returned_from = ? ORDER BY id", [session])
 
 
 def sessions_at_work(db: Db, repo: str) -> list[str]:
-    """The holders of a repo's tasks in progress."""
+    """Return the sessions that hold a repo's tasks in progress."""
     return db.column(
         "SELECT DISTINCT session FROM tasks WHERE repo = ? AND status = 'in_progress'", (repo,)
     )
@@ -252,7 +263,7 @@ def unfinished_before(db: Db, task: Task) -> list[str]:
 
 
 def unblocked_by(db: Db, task: Task) -> list[Task]:
-    """The open tasks that come after this one and wait for nothing else."""
+    """Return the open tasks that come after this one and wait for nothing else."""
     return _select(
         db,
         f"id IN (SELECT task FROM task_order WHERE earlier = ?) AND {_OPEN} "
@@ -278,7 +289,7 @@ def directly_before(db: Db, task_id: str) -> list[str]:
 
 
 def counts(db: Db, repo: str) -> dict[str, int]:
-    """How many tasks have each status, the archive aside."""
+    """Count the tasks of each status, leaving out archived ones."""
     return dict(
         db.rows(
             "SELECT status, count(*) FROM tasks WHERE repo = ? AND archived = 0 GROUP BY status",
@@ -287,17 +298,17 @@ def counts(db: Db, repo: str) -> dict[str, int]:
     )
 
 
-def foremost(db: Db, repo: str, status: str, limit: int | None) -> list[Task]:
-    """The most urgent tasks of a status. Of the done ones, those that were taken last."""
+def most_urgent(db: Db, repo: str, status: str, limit: int | None) -> list[Task]:
+    """Return the most urgent tasks of a status, or for `done`, those that were claimed last."""
     order = "claim_event DESC" if status == "done" else "priority, id"
     where = f"repo = ? AND archived = 0 AND status = ? ORDER BY {order} LIMIT ?"
-    return _select(db, where, [repo, status, -1 if limit is None else limit])
+    return _select(db, where, [repo, status, sql_limit(limit)])
 
 
 def titles_by_prefix(
     db: Db, repo: str, digits: str, *, archived: bool, limit: int
 ) -> list[tuple[str, str]]:
-    """Ids and titles of tasks whose number, padded or not, begins so: unfinished ones first."""
+    """Return the id and title of each task whose number starts with these digits, open first."""
     rows = db.rows(
         "SELECT id, title FROM tasks WHERE repo = ? AND archived = ? "
         "AND (instr(id, ?) = 1 OR instr(printf('%04d', id), ?) = 1) "
@@ -308,9 +319,8 @@ def titles_by_prefix(
 
 
 def _select(db: Db, where: str, values: "Sequence[object]") -> list[Task]:
-    found = [
-        Task(row) for row in db.rows(f"SELECT {Task.COLUMNS} FROM tasks WHERE {where}", values)
-    ]
+    rows = db.rows(f"SELECT {Task.COLUMNS} FROM tasks WHERE {where}", values)
+    found = [Task(row) for row in rows]
     for start in range(0, len(found), _BATCH):
         _add_lists(db, {task.number: task for task in found[start : start + _BATCH]})
     return found
@@ -319,9 +329,8 @@ def _select(db: Db, where: str, values: "Sequence[object]") -> list[Task]:
 def _add_lists(db: Db, batch: dict[int, Task]) -> None:
     numbers = list(batch)
     where = f"WHERE task IN ({marks(numbers)}) ORDER BY 1, 2"
-    for task, *item in db.rows(
-        f"SELECT task, n, text, done, proof FROM checklist {where}", numbers
-    ):
+    items = db.rows(f"SELECT task, n, text, done, proof FROM checklist {where}", numbers)
+    for task, *item in items:
         batch[task].checklist.append(TaskItem(*item))
     for task, tag in db.rows(f"SELECT task, tag FROM task_tags {where}", numbers):
         batch[task].tags.append(tag)

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from ratchet import clock, home, lean, store
 from ratchet.errors import RatchetError
 from ratchet.files import inputs, text
-from ratchet.store import alchemy, attachments, connection, migrate, replay, schema, tasks
+from ratchet.store import alchemy, connection, loose_files, migrate, replay, schema, tasks
 from ratchet.store.connection import Db, marks
 from ratchet.store.replay import Track
 
@@ -42,10 +42,10 @@ def export_log(out: IO[str], track: Track) -> int:
         for row in replay.whole_log(db, track):
             out.write(as_line(row))
             count += 1
-            last = row[0]
-            if row[4] == attachments.KIND:
-                subjects_of_files.add(row[3])
-    for row in attachments.loose_rows(last, subjects_of_files):
+            last, _at, _repo, subject, kind, *_ = row
+            if kind == loose_files.KIND:
+                subjects_of_files.add(subject)
+    for row in loose_files.as_rows(last, subjects_of_files):
         out.write(as_line(row))
         count += 1
     return count
@@ -134,16 +134,18 @@ def _refusal(name: str, number: int, error: BadLine) -> RatchetError:
 
 
 def _parse(line: str, *, after: int) -> dict[str, Any]:
-    """A line as a row of the log."""
+    """Check a line of an export, and return it as the columns of a row of the log."""
     try:
         event = json.loads(line)
     except (ValueError, RecursionError):
         raise BadLine("it is not JSON, or is cut short") from None
     if not isinstance(event, dict):
         raise BadLine("it is not a JSON object")
-    if missing := [name for name in _FIELDS if name not in event]:
+    missing = [name for name in _FIELDS if name not in event]
+    if missing:
         raise BadLine(f"an event needs {', '.join(missing)}")
-    if unknown := [name for name in event if name not in _FIELDS]:
+    unknown = [name for name in event if name not in _FIELDS]
+    if unknown:
         raise BadLine(f"an event has no field {unknown[0][:40]!r}")
     if type(event["id"]) is not int or not after < event["id"] < _MAX_ID:
         raise BadLine(f"id must be a whole number above {after} and below 2^53")
@@ -158,12 +160,12 @@ def _parse(line: str, *, after: int) -> dict[str, Any]:
 
 
 def _is_text(value: object) -> bool:
-    """JSON can spell half of a surrogate pair, which SQLite cannot store."""
+    """Return whether SQLite can store the value as text. JSON allows half a surrogate pair."""
     return isinstance(value, str) and value.encode(errors="replace").decode() == value
 
 
 def _is_stamp(value: str) -> bool:
-    """Times are compared as text, so only the stored form will do."""
+    """Return whether a time is in the stored form. Times are compared as text, so it must be."""
     try:
         return clock.stamp(clock.parse(value)) == value
     except (ValueError, OverflowError, OSError):
@@ -173,10 +175,11 @@ def _is_stamp(value: str) -> bool:
 def _fold(db: Db, event: dict[str, Any]) -> None:
     try:
         replay.fold_in(db, tuple(event[name] for name in _FIELDS))
-    except replay.Unfit as error:
+    except replay.CannotReplay as error:
         raise BadLine(error.why) from None
-    # Such an event would become the history of whichever task is given that number later.
-    if TASK_ID.fullmatch(subject := event["subject"]) and not db.value(
-        "SELECT id FROM tasks WHERE id = ?", (tasks.number(subject),)
-    ):
+    subject = event["subject"]
+    if not TASK_ID.fullmatch(subject):
+        return
+    # An event of no task would become the history of whichever is given that number later.
+    if not db.value("SELECT id FROM tasks WHERE id = ?", (tasks.number(subject),)):
         raise BadLine(f"no earlier line creates {subject}")

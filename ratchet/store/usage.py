@@ -57,7 +57,7 @@ def subjects_since(db: Db, stamp: str) -> set[str]:
 
 
 def headlines(db: Db) -> dict[str, tuple[str, str]]:
-    """Each task's status and title."""
+    """Return each task's status and title, by its id."""
     rows = db.rows("SELECT id, status, title FROM tasks")
     return {label(task): (status, title) for task, status, title in rows}
 
@@ -84,7 +84,9 @@ def last_rollup(db: Db, transcript: str) -> Rollup | None:
         "AND +kind = 'usage.rolled_up' ORDER BY id DESC LIMIT 1"
     )
     rows = db.rows(query, (_NO_REPO, _PREFIX + transcript))
-    return Rollup(*rows[0]) if rows else None
+    if not rows:
+        return None
+    return Rollup(*rows[0])
 
 
 def rolled_up_since(db: Db, stamp: str) -> list[str]:

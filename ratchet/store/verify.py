@@ -10,21 +10,21 @@ from ratchet import store
 from ratchet.files import text
 from ratchet.store import alchemy, connection, copies, migrate, replay
 from ratchet.store.connection import Db, StoreError
-from ratchet.store.replay import Part, Track
+from ratchet.store.replay import SchemaPart, Track
 
 _NAMED = 5
 _REBUILD = "Run `ratchet db rebuild`."
 
 
 class StoreCheck(NamedTuple):
-    """`events` is how many were replayed: None if the check did not get that far."""
+    """The result of a check. `events` were replayed, and is None if it did not get that far."""
 
     events: int | None
     problems: list[str]
     remedy: str
 
 
-class _Held(NamedTuple):
+class _TableCopy(NamedTuple):
     """A table, and the copy of what it held before the replay. `columns` begins with `key`."""
 
     name: str
@@ -34,7 +34,7 @@ class _Held(NamedTuple):
 
 
 def check(track: Track) -> StoreCheck:
-    """All the work is done on a scratch copy, so that writers wait only while that is made."""
+    """Check a scratch copy of the database, so that writers wait only while that is made."""
     with store.reading():
         pass  # Upgrades an old schema, for which the fold is not written.
     # With no name SQLite makes a temporary file, which not even a kill leaves behind.
@@ -79,22 +79,24 @@ def _check(db: Db, track: Track) -> StoreCheck:
         return StoreCheck(None, problems, connection.repair_advice())
     kept = []
     for part in intended:
+        if not part.is_projection or part.name not in present:
+            continue
         try:
-            kept += _keep(db, part) if part.is_projection and part.name in present else []
+            kept += _copy_table(db, part)
         except sqlite3.OperationalError as error:
             if connection.trouble(error):
                 raise
             problems.append(f"{part.name}: the table cannot be read ({error})")
     try:
         events = replay.start_over(db, intended, track)
-    except replay.Unfit as error:
+    except replay.CannotReplay as error:
         return StoreCheck(None, [*problems, f"{replay.LOG}: {error.why}"], str(error))
     with alchemy.over(db) as sql:
         problems += filter(None, (_compare(db, sql, held) for held in kept))
     return StoreCheck(events, problems, _REBUILD)
 
 
-def _keep(db: Db, part: Part) -> list[_Held]:
+def _copy_table(db: Db, part: SchemaPart) -> list[_TableCopy]:
     names = [part.name]
     if part.is_virtual:
         # A full-text table may store no text, and its index may disagree with what it stores.
@@ -103,7 +105,7 @@ def _keep(db: Db, part: Part) -> list[_Held]:
     kept = []
     for name in names:
         key, columns = _layout(db, name)
-        held = _Held(name, f"{name} (before)", key, columns)
+        held = _TableCopy(name, f"{name} (before)", key, columns)
         listed = ", ".join(f'"{each}" AS "{each}"' for each in columns)
         db.run(f'CREATE TEMP TABLE "{held.copy}" AS SELECT {listed} FROM "{name}"')
         kept.append(held)
@@ -111,33 +113,40 @@ def _keep(db: Db, part: Part) -> list[_Held]:
 
 
 def _layout(db: Db, name: str) -> tuple[list[str], list[str]]:
-    """A table's key, and all its columns with the key first."""
+    """Return a table's key, and all its columns with the key first."""
     found = db.rows("SELECT name, pk FROM pragma_table_info(?) ORDER BY pk, cid", (name,))
     key = [each for each, place in found if place]
-    key = key or ["term" if name.endswith("(index)") else "rowid"]
+    if not key:
+        key = ["term"] if name.endswith("(index)") else ["rowid"]
     return key, key + [each for each, _ in found if each not in key]
 
 
-def _compare(db: Db, sql: Connection, held: _Held) -> str | None:
+def _compare(db: Db, sql: Connection, held: _TableCopy) -> str | None:
     if sorted(_layout(db, held.name)[1]) != sorted(held.columns):
         return f"{held.name}: the table's columns were changed"
-    before, replayed = (
-        select(table(name, *map(column, held.columns))) for name in (held.copy, held.name)
-    )
-    stored, wanted = (
-        {tuple(row[: len(held.key)]): tuple(row) for row in sql.execute(one.except_(other))}
-        for one, other in ((before, replayed), (replayed, before))
-    )
+    stored = _rows_only_in(sql, held, held.copy, held.name)
+    wanted = _rows_only_in(sql, held, held.name, held.copy)
     keys = list(stored | wanted)
     if not keys:
         return None
     named = [_describe(held, key, stored.get(key), wanted.get(key)) for key in keys[:_NAMED]]
-    more = "; …" if len(keys) > _NAMED else ""
-    return f"{held.name}: {text.count(len(keys), 'row')} unlike a replay: {'; '.join(named)}{more}"
+    if len(keys) > _NAMED:
+        named.append("…")
+    return f"{held.name}: {text.count(len(keys), 'row')} unlike a replay: {'; '.join(named)}"
+
+
+def _rows_only_in(
+    sql: Connection, held: _TableCopy, name: str, other: str
+) -> dict[tuple[Any, ...], tuple[Any, ...]]:
+    """Return the rows that one table has and another lacks, by their keys."""
+    ours = select(table(name, *map(column, held.columns)))
+    theirs = select(table(other, *map(column, held.columns)))
+    rows = sql.execute(ours.except_(theirs))
+    return {tuple(row[: len(held.key)]): tuple(row) for row in rows}
 
 
 def _describe(
-    held: _Held,
+    held: _TableCopy,
     key: tuple[Any, ...],
     stored: tuple[Any, ...] | None,
     wanted: tuple[Any, ...] | None,

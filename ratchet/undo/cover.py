@@ -14,7 +14,7 @@ SMALL_FOLDER_FILES = 1000
 _DEPENDENCY_NAMES = ("vendor", "venv", "Pods", "bower_components", ".terraform", "out", "obj")
 
 
-class Cover:
+class CoveragePolicy:
     """Decides for one save. Git is asked only if the answer depends on it, and then once."""
 
     def __init__(self, tree: Tree) -> None:
@@ -29,7 +29,8 @@ class Cover:
         full = os.path.join(self._tree.root, path)
         folder = path if is_folder else path.rpartition("/")[0]
         if places.is_cache(path) or (is_folder and _is_marked_as_cache(full)):
-            return path in self._ask_git()[0]
+            tracked, _ = self._ask_git()
+            return path in tracked
         if was_left_out or _is_output(folder):
             return not self._is_ignored(path)
         if not is_folder and self._floods_ignored_folder(path, size):
@@ -57,9 +58,11 @@ class Cover:
         """Return whether a script has filled an ignored folder that was small, and so covered."""
         if not self._add("", size):
             return False
-        ignored = self._ask_git()[1]
+        _, ignored = self._ask_git()
         folders = [folder for folder in model.parents(path) if folder in ignored]
-        return bool(folders) and self._add(folders[-1], size)
+        if not folders:
+            return False
+        return self._add(folders[-1], size)
 
     def _add(self, folder: str, size: int) -> bool:
         """Count a new file, and return whether there are now more than a small folder holds."""
@@ -68,7 +71,7 @@ class Cover:
         return files + 1 > SMALL_FOLDER_FILES or total + size > SMALL_FOLDER_BYTES
 
     def _is_ignored(self, path: str) -> bool:
-        ignored = self._ask_git()[1]
+        _, ignored = self._ask_git()
         return path in ignored or not ignored.isdisjoint(model.parents(path))
 
     def _git_files(self) -> dict[str, str]:
@@ -113,7 +116,7 @@ class Cover:
         for name, source in files.items():
             if os.path.isfile(source):
                 shutil.copyfile(source, os.path.join(scratch, name))
-        if len(self._tree.head() or "") == 64:
+        if len(self._tree.head() or "") == 64:  # The repo uses SHA-256.
             with open(os.path.join(scratch, "config"), "w") as file:
                 file.write("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat=sha256\n")
 

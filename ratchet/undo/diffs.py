@@ -11,7 +11,8 @@ from ratchet.files import text
 from ratchet.guard import secret_names
 from ratchet.guard.redact_output import redact_output
 from ratchet.undo import history, log, model, objects
-from ratchet.undo.trees import MB, Damaged, Tree
+from ratchet.undo.model import Damaged
+from ratchet.undo.trees import MB, Tree
 
 # Comparing lines takes quadratic time at worst.
 _MAX_BYTES = MB // 2
@@ -19,7 +20,7 @@ _SECRET = "holds secrets, so it is not shown"
 
 
 @dataclass(frozen=True)
-class FileDiff:
+class CheckpointFileDiff:
     path: str
     change: str
     note: str
@@ -30,8 +31,8 @@ class FileDiff:
 
 @dataclass(frozen=True)
 class StepDiff:
-    entry: history.Entry
-    files: list[FileDiff]
+    entry: history.HistoryEntry
+    files: list[CheckpointFileDiff]
 
     def as_json(self) -> dict[str, Any]:
         return self.entry.as_json() | {"files": [vars(file) for file in self.files]}
@@ -62,7 +63,7 @@ def of_step(tree: Tree, checkpoint_id: int) -> StepDiff:
         else:
             note, patch = _compare(blobs[pair[0]], blobs[pair[1]])
         notes = filter(None, [_mode_note(before, after), note])
-        files.append(FileDiff(file.path, file.change, ", ".join(notes), patch))
+        files.append(CheckpointFileDiff(file.path, file.change, ", ".join(notes), patch))
     return StepDiff(entry, files)
 
 
@@ -97,7 +98,10 @@ def _secret_blobs(tree: Tree, checkpoint: model.Checkpoint) -> set[str]:
 def _mode_note(before: str, after: str) -> str:
     old, new = model.mode_of(before), model.mode_of(after)
     if not old or not new:
-        return "" if stat.S_ISREG(old | new) else _kind(old | new)
+        mode = old or new  # The path was added or deleted.
+        if stat.S_ISREG(mode):
+            return ""
+        return _kind(mode)
     if stat.S_IFMT(old) != stat.S_IFMT(new):
         return f"{_kind(old)} to {_kind(new)}"
     if old != new:

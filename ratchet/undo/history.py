@@ -10,8 +10,8 @@ from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 from ratchet.guard import places
 from ratchet.undo import log, model, trees
-from ratchet.undo.model import ABSENT, TOO_LARGE, UNCOVERED, Checkpoint
-from ratchet.undo.trees import Damaged, Tree
+from ratchet.undo.model import ABSENT, TOO_LARGE, UNCOVERED, Checkpoint, Damaged
+from ratchet.undo.trees import Tree
 
 WAIT_SECONDS = 60
 # These are listed even if they changed nothing, since a person may want to return to them.
@@ -19,7 +19,7 @@ _LANDMARKS = (model.PROMPT, model.SESSION_START, model.MANUAL, model.BEFORE_UNDO
 
 
 @dataclass(frozen=True)
-class FileChange:
+class CheckpointFile:
     path: str
     change: Literal["added", "changed", "deleted"]
     covered: bool
@@ -27,7 +27,7 @@ class FileChange:
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """A checkpoint as it is listed. `files` differ from the checkpoint before it."""
 
     id: int
@@ -35,7 +35,7 @@ class Entry:
     kind: str
     session: str
     call: str
-    files: list[FileChange]
+    files: list[CheckpointFile]
 
     def as_json(self) -> dict[str, Any]:
         files = [vars(file) for file in self.files]
@@ -63,15 +63,17 @@ def checkpoints(tree: Tree) -> list[Checkpoint]:
 
 
 def read_locked(tree: Tree) -> list[Checkpoint]:
-    """`checkpoints`, for a caller that holds the store's lock."""
+    """Return a tree's checkpoints, for a caller that already holds the store's lock."""
     try:
         return log.read(tree)
     except Damaged as damage:
         tree.store.set_aside(str(damage))
-        raise RatchetError("The checkpoints were damaged. Run `ratchet checkpoint save`.") from None
+        raise RatchetError(
+            "The checkpoints were damaged. Run `ratchet checkpoint save` to start anew."
+        ) from None
 
 
-def entries(tree: Tree, paths: Sequence[str] = ()) -> list[Entry]:
+def entries(tree: Tree, paths: Sequence[str] = ()) -> list[HistoryEntry]:
     """List the checkpoints, newest first. With `paths`, only those that changed one of them."""
     found = []
     for position, checkpoint in enumerate(checkpoints(tree)):
@@ -82,7 +84,7 @@ def entries(tree: Tree, paths: Sequence[str] = ()) -> list[Entry]:
     return found[::-1]
 
 
-def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> Entry:
+def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> HistoryEntry:
     files = []
     changes = without_folders(selected(checkpoint.changes, paths))
     for path, (before, after) in sorted(changes.items()):
@@ -93,8 +95,8 @@ def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> Entry:
             change = "added"
         elif after == ABSENT:
             change = "deleted"
-        files.append(FileChange(path, change, model.is_covered(before)))
-    return Entry(
+        files.append(CheckpointFile(path, change, model.is_covered(before)))
+    return HistoryEntry(
         checkpoint.id,
         checkpoint.time,
         checkpoint.kind,
@@ -115,7 +117,7 @@ def without_folders(changes: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def is_notable(path: str, before: str, after: str) -> bool:
-    """Return whether a change is a file's own, and not a cache's or one of what is covered."""
+    """Return whether a change is worth listing: not a cache's, nor only one of coverage."""
     if before == UNCOVERED:
         return after == ABSENT and not places.is_cache(path)
     if before.startswith(TOO_LARGE):

@@ -9,8 +9,8 @@ from ratchet import clock, errorlog, home
 from ratchet.errors import RatchetError
 from ratchet.files import lock
 from ratchet.undo import log, model, objects, saving, trees
-from ratchet.undo.model import Checkpoint
-from ratchet.undo.trees import MB, Damaged, Store, Tree
+from ratchet.undo.model import Checkpoint, Damaged
+from ratchet.undo.trees import MB, Store, Tree
 
 _DAY = 86400
 _WAIT_SECONDS = 30
@@ -99,7 +99,8 @@ def _shrink() -> None:
             break
     # Only each checkout's latest state is left. The one in use last stays.
     every_tree = [tree for store in trees.stores() for tree in store.trees()]
-    for tree in sorted(every_tree, key=Tree.age_in_days)[:0:-1]:
+    newest_first = sorted(every_tree, key=Tree.age_in_days)
+    for tree in reversed(newest_first[1:]):
         if total_size() <= limit:
             break
         with tree.store.locked(_WAIT_SECONDS):
@@ -113,7 +114,7 @@ def _drop_oldest(stores: list[Store]) -> bool:
     if not times:
         return False
     for store in stores:
-        _tidy(store, most=times[len(times) // 3])
+        _tidy(store, up_to=times[len(times) // 3])
     return len(_droppable_times(stores)) < len(times)
 
 
@@ -126,15 +127,15 @@ def _droppable_times(stores: list[Store]) -> list[tuple[float, int]]:
     return sorted(times)
 
 
-def _tidy(store: Store, most: tuple[float, int] = (0, 0)) -> None:
-    """Drop expired checkpoints, and those up to the time and id `most`, then repack.
+def _tidy(store: Store, up_to: tuple[float, int] = (0, 0)) -> None:
+    """Drop expired checkpoints, and those up to a given time and id, then repack.
 
     A store that is busy or cannot be written keeps no other from being pruned.
     """
     try:
         with store.locked(_WAIT_SECONDS):
             for tree in store.trees():
-                _drop_checkpoints(tree, most)
+                _drop_checkpoints(tree, up_to)
             if not store.trees():
                 _remove(store.folder)
                 return
@@ -146,13 +147,13 @@ def _tidy(store: Store, most: tuple[float, int] = (0, 0)) -> None:
         errorlog.record("undo", error)
 
 
-def _drop_checkpoints(tree: Tree, most: tuple[float, int]) -> None:
+def _drop_checkpoints(tree: Tree, up_to: tuple[float, int]) -> None:
     if _is_expired(tree):
         _remove(tree.folder)
         return
     for leftover in Path(tree.folder).glob("*.tmp"):
         leftover.unlink()
-    oldest = max(most, (clock.now() - tree.config().undo.keep_days * _DAY, 0))
+    oldest = max(up_to, (clock.now() - tree.config().undo.keep_days * _DAY, 0))
     known = log.read(tree)
     dropped = 0
     while dropped < len(known) - 1 and (known[dropped].time, known[dropped].id) <= oldest:

@@ -11,8 +11,26 @@ import zlib
 
 from ratchet import home, lean
 from ratchet.undo import model, objects
-from ratchet.undo.model import Checkpoint
-from ratchet.undo.trees import Damaged, Tree
+from ratchet.undo.model import Checkpoint, Damaged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class _BlobStore(Protocol):
+        folder: str
+
+    class LogOwner(Protocol):
+        """What this module needs of a tree: where its two files and its blobs are."""
+
+        folder: str
+
+        @property
+        def parts(self) -> tuple[str, ...]: ...
+
+        @property
+        def store(self) -> _BlobStore: ...
+
 
 _MARSHAL_VERSION = 4
 
@@ -42,20 +60,20 @@ class Index:
 
 
 def stamp_of(status: os.stat_result) -> int:
-    """Return a number that differs whenever a file's bytes or mode may."""
+    """Return a number that changes whenever a file's bytes or mode may have changed."""
     facts = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_mode)
     return abs(hash(facts))
 
 
-def read(tree: Tree) -> list[Checkpoint]:
-    """Return the checkpoints, oldest first. A last line that was cut short is none."""
+def read(tree: "LogOwner") -> list[Checkpoint]:
+    """Return the checkpoints, oldest first. A last line that was cut short is ignored."""
     checkpoints = []
     for line in _bytes(tree, "log").split(b"\n")[:-1]:
         checkpoints.append(Checkpoint(lean.loads(_verified(line, "log").decode())))
     return checkpoints
 
 
-def load_index(tree: Tree) -> Index:
+def load_index(tree: "LogOwner") -> Index:
     """Return the index, with any checkpoints that a killed save left out of it."""
     index = Index()
     data = _bytes(tree, "index")
@@ -75,7 +93,7 @@ def load_index(tree: Tree) -> Index:
     return index
 
 
-def require_blobs(tree: Tree, index: Index) -> None:
+def require_blobs(tree: "LogOwner", index: Index) -> None:
     """Raise `Damaged` if a pack has gone and taken blobs with it. Usually this is one listing."""
     packs = objects.pack_sizes(tree.store.folder)
     has_blobs = packs or len(os.listdir(os.path.join(tree.store.folder, "objects"))) > 1
@@ -86,7 +104,7 @@ def require_blobs(tree: Tree, index: Index) -> None:
         raise Damaged("saved files are missing")
 
 
-def append(tree: Tree, index: Index, checkpoints: list[Checkpoint]) -> None:
+def append(tree: "LogOwner", index: Index, checkpoints: list[Checkpoint]) -> None:
     """Add checkpoints to the log, and store the index that they lead to."""
     if not index.log_size:
         write_index(tree, index)  # A log is never without an index.
@@ -98,7 +116,7 @@ def append(tree: Tree, index: Index, checkpoints: list[Checkpoint]) -> None:
     write_index(tree, index)
 
 
-def replace(tree: Tree, checkpoints: list[Checkpoint]) -> None:
+def replace(tree: "LogOwner", checkpoints: list[Checkpoint]) -> None:
     """Keep only these checkpoints, which end with the latest."""
     index = load_index(tree)
     write_index(tree, index)
@@ -111,13 +129,13 @@ def replace(tree: Tree, checkpoints: list[Checkpoint]) -> None:
     write_index(tree, index)
 
 
-def write_index(tree: Tree, index: Index) -> None:
+def write_index(tree: "LogOwner", index: Index) -> None:
     index.packs = objects.pack_sizes(tree.store.folder)
     data = marshal.dumps(vars(index), _MARSHAL_VERSION)
     home.write(*tree.parts, "index", data=_checksum(data) + data)
 
 
-def has_file_in(tree: Tree, folder: str) -> bool:
+def has_file_in(tree: "LogOwner", folder: str) -> bool:
     """Return whether a folder holds one of the very files that the tree last saved."""
     try:
         stamps = load_index(tree).stamps
@@ -146,7 +164,7 @@ def _verified(stored: bytes, name: str) -> bytes:
     return data
 
 
-def _bytes(tree: Tree, name: str) -> bytes:
+def _bytes(tree: "LogOwner", name: str) -> bytes:
     try:
         with open(os.path.join(tree.folder, name), "rb", buffering=0) as file:
             return file.readall()
@@ -154,7 +172,7 @@ def _bytes(tree: Tree, name: str) -> bytes:
         return b""
 
 
-def _log_size(tree: Tree) -> int:
+def _log_size(tree: "LogOwner") -> int:
     try:
         return os.path.getsize(os.path.join(tree.folder, "log"))
     except FileNotFoundError:

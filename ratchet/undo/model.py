@@ -27,6 +27,10 @@ BEFORE_UNDO = "before undo"
 UNDO = "undo"
 
 
+class Damaged(Exception):
+    """A store's files are not as they were written."""
+
+
 class Reason:
     """Why a checkpoint is saved. Only the changes of a `CALL`, saved after it, are a step."""
 

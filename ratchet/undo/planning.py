@@ -15,16 +15,16 @@ NOT_EMPTY = "the folder holds other files"
 
 
 @dataclass
-class Plan:
+class RestorePlan:
     targets: dict[str, str] = field(default_factory=dict)
     """The state that each path is to have."""
     left: dict[str, str] = field(default_factory=dict)
     """Why each of these paths is left alone."""
 
 
-def take_back(steps: Sequence[Checkpoint], now: Mapping[str, str]) -> Plan:
+def take_back(steps: Sequence[Checkpoint], now: Mapping[str, str]) -> RestorePlan:
     """Plan to reverse steps, given newest first, as far as nobody else has changed their files."""
-    plan = Plan()
+    plan = RestorePlan()
     for step in steps:
         for path, (before, after) in step.changes.items():
             state = plan.targets.get(path, model.state_in(now, path))
@@ -36,7 +36,7 @@ def take_back(steps: Sequence[Checkpoint], now: Mapping[str, str]) -> Plan:
                 plan.left[path] = CHANGED_SINCE
             else:
                 plan.targets[path] = before
-    return _settled(plan, now)
+    return _without_needless_targets(plan, now)
 
 
 def return_to(
@@ -44,7 +44,7 @@ def return_to(
     later: Sequence[Checkpoint],
     now: Mapping[str, str],
     paths: Sequence[str],
-) -> Plan:
+) -> RestorePlan:
     """Plan to reverse all that came after a checkpoint. `later` leads from it to `now`."""
     then: dict[str, str] = {}
     unsure = set()
@@ -60,7 +60,7 @@ def return_to(
                 unsure.add(path)
         is_stale = is_stale and checkpoint.only is not None
 
-    plan = Plan()
+    plan = RestorePlan()
     for path, state in then.items():
         current = model.state_in(now, path)
         if state == current or (paths and not model.is_within(path, paths)):
@@ -76,11 +76,11 @@ def return_to(
                 plan.left[path] = CANNOT_SAVE
         else:
             plan.targets[path] = state
-    return _settled(plan, now)
+    return _without_needless_targets(plan, now)
 
 
-def _settled(plan: Plan, now: Mapping[str, str]) -> Plan:
-    """Drop what is already as it should be, and what a folder that must stay stands against."""
+def _without_needless_targets(plan: RestorePlan, now: Mapping[str, str]) -> RestorePlan:
+    """Drop the targets that are already met, and those that would remove a folder still in use."""
     targets = plan.targets
     for path in list(targets):
         if targets[path] == model.state_in(now, path):

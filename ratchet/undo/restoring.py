@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Literal
 
 from ratchet.errors import RatchetError
 from ratchet.undo import history, log, model, planning, saving, writing
 from ratchet.undo.model import ABSENT, Checkpoint, Reason
-from ratchet.undo.planning import Plan
-from ratchet.undo.scan import Scan
+from ratchet.undo.planning import RestorePlan
+from ratchet.undo.scan import CheckoutScan
 from ratchet.undo.trees import MB, Tree
 
 # A file over `max_file_mb` is saved before a restore replaces it, up to this share of the total.
@@ -23,7 +24,7 @@ class Restoration:
 
     root: str
     dry_run: bool
-    steps: list[history.Entry]
+    steps: list[history.HistoryEntry]
     """The calls taken back, newest first. A return to a checkpoint lists none."""
     returned_to: int | None
     head_then: str | None
@@ -66,12 +67,12 @@ def restore(
         present = saving.open_index(tree)
         known = history.read_locked(tree)
         max_file_bytes = tree.config().undo.max_file_mb * MB
-        unsaved = Scan(tree, present, lambda _id, _data: None, max_file_bytes).run()
+        unsaved = CheckoutScan(tree, present, lambda _id, _data: None, max_file_bytes).run()
         if to is None:
             steps = _steps(known, turn, paths)
             plan = planning.take_back(steps, present.states)
             earlier = [checkpoint for checkpoint in known if checkpoint.id < steps[-1].id]
-            start = (earlier or steps)[-1]
+            start = earlier[-1] if earlier else steps[-1]
         else:
             steps = []
             start = history.by_id(known, to)
@@ -88,7 +89,10 @@ def restore(
         path: [present.states.get(path, ABSENT), plan.targets[path]] for path in plan.targets
     }
     for path in sorted(history.without_folders(changes)):
-        result.files[path] = "deleted" if plan.targets[path] == ABSENT else "restored"
+        if plan.targets[path] == ABSENT:
+            result.files[path] = "deleted"
+        else:
+            result.files[path] = "restored"
     return result
 
 
@@ -96,8 +100,7 @@ def _steps(known: list[Checkpoint], turn: bool, paths: Sequence[str]) -> list[Ch
     if turn:
         steps = history.last_turn(known, paths)
     else:
-        latest = next(history.open_steps(known, paths), None)
-        steps = [latest] if latest else []
+        steps = list(islice(history.open_steps(known, paths), 1))
     if not steps:
         what = "that path" if paths else "files"
         raise RatchetError(
@@ -109,7 +112,7 @@ def _steps(known: list[Checkpoint], turn: bool, paths: Sequence[str]) -> list[Ch
 
 def _carry_out(
     tree: Tree,
-    plan: Plan,
+    plan: RestorePlan,
     present: log.Index,
     result: Restoration,
     paths: Sequence[str],
@@ -152,7 +155,7 @@ def _carry_out(
 
 
 def _write(
-    tree: Tree, plan: Plan, present: log.Index, index: log.Index, result: Restoration
+    tree: Tree, plan: RestorePlan, present: log.Index, index: log.Index, result: Restoration
 ) -> None:
     for path in list(plan.targets):
         planned = model.state_in(present.states, path)

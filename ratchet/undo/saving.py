@@ -5,9 +5,9 @@ import os
 from ratchet import clock, home
 from ratchet.guard.redact import redact
 from ratchet.undo import log, model, objects, trees
-from ratchet.undo.model import Checkpoint, Reason
-from ratchet.undo.scan import Scan
-from ratchet.undo.trees import MB, Damaged, Tree
+from ratchet.undo.model import Checkpoint, Damaged, Reason
+from ratchet.undo.scan import CheckoutScan
+from ratchet.undo.trees import MB, Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def record(
     if is_first:
         only = None
     writer = objects.Writer(tree.store.folder, limits.max_total_mb * MB)
-    scan = Scan(tree, index, writer.add, limits.max_file_mb * MB, named, max_named_bytes)
+    scan = CheckoutScan(tree, index, writer.add, limits.max_file_mb * MB, named, max_named_bytes)
     try:
         changes = scan.run(only)
         writer.finish()

@@ -24,7 +24,7 @@ for _flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
     _READ_FLAGS |= getattr(os, _flag, 0)
 
 
-class Scan:
+class CheckoutScan:
     """One look at a checkout. `run` updates the index in memory, and returns what changed.
 
     `keep` is given each new blob. `named` paths are covered even if ignored, and read afresh.
@@ -44,7 +44,7 @@ class Scan:
         self._keep = keep
         self._max_file_bytes = min(max_file_bytes, objects.MAX_BLOB_BYTES)
         self._max_named_bytes = min(max(max_file_bytes, max_named_bytes), objects.MAX_BLOB_BYTES)
-        self._cover = cover.Cover(tree)
+        self._cover = cover.CoveragePolicy(tree)
         self._named = set(named)
         self._ways_in = {folder for path in named for folder in model.parents(path)}
         self._named_folders = [path for path in named if path and self._is_small_folder(path)]

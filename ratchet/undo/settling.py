@@ -47,7 +47,10 @@ def _locked(root: str, wait: float) -> "AbstractContextManager[None]":
 
 
 def _settle(root: str, wait: float) -> None:
-    """A save that fails leaves its marker, so the next hook tries again and tells the person."""
+    """Save a checkpoint for each waiting marker.
+
+    A save that fails leaves its marker, so the next hook tries again and tells the person.
+    """
     for marker, step, left_ns in _owed(root):
         if step is None:
             _save(root, Reason(model.BETWEEN_CALLS), [], whole=True, wait=wait)
@@ -91,6 +94,7 @@ def _save(
 
 
 def _not_held(root: str, paths: Collection[str]) -> list[str]:
+    """Return the files among these paths whose bytes the latest checkpoint does not hold."""
     files = [path for path in paths if os.path.isfile(path)]
     if not files:
         return []

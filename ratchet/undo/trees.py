@@ -7,7 +7,7 @@ import os
 
 from ratchet import clock, config, home, lean
 from ratchet.files import lock
-from ratchet.undo import objects
+from ratchet.undo import log, objects
 from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 STORES = ("undo", "stores")
 DAMAGED = ("undo", "damaged")
 MB = 1024 * 1024
-
-
-class Damaged(Exception):
-    """A store's files are not as they were written."""
 
 
 class Store:
@@ -105,16 +101,19 @@ class Tree:
 
     def head(self) -> str | None:
         found = self.checkout()
-        return found.head() if found else None
+        if found is None:
+            return None
+        return found.head()
 
     def config(self) -> config.Config:
         return config.load(self.main())
 
     def age_in_days(self) -> float:
         """Return how long ago the last checkpoint was saved."""
-        log = os.path.join(self.folder, "log")
-        saved = os.path.getmtime(log if os.path.exists(log) else self.folder)
-        return (clock.now() - saved) / 86400
+        path = os.path.join(self.folder, "log")
+        if not os.path.exists(path):
+            path = self.folder
+        return (clock.now() - os.path.getmtime(path)) / 86400
 
     def relative(self, path: str) -> str | None:
         """Return a path as the tree names it, or None if it is outside. A link stays itself."""
@@ -122,13 +121,12 @@ class Tree:
         full = os.path.join(checkout.real_path(folder), name)
         if not os.path.islink(full):
             full = checkout.in_disk_case(full)
-        if self.root in (full, checkout.real_path(full)) and not full.startswith(
-            self.root + os.sep
-        ):
+        inside = self.root + os.sep
+        if full.startswith(inside):
+            return full.removeprefix(inside).replace(os.sep, "/")
+        if self.root in (full, checkout.real_path(full)):
             return ""
-        if not full.startswith(self.root + os.sep):
-            return None
-        return full.removeprefix(self.root + os.sep).replace(os.sep, "/")
+        return None
 
 
 def stores() -> list[Store]:
@@ -143,7 +141,9 @@ def at(root: str) -> Tree:
         return found
     main = Tree(Store(home.key(root)), root).main()
     sibling = _existing(main)
-    return Tree(sibling.store if sibling else Store(home.key(main)), root)
+    if sibling:
+        return Tree(sibling.store, root)
+    return Tree(Store(home.key(main)), root)
 
 
 def find(path: str) -> Tree | None:
@@ -175,8 +175,6 @@ def _existing(root: str) -> Tree | None:
 
 def _renamed(root: str) -> Tree | None:
     """Return the tree of a checkout that had another name, and file it under this one."""
-    from ratchet.undo import log
-
     inode = _inode(root)
     for store in stores():
         for old in store.trees():

@@ -27,11 +27,11 @@ def content_hashes() -> set[str]:
 def runtimes() -> set[Path]:
     """Return this release's runtimes, and those that a running session may have started with."""
     spared = {Path(runtime.folder(pins)) for pins in ("runtime", *extras.PACKAGES)}
-    return spared | _in_reach_of_sessions("runtime")
+    return spared | _maybe_used_by_sessions("runtime")
 
 
 def worker_commands() -> set[Path]:
-    return _in_reach_of_sessions("herd")
+    return _maybe_used_by_sessions("herd")
 
 
 def session_files() -> set[Path]:
@@ -67,7 +67,7 @@ def _running_loops() -> list[str]:
     ]
 
 
-def _in_reach_of_sessions(folder: str) -> set[Path]:
+def _maybe_used_by_sessions(folder: str) -> set[Path]:
     """Return the entries that a running session may be using.
 
     Releases do not record which one they use, so only those that were long out of date when the

@@ -1,4 +1,4 @@
-"""Moving a branch, which never costs the user a file."""
+"""Finding, moving and trial-merging branches, without ever losing a file of the user's."""
 
 from ratchet.errors import RatchetError
 from ratchet.vcs import checkout, git
@@ -11,10 +11,12 @@ def tip(repo: str, branch: str) -> str | None:
 
 
 def checkout_of(repo: str, branch: str) -> str | None:
-    """The worktree that has the branch checked out, if any."""
+    """Return the worktree that has the branch checked out, if any."""
     ref = f"refs/heads/{branch}"
     listed = git.run(repo, "for-each-ref", "--format=%(worktreepath)", ref).text
-    return worktree_root(repo, listed) if listed else None
+    if not listed:
+        return None
+    return worktree_root(repo, listed)
 
 
 def worktree_root(repo: str, listed: str) -> str:
@@ -31,26 +33,27 @@ def worktree_root(repo: str, listed: str) -> str:
 def move(
     repo: str, branch: str, commit: str, *, expected: str | None, beside_edits: bool = False
 ) -> None:
-    """Point a branch at a commit, if it is still where it was left. None: it must not exist.
+    """Point a branch at a commit, if it is still at `expected`. None means that it must not exist.
 
-    One that is checked out is fast-forwarded with its files, and only if those are all committed.
+    A branch that is checked out is fast-forwarded with its files, if those are all committed.
     With `beside_edits` it is enough that nothing uncommitted would be overwritten.
     """
     if tip(repo, branch) != expected:
-        raise RatchetError(f"The branch {branch} has moved meanwhile.")
-    if folder := checkout_of(repo, branch):
-        if not beside_edits and git.uncommitted_files(folder):
-            raise RatchetError(
-                f"{branch} is checked out in {folder}, with uncommitted files. Commit them first."
-            )
-        forward = ("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
-        git.run(folder, *git.NO_HOOKS, *forward, commit).checked()
-    else:
+        raise RatchetError(f"The branch {branch} has moved meanwhile. Check it, then try again.")
+    folder = checkout_of(repo, branch)
+    if not folder:
         update = ("update-ref", "-m", "ratchet", f"refs/heads/{branch}")
         git.run(repo, *git.NO_HOOKS, *update, commit, expected or "").checked()
+        return
+    if not beside_edits and git.uncommitted_files(folder):
+        raise RatchetError(
+            f"{branch} is checked out in {folder}, with uncommitted files. Commit them first."
+        )
+    forward = ("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
+    git.run(folder, *git.NO_HOOKS, *forward, commit).checked()
 
 
-def catch_up(repo: str, branch: str, commit: str) -> None:
+def fast_forward(repo: str, branch: str, commit: str) -> None:
     """Fast-forward a branch that is behind a commit. Any other stays where it is."""
     now = tip(repo, branch)
     if now and now != commit and git.is_ancestor(repo, now, commit):
@@ -58,11 +61,13 @@ def catch_up(repo: str, branch: str, commit: str) -> None:
 
 
 def merged_tree(repo: str, ours: str, theirs: str) -> str | None:
-    """What a merge would give, with no checkout touched. None if the two conflict."""
+    """Return the tree that a merge would give, or None on a conflict. No checkout is touched."""
     merged = git.run(repo, "merge-tree", "--write-tree", "--no-messages", ours, theirs)
     if merged.exit_code == _GIT_USAGE:
         raise RatchetError("Merging needs git 2.38 or later. Upgrade git.")
-    return None if merged.exit_code == 1 and merged.stdout else merged.checked().text
+    if merged.exit_code == 1 and merged.stdout:
+        return None
+    return merged.checked().text
 
 
 def conflicts(repo: str, ours: str, theirs: str) -> tuple[list[str], str]:

@@ -27,7 +27,9 @@ class Checkout:
         if not shared and os.path.basename(os.path.dirname(git_dir)) == "worktrees":
             self.git_dir = git_dir = _moved_record(root, git_dir)
             shared = first_line(os.path.join(git_dir, "commondir"))
-        self.common_dir = real_path(os.path.join(git_dir, shared)) if shared else git_dir
+        self.common_dir = git_dir
+        if shared:
+            self.common_dir = real_path(os.path.join(git_dir, shared))
         parent, name = os.path.split(self.common_dir)
         if name == ".git":
             self.main = parent if shared else root
@@ -38,7 +40,7 @@ class Checkout:
 
     @property
     def is_bare(self) -> bool:
-        """Whether the repo has no main checkout of its own."""
+        """Return whether the repo has no main checkout of its own."""
         if os.path.basename(self.common_dir) == ".git":
             return False
         if not self.is_linked and os.path.exists(os.path.join(self.git_dir, "index")):
@@ -51,7 +53,7 @@ class Checkout:
 
     @property
     def has_unknown_main(self) -> bool:
-        """Whether it stands for itself only because the main checkout cannot be found from here."""
+        """Return whether `main` is this checkout only because the real one cannot be found."""
         return self.main == self.root and self.is_linked != self.is_bare
 
     def recorded_main(self) -> str | None:
@@ -66,10 +68,12 @@ class Checkout:
         if git_dir == self.common_dir:
             return main
         records = os.path.dirname(_moved_record(main, git_dir))
-        return main if os.path.dirname(records) == self.common_dir else None
+        if os.path.dirname(records) == self.common_dir:
+            return main
+        return None
 
     def may_follow(self, main: str) -> bool:
-        """Whether a checkout can be this one's main without switching the guard off here."""
+        """Return whether `main` can be the main checkout without switching the guard off here."""
         if os.path.lexists(os.path.join(main, CONFIG_NAME)):
             return True
         return not os.path.lexists(os.path.join(self.root, CONFIG_NAME))
@@ -88,7 +92,7 @@ class Checkout:
 
     @property
     def is_linked(self) -> bool:
-        """Whether `git worktree add` made it."""
+        """Return whether `git worktree add` made this checkout."""
         return self.git_dir != self.common_dir
 
     @property
@@ -96,12 +100,14 @@ class Checkout:
         return os.path.lexists(os.path.join(self.main, CONFIG_NAME))
 
     def branch(self) -> str | None:
-        """The branch checked out; None on a detached HEAD."""
+        """Return the branch that is checked out, or None on a detached HEAD."""
         _, found, name = self._head_ref().partition("refs/heads/")
-        return name if found else None
+        if not found:
+            return None
+        return name
 
     def head(self) -> str | None:
-        """The commit checked out; None before the first, or if only git can read the refs."""
+        """Return the current commit, or None if there is none or only git can read the refs."""
         head = self._head_ref()
         if not head.startswith("ref: "):
             return head or None
@@ -109,21 +115,29 @@ class Checkout:
 
     def commit_of(self, ref: str) -> str | None:
         """Return the commit of a ref that is given by its full name; None if there is none."""
-        loose = first_line(os.path.join(self.common_dir, ref)) or _table_ref(self.common_dir, ref)
+        loose = first_line(os.path.join(self.common_dir, ref))
+        if not loose:
+            loose = _table_ref(self.common_dir, ref)
+        if loose.startswith("ref: "):
+            return None
         if loose:
-            return None if loose.startswith("ref: ") else loose
+            return loose
         try:
             with open(os.path.join(self.common_dir, "packed-refs"), "rb", buffering=0) as file:
                 before, found, _ = file.readall().partition(os.fsencode(f" {ref}\n"))
         except OSError:
             return None
-        return os.fsdecode(before.rpartition(b"\n")[2]) if found else None
+        if not found:
+            return None
+        return os.fsdecode(before.rpartition(b"\n")[2])
 
     def linked_roots(self) -> list[str]:
-        """The roots of the repo's linked worktrees that still exist."""
+        """Return the roots of the repo's linked worktrees that still exist."""
         records = os.path.join(self.common_dir, "worktrees")
+        if not os.path.isdir(records):
+            return []
         roots = []
-        for name in os.listdir(records) if os.path.isdir(records) else []:
+        for name in os.listdir(records):
             record = os.path.join(records, name)
             dot_git = os.path.join(record, first_line(os.path.join(record, "gitdir")))
             if os.path.isfile(dot_git):
@@ -132,7 +146,9 @@ class Checkout:
 
     def _head_ref(self) -> str:
         head = first_line(os.path.join(self.git_dir, "HEAD"))
-        return _table_ref(self.git_dir, "HEAD") if head == _REFTABLE_HEAD else head
+        if head == _REFTABLE_HEAD:
+            return _table_ref(self.git_dir, "HEAD")
+        return head
 
 
 def real_path(path: str) -> str:
@@ -150,24 +166,27 @@ def in_disk_case(path: str) -> str:
 
 
 def find(path: str) -> Checkout | None:
-    """The innermost checkout that holds a path, which need not exist."""
+    """Return the innermost checkout that holds a path, which need not exist."""
     return enclosing(real_path(path))
 
 
 def governing(path: str) -> Checkout | None:
-    """The nearest checkout that has opted in: a submodule is governed by the repo around it."""
+    """Return the nearest checkout that has opted in, such as the repo around a submodule."""
     found = find(path)
     while found and not found.opted_in:
         parent = os.path.dirname(found.root)
-        found = enclosing(parent) if parent != found.root else None
+        if parent == found.root:
+            return None
+        found = enclosing(parent)
     return found
 
 
 def enclosing(real_path: str) -> Checkout | None:
-    """`find`, for a path whose links are already resolved."""
+    """Return the innermost checkout that holds a path whose links are already resolved."""
     folder = real_path
     while True:
-        if git_dir := git_dir_of(folder):
+        git_dir = git_dir_of(folder)
+        if git_dir:
             return Checkout(folder, git_dir)
         parent = os.path.dirname(folder)
         if parent == folder:
@@ -176,14 +195,18 @@ def enclosing(real_path: str) -> Checkout | None:
 
 
 def git_dir_of(folder: str) -> str | None:
-    """The git directory, if this very folder is a checkout's root."""
+    """Return the git directory, if this very folder is a checkout's root."""
     dot_git = os.path.join(folder, ".git")
     if not os.path.exists(dot_git):
         return None
     if os.path.isdir(dot_git):
-        return dot_git if os.path.exists(os.path.join(dot_git, "HEAD")) else None
+        if os.path.exists(os.path.join(dot_git, "HEAD")):
+            return dot_git
+        return None
     _, found, target = first_line(dot_git).partition("gitdir: ")
-    return real_path(os.path.join(folder, target)) if found else None
+    if not found:
+        return None
+    return real_path(os.path.join(folder, target))
 
 
 def _moved_record(root: str, record: str) -> str:

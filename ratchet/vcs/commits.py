@@ -13,8 +13,9 @@ _FALLBACK_IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@local
 
 def commit(folder: str, tree: str, parent: str, message: str, *, merging: str = "") -> str:
     """Make a commit that no branch holds yet. `merging` is its second parent."""
-    identity = () if git.run(folder, "var", "GIT_COMMITTER_IDENT").ok else _FALLBACK_IDENTITY
-    args = [*identity, "commit-tree", tree, "-p", parent]
+    args = ["commit-tree", tree, "-p", parent]
+    if not git.run(folder, "var", "GIT_COMMITTER_IDENT").ok:
+        args = [*_FALLBACK_IDENTITY, *args]
     if merging:
         args += ["-p", merging]
     # Unlike `git commit`, `git commit-tree` does not read this setting.
@@ -39,20 +40,23 @@ def empty_root(folder: str) -> str:
 
 def blob(folder: str, data: bytes, *, saved_as: str | None = None) -> str:
     """Store content as it is, or else as `git add` would store a file of that name."""
-    filters = [f"--path={saved_as}"] if saved_as else []
-    storing = ("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin")
-    return git.run(folder, *storing, *filters, stdin=data).checked().text
+    args = ["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin"]
+    if saved_as:
+        args.append(f"--path={saved_as}")
+    return git.run(folder, *args, stdin=data).checked().text
 
 
 def tree_with(folder: str, parent: str, blobs: Mapping[str, str | None]) -> str:
-    """A commit's tree with these blobs at these paths. None takes a path out."""
+    """Return a commit's tree with these blobs at these paths. A blob of None removes its path."""
     listed = git.run(folder, "--literal-pathspecs", "ls-tree", "-z", parent, "--", *blobs)
     executable = {row.partition("\t")[2] for row in git.names(listed) if row.startswith("100755")}
     with tempfile.TemporaryDirectory() as aside:
         env = {"GIT_INDEX_FILE": os.path.join(aside, "index")}
         git.run(folder, "read-tree", parent, env=env).checked()
         for path, content in blobs.items():
-            mode = "100755" if path in executable else "100644"
-            entry = ("--add", "--cacheinfo", mode, content) if content else ("--force-remove", "--")
-            git.run(folder, "update-index", *entry, path, env=env).checked()
+            change = ["--force-remove", "--"]
+            if content:
+                mode = "100755" if path in executable else "100644"
+                change = ["--add", "--cacheinfo", mode, content]
+            git.run(folder, "update-index", *change, path, env=env).checked()
         return git.run(folder, "write-tree", env=env).checked().text

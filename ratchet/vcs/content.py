@@ -10,7 +10,7 @@ import tempfile
 from ratchet import home, process
 from ratchet.vcs import git, objects
 from ratchet.vcs.checkout import Checkout, git_dir_of
-from ratchet.vcs.staging import Stage
+from ratchet.vcs.staging import ScratchIndex
 
 _PAST_TIPS = 20
 _NAMES_ONLY = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
@@ -25,16 +25,16 @@ def tree_hash(checkout: Checkout, *, keep: bool = True) -> str:
     """
     if not keep:
         with tempfile.TemporaryDirectory() as scratch:
-            return _write_tree(checkout, scratch, objects.thrown_away(checkout, scratch))
+            return _write_tree(checkout, scratch, objects.env_discarding(checkout, scratch))
     with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
-        return _write_tree(checkout, scratch, objects.kept(checkout))
+        return _write_tree(checkout, scratch, objects.env_keeping(checkout))
 
 
 of = tree_hash  # Its name in release 0.1.0.
 
 
 def _write_tree(checkout: Checkout, scratch: str, store: dict[str, str]) -> str:
-    stage = Stage(checkout, scratch, store)
+    stage = ScratchIndex(checkout, scratch, store)
     stage.add_all()
     for path in stage.submodules():
         edited = _edited_submodule(os.path.join(checkout.root, path))
@@ -57,12 +57,14 @@ def _edited_submodule(root: str) -> str | None:
 def changed_since(checkout: Checkout, old: str) -> list[str] | None:
     """Return the files that now differ from a hash; None if it is unknown. Nothing is stored."""
     with tempfile.TemporaryDirectory() as scratch:
-        store = objects.thrown_away(checkout, scratch)
+        store = objects.env_discarding(checkout, scratch)
         now = _write_tree(checkout, scratch, store)
         if now == old:
             return []
         diff = git.run(checkout.root, *_NAMES_ONLY, old, now, env=store)
-    return git.names(diff) if diff.ok else None
+    if not diff.ok:
+        return None
+    return git.names(diff)
 
 
 def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
@@ -71,35 +73,38 @@ def changed_files(checkout: Checkout, old: str, new: str) -> list[str]:
 
 
 def ask(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
-    """Run git where it knows the hashes as well as the commits, each as it really is.
+    """Run git so that it can read content hashes as well as commits, ignoring `git replace`.
 
-    If git needs the bytes of a large file, it is lent them from the working tree.
+    If git needs the bytes of a large file, they are taken from the working tree.
     """
     question = ("--no-replace-objects", *args)
     answer = _git(checkout, *question, stdin=stdin)
     if answer.ok or not any(words in answer.stderr for words in _NOT_KEPT):
         return answer
     with tempfile.TemporaryDirectory(dir=home.make_folder("content")) as scratch:
-        store = objects.thrown_away(checkout, scratch)
-        Stage(checkout, scratch, store).store_large_files()
+        store = objects.env_discarding(checkout, scratch)
+        ScratchIndex(checkout, scratch, store).store_large_files()
         return git.run(checkout.root, "--literal-pathspecs", *question, env=store, stdin=stdin)
 
 
 def base(checkout: Checkout, default_branch: str) -> str | None:
-    """The commit at which the checkout's own work leaves the default branch."""
+    """Return the commit at which the checkout's own work leaves the default branch."""
     tips = _tips(checkout, default_branch, 1)
-    return git.merge_base(checkout.root, "HEAD", *tips) if tips else None
+    if not tips:
+        return None
+    return git.merge_base(checkout.root, "HEAD", *tips)
 
 
 def is_same_work(
     checkout: Checkout, default_branch: str, was: tuple[str, str], has: tuple[str, str]
 ) -> bool:
-    """Whether the same work now stands on a later default branch, as after a rebase.
+    """Return whether the same work now stands on a later default branch, as after a rebase.
 
     `was` is a base with the content built on it, and `has` is a head commit with its content.
     Once the work is merged it differs from that branch in nothing, so past tips are tried too.
     """
-    (old_base, old), (head, new) = was, has
+    old_base, old = was
+    head, new = has
     work = _diff(checkout, old_base, old)
     if not work:
         return False
@@ -109,14 +114,14 @@ def is_same_work(
 
 
 def _tips(checkout: Checkout, branch: str, count: int) -> list[str]:
-    refs = (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}")
-    return list(
-        dict.fromkeys(tip for ref in refs for tip in git.past_tips(checkout.root, ref, count))
-    )
+    """Return the present and past tips of a branch, here and on origin, each once."""
+    local = git.past_tips(checkout.root, f"refs/heads/{branch}", count)
+    remote = git.past_tips(checkout.root, f"refs/remotes/origin/{branch}", count)
+    return list(dict.fromkeys(local + remote))
 
 
 def _diff(checkout: Checkout, old: str, new: str) -> list[bytes]:
-    """A diff without its line numbers and blob ids, which a rebase changes."""
+    """Return a diff without its line numbers and blob ids, which a rebase changes."""
     options = ("-r", "--patch", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv")
     patch = _git(checkout, "diff-tree", *options, old, new)
     if not patch.ok:
@@ -127,5 +132,5 @@ def _diff(checkout: Checkout, old: str, new: str) -> list[bytes]:
 
 
 def _git(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
-    env = objects.kept(checkout) | {"LC_ALL": "C"}
+    env = objects.env_keeping(checkout) | {"LC_ALL": "C"}
     return git.run(checkout.root, "--literal-pathspecs", *args, env=env, stdin=stdin)

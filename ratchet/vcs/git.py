@@ -72,7 +72,7 @@ def attempt(
     env: dict[str, str] | None = None,
     timeout: float = 120,
 ) -> process.Result:
-    """Run git, and let any failure be an answer, as the guard must give a verdict regardless.
+    """Run git and return any failure as a result, since the guard must still give a verdict.
 
     Questions take no locks, so they never get in the user's way.
     """
@@ -93,7 +93,7 @@ def require_trusted(folder: str) -> None:
 
 
 def _untrusted(result: process.Result) -> Untrusted:
-    """Word git's refusal of another user's repo. Git names the path to trust, ready quoted."""
+    """Return the error for another user's repo. Git names the path to trust, already quoted."""
     advice = result.stderr.partition(_TRUST_ADVICE)[2]
     path = os.fsdecode(advice).partition("\n")[0]
     return Untrusted(
@@ -103,7 +103,7 @@ def _untrusted(result: process.Result) -> Untrusted:
 
 
 def names(result: process.Result) -> list[str]:
-    """The paths in the output of a `-z` command."""
+    """Return the paths in the output of a `-z` command."""
     return [os.fsdecode(name) for name in result.stdout.split(b"\0") if name]
 
 
@@ -130,14 +130,15 @@ def has_branch(folder: str, branch: str) -> bool:
 
 
 def default_branch(folder: str) -> str:
-    """Origin's default branch, else a conventional one that exists, else the current one."""
+    """Return origin's default branch, else a conventional one that exists, else the current one."""
     origin = run(folder, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
     if origin.ok:
         return origin.text.removeprefix("refs/remotes/origin/")
     for branch in ("main", "master", "trunk"):
         if has_branch(folder, branch):
             return branch
-    return run(folder, "symbolic-ref", "--quiet", "HEAD").text.removeprefix("refs/heads/") or "main"
+    current = run(folder, "symbolic-ref", "--quiet", "HEAD").text
+    return current.removeprefix("refs/heads/") or "main"
 
 
 def exclude(common_dir: str, *patterns: str) -> None:
@@ -147,13 +148,15 @@ def exclude(common_dir: str, *patterns: str) -> None:
         file.seek(0)
         present = file.read()
         missing = [line for line in map(os.fsencode, patterns) if line not in present.splitlines()]
-        if missing:
-            gap = b"\n" if present and not present.endswith(b"\n") else b""
-            file.write(gap + b"\n".join(missing) + b"\n")
+        if not missing:
+            return
+        if present and not present.endswith(b"\n"):
+            file.write(b"\n")
+        file.write(b"\n".join(missing) + b"\n")
 
 
 def is_ignored(folder: str, path: str) -> bool:
-    """Whether git ignores the path. It never ignores one that it tracks."""
+    """Return whether git ignores the path. It never ignores one that it tracks."""
     return attempt(folder, "check-ignore", "--quiet", "--", f"./{path}").ok
 
 
@@ -165,7 +168,7 @@ def ignored_among(folder: str, paths: "Iterable[str]") -> list[str]:
 
 
 def matches_ignore_rule(folder: str, path: str) -> bool:
-    """Whether git would ignore the path if it did not track it. This does not read the index."""
+    """Return whether git would ignore the path if it were untracked. The index is not read."""
     return attempt(folder, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").ok
 
 
@@ -200,7 +203,7 @@ def would_clean(folder: str, options: list[str], pathspecs: list[str]) -> list[s
 
 
 def edited_files(folder: str, *paths: str) -> list[str]:
-    """The tracked files at or under these paths that hold uncommitted edits."""
+    """Return the tracked files at or under these paths that hold uncommitted edits."""
     status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
     entries = names(run(folder, "--literal-pathspecs", *status, "--", *paths).checked())
     return [entry[3:] for entry in entries if "D" not in entry[:2]]
@@ -215,7 +218,7 @@ def is_ancestor(folder: str, older: str, newer: str) -> bool:
 
 
 def is_merged(folder: str, branch: str, into: str) -> bool:
-    """Whether a branch was merged, squash-merged or rebase-merged into another.
+    """Return whether a branch was merged, squash-merged or rebase-merged into another.
 
     The last two leave a commit to which merging the branch would add nothing. Finding it needs
     git 2.38, and is given up after a few seconds; the answer is then no. Nothing is written to
@@ -286,26 +289,29 @@ def commits_not_in(folder: str, tip: str, others: Iterable[str]) -> list[str]:
 
 
 def resolve(folder: str, name: str) -> str | None:
-    """The id of a commit or a tree; None if there is no such thing."""
+    """Return the id of a commit or a tree, or None if the name is unknown."""
     return run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name).text or None
 
 
 def merge_base(folder: str, commit: str, *others: str) -> str | None:
-    """The newest commit that this one shares with any of the others."""
+    """Return the newest commit that this one shares with any of the others."""
     return run(folder, "merge-base", "--end-of-options", commit, *others).text or None
 
 
 def past_tips(folder: str, ref: str, count: int) -> list[str]:
-    """Where a ref is and, as far as its reflog tells, where it has been: the newest first."""
+    """Return a ref's commit and the earlier ones in its reflog, the newest first."""
     logged = run(folder, "rev-list", "--walk-reflogs", f"--max-count={count}", ref, "--").text
-    return logged.split() or run(folder, "rev-parse", "--quiet", "--verify", ref).text.split()
+    if logged:
+        return logged.split()
+    return run(folder, "rev-parse", "--quiet", "--verify", ref).text.split()
 
 
 def add_worktree(folder: str, path: str, branch: str, start: str) -> None:
     """Check a branch out at a new path. The branch is made from `start` unless it exists."""
-    where = [path, branch] if has_branch(folder, branch) else [path, start]
-    making = [] if where[1] == branch else ["--no-track", "-b", branch]
-    run(folder, "worktree", "add", "--quiet", *making, "--", *where).checked()
+    args = ["--", path, branch]
+    if start != branch and not has_branch(folder, branch):
+        args = ["--no-track", "-b", branch, "--", path, start]
+    run(folder, "worktree", "add", "--quiet", *args).checked()
 
 
 def forget_worktree(folder: str, path: str) -> None:
@@ -315,26 +321,26 @@ def forget_worktree(folder: str, path: str) -> None:
 
 
 def file_state(folder: str, path: str) -> str:
-    """`clean`, `modified`, `untracked` or `ignored`."""
+    """Return `clean`, `modified`, `untracked` or `ignored` for a file."""
     status = ("status", "--porcelain", "-z", "--untracked-files=all", "--ignored")
     code = attempt(folder, "--literal-pathspecs", *status, "--", path).text[:2]
     return {"": "clean", "??": "untracked", "!!": "ignored"}.get(code, "modified")
 
 
 def ignored_paths(folder: str) -> list[str]:
-    """What git ignores. A wholly ignored folder is one entry, with a final slash."""
+    """Return the paths that git ignores. A wholly ignored folder is one, with a final slash."""
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return names(attempt(folder, *listing))
 
 
 def uncommitted_files(folder: str, *paths: str) -> list[str]:
-    """Every path that differs from HEAD, untracked files included; with paths, only under those."""
+    """Return the files that differ from HEAD or are untracked, under `paths` if any are given."""
     status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     return [entry[3:] for entry in names(run(folder, *status, "--", *paths).checked())]
 
 
 def refs(folder: str, *full_names: str) -> dict[str, tuple[str, str]]:
-    """Of those that exist, each one's commit and the ref that it tracks, if any."""
+    """Return the commit and the upstream of each of these refs that exists."""
     listed = run(
         folder, "for-each-ref", "--format=%(refname) %(objectname) %(upstream)", *full_names
     )

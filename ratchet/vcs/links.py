@@ -14,8 +14,10 @@ def repair(repo: Checkout, old_main: str, old_git_dir: str) -> dict[str, str]:
     worktree's old path, where another repo's worktree may be by now.
     """
     records = os.path.join(repo.common_dir, "worktrees")
+    if not os.path.isdir(records):
+        return {}
     moved = {}
-    for name in os.listdir(records) if os.path.isdir(records) else []:
+    for name in os.listdir(records):
         record = os.path.join(records, name)
         old_record = os.path.join(old_git_dir, "worktrees", name)
         recorded = os.path.join(old_record, checkout.first_line(os.path.join(record, "gitdir")))

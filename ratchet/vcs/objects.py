@@ -15,7 +15,7 @@ _FOLDER = "content"
 _TREE_MODE = b"40000"
 
 
-def kept(checkout: Checkout) -> dict[str, str]:
+def env_keeping(checkout: Checkout) -> dict[str, str]:
     """Return the environment in which git reads the repo's objects and ours, and writes to ours."""
     name = home.key(checkout.common_dir)
     alternates = (_FOLDER, name, "info", "alternates")
@@ -25,7 +25,7 @@ def kept(checkout: Checkout) -> dict[str, str]:
     return {"GIT_OBJECT_DIRECTORY": home.path(_FOLDER, name)}
 
 
-def thrown_away(checkout: Checkout, scratch: str) -> dict[str, str]:
+def env_discarding(checkout: Checkout, scratch: str) -> dict[str, str]:
     """Return the environment in which git reads the same objects, but writes to `scratch`."""
     stores = [os.path.join(checkout.common_dir, "objects"), _folder(checkout.common_dir)]
     readable = [_quoted(store) for store in stores if os.path.isdir(store)]
@@ -35,9 +35,9 @@ def thrown_away(checkout: Checkout, scratch: str) -> dict[str, str]:
     }
 
 
-def read_only(checkout: Checkout) -> dict[str, str]:
+def env_read_only(checkout: Checkout) -> dict[str, str]:
     """Return the environment in which git reads the same objects, and is to write none."""
-    return thrown_away(checkout, os.path.join(checkout.common_dir, "objects"))
+    return env_discarding(checkout, os.path.join(checkout.common_dir, "objects"))
 
 
 def follow(old_git_dir: str, new_git_dir: str) -> None:

@@ -14,7 +14,7 @@ _LISTING = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodule
 _PATCH = ("diff-tree", "--patch", "--text", "--no-renames", "--no-ext-diff", "--no-textconv")
 
 
-class Entry(NamedTuple):
+class ChangedFile(NamedTuple):
     """A file that differs. The blob and mode of a side on which it is missing are empty."""
 
     letter: str
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     new_blob: str
 
 
-def entries(checkout: Checkout, old: str, new: str) -> list[Entry] | None:
+def entries(checkout: Checkout, old: str, new: str) -> list[ChangedFile] | None:
     """Return the files that differ between two trees; None if git no longer has one of them."""
     listing = content.ask(checkout, *_LISTING, "--find-renames", old, new)
     if not listing.ok:  # Finding renames reads the files, and a large one's bytes are not kept.
@@ -41,14 +41,18 @@ def entries(checkout: Checkout, old: str, new: str) -> list[Entry] | None:
         if status.startswith("R"):
             path = os.fsdecode(next(fields))
         # Git writes a missing side as zeros.
-        present = [side if side.strip("0") else "" for side in sides]
-        found.append(Entry(status[0], old_path, path, *present))
+        present = [_blank_if_zeros(side) for side in sides]
+        found.append(ChangedFile(status[0], old_path, path, *present))
     return found
+
+
+def _blank_if_zeros(field: str) -> str:
+    return field if field.strip("0") else ""
 
 
 def read_blobs(checkout: Checkout, ids: Iterable[str], max_bytes: int) -> dict[str, bytes]:
     """Return the bytes of each blob that git has, unless it is larger than `max_bytes`."""
-    env = objects.read_only(checkout)
+    env = objects.env_read_only(checkout)
     listed = _ask(checkout, env, ("cat-file", "--batch-check"), "\n".join(ids))
     rows = [line.split() for line in listed.decode().splitlines()]
     small = [row[0] for row in rows if row[1] == "blob" and int(row[2]) <= max_bytes]
@@ -61,7 +65,7 @@ def read_blobs(checkout: Checkout, ids: Iterable[str], max_bytes: int) -> dict[s
     return blobs
 
 
-def of_blobs(checkout: Checkout, pairs: Sequence[tuple[str, str]]) -> list[list[bytes]]:
+def hunks_between(checkout: Checkout, pairs: Sequence[tuple[str, str]]) -> list[list[bytes]]:
     """Return the lines of the hunks for each pair of an old and a new blob.
 
     The blobs are compared under numbers in place of names. So no name has to be unquoted, and
@@ -70,7 +74,7 @@ def of_blobs(checkout: Checkout, pairs: Sequence[tuple[str, str]]) -> list[list[
     if not pairs:
         return []
     with tempfile.TemporaryDirectory() as scratch:
-        env = objects.thrown_away(checkout, scratch)
+        env = objects.env_discarding(checkout, scratch)
         trees = []
         for side in zip(*pairs, strict=True):
             rows = [f"100644 blob {blob}\t{n}\n" for n, blob in enumerate(side) if blob]

@@ -44,7 +44,10 @@ def _refs(table: bytes) -> "Iterator[tuple[bytes, str]]":
         restart_count = int.from_bytes(table[end - 2 : end])
         yield from _records(table[at + 4 : end - 2 - 3 * restart_count], id_size)
         is_padded = table[end] == 0
-        start = start + block_size if is_padded else end
+        if is_padded:
+            start += block_size
+        else:
+            start = end
         if start <= at:
             return
         at = start
@@ -67,7 +70,9 @@ def _records(block: bytes, id_size: int) -> "Iterator[tuple[bytes, str]]":
             at += length
         else:
             yield name, block[at : at + id_size].hex()
-            at += 2 * id_size if kind == _PEELED_TAG else id_size
+            at += id_size
+            if kind == _PEELED_TAG:
+                at += id_size  # The id of the commit that the tag points at.
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:

@@ -26,7 +26,7 @@ _SUBMODULE_MODE = "160000"
 _SOME_FILES_FAILED = 1
 
 
-class Stage:
+class ScratchIndex:
     """An index in `scratch`. `objects` is the environment that says where git stores objects."""
 
     def __init__(self, checkout: Checkout, scratch: str, objects: dict[str, str]) -> None:
@@ -48,7 +48,7 @@ class Stage:
         if large:
             # `ignoreStat` marks the entries as unchanged, so that `git add` passes them by.
             hashing = ("update-index", "--add", "--replace", "--info-only", "-z", "--stdin")
-            self._git("-c", "core.ignoreStat=true", *hashing, stdin=_listed(large)).checked()
+            self._git("-c", "core.ignoreStat=true", *hashing, stdin=_nul_separated(large)).checked()
         added = self._git("add", "--all", "--sparse", "--ignore-errors")
         skipped_unreadable = unreadable and added.exit_code == _SOME_FILES_FAILED
         skipped_empty_repo = b"does not have a commit" in added.stderr
@@ -110,5 +110,5 @@ class Stage:
         return git.run(self._checkout.root, *options, *args, env=self._env, stdin=stdin)
 
 
-def _listed(names: Sequence[str]) -> bytes:
+def _nul_separated(names: Sequence[str]) -> bytes:
     return b"".join(os.fsencode(name) + b"\0" for name in names)

@@ -136,8 +136,8 @@ def _change(caller: Caller, task: Task, history: list[Event]) -> changes.Change 
 
 
 def _without_merged_work(
-    entries: list[patches.Entry], change: changes.Change, review: "TaskReview"
-) -> list[patches.Entry]:
+    entries: list[patches.ChangedFile], change: changes.Change, review: "TaskReview"
+) -> list[patches.ChangedFile]:
     """Leave out the files that differ only because the base branch was merged in since."""
     old_base, reviewed = review.data["base"], review.data["content"]
     if not (change.checkout.is_linked and old_base and reviewed) or old_base == change.base:

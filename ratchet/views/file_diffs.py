@@ -67,7 +67,7 @@ class FileDiff:
         return data
 
 
-def describe(checkout: Checkout, entries: Sequence[patches.Entry]) -> list[FileDiff]:
+def describe(checkout: Checkout, entries: Sequence[patches.ChangedFile]) -> list[FileDiff]:
     """Return the changed files with their hunks. A file of secrets has only its counts."""
     if not entries:
         return []
@@ -88,7 +88,7 @@ def describe(checkout: Checkout, entries: Sequence[patches.Entry]) -> list[FileD
     ]
     pairs = [(file.old_blob, file.new_blob) for file in compared]
     secrets = _secrets_in(env_files)
-    for file, patch in zip(compared, patches.of_blobs(checkout, pairs), strict=True):
+    for file, patch in zip(compared, patches.hunks_between(checkout, pairs), strict=True):
         file.added = sum(line.startswith(b"+") for line in patch)
         file.removed = sum(line.startswith(b"-") for line in patch)
         if not file.secret:
@@ -98,7 +98,7 @@ def describe(checkout: Checkout, entries: Sequence[patches.Entry]) -> list[FileD
 
 
 def _outline(
-    entry: patches.Entry, blobs: dict[str, bytes], secret_contents: set[bytes]
+    entry: patches.ChangedFile, blobs: dict[str, bytes], secret_contents: set[bytes]
 ) -> FileDiff:
     """Return all that can be said of a file without comparing its lines."""
     status = _STATUSES.get(entry.letter, "modified")
@@ -131,11 +131,11 @@ def _has_key(data: bytes) -> bool:
     return _PRIVATE_KEY.search(data) is not None
 
 
-def _is_named_as_secret(entry: patches.Entry) -> bool:
+def _is_named_as_secret(entry: patches.ChangedFile) -> bool:
     return any(map(secret_names.holds_secrets, {entry.path, entry.old_path}))
 
 
-def _mode_note(entry: patches.Entry) -> str:
+def _mode_note(entry: patches.ChangedFile) -> str:
     kinds = [_MODES.get(mode, mode) for mode in (entry.old_mode, entry.new_mode) if mode]
     if kinds[0] != kinds[-1]:
         return " to ".join(kinds)

@@ -21,11 +21,11 @@ SAVED = [
 def test_a_block_comes_and_goes_and_leaves_every_other_byte(tmp_path, data):
     path = tmp_path / "NOTES.md"
     path.write_bytes(data)
-    assert blocks.found_in(data, path, "map") is None
+    assert blocks.read_block(data, path, "map") is None
     assert blocks.put(path, "map", "first\n")
     assert blocks.put(path, "map", "né\n\nsecond\n")
     assert not blocks.put(path, "map", "né\n\nsecond\n")
-    assert blocks.found_in(path.read_bytes(), path, "map") == "né\n\nsecond\n"
+    assert blocks.read_block(path.read_bytes(), path, "map") == "né\n\nsecond\n"
     assert text.decode(path.read_bytes()).endswith(f"{BEGIN}\nné\n\nsecond\n{END}\n")
     assert blocks.without_block(path.read_bytes(), path, "map") == data
     assert blocks.without_block(data, path, "map") == data

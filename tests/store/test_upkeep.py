@@ -183,5 +183,5 @@ def test_a_levers_versions_travel(lever, scratch, state, out, back):
         shutil.rmtree(state)
         ok("db", back, scratch / trip)
         assert ok("lever", "show", 0).out == "the original\n"
-    assert ok("db", "export").out.count(attachments.KIND) == 1
+    assert ok("db", "export").out.count("file.stored") == 1
     ok("db", "verify")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ratchet.board.checks.lines import error
 from ratchet.files import text, wildcard
-from ratchet.files.markdown import Line, plain
+from ratchet.files.markdown import MarkdownLine, plain
 
 _TITLE = "pr size limit"
 _SETTING = re.compile(r"([*`]*)([\w -]+?)([*`]*)\s*[:=](?:\*\*(?=\s))?\s*(.*)")
@@ -30,7 +30,7 @@ class SizeLimits(NamedTuple):
         )
 
 
-def read(lines: list[Line]) -> SizeLimits:
+def read(lines: list[MarkdownLine]) -> SizeLimits:
     """What the section says, and the default for whatever it does not."""
     found: dict[str, Any] = {}
     for line, is_inside in _placed(lines):
@@ -58,7 +58,7 @@ def read(lines: list[Line]) -> SizeLimits:
     return SizeLimits(**found)
 
 
-def _placed(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
+def _placed(lines: list[MarkdownLine]) -> Iterator[tuple[MarkdownLine, bool]]:
     """Each line but the headings, and whether it is in the section."""
     depth = 0
     for line in lines:
@@ -71,14 +71,14 @@ def _placed(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
             depth = 0
 
 
-def _number(line: Line, key: str, value: str) -> int:
+def _number(line: MarkdownLine, key: str, value: str) -> int:
     found = _NUMBER.fullmatch(value)
     if found and (number := int(found[1].replace(",", ""))):
         return number
     raise error(line, f"{key} is {value[:40]!r}. Write a whole number, 1 or more, in plain digits.")
 
 
-def _patterns(line: Line, value: str, below: list[Line]) -> tuple[str, ...]:
+def _patterns(line: MarkdownLine, value: str, below: list[MarkdownLine]) -> tuple[str, ...]:
     if listed := _LIST.fullmatch(value):
         entries = listed[1].split(",")
     elif value.startswith(("[", "`[")):
@@ -94,7 +94,7 @@ def _patterns(line: Line, value: str, below: list[Line]) -> tuple[str, ...]:
     return patterns
 
 
-def _bullets(lines: list[Line]) -> Iterator[str]:
+def _bullets(lines: list[MarkdownLine]) -> Iterator[str]:
     for line in lines:
         if not line.text:
             continue

@@ -2,8 +2,8 @@
 
 from ratchet.errors import RatchetError
 from ratchet.files import markdown
-from ratchet.files.markdown import Line
-from ratchet.files.text import decode, mixed_encodings
+from ratchet.files.markdown import MarkdownLine
+from ratchet.files.text import decode_strict
 
 FILE = "GATES.md"
 
@@ -12,19 +12,16 @@ class MalformedGates(RatchetError):
     """The file cannot be followed as it stands."""
 
 
-def error(line: Line, problem: str) -> MalformedGates:
+def error(line: MarkdownLine, problem: str) -> MalformedGates:
     return MalformedGates(f"{FILE} line {line.number}: {problem}")
 
 
 def decoded(data: bytes) -> str:
     """Return the file's text. A garbled command must not run, so mixed encodings are an error."""
-    problem = mixed_encodings(data)
-    if problem:
-        raise MalformedGates(f"{FILE} {problem}")
-    return decode(data)
+    return decode_strict(data, lambda problem: MalformedGates(f"{FILE} {problem}"))
 
 
-def visible(text: str) -> list[Line]:
+def visible(text: str) -> list[MarkdownLine]:
     """Return every line, stripped. Those in a code fence or an HTML comment are blank."""
     lines, unclosed = markdown.parse(markdown.without_invisibles(text))
     if unclosed:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ratchet.board.checks.lines import FILE, MalformedGates, error
-from ratchet.files.markdown import Line, plain
+from ratchet.files.markdown import MarkdownLine, plain
 
 HEADER = "| Order | Gate | Command | Pass condition |"
 
@@ -26,7 +26,7 @@ class Gate(NamedTuple):
         return bool(_TODO.match(self.command))
 
 
-def read(lines: list[Line]) -> list[Gate]:
+def read(lines: list[MarkdownLine]) -> list[Gate]:
     """Return the gates of every such table, top to bottom. At least one has a command."""
     header = next(filter(_is_header, lines), None)
     if header is None:
@@ -39,10 +39,10 @@ def read(lines: list[Line]) -> list[Gate]:
     return gates
 
 
-def _rows(lines: list[Line]) -> Iterator[Line]:
+def _rows(lines: list[MarkdownLine]) -> Iterator[MarkdownLine]:
     """Yield the gates' rows. Blank lines, headings and repeated headers may stand between them."""
     after_gap = after_prose = after_heading = in_other_table = False
-    for line, following in zip(lines, [*lines[1:], Line(0, "")], strict=False):
+    for line, following in zip(lines, [*lines[1:], MarkdownLine(0, "")], strict=False):
         cells = _cells(line)
         if line.level:
             after_gap = after_heading = True
@@ -74,7 +74,7 @@ def _rows(lines: list[Line]) -> Iterator[Line]:
             yield line
 
 
-def _is_header(line: Line) -> bool:
+def _is_header(line: MarkdownLine) -> bool:
     return list(map(plain, _cells(line))) == _COLUMNS
 
 
@@ -82,19 +82,19 @@ def _looks_like_gate(cells: list[str]) -> bool:
     return len(cells) == len(_COLUMNS) and cells[0].rstrip(".").isdigit()
 
 
-def _is_prose(line: Line, after_gap: bool) -> bool:
+def _is_prose(line: MarkdownLine, after_gap: bool) -> bool:
     cells = _cells(line)
     if line.text.startswith("|") or _looks_like_gate(cells):
         return False
     return after_gap or len(cells) == 1
 
 
-def _is_rule(line: Line) -> bool:
+def _is_rule(line: MarkdownLine) -> bool:
     marks = set(line.text) - set("|: \t")
     return "|" in line.text and bool(marks) and marks <= _DASHES
 
 
-def _cells(line: Line) -> list[str]:
+def _cells(line: MarkdownLine) -> list[str]:
     cells = [""]
     for piece in _PIECE.finditer(line.text):
         if piece[0] == "|":
@@ -105,7 +105,7 @@ def _cells(line: Line) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in inner]
 
 
-def _gate(row: Line) -> Gate:
+def _gate(row: MarkdownLine) -> Gate:
     cells = _cells(row)
     if len(cells) != len(_COLUMNS):
         raise error(

@@ -48,7 +48,7 @@ def flags(
 
 def _stored(checkout: Checkout, tree: str, paths: Sequence[str]) -> dict[str, bytes]:
     readable = [path for path in paths if "\n" not in path]
-    return blobs.read_files(checkout.root, tree, readable, env=objects.read_only(checkout))
+    return blobs.read_files(checkout.root, tree, readable, env=objects.env_read_only(checkout))
 
 
 def _on_disk(checkout: Checkout, paths: Sequence[str]) -> dict[str, bytes]:

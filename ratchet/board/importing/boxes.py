@@ -16,7 +16,7 @@ class Box(NamedTuple):
 
     mark: str
     text: str
-    lines: list[markdown.Line]
+    lines: list[markdown.MarkdownLine]
 
     @property
     def is_ticked(self) -> bool:
@@ -34,7 +34,7 @@ class Box(NamedTuple):
         return SourceItem(self.text, self.is_ticked)
 
 
-def at(line: markdown.Line) -> Box | None:
+def at(line: markdown.MarkdownLine) -> Box | None:
     """Return the box that a line begins with, if it has one with some text."""
     found = _BOX.fullmatch(markdown.without_invisibles(line.words).removeprefix("-").strip())
     if not found or not found[2]:
@@ -42,7 +42,7 @@ def at(line: markdown.Line) -> Box | None:
     return Box(found[1].strip()[:1], found[2], [line])
 
 
-def among(lines: list[markdown.Line]) -> list[Box]:
+def among(lines: list[markdown.MarkdownLine]) -> list[Box]:
     """Return the boxes in these lines, nested ones too. Code and comments hold none."""
     found: list[Box] = []
     for line in lines:
@@ -83,7 +83,7 @@ def criteria(source: str) -> tuple[list[SourceItem], str]:
     return items, "\n".join(rest).strip()
 
 
-def _continues(box: Box, line: markdown.Line) -> bool:
+def _continues(box: Box, line: markdown.MarkdownLine) -> bool:
     last = box.lines[-1]
     is_next = bool(line.text) and line.number == last.number + 1
     return is_next and bool(line.items) and line.items == last.items

@@ -25,7 +25,7 @@ def landed_since(caller: Caller, head: str, tip: str) -> list[Task]:
             task = tasks.get(db, named[1]) if named else None
             if task and task.repo == caller.repo:
                 found[task.number] = task
-        for task in tasks.foremost(db, caller.repo, "done", _RECENTLY_DONE):
+        for task in tasks.most_urgent(db, caller.repo, "done", _RECENTLY_DONE):
             if subjects.keys() & _commits_of(db, task):
                 found[task.number] = task
     return [found[number] for number in sorted(found)]

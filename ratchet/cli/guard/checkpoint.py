@@ -102,7 +102,7 @@ def tree_paths(tree: trees.Tree, folder: str | None, paths: Sequence[str]) -> li
     return found
 
 
-def describe(entry: history.Entry) -> str:
+def describe(entry: history.HistoryEntry) -> str:
     if entry.kind == model.CALL and entry.call:
         return one_line(entry.call, 60)
     return one_line(f"[{entry.kind}] {entry.call}".rstrip(), 60)
@@ -133,7 +133,7 @@ def _deleted_folder() -> str:
     return os.environ.get("PWD", "")
 
 
-def _row(entry: history.Entry) -> list[str]:
+def _row(entry: history.HistoryEntry) -> list[str]:
     files = some([shown(file.path) for file in entry.files[:4]], 3)
     if len(entry.files) > 3:
         files += f" ({count(len(entry.files), 'file')})"

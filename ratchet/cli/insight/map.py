@@ -5,7 +5,7 @@ import click
 from ratchet.cli import output
 from ratchet.cli.base import Group, current_checkout, flag, json_option, text_argument
 from ratchet.files import text
-from ratchet.repomap import architecture, files, freshness, notes, page
+from ratchet.repomap import architecture, freshness, notes, page, wiring
 from ratchet.repomap.survey import Survey
 
 
@@ -36,7 +36,7 @@ def map(ctx: click.Context, wire: bool, missing: bool, memory: bool) -> None:
 @json_option
 def status() -> None:
     """Say whether the map describes the commit that is checked out."""
-    found = freshness.of(current_checkout())
+    found = freshness.check(current_checkout())
     output.show(found.line, found._asdict())
 
 
@@ -57,13 +57,13 @@ def note(path: str, sentence: str) -> None:
 
 def _write(wire: bool) -> None:
     checkout = current_checkout()
-    wires = files.unwired(checkout.root) if wire else {}
+    wires = wiring.unwired(checkout.root) if wire else {}
     with output.busy("Mapping"):
         survey = Survey(checkout)
         path, length = page.write(survey)
     lines = [f"wrote {text.one_line(path)} ({length} lines)"]
     for file, line in wires.items():
-        files.wire(file, line)
+        wiring.wire(file, line)
         lines.append(f"added {line} to {file.name}")
     if wire and not wires:
         lines.append("already wired")

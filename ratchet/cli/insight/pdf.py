@@ -59,7 +59,7 @@ def pdf(file: str, pages: str | None, ocr: bool) -> None:
 
 
 def _spelt(numbers: list[int]) -> str:
-    return one_line(ranges.spell(ranges.of(numbers)), 200)
+    return one_line(ranges.as_text(ranges.from_pages(numbers)), 200)
 
 
 def _named(numbers: list[int]) -> str:

@@ -97,7 +97,7 @@ def record(hashes: dict[str, str], path: str, held: str | None) -> None:
 def _digest_in(path: str, data: bytes | None) -> str | None:
     if data is None or path not in SHARED:
         return None if data is None else digest(data)
-    block = blocks.found_in(data, Path(path), _BLOCK)
+    block = blocks.read_block(data, Path(path), _BLOCK)
     return None if block is None else digest(block.encode())
 
 

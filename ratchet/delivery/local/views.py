@@ -13,7 +13,7 @@ from ratchet.store.tasks import Task
 if TYPE_CHECKING:
     from ratchet.store import kinds
     from ratchet.store.catalogue.board import Moved
-    from ratchet.store.catalogue.delivery import Attempt
+    from ratchet.store.catalogue.delivery import AttemptEnded
 
 # What the board stores with a record for its own use.
 _NOT_FACTS = ("text", "renews")
@@ -79,7 +79,7 @@ def _body(task: Task) -> str:
 def records(log: list[Event]) -> list[Record]:
     """The board frees a dead session's task, and may give it back. Both count as turns."""
     found: list[Record] = []
-    ended: Attempt | None = None  # The latest attempt, while the board could still undo it.
+    ended: AttemptEnded | None = None  # The latest attempt, while the board could still undo it.
     for event in log:
         at = clock.parse(event.at)
         if event.kind.startswith(PREFIX):
@@ -104,9 +104,9 @@ def _takes_back(move: "Moved", session: str | None) -> bool:
     return move.get("why") == f"taken back from session {session}"
 
 
-def _ended_attempt(earlier: list[Record], move: "Moved") -> "Attempt":
+def _ended_attempt(earlier: list[Record], move: "Moved") -> "AttemptEnded":
     """Return the attempt that ends when the board puts a claimed task back."""
-    attempt: Attempt = {
+    attempt: AttemptEnded = {
         "attempt": len(model.attempts_in(earlier)) + 1,
         "owner": model.holder(earlier),
         "gate": None,

@@ -53,10 +53,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
     """
     if not SLUG.fullmatch(slug):
         raise BadPlan(1, "A slug has only lowercase letters, digits and hyphens. Rename the file.")
-    mixed = text.mixed_encodings(data)
-    if mixed:
-        raise BadPlan(1, f"The file's {mixed}")
-    content = text.decode(data)
+    content = text.decode_strict(data, lambda problem: BadPlan(1, f"The file's {problem}"))
     if "\0" in content:
         line = content.count("\n", 0, content.index("\0")) + 1
         raise BadPlan(line, "This line holds a NUL byte. Save the file as plain text.")

@@ -15,7 +15,7 @@ from ratchet.loops.evolve.steps import EvolveLoop, EvolvePlan, record_verdict
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace
 from ratchet.project.tree import Tree
-from ratchet.store.catalogue.loops import Settings, Verdict
+from ratchet.store.catalogue.loops import Settings, VerdictCopy
 from ratchet.vcs import git
 from ratchet.worker import Worker
 
@@ -88,7 +88,7 @@ def run(
             loop.question or reason,
             patch=started.save_result("evolve.patch", patch) if patch else None,
             written=loop.as_read != as_read,
-            verdicts=cast(list[Verdict], loop.recorded),
+            verdicts=cast(list[VerdictCopy], loop.recorded),
         )
     return started
 

@@ -11,7 +11,7 @@ from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run, commi
 from ratchet.usage import spend
 
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.loops import Scan
+    from ratchet.store.catalogue.loops import ScanSummary
 
 CAVEAT = "The score is the Production Readiness Score of ratchet scan: a heuristic, out of 100."
 _RESULTS = {KEPT: "landed", DISCARDED: "rolled back", ERROR: "error"}
@@ -122,7 +122,7 @@ def _result(run: Run, status: str) -> str:
     return "passed" if status == KEPT and run.settings["dry_run"] else _RESULTS[status]
 
 
-def _facts(run: Run, last_scan: "Scan") -> dict[str, str]:
+def _facts(run: Run, last_scan: "ScanSummary") -> dict[str, str]:
     settings = run.settings
     model = next(filter(None, (each["model"] for each in run.attempts)), settings["model"])
     tokens = run.spend.tokens

@@ -21,7 +21,7 @@ from ratchet.loops.torque import (
     type_check,
 )
 from ratchet.loops.torque.plan import FOCUSES, TorquePlan
-from ratchet.store.catalogue.loops import AttemptFacts, Scan
+from ratchet.store.catalogue.loops import AttemptFacts, ScanSummary
 
 _FINDINGS_IN_PROMPT = 20
 _FINDINGS_IN_EVENT = 50
@@ -194,12 +194,12 @@ def aims(plan: TorquePlan, report: scan.Report) -> list[str]:
     ]
 
 
-def brief(report: scan.Report) -> Scan:
+def brief(report: scan.Report) -> ScanSummary:
     """The scan's JSON, small enough for an event that `status` reads."""
     whole = report.as_json()
     whole["findings"] = whole["findings"][:_FINDINGS_IN_EVENT]
     whole["finding_count"] = len(report.findings)
-    return cast(Scan, whole)
+    return cast(ScanSummary, whole)
 
 
 def _place(finding: scan.Finding) -> str:

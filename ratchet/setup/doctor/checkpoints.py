@@ -33,8 +33,8 @@ def _health(tree: trees.Tree) -> Diagnostic:
         needed.discard("")
         missing = len(needed) - sum(1 for _ in objects.read(tree.store.folder, needed))
         if missing:
-            raise trees.Damaged(f"{count(missing, 'saved file')} cannot be read")
-    except trees.Damaged as damage:
+            raise model.Damaged(f"{count(missing, 'saved file')} cannot be read")
+    except model.Damaged as damage:
         return failed(
             "undo",
             f"The store of checkpoints is damaged: {damage}.",

@@ -5,12 +5,12 @@ from typing import NotRequired, TypedDict
 from ratchet.store.catalogue.declare import kind
 
 
-class Common(TypedDict):
+class DeliveryKeys(TypedDict):
     text: str
 
 
-@kind("delivery.claim", "task", common=Common)
-class Claim(TypedDict):
+@kind("delivery.claim", "task", common=DeliveryKeys)
+class ItemClaimed(TypedDict):
     """`turn` and `bid` settle a race on GitHub."""
 
     owner: str
@@ -18,15 +18,15 @@ class Claim(TypedDict):
     bid: NotRequired[str]
 
 
-@kind("delivery.heartbeat", "task", alive=True, common=Common)
+@kind("delivery.heartbeat", "task", alive=True, common=DeliveryKeys)
 class Heartbeat(TypedDict):
     """It is a sign of life only with `renews`, which older heartbeats lack."""
 
     renews: NotRequired[bool]
 
 
-@kind("delivery.attempt", "task", common=Common)
-class Attempt(TypedDict):
+@kind("delivery.attempt", "task", common=DeliveryKeys)
+class AttemptEnded(TypedDict):
     """An attempt ended. `returned_from` names the dead session that it ended with."""
 
     attempt: int
@@ -42,7 +42,7 @@ class GateStatus(TypedDict):
     status: str
 
 
-@kind("delivery.submission", "task", common=Common)
+@kind("delivery.submission", "task", common=DeliveryKeys)
 class Submission(TypedDict):
     head: str
     body: str
@@ -50,12 +50,12 @@ class Submission(TypedDict):
     runs: list[str]
 
 
-@kind("delivery.rework", "task", common=Common)
+@kind("delivery.rework", "task", common=DeliveryKeys)
 class Rework(TypedDict):
     reviews: list[str]
 
 
-@kind("delivery.reviewed", "task", common=Common)
+@kind("delivery.reviewed", "task", common=DeliveryKeys)
 class HerdReview(TypedDict):
     """A herd's reviewer found no fault. This informs people, and is no approval."""
 
@@ -63,24 +63,24 @@ class HerdReview(TypedDict):
     sha: str
 
 
-@kind("delivery.skipped", "task", common=Common)
+@kind("delivery.skipped", "task", common=DeliveryKeys)
 class Skipped(TypedDict):
     reason: str
 
 
-@kind("delivery.locked", "task", common=Common)
-class Locked(TypedDict):
+@kind("delivery.locked", "task", common=DeliveryKeys)
+class ItemLocked(TypedDict):
     attempt: int
 
 
-@kind("delivery.unblocked", "task", common=Common)
-@kind("delivery.parked", "task", common=Common)
-class Remark(TypedDict):
+@kind("delivery.unblocked", "task", common=DeliveryKeys)
+@kind("delivery.parked", "task", common=DeliveryKeys)
+class TextOnly(TypedDict):
     pass
 
 
-@kind("delivery.landed", "task", common=Common)
-class Landed(TypedDict):
+@kind("delivery.landed", "task", common=DeliveryKeys)
+class ItemLanded(TypedDict):
     commit: str
 
 
@@ -88,7 +88,7 @@ class MergeVerdict(TypedDict):
     approvedBy: list[str]
 
 
-@kind("delivery.merge", "task", common=Common)
+@kind("delivery.merge", "task", common=DeliveryKeys)
 class Merge(TypedDict):
     sha: str
     commit: str
@@ -97,7 +97,7 @@ class Merge(TypedDict):
     verdict: MergeVerdict
 
 
-@kind("delivery.merge-failed", "task", common=Common)
+@kind("delivery.merge-failed", "task", common=DeliveryKeys)
 class MergeFailed(TypedDict):
     """`reason` and `output` are there if a check was red. With `may_rerun`, it was GitHub's."""
 

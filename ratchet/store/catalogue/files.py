@@ -6,7 +6,7 @@ from ratchet.store.catalogue.declare import kind
 
 
 @kind("file.stored", "file")
-class Stored(TypedDict):
+class FileStored(TypedDict):
     """`bytes` is the file's content, compressed with zlib and written in base64."""
 
     bytes: str

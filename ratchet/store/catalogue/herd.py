@@ -12,11 +12,11 @@ Ending = Literal[
 ]  # fmt: skip
 
 
-class Common(TypedDict):
+class HerdKeys(TypedDict):
     issue: int
 
 
-class OfTrackedItem(Common):
+class OfTrackedItem(HerdKeys):
     ref: str
 
 
@@ -24,9 +24,9 @@ class OfAnyItem(TypedDict):
     issue: int | None
 
 
-@kind("herd.rework", "herd", common=Common)
-@kind("herd.resume", "herd", common=Common)
-@kind("herd.dispatch", "herd", common=Common)
+@kind("herd.rework", "herd", common=HerdKeys)
+@kind("herd.resume", "herd", common=HerdKeys)
+@kind("herd.dispatch", "herd", common=HerdKeys)
 class Launched(TypedDict):
     ref: str
     owner: str
@@ -134,7 +134,7 @@ class CountEnded(TypedDict):
 
 
 @kind("herd.adapter-wait", "herd", common=OfAnyItem)
-class AdapterWaits(TypedDict):
+class AdapterWaitSet(TypedDict):
     """An adapter met a rate limit. With no `until`, an earlier wait is lifted."""
 
     adapter: str

@@ -6,21 +6,21 @@ from ratchet.store.catalogue.board import CommandRun
 from ratchet.store.catalogue.declare import kind
 
 
-class Common(TypedDict):
+class LoopKeys(TypedDict):
     run: str
 
 
-class Category(TypedDict):
+class ScanCategory(TypedDict):
     name: str
     points: int
     max: int
 
 
-class Scan(TypedDict):
+class ScanSummary(TypedDict):
     """The keys that are read back from the JSON of `ratchet scan`, which is stored with them."""
 
     score: int
-    categories: list[Category]
+    categories: list[ScanCategory]
     finding_count: int
 
 
@@ -44,7 +44,7 @@ class Settings(TypedDict, total=False):
     started_on: str | None
     base: str
     score: int
-    scan: Scan
+    scan: ScanSummary
     # Lever and evolve
     goal: str
     max_spend: float | None
@@ -77,7 +77,7 @@ class Holdout(TypedDict, total=False):
     error: str
 
 
-class Verdict(TypedDict):
+class VerdictCopy(TypedDict):
     """The keys that are read back from a copy of a verdict in the evidence."""
 
     verdict: str
@@ -89,18 +89,18 @@ class Result(TypedDict, total=False):
 
     patch: str | None
     # Torque
-    scan: Scan
+    scan: ScanSummary
     seconds: float
     # Lever
     watermark: float
     holdout: Holdout | None
     # Evolve
     written: bool
-    verdicts: list[Verdict]
+    verdicts: list[VerdictCopy]
 
 
-@kind("loop.started", "loops", common=Common)
-class Started(TypedDict):
+@kind("loop.started", "loops", common=LoopKeys)
+class LoopRunStarted(TypedDict):
     """`settings` are the loop's own options."""
 
     loop: str
@@ -108,12 +108,12 @@ class Started(TypedDict):
     settings: Settings
 
 
-@kind("loop.resumed", "loops", "run", common=Common)
+@kind("loop.resumed", "loops", "run", common=LoopKeys)
 class Resumed(TypedDict):
     process: NotRequired[str]
 
 
-@kind("loop.ended", "loops", common=Common)
+@kind("loop.ended", "loops", common=LoopKeys)
 class Ended(TypedDict):
     stop_reason: str
     result: Result
@@ -133,7 +133,7 @@ class _Extras(TypedDict, total=False):
     findings_before: int
     findings_after: int
     fixed: int
-    scan: Scan
+    scan: ScanSummary
     red_team: str
     lines_added: int
     lines_removed: int
@@ -155,7 +155,7 @@ class AttemptFacts(_Extras, total=False):
     samples: list[float]
 
 
-@kind("loop.attempt", "run", common=Common)
+@kind("loop.attempt", "run", common=LoopKeys)
 class Attempt(Spent, _Extras):
     number: int
     candidate: int
@@ -175,14 +175,14 @@ class Attempt(Spent, _Extras):
     commit: str | None
 
 
-@kind("loop.call", "run", common=Common)
-class Call(Spent):
+@kind("loop.call", "run", common=LoopKeys)
+class AgentCalled(Spent):
     """An agent's call that was no attempt."""
 
     purpose: str
 
 
-class Standing(TypedDict):
+class LeverStanding(TypedDict):
     content: str
     watermark: float
     noisy: bool
@@ -191,46 +191,46 @@ class Standing(TypedDict):
     readings: int
 
 
-@kind("loop.baseline", "run", common=Common)
-class Baseline(TypedDict):
+@kind("loop.baseline", "run", common=LoopKeys)
+class BaselineMeasured(TypedDict):
     after: int
-    standing: Standing
+    standing: LeverStanding
     samples: list[float]
     why: str
 
 
-@kind("loop.settled", "run", common=Common)
+@kind("loop.settled", "run", common=LoopKeys)
 class Settled(TypedDict):
     after: int
     is_written: bool
 
 
-@kind("loop.learnings", "run", common=Common)
+@kind("loop.learnings", "run", common=LoopKeys)
 class Learnings(TypedDict):
     after: int
     text: str
 
 
-@kind("loop.checkout", "run", common=Common)
-class Checkout(TypedDict):
+@kind("loop.checkout", "run", common=LoopKeys)
+class VersionCheckedOut(TypedDict):
     after: int
     snapshot: int
-    standing: Standing
+    standing: LeverStanding
     replaced: str | None
 
 
-@kind("loop.tightened", "run", common=Common)
+@kind("loop.tightened", "run", common=LoopKeys)
 class Tightened(TypedDict):
     """`task` is the task that the run's branch was put in review as."""
 
     task: NotRequired[str]
 
 
-@kind("loop.pause", "run", common=Common)
-class Mark(TypedDict):
+@kind("loop.pause", "run", common=LoopKeys)
+class Paused(TypedDict):
     pass
 
 
-@kind("loop.pull_request", "run", common=Common)
+@kind("loop.pull_request", "run", common=LoopKeys)
 class PullRequest(TypedDict):
     url: str

@@ -6,7 +6,7 @@ from ratchet.store.catalogue.declare import kind
 
 
 @kind("repo.moved", "repo")
-class Moved(TypedDict):
+class BoardMoved(TypedDict):
     """The board of the event's `repo` is now that of `to`.
     `folders` gives the new path of each folder that moved with it.
     """

@@ -5,7 +5,7 @@ from typing import TypedDict
 from ratchet.store.catalogue.declare import kind
 
 
-class Facts(TypedDict, total=False):
+class SessionFacts(TypedDict, total=False):
     """What a hook observes about a session. Each is also a column of `sessions`."""
 
     repo: str
@@ -22,19 +22,19 @@ class Facts(TypedDict, total=False):
 
 
 @kind("session.started", "session", alive=True)
-class Started(Facts):
+class SessionOpened(SessionFacts):
     source: str
 
 
 @kind("session.prompt", "session", alive=True)
-class Prompted(Facts):
+class Prompted(SessionFacts):
     """It has the facts that changed. The prompt is not stored."""
 
     by_person: bool
 
 
 @kind("session.signal", "session", alive=True)
-class Signalled(Facts):
+class Signalled(SessionFacts):
     """It has the facts that changed."""
 
     cause: str
@@ -46,7 +46,7 @@ class StopRefused(TypedDict):
 
 
 @kind("session.ended", "session", alive=True)
-class Ended(TypedDict):
+class SessionClosed(TypedDict):
     reason: str
 
 

@@ -21,9 +21,9 @@ _PRIORITY = re.compile(r"\bpriority\W+(\w+)", re.I)
 class _HeadedLines:
     """A heading, the lines up to the next one, and the sections that enclose it."""
 
-    heading: markdown.Line | None
+    heading: markdown.MarkdownLine | None
     outer: list["_HeadedLines"]
-    lines: list[markdown.Line] = field(default_factory=list)
+    lines: list[markdown.MarkdownLine] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     prose: str = ""
     is_kept: bool = False
@@ -66,7 +66,7 @@ def read(file: SourceFile) -> Tracker:
     return tracker
 
 
-def _sections(lines: list[markdown.Line]) -> list[_HeadedLines]:
+def _sections(lines: list[markdown.MarkdownLine]) -> list[_HeadedLines]:
     found = [_HeadedLines(None, [])]
     for line in lines:
         if not line.level:
@@ -78,7 +78,9 @@ def _sections(lines: list[markdown.Line]) -> list[_HeadedLines]:
     return found
 
 
-def _legend(section: _HeadedLines, found: list[Box], lines: list[markdown.Line]) -> list[Box]:
+def _legend(
+    section: _HeadedLines, found: list[Box], lines: list[markdown.MarkdownLine]
+) -> list[Box]:
     """Return the boxes that only explain what a mark means."""
     legend = []
     for run in _runs(found):
@@ -92,7 +94,7 @@ def _legend(section: _HeadedLines, found: list[Box], lines: list[markdown.Line])
 
 
 def _is_legend(
-    run: list[Box], label: str, section: _HeadedLines, lines: list[markdown.Line]
+    run: list[Box], label: str, section: _HeadedLines, lines: list[markdown.MarkdownLine]
 ) -> bool:
     # A legend shows each mark once, which a real list of any length does not.
     if len({box.mark for box in run}) < len(run):
@@ -188,7 +190,7 @@ def _of_loose_boxes(section: _HeadedLines, name: str) -> list[SourceTask]:
     return found
 
 
-def _task(title: str, line: markdown.Line, items: list[Box], name: str) -> SourceTask:
+def _task(title: str, line: markdown.MarkdownLine, items: list[Box], name: str) -> SourceTask:
     # People renumber headings and add ticks to them, so only the words make the id.
     words = re.findall(r"\w+[+#]*", _NUMBERING.sub("", title).casefold())
     return SourceTask(

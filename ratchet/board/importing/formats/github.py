@@ -94,7 +94,7 @@ def _checked(record: dict[str, Any]) -> _ListedIssue:
 
 def _task(issue: _ListedIssue, where: str, address: str) -> SourceTask:
     task_id = _id(_IssueRef(issue.number, issue.url), address) or str(issue.id or issue.title)
-    description = text.tidied(issue.body or "")
+    description = text.normalized(issue.body or "")
     labels = fields.tags([_name(label) for label in issue.labels or ()])
     details = {
         "url": issue.url,
@@ -119,7 +119,7 @@ def _task(issue: _ListedIssue, where: str, address: str) -> SourceTask:
     if isinstance(issue.comments, list):
         for each in issue.comments:
             if each.body and each.body.strip():
-                words = text.tidied(each.body)
+                words = text.normalized(each.body)
                 task.comments.append(fields.comment(words, _name(each.author), each.created_at))
     return task
 

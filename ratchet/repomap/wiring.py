@@ -13,16 +13,24 @@ _WIRES = {
 
 
 def unwired(root: str) -> dict[Path, str]:
-    """The line that each file still lacks. It refuses before anything has been changed."""
+    """Return the line that each file still lacks. Raises if one of them cannot be written."""
     lacking = {}
     for name, spellings in _WIRES.items():
         path = user_files.inside(root, name)
-        present = text.decode(path.read_bytes()) if path.exists() else ""
-        entries = present.split() if name == "CLAUDE.md" else map(str.strip, present.split("\n"))
-        if set(entries).isdisjoint(spellings):
+        if _entries(path).isdisjoint(spellings):
             user_files.require_writable(path)
             lacking[path] = spellings[0]
     return lacking
+
+
+def _entries(path: Path) -> set[str]:
+    """Return the words of a `CLAUDE.md`, or the lines of a `.gitignore`."""
+    if not path.exists():
+        return set()
+    content = text.decode(path.read_bytes())
+    if path.name == "CLAUDE.md":
+        return set(content.split())
+    return {line.strip() for line in content.split("\n")}
 
 
 def wire(path: Path, line: str) -> None:
