@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ratchet import project
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout
 from tests.support.repo import Repo
 
@@ -16,7 +16,7 @@ def package(**scripts):
 
 
 def detect(path):
-    return project.detect(Tree(checkout.find(str(path))))
+    return project.detect(ProjectFiles(checkout.find(str(path))))
 
 
 @pytest.mark.parametrize(

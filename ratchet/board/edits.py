@@ -14,7 +14,7 @@ from ratchet.store.tasks import Task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.board import Changes
+    from ratchet.store.catalogue.board import TaskFields
 
 _CYCLE_ENDS_SHOWN = 20
 
@@ -64,7 +64,7 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
 
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)
-        changes: Changes = {}
+        changes: TaskFields = {}
         phrases = [
             *_change_fields(changes, task, edit, worktree),
             *_change_tags(changes, task, edit),
@@ -87,7 +87,9 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
 # Each `_change_` function puts whole new values into `changes`, and returns the change in words.
 
 
-def _change_fields(changes: "Changes", task: Task, edit: Edit, worktree: str | None) -> list[str]:
+def _change_fields(
+    changes: "TaskFields", task: Task, edit: Edit, worktree: str | None
+) -> list[str]:
     phrases = []
     if edit.title is not None and edit.title != task.title:
         changes["title"] = edit.title
@@ -104,7 +106,7 @@ def _change_fields(changes: "Changes", task: Task, edit: Edit, worktree: str | N
     return phrases
 
 
-def _change_tags(changes: "Changes", task: Task, edit: Edit) -> list[str]:
+def _change_tags(changes: "TaskFields", task: Task, edit: Edit) -> list[str]:
     tags, phrases = _members(task, "tags", task.tags, edit.tags, edit.remove_tags)
     if phrases:
         changes["tags"] = tags
@@ -133,7 +135,7 @@ def _members(
 
 
 def _change_order(
-    changes: "Changes", db: store.Db, caller: Caller, task: Task, edit: Edit
+    changes: "TaskFields", db: store.Db, caller: Caller, task: Task, edit: Edit
 ) -> list[str]:
     for earlier in edit.after:
         caller.task(db, earlier)
@@ -167,7 +169,7 @@ def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
     return []
 
 
-def _change_checklist(changes: "Changes", db: store.Db, task: Task, edit: Edit) -> list[str]:
+def _change_checklist(changes: "TaskFields", db: store.Db, task: Task, edit: Edit) -> list[str]:
     items, altered, added = edit.checklist.applied_to(task)
     if not (altered or added):
         return []

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ratchet.board.caller import Caller
     from ratchet.board.changes import StartingPoint
     from ratchet.store import Db
-    from ratchet.store.catalogue.board import Claimed, Moved, UnmergedWork
+    from ratchet.store.catalogue.board import Claimed, StatusChanged, UnmergedWork
     from ratchet.store.tasks import Task
 
 
@@ -26,7 +26,7 @@ def set_status(
     unmerged: "UnmergedWork | None" = None,
 ) -> None:
     """Record a move, and keep `task.status` in step for the next one."""
-    data: Moved = {"from": task.status, "to": to}
+    data: StatusChanged = {"from": task.status, "to": to}
     if why:
         data["why"] = why
     if content:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ratchet.hook.reach import Reach
     from ratchet.hosts.host import Host
-    from ratchet.undo.markers import Marker, Step
+    from ratchet.undo.markers import MarkedStep, Marker
 
 # No call waits longer for a save. The rest of two seconds is for the hook itself.
 _WAIT_SECONDS = 1.8
@@ -87,7 +87,7 @@ def not_covered(problem: str) -> str:
     return one_line(f"[ratchet] `ratchet undo` may not cover this step: {problem}")
 
 
-def _call_step(host: "Host", payload: "dict[str, Any]", reach: "Reach") -> "Step":
+def _call_step(host: "Host", payload: "dict[str, Any]", reach: "Reach") -> "MarkedStep":
     return {
         "root": reach.root,
         "session": host.session(payload),
@@ -127,7 +127,7 @@ def _drop_denied_edits(session: str) -> None:
 
 def _save_later(root: str, kind: str, session: str) -> None:
     """Start a save and do not wait. A call that comes too soon finds the marker."""
-    step: Step = {
+    step: MarkedStep = {
         "root": root,
         "session": session,
         "agent": "",

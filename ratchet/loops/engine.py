@@ -331,12 +331,12 @@ class Engine:
             self.base = commit
             loop.keep(winner, commit)
 
-    def _event(self, number: int, index: int, candidate: _Candidate) -> payloads.Attempt:
+    def _event(self, number: int, index: int, candidate: _Candidate) -> payloads.AttemptRecorded:
         attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
         reason = None
         if objection:
             reason = one_line(redact_output(objection.reason, os.environ), 1000)
-        event: payloads.Attempt = {
+        event: payloads.AttemptRecorded = {
             "number": number,
             "candidate": index + 1,
             "agent": self.worker.name,

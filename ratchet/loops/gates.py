@@ -9,17 +9,17 @@ from ratchet.files.text import one_line
 from ratchet.loops import judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.scratch import Scratch
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout
 
 Warn = Callable[[str], object]
 
 
-def tree_of(scratch: Scratch) -> Tree:
+def tree_of(scratch: Scratch) -> ProjectFiles:
     found = checkout.find(scratch.path)
     if found is None:
         raise RatchetError(f"{scratch.path} is no longer a worktree. Start the run again.")
-    return Tree(found)
+    return ProjectFiles(found)
 
 
 def find(scratch: Scratch, test_command: str | None, warn: Warn) -> list[Check]:

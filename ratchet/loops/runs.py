@@ -17,7 +17,13 @@ Record = dict[str, Any]
 
 # `status` loads this module, and the catalogue costs more to import than its budget allows.
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.loops import Attempt, Ended, Result, Resumed, Settings
+    from ratchet.store.catalogue.loops import (
+        AttemptRecorded,
+        LoopRunEnded,
+        Resumed,
+        RunResult,
+        RunSettings,
+    )
 
     class AttemptRecord(kinds.LoopAttemptData):
         """A stored attempt and its time. Evolve adds its `verdict` for whoever watches."""
@@ -38,7 +44,7 @@ _PUBLIC_OF_ATTEMPT = (
 )  # fmt: skip
 
 
-def _no_result() -> "Result":
+def _no_result() -> "RunResult":
     return {}
 
 
@@ -57,13 +63,13 @@ class Run:
     id: str
     loop: str
     name: str
-    settings: "Settings"
+    settings: "RunSettings"
     """What it was started with: all that a resumed run, or a report, needs to know."""
     started_at: str
     ended_at: str | None = None
     stop_reason: str | None = None
     """None while it runs, and after a crash."""
-    result: "Result" = field(default_factory=_no_result)
+    result: "RunResult" = field(default_factory=_no_result)
     attempts: list[AttemptRecord] = field(default_factory=list)
     notes: "list[kinds.RunNote]" = field(default_factory=list)
     """Its other events, each with its `kind`, such as a pause or a call that was no attempt."""
@@ -130,7 +136,7 @@ class Run:
         folder = f"{self.started_at.replace(':', '')}-{self.id}"
         return home.write("results", folder, name, data=data)
 
-    def record_attempt(self, attempt: "Attempt") -> AttemptRecord:
+    def record_attempt(self, attempt: "AttemptRecorded") -> AttemptRecord:
         event = self._append(f"loop/{self.id}", "loop.attempt", attempt)
         self._take_in(event)
         return self.attempts[-1]
@@ -154,10 +160,10 @@ class Run:
     def note(self, kind: str, **data: object) -> None:
         self._take_in(self._append(f"loop/{self.id}", f"loop.{kind}", data))
 
-    def end(self, stop_reason: str, **result: "Unpack[Result]") -> None:
+    def end(self, stop_reason: str, **result: "Unpack[RunResult]") -> None:
         """A run may be resumed, and then ends again."""
         self.record_open_calls()
-        data: Ended = {"stop_reason": stop_reason, "result": result}
+        data: LoopRunEnded = {"stop_reason": stop_reason, "result": result}
         ended = self._append(_INDEX, "loop.ended", data)
         self.ended_at, self.stop_reason, self.result = ended.at, stop_reason, result
 
@@ -202,7 +208,7 @@ class Run:
             self.notes.append(cast("kinds.RunNote", note))
 
 
-def start(repo: str, session: str, loop: str, name: str, settings: "Settings") -> Run:
+def start(repo: str, session: str, loop: str, name: str, settings: "RunSettings") -> Run:
     settings = {**settings, "process": _this_process()}
     with store.writing() as db:
         for earlier in _listed(db, repo, session, None, None):

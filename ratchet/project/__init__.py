@@ -7,7 +7,7 @@ import shlex
 from typing import NamedTuple
 
 from ratchet.project import ecosystems, kinds, python
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 
 _DETECTORS = (python.commands, *ecosystems.DETECTORS)
 
@@ -27,7 +27,7 @@ class Project(NamedTuple):
         return [*self.lints, *self.type_checks, *self.tests]
 
 
-def detect(tree: Tree) -> Project:
+def detect(tree: ProjectFiles) -> Project:
     found = _commands(tree, "")
     if not found:  # Such as `backend/` and `frontend/`, with no manifest above them.
         tops = sorted({path.partition("/")[0] for path in tree.files if "/" in path})
@@ -44,12 +44,12 @@ def detect(tree: Tree) -> Project:
     return Project(tests, lints, type_checks, _source_paths(tree))
 
 
-def _commands(tree: Tree, folder: str) -> list[tuple[str, str]]:
+def _commands(tree: ProjectFiles, folder: str) -> list[tuple[str, str]]:
     found = [command for detector in _DETECTORS for command in detector(tree, folder)]
     covered = {kind for kind, _ in found}
     return found + [task for task in ecosystems.tasks(tree, folder) if task[0] not in covered]
 
 
-def _source_paths(tree: Tree) -> list[str]:
+def _source_paths(tree: ProjectFiles) -> list[str]:
     own = (path for path in tree.files if kinds.is_source(path) and kinds.is_core(path))
     return sorted({"".join(path.partition("/")[:2]) for path in own})

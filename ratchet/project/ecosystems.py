@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 
 Commands = Iterator[tuple[str, str]]
 
@@ -36,7 +36,7 @@ def is_type_check_task(name: str) -> bool:
     return name in _TASK_NAMES["types"]
 
 
-def _node_manager(tree: Tree, folder: str) -> str:
+def _node_manager(tree: ProjectFiles, folder: str) -> str:
     """Return the package manager that `package.json` names, or else the one whose lock is there."""
     declared = tree.table(f"{folder}package.json").get("packageManager")
     manager = str(declared).partition("@")[0]
@@ -48,7 +48,7 @@ def _node_manager(tree: Tree, folder: str) -> str:
     return "npm"
 
 
-def _node(tree: Tree, folder: str) -> Commands:
+def _node(tree: ProjectFiles, folder: str) -> Commands:
     manifest = f"{folder}package.json"
     if not tree.has(manifest):
         return
@@ -66,7 +66,7 @@ def _node(tree: Tree, folder: str) -> Commands:
             yield kind, f"{_NODE_EXEC[manager]} tsc --noEmit"
 
 
-def _rust(tree: Tree, folder: str) -> Commands:
+def _rust(tree: ProjectFiles, folder: str) -> Commands:
     manifest = f"{folder}Cargo.toml"
     if tree.has(manifest):
         scope = " --workspace" if "workspace" in tree.table(manifest) else ""
@@ -74,13 +74,13 @@ def _rust(tree: Tree, folder: str) -> Commands:
         yield "lint", f"cargo clippy{scope}"
 
 
-def _dotnet(tree: Tree, folder: str) -> Commands:
+def _dotnet(tree: ProjectFiles, folder: str) -> Commands:
     solutions = (path for path in tree.files if path.endswith((".sln", ".slnx")))
     if any(path.startswith(folder) and "/" not in path[len(folder) :] for path in solutions):
         yield "test", "dotnet test"
 
 
-def _implied(tree: Tree, folder: str) -> Commands:
+def _implied(tree: ProjectFiles, folder: str) -> Commands:
     for kind, choices in _IMPLIED:
         for names, command in choices.items():
             if tree.has(*(folder + name for name in names.split())):
@@ -88,7 +88,7 @@ def _implied(tree: Tree, folder: str) -> Commands:
                 break
 
 
-def tasks(tree: Tree, folder: str) -> Commands:
+def tasks(tree: ProjectFiles, folder: str) -> Commands:
     """Yield the targets of make or just that have a conventional name."""
     for manifest, runner in _TASK_RUNNERS.items():
         source = tree.read(folder + manifest)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ratchet.project import kinds
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 
 _MANIFESTS = (
     "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "Pipfile",
@@ -21,7 +21,7 @@ _OWN_SETTINGS = {
 }
 
 
-def commands(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
+def commands(tree: ProjectFiles, folder: str) -> Iterator[tuple[str, str]]:
     manifests = [folder + name for name in _MANIFESTS if tree.has(folder + name)]
     if folder and not manifests:
         return
@@ -56,7 +56,7 @@ def commands(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
         yield "types", f"{prefix}pyright"
 
 
-def _environment(tree: Tree, folder: str) -> str:
+def _environment(tree: ProjectFiles, folder: str) -> str:
     """Return the prefix that makes a tool run in the project's own environment."""
     for lock, manager in _MANAGERS.items():
         if tree.has(folder + lock):
@@ -72,7 +72,7 @@ def _environment(tree: Tree, folder: str) -> str:
     return ""
 
 
-def _test_files(tree: Tree, folder: str) -> list[str]:
+def _test_files(tree: ProjectFiles, folder: str) -> list[str]:
     return [
         path
         for path in tree.files
@@ -81,7 +81,7 @@ def _test_files(tree: Tree, folder: str) -> list[str]:
     ]
 
 
-def _runner(tree: Tree, folder: str, tests: list[str]) -> str:
+def _runner(tree: ProjectFiles, folder: str, tests: list[str]) -> str:
     """Return the runner that the tests were written for, in a project that declares none."""
     sample = "\n".join(map(tree.read, tests[:20]))
     if "unittest" not in sample or re.search(r"(?m)^(import pytest|def test_\w+\(\))", sample):

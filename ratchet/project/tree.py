@@ -14,7 +14,7 @@ from ratchet.vcs.checkout import Checkout
 _MANIFEST_BYTES = 1024 * 1024
 
 
-class Tree:
+class ProjectFiles:
     """Paths are relative to the root, with forward slashes. `files` are those that git tracks."""
 
     def __init__(self, checkout: Checkout) -> None:

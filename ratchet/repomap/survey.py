@@ -8,7 +8,7 @@ from ratchet import config
 from ratchet.errors import RatchetError
 from ratchet.files import text, wildcard
 from ratchet.project import kinds
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.repomap import FOLDER, headers, notes
 from ratchet.vcs.checkout import Checkout
 
@@ -23,7 +23,7 @@ _FRONT_FILES = (
 
 class Survey:
     def __init__(self, checkout: Checkout) -> None:
-        self.tree = Tree(checkout)
+        self.tree = ProjectFiles(checkout)
         self.settings = config.load(checkout.main)
         self._notes = notes.load(checkout)
         paths = self.tree.files

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 
 from ratchet.errors import RatchetError
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.scan import checks, facts, selection, strictness
 from ratchet.scan.cases import test_facts
 from ratchet.scan.exits import at_top_level as top_level_exits
@@ -44,7 +44,7 @@ def run(folder: str) -> Report:
         raise RatchetError(
             f"{os.path.abspath(folder)} is not in a git repo. Run `git init && git add .` there."
         )
-    tree = Tree(found)
+    tree = ProjectFiles(found)
     inner = os.path.relpath(os.path.realpath(folder), found.root).replace(os.sep, "/")
     prefix = "" if inner == "." else f"{inner}/"
     texts = {path: tree.read(path) for path in selection.files(tree, prefix)}

@@ -4,7 +4,7 @@ import re
 
 from ratchet.files import wildcard
 from ratchet.project import kinds
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.scan import languages
 
 _TEST = re.compile(r"(?:^|/)(?:spec/|test_[^/]*$)")
@@ -37,7 +37,7 @@ def is_script(path: str) -> bool:
     return not is_product(path) or bool(_SCRIPT.search(path))
 
 
-def files(tree: Tree, prefix: str) -> list[str]:
+def files(tree: ProjectFiles, prefix: str) -> list[str]:
     ignores = {folder: _ignore_patterns(tree, folder) for folder in ("", prefix)}
     return [
         path
@@ -50,7 +50,7 @@ def files(tree: Tree, prefix: str) -> list[str]:
     ]
 
 
-def _is_built(tree: Tree, path: str) -> bool:
+def _is_built(tree: ProjectFiles, path: str) -> bool:
     if kinds.is_foreign(path) or _BUILT.search(path):
         return True
     # Only at a package's root is `build/` output. Deeper, it is code about building.
@@ -62,7 +62,7 @@ def _is_built(tree: Tree, path: str) -> bool:
     return False
 
 
-def _ignore_patterns(tree: Tree, folder: str) -> list[str]:
+def _ignore_patterns(tree: ProjectFiles, folder: str) -> list[str]:
     lines = map(str.strip, tree.read(f"{folder}.ratchetignore").split("\n"))
     return [line for line in lines if line and not line.startswith("#")]
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ratchet.files import wildcard
 from ratchet.project import kinds
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.scan import tasks
 from ratchet.scan.languages import Language
 
@@ -57,7 +57,7 @@ def sets_up_a_checker(path: str) -> bool:
 class Checkers:
     """The settings in the scanned folder, under it or above it."""
 
-    def __init__(self, tree: Tree, prefix: str) -> None:
+    def __init__(self, tree: ProjectFiles, prefix: str) -> None:
         self._tree = tree
         self._prefix = prefix
 

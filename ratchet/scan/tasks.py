@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from ratchet.project import kinds
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 
 _RUNS_COMMANDS = re.compile(
     r"(?:^|/)(?:(?:GNUm|[Mm])akefile|\.?[Jj]ustfile|Taskfile\.ya?ml|tox\.(?:ini|toml)|noxfile\.py"
@@ -17,7 +17,7 @@ _TASK_TABLE = re.compile(r"(?ms)^\[tool\.[^\]\n]*(?:scripts|tasks|tox)[^\]\n]*\]
 _NO_RUN = re.compile(r"(?m)(?:(?<!\S)#|\b(?:echo|install|name:)\s)[^\n;&|]*")
 
 
-def commands(tree: Tree) -> str:
+def commands(tree: ProjectFiles) -> str:
     """Return the text of all of them."""
     found: list[str] = []
     for path in tree.files:

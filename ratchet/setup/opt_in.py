@@ -10,7 +10,7 @@ from ratchet.config.schema import Repo
 from ratchet.errors import RatchetError
 from ratchet.files import marks, text, user_files
 from ratchet.files.toml_edit import assignment
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout, git
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
@@ -116,7 +116,7 @@ def opt_in(repo: Checkout, *, force: bool, profile: str | None = None) -> OptedI
 
 
 def _content(repo: Checkout, profile: str | None) -> str:
-    tree = Tree(checkout.find(repo.main) or repo)
+    tree = ProjectFiles(checkout.find(repo.main) or repo)
     tests = checks.tests_as_command(checks.find(tree, on_malformed=lambda _: None))
     sources = project.detect(tree).source_paths
     return _CONFIG.format(

@@ -6,7 +6,7 @@ has that kind's keys. Under TYPE_CHECKING, `store.kinds` names each, as in `kind
 
 from ratchet import clock, lean
 from ratchet.store import fold, kinds, repos, tasks
-from ratchet.store.connection import Db, marks
+from ratchet.store.connection import Db, marks, sql_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,19 +141,25 @@ def about(
     every other kind.
     """
     known = (kind,) if kind else kinds.BY_SUBJECT.get(subject_type(subject), ())
-    # The plus keeps SQLite on the subject's index, which gives the events in order.
-    only_known = f"AND +kind IN ({marks(known)})" if known else ""
-    only_among = "" if among is None else f"AND id IN ({marks(among)})"
-    # Given places, SQLite would still walk the subject's index, and not go straight to each row.
-    table = "events" if among is None else "events NOT INDEXED"
+    table = "events"
+    where = "repo = ? AND subject = ? AND id > ? AND id <= ?"
+    filters: list[object] = []
+    if known:
+        # The plus keeps SQLite on the subject's index, which gives the events in order.
+        where += f" AND +kind IN ({marks(known)})"
+        filters += known
+    if among is not None:
+        # SQLite would still walk the subject's index, and not go straight to each row.
+        table += " NOT INDEXED"
+        where += f" AND id IN ({marks(among)})"
+        filters += among
     found: list[Event] = []
     for stretch in repos.stretches(db, repo):
         span = (max(after, stretch.after), stretch.until)
         rows = db.rows(
             f"SELECT id, at, repo, subject, kind, session, agent, data FROM {table} "
-            f"WHERE repo = ? AND subject = ? AND id > ? AND id <= ? {only_known} {only_among} "
-            "ORDER BY id DESC LIMIT ?",
-            (stretch.path, subject, *span, *known, *(among or ()), -1 if last is None else last),
+            f"WHERE {where} ORDER BY id DESC LIMIT ?",
+            (stretch.path, subject, *span, *filters, sql_limit(last)),
         )
         found += [_as_of_now(from_row(row), repo, stretch) for row in rows]
     found.sort(key=lambda event: event.id, reverse=True)
@@ -169,7 +175,7 @@ def _as_of_now(event: Event, repo: str, stretch: repos.Stretch) -> Event:
 
 
 def subjects_with(db: Db, repo: str, kind: str) -> list[str]:
-    """The subjects that have an event of this kind. It walks the whole log."""
+    """Return the subjects that have an event of this kind. This walks the whole log."""
     return db.column(
         f"SELECT subject FROM events WHERE kind = ? AND {repos.REPO_NOW} = ? "
         "GROUP BY subject ORDER BY min(id)",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from ratchet.store.catalogue.board import Changes, Created, Source
+    from ratchet.store.catalogue.board import Created, ImportSource, TaskFields
     from ratchet.store.connection import Db
     from ratchet.store.kinds import Event
 
@@ -82,7 +82,7 @@ def _created(db: "Db", event: "kinds.TaskCreated", task: int) -> None:
         _add_source(db, data["source"], task, is_closed=data["status"] in FINISHED)
 
 
-def _add_source(db: "Db", source: "Source", task: int, *, is_closed: bool) -> None:
+def _add_source(db: "Db", source: "ImportSource", task: int, *, is_closed: bool) -> None:
     tracker = (source["format"], source["origin"], source["place"])
     db.run(
         "INSERT INTO task_sources (task, closed_elsewhere, format, origin, place, id, fingerprint) "
@@ -103,7 +103,7 @@ def _edited(db: "Db", event: "kinds.TaskEdited", task: int) -> None:
     _add_parts(db, data, task)
 
 
-def _add_parts(db: "Db", data: "Created | Changes", task: int) -> None:
+def _add_parts(db: "Db", data: "Created | TaskFields", task: int) -> None:
     """Store what a task keeps outside its own row: its lists and its searchable text."""
     for n, item in enumerate(data.get("checklist", ()), 1):
         db.run(

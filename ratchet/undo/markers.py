@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    class Step(TypedDict):
+    class MarkedStep(TypedDict):
         """A call, a prompt or a session's start, in the checkout at `root`."""
 
         root: str
@@ -57,12 +57,12 @@ class Marker:
     def name(self) -> str:
         return ".".join([self.tree, self.session, self.agent, self.step, self.host_pid, self.state])
 
-    def read(self) -> "tuple[Step | None, int]":
+    def read(self) -> "tuple[MarkedStep | None, int]":
         """Return the step, or None if it is damaged, and the file's time in nanoseconds."""
         with open(home.path(FOLDER, self.name), "rb", buffering=0) as file:
             return lean.thaw(file.readall()), os.fstat(file.fileno()).st_mtime_ns
 
-    def step_if_there(self) -> "Step | None":
+    def step_if_there(self) -> "MarkedStep | None":
         try:
             return self.read()[0]
         except FileNotFoundError:
@@ -93,7 +93,7 @@ def key(text: str) -> str:
     return lean.fingerprint(text.encode(errors="replace"))
 
 
-def leave(step: "Step", state: str) -> None:
+def leave(step: "MarkedStep", state: str) -> None:
     host_pid = os.environ.get("CLAUDE_PID", "")
     if not host_pid.isdecimal():
         host_pid = ""

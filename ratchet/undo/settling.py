@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from ratchet.undo.markers import Step
+    from ratchet.undo.markers import MarkedStep
 
 
 def settle(root: str, *, wait: float = 30) -> None:
@@ -24,7 +24,7 @@ def settle(root: str, *, wait: float = 30) -> None:
             _settle(root, wait)
 
 
-def prepare(step: "Step", *, wait: float, whole: bool, files: Collection[str]) -> list[str]:
+def prepare(step: "MarkedStep", *, wait: float, whole: bool, files: Collection[str]) -> list[str]:
     """Make ready for a call: settle, and then save `files` and, if asked, the whole checkout.
 
     Returns those of the files that no checkpoint can hold.
@@ -65,7 +65,7 @@ def _settle(root: str, wait: float) -> None:
             marker.mark_seen()
 
 
-def _owed(root: str) -> "list[tuple[Marker, Step | None, int]]":
+def _owed(root: str) -> "list[tuple[Marker, MarkedStep | None, int]]":
     """Return each waiting marker with its step and when it was left, oldest first."""
     while True:
         try:

@@ -86,7 +86,7 @@ _CONTENT_GRACE_SECONDS = 7 * _DAY
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _DiskEntry:
     path: Path
     size: int
     changed: float
@@ -98,7 +98,7 @@ def prune(*, dry_run: bool) -> dict[str, int]:
     needed_content = in_use.content_hashes()
     doomed = {}
     for limit in LIMITS:
-        for entry in _over(limit):
+        for entry in _over_limit(limit):
             doomed[entry.path] = (_folder_name(entry.path, limit), entry.size)
     for name in backups.daily_names()[: -backups.KEPT_DAILY]:
         path = Path(home.path(backups.FOLDER, name))
@@ -117,7 +117,7 @@ def prune(*, dry_run: bool) -> dict[str, int]:
     return dict(sorted(freed.items()))
 
 
-def _over(limit: Limit) -> list[_Entry]:
+def _over_limit(limit: Limit) -> list[_DiskEntry]:
     entries = []
     for path in Path(limit.root()).glob(limit.pattern):
         # A link may lead to the user's own files.
@@ -142,10 +142,10 @@ def _over(limit: Limit) -> list[_Entry]:
     return [entry for entry in over if entry.path not in spared]
 
 
-def _measure(path: Path) -> _Entry:
+def _measure(path: Path) -> _DiskEntry:
     status = path.stat()
     if not path.is_dir():
-        return _Entry(path, status.st_size, status.st_mtime)
+        return _DiskEntry(path, status.st_size, status.st_mtime)
     size, changed = 0, status.st_mtime
     for folder, _, names in os.walk(path):
         for name in names:
@@ -153,7 +153,7 @@ def _measure(path: Path) -> _Entry:
                 status = os.lstat(os.path.join(folder, name))
                 size += status.st_size
                 changed = max(changed, status.st_mtime)
-    return _Entry(path, size, changed)
+    return _DiskEntry(path, size, changed)
 
 
 def _folder_name(path: Path, limit: Limit) -> str:

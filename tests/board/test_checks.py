@@ -6,7 +6,7 @@ import pytest
 
 from ratchet.board import checks
 from ratchet.board.checks.lines import MalformedGates
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout
 from tests.support.run import ok
 
@@ -23,7 +23,7 @@ GATES = """\
 
 
 def found(repo, **options):
-    tree = Tree(checkout.find(str(repo.path)))
+    tree = ProjectFiles(checkout.find(str(repo.path)))
     return [(check.kind, check.command) for check in checks.find(tree, **options)]
 
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from ratchet import project
 from ratchet.board.checks import lines, table
 from ratchet.board.checks.lines import FILE, MalformedGates
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 
 Kind = Literal["lint", "types", "test", "other"]
 
@@ -34,7 +34,7 @@ class Check(NamedTuple):
 
 
 def find(
-    tree: Tree,
+    tree: ProjectFiles,
     *,
     test_command: str | None = None,
     on_malformed: Callable[[MalformedGates], object] | None = None,
@@ -65,7 +65,7 @@ def from_gates(source: str) -> list[Check]:
     return [Check(gate.name, _kind(gate.name), gate.command) for gate in gates if not gate.is_todo]
 
 
-def detect(tree: Tree) -> list[Check]:
+def detect(tree: ProjectFiles) -> list[Check]:
     """Return the checks that the project's manifests imply, the quickest kinds first."""
     found = project.detect(tree)
     by_kind: dict[Kind, list[str]] = {
@@ -96,7 +96,7 @@ def _grouped(command: str) -> str:
     return command
 
 
-def _declared(tree: Tree) -> list[Check] | None:
+def _declared(tree: ProjectFiles) -> list[Check] | None:
     """Return the checks in the checkout's `GATES.md`; None if it has no such file."""
     if not tree.has(FILE):
         return None

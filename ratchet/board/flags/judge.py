@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ratchet.board import checks as repo_checks
 from ratchet.board.flags import model, runner_changes, weakening
 from ratchet.board.flags.model import Edit, Flag
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs.checkout import Checkout
 
 
@@ -26,5 +26,5 @@ def flags(
 
 def check_commands(checkout: Checkout) -> list[str]:
     """Return the commands of a checkout's checks. A malformed GATES.md is reported elsewhere."""
-    found = repo_checks.find(Tree(checkout), on_malformed=lambda error: None)
+    found = repo_checks.find(ProjectFiles(checkout), on_malformed=lambda error: None)
     return [check.command for check in found]

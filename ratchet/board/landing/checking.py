@@ -12,7 +12,7 @@ from ratchet.board.run_logs import GateLog, ProofLog
 from ratchet.board.runner import Origin, Runner
 from ratchet.board.worktrees import removal, scratch
 from ratchet.board.worktrees.preparation import SetupFailed
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.proof import NOT_FOUND, Proof
 from ratchet.store.tasks import Task
 from ratchet.vcs import checkout, git
@@ -45,7 +45,7 @@ def checks_in(root: str) -> RepoChecks:
     found = checkout.find(root)
     assert found, "Only checkouts are checked."
     try:
-        tree = Tree(found)
+        tree = ProjectFiles(found)
         return RepoChecks(checks.find(tree), are_detected=not tree.has(FILE))
     except MalformedGates as error:
         return RepoChecks([], Failure(FILE, "it cannot be followed", str(error)))

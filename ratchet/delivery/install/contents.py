@@ -9,7 +9,7 @@ from ratchet.delivery.install import template, workflows
 from ratchet.delivery.install.manifest import Manifest
 from ratchet.delivery.install.places import FileSource, Obstructed
 from ratchet.files import wildcard
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.setup import skills
 from ratchet.vcs.checkout import Checkout
 
@@ -85,7 +85,7 @@ def _skills(chosen: Manifest) -> dict[str, str]:
 
 
 def _gate_rows(repo: Checkout) -> str:
-    found = checks.detect(Tree(repo))
+    found = checks.detect(ProjectFiles(repo))
     rows = []
     for kind in _TO_DO:
         commands = [check.command for check in found if check.kind == kind]

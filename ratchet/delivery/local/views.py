@@ -12,7 +12,7 @@ from ratchet.store.tasks import Task
 
 if TYPE_CHECKING:
     from ratchet.store import kinds
-    from ratchet.store.catalogue.board import Moved
+    from ratchet.store.catalogue.board import StatusChanged
     from ratchet.store.catalogue.delivery import AttemptEnded
 
 # What the board stores with a record for its own use.
@@ -96,7 +96,7 @@ def records(log: list[Event]) -> list[Record]:
     return found
 
 
-def _takes_back(move: "Moved", session: str | None) -> bool:
+def _takes_back(move: "StatusChanged", session: str | None) -> bool:
     """Return whether a move resumes the work that this session lost."""
     if "taken_back_from" in move:
         return move["taken_back_from"] == session
@@ -104,7 +104,7 @@ def _takes_back(move: "Moved", session: str | None) -> bool:
     return move.get("why") == f"taken back from session {session}"
 
 
-def _ended_attempt(earlier: list[Record], move: "Moved") -> "AttemptEnded":
+def _ended_attempt(earlier: list[Record], move: "StatusChanged") -> "AttemptEnded":
     """Return the attempt that ends when the board puts a claimed task back."""
     attempt: AttemptEnded = {
         "attempt": len(model.attempts_in(earlier)) + 1,

@@ -12,7 +12,7 @@ from ratchet.store import Db, tasks
 from ratchet.store.tasks import Task
 
 if TYPE_CHECKING:
-    from ratchet.store.catalogue.board import Changes, ChecklistItem
+    from ratchet.store.catalogue.board import ChecklistItem, TaskFields
 
 _STATUSES = {
     "draft": "backlog",
@@ -40,7 +40,7 @@ def rewrite(db: Db, caller: Caller, task: Task, wanted: Draft) -> None:
     """A criterion whose words are unchanged keeps its proof and its tick."""
     for earlier in wanted.after:
         caller.task(db, earlier)
-    changes: Changes = {}
+    changes: TaskFields = {}
     if wanted.title != task.title:
         changes["title"] = wanted.title
     if wanted.body != task.body:

@@ -14,8 +14,8 @@ from ratchet.loops.engine import Engine, Limits, Watch, starting
 from ratchet.loops.evolve.steps import EvolveLoop, EvolvePlan, record_verdict
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace
-from ratchet.project.tree import Tree
-from ratchet.store.catalogue.loops import Settings, VerdictCopy
+from ratchet.project.tree import ProjectFiles
+from ratchet.store.catalogue.loops import RunSettings, VerdictCopy
 from ratchet.vcs import git
 from ratchet.worker import Worker
 
@@ -61,7 +61,7 @@ def run(
         as_read = Path(root, plan.target).read_bytes()
         base = space.commit_files(_as_it_stands(space, caller), {plan.target: as_read}, "Target")
         gate_commands = _passing_gates(space, base, plan, limits, warn)
-        settings: Settings = {
+        settings: RunSettings = {
             "target": plan.target,
             "goal": plan.goal,
             "mode": plan.mode,
@@ -95,7 +95,9 @@ def run(
 
 def repo_tests(caller: Caller) -> str:
     """Return the command that runs the repo's tests, as a hint for `--test`; empty if none does."""
-    return checks.tests_as_command(checks.find(Tree(caller.checkout), on_malformed=lambda _: None))
+    return checks.tests_as_command(
+        checks.find(ProjectFiles(caller.checkout), on_malformed=lambda _: None)
+    )
 
 
 def _passing_gates(

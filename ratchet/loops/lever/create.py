@@ -16,7 +16,7 @@ from ratchet.loops.lever.brief import Brief
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 from ratchet.loops.lever.place import BRIEF, LABELS, SCORER, Place
 from ratchet.project import command_words
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout
 
 OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
@@ -65,7 +65,7 @@ def missing_checks(place: Place, wanted: Brief, warn: Callable[[str], object]) -
     found = checkout.find(str(place.root))
     if not found:
         return []
-    listed = checks.find(Tree(found), on_malformed=lambda error: warn(str(error)))
+    listed = checks.find(ProjectFiles(found), on_malformed=lambda error: warn(str(error)))
     present = set(map(constraints.parse, wanted.constraints))
     return [f"check: {each.command}" for each in listed if ("check", each.command) not in present]
 

@@ -38,7 +38,7 @@ class Standing:
     """How many samples the baseline had."""
 
     @classmethod
-    def of(cls, stored: "payloads.Standing") -> "Standing":
+    def of(cls, stored: "payloads.LeverStanding") -> "Standing":
         """Read it from an event, to which a later version may have added keys."""
         return cls(
             stored["content"],
@@ -49,7 +49,7 @@ class Standing:
             stored["readings"],
         )
 
-    def as_stored(self) -> "payloads.Standing":
+    def as_stored(self) -> "payloads.LeverStanding":
         return {
             "content": self.content,
             "watermark": self.watermark,

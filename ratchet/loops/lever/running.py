@@ -15,7 +15,7 @@ from ratchet.loops.lever.place import Place
 from ratchet.loops.lever.scorer import NoScore
 from ratchet.loops.runs import FINISHED, INTERRUPTED, NOT_STARTED, AttemptRecord, Run
 from ratchet.process import terminable
-from ratchet.store.catalogue.loops import Settings
+from ratchet.store.catalogue.loops import RunSettings
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def pause(place: Place) -> None:
     run.note("pause")
 
 
-def _options_of(stored: Settings) -> LeverOptions:
+def _options_of(stored: RunSettings) -> LeverOptions:
     """Return the options that a run was started with."""
     return LeverOptions(
         iterations=stored["iterations"],
@@ -114,7 +114,7 @@ def _prepare(
     assert options
     configured = configured.under(asdict(options))
     chosen = configured.choose_worker(single_file=True)
-    facts: Settings = {
+    facts: RunSettings = {
         "iterations": options.iterations,
         "samples": options.samples,
         "min_delta": options.min_delta,

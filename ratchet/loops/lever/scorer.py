@@ -21,7 +21,7 @@ from ratchet.loops.lever.place import BRIEF, SCORER, Place
 from ratchet.loops.runs import PAUSED, Run
 from ratchet.loops.scratch import Scratch
 from ratchet.loops.waiting import Waiter
-from ratchet.store.catalogue.loops import Settings
+from ratchet.store.catalogue.loops import RunSettings
 from ratchet.worker.rate_limits import RateLimit
 
 _KEPT_BYTES = 64 * 1024
@@ -65,7 +65,7 @@ def files(place: Place, lever: str) -> list[str]:
     return sorted({*beside, *place.files_named_in(code)} - {lever})
 
 
-def fingerprint(place: Place, names: Sequence[str], settings: Settings) -> str:
+def fingerprint(place: Place, names: Sequence[str], settings: RunSettings) -> str:
     digest = hashlib.sha256()
     for name in names:
         with open(place.root / name, "rb") as file:

@@ -16,7 +16,7 @@ from ratchet.loops.torque import clicks
 from ratchet.loops.torque.baseline import Baseline
 from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import TorquePlan
-from ratchet.store.catalogue.loops import Settings
+from ratchet.store.catalogue.loops import RunSettings
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
@@ -48,7 +48,7 @@ def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline
         "harden": plan.harden or not baseline.test_command,
     }
     branch = checkout.branch() if plan.destination == "checkout" else None
-    settings: Settings = {
+    settings: RunSettings = {
         "path": plan.target.path,
         "description": plan.target.description,
         "agent": plan.worker.name,

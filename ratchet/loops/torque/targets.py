@@ -10,7 +10,7 @@ from ratchet import project, scan
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import settings
-from ratchet.project.tree import Tree
+from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import git
 from ratchet.vcs.checkout import Checkout
 
@@ -90,7 +90,7 @@ def choose(
 
 
 def _detect(checkout: Checkout) -> str:
-    sources = project.detect(Tree(checkout)).source_paths
+    sources = project.detect(ProjectFiles(checkout)).source_paths
     path = sources[0] if len(sources) == 1 else "src/" if "src/" in sources else "."
     is_folder = path.endswith("/")
     return (is_folder and _committed(checkout.root, f"{checkout.root}/{path}")) or "."

@@ -22,7 +22,7 @@ class CommandRun(TypedDict):
     seconds: float
 
 
-class Source(TypedDict):
+class ImportSource(TypedDict):
     """Where an imported task came from, with the `id` and the `status` that it had there.
 
     Tasks from one tracker share an `origin`, which is the number of the first to be imported.
@@ -49,10 +49,10 @@ class Created(TypedDict):
     parent: str | None
     after: list[str]
     checklist: list[ChecklistItem]
-    source: NotRequired[Source]
+    source: NotRequired[ImportSource]
 
 
-class Changes(TypedDict, total=False):
+class TaskFields(TypedDict, total=False):
     title: str
     body: str
     priority: int
@@ -63,7 +63,7 @@ class Changes(TypedDict, total=False):
 
 
 @kind("task.edited", "task", alive=True)
-class Edited(Changes):
+class Edited(TaskFields):
     """It has the whole new value of each field that changed."""
 
     text: str
@@ -105,7 +105,7 @@ _Move = TypedDict("_Move", {"from": str, "to": str})
 
 
 @kind("task.status", "task", alive=True)
-class Moved(_Move, MoveDetails):
+class StatusChanged(_Move, MoveDetails):
     """`returned_from` names a dead session that lost the task, and `taken_back_from` one whose
     work is resumed. `pass_on_base` are the proofs that also pass without the change,
     and `flags` the review flags that were open as the task went to review."""
@@ -214,7 +214,7 @@ class ProofRun(CommandRun):
 
 
 @kind("note", "task", alive=True)
-class Note(TypedDict):
+class NoteAdded(TypedDict):
     """`automatic` marks a note that ratchet wrote, and `by_owner` one that is feedback."""
 
     text: str
@@ -223,5 +223,5 @@ class Note(TypedDict):
 
 
 @kind("handoff", "task", alive=True)
-class Handoff(TypedDict):
+class HandedOff(TypedDict):
     text: str

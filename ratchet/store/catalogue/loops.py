@@ -24,7 +24,7 @@ class ScanSummary(TypedDict):
     finding_count: int
 
 
-class Settings(TypedDict, total=False):
+class RunSettings(TypedDict, total=False):
     """What a run was started with. Each loop has its own keys, and these first three."""
 
     agent: str
@@ -84,7 +84,7 @@ class VerdictCopy(TypedDict):
     nextEdge: str | None
 
 
-class Result(TypedDict, total=False):
+class RunResult(TypedDict, total=False):
     """What a run ended with. Each loop has its own keys."""
 
     patch: str | None
@@ -105,7 +105,7 @@ class LoopRunStarted(TypedDict):
 
     loop: str
     name: str
-    settings: Settings
+    settings: RunSettings
 
 
 @kind("loop.resumed", "loops", "run", common=LoopKeys)
@@ -114,9 +114,9 @@ class Resumed(TypedDict):
 
 
 @kind("loop.ended", "loops", common=LoopKeys)
-class Ended(TypedDict):
+class LoopRunEnded(TypedDict):
     stop_reason: str
-    result: Result
+    result: RunResult
 
 
 class Spent(TypedDict):
@@ -156,7 +156,7 @@ class AttemptFacts(_Extras, total=False):
 
 
 @kind("loop.attempt", "run", common=LoopKeys)
-class Attempt(Spent, _Extras):
+class AttemptRecorded(Spent, _Extras):
     number: int
     candidate: int
     agent: str
