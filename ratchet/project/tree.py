@@ -82,5 +82,8 @@ class ProjectFiles:
         return self._is_direct[folder]
 
 
+Tree = ProjectFiles  # Its name in release 0.1.0.
+
+
 def _is_env(path: str) -> bool:
     return path.rpartition("/")[2].lower().startswith(".env")
