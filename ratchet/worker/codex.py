@@ -27,10 +27,10 @@ class _Event(msgspec.Struct):
     error: _Item | None = None
 
 
-class _Config(msgspec.Struct):
+class _CodexConfig(msgspec.Struct):
     model: str | None = None
     profile: str = ""
-    profiles: dict[str, "_Config"] = {}
+    profiles: dict[str, "_CodexConfig"] = {}
 
 
 def worker(executable: str, model: str | None) -> Worker:
@@ -64,7 +64,7 @@ def worker(executable: str, model: str | None) -> Worker:
 def configured_model() -> str | None:
     """Return the model that Codex's own config chooses, or None if it leaves that to Codex."""
     try:
-        chosen = msgspec.convert(read_config(), _Config)
+        chosen = msgspec.convert(read_config(), _CodexConfig)
     except (OSError, RatchetError, msgspec.ValidationError):
         return None  # Codex says what is wrong with its config when it starts.
     return chosen.profiles.get(chosen.profile, chosen).model or chosen.model
