@@ -61,12 +61,7 @@ def test_the_picture_fits_and_shows_a_title_as_text(width, monkeypatch, capsys):
 def test_watching_prints_each_change_until_interrupted():
     new()
     argv = [ROOT / "bin" / "ratchet", "board", "--watch", "--json"]
-    # A test run in the background inherits an ignored SIGINT.
-    with subprocess.Popen(
-        argv,
-        stdout=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as watcher:
+    with subprocess.Popen(argv, stdout=subprocess.PIPE) as watcher:
         try:
             before = json.loads(watcher.stdout.readline())
             new()

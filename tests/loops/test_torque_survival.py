@@ -41,7 +41,6 @@ def test_an_ended_run_loses_nothing_and_the_next_one_clears_up(repo, scratch, en
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as run:
         try:
             eventually(child_file.exists)

@@ -40,6 +40,7 @@ def test_the_log_cannot_be_rewritten(repo, statement):
 def test_a_replay_gives_the_same_rows(repo, monkeypatch):
     live_a_day(repo)
     new("Planned", "--body", "<!-- plan-id: port -->")
+    ok("task", "import", repo.write("TODO.md", "- [ ] Imported\n"))
     with store.writing() as db:
         where = {"repo": str(repo.path), "session": "s"}
         events.append(db, subject="T-0001", kind="delivery.submission", data={}, **where)
