@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 # ToolSearch loads the board's MCP tools, and TaskStop ends a subagent or a job that still spends.
 _TOOLS = ("AskUserQuestion", "ToolSearch", "TaskStop")
+_MCP_SERVER = "mcp__torque"  # `ratchet install --mcp` registers the server as "torque".
 _MCP_TOOLS = ("workspace_open", "task_handoff", "task_note", "task_ask", "task_show", "task_list")
 _RATCHET_COMMANDS = (
     "task handoff", "task note", "task ask", "task status", "task show", "task list", "status",
@@ -25,7 +26,8 @@ def is_handoff(call: "Call") -> bool:
     """Return whether all that a call does is hand off, commit, or ask the owner."""
     if call.tool.startswith("mcp__"):
         server, _, tool = call.tool.rpartition("__")
-        return "ratchet" in server and tool.replace(".", "_") in _MCP_TOOLS
+        is_ours = server == _MCP_SERVER or "ratchet" in server
+        return is_ours and tool.replace(".", "_") in _MCP_TOOLS
     if not call.runs:
         return call.tool in _TOOLS
     if call.remote_runs:

@@ -7,6 +7,7 @@ import pytest
 from ratchet import store
 from ratchet.board.caller import Caller
 from ratchet.hook import budget_check, dispatch
+from ratchet.setup import mcp_server
 from ratchet.vcs import checkout
 from tests.support import transcript
 from tests.support.board import at, new, refused, sql, task
@@ -129,6 +130,8 @@ def test_only_a_handoff_runs_unasked(agent):
         "AskUserQuestion": "",
         "mcp__plugin_ratchet_board__task_handoff": "",
         "mcp__plugin_ratchet_board__task_claim": "ask",
+        f"mcp__{mcp_server.NAME}__task_handoff": "",
+        f"mcp__{mcp_server.NAME}__task_claim": "ask",
         "mcp__tracker__task_note": "ask",
         "Agent": "ask",
         "Glob": "ask",
