@@ -130,9 +130,21 @@ def test_a_claim_that_is_not_its_own_is_escalated_and_left(herd):
     herd.plan("a", "b")
     herd.script(1, "RATCHET_OWNER=stranger; claim; exit 1")
     herd.script(2, "RATCHET_OWNER=herd-elsewhere-2; claim; exit 1")
-    herd.run("--issues", "1,2")
-    assert [herd.desk.state(1), herd.desk.state(2)] == ["in-progress"] * 2
+    for number in (1, 2):  # Apart, or one's poll could sweep the other's dead claim.
+        herd.run("--issue", number)
+        assert herd.desk.state(number) == "in-progress"
     assert ["held by stranger" in each for each in herd.escalations()] == [True]
+
+
+def test_a_worker_that_claims_under_another_id_is_not_started_without_end(herd):
+    herd.configure(reworkCap=0)
+    herd.plan("a")
+    herd.script(1, "RATCHET_OWNER=stranger; claim; exit 1")
+    herd.run("--issue", 1)
+    ratchet("deliver", "requeue", "--issue", 1, "--owner", "stranger", "--reason", "Gone")
+    herd.run("--once")
+    assert len(herd.launches()) == 1
+    assert "reworkCap is reached" in herd.escalations()[-1]
 
 
 def test_what_is_wrong_on_github_is_escalated_once(github):

@@ -63,6 +63,9 @@ class ItemJudge:
         self._claims = claims_by(track.owner, records)
         self._holder = model.holder(records)
         self._attempts = model.attempts_in(records)
+        self._was_held_meanwhile = any(
+            record.kind == "claim" and record.at >= track.worker.started_at for record in records
+        )
         self._retry = f"run `ratchet herd run --issue {item.number}`"
 
     @property
@@ -142,9 +145,13 @@ class ItemJudge:
         return self._give_up("clean-exit", what, requeue)
 
     def _again(self, kind: Launch, *, requeue: bool = False) -> Step:
-        """A worker that never claimed counts against its adapter instead."""
+        """Start another worker, and count it unless the last never claimed or was not to blame.
+
+        One that never claimed counts against its adapter instead, but not if the item was claimed
+        under another id. That must count here, or a worker that does so is started without end.
+        """
         worker = self._track.worker
-        if worker.is_blameless or not worker.claimed:
+        if worker.is_blameless or not (worker.claimed or self._was_held_meanwhile):
             return Step(Start(kind, self._track.retries, self._claims))
         return self._counted(Start(kind), requeue=requeue)
 
