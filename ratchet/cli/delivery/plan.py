@@ -8,7 +8,9 @@ from ratchet.cli import output
 from ratchet.cli.base import Group, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.delivery import backends
+from ratchet.delivery.arguments import item_number
 from ratchet.delivery.plans import ARCHIVE
+from ratchet.delivery.plans.adopting import adopt
 from ratchet.delivery.plans.archive import archive
 from ratchet.delivery.plans.sync import sync
 from ratchet.files.text import count
@@ -43,6 +45,32 @@ def sync_command(dry_run: bool) -> None:
         lines.append("A skipped item differs from its plan, but only unstarted ones are edited.")
     plans = [outcome.as_json() for outcome in report.outcomes]
     output.show(lines, {"dryRun": dry_run, "plans": plans, "warnings": report.warnings})
+
+
+@plan.command("adopt", example="ratchet plan adopt\nratchet plan adopt T-0003 T-0004")
+@click.argument("task_ids", metavar="[ID]...", nargs=-1)
+@json_option
+def adopt_command(task_ids: tuple[str, ...]) -> None:
+    """Write plan files for the board's tasks, so that a herd may take them.
+
+    With no ID, it writes one for each task that is ready or in the backlog and has no plan.
+    """
+    numbers = sorted(set(map(item_number, task_ids)))
+    caller = current_caller()
+    result = adopt(backends.of(caller), numbers)
+    for task_id, reason in result.skipped.items():
+        output.warn(f"skipped {task_id}: {reason}")
+    lines = output.table(result.written.items())
+    if result.written:
+        lines += [
+            f"Wrote {count(len(result.written), 'plan file')}. Read each, for it is all that an "
+            "agent is told. Delete those that you do not want worked on.",
+            f"Then commit them on {caller.config.repo.default_branch}, "
+            "and run `ratchet plan sync`.",
+        ]
+    else:
+        lines.append("No plan file was written.")
+    output.show(lines, result._asdict())
 
 
 @plan.command("archive", example="ratchet plan archive")

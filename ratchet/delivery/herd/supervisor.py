@@ -25,7 +25,9 @@ from ratchet.delivery.herd.work.judging import Start, Step
 from ratchet.delivery.herd.work.monitor import ItemMonitor
 from ratchet.delivery.herd.work.workers import Workers
 from ratchet.delivery.model import Item
+from ratchet.delivery.plans import adopting
 from ratchet.errors import RatchetError
+from ratchet.files import text
 from ratchet.worker import leftovers, rate_limits
 
 
@@ -190,7 +192,18 @@ class _Herd:
                 self._say(f"skipped {track.ref}: it was given up. {retry}.")
         is_held_up = self._limits.reached or self._waits.current()
         if not (self._dispatcher.launches or self._review.has_acted or is_held_up):
-            self._say("Nothing to start now. `ratchet status` says why.")
+            self._say(f"Nothing to start now. {self._idle_advice()}")
+
+    def _idle_advice(self) -> str:
+        planless = [item.ref for item in self._open.values() if adopting.can_adopt(item)]
+        if planless and self._backend.name == "local":
+            return (
+                f"A herd works only from plan files, and there is none for {text.some(planless)}. "
+                "Run `ratchet plan adopt` to write them."
+            )
+        if not self._open:
+            return "The queue is empty. Write a plan in plan/, then run `ratchet plan sync`."
+        return "`ratchet status` says why."
 
     def _require_an_adapter(self) -> None:
         obstacles = self._dispatcher.router.exhausted()

@@ -84,6 +84,11 @@ def split(text: str, known: Collection[str]) -> tuple[list[Field], int]:
     return fields, last
 
 
+def quoted(value: str) -> str:
+    """Return a value as it must be written to be read back unchanged."""
+    return "'" + value.replace("'", "''") + "'"
+
+
 def _without_comment(value: str) -> tuple[str, str]:
     for found in _QUOTE_OR_COMMENT.finditer(value):
         if found[1]:

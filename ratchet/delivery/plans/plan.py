@@ -33,6 +33,8 @@ class Plan(NamedTuple):
     locks: tuple[str, ...] = ()
     repaid_by: str | None = None
     retroactive_ok: bool = False
+    task: str | None = None
+    """The id of the board's task that the plan was written for."""
 
     def says(self, key: str, message: str) -> str:
         return located(self.slug, self.lines.get(key, 1), message)
@@ -63,7 +65,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
     for key in ("title", "priority"):
         if key not in values:
             raise BadPlan(lines.get(key, 1), f"There is no {key}. Add `{key}: {_EXAMPLES[key]}`.")
-    if "estimated_lines" not in values:
+    if "estimated_lines" not in values and "task" not in values:
         warnings.append((1, f"There is no estimated_lines. Add one, from 0 to {MAX_LINES}."))
     if values.get("stub") and "repaid_by" not in values:
         raise BadPlan(lines["stub"], "A stub needs repaid_by. Name the plan that replaces it.")
@@ -86,6 +88,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
         locks=values.get("locks", ()),
         repaid_by=values["repaid_by"] if values.get("stub") else None,
         retroactive_ok=values.get("retroactive_ok", False),
+        task=values.get("task"),
     )
     return plan, [located(slug, line, message) for line, message in sorted(warnings)]
 
@@ -195,5 +198,6 @@ _READERS: dict[str, Callable[[Field], object]] = {
     "stub": lambda field: _choice(field, "true", "false") == "true",
     "repaid_by": lambda field: _slug(field, field.text),
     "retroactive_ok": lambda field: field.text.lower() not in ("false", "no"),
+    "task": lambda field: field.text.upper(),
 }
 _EXAMPLES = {"title": "Port the parser", "priority": "medium"}

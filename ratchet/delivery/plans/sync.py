@@ -53,6 +53,7 @@ class _Sync:
 
     def run(self) -> SyncReport:
         plans = self.folder.plans
+        unmatched = self._adopt_tasks()
         new = [plan for plan in plans.values() if plan.slug not in self.items]
         existing = ExistingWork(self.backend)
         for plan in new:
@@ -70,7 +71,23 @@ class _Sync:
             actions[slug] = self._update(plans[slug], holders[slug])
         actions |= {plan.slug: "created" for plan in new}
         outcomes = [PlanResult(slug, action, self.items[slug]) for slug, action in actions.items()]
-        return SyncReport(outcomes, [*self.folder.warnings, *self._warnings()])
+        return SyncReport(outcomes, [*self.folder.warnings, *unmatched, *self._warnings()])
+
+    def _adopt_tasks(self) -> list[str]:
+        """Give each new plan the task that it names. Return a warning for each that gets none."""
+        planless = {item.ref: item for item in self.everything if not item.slug}
+        warnings = []
+        for plan in self.folder.plans.values():
+            if plan.slug in self.items or not plan.task:
+                continue
+            item = planless.get(plan.task)
+            # On a colleague's board the same id is another task, which must not be overwritten.
+            if item and item.title.split() == plan.title.split():
+                self.items[plan.slug] = planless.pop(plan.task)
+            else:
+                problem = f"There is no {plan.task} with this title, so the plan gets a new item."
+                warnings.append(plan.says("task", problem))
+        return warnings
 
     def _create(self, words: Wording) -> Item:
         if not self.dry_run:

@@ -32,13 +32,16 @@ def objections(backend: Backend, items: Sequence[Item]) -> dict[int, str]:
         copies[other.slug].append(other)
 
     main = backend.caller.config.repo.default_branch
+    write_one = "Write one"
+    if backend.name == "local":
+        write_one += " with `ratchet plan adopt`"
     found = {}
     for item in items:
         slug = slugs[item.number]
         others = [other.ref for other in copies[slug] if other.number != item.number]
         reason: str | None
         if not slug:
-            reason = f"{item.ref} has no plan file. Write one, or work on the item by hand."
+            reason = f"{item.ref} has no plan file. {write_one}, or work on the item by hand."
         elif others:
             reason = (
                 f"{item.ref} shares the slug {slug} with {text.some(others)}. "
