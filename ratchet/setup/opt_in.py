@@ -20,7 +20,7 @@ _CONFIG = """\
 [repo]
 # The branch that work is merged into.
 {default_branch}
-# Agents edit in worktrees under this folder, not in the main checkout.
+# The folder in which tasks get their own git worktrees.
 {worktrees_dir}
 
 [loop]

@@ -1,9 +1,11 @@
 import json
+import os
 import re
+import subprocess
 
 import pytest
 
-from tests.support.run import hook, ok, ratchet
+from tests.support.run import ROOT, hook, ok, ratchet
 
 RULE = """[[guardrails.rules]]
 name = "no-curl"
@@ -143,3 +145,19 @@ def test_another_profile_can_be_tried_without_changing_the_repo(repo, scratch):
         "1 of 3 sessions would be stopped at least once under the standard profile",
         "env-files  1 in 1 session",
     ]
+
+
+def test_only_a_terminal_is_told_that_a_call_is_allowed(repo):
+    arguments = ["guardrails", "test", "Bash", '{"command": "ls"}']
+    assert ok(*arguments).out == ""
+    screen, terminal = os.openpty()
+    subprocess.run([ROOT / "bin" / "ratchet", *arguments], stdout=terminal, check=True, timeout=60)
+    os.set_blocking(screen, False)
+    assert os.read(screen, 1024).strip() == b"allow: no rule objects"
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_the_owner_is_sent_to_a_terminal_which_counts_in_every_host(repo):
+    said = ratchet("guardrails", "test", "Bash", '{"command": "ratchet task answer 1 yes"}').out
+    assert said.endswith("Ask the owner to do it in their own terminal.\n")

@@ -193,3 +193,8 @@ def test_a_new_claude_md_does_not_hide_agents_md(fresh):
     fresh.write("AGENTS.md", "rules\n")
     ok("init")
     assert (fresh.path / "CLAUDE.md").read_text().startswith(f"@AGENTS.md\n\n{MARK}")
+
+
+def test_init_says_to_commit_and_promises_nothing_that_standard_does_not_enforce(fresh):
+    assert "Commit the new files" in ok("init", "--profile", "standard").err
+    assert "not in the main checkout" not in (fresh.path / "ratchet.toml").read_text()

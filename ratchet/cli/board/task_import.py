@@ -12,6 +12,11 @@ from ratchet.cli.board import task_text
 from ratchet.cli.caller import current_caller
 from ratchet.files import text
 
+_BACKLOG_ADVICE = (
+    "Agents pick only ready tasks. To offer them one from the backlog, run "
+    "`ratchet task status ID ready`. To prepare them all for a herd, run `ratchet plan adopt`."
+)
+
 
 @click.command(
     "import",
@@ -48,6 +53,9 @@ def import_tasks(path: str, format_name: str | None, dry_run: bool) -> None:
     if is_plain or not flag("json"):
         for warning in result.warnings:
             output.warn(warning)
+    has_backlog = any(task.status == "backlog" for task in result.created)
+    if has_backlog and not (dry_run or is_plain or flag("json")):
+        output.warn(_BACKLOG_ADVICE)
 
 
 def _summary(result: arrival.ImportResult, dry_run: bool) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from typing import Any
 
 import click
@@ -20,6 +21,7 @@ from ratchet.shell import UNKNOWN, ProgramRun, paths
 from ratchet.vcs import checkout
 
 EXIT_BLOCKED = 2
+_ALLOWED = "allow: no rule objects"
 _EXAMPLES_PER_RULE = 5
 
 _agent_option = click.option(
@@ -53,7 +55,9 @@ def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
     except (ValueError, RecursionError) as error:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
         raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
-    output.show(verdict.line if verdict else "", _verdict_json(verdict))
+    # Scripts take silence to mean that the call is allowed.
+    allowed = _ALLOWED if sys.stdout.isatty() else ""
+    output.show(verdict.line if verdict else allowed, _verdict_json(verdict))
     _warn_of_mistakes(call)
     return EXIT_BLOCKED if verdict and verdict.action in (BLOCK, ASK) else 0
 
@@ -79,7 +83,7 @@ def explain(command: str, powershell: bool, agent: str, profile: str | None) -> 
             tree = "  (recursive)" if touch["recursive"] else ""
             lines.append(one_line(f"    {touch['verb']:7} {touch['path']}{tree}"))
     said = [f"{verdict.action}: {verdict.line}" for verdict in verdicts]
-    lines += said or ["allow: no rule objects"]
+    lines += said or [_ALLOWED]
     output.show(lines, {"commands": runs, "verdicts": [_verdict_json(v) for v in verdicts]})
     _warn_of_mistakes(call)
 

@@ -75,6 +75,7 @@ def init(
         output.show(opt_in.ENFORCED[profile])
     if written.instructions:
         output.warn(f"added a note on subagents to {written.instructions}")
+    output.warn("The rules apply at once, in worktrees too. Commit the new files to share them.")
     with contextlib.suppress(OSError):
         _mention_tasks(Path(repo.root))
     # The repo has opted in by now, and `doctor` reports settings that cannot be read.

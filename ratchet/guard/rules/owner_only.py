@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from ratchet.guard.call import Objections
     from ratchet.shell import ProgramRun
 
-_INSTEAD = "Ask the owner to do it, in their own terminal or as a `!` command."
+# A `!` command would do in some hosts, but only a terminal counts as the owner's in all of them.
+_INSTEAD = "Ask the owner to do it in their own terminal."
 _UNDO = (
     "This undo may take back more than your own work, so the owner decides. "
     "`ratchet undo --path FILE` restores a file that you name, and `--dry-run` only looks."

@@ -288,3 +288,11 @@ def test_a_promoted_backlog_draft_is_the_same_task(repo):
     (repo.path / "backlog/drafts/draft-1 - a.md").unlink()
     backlog_task(repo, "tasks/task-7 - a", "id: task-7\ntitle: An idea")
     assert counts("backlog") == (0, 1)
+
+
+def test_an_import_into_the_backlog_says_how_work_on_it_starts(repo):
+    repo.write("TODO.md", "- [ ] Port the lexer\n")
+    assert ok("task", "import", "TODO.md", "--dry-run").err == ""
+    advice = ok("task", "import", "TODO.md").err
+    assert "`ratchet task status ID ready`" in advice
+    assert "`ratchet plan adopt`" in advice

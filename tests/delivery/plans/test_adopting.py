@@ -26,7 +26,7 @@ def adopt(*ids):
 
 
 def test_adopted_tasks_keep_what_they_had_and_are_trusted_once_on_main(desk):
-    title = "Don't split \"a, b\": see #12"
+    title = 'Don\'t split "a, b": see #12'
     new(title, "-c", "tests green", "--proof", "1=true", "--tag", "bug")
     new("解析", "--after", "1")
     new("Both", "--body", "## Acceptance criteria\n\n- [ ] in the body", "-c", "on the list")
