@@ -117,7 +117,7 @@ BEFORE = {
         "ratchet task new": one_gate,
         "ratchet task check": lambda repo: worktree(repo, "T-0001").commit({"parser.py": ""}),
     },
-    "herd.md": {"ratchet plan adopt": lambda repo: new("Port the lexer")},
+    "herd.md": {"ratchet plan adopt": lambda repo: (one_gate(repo), new("Port the lexer"))},
     "database.md": {
         "rm -f": lambda repo: (ok("db", "migrate"), ok("db", "backup", "ratchet-copy.db")),
         "ratchet db verify": damaged,

@@ -7,14 +7,14 @@ from ratchet.board.caller import Caller
 from ratchet.board.checks import limits, lines, table
 from ratchet.board.checks.lines import FILE, MalformedGates
 from ratchet.delivery.gates import size
-from ratchet.delivery.gates.base import Base
+from ratchet.delivery.gates.base import Base, read_at
 from ratchet.delivery.gates.report import GateReport, GateResult
 from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError
 from ratchet.vcs import checkout, content
 from ratchet.vcs.checkout import CONFIG_NAME
 
-__all__ = ["FILE", "GateReport", "GateResult", "check", "of_checkout", "parse"]
+__all__ = ["FILE", "GateReport", "GateResult", "check", "of_checkout", "parse", "require_passable"]
 
 
 def parse(source: str) -> tuple[list[table.Gate], limits.SizeLimits]:
@@ -70,6 +70,22 @@ def of_checkout(root: str) -> tuple[list[table.Gate], limits.SizeLimits]:
     if not path.is_file():
         raise MalformedGates(f"There is no {path}. Write one, or run `ratchet deliver init`.")
     return parse(lines.decoded(path.read_bytes()))
+
+
+def require_passable(caller: Caller, main_commit: str) -> None:
+    """Refuse if no change at all could pass the gates on the default branch."""
+    main = caller.config.repo.default_branch
+    problem = "Workers could not submit their changes, because"
+    source = read_at(caller.checkout, main_commit, FILE)
+    if source is None:
+        raise RatchetError(
+            f"{problem} {main} has no {FILE}. Run `ratchet deliver init` to write one, "
+            f"check it with `ratchet gates`, and commit it on {main}."
+        )
+    try:
+        parse(source)
+    except MalformedGates as error:
+        raise RatchetError(f"{problem} {main}'s {FILE} is not usable. {error}") from None
 
 
 def _of_base(base: Base) -> tuple[list[table.Gate], limits.SizeLimits]:

@@ -31,28 +31,29 @@ class Base:
             )
 
     def read(self, path: str) -> str | None:
-        return self._read(self.tip, path)
+        return read_at(self._checkout, self.tip, path)
 
     def is_edited(self, path: str, versions: list[str]) -> bool:
         """Whether any of these versions of the change has another text for the file."""
-        was = self._read(self.fork, path)
-        return any(self._read(version, path) != was for version in versions)
+        was = read_at(self._checkout, self.fork, path)
+        return any(read_at(self._checkout, version, path) != was for version in versions)
 
     def config(self) -> config.Config:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, CONFIG_NAME).write_bytes((self.read(CONFIG_NAME) or "").encode())
             return config.read(folder)
 
-    def _read(self, version: str, path: str) -> str | None:
-        """A link is followed within that same version, never into the working tree."""
-        asking = ("cat-file", "--batch", "--follow-symlinks")
-        answer = content.ask(self._checkout, *asking, stdin=f"{version}:{path}\n".encode())
-        header, _, data = answer.checked().stdout.partition(b"\n")
-        if b" blob " not in header:
-            return None
-        if path == FILE:
-            return decoded(data[:-1])
-        return text.decode(data[:-1])
+
+def read_at(checkout: Checkout, version: str, path: str) -> str | None:
+    """Return a file's text in a commit or tree. A link is followed only within that version."""
+    asking = ("cat-file", "--batch", "--follow-symlinks")
+    answer = content.ask(checkout, *asking, stdin=f"{version}:{path}\n".encode())
+    header, _, data = answer.checked().stdout.partition(b"\n")
+    if b" blob " not in header:
+        return None
+    if path == FILE:
+        return decoded(data[:-1])
+    return text.decode(data[:-1])
 
 
 def _commit_of(root: str, name: str) -> str | None:

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 from ratchet import clock, process
 from ratchet.board.herd_lock import alone
-from ratchet.delivery import machine, model
-from ratchet.delivery.backend import Backend
+from ratchet.delivery import gates, machine, model
+from ratchet.delivery.backend import Backend, fresh_main
 from ratchet.delivery.herd import retries, scope
 from ratchet.delivery.herd.agents import logs
 from ratchet.delivery.herd.agents.launcher import Agents
@@ -95,6 +95,7 @@ class _Herd:
         )
         self._open: dict[int, Item] = {}
         self._has_begun = False
+        self._has_gates = False
 
     def run(self) -> None:
         orders = self._orders
@@ -199,7 +200,7 @@ class _Herd:
         if planless and self._backend.name == "local":
             return (
                 f"A herd works only from plan files, and there is none for {text.some(planless)}. "
-                "Run `ratchet plan adopt` to write them."
+                "Run `ratchet plan adopt` to write them, commit them, and run `ratchet plan sync`."
             )
         if not self._open:
             return "The queue is empty. Write a plan in plan/, then run `ratchet plan sync`."
@@ -209,6 +210,12 @@ class _Herd:
         obstacles = self._dispatcher.router.exhausted()
         if obstacles:
             raise RatchetError(f"No adapter can run: {obstacles}. Fix that, or edit {FILE}.")
+
+    def _require_gates(self) -> None:
+        """Check once, before any worker is paid, that a change could be submitted."""
+        if not self._has_gates:
+            gates.require_passable(self._backend.caller, fresh_main(self._backend))
+            self._has_gates = True
 
     def _require_a_claim(self) -> None:
         """One round is too short to drop an adapter, and a wrong key must not look like success."""
@@ -244,6 +251,8 @@ class _Herd:
         wanted, moving = self._check_items(items)
         if orders.once and not is_first:
             wanted = {n: start for n, start in wanted.items() if self._needs_another_adapter(n)}
+        if any(self._open[number].slug for number in wanted):
+            self._require_gates()
         moving -= self._fill(wanted)
         with self._console.surviving("Recording the skipped items"):
             self._dispatcher.record_skips()

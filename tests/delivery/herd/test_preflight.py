@@ -1,0 +1,28 @@
+"""A herd pays no worker who could not submit."""
+
+import pytest
+
+from tests.support.delivery import GATES, plan_text
+from tests.support.run import ok, ratchet
+
+SETTINGS = '{"adapters": {"a": {"launch": ["echo", "{prompt}"]}}}'
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--once"])
+@pytest.mark.parametrize(
+    ("on_main", "reason"),
+    [
+        ({}, "main has no GATES.md. Run `ratchet deliver init`"),
+        ({"GATES.md": "No table here.\n"}, "is not usable"),
+        ({"GATES.md": GATES.replace("`test ! -e broken`", "TODO: tests")}, "still TODO"),
+    ],
+)
+def test_it_starts_nobody_while_main_has_no_usable_gates(repo, flag, on_main, reason):
+    repo.commit({"plan/0001-port.md": plan_text("Port it"), **on_main})
+    repo.write("GATES.md", GATES)
+    repo.write(".ratchet/herd.json", SETTINGS)
+    ok("plan", "sync")
+    ran = ratchet("herd", "run", flag)
+    assert ran.code == 1
+    assert reason in ran.err
+    assert "dispatch" not in ran.out
