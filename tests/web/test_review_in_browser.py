@@ -102,10 +102,16 @@ def test_approve_and_land_accepts_flags_and_shows_progress(repo, ui, page, scrat
 
 def test_a_failed_landing_shows_the_checks_output(repo, ui, page):
     repo.commit({"GATES.md": gates("sh check.sh"), "check.sh": "! cat broken.txt"})
-    in_review({"broken.txt": "the reason\n"})
+    in_review({"broken.txt": "a warning\n" * 35 + "the reason\n"})
     page.goto(ui.link(PAGE))
     button(page, "Approve and land").click()
     expect(page.locator(".landing.failed pre")).to_contain_text("the reason")
+    shows_its_end = """box => {
+        const range = document.createRange();
+        range.selectNodeContents(box);
+        return range.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom;
+    }"""
+    assert page.locator(".landing.failed pre").evaluate(shows_its_end)
     assert held()[0] == "in_progress"
 
 

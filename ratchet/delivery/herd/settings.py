@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -114,6 +115,11 @@ def warnings(settings: HerdSettings, max_spend: float | None = None) -> list[str
     for name, adapter in settings.adapters.items():
         if adapter.model and not _uses_model(adapter):
             found.append(f"adapters.{name}.model has no effect: put {{model}} in its launch.")
+        for folder in _missing_folders(adapter):
+            found.append(
+                f"adapters.{name} opens {folder}, which does not exist. If the repo has moved, "
+                f"correct {FILE}, or delete it and run `ratchet herd init`."
+            )
         limit = "--max-spend" if max_spend else "maxCostUsd"
         if (max_spend or settings.max_cost_usd) and not adapter.reports_cost:
             found.append(
@@ -121,6 +127,12 @@ def warnings(settings: HerdSettings, max_spend: float | None = None) -> list[str
                 "its cost is unknown."
             )
     return found
+
+
+def _missing_folders(adapter: Adapter) -> list[str]:
+    """Return the folders that the command opens with `--add-dir`, and whose parent is gone too."""
+    opened = [word for flag, word in pairwise(adapter.launch) if flag == "--add-dir"]
+    return [each for each in opened if Path(each).is_absolute() and not Path(each).parent.exists()]
 
 
 def _with_full_routes(document: Any) -> Any:

@@ -18,6 +18,7 @@ from ratchet.errors import RatchetError
 from ratchet.files import user_files
 from ratchet.store.tasks import Task
 
+_BOX = re.compile(r"^([ \t]*[-*+] )\[[ xX]\] (.+)$", re.M)
 _SLUG_WORDS = 6
 _LONGEST_SLUG = 60
 
@@ -74,6 +75,8 @@ def _obstacle(item: Item, open_tasks: Mapping[str, Task], slugs: Mapping[str, st
         return f"It has a plan already, {path_of(slugs[item.ref])}."
     if item.ref not in open_tasks or not can_adopt(item):
         return "Only a task that is ready or in the backlog can get a plan."
+    if open_tasks[item.ref].worktree:
+        return "Work on it has begun in a worktree. Finish it there."
     if any(task.parent == item.ref for task in open_tasks.values()):
         return "It has open subtasks, and those are the work."
     return None
@@ -130,5 +133,11 @@ def _body(task: Task) -> str:
         missing = [task.title]  # With no criterion it would stay a draft.
     if not missing:
         return task.body
+
+    def without_box(found: re.Match[str]) -> str:
+        return found[1] + found[2] if found[2].strip() in missing else found[0]
+
+    # An imported issue has its checklist in its body too, where sync would warn of each box.
+    body = _BOX.sub(without_box, task.body)
     boxes = "\n".join(f"- [ ] {text}" for text in missing)
-    return f"{task.body}\n\n## Acceptance criteria\n\n{boxes}".strip()
+    return f"{body}\n\n## Acceptance criteria\n\n{boxes}".strip()

@@ -26,3 +26,11 @@ def test_it_starts_nobody_while_main_has_no_usable_gates(repo, flag, on_main, re
     assert ran.code == 1
     assert reason in ran.err
     assert "dispatch" not in ran.out
+
+
+def test_it_warns_of_settings_that_name_the_repos_old_place(repo, monkeypatch):
+    ok("herd", "init")
+    assert "does not exist" not in ratchet("herd", "run", "--dry-run").err
+    monkeypatch.chdir(repo.path.rename(repo.path.with_name("moved")))
+    said = ratchet("herd", "run", "--dry-run").err
+    assert f"adapters.codex opens {repo.path / '.git'}, which does not exist" in said

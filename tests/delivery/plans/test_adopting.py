@@ -29,7 +29,8 @@ def test_adopted_tasks_keep_what_they_had_and_are_trusted_once_on_main(desk):
     title = 'Don\'t split "a, b": see #12'
     new(title, "-c", "tests green", "--proof", "1=true", "--tag", "bug")
     new("解析", "--after", "1")
-    new("Both", "--body", "## Acceptance criteria\n\n- [ ] in the body", "-c", "on the list")
+    body = "- [ ] on the list\n\n## Acceptance criteria\n\n- [ ] in the body"
+    new("Both", "--body", body, "-c", "on the list")
     assert len(adopt()["written"]) == 3
     assert adopt() == {"written": {}, "skipped": {}}
     desk.repo.commit()
@@ -58,6 +59,12 @@ def test_a_task_is_skipped_if_a_plan_would_lose_its_order(desk):
     assert "after T-0002" in result["skipped"]["T-0003"]
     assert "subtasks" in result["skipped"]["T-0004"]
     assert list(adopt("1", "5")["skipped"]) == ["T-0001", "T-0005"]
+
+
+def test_work_that_has_begun_is_not_started_again_on_another_branch(desk):
+    new("Begun", "--worktree")
+    ok("task", "status", "1", "ready")
+    assert "worktree" in adopt()["skipped"]["T-0001"]
 
 
 def test_a_plan_from_another_board_overwrites_no_task(desk):
