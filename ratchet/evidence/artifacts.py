@@ -10,23 +10,23 @@ _ENDED = ("closed", *DEAD_ARTIFACT)
 
 
 def add(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
-    """A new artifact, or the next revision of the one with that id."""
+    """Add an artifact, or revise the one that has the given id."""
     given = inputs.read(item, inputs.Artifact, "artifact").fields()
     if given.get("status", "").strip().lower() in _ENDED:
         raise RatchetError(
-            f"The status {given['status']} comes only from a verb. "
+            f"The status {given['status']} cannot be set directly. "
             "Use `ratchet artifact close` or `ratchet retract`."
         )
     if given.get("path"):
         given["path"] = targets.inside(ledger.caller, given["path"], start=start)
-    earlier = ledger.require("artifacts", given["revises"]) if given.get("revises") else {}
-    existing = ledger.get("artifacts", given["id"]) if "id" in given else None
-    if existing:
-        return _revise(ledger, existing, given)
+    earlier = None
+    if given.get("revises"):
+        earlier = ledger.require("artifacts", given["revises"])
+    if "id" in given:
+        existing = ledger.get("artifacts", given["id"])
+        if existing:
+            return _revise(ledger, existing, given)
 
-    inherited = {name: earlier[name] for name in ("kind", "title", "path") if earlier}
-    if earlier and earlier["status"] not in _ENDED and earlier["kind"] != "probe":
-        inherited["holes"] = earlier["holes"]
     fields: Record = {
         "kind": "artifact",
         "path": None,
@@ -34,12 +34,23 @@ def add(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
         "holes": [],
         "revises": None,
     }
-    fields = _completed(ledger, fields | inherited | given)
+    if earlier:
+        fields |= _inherited_fields(earlier)
+    fields = _completed(ledger, fields | given)
     artifact = state.create(ledger, "artifacts", "art", "artifact.added", fields | {"rev": 1})
-    for loop in queries.fog(ledger) if artifact["kind"] == "unknown-map" else []:
-        if loop.get("automatic"):
-            state.close_loop(ledger, loop["id"], f"mapped in {artifact['id']}")
+    if artifact["kind"] == "unknown-map":
+        for loop in queries.fog(ledger):
+            if loop.get("automatic"):
+                state.close_loop(ledger, loop["id"], f"mapped in {artifact['id']}")
     return artifact
+
+
+def _inherited_fields(earlier: Record) -> Record:
+    """Return the fields that a new artifact takes from the one that it revises."""
+    inherited = {name: earlier[name] for name in ("kind", "title", "path")}
+    if earlier["status"] not in _ENDED and earlier["kind"] != "probe":
+        inherited["holes"] = earlier["holes"]
+    return inherited
 
 
 def _revise(ledger: Ledger, existing: Record, given: Record) -> Record:
@@ -57,6 +68,7 @@ def _revise(ledger: Ledger, existing: Record, given: Record) -> Record:
 
 
 def _completed(ledger: Ledger, fields: Record) -> Record:
+    """Return the fields with a title, a hash and, for a probe, the hole that each probe has."""
     fields.setdefault("title", fields["path"])
     if not fields["title"]:
         raise RatchetError("The artifact has neither a title nor a path. Give it one.")
@@ -73,16 +85,22 @@ def close(
     owner: str = "",
     reason: str = "",
 ) -> Record:
+    """Close an artifact, unless something still blocks it."""
     artifact = ledger.require("artifacts", artifact_id)
     if artifact["status"] == "closed":
         _require_unended(artifact)
-    for blocker in closure.blockers(ledger, artifact, waive_holes=waive_holes):
-        message = f"It cannot close: {blocker['message']}. Run `{blocker['command']}`."
+    blockers = closure.blockers(ledger, artifact, waive_holes=waive_holes)
+    if blockers:
+        first = blockers[0]
+        message = f"{artifact_id} cannot close: {first['message']}. Run `{first['command']}`."
         raise RuleViolation("ClosureBlocked", message)
     if (artifact["holes"] or not artifact["path"]) and not (owner.strip() and reason.strip()):
         what = "with holes" if artifact["holes"] else "that has no file"
-        message = f"Closing an artifact {what} needs a person's word. Pass --owner and --reason."
+        message = f"Closing an artifact {what} needs approval. Pass --owner and --reason."
         raise RuleViolation("HumanAuthorityRequired", message)
+    main_hash = None
+    if artifact["path"]:
+        main_hash = targets.file_hash(ledger.caller.repo, artifact["path"])
     return ledger.put(
         "artifacts",
         artifact_id,
@@ -90,7 +108,7 @@ def close(
         status="closed",
         closedHash=targets.fingerprint(ledger.caller, artifact),
         closedIn=ledger.caller.checkout.root,
-        mainHash=artifact["path"] and targets.file_hash(ledger.caller.repo, artifact["path"]),
+        mainHash=main_hash,
         waivedHoles=artifact["holes"],
         owner=text(owner, "owner", may_be_blank=True),
         reason=text(reason, "reason", may_be_blank=True),
@@ -104,10 +122,13 @@ def retract(
     artifact = ledger.require("artifacts", artifact_id)
     _require_unended(artifact)
     reason = text(reason, "reason").strip()
-    successor = ledger.require("artifacts", superseded_by) if superseded_by else None
+    successor = None
+    if superseded_by:
+        successor = ledger.require("artifacts", superseded_by)
     if successor and (successor["id"] == artifact_id or successor["status"] in DEAD_ARTIFACT):
         raise RuleViolation(
-            "RetractRefused", f"{superseded_by} cannot succeed it. Name another live artifact."
+            "RetractRefused",
+            f"{superseded_by} cannot replace {artifact_id}. Name another live artifact.",
         )
     if artifact["kind"] == "probe":
         is_promoted = reason.startswith("promoted:") and successor and successor["kind"] != "probe"
@@ -115,7 +136,7 @@ def retract(
             raise RuleViolation(
                 "RetractRefused",
                 "A probe ends with a reason that starts `disposed:`, or `promoted:` with "
-                "--superseded-by naming an artifact that is no probe.",
+                "--superseded-by naming an artifact that is not a probe.",
             )
     status = "superseded" if successor else "retracted"
     fields = {"status": status, "reason": reason, "supersededBy": superseded_by}

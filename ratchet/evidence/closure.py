@@ -1,5 +1,7 @@
 """What stands between an artifact, or the whole workflow, and being closed."""
 
+from collections.abc import Sequence
+
 from ratchet.evidence import queries, targets
 from ratchet.evidence.ledger import DEAD_ARTIFACT, OPEN_DEFECT, Ledger, Record
 from ratchet.files.text import count, some
@@ -7,13 +9,18 @@ from ratchet.store import records
 
 
 def current_verdict(ledger: Ledger, artifact: Record) -> Record | None:
-    """The newest verdict on this artifact, at its present revision and content."""
+    """Return the newest verdict on this artifact's present revision and content."""
     binding = targets.of_artifact(ledger.caller, artifact).binding()
-    return ledger.newest("verdicts", **binding) if binding["hash"] else None
+    if not binding["hash"]:
+        return None
+    return ledger.newest("verdicts", **binding)
 
 
 def blockers(ledger: Ledger, artifact: Record, *, waive_holes: bool = False) -> list[Record]:
-    """In order, each with a `code`, a `message` and the `command` that clears it."""
+    """Return what keeps an artifact from closing, in the order in which to clear it.
+
+    Each blocker has a `code`, a `message` and the `command` that clears it.
+    """
     name = artifact["id"]
     if artifact["status"] in DEAD_ARTIFACT:
         return [_blocker("dead", f"{name} is {artifact['status']}", "artifact add JSON")]
@@ -32,7 +39,7 @@ def blockers(ledger: Ledger, artifact: Record, *, waive_holes: bool = False) -> 
             problem = f"{name}'s KEEP is cancelled: {failure}"
             found.append(_blocker("no-keep", problem, _toward_keep(ledger, artifact, verdict)))
     owners = _lineage(ledger, artifact)
-    defects = [d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)]
+    defects = _open_defect_ids(ledger, owners)
     if defects:
         found.append(_open_defects(name, defects))
     if artifact["holes"] and not waive_holes:
@@ -45,24 +52,45 @@ def blockers(ledger: Ledger, artifact: Record, *, waive_holes: bool = False) -> 
 
 
 def _toward_keep(ledger: Ledger, artifact: Record, verdict: Record | None) -> str:
-    """Verify it; or, once a run has passed that no verdict has weighed, record the verdict."""
-    name, binding = artifact["id"], targets.of_artifact(ledger.caller, artifact).binding()
-    run = ledger.newest("runs", **binding) if binding["hash"] else None
-    is_green = run and run["status"] == "pass" and not queries.later_failure(ledger, run)
-    if not (run and is_green) or run.get("doubt") or (verdict and verdict["at"] >= run["at"]):
+    """Return the next command on the way to a KEEP: a test run, or else recording the verdict."""
+    name = artifact["id"]
+    run = _passing_run(ledger, artifact)
+    if run is None or (verdict and verdict["at"] >= run["at"]):
         return f"evolve verify {name} --test COMMAND"
     proof = f'"verification": {{"runs": ["{run["id"]}"]}}'
     return f"""evolve log append '{{"target": "{name}", "verdict": "KEEP", {proof}}}'"""
 
 
+def _passing_run(ledger: Ledger, artifact: Record) -> Record | None:
+    """Return the newest run on the artifact's present content, if a KEEP could cite it."""
+    binding = targets.of_artifact(ledger.caller, artifact).binding()
+    if not binding["hash"]:
+        return None
+    run = ledger.newest("runs", **binding)
+    if run is None or run["status"] != "pass":
+        return None
+    if run.get("doubt") or queries.later_failure(ledger, run):
+        return None
+    return run
+
+
 def cancellation(ledger: Ledger, keep: Record) -> Record | None:
-    """A red run that has since cancelled one of those that a KEEP rests on."""
-    cited = filter(None, (ledger.get("runs", run) for run in keep["runs"]))
-    return next(filter(None, (queries.later_failure(ledger, run) for run in cited)), None)
+    """Return a failed run that has since cancelled one of the runs that a KEEP cites."""
+    for run_id in keep["runs"]:
+        run = ledger.get("runs", run_id)
+        if not run:
+            continue
+        failure = queries.later_failure(ledger, run)
+        if failure:
+            return failure
+    return None
 
 
 def _lineage(ledger: Ledger, artifact: Record) -> list[str]:
-    """It, and the artifacts of the same file that it revises: a new id sheds no defect."""
+    """Return the ids of an artifact and of the earlier ones for the same file that it revises.
+
+    Their defects count too, so that a new id does not get rid of them.
+    """
     ids = [artifact["id"]]
     while artifact["revises"]:
         earlier = ledger.get("artifacts", artifact["revises"])
@@ -74,7 +102,7 @@ def _lineage(ledger: Ledger, artifact: Record) -> list[str]:
 
 
 def workflow(ledger: Ledger) -> Record:
-    """`closed`, the `artifact` that decides it, and the `blockers`. With none, it can be closed."""
+    """Return whether the work is `closed`, the `artifact` that decides it, and the `blockers`."""
     artifact = ledger.newest("artifacts", status=queries.LIVE, kind=records.none_of("probe"))
     if artifact is None:
         nothing = _blocker("no-artifact", "there is no live artifact", "artifact add JSON")
@@ -86,19 +114,32 @@ def workflow(ledger: Ledger) -> Record:
         found.append(
             _blocker("edited", f"{artifact['path']} changed after {name} was closed", revise)
         )
-    owners = (name, None) if is_closed else (None,)
-    defects = [d["id"] for o in owners for d in ledger.find("defects", OPEN_DEFECT, artifact=o)]
+    # An artifact that is still open has its own defects among its blockers already.
+    owners: list[str | None] = [None]
+    if is_closed:
+        owners = [name, None]
+    defects = _open_defect_ids(ledger, owners)
     if defects:
         found.append(_open_defects("the work", defects))
     return {"closed": is_closed and not found, "artifact": name, "blockers": found}
 
 
 def was_edited(ledger: Ledger, closed: Record) -> bool:
+    """Return whether an artifact's content has changed since it was closed."""
     now = targets.fingerprint(ledger.caller, closed)
     if closed["path"] and now == closed["mainHash"] and now != closed["closedHash"]:
         # The work may not be merged yet, and then only its own worktree has it.
         now = targets.file_hash(closed["closedIn"], closed["path"])
     return bool(now != closed["closedHash"])
+
+
+def _open_defect_ids(ledger: Ledger, artifact_ids: Sequence[str | None]) -> list[str]:
+    """Return the open defects of these artifacts. None stands for defects that have no artifact."""
+    ids = []
+    for artifact_id in artifact_ids:
+        defects = ledger.find("defects", OPEN_DEFECT, artifact=artifact_id)
+        ids += [defect["id"] for defect in defects]
+    return ids
 
 
 def _open_defects(owner: str, ids: list[str]) -> Record:

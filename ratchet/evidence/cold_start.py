@@ -15,7 +15,10 @@ _DEFERRING = {"before", "not", "no", "don't", "never", "pre", "until", "without"
 
 
 def scan(ledger: Ledger) -> Record:
-    """Each check has a name, a status (`ok`, `warn` or `fail`) and, unless it is ok, a detail."""
+    """Run the cold-start checks.
+
+    Each result has a name, a status (`ok`, `warn` or `fail`) and, unless it is ok, a detail.
+    """
     state, dead = ledger.state(), DeadWork(ledger)
     steps = (state["nextAction"], state["nextCommand"])
     findings = [
@@ -28,28 +31,39 @@ def scan(ledger: Ledger) -> Record:
         ("defects-on-dead-work", "fail", _defects_on_dead_work(ledger, dead)),
     ]
     # The folder is ignored by git, so a worktree seldom has a copy of its own.
-    homes = (ledger.caller.checkout.root, ledger.caller.repo)
-    home = next((h for h in homes if os.path.lexists(os.path.join(h, SURFACES_FILE))), None)
+    root = ledger.caller.checkout.root
+    home = _first_with_surfaces_file(root, ledger.caller.repo)
     if home:
         from ratchet.evidence import surfaces
 
-        findings += surfaces.check(home, SURFACES_FILE, homes[0], dead)
-    checks = [
-        {"check": name, "status": level if problem else "ok", "detail": one_line(problem, 400)}
-        for name, level, problem in findings
-    ]
+        findings += surfaces.check(home, SURFACES_FILE, root, dead)
+    checks = []
+    for name, level, problem in findings:
+        status = level if problem else "ok"
+        checks.append({"check": name, "status": status, "detail": one_line(problem, 400)})
     statuses = [check["status"] for check in checks]
     totals = {status: statuses.count(status) for status in ("ok", "warn", "fail")}
     return {"ok": not totals["fail"], "totals": totals, "checks": checks}
 
 
+def _first_with_surfaces_file(*folders: str) -> str | None:
+    for folder in folders:
+        if os.path.lexists(os.path.join(folder, SURFACES_FILE)):
+            return folder
+    return None
+
+
 def _unset(state: Record, key: str) -> str:
-    return "" if state[key].strip() else f"None is set. Run `ratchet state set {key} TEXT`."
+    if state[key].strip():
+        return ""
+    return f"No {key} is set. Run `ratchet state set {key} TEXT`."
 
 
 def _live_probes(ledger: Ledger) -> str:
     ids = some([probe["id"] for probe in queries.live_probes(ledger)])
-    return ids and f"Still live: {ids}. Retract each as `disposed:` or `promoted:`."
+    if not ids:
+        return ""
+    return f"These probes are still live: {ids}. Retract each as `disposed:` or `promoted:`."
 
 
 def _dead_newest(ledger: Ledger) -> str:
@@ -60,12 +74,16 @@ def _dead_newest(ledger: Ledger) -> str:
 
 
 def _builds_in_fog(ledger: Ledger, steps: tuple[str, str]) -> str:
-    ids = any(map(_builds, steps)) and some([loop["id"] for loop in queries.fog(ledger)])
-    return f"The next step builds while {ids} is open. Map the unknowns first." if ids else ""
+    if not any(_builds(step) for step in steps):
+        return ""
+    ids = some([loop["id"] for loop in queries.fog(ledger)])
+    if not ids:
+        return ""
+    return f"The next step builds while {ids} is open. Map the unknowns first."
 
 
 def _builds(step: str) -> bool:
-    """`build the parser` does, and `map it before we build` does not."""
+    """Return whether a step says to build: `build the parser`, but not `map before we build`."""
     words = re.findall(r"[\w']+", step.lower())
     return any(
         word in _BUILDING and _DEFERRING.isdisjoint(words[max(0, at - 3) : at])
@@ -75,12 +93,16 @@ def _builds(step: str) -> bool:
 
 def _names_dead_work(dead: DeadWork, steps: tuple[str, str]) -> str:
     ids = some(dead.named_in("\n".join(steps), ("id", "title", "path")))
-    return ids and f"The next step names {ids}, which is withdrawn. Set a new one."
+    if not ids:
+        return ""
+    return f"The next step names {ids}, which is withdrawn. Set a new next step."
 
 
 def _defects_on_dead_work(ledger: Ledger, dead: DeadWork) -> str:
     if not dead.artifacts:
         return ""
-    burdened = queries.tally(ledger, "defects", OPEN_DEFECT, "artifact")
-    ids = some([artifact["id"] for artifact in dead.artifacts if artifact["id"] in burdened])
-    return ids and f"Open defects hang on {ids}, which is withdrawn. Supersede or waive them."
+    with_defects = queries.tally(ledger, "defects", OPEN_DEFECT, "artifact")
+    ids = some([artifact["id"] for artifact in dead.artifacts if artifact["id"] in with_defects])
+    if not ids:
+        return ""
+    return f"{ids} is withdrawn, but still has open defects. Supersede or waive them."

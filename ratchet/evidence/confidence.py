@@ -1,4 +1,4 @@
-"""Confidence, in three layers that never feed each other. Each is 100 less its costs."""
+"""Three independent confidence scores. Each starts at 100 and loses points for what is wrong."""
 
 from ratchet.evidence import closure, queries
 from ratchet.evidence.ledger import OPEN_DEFECT, UNCLOSED_LOOP, Ledger, Record
@@ -18,7 +18,10 @@ _SESSION_DEFECT = {"critical": 40, "high": 20, "medium": 8, "low": 2, "info": 0}
 
 
 def confidence(ledger: Ledger) -> Record:
-    """A verdict with no known ruling, which only an import can bring, is malformed and unused."""
+    """Score the newest artifact, the session and the QA ledger.
+
+    A verdict with an unknown ruling, which only an import can bring, is counted as malformed.
+    """
     severities = queries.tally(ledger, "defects", OPEN_DEFECT, "severity")
     counted = ledger.count("verdicts", queries.RULINGS)
     return {
@@ -55,17 +58,20 @@ def _artifact(ledger: Ledger) -> Record | None:
 def _verdict_costs(verdict: Record | None) -> list[Cost]:
     if verdict is None or verdict["verdict"] not in queries.RULINGS:
         return [(10, "no verdict on the present content")]
+    if verdict["verdict"] == "ASK":
+        return [(15, "the verdict is ASK")]
     if verdict["verdict"] != "KEEP":
-        return [(15 if verdict["verdict"] == "ASK" else 30, f"the verdict is {verdict['verdict']}")]
+        return [(30, f"the verdict is {verdict['verdict']}")]
+    costs = []
     seam = verdict["seam"]
     is_accepted = queries.is_exact_seam(seam) or queries.is_waived_seam(seam)
-    is_proxy = verdict["mode"] == "code" and not is_accepted
-    is_dependent = bool(seam) and seam["independentFromBuilderMethod"] is False
-    return [
-        (20 * is_proxy, "kept on an inexact seam"),
-        (20 * (verdict.get("dependsOnTarget") is False), "no cited run depends on the file"),
-        (10 * is_dependent, "checked only by the builder's own method"),
-    ]
+    if verdict["mode"] == "code" and not is_accepted:
+        costs.append((20, "kept on an inexact seam"))
+    if verdict.get("dependsOnTarget") is False:
+        costs.append((20, "no cited run depends on the file"))
+    if seam and seam["independentFromBuilderMethod"] is False:
+        costs.append((10, "checked only by the builder's own method"))
+    return costs
 
 
 def _session(ledger: Ledger, severities: dict[str, int]) -> Record:
@@ -78,9 +84,11 @@ def _session(ledger: Ledger, severities: dict[str, int]) -> Record:
         _each(10, untested, "untested assumption"),
         (6 * holed, f"{count(holed, 'artifact')} with holes"),
         _each(3, ledger.count("openLoops", UNCLOSED_LOOP), "unclosed loop"),
-        (10 * (not has_next), "no next action"),
-        (15 * (not state["objective"].strip()), "no objective"),
     ]
+    if not has_next:
+        costs.append((10, "no next action"))
+    if not state["objective"].strip():
+        costs.append((15, "no objective"))
     is_clear = has_next and not untested and severities.keys().isdisjoint(queries.GRAVE)
     blind = "Whether the work is any good. It counts only the loose ends on record."
     return _layer(costs, blind) | {"loopClear": is_clear}

@@ -5,7 +5,10 @@ from ratchet.evidence.ledger import DEAD_ARTIFACT, Ledger, Record
 
 
 class DeadWork:
-    """A title or a path that a live artifact also has is not dead: successors inherit them."""
+    """The withdrawn artifacts.
+
+    A title or a path that a live artifact also has is not dead, because successors inherit them.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -13,7 +16,7 @@ class DeadWork:
         self._live: dict[str, set[str]] = {}
 
     def named_in(self, text: str, fields: tuple[str, ...]) -> list[str]:
-        """The ids of those that the text names by one of these fields."""
+        """Return the ids of the withdrawn artifacts that a text names by one of these fields."""
         text = text.casefold()
         return [
             artifact["id"]
@@ -25,7 +28,7 @@ class DeadWork:
         ]
 
     def at(self, path: str) -> Record | None:
-        """The newest one whose file this is."""
+        """Return the newest withdrawn artifact that has this path."""
         owners = [a for a in self.artifacts if a["path"] == path and self._is_dead(a, "path")]
         return owners[-1] if owners else None
 
@@ -37,7 +40,7 @@ class DeadWork:
 
 
 def names(folded_text: str, name: str) -> bool:
-    """Whether the name stands whole in a casefolded text: `art-1` is not in `art-12`."""
+    """Return whether a casefolded text holds the name as a whole: `art-1` is not in `art-12`."""
     name = name.casefold()
     at = folded_text.find(name)
     while at >= 0:

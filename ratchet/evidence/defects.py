@@ -10,7 +10,10 @@ from ratchet.files.text import some
 
 
 def add(ledger: Ledger, item: object) -> Record:
-    """A new defect. An open one with the same summary is merged, and can only get graver."""
+    """File a defect, or merge it into an open one with the same summary.
+
+    A merge can raise the severity, but never lowers it.
+    """
     given = inputs.read(item, inputs.Defect, "defect").fields()
     given["summary"] = " ".join(given["summary"].split())
     if given["feature"]:
@@ -42,23 +45,35 @@ def _merge(ledger: Ledger, defect: Record, given: Record) -> Record:
         # The first repro stands, or filing again could swap it for one that passes.
         "repro": defect["repro"] or given["repro"],
         "feature": defect["feature"] or given["feature"],
-        "status": "patched" if given.get("status") == "patched" else defect["status"],
+        "status": defect["status"],
     }
+    if given.get("status") == "patched":
+        merged["status"] = "patched"
     other_repro = given["repro"] not in ("", merged["repro"])
     if merged.items() <= defect.items() and not other_repro:
         return defect
-    note = f"filed again, with the repro: {given['repro']}" if other_repro else "filed again"
+    note = "filed again"
+    if other_repro:
+        note += f", with the repro: {given['repro']}"
     return _move(ledger, defect, merged.pop("status"), note, **merged)
 
 
 def resolve(caller: Caller, defect_id: str, evidence: str, command: str | None = None) -> Record:
-    """End a defect on a passing run of the command, or of its repro. With neither, on its word."""
+    """Resolve a defect if the command, or else its repro, passes.
+
+    With neither, the defect is resolved on the caller's word.
+    """
     text(evidence, "evidence")
     ledgers.require_writer(caller)
     with ledgers.reading(caller) as ledger:
         defect = _open(ledger, defect_id)
-    command = text(command, "command") if command is not None else defect["repro"].strip()
-    run = runs.record(caller, command, defect["artifact"], None) if command else None
+    if command is None:
+        command = defect["repro"].strip()
+    else:
+        command = text(command, "command")
+    run = None
+    if command:
+        run = runs.record(caller, command, defect["artifact"], None)
     if run and run["status"] != "pass":
         message = f"{defect_id} is not resolved: {runs.ending(run)}. Fix it, then try again."
         raise RuleViolation("ProofFailed", message, detail=run["tail"])
@@ -67,7 +82,7 @@ def resolve(caller: Caller, defect_id: str, evidence: str, command: str | None =
 
 
 def resolve_as_asserted(ledger: Ledger, defect_id: str, evidence: str) -> Record:
-    """For a caller that cannot run commands. A defect with a repro needs one that can."""
+    """Resolve a defect for a caller that cannot run commands. One with a repro is refused."""
     defect = _open(ledger, defect_id)
     if defect["repro"].strip():
         raise RuleViolation(
@@ -78,8 +93,9 @@ def resolve_as_asserted(ledger: Ledger, defect_id: str, evidence: str) -> Record
 
 
 def _resolved(ledger: Ledger, defect: Record, evidence: str, run: Record | None) -> Record:
-    proof = {"proof": "executed" if run else "asserted", "run": run and run["id"]}
-    proof["ran"] = run and run["command"]
+    proof: Record = {"proof": "asserted", "run": None, "ran": None}
+    if run:
+        proof = {"proof": "executed", "run": run["id"], "ran": run["command"]}
     return _move(ledger, defect, "resolved", evidence, evidence=evidence, **proof)
 
 
@@ -101,7 +117,8 @@ def supersede(ledger: Ledger, defect_id: str, by: str, reason: str = "") -> Reco
     if by == defect["artifact"] or successor["status"] in DEAD_ARTIFACT:
         raise RuleViolation(
             "RetractRefused",
-            f"{by} cannot supersede {defect_id}. Name the live artifact that replaces its own.",
+            f"{by} cannot supersede {defect_id}. "
+            "Name a live artifact that replaces the one with the defect.",
         )
     reason = text(reason, "reason", may_be_blank=True) or f"by {by}"
     return _move(ledger, defect, "superseded", reason, supersededBy=by, reason=reason)

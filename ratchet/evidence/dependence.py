@@ -1,4 +1,4 @@
-"""Whether a passing run depends on its target. One that passes without the file is no proof."""
+"""Checks that a passing run depends on its target. If it passes without it, it proves nothing."""
 
 import os
 import shutil
@@ -27,12 +27,13 @@ def examine(caller: Caller, run: Record) -> Record:
 
 
 def record(caller: Caller, run_id: str, doubt: str | None) -> Record:
-    """Note that a run depends on its target, or else the `doubt` that it does."""
+    """Record that a run depends on its target or, with a `doubt`, why that was not shown."""
     with ledgers.writing(caller) as ledger:
         return ledger.put("runs", run_id, "run", dependsOnTarget=doubt is None, doubt=doubt)
 
 
 def _try_in_copy(caller: Caller, run: Record) -> str | None:
+    """Return why the run cannot be shown to depend on its target, or None if it does."""
     source, name, command = caller.checkout.root, run["target"], run["command"]
     start = git.resolve(source, "HEAD") or commits.empty_root(source)
     with scratch.ready_checkout(caller, start, lender=source) as root:

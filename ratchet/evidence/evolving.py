@@ -54,18 +54,19 @@ class Mutation(inputs.Input):
 
 
 def snapshot(caller: Caller, name: str, *, goal: str, mode: str, start: str) -> Record:
-    """What the target is before a change. Nothing is recorded."""
+    """Return the state of a target before a change. Nothing is recorded."""
     with ledgers.reading(caller) as ledger:
         target = targets.resolve(ledger, name, None, start)
     target.require_content()
     root = caller.checkout.root
     path = os.path.join(root, target.name)
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
     return {
         "target": target.name,
         "goal": goal,
         "mode": target.mode(mode),
         **target.binding(),
-        "size": os.path.getsize(path) if os.path.isfile(path) else 0,
+        "size": size,
         "git": {
             "branch": caller.checkout.branch(),
             "head": git.resolve(root, "HEAD"),
@@ -84,18 +85,16 @@ def pressures(mode: str) -> Record:
 
 
 def rank_mutations(candidates: object) -> Record:
-    """Each factor is clamped to 1 to 5. Of equal scores, the earlier candidate wins."""
-    given = inputs.read(
-        candidates if isinstance(candidates, list) else [candidates],
-        list[Mutation],
-        "list of mutations",
-    )
+    """Rank possible changes. Each factor is clamped to 1 to 5, and the earlier one wins a tie."""
+    if not isinstance(candidates, list):
+        candidates = [candidates]
+    given = inputs.read(candidates, list[Mutation], "list of mutations")
     if not given:
         raise RatchetError("There is no mutation to rank. Give at least one.")
     ranking = []
     for number, mutation in enumerate(given, 1):
         row = {
-            key: min(5, max(1, int(value) if value % 1 == 0 else value))
+            key: inputs.clamp(value, 1, 5)
             for key, value in mutation.fields().items()
             if isinstance(value, float)
         }
@@ -113,11 +112,14 @@ def status(ledger: ledgers.Ledger) -> Record:
 
 
 def next_edge(ledger: ledgers.Ledger) -> str | None:
-    return next((v["nextEdge"] for v in reversed(ledger.find("verdicts")) if v["nextEdge"]), None)
+    for verdict in reversed(ledger.find("verdicts")):
+        if verdict["nextEdge"]:
+            return str(verdict["nextEdge"])
+    return None
 
 
 def export_verdict(caller: Caller, verdict: Record) -> None:
-    """Add it to the file that other tools read. The event log stays the truth."""
+    """Append a verdict to the file that other tools read. Ratchet never reads it back."""
     path = user_files.inside(caller.repo, LOG_FILE)
     path.parent.mkdir(exist_ok=True)
     git.exclude(caller.checkout.common_dir, "/.ratchet/")

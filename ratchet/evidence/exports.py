@@ -35,15 +35,19 @@ def markdown(handoff: Record) -> str:
     lines = ["# Receipt", "", render(handoff["receipt"]), "", "# Records", "", "## Stored state"]
     lines += _fields(handoff["state"])
     for name, heading in _HEADINGS.items():
-        lines += ["", f"## {heading}"] if handoff[name] else []
+        if handoff[name]:
+            lines += ["", f"## {heading}"]
         for record in handoff[name]:
             lines += [bullet("id", record["id"]), *(f"  {line}" for line in _fields(record))]
     return "\n".join(lines)
 
 
 def _fields(record: Record) -> list[str]:
-    return [
-        bullet(key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-        for key, value in record.items()
-        if key not in _ONLY_IN_JSON and value not in (None, "", [])
-    ]
+    lines = []
+    for key, value in record.items():
+        if key in _ONLY_IN_JSON or value in (None, "", []):
+            continue
+        if not isinstance(value, str):
+            value = json.dumps(value, ensure_ascii=False)
+        lines.append(bullet(key, value))
+    return lines

@@ -15,20 +15,29 @@ _BASES = (
 
 
 def status_refs(checkout: Checkout) -> Record:
-    """HEAD against its tracking branch, main, master and their twins on origin."""
+    """Compare HEAD with its tracking branch, and with main and master here and on origin."""
     root, branch = checkout.root, checkout.branch()
     own = f"refs/heads/{branch}"
-    # The usual tracking branch is asked for at once, which spares a process.
-    found = git.refs(root, *_BASES, *([own, f"refs/remotes/origin/{branch}"] if branch else []))
-    head, upstream = found.pop(own) if own in found else (git.resolve(root, "HEAD"), "")
+    wanted = list(_BASES)
+    if branch:
+        # Asking for the usual tracking branch now saves a second git process.
+        wanted += [own, f"refs/remotes/origin/{branch}"]
+    found = git.refs(root, *wanted)
+    head: str | None
+    if own in found:
+        head, upstream = found.pop(own)
+    else:
+        head, upstream = git.resolve(root, "HEAD"), ""
     if upstream and upstream not in found:
         found |= git.refs(root, upstream)
-    counts = {head: (0, 0)}  # Refs on one commit share one question.
+    counts = {head: (0, 0)}  # By commit, so that git is asked once for refs that are equal.
     refs = []
     for name in dict.fromkeys([upstream, *_BASES]):
         if head and name in found:
             tip = found[name][0]
-            ahead, behind = counts[tip] = counts.get(tip) or git.ahead_behind(root, head, tip)
+            if tip not in counts:
+                counts[tip] = git.ahead_behind(root, head, tip)
+            ahead, behind = counts[tip]
             row = {"ref": _short(name), "ahead": ahead, "behind": behind}
             refs.append(row | {"tracking": name == upstream})
     changed = git.uncommitted_files(root)
@@ -43,7 +52,7 @@ def status_refs(checkout: Checkout) -> Record:
 
 
 def authority(checkout: Checkout, status: Record) -> str:
-    """How far the work has gone, and so how hard it is to take back."""
+    """Return how far the work has gone: uncommitted, committed-local, pushed or released."""
     if status["dirty"] or not status["head"]:
         return "uncommitted"
     if git.has_ref(checkout.root, "refs/tags", f"--points-at={status['head']}"):
@@ -53,7 +62,7 @@ def authority(checkout: Checkout, status: Record) -> str:
 
 
 def snapshot(checkout: Checkout, folder: str) -> Record:
-    """What a folder holds, less what git ignores, and where its checkout stands."""
+    """Return a folder's files, without those that git ignores, and its checkout's status."""
     listed = git.run(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names = {n for n in git.names(listed.checked()) if os.path.lexists(os.path.join(folder, n))}
     files, directories = [], dict[str, int]()
@@ -79,11 +88,13 @@ def headline(status: Record) -> str:
 
 
 def comparisons(status: Record) -> list[str]:
-    return [
-        f"{row['ref']}{' (tracking)' * row['tracking']}: "
-        f"{row['ahead']} ahead, {row['behind']} behind"
-        for row in status["refs"]
-    ]
+    lines = []
+    for row in status["refs"]:
+        name = row["ref"]
+        if row["tracking"]:
+            name += " (tracking)"
+        lines.append(f"{name}: {row['ahead']} ahead, {row['behind']} behind")
+    return lines
 
 
 def _short(ref: str) -> str:

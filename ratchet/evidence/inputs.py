@@ -176,3 +176,11 @@ def read(value: object, shape: type[T], what: str) -> T:
         raise RatchetError(f"The {what} is not usable: {error}") from None
     inputs.text(msgspec.json.encode(value).decode(), what)  # This limits its size.
     return converted
+
+
+def clamp(value: float, lowest: int, highest: int) -> float:
+    """Return an estimate within its range. A whole number becomes an int, and prints as one."""
+    value = min(highest, max(lowest, value))
+    if value % 1 == 0:
+        return int(value)
+    return value

@@ -43,11 +43,13 @@ class ProposeOnly(RuleViolation):
 
 
 def proposing_role(caller: Caller | None = None) -> str | None:
-    """The role that keeps this caller from writing evidence, if one does."""
+    """Return the role that keeps this caller from writing evidence, if there is one."""
     if caller and caller.pending and caller.pending.agent_type in PROPOSING_AGENTS:
         return caller.pending.agent_type
     role = os.environ.get("RATCHET_AGENT", "").strip()
-    return role if role not in ("", "scribe", "ratchet-scribe") else None
+    if role in ("", "scribe", "ratchet-scribe"):
+        return None
+    return role
 
 
 def require_writer(caller: Caller) -> None:
@@ -77,7 +79,7 @@ class Ledger(Journal):
         last: int | None = None,
         **fields: object,
     ) -> list[Record]:
-        """Records with one of these statuses and all these field values, oldest first."""
+        """Return the records with one of these statuses and all these values, oldest first."""
         scope = (self.caller.repo, self.gen, collection)
         return records.select(self.db, scope, statuses, fields, last)
 
@@ -87,7 +89,7 @@ class Ledger(Journal):
         return next(iter(self.find(collection, statuses, last=1, **fields)), None)
 
     def state(self) -> Record:
-        """The settable fields, with dirty, lastCompileAt, checkpoint (a content hash), rev, gen."""
+        """Return the fields that can be set, with `dirty`, `rev`, `gen` and the last checkpoint."""
         stored = self.get("state", "state") or {}
         state = {name: stored.get(name, default) for name, default in _NEW_STATE.items()}
         is_dirty = self.rev > stored.get("cleanRev", 0)
@@ -98,11 +100,11 @@ class Ledger(Journal):
 
     @property
     def next_rev(self) -> int:
-        """The state's revision once this transaction has written to it."""
+        """Return the revision that the state will have once this transaction has written."""
         return self._opened_at[1] + 1
 
 
-class Opened:
+class LedgerTransaction:
     """A context manager that gives a Ledger."""
 
     def __init__(self, caller: Caller, *, to_write: bool) -> None:
@@ -121,11 +123,11 @@ class Opened:
         self._transaction.__exit__(kind, error, traceback)
 
 
-def reading(caller: Caller) -> Opened:
-    return Opened(caller, to_write=False)
+def reading(caller: Caller) -> LedgerTransaction:
+    return LedgerTransaction(caller, to_write=False)
 
 
-def writing(caller: Caller) -> Opened:
-    """One atomic write. Start no subprocess inside it."""
+def writing(caller: Caller) -> LedgerTransaction:
+    """Open the ledger for one atomic write. Start no subprocess while it is open."""
     require_writer(caller)
-    return Opened(caller, to_write=True)
+    return LedgerTransaction(caller, to_write=True)

@@ -20,7 +20,7 @@ _COLLECTIONS: dict[str, tuple[type[inputs.Input], str, Record]] = {
 
 
 def create(ledger: Ledger) -> None:
-    """Make sure that the repo has records. Again, it changes nothing."""
+    """Create the repo's ledger, unless it exists."""
     if not ledger.exists:
         ledger.put("operations", "created", "created")
 
@@ -33,9 +33,9 @@ def contents(ledger: Ledger) -> Record:
 def update(ledger: Ledger, collection: str, item: object) -> Record:
     """Add a row, or change the one with that id."""
     if collection not in _COLLECTIONS:
-        hint = " Defects have their own verbs: see `ratchet defect --help`." * (
-            collection == "defects"
-        )
+        hint = ""
+        if collection == "defects":
+            hint = " Defects have their own commands: see `ratchet defect --help`."
         raise RatchetError(
             f"Only features and tests can be updated, not {collection[:40]!r}.{hint}"
         )
@@ -43,12 +43,14 @@ def update(ledger: Ledger, collection: str, item: object) -> Record:
     given = inputs.read(item, shape, f"entry for {collection}").fields()
     if given.get("feature"):
         ledger.require("features", given["feature"])
-    existing = ledger.get(collection, given["id"]) if "id" in given else None
+    existing = None
+    if "id" in given:
+        existing = ledger.get(collection, given["id"])
     if existing is None:
         if "name" not in given:
             raise RatchetError(f'A new entry for {collection} has no "name". Give it one.')
         return state.create(ledger, collection, prefix, "ledger.updated", defaults | given)
     changes = {key: value for key, value in given.items() if value != existing[key]}
-    return (
-        ledger.put(collection, existing["id"], "ledger.updated", **changes) if changes else existing
-    )
+    if not changes:
+        return existing
+    return ledger.put(collection, existing["id"], "ledger.updated", **changes)

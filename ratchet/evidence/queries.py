@@ -16,7 +16,7 @@ def tally(ledger: Ledger, collection: str, statuses: Sequence[str], field: str) 
 
 
 def gravest_defects(ledger: Ledger, most: int) -> list[Record]:
-    """Open critical defects, then high ones; of each, the newest first."""
+    """Return the open critical defects and then the high ones, each with the newest first."""
     found: list[Record] = []
     for severity in GRAVE:
         room = most - len(found)
@@ -25,6 +25,7 @@ def gravest_defects(ledger: Ledger, most: int) -> list[Record]:
 
 
 def fog(ledger: Ledger) -> list[Record]:
+    """Return the unclosed loops that ask for the unknowns to be mapped."""
     return ledger.find("openLoops", UNCLOSED_LOOP, text=records.matching("fog:*"))
 
 
@@ -33,24 +34,27 @@ def live_probes(ledger: Ledger) -> list[Record]:
 
 
 def later_failure(ledger: Ledger, run: Record) -> Record | None:
-    """A later red run of the same command in the same checkout, which cancels this one."""
-    red = ledger.newest("runs", ["fail"], command=run["command"], checkout=run.get("checkout"))
-    return red if red and _number(red) > _number(run) else None
+    """Return a later failed run of the same command in the same checkout. It cancels this run."""
+    failed = ledger.newest("runs", ["fail"], command=run["command"], checkout=run.get("checkout"))
+    if failed and _number(failed) > _number(run):
+        return failed
+    return None
 
 
 def is_exact_seam(seam: Record | None) -> bool:
     """Tell whether what a verdict tested is the thing that ships."""
     if not seam or seam["seamMatch"] != "exact":
         return False
-    return (
-        bool(seam["testedSeam"].strip()) and seam["testedSeam"].strip() == seam["shipSeam"].strip()
-    )
+    tested = seam["testedSeam"].strip()
+    return bool(tested) and tested == seam["shipSeam"].strip()
 
 
 def is_waived_seam(seam: Record | None) -> bool:
     """Tell whether someone, by name and with a reason, accepts an inexact seam."""
-    waiver = seam and seam["waiver"]
-    return bool(waiver and waiver["by"].strip() and waiver["reason"].strip())
+    if not seam or not seam["waiver"]:
+        return False
+    waiver = seam["waiver"]
+    return bool(waiver["by"].strip() and waiver["reason"].strip())
 
 
 def _number(run: Record) -> int:

@@ -1,4 +1,4 @@
-"""The receipt: all that a cold reader needs, in eight sections of bounded size.
+"""The receipt: what someone new to the work needs, in eight sections of bounded size.
 
 A list in it is `{"total": N, "shown": [the first few]}`, and long text is cut.
 """
@@ -23,17 +23,17 @@ _MAX_TEXT = 400
 
 
 def build(caller: Caller) -> Record:
-    """It writes nothing, in the repo or in the state folder."""
+    """Build the receipt. This writes nothing, in the repo or in the state folder."""
     with ledgers.reading(caller) as ledger:
         state, scores = ledger.state(), confidence(ledger)
         last = ledger.newest("verdicts", queries.RULINGS)
         severities = queries.tally(ledger, "defects", OPEN_DEFECT, "severity")
         receipt = {
             "target": _pick(state, "title", "objective", "bottleneck")
-            | {"evolve": last and _pick(last, "target", "goal")},
+            | {"evolve": _pick_if_any(last, "target", "goal")},
             "delta": _delta(ledger, state),
             "proof": _proof(ledger, last),
-            "verdict": {"last": last and _pick(last, "id", "verdict", "target", "chosenMutation")}
+            "verdict": {"last": _pick_if_any(last, "id", "verdict", "target", "chosenMutation")}
             | _pick(scores, "layers", "cannotSee"),
             "risk": _risk(ledger, last, severities),
             "authority": _authority(ledger),
@@ -54,12 +54,15 @@ def build(caller: Caller) -> Record:
 
 
 def next_step(ledger: Ledger) -> str:
-    """The first step that applies, by the records alone."""
+    """Return the next step, judging by the records alone and not by git."""
     return str(summary(ledger)["next"])
 
 
 def _ask_git(caller: Caller, state: Record) -> tuple[Record, list[str]]:
-    """The refs and the changed files, side by side. `concurrent.futures` would import logging."""
+    """Ask git for the refs and the changed files at the same time.
+
+    This uses a bare thread, because `concurrent.futures` is slow to import.
+    """
     answers: list[list[str] | Exception] = []
 
     def list_files() -> None:
@@ -80,9 +83,12 @@ def _ask_git(caller: Caller, state: Record) -> tuple[Record, list[str]]:
 
 
 def _changed_files(caller: Caller, state: Record) -> list[str]:
-    """Since the checkpoint; since HEAD if there is none, or its content is no longer known."""
-    since = state["checkpoint"] and content.changed_since(caller.checkout, state["checkpoint"])
-    return git.uncommitted_files(caller.checkout.root) if since is None else since
+    """Return the files changed since the checkpoint, or since HEAD if that cannot be told."""
+    if state["checkpoint"]:
+        changed = content.changed_since(caller.checkout, state["checkpoint"])
+        if changed is not None:
+            return changed
+    return git.uncommitted_files(caller.checkout.root)
 
 
 def _noted_files(ledger: Ledger, state: Record) -> list[str]:
@@ -94,16 +100,20 @@ def _delta(ledger: Ledger, state: Record) -> Record:
     artifact = ledger.newest("artifacts")
     return {
         "lastCompileAt": state["lastCompileAt"],
-        "lastArtifact": artifact and _pick(artifact, "id", "kind", "title", "status", "rev"),
+        "lastArtifact": _pick_if_any(artifact, "id", "kind", "title", "status", "rev"),
     }
 
 
 def _proof(ledger: Ledger, last: Record | None) -> Record:
     keep = ledger.newest("verdicts", ["KEEP"])
+    card = _keep_card(ledger, keep) if keep else None
     judged = keep or last
+    seam = None
+    if judged and judged["seam"]:
+        seam = _seam(judged["seam"])
     return {
-        "keep": keep and _keep_card(ledger, keep),
-        "seam": judged and judged["seam"] and _seam(judged["seam"]),
+        "keep": card,
+        "seam": seam,
         "landedTasks": results.landed_tasks(ledger.db, ledger.caller.repo),
         "keptByLoops": results.kept_attempts(ledger.db, ledger.caller.repo),
         "defectsCleared": _latest(ledger, "defects", ["resolved"], ("id", "proof")),
@@ -128,17 +138,22 @@ def _keep_card(ledger: Ledger, keep: Record) -> Record:
 
 
 def _undone_by(ledger: Ledger, keep: Record) -> str | None:
-    """A later verdict on the same content, or a later red run."""
+    """Return the id of a later verdict on the same content, or of a later failed run."""
     newest = ledger.newest("verdicts", target=keep["target"], hash=keep["hash"])
-    undoing = (
-        newest if newest and newest["id"] != keep["id"] else closure.cancellation(ledger, keep)
-    )
-    return str(undoing["id"]) if undoing else None
+    if newest and newest["id"] != keep["id"]:
+        return str(newest["id"])
+    failure = closure.cancellation(ledger, keep)
+    if failure:
+        return str(failure["id"])
+    return None
 
 
 def _seam(seam: Record) -> Record:
+    waived_by = None
+    if queries.is_waived_seam(seam):
+        waived_by = seam["waiver"]["by"]
     return _pick(seam, "testedSeam", "shipSeam", "seamMatch", "independentFromBuilderMethod") | {
-        "waivedBy": seam["waiver"]["by"] if queries.is_waived_seam(seam) else None,
+        "waivedBy": waived_by,
         "justifiesShipping": queries.is_exact_seam(seam) or queries.is_waived_seam(seam),
     }
 
@@ -149,8 +164,9 @@ def _risk(ledger: Ledger, last: Record | None, severities: Record) -> Record:
     for artifact in holed["shown"]:
         artifact["holes"] = _few(artifact["holes"])
     grave = [_pick(d, "id", "severity", "summary") for d in queries.gravest_defects(ledger, _SHOWN)]
+    remaining = last["remainingRisks"] if last else []
     return {
-        "remaining": _few(last["remainingRisks"] if last else []),
+        "remaining": _few(remaining),
         "holes": holed,
         "defects": _few(grave, sum(severities.get(name, 0) for name in queries.GRAVE)),
         "editedAfterClose": _few([_pick(a, "id", "path") for a in _edited_after_close(ledger)]),
@@ -158,7 +174,7 @@ def _risk(ledger: Ledger, last: Record | None, severities: Record) -> Record:
 
 
 def _edited_after_close(ledger: Ledger) -> list[Record]:
-    """Once a later artifact has taken over the file, the edits are that one's."""
+    """Return the closed artifacts that were edited since, unless a later one has their file."""
     closed = ledger.find("artifacts", ["closed"], last=_CLOSED_REHASHED)
     return [
         artifact
@@ -213,21 +229,34 @@ def _latest(
     **fields: object,
 ) -> Record:
     found = ledger.find(collection, statuses, last=_SHOWN, **fields)
-    total = len(found) if len(found) < _SHOWN else ledger.count(collection, statuses, **fields)
+    total = len(found)
+    if total == _SHOWN:
+        total = ledger.count(collection, statuses, **fields)
     return _few([_pick(record, *keys) for record in reversed(found)], total)
 
 
 def _few(items: list[Any], total: int | None = None, most: int = _SHOWN) -> Record:
-    return {"total": len(items) if total is None else total, "shown": items[:most]}
+    if total is None:
+        total = len(items)
+    return {"total": total, "shown": items[:most]}
 
 
 def _pick(record: Record, *keys: str) -> Record:
     return {key: record[key] for key in keys}
 
 
+def _pick_if_any(record: Record | None, *keys: str) -> Record | None:
+    if record is None:
+        return None
+    return _pick(record, *keys)
+
+
 def _cut(value: Any) -> Any:
+    """Shorten every long text in a JSON value."""
     if isinstance(value, dict):
         return {key: _cut(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_cut(item) for item in value]
-    return value[:_MAX_TEXT] + "…" if isinstance(value, str) and len(value) > _MAX_TEXT else value
+    if isinstance(value, str) and len(value) > _MAX_TEXT:
+        return value[:_MAX_TEXT] + "…"
+    return value

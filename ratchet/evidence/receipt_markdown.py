@@ -1,4 +1,4 @@
-"""The receipt as a page: at most 60 lines. Users' text never begins a line, so it forges none."""
+"""The receipt as at most 60 lines of Markdown. Users' text never starts a line of its own."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -27,20 +27,25 @@ def render(receipt: Record) -> str:
 
 
 def bullet(label: str, said: str, width: int | None = None) -> str:
-    """One list item. A tag is escaped: in a Markdown viewer it could open a heading or hide one."""
-    first, *rest = one_line(f"- {label}: {said}", width).split("<")
-    is_tag = [piece[:1].isalpha() or piece[:1] in ("/", "!", "?") for piece in rest]
-    return first + "".join(f"{'&lt;' if t else '<'}{p}" for t, p in zip(is_tag, rest, strict=True))
+    """Return one list item. HTML tags are escaped, because they could add or hide a heading."""
+    line, *rest = one_line(f"- {label}: {said}", width).split("<")
+    for piece in rest:
+        is_tag = piece[:1].isalpha() or piece[:1] in ("/", "!", "?")
+        bracket = "&lt;" if is_tag else "<"
+        line += bracket + piece
+    return line
 
 
 def layer_summary(layer: Record | None) -> str:
     if layer is None:
         return "no live artifact"
     facts = [f"{layer['score']} {layer['band']}"]
-    facts += [layer["id"]] if "id" in layer else []
-    facts += (
-        [f"loop {'clear' if layer['loopClear'] else 'not clear'}"] if "loopClear" in layer else []
-    )
+    if "id" in layer:
+        facts.append(layer["id"])
+    if layer.get("loopClear"):
+        facts.append("loop clear")
+    elif "loopClear" in layer:
+        facts.append("loop not clear")
     return ", ".join(facts)
 
 
@@ -48,11 +53,13 @@ def closure_summary(workflow: Record) -> str:
     if workflow["closed"]:
         return f"closed, on {workflow['artifact']}"
     reasons = "; ".join(excerpt(blocker["message"], 100) for blocker in workflow["blockers"][:2])
-    return f"not closed: {reasons or workflow['artifact'] + ' is ready to close'}"
+    if not reasons:
+        return f"not closed: {workflow['artifact']} is ready to close"
+    return f"not closed: {reasons}"
 
 
 def _listed(few: Record, describe: Callable[[Any], str] = str, width: int = _LIST_WIDTH) -> str:
-    """As many as fit, and how many are left."""
+    """List as many items as fit the width, and say how many are left."""
     items: list[str] = []
     for item in few["shown"]:
         said = excerpt(describe(item), width)
@@ -60,7 +67,9 @@ def _listed(few: Record, describe: Callable[[Any], str] = str, width: int = _LIS
             break
         items.append(said)
     left = few["total"] - len(items)
-    return "; ".join(items) + (f"; and {left:,} more" if left else "")
+    if left:
+        return "; ".join(items) + f"; and {left:,} more"
+    return "; ".join(items)
 
 
 def _target(target: Record) -> Rows:
@@ -68,13 +77,16 @@ def _target(target: Record) -> Rows:
     yield "bottleneck", excerpt(target["bottleneck"], 140)
     evolve = target["evolve"]
     if evolve:
-        goal = evolve["goal"] and f", goal: {excerpt(evolve['goal'], 100)}"
-        yield "evolving", excerpt(evolve["target"], 80) + goal
+        said = excerpt(evolve["target"], 80)
+        if evolve["goal"]:
+            said += f", goal: {excerpt(evolve['goal'], 100)}"
+        yield "evolving", said
 
 
 def _delta(delta: Record) -> Rows:
     compiled_at = delta["lastCompileAt"]
-    yield f"touched since {'the checkpoint' if compiled_at else 'HEAD'}", _listed(delta["touched"])
+    since = "the checkpoint" if compiled_at else "HEAD"
+    yield f"touched since {since}", _listed(delta["touched"])
     last = delta["lastArtifact"]
     if last:
         standing = excerpt(f"rev {last['rev']}, {last['status']}, {last['kind']}", 60)
@@ -94,32 +106,54 @@ def _proof(proof: Record) -> Rows:
     yield "so far", ", ".join(totals)
     keep = proof["keep"]
     if keep:
-        change = keep["chosenMutation"] and f": {excerpt(keep['chosenMutation'], 100)}"
-        yield "KEEP", f"{keep['id']} on {excerpt(keep['target'], 80)}{change}"
-        yield "executed", _listed(keep["runs"], lambda run: f"{run['id']} `{run['command']}`")
-        yield "asserted", _listed(keep["manualChecks"])
-        revision = f"{keep['artifactId']} rev {keep['rev']}, " if keep["artifactId"] else ""
-        standing = "STALE: it has changed since" if keep["stale"] else "the present content"
-        standing += f"; UNDONE by {keep['undoneBy']}" if keep["undoneBy"] else ""
-        if keep["dependsOnTarget"] is False:
-            standing += "; no run depends on it"
-        yield "bound to", f"{revision}sha256 {keep['hash'][:12]} ({standing})"
+        yield from _keep(keep)
     seam = proof["seam"]
     if seam:
-        ends = [excerpt(seam[end], 50) or "(not stated)" for end in ("testedSeam", "shipSeam")]
-        facts = [seam["seamMatch"] or "match not stated"]
-        facts += ["not independent"] if seam["independentFromBuilderMethod"] is False else []
-        facts += [f"waived by {excerpt(seam['waivedBy'], 40)}"] if seam["waivedBy"] else []
-        doubt = "" if seam["justifiesShipping"] else ". Cannot justify ship decision"
-        yield "seam", f"tested {ends[0]} → ships {ends[1]} ({', '.join(facts)}){doubt}"
+        yield "seam", _seam(seam)
     elif keep:
         yield "seam", "not stated"
     yield "defects cleared", _listed(proof["defectsCleared"], "{0[id]} ({0[proof]})".format)
 
 
+def _keep(keep: Record) -> Rows:
+    said = f"{keep['id']} on {excerpt(keep['target'], 80)}"
+    if keep["chosenMutation"]:
+        said += f": {excerpt(keep['chosenMutation'], 100)}"
+    yield "KEEP", said
+    yield "executed", _listed(keep["runs"], lambda run: f"{run['id']} `{run['command']}`")
+    yield "asserted", _listed(keep["manualChecks"])
+
+    content = f"sha256 {keep['hash'][:12]}"
+    if keep["artifactId"]:
+        content = f"{keep['artifactId']} rev {keep['rev']}, {content}"
+    standing = "STALE: it has changed since" if keep["stale"] else "the present content"
+    if keep["undoneBy"]:
+        standing += f"; UNDONE by {keep['undoneBy']}"
+    if keep["dependsOnTarget"] is False:
+        standing += "; no run depends on it"
+    yield "bound to", f"{content} ({standing})"
+
+
+def _seam(seam: Record) -> str:
+    tested = excerpt(seam["testedSeam"], 50) or "(not stated)"
+    shipped = excerpt(seam["shipSeam"], 50) or "(not stated)"
+    facts = [seam["seamMatch"] or "match not stated"]
+    if seam["independentFromBuilderMethod"] is False:
+        facts.append("not independent")
+    if seam["waivedBy"]:
+        facts.append(f"waived by {excerpt(seam['waivedBy'], 40)}")
+    said = f"tested {tested} → ships {shipped} ({', '.join(facts)})"
+    if not seam["justifiesShipping"]:
+        said += ". Cannot justify ship decision"
+    return said
+
+
 def _verdict(verdict: Record) -> Rows:
     last = verdict["last"]
-    yield "last", f"{last['verdict']} on {excerpt(last['target'], 80)}" if last else "none yet"
+    if last:
+        yield "last", f"{last['verdict']} on {excerpt(last['target'], 80)}"
+    else:
+        yield "last", "none yet"
     for name, layer in verdict["layers"].items():
         yield name, layer_summary(layer)
     yield "scores cannot see", verdict["cannotSee"]
@@ -147,7 +181,8 @@ def _authority(authority: Record) -> Rows:
     for kind, waivers in authority["waivers"].items():
         yield f"{kind} waivers", _listed(waivers, lambda each: f"{each['id']} {_signed(each)}")
     yield "retracted", _listed(authority["retractions"], _retraction)
-    yield "reset", authority["reset"] and _signed(authority["reset"])
+    if authority["reset"]:
+        yield "reset", _signed(authority["reset"])
     yield "gates", ", ".join(authority["gates"])
 
 
@@ -156,8 +191,10 @@ def _signed(act: Record) -> str:
 
 
 def _retraction(artifact: Record) -> str:
-    successor = f" → {artifact['supersededBy']}" if artifact["supersededBy"] else ""
-    return f"{artifact['id']}{successor} ({excerpt(artifact['reason'], 70)})"
+    name = artifact["id"]
+    if artifact["supersededBy"]:
+        name += f" → {artifact['supersededBy']}"
+    return f"{name} ({excerpt(artifact['reason'], 70)})"
 
 
 def _state(state: Record) -> Rows:
@@ -173,7 +210,9 @@ def _state(state: Record) -> Rows:
 
 
 def _loop(loop: Record) -> str:
-    return f"{loop['id']}{' (parked)' * (loop['status'] == 'parked')} {loop['text']}"
+    if loop["status"] == "parked":
+        return f"{loop['id']} (parked) {loop['text']}"
+    return f"{loop['id']} {loop['text']}"
 
 
 def _next(steps: Record) -> Rows:
@@ -183,11 +222,16 @@ def _next(steps: Record) -> Rows:
     yield "do now", steps["step"]
 
 
-_ROWS: dict[str, Callable[[Record], Rows]] = dict(
-    zip(
-        SECTIONS, (_target, _delta, _proof, _verdict, _risk, _authority, _state, _next), strict=True
-    )
-)
+_ROWS: dict[str, Callable[[Record], Rows]] = {
+    "target": _target,
+    "delta": _delta,
+    "proof": _proof,
+    "verdict": _verdict,
+    "risk": _risk,
+    "authority": _authority,
+    "state": _state,
+    "next": _next,
+}
 # The other sections always have something to say.
 _EMPTY = {
     "target": "no objective is locked",

@@ -15,7 +15,7 @@ def record(
     artifact_id: str | None,
     start: str | None = None,
 ) -> Record:
-    """Run a command in the checkout, about a target if one is named. A red run is recorded too."""
+    """Run a command in the checkout and record it, pass or fail. `name` is its target, if any."""
     ledgers.require_writer(caller)
     timeout = caller.config.evidence.timeout_s
     runner = Runner(caller, caller.checkout.root, Origin.ARGUMENT, timeout)
@@ -77,6 +77,7 @@ def doubt(run: Record) -> str:
 
 
 def ending(run: Record) -> str:
+    """Say how a run that did not pass has ended."""
     if run["status"] == "void":
         return f"{run['id']} is void, because {run['target']} changed while it ran"
     how = "timed out" if run["timedOut"] else f"exited {run['exitCode']}"

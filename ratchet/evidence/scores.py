@@ -47,19 +47,24 @@ class Uncertainty(inputs.Input):
 
 
 def friction(obstacles: object) -> Record:
-    """Obstacles ranked by the product of their factors. Of equals, the earlier one wins."""
-    listed = obstacles if isinstance(obstacles, list) else [obstacles]
-    given = inputs.read(listed, list[Obstacle], "list of obstacles")
+    """Rank obstacles by the product of their factors. The earlier one wins a tie."""
+    if not isinstance(obstacles, list):
+        obstacles = [obstacles]
+    given = inputs.read(obstacles, list[Obstacle], "list of obstacles")
     if not given:
         raise RatchetError("There is no obstacle to rank. Give at least one.")
     ranking = [_weighed(obstacle, number) for number, obstacle in enumerate(given, 1)]
     ranking.sort(key=lambda row: -row["priority"])
-    winner, runner_up = ranking[0], next(iter(ranking[1:]), None)
+    winner = ranking[0]
+    runner_up = margin = None
+    if len(ranking) > 1:
+        runner_up = ranking[1]
+        margin = round(winner["priority"] - runner_up["priority"], 2)
     return {
         "ranking": ranking,
         "winner": winner,
         "runnerUp": runner_up,
-        "margin": round(winner["priority"] - runner_up["priority"], 2) if runner_up else None,
+        "margin": margin,
         "cannotSee": "An obstacle that you left out, or whether your estimates are right.",
     }
 
@@ -75,14 +80,16 @@ def _weighed(obstacle: Obstacle, number: int) -> Record:
                 f"{row['name'][:60]!r} needs one value for {' or '.join(names)}. "
                 "Give it a number from 1 to 10."
             )
-        value = min(10, max(1, values.pop()))
-        row[factor] = int(value) if value % 1 == 0 else value
+        row[factor] = inputs.clamp(values.pop(), 1, 10)
         priority *= row[factor]
     return row | {"priority": round(priority, 2), "note": obstacle.note}
 
 
 def aperture(factors: object) -> Record:
-    """How much process the work deserves. Opening the fog loop is left to the caller."""
+    """Score how uncertain the work is, and return the steps that this calls for.
+
+    If `mapRequired` is true, it is for the caller to open the fog loop.
+    """
     given = inputs.read(factors, Uncertainty, "set of factors")
     total = sum(given.fields().values())
     level = next(number for number, (most, _, _) in enumerate(_LEVELS) if total <= most)

@@ -34,7 +34,7 @@ def set_value(ledger: Ledger, key: str, value: object) -> Record:
 
 
 def append(ledger: Ledger, collection: str, item: object) -> Record:
-    """An assumption or a loop whose text is already there is returned as it stands."""
+    """Add an entry. If an assumption or a loop has the same text already, return that one."""
     if collection not in COLLECTIONS:
         raise RatchetError(
             f"There is no {collection[:40]!r}. Use one of: {', '.join(COLLECTIONS)}."
@@ -53,7 +53,7 @@ def append(ledger: Ledger, collection: str, item: object) -> Record:
 def create(
     ledger: Ledger, collection: str, prefix: str, kind: "EvidenceKind", fields: Record
 ) -> Record:
-    """A new record, under the id that the fields name or else the next one."""
+    """Create a record, with the id that the fields give or else the next free one."""
     own = {name: value for name, value in fields.items() if name != "id"}
     if "id" not in fields:
         return ledger.add(collection, prefix, kind, **own)
@@ -77,7 +77,7 @@ def park_loop(ledger: Ledger, loop_id: str, owner: str, revisit_trigger: str) ->
 def close_assumption(ledger: Ledger, assumption_id: str, outcome: str, evidence: str) -> Record:
     _require_status(ledger, "assumptions", assumption_id, ("untested",))
     if outcome not in ("tested", "killed"):
-        raise RatchetError(f"{outcome[:40]!r} is no outcome. Use tested or killed.")
+        raise RatchetError(f"{outcome[:40]!r} is not an outcome. Use tested or killed.")
     fields = {"status": outcome, "evidence": text(evidence, "evidence")}
     return ledger.put("assumptions", assumption_id, "assumption.closed", **fields)
 

@@ -16,12 +16,15 @@ def summary(ledger: Ledger) -> Record:
 
 
 def first_step(state: Record, grave: list[Record], workflow: Record) -> str:
+    """Return the most urgent step. `grave` holds the open critical and high defects."""
     if not state["objective"].strip():
         return "lock an objective: `ratchet state set objective TEXT`"
-    for defect in grave:
+    if grave:
+        defect = grave[0]
         resolve = f"ratchet defect resolve {defect['id']} --evidence EVIDENCE"
         return f"clear the {defect['severity']} defect {defect['id']}: `{resolve}`"
-    for blocker in workflow["blockers"]:
+    if workflow["blockers"]:
+        blocker = workflow["blockers"][0]
         return f"{excerpt(blocker['message'], 120)}: `{blocker['command']}`"
     if not workflow["closed"]:
         return f"close {workflow['artifact']}: `ratchet artifact close {workflow['artifact']}`"

@@ -36,7 +36,7 @@ class Surface(Struct):
         return self.path or self.glob or ""
 
 
-class _Settings(Struct):
+class _SurfacesFile(Struct):
     surfaces: list[Surface]
 
 
@@ -52,7 +52,9 @@ def check(home: str, name: str, root: str, dead: DeadWork) -> list[Finding]:
 
 
 def _surfaces(source: str) -> list[Surface]:
-    surfaces = loader.convert(formats.parse_json(source, allow_repeats=True), _Settings).surfaces
+    surfaces = loader.convert(
+        formats.parse_json(source, allow_repeats=True), _SurfacesFile
+    ).surfaces
     for number, surface in enumerate(surfaces):
         if not surface.place or not surface.place.isprintable():
             raise loader.wrong(f"surfaces[{number}]", "an object with a `path` or a `glob`")
@@ -64,8 +66,10 @@ def _examine(root: str, surface: Surface, dead: DeadWork) -> Iterator[Finding]:
     wanted = list(dict.fromkeys(map(str, surface.checks)))
     for unknown in (name for name in wanted if name not in _CHECKS):
         yield unknown[:60], "warn", f"There is no such check. Use one of: {', '.join(_CHECKS)}."
+    paths = [place]
     try:
-        paths = [place] if surface.path else _matches(root, place)
+        if not surface.path:
+            paths = _matches(root, place)
     except ValueError as error:
         yield "surface", "warn", f"{place} was not read: {error}."
         return
@@ -78,7 +82,9 @@ def _examine(root: str, surface: Surface, dead: DeadWork) -> Iterator[Finding]:
             yield "surface", "warn", f"{path} was not read: {error}."
             continue
         own = os.path.relpath(_inside(root, path), root).replace(os.sep, "/")
-        for name in filter(_CHECKS.__contains__, wanted):
+        for name in wanted:
+            if name not in _CHECKS:
+                continue
             level, find_problem = _CHECKS[name]
             yield f"{name} {own}", level, find_problem(own, content, dead)
 
@@ -99,7 +105,7 @@ def _read(root: str, path: str) -> str:
 
 
 def _matches(root: str, glob: str) -> list[str]:
-    """The walk follows no link, and enters no other checkout."""
+    """Return the files that match a glob, without following links or entering other checkouts."""
     parts = glob.split("/")
     fixed = next((n for n, part in enumerate(parts) if wildcard.is_pattern(part)), len(parts) - 1)
     start, rest = _inside(root, "".join(f"{part}/" for part in parts[:fixed])), parts[fixed:]
@@ -121,7 +127,9 @@ def _matches(root: str, glob: str) -> list[str]:
 
 
 def _undated(path: str, content: str, dead: DeadWork) -> str:
-    return "" if re.search(_DATE, content) else "It has no date. Add `Valid as of YYYY-MM-DD`."
+    if re.search(_DATE, content):
+        return ""
+    return "It has no date. Add `Valid as of YYYY-MM-DD`."
 
 
 def _unqualified_count(path: str, content: str, dead: DeadWork) -> str:
@@ -137,7 +145,9 @@ def _retracted_claim(path: str, content: str, dead: DeadWork) -> str:
         return ""
     unmarked = "\n".join(line for line in lines if MARK not in line)
     ids = text.some(dead.named_in(unmarked, ("title",)))
-    return ids and f"It cites the title of {ids}. Put {MARK} on that line, or remove it."
+    if not ids:
+        return ""
+    return f"It cites the title of {ids}. Put {MARK} on that line, or remove it."
 
 
 def _unmarked_title(path: str, content: str, dead: DeadWork) -> str:

@@ -18,7 +18,7 @@ class EvidenceTarget:
         self.hash = digest
 
     def binding(self) -> Record:
-        """The fields that tie a run or a verdict to this content."""
+        """Return the fields that tie a run or a verdict to this content."""
         artifact = self.artifact or {}
         return {"artifactId": artifact.get("id"), "rev": artifact.get("rev"), "hash": self.hash}
 
@@ -31,7 +31,7 @@ class EvidenceTarget:
         return has_file and self.mode() == "code"
 
     def mode(self, declared: str = "auto") -> str:
-        """Mode follows the file, and a code file cannot be declared anything else."""
+        """Return the declared mode, or else the file's own. Code cannot be declared anything else."""
         if self.artifact and not self.artifact["path"]:
             natural = "code" if self.artifact["kind"] == "code" else "docs"
         else:
@@ -50,21 +50,26 @@ def mode_of(path: str) -> str:
         "workflow": (".json", ".yaml", ".yml"),
     }
     name = f"/{path}".lower()
-    return next((mode for mode, endings in modes.items() if name.endswith(endings)), "code")
+    for mode, endings in modes.items():
+        if name.endswith(endings):
+            return mode
+    return "code"
 
 
 def inside(caller: Caller, path: str, *, start: str | None = None) -> str:
-    """A path from the checkout's root. It is looked for from `start` first, if that is given."""
+    """Return a file's path from the checkout's root. It is looked for from `start` first."""
     root = caller.checkout.root
-    near = os.path.join(start or root, path)
-    real = os.path.realpath(near if os.path.lexists(near) else os.path.join(root, path))
+    whole = os.path.join(start or root, path)
+    if not os.path.lexists(whole):
+        whole = os.path.join(root, path)
+    real = os.path.realpath(whole)
     if not real.startswith(root + os.sep) or os.path.isdir(real):
         raise RatchetError(f"{path} is not a file in this checkout. Name one under {root}.")
     return os.path.relpath(real, root).replace(os.sep, "/")
 
 
 def file_hash(root: str, path: str) -> str | None:
-    """The SHA-256 of a file; None if it is missing, or has become a link out of the checkout."""
+    """Return a file's SHA-256, or None if it is missing or is a link out of the checkout."""
     import hashlib
 
     real = os.path.realpath(os.path.join(root, path))
@@ -75,7 +80,7 @@ def file_hash(root: str, path: str) -> str | None:
 
 
 def fingerprint(caller: Caller, artifact: Record) -> str | None:
-    """An artifact's hash as it is now."""
+    """Return the hash of an artifact as it is now."""
     if artifact["path"]:
         return file_hash(caller.checkout.root, artifact["path"])
     import hashlib
@@ -93,11 +98,17 @@ def of_artifact(caller: Caller, artifact: Record) -> EvidenceTarget:
 def resolve(
     ledger: Ledger, name: str, artifact_id: str | None, start: str | None = None
 ) -> EvidenceTarget:
-    """A path or an artifact's id. A path brings the unclosed live artifact that has it."""
+    """Find the target that a path or an artifact's id names.
+
+    A path is paired with the newest artifact for that file that is neither closed nor withdrawn.
+    """
     caller = ledger.caller
-    named = ledger.require("artifacts", artifact_id) if artifact_id else None
-    is_file = os.path.isfile(os.path.join(start or caller.checkout.root, name))
-    artifact = None if is_file else named or ledger.get("artifacts", name)
+    named = None
+    if artifact_id:
+        named = ledger.require("artifacts", artifact_id)
+    artifact = None
+    if not os.path.isfile(os.path.join(start or caller.checkout.root, name)):
+        artifact = named or ledger.get("artifacts", name)
     names_a_file = bool(os.path.splitext(name)[1])
     if artifact and (name == artifact["id"] or not (artifact["path"] or names_a_file)):
         return of_artifact(caller, artifact)
@@ -107,6 +118,6 @@ def resolve(
             f"{named['id']} is {named['path'] or 'no file'}, not {path}. Name that as the target."
         )
     holders = [a for a in ledger.live_artifacts() if a["path"] == path and a["status"] != "closed"]
-    return EvidenceTarget(
-        path, named or (holders[-1] if holders else None), file_hash(caller.checkout.root, path)
-    )
+    if holders and not named:
+        named = holders[-1]
+    return EvidenceTarget(path, named, file_hash(caller.checkout.root, path))

@@ -24,7 +24,7 @@ def append(ledger: Ledger, item: object, *, start: str | None = None) -> Record:
 def _proof_gate(
     ledger: Ledger, target: EvidenceTarget, cited: inputs.Verification, mode: str
 ) -> list[str]:
-    """The ids of the runs that prove this content."""
+    """Return the ids of the cited runs, or refuse the KEEP if they do not prove this content."""
     target.require_content()
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
     if target.artifact and target.artifact["status"] in DEAD_ARTIFACT:
@@ -44,12 +44,13 @@ def _proof_gate(
     proven = []
     for citation in cited.runs:
         run = _cited_run(ledger, target, citation)
-        problem: str | None = "a typed result matches no recorded run"
-        if run:
-            problem = _flaw(ledger, target, run)
-        if problem:
+        if run is None:
+            problem = "a typed result matches no recorded run"
             raise RuleViolation("ProofRequired", f"That is no proof: {problem}. {verify}")
-        proven += [run["id"]] if run else []
+        flaw = _flaw(ledger, target, run)
+        if flaw:
+            raise RuleViolation("ProofRequired", f"That is no proof: {flaw}. {verify}")
+        proven.append(run["id"])
     return proven
 
 
@@ -68,6 +69,7 @@ def _cited_run(
 
 
 def _flaw(ledger: Ledger, target: EvidenceTarget, run: Record) -> str | None:
+    """Return why a run does not prove the target's present content, or None if it does."""
     if run["status"] != "pass":
         return runs.ending(run)
     if run["target"] != target.name:
@@ -76,8 +78,10 @@ def _flaw(ledger: Ledger, target: EvidenceTarget, run: Record) -> str | None:
         return f"{run['id']} was made before {target.artifact['id']} was added"
     if any(run[key] != value for key, value in target.binding().items()):
         return f"{run['id']} saw older content of {target.name}, or another revision"
-    red = queries.later_failure(ledger, run)
-    return f"{runs.ending(red)} after {run['id']}" if red else None
+    failure = queries.later_failure(ledger, run)
+    if failure:
+        return f"{runs.ending(failure)} after {run['id']}"
+    return None
 
 
 def _dependence_gate(ledger: Ledger, target: EvidenceTarget, keep: Record) -> bool:

@@ -40,7 +40,8 @@ def run(folder: str) -> Report:
     """Score the files under a folder that git tracks or has staged, as they are on disk."""
     if not os.path.isdir(folder):
         raise RatchetError(f"{folder} is not a folder. Give a repo, or a folder in one.")
-    if not (found := checkout.find(folder)):
+    found = checkout.find(folder)
+    if not found:
         raise RatchetError(
             f"{os.path.abspath(folder)} is not in a git repo. Run `git init && git add .` there."
         )
@@ -52,7 +53,7 @@ def run(folder: str) -> Report:
 
 
 def _read_all(texts: dict[str, str]) -> list[facts.Facts]:
-    """Lexing is nearly all of the time, so a large tree is shared among the cores."""
+    """Read each file's facts. Lexing is slow, so a large tree is shared among the cores."""
     cores = min(os.cpu_count() or 1, _MAX_WORKERS)
     if cores > 1 and sum(map(len, texts.values())) > _SHARED_FROM_CHARACTERS:
         # Not forks: a loop scans while its progress display runs in a thread.

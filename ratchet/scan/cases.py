@@ -21,9 +21,11 @@ class TestFacts(NamedTuple):
 
 
 def test_facts(path: str, text: str) -> TestFacts:
-    """All zero for a language that the scan does not read."""
+    """Count a file's tests. All counts are zero for a language that the scan does not read."""
     language = languages.of(path)
-    return count(Source(text, language)) if language else TestFacts()
+    if not language:
+        return TestFacts()
+    return count(Source(text, language))
 
 
 def count(source: Source) -> TestFacts:

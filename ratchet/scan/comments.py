@@ -23,13 +23,14 @@ _LONGEST_STATEMENT = 200
 
 
 def dead_code(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
-    """The lines of commented-out code, and each marker with its line."""
+    """Return the lines of commented-out code, and each marker such as TODO with its line."""
     commented, markers = [], []
     documented = _documented_lines(source)
     example_goes_on_at = prose_goes_on_at = 0
     for offset, comment in source.comments:
         for line, raw in enumerate(comment.rstrip("\n").split("\n"), source.line(offset)):
-            if marker := _MARKER.search(raw):
+            marker = _MARKER.search(raw)
+            if marker:
                 markers.append((line, marker[1]))
                 continue
             body = _LEADER.sub("", raw[:_LONGEST_STATEMENT])
@@ -50,7 +51,9 @@ def dead_code(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
 
 def _documented_lines(source: Source) -> set[int]:
     pattern = source.language.doc_comment
-    blocks = re.finditer(pattern, source.text, re.MULTILINE) if pattern else ()
+    if not pattern:
+        return set()
+    blocks = re.finditer(pattern, source.text, re.MULTILINE)
     return {line for block in blocks for line in range(*map(source.line, block.span()))}
 
 

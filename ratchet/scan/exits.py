@@ -14,7 +14,7 @@ _DEFERRED = re.compile(r"=>|\bfunction\b|\brequire\.main\b|\bimport\.meta\b|\bmo
 
 
 def at_top_level(path: str, text: str) -> int:
-    """Not those in a function, or behind a check that the file is the main program."""
+    """Count the exits that are neither in a function nor behind a check for the main program."""
     language = languages.of(path)
     if language and language.name == "Python":
         try:
@@ -31,12 +31,20 @@ def _in_python(node: ast.AST) -> int:
         return 0
     if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
         return sum(map(_in_python, node.orelse))
-    called = node.func if isinstance(node, ast.Call) else None
+    called = None
+    if isinstance(node, ast.Call):
+        called = node.func
     if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Name):
         called = node.exc
-    owner, _, name = (ast.unparse(called) if called else "").rpartition(".")
-    is_exit = name == "_exit" or (name in _PYTHON_EXITS and owner in _PYTHON_OWNERS)
-    return is_exit + sum(map(_in_python, ast.iter_child_nodes(node)))
+    found = sum(map(_in_python, ast.iter_child_nodes(node)))
+    if called and _is_python_exit(ast.unparse(called)):
+        found += 1
+    return found
+
+
+def _is_python_exit(dotted_name: str) -> bool:
+    owner, _, name = dotted_name.rpartition(".")
+    return name == "_exit" or (name in _PYTHON_EXITS and owner in _PYTHON_OWNERS)
 
 
 def _in_braces(source: Source) -> int:
@@ -48,8 +56,8 @@ def _in_braces(source: Source) -> int:
             runs_on_load.append(bool(_CONTROL.match(head)) and not _DEFERRED.search(head))
         elif match[0] == "}":
             del runs_on_load[-1:]
-        elif match[0] not in ";\n":
-            found += all(runs_on_load) and not _DEFERRED.search(head)
+        elif match[0] not in ";\n" and all(runs_on_load) and not _DEFERRED.search(head):
+            found += 1
         # A body may start on the line below its head.
         if match[0] != "\n" or not re.match(r"\s*\{", source.code[match.end() : match.end() + 80]):
             start = match.end()

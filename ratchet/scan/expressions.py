@@ -87,7 +87,8 @@ class Expressions:
             if mark[0] in "([{":
                 depth += 1
             elif depth:
-                depth -= mark[0] in ")]}"
+                if mark[0] in ")]}":
+                    depth -= 1
             elif mark[0] != "\n" or not (in_brackets or self._continues(start, mark.start())):
                 return mark.start()
         return min(len(self.code), start + _LONGEST)
@@ -105,9 +106,14 @@ class Expressions:
         """Return the code with blanks for all that is inside brackets."""
         characters, depth = [], 0
         for character in self.code[start:end]:
-            depth -= character in ")]}"
-            characters.append(" " if depth > 0 else character)
-            depth += character in "([{"
+            if character in ")]}":
+                depth -= 1
+            if depth > 0:
+                characters.append(" ")
+            else:
+                characters.append(character)
+            if character in "([{":
+                depth += 1
         return "".join(characters)
 
     def _read(self, start: int, end: int, found: Makeup, depth: int) -> None:
@@ -178,7 +184,8 @@ class Expressions:
                 self._read(*span, constant, depth)
             found.steps = constant.steps
             return
-        found.has_values |= not assigned
+        if not assigned:
+            found.has_values = True
         for span in assigned:
             self._read(*span, found, depth)
 
@@ -189,7 +196,8 @@ class Expressions:
             first = max(0, before - _LONGEST)
             found = _FUNCTION_HEAD.finditer(self.code, first, before)
             heads = [head.end() for head in found if not self._has_ended(head.start(), before)]
-            first = heads[-1] if heads else first
+            if heads:
+                first = heads[-1]
         statement = re.compile(
             rf"(?:^|[;{{])[ \t]*(?:[\w<>?]+ +){{0,4}}{re.escape(name)}(?: *: *[\w&]+| string)? *"
             rf"(?:([+.:%]?)=(?![=>])|{_APPEND})",

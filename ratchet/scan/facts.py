@@ -27,7 +27,10 @@ _PRINTS_AN_ERROR = re.compile(r"[^)\n]*\b(?:err|error|exc)\b")
 
 @dataclass
 class Facts:
-    """A list of numbers holds lines. A test file has only `tests` and `secrets`."""
+    """What the checks need to know of one file.
+
+    A list of numbers holds line numbers. For a test file, only `tests` and `secrets` are filled.
+    """
 
     path: str
     language: languages.Language
@@ -66,7 +69,7 @@ def read(path: str, text: str) -> Facts:
     assert language
     source = Source(text, language)
     is_test = selection.is_test(path)
-    # Tests make passwords up, and a translation of the word is none.
+    # Tests make passwords up, and a translation of the word "password" is not a secret.
     found = secrets.find(source, has_credentials=not (is_test or selection.is_translation(path)))
     facts = Facts(path, language, source.text.count("\n"), found)
     if is_test:
@@ -133,7 +136,10 @@ def _read_errors(facts: Facts, source: Source) -> None:
     for match in source.find(language.debug_print):
         in_handler = any(start <= match.start() < end for _, start, end in handlers)
         is_error = in_handler or _PRINTS_AN_ERROR.match(source.code, match.end())
-        (facts.error_prints if is_error else facts.debug_prints).append(source.line(match.start()))
+        if is_error:
+            facts.error_prints.append(source.line(match.start()))
+        else:
+            facts.debug_prints.append(source.line(match.start()))
     facts.prints = bool(facts.error_prints or facts.debug_prints)
 
 
@@ -187,14 +193,16 @@ def _bad_imports(path: str, source: Source) -> list[Note]:
     for statement in source.find(source.language.import_line):
         if _imports_itself(path, source.text[statement.start() : statement.end()]):
             found.append((source.line(statement.start()), "the file imports itself"))
-    if len(stars := source.lines(r"^export \*")) > _MOST_STAR_EXPORTS:
+    stars = source.lines(r"^export \*")
+    if len(stars) > _MOST_STAR_EXPORTS:
         found.append((stars[0], f"{len(stars)} `export *` in one file"))
     return found
 
 
 def _imports_itself(path: str, statement: str) -> bool:
     module = posixpath.splitext(path)[0]
-    if relative := re.search(r"""["'](\.\.?/[^"']*?)(?:\.[cm]?[jt]sx?)?["']""", statement):
+    relative = re.search(r"""["'](\.\.?/[^"']*?)(?:\.[cm]?[jt]sx?)?["']""", statement)
+    if relative:
         return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative[1])) == module
     own = (module.removeprefix("src/").replace("/", "."), f".{posixpath.basename(module)}")
     return path.endswith(".py") and statement.split()[1] in own

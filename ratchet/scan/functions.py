@@ -37,7 +37,9 @@ def find(source: Source, dropped: list[int]) -> list[Function]:
     listed = _LIZARD.analyze_source_code(f"_.{language.suffix}", _outline(source)).function_list
     functions = []
     io_lines = set(source.lines(language.io))
-    handler_lines = set(source.lines(language.handles)) - set(dropped) if io_lines else set()
+    handler_lines: set[int] = set()
+    if io_lines:
+        handler_lines = set(source.lines(language.handles)) - set(dropped)
     # The shortest first, since I/O belongs to the innermost function around it.
     for found in sorted(listed, key=lambda each: each.end_line - each.start_line):
         lines = range(found.start_line, found.end_line + 1)
@@ -50,7 +52,7 @@ def find(source: Source, dropped: list[int]) -> list[Function]:
 
 
 def _outline(source: Source) -> str:
-    """The same lines in far fewer tokens, because lizard is slow for each one.
+    """Return the same lines in far fewer tokens, because lizard is slow for each token.
 
     Callbacks of one expression go too. They would only water the mean length down.
     """

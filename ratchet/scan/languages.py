@@ -16,7 +16,7 @@ VALIDATION = (
     r"|\.(?:Should|Must)?Bind(?:JSON|Query|Uri)\(|\bModelState\.IsValid"
     r"|\bfilter_(?:var|input)\(|[=,] ?(?:Query|Body|Form)\(|\b(?:Json|Query|Form)<"
 )
-# Each call comes with words of which it holds one: they are far quicker to look for.
+# For each: words to look for first, which is much quicker, and then the pattern of the call.
 PROTECTIONS = {
     "authentication": (
         "auth verify check _required jwt current_user bearer guards permission",

@@ -4,7 +4,10 @@ from typing import Any, NamedTuple
 
 
 class Finding(NamedTuple):
-    """The message quotes no code but a function's name, so it cannot leak a secret."""
+    """One fault in one place.
+
+    The message quotes no code but a function's name, so it cannot leak a secret.
+    """
 
     check: str
     path: str

@@ -56,15 +56,19 @@ def at_least(steps: Steps, value: float) -> int:
 
 
 def dead_code(lines: int, markers: int) -> int:
-    return next(
-        (p for (most, marks), p in DEAD_CODE.items() if lines <= most and markers <= marks), 0
-    )
+    for (most_lines, most_markers), points in DEAD_CODE.items():
+        if lines <= most_lines and markers <= most_markers:
+            return points
+    return 0
 
 
 def test_quality(cases: int, each: float) -> int:
-    return next((p for (few, thin), p in TEST_QUALITY.items() if cases >= few and each >= thin), 0)
+    for (least_cases, least_assertions), points in TEST_QUALITY.items():
+        if cases >= least_cases and each >= least_assertions:
+            return points
+    return 0
 
 
 def share(points: int, fraction: float) -> int:
-    """To the nearest point, a half going up."""
+    """Return a fraction of the points, rounded to the nearest. A half is rounded up."""
     return int(points * min(1, fraction) + 0.5)

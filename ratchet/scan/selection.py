@@ -28,12 +28,12 @@ def is_translation(path: str) -> bool:
 
 
 def is_product(path: str) -> bool:
-    """Not a test, an example, a script, documentation or a tool's settings."""
+    """Return whether a file is not a test, an example, a script, a doc or a tool's settings."""
     return kinds.is_core(path) and "/examples/" not in path
 
 
 def is_script(path: str) -> bool:
-    """Run by a person, for whom it may print."""
+    """Return whether a person runs this file, so that it may print."""
     return not is_product(path) or bool(_SCRIPT.search(path))
 
 
@@ -68,7 +68,7 @@ def _ignore_patterns(tree: ProjectFiles, folder: str) -> list[str]:
 
 
 def _ignored(path: str, patterns: list[str]) -> bool:
-    """As in .gitignore, the last pattern that matches decides."""
+    """Return whether a path is ignored. As in .gitignore, the last matching pattern decides."""
     for pattern in reversed(patterns):
         if wildcard.selects(pattern.removeprefix("!"), path):
             return not pattern.startswith("!")

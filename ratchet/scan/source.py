@@ -22,7 +22,10 @@ _INDENT = re.compile(r"[ \t]*")
 
 
 class Source:
-    """`code` has the offsets of `text`. A string is quotes around blanks, and any leading slash."""
+    """A file's `text`, and its `code`: the same text with comments and strings blanked out.
+
+    Both have the same offsets. In `code`, a string keeps only its quotes and any leading slash.
+    """
 
     def __init__(self, text: str, language: Language) -> None:
         self.text = text = text.removesuffix("\n") + "\n"
@@ -50,14 +53,16 @@ class Source:
         return self._starts[min(line, len(self._starts)) - 1]
 
     def lines(self, pattern: str) -> list[int]:
-        """The line of each match."""
+        """Return the line number of each match."""
         return [self.line(match.start()) for match in self.find(pattern)]
 
     def find(self, pattern: str) -> list[re.Match[str]]:
-        return list(re.finditer(pattern, self.code, re.MULTILINE)) if pattern else []
+        if not pattern:
+            return []
+        return list(re.finditer(pattern, self.code, re.MULTILINE))
 
     def blocks(self, head: str) -> Iterator[tuple[int, int, int]]:
-        """Where each statement with this head starts, and where its body starts and ends."""
+        """Yield, for each statement with this head, its start and its body's start and end."""
         for match in self.find(head):
             at = match.end()
             if self.language.indented:
@@ -65,20 +70,26 @@ class Source:
                 continue
             if self.code[at : at + 1] == "(":
                 at = self._closing(at) + 1
-            if brace := _BRACE.match(self.code, at):
+            brace = _BRACE.match(self.code, at)
+            if brace:
                 yield match.start(), brace.end(), self._closing(brace.end() - 1)
 
     def _closing(self, opening: int) -> int:
         bracket, depth = self.code[opening], 0
         for match in _BRACKETS[bracket].finditer(self.code, opening):
-            depth += 1 if match[0] == bracket else -1
+            if match[0] == bracket:
+                depth += 1
+            else:
+                depth -= 1
             if not depth:
                 return match.start()
         return len(self.code)
 
     def _dedent(self, head: int, body: int) -> int:
+        """Return where an indented block ends."""
         indent = _INDENT.match(self.code, self.offset(self.line(head)))
-        outer = re.compile(rf"\n[ \t]{{0,{len(indent[0]) if indent else 0}}}[^\s)\]}}]")
+        width = len(indent[0]) if indent else 0
+        outer = re.compile(rf"\n[ \t]{{0,{width}}}[^\s)\]}}]")
         found = outer.search(self.code, body)
         return found.start() if found else len(self.code)
 
@@ -96,7 +107,7 @@ def _emptied(literal: str) -> str:
 
 
 def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
-    """Runs of code, comment and string that cover the text."""
+    """Yield the kind, start and end of each stretch of code, comment or string."""
     if language.lexer == "typescript":
         text = _JSX_APOSTROPHE.sub("_", text)  # The one in `<p>Don't</p>` opens no string.
     current, start, offset, depth = _CODE, 0, 0, 0
@@ -104,8 +115,10 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
     # Offsets are counted here: Pygments' own restart in a nested lexer.
     for _, token, value in _lexer(language).get_tokens_unprocessed(text):
         kind = _kind(token)
-        if kind == _INTERPOLATION:
-            depth += 1 if value in ("{", "${") else -(depth > 0 and value.endswith(("}", ":")))
+        if kind == _INTERPOLATION and value in ("{", "${"):
+            depth += 1
+        elif kind == _INTERPOLATION and depth > 0 and value.endswith(("}", ":")):
+            depth -= 1
         # Pygments gives the name in Kotlin's "$name" as code.
         is_named = follows_dollar
         follows_dollar = kind == _INTERPOLATION and value == "$"
@@ -120,8 +133,10 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
 
 @cache
 def _kind(token: _TokenType) -> int:
+    if is_token_subtype(token, String.Interpol):
+        return _INTERPOLATION
     if is_token_subtype(token, String):
-        return _INTERPOLATION if is_token_subtype(token, String.Interpol) else _STRING
+        return _STRING
     # Rust's attributes and C#'s directives are code, which Pygments files under comments.
     is_comment = is_token_subtype(token, Comment) and not is_token_subtype(token, Comment.Preproc)
     return _COMMENT if is_comment else _CODE
@@ -129,11 +144,12 @@ def _kind(token: _TokenType) -> int:
 
 @cache
 def _lexer(language: Language) -> Lexer:
-    """Pygments' own, taught to take plain code in one step: its tokens were most of a scan."""
+    """Return Pygments' lexer, changed to take plain code as one token, which is much faster."""
     base: Any = find_lexer_class_by_name(language.lexer)
     state, rule = language.lexer_state, (language.plain_code, Text)
     tokens: dict[str, object] = {state: [rule, inherit]}
-    if states := base.tokens.get("basic"):  # C# has a set of states for each level of Unicode.
+    states = base.tokens.get("basic")
+    if states:  # C# has a set of states for each level of Unicode.
         tokens = {"basic": states | {state: [rule, *states[state]]}}
     lexer: Lexer = type("Quick", (base,), {"tokens": tokens})()
     return lexer

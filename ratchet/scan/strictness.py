@@ -14,7 +14,7 @@ from ratchet.scan.languages import Language
 Level = Literal["none", "unused", "lax", "strict"]
 
 
-class _Checker(NamedTuple):
+class _TypeChecker(NamedTuple):
     language: str
     file: str
     strict: str
@@ -31,17 +31,17 @@ _PYRIGHT = r"""typeCheckingMode"?\s*[:=]\s*["'](?:strict|all)|\bstrict"?\s*[:=]\
 _TSC = r"(?:vue-)?tsc|tsgo|svelte-check|(?:next|nest|ng|react-scripts) build|(?:astro|deno) check"
 _ANY_PYRIGHT = "(?:based)?pyright"
 _CHECKERS = (
-    _Checker("TypeScript", "tsconfig*.json", _TS, _TSC),
-    _Checker("JavaScript", "[tj]sconfig*.json", _TS, _TSC, needs=r'"checkJs"\s*:\s*true'),
-    _Checker("Python", "pyproject.toml", _MYPY, "mypy", section=r"tool\.mypy"),
-    _Checker(
+    _TypeChecker("TypeScript", "tsconfig*.json", _TS, _TSC),
+    _TypeChecker("JavaScript", "[tj]sconfig*.json", _TS, _TSC, needs=r'"checkJs"\s*:\s*true'),
+    _TypeChecker("Python", "pyproject.toml", _MYPY, "mypy", section=r"tool\.mypy"),
+    _TypeChecker(
         "Python", "pyproject.toml", _PYRIGHT, _ANY_PYRIGHT, section=r"tool\.(?:based)?pyright"
     ),
-    _Checker("Python", "*mypy.ini", _MYPY, "mypy", section="mypy"),
-    _Checker("Python", "setup.cfg", _MYPY, "mypy", section="mypy"),
-    _Checker("Python", "pyrightconfig.json", _PYRIGHT, _ANY_PYRIGHT),
-    _Checker("PHP", "phpstan*.neon*", r"\blevel:\s*(?:[89]|10|max)", "phpstan"),
-    _Checker("PHP", "psalm.xml*", r'errorLevel="[12]"', "psalm"),
+    _TypeChecker("Python", "*mypy.ini", _MYPY, "mypy", section="mypy"),
+    _TypeChecker("Python", "setup.cfg", _MYPY, "mypy", section="mypy"),
+    _TypeChecker("Python", "pyrightconfig.json", _PYRIGHT, _ANY_PYRIGHT),
+    _TypeChecker("PHP", "phpstan*.neon*", r"\blevel:\s*(?:[89]|10|max)", "phpstan"),
+    _TypeChecker("PHP", "psalm.xml*", r'errorLevel="[12]"', "psalm"),
 )
 _COMMENT = re.compile(r'("[^"\n]*")|(?://|#|^\s*;)[^\n]*|/\*.*?\*/', re.DOTALL | re.MULTILINE)
 
@@ -62,7 +62,7 @@ class Checkers:
         self._prefix = prefix
 
     def level(self, language: Language) -> tuple[Level, str | None]:
-        """The strictest, and the file that sets it."""
+        """Return the strictest level that is set for a language, and the file that sets it."""
         if language.static:
             return "strict", None
         found: dict[Level, str] = {}
@@ -70,9 +70,12 @@ class Checkers:
             for path in self._files(checker.file):
                 found.setdefault(self._level_of(checker, path), path)
         levels: tuple[Level, ...] = ("strict", "lax", "unused")
-        return next(((level, found[level]) for level in levels if level in found), ("none", None))
+        for level in levels:
+            if level in found:
+                return level, found[level]
+        return "none", None
 
-    def _level_of(self, checker: _Checker, path: str) -> Level:
+    def _level_of(self, checker: _TypeChecker, path: str) -> Level:
         settings = self._settings(checker, path)
         if settings is None:
             return "none"
@@ -84,7 +87,7 @@ class Checkers:
     def _commands(self) -> str:
         return tasks.commands(self._tree)
 
-    def _is_read(self, checker: _Checker, path: str) -> bool:
+    def _is_read(self, checker: _TypeChecker, path: str) -> bool:
         """Return whether the checker finds this file: by its name, or as something names it."""
         name = posixpath.basename(path)
         if not re.fullmatch(r"[tj]sconfig.+\.json", name):
@@ -93,15 +96,19 @@ class Checkers:
         return any(name.removesuffix(".json") in text for text in (self._commands, *others))
 
     def _files(self, name: str) -> list[str]:
-        return [
-            path
-            for path in self._tree.files
-            if wildcard.matches(name, file := posixpath.basename(path))
-            and (path.startswith(self._prefix) or self._prefix.startswith(path.removesuffix(file)))
-            and kinds.is_core(path.removesuffix(file))
-        ]
+        """Return the files with a matching name that are in, under or above the scanned folder."""
+        found = []
+        for path in self._tree.files:
+            file = posixpath.basename(path)
+            if not wildcard.matches(name, file):
+                continue
+            folder = path.removesuffix(file)
+            applies = path.startswith(self._prefix) or self._prefix.startswith(folder)
+            if applies and kinds.is_core(folder):
+                found.append(path)
+        return found
 
-    def _settings(self, checker: _Checker, path: str) -> str | None:
+    def _settings(self, checker: _TypeChecker, path: str) -> str | None:
         settings = _COMMENT.sub(r"\1", self._tree.read(path))
         if checker.section:
             found = re.search(rf"(?ms)^\[{checker.section}\](.*?)(?=^\[|\Z)", settings)

@@ -18,7 +18,7 @@ _NO_RUN = re.compile(r"(?m)(?:(?<!\S)#|\b(?:echo|install|name:)\s)[^\n;&|]*")
 
 
 def commands(tree: ProjectFiles) -> str:
-    """Return the text of all of them."""
+    """Return the text of all the commands that the project runs on itself."""
     found: list[str] = []
     for path in tree.files:
         name = posixpath.basename(path)

@@ -18,7 +18,7 @@ class _Sink(NamedTuple):
 
     message: str
     hints: str
-    """Words of which the call holds one. They are far quicker to look for."""
+    """Words, one of which the call holds. They are much quicker to look for than `call`."""
     call: str
     """Matches the code up to the opening bracket."""
     file_has: str = ""
@@ -168,8 +168,9 @@ def _is_unsafe(sink: _Sink, start: int, source: Source, expressions: Expressions
     if not sink.takes_data:
         return True
     # `new Function("a", body)` takes its code last.
-    is_last = expressions.code.endswith("Function(", 0, start)
-    return expressions.makeup(arguments[-1 if is_last else 0]).has_values
+    if expressions.code.endswith("Function(", 0, start):
+        return expressions.makeup(arguments[-1]).has_values
+    return expressions.makeup(arguments[0]).has_values
 
 
 def _in_shell_arguments(source: Source, expressions: Expressions) -> Iterator[int]:
