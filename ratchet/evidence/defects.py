@@ -67,10 +67,7 @@ def resolve(caller: Caller, defect_id: str, evidence: str, command: str | None =
     ledgers.require_writer(caller)
     with ledgers.reading(caller) as ledger:
         defect = _open(ledger, defect_id)
-    if command is None:
-        command = defect["repro"].strip()
-    else:
-        command = text(command, "command")
+    command = defect["repro"].strip() if command is None else text(command, "command")
     run = None
     if command:
         run = runs.record(caller, command, defect["artifact"], None)

@@ -91,7 +91,7 @@ def rank_mutations(candidates: object) -> Record:
     given = inputs.read(candidates, list[Mutation], "list of mutations")
     if not given:
         raise RatchetError("There is no mutation to rank. Give at least one.")
-    ranking = []
+    ranking: list[Record] = []
     for number, mutation in enumerate(given, 1):
         row = {
             key: inputs.clamp(value, 1, 5)
@@ -101,7 +101,7 @@ def rank_mutations(candidates: object) -> Record:
         gain = row["impact"] * row["evidence"] * row["reversibility"] * row["goalFit"]
         score = round(gain - row["risk"] - row["complexity"], 2)
         ranking.append({"name": mutation.name or f"mutation {number}", "score": score, **row})
-    ranking.sort(key=lambda row: -float(row["score"]))
+    ranking.sort(key=lambda row: -row["score"])
     blind = "The factors are your own estimates. Only a run shows whether the change works."
     return {"ranking": ranking, "winner": ranking[0], "cannotSee": blind}
 

@@ -19,7 +19,7 @@ def record(
     ledgers.require_writer(caller)
     timeout = caller.config.evidence.timeout_s
     runner = Runner(caller, caller.checkout.root, Origin.ARGUMENT, timeout)
-    return witness(caller, runner, command, name, artifact_id, start)
+    return run_and_record(caller, runner, command, name, artifact_id, start)
 
 
 def verify(caller: Caller, command: str, target: targets.EvidenceTarget) -> Record:
@@ -32,7 +32,7 @@ def verify(caller: Caller, command: str, target: targets.EvidenceTarget) -> Reco
     return dependence.examine(caller, run)
 
 
-def witness(
+def run_and_record(
     caller: Caller,
     runner: Runner,
     command: str,

@@ -12,7 +12,7 @@ from ratchet.evidence.dead_work import DeadWork, names
 from ratchet.files import text, wildcard
 
 # A check's name, how grave a problem is, and the problem if there is one.
-Finding = tuple[str, str, str]
+CheckOutcome = tuple[str, str, str]
 
 MARK = "[RETRACTED]"
 _DATE = r"\b\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])(?!\d)"
@@ -40,7 +40,7 @@ class _SurfacesFile(Struct):
     surfaces: list[Surface]
 
 
-def check(home: str, name: str, root: str, dead: DeadWork) -> list[Finding]:
+def check(home: str, name: str, root: str, dead: DeadWork) -> list[CheckOutcome]:
     """Apply the list at `name` under `home` to the files of the checkout at `root`."""
     try:
         surfaces = _surfaces(_read(home, name))
@@ -61,7 +61,7 @@ def _surfaces(source: str) -> list[Surface]:
     return surfaces
 
 
-def _examine(root: str, surface: Surface, dead: DeadWork) -> Iterator[Finding]:
+def _examine(root: str, surface: Surface, dead: DeadWork) -> Iterator[CheckOutcome]:
     place = surface.place
     wanted = list(dict.fromkeys(map(str, surface.checks)))
     for unknown in (name for name in wanted if name not in _CHECKS):

@@ -31,7 +31,7 @@ class EvidenceTarget:
         return has_file and self.mode() == "code"
 
     def mode(self, declared: str = "auto") -> str:
-        """Return the declared mode, or else the file's own. Code cannot be declared anything else."""
+        """Return the declared mode, or else the file's own. Code can have no other mode."""
         if self.artifact and not self.artifact["path"]:
             natural = "code" if self.artifact["kind"] == "code" else "docs"
         else:

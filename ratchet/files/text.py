@@ -89,6 +89,12 @@ def one_line(text: str, width: int | None = None) -> str:
     return line[: width - 1] + "…"
 
 
+def last_line(output: str) -> str:
+    """Return the last line that is not blank, or an empty string if there is none."""
+    lines = output.strip().splitlines()
+    return lines[-1] if lines else ""
+
+
 def count(number: int, noun: str) -> str:
     """Return a number with its noun, as in `1 task` or `2 tasks`."""
     if number == 1:

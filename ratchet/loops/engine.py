@@ -13,7 +13,7 @@ from ratchet import home, process
 from ratchet.board.runner import safe_tail
 from ratchet.errors import CannotStart, RatchetError
 from ratchet.files import user_files
-from ratchet.files.text import count, one_line
+from ratchet.files.text import count, last_line, one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.loops import live, runs, threads
 from ratchet.loops.allowance import LIMIT_REACHED, Allowance
@@ -28,10 +28,11 @@ from ratchet.worker import Job, Outcome, Worker
 from ratchet.worker.rate_limits import RateLimit
 
 Watch = Callable[[int, str, AttemptRecord | None], None]
+"""Called with a round's number, the name of a step and, once there is one, the attempt's event."""
 
 
 class Stop(Exception):
-    """A loop ends its own run, for this reason."""
+    """Raised by a loop to end its own run. The message is the reason."""
 
 
 def write_back(run: Run, path: Path, *, as_read: bytes, result: bytes) -> None:
@@ -45,7 +46,7 @@ def write_back(run: Run, path: Path, *, as_read: bytes, result: bytes) -> None:
 
 @contextmanager
 def starting() -> Iterator[None]:
-    """Whatever fails in here has kept a run from starting."""
+    """Turn any expected error in the block into CannotStart."""
     try:
         yield
     except RatchetError as error:
@@ -78,7 +79,7 @@ class Limits:
 
 
 class Loop:
-    """What one kind of loop decides. The engine does all else."""
+    """The base class of torque, lever and evolve: the decisions that they make for the engine."""
 
     file: str | None = None
     """The one file that may change, if there is only one."""
@@ -87,18 +88,19 @@ class Loop:
     parallel = True
 
     def prompts(self, number: int) -> list[str]:
-        """One prompt for each agent of this round. May raise Stop."""
+        """Return one prompt for each agent of this round. May raise Stop."""
         raise NotImplementedError
 
     def judges(self, number: int) -> list[Judge]:
+        """Return this round's judges, in the order in which they rule."""
         raise NotImplementedError
 
     def facts(self, index: int) -> AttemptFacts:
-        """What the event of this round's agent `index` holds, however far it got."""
+        """Return what to record for this round's agent `index`, however far its attempt got."""
         return {}
 
     def rank(self, attempt: Attempt) -> tuple[float, ...]:
-        """Of several that pass, the highest is kept."""
+        """Return a sort key. Of several attempts that pass, the highest is kept."""
         return (-len(attempt.patch),)
 
     def keep(self, attempt: Attempt, commit: str) -> None:
@@ -117,7 +119,10 @@ class _Candidate:
 
 @dataclass
 class Engine:
-    """`base` is the last kept commit. `watch` hears of each step, and then of each event."""
+    """Runs a loop's rounds.
+
+    `base` is the last kept commit. `watch` is called at each step, and with each attempt's event.
+    """
 
     run: Run
     space: Workspace
@@ -150,16 +155,19 @@ class Engine:
             if isinstance(error, RatchetError) and not self.run.attempts:
                 self.run.end(runs.NOT_STARTED)
                 raise CannotStart(str(error), detail=error.detail) from None
-            is_interrupted = isinstance(error, KeyboardInterrupt)
-            self.run.end(runs.INTERRUPTED if is_interrupted else f"failed: {error}")
+            if isinstance(error, KeyboardInterrupt):
+                self.run.end(runs.INTERRUPTED)
+            else:
+                self.run.end(f"failed: {error}")
             raise
 
     def ask(
         self, purpose: str, prompt: str, folder: str, *, waits: bool = True, **job: Any
     ) -> Outcome:
-        """Make an agent's call that is no attempt, such as a red team's. It counts as spend.
+        """Call the agent for something other than an attempt, such as a red team's test.
 
-        If it meets a usage limit and `waits`, it is made again when that lifts.
+        The call counts as spend. With `waits`, a call that meets a usage limit is made again
+        when the limit lifts.
         """
         call = live.new_call(self.run.key, purpose)
         asked = Job(prompt, folder, self.limits.agent_timeout, on_spend=call.note, **job)
@@ -190,10 +198,16 @@ class Engine:
             return runs.PAUSED
         if self._is_spent():
             return self._spent_reason()
-        recent = rounds[-limits.max_stale :] if limits.max_stale else []
-        if recent and len(recent) == limits.max_stale and all(r["status"] != KEPT for r in recent):
+        if self._is_stale():
             return f"{count(limits.max_stale, 'attempt')} in a row kept nothing (--max-stale)"
         return None
+
+    def _is_stale(self) -> bool:
+        """Return whether the last `max_stale` rounds have all kept nothing."""
+        rounds, most = self.run.rounds, self.limits.max_stale
+        if not most or len(rounds) < most:
+            return False
+        return all(each["status"] != KEPT for each in rounds[-most:])
 
     def _spent_reason(self) -> str:
         return f"spent ${self.run.cost:.2f} of --max-spend {self.limits.max_spend:g}"
@@ -289,7 +303,7 @@ class Engine:
         try:
             tree = scratch.freeze()
             said = safe_tail(outcome.text.strip(), os.environ)
-            summary = one_line((said.splitlines() or [""])[-1], 200)
+            summary = one_line(last_line(said), 200)
             changes, patch = scratch.changes(tree), self.space.patch(scratch.base, tree)
             candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)
         except (RatchetError, OSError) as error:
@@ -307,6 +321,7 @@ class Engine:
         candidate.seconds += time.monotonic() - started
 
     def _settle(self, loop: Loop, number: int, candidates: dict[int, _Candidate]) -> None:
+        """Commit the best candidate that passed, and record an event for every candidate."""
         unopposed = [each for each in candidates.values() if not each.objection]
         passed = [each.attempt for each in unopposed if each.attempt]
         winner = max(passed, key=loop.rank, default=None)
@@ -315,15 +330,15 @@ class Engine:
             message = winner.summary or f"Attempt {number} on {self.run.name}"
             commit = self.space.commit(winner.tree, self.base, message)
         # The winner's event goes first: after a crash, a round with any event counts as made.
-        for index, candidate in sorted(
-            candidates.items(), key=lambda c: c[1].attempt is not winner
-        ):
+        winner_first = sorted(candidates.items(), key=lambda pair: pair[1].attempt is not winner)
+        for index, candidate in winner_first:
             is_kept = winner is not None and candidate.attempt is winner
             if not (is_kept or candidate.objection):
                 candidate.judge, candidate.objection = "swarm", Objection("another did better")
             event = self._event(number, index, candidate)
             event = {**event, **loop.facts(index)}
-            event["commit"] = commit if is_kept else None
+            if is_kept:
+                event["commit"] = commit
             recorded = self.run.record_attempt(event)
             candidate.call.close()
             self.watch(number, "recorded", recorded)
@@ -333,23 +348,18 @@ class Engine:
 
     def _event(self, number: int, index: int, candidate: _Candidate) -> payloads.AttemptRecorded:
         attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
-        reason = None
-        if objection:
-            reason = one_line(redact_output(objection.reason, os.environ), 1000)
         event: payloads.AttemptRecorded = {
             "number": number,
             "candidate": index + 1,
             "agent": self.worker.name,
             "model": outcome.model or self.worker.model,
-            "summary": attempt.summary if attempt else "",
-            "files": [change.path for change in attempt.changes] if attempt else [],
-            "status": KEPT if not objection else ERROR if objection.is_error else DISCARDED,
+            "summary": "",
+            "files": [],
+            "status": KEPT,
             "judge": candidate.judge,
-            "reason": reason,
-            "detail": objection.detail if objection else "",
-            "patch": self._save(f"{number}-{index + 1}", attempt.patch)
-            if attempt and attempt.patch
-            else None,
+            "reason": None,
+            "detail": "",
+            "patch": None,
             "score_before": None,
             "score_after": None,
             "samples": [],
@@ -358,9 +368,17 @@ class Engine:
             "tokens": outcome.spend.tokens,
             "cost": outcome.spend.cost,
         }
-        if attempt:
-            return {**event, **attempt.facts}
-        return event
+        if objection:
+            event["status"] = ERROR if objection.is_error else DISCARDED
+            event["reason"] = one_line(redact_output(objection.reason, os.environ), 1000)
+            event["detail"] = objection.detail
+        if attempt is None:
+            return event
+        event["summary"] = attempt.summary
+        event["files"] = [change.path for change in attempt.changes]
+        if attempt.patch:
+            event["patch"] = self._save(f"{number}-{index + 1}", attempt.patch)
+        return {**event, **attempt.facts}
 
     def _save(self, name: str, patch: bytes) -> str:
         repo = home.key(self.run.repo)

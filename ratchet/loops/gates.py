@@ -1,4 +1,4 @@
-"""Holds a loop's attempts to the repo's checks, as far as those passed before it began."""
+"""Runs the repo's checks on a loop's attempts. Only checks that passed at the start count."""
 
 from collections.abc import Callable, Iterable, Sequence
 

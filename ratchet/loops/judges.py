@@ -20,7 +20,7 @@ OFF_LIMITS = (
 
 @dataclass
 class Attempt:
-    """A proposal, frozen. A judge adds what it measures to `facts`, which go into the event."""
+    """A proposed change. A judge adds what it measures to `facts`, which go into the event."""
 
     number: int
     scratch: Scratch
@@ -41,7 +41,10 @@ class Attempt:
 
 
 class Objection(NamedTuple):
-    """`is_error`: the judge could not rule, as when a scorer prints no number."""
+    """Why a judge discards an attempt.
+
+    `is_error` means that the judge could not rule, as when a scorer prints no number.
+    """
 
     reason: str
     is_error: bool = False

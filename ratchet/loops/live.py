@@ -1,4 +1,4 @@
-"""What a run has in progress and no event holds yet: its calls' spend, and a wait.
+"""What a run has in progress that is in no event yet: its open calls' spend, and any wait.
 
 They are small files in the state folder, so that `status` sees them and they outlast a kill.
 """

@@ -1,4 +1,4 @@
-"""Markdown in which the words of users and agents stay words."""
+"""Writes Markdown in which text from users and agents cannot act as markup."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,11 +17,11 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
 def escape(text: str) -> str:
-    """The text on one line, fit for a paragraph, a heading, a bullet or a table's cell."""
+    """Escape text onto one line, fit for a paragraph, a heading, a bullet or a table's cell."""
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text).strip()))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    """A table's lines. It escapes the cells."""
+    """Return a table's lines, with the cells escaped."""
     head, *body = (f"| {' | '.join(map(escape, row))} |" for row in (header, *rows))
     return [head, "|---" * len(header) + "|", *body]

@@ -1,4 +1,4 @@
-"""Reports among the user's files. One replaces only what the same command wrote before."""
+"""Writes reports among the user's files, replacing only what the same command wrote before."""
 
 import os
 from pathlib import Path
@@ -10,8 +10,9 @@ from ratchet.files import marks, text, user_files
 def require_ours(path: Path, command: str) -> None:
     """Refuse a path that holds anything but that command's earlier report."""
     if not os.path.lexists(path):
-        if not next(folder for folder in path.absolute().parents if folder.exists()).is_dir():
-            raise RatchetError(f"A file stands where {path} needs a folder. Move that file.")
+        nearest = next(folder for folder in path.absolute().parents if folder.exists())
+        if not nearest.is_dir():
+            raise RatchetError(f"{path} needs a folder where there is a file. Move that file.")
         return
     if path.is_symlink() or not path.is_file() or not _is_signed(path.read_bytes(), command):
         raise RatchetError(

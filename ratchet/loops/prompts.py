@@ -17,7 +17,7 @@ _ASK = (
 def compose(
     goal: str, limits: Sequence[str], attempts: Sequence[AttemptRecord], sections: Mapping[str, str]
 ) -> str:
-    """`sections` holds the loop's own parts, such as findings or learnings, by heading."""
+    """Return an attempt's prompt. `sections` holds the loop's own parts, by heading."""
     parts = {
         "Goal": goal,
         "Limits": "\n".join(f"- {limit}" for limit in limits),
@@ -29,5 +29,7 @@ def compose(
 
 
 def _attempt(attempt: AttemptRecord) -> str:
-    why = f" ({attempt['judge']}: {attempt['reason']})" if attempt["reason"] else ""
-    return one_line(f"- {attempt['number']}, {attempt['status']}{why}: {attempt['summary']}", 500)
+    result = attempt["status"]
+    if attempt["reason"]:
+        result += f" ({attempt['judge']}: {attempt['reason']})"
+    return one_line(f"- {attempt['number']}, {result}: {attempt['summary']}", 500)

@@ -13,7 +13,7 @@ from ratchet.store import events, kinds
 from ratchet.usage.spend import Spend, of_records, total
 
 Record = dict[str, Any]
-"""A JSON object that is no event's data."""
+"""Any JSON object other than an event's data."""
 
 # `status` loads this module, and the catalogue costs more to import than its budget allows.
 if TYPE_CHECKING:
@@ -56,7 +56,10 @@ def commit_of(kept: AttemptRecord) -> str:
 
 @dataclass
 class Run:
-    """`loop` is torque, lever or evolve, and `name` its target. `repo` may be any folder."""
+    """One run of a loop. `loop` is torque, lever or evolve, and `name` is its target.
+
+    `repo` may be any folder, since a lever does not need git.
+    """
 
     repo: str
     session: str
@@ -80,7 +83,7 @@ class Run:
 
     @property
     def rounds(self) -> list[AttemptRecord]:
-        """One attempt for each number: of a swarm's, the one that was kept, or else the last."""
+        """Return one attempt for each number. For a swarm, that is the kept one or the last."""
         ordered = sorted(self.attempts, key=lambda each: (each["number"], each["status"] == KEPT))
         return list({attempt["number"]: attempt for attempt in ordered}.values())
 
@@ -98,7 +101,9 @@ class Run:
     @property
     def waiting(self) -> str | None:
         """Return the usage limit that it is waiting out, if it is."""
-        return live.wait_of(self.key) if self.state == "running" else None
+        if self.state != "running":
+            return None
+        return live.wait_of(self.key)
 
     @property
     def cost(self) -> float:
@@ -106,14 +111,16 @@ class Run:
 
     @property
     def state(self) -> str:
-        """`running`, `crashed`, or why it stopped."""
+        """Return `running`, `crashed`, or why it stopped."""
         if self.stop_reason:
             return self.stop_reason
         process = self.settings.get("process")
-        return "crashed" if process and host_process.is_gone(process) else "running"
+        if process and host_process.is_gone(process):
+            return "crashed"
+        return "running"
 
     def overview(self) -> Record:
-        """What `--json` says of any loop's run."""
+        """Return the keys that `--json` prints for a run of any loop."""
         return {
             "run": self.id,
             "loop": self.loop,
@@ -142,7 +149,7 @@ class Run:
         return self.attempts[-1]
 
     def record_call(self, call: live.OpenCall, spent: Spend) -> None:
-        """Record the spend of a call that is no attempt."""
+        """Record the spend of a call that was not an attempt."""
         self.note("call", purpose=call.purpose, **spent.as_record())
         call.close()
 
@@ -161,14 +168,14 @@ class Run:
         self._take_in(self._append(f"loop/{self.id}", f"loop.{kind}", data))
 
     def end(self, stop_reason: str, **result: "Unpack[RunResult]") -> None:
-        """A run may be resumed, and then ends again."""
+        """Record why the run stopped. A run that is resumed ends again later."""
         self.record_open_calls()
         data: LoopRunEnded = {"stop_reason": stop_reason, "result": result}
         ended = self._append(_INDEX, "loop.ended", data)
         self.ended_at, self.stop_reason, self.result = ended.at, stop_reason, result
 
     def recover(self) -> None:
-        """Close the books on what a killed process left in progress."""
+        """Record the spend that a killed process left open, and clear its wait."""
         self.record_open_calls()
         live.end_wait(self.key)
 
@@ -228,7 +235,7 @@ def start(repo: str, session: str, loop: str, name: str, settings: "RunSettings"
 
 
 def find(repo: str, session: str, *, loop: str | None = None, name: str | None = None) -> list[Run]:
-    """A repo's runs, oldest first. `session` writes what follows."""
+    """Return a repo's runs, oldest first. New events on them are written as `session`."""
     if not store.exists():
         return []
     with store.reading() as db:
@@ -242,7 +249,7 @@ def latest(
     loop: str | None = None,
     where: Callable[[Run], bool] = lambda run: True,
 ) -> Run | None:
-    """Of the runs that did start. `where` sees a run without its attempts and notes."""
+    """Return the latest run that did start. `where` sees a run without its attempts and notes."""
     if not store.exists():
         return None
     with store.reading() as db:
@@ -282,8 +289,10 @@ def named(repo: str, session: str, typed: str) -> Run:
             for run in listed:
                 if run.id == wanted:
                     return _filled(db, run)
-    known = ", ".join(f"{run.id} ({run.loop} {run.name})" for run in listed[-5:])
-    hint = f"The latest are {known}." if listed else "Start one with `ratchet torque`."
+    hint = "Start one with `ratchet torque`."
+    if listed:
+        known = ", ".join(f"{run.id} ({run.loop} {run.name})" for run in listed[-5:])
+        hint = f"The latest are {known}."
     raise RatchetError(f"There is no run {typed[:40]!r} here. {hint}")
 
 
@@ -315,13 +324,14 @@ def _listed(
 
 
 def _filled(db: store.Db, run: Run) -> Run:
+    """Load a run's attempts and notes into it."""
     for event in events.about(db, run.repo, f"loop/{run.id}"):
         run._take_in(event)
     return run
 
 
 def _this_process() -> str:
-    """By this a reader tells a run that is going from one that crashed."""
+    """Identify this process, so that a reader can tell a running run from a crashed one."""
     return host_process.identify(os.getpid())
 
 

@@ -20,7 +20,7 @@ from ratchet.vcs import checkout, commits, git
 
 
 class FileChange(NamedTuple):
-    """`status` is A, M, D or T. A rename is a deletion and an addition."""
+    """A changed file. `status` is A, M, D or T, and a rename is a deletion and an addition."""
 
     status: str
     path: str
@@ -47,7 +47,7 @@ class Workspace:
 
     @contextmanager
     def bare_worktree(self, commit: str) -> Iterator[str]:
-        """The commit's files alone, with no dependencies lent or installed."""
+        """Yield a worktree of the commit, with no dependencies lent or installed."""
         path = os.path.realpath(tempfile.mkdtemp(prefix="try-", dir=self.folder))
         with bare_checkout(self.repo, path, commit):
             yield path
@@ -56,11 +56,11 @@ class Workspace:
         discard(self.repo, path)
 
     def commit(self, tree: str, parent: str, message: str) -> str:
-        """A commit that no branch holds yet. No hook runs, and no checkout changes."""
+        """Make a commit that no branch holds yet. No hook runs, and no checkout changes."""
         return commits.commit(self.repo, tree, parent, message)
 
     def patch(self, old: str, new: str) -> bytes:
-        """What `git apply` needs to turn one commit or tree into another."""
+        """Return the patch that turns one commit or tree into another."""
         diff = ("diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", old, new)
         return git.run(self.repo, *diff).checked().stdout
 
@@ -72,7 +72,7 @@ class Workspace:
         return sum(int(row[0]) for row in of_text), sum(int(row[1]) for row in of_text)
 
     def commit_files(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
-        """A commit on top of another, with these files' content."""
+        """Make a commit on top of another, in which these files have this content."""
         blobs = {path: commits.blob(self.repo, data, saved_as=path) for path, data in files.items()}
         return self.commit(commits.tree_with(self.repo, parent, blobs), parent, message)
 
@@ -106,11 +106,13 @@ class Scratch:
         self._space = space
         # An agent may break the worktree's link to the repo, or stage and commit what it likes.
         self._git_env = {"GIT_DIR": checkout.git_dir_of(path) or "", "GIT_WORK_TREE": path}
-        self.env = {} if space.setup else dependencies.lend(space.source, space.copies, path)
+        self.env: dict[str, str] = {}
         if space.setup:
             run_setup(self.runner(SETUP_SECONDS), space.setup, "[loop] setup")
             self.env = dependencies.environment(Path(path), Path(path))
-        self._furnishings = self._untracked()
+        else:
+            self.env = dependencies.lend(space.source, space.copies, path)
+        self._untracked_at_start = self._untracked()
 
     def at_base(self) -> AbstractContextManager["Scratch"]:
         """Return another worktree, as this one was before any change."""
@@ -125,7 +127,7 @@ class Scratch:
         return self.runner(timeout).run(command, content=content)
 
     def freeze(self) -> str:
-        """The tree of what is here now.
+        """Write what is in the worktree now as a git tree, and return its hash.
 
         Ignored files that have appeared are deleted and the dependencies are put back, so that
         judges see only what would be kept.
@@ -134,11 +136,11 @@ class Scratch:
             dependencies.refresh(self._space.source, self._space.copies)
         self._git("read-tree", self.base)
         self._git("add", "--all")
-        if self._furnishings:
-            paths = b"\0".join(map(os.fsencode, self._furnishings))
+        if self._untracked_at_start:
+            paths = b"\0".join(map(os.fsencode, self._untracked_at_start))
             restore = ("reset", "-q", self.base, "--pathspec-from-file=-", "--pathspec-file-nul")
             self._git("--literal-pathspecs", *restore, stdin=paths)
-        for name in self._untracked() - self._furnishings:
+        for name in self._untracked() - self._untracked_at_start:
             stray = os.path.join(self.path, name.rstrip("/"))
             if os.path.isdir(stray) and not folders.is_link(Path(stray)):
                 folders.remove(stray)
@@ -153,12 +155,12 @@ class Scratch:
         return [FileChange(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
 
     def read(self, tree: str, path: str) -> bytes | None:
-        """A file in a tree or a commit; None if it is not there."""
+        """Return a file's content in a tree or a commit, or None if it is not there."""
         found = git.run(self.path, "cat-file", "blob", f"{tree}:{path}", env=self._git_env)
         return found.stdout if found.ok else None
 
     def _untracked(self) -> set[str]:
-        """Ignored or not. A wholly untracked folder is one entry."""
+        """Return the untracked paths, ignored or not. A wholly untracked folder is one entry."""
         return set(git.names(self._git("ls-files", "-z", "--others", "--directory")))
 
     def _git(self, *args: str, stdin: bytes = b"") -> process.Result:

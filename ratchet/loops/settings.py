@@ -73,9 +73,10 @@ class Settings(Struct, frozen=True):
 
     def under(self, flags: Mapping[str, Any]) -> "Settings":
         """Return the settings with those of a command's flags that were given."""
-        implied = {"agent": "shell"} if flags["agent_command"] else {}
         given = {key: flags[key] for key in _FLAGS if flags.get(key)}
-        return msgspec.structs.replace(self, **implied | given)
+        if flags["agent_command"]:
+            given.setdefault("agent", "shell")
+        return msgspec.structs.replace(self, **given)
 
     def choose_worker(self, *, single_file: bool) -> worker.Worker:
         return worker.choose(
@@ -89,7 +90,7 @@ AGENTS: tuple[str, ...] = get_args(Agent)
 def load(root: str) -> Settings:
     """Return the settings for a folder, which needs neither git nor a config file.
 
-    Any error stops the run, because it may have cost a boundary.
+    Any error stops the run, because the setting at fault may be a boundary.
     """
     reader = _Reader(root)
     if reader.errors:
@@ -109,7 +110,10 @@ class _Reader:
         self.warnings: list[str] = []
         self.merged: dict[str, Any] = {}
         found = checkout.find(root)
-        self._roots = (found.root, found.main) if found else (os.path.abspath(root),) * 2
+        if found:
+            self._roots = (found.root, found.main)
+        else:
+            self._roots = (os.path.abspath(root), os.path.abspath(root))
         for where, table in self._tables():
             self._add(where, table)
 

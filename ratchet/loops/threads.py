@@ -21,9 +21,9 @@ def run_all(
     watch: Callable[[T], None] = lambda result: None,
     stopping: Event | None = None,
 ) -> list[T]:
-    """The jobs' results, in their order. `watch` hears of each as it ends.
+    """Run the jobs, and return their results in order. `watch` is called as each ends.
 
-    On Ctrl-C or a fault, `stopping` is set, for a job that has yet to start its agent.
+    On Ctrl-C or an error, `stopping` is set, so that a job does not go on to start its agent.
     """
     futures: list[Future[T]] = []
     with ThreadPoolExecutor(at_once) as pool:

@@ -47,10 +47,13 @@ class Waiter:
         if self._is_called_off():
             return happened
         said = f"{happened}. Waiting {wait}, then trying again."
-        with live.waiting(self._key, said) if self._key else nullcontext():
+        shown = live.waiting(self._key, said) if self._key else nullcontext()
+        with shown:
             # Only `sys.stderr` is redirected above a progress bar. One write keeps threads apart.
             sys.stderr.write(f"ratchet: {said}\n")
-            return None if self._sleep(seconds) else happened
+            if self._sleep(seconds):
+                return None
+            return happened
 
     def _sleep(self, seconds: float) -> bool:
         """Sleep, and return false if the wait is called off."""

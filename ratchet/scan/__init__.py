@@ -14,15 +14,15 @@ from ratchet.project.tree import ProjectFiles
 from ratchet.scan import checks, facts, selection, strictness
 from ratchet.scan.cases import test_facts
 from ratchet.scan.exits import at_top_level as top_level_exits
-from ratchet.scan.report import Finding, Report
+from ratchet.scan.report import Report, ScanFinding
 from ratchet.scan.selection import is_test
 from ratchet.scan.strictness import sets_up_a_checker
 from ratchet.vcs import checkout
 
 __all__ = [
     "STRICT_CONFIG",
-    "Finding",
     "Report",
+    "ScanFinding",
     "is_test",
     "run",
     "sets_up_a_checker",

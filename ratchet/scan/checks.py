@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ratchet.files.text import count
 from ratchet.scan import languages, scale, selection
 from ratchet.scan.facts import MAX_WIDTH, Facts
-from ratchet.scan.report import Category, Finding, Report, ScanCheck
+from ratchet.scan.report import Category, Report, ScanCheck, ScanFinding
 from ratchet.scan.strictness import Checkers
 
 Spot = tuple[str, int, str]
@@ -58,7 +58,9 @@ def score(files: list[Facts], checkers: Checkers) -> Report:
             points, detail, spots = result or (most, "n/a", [])
             spots = list(dict.fromkeys(spots))
             checks.append(ScanCheck(name, points, most, result is not None, detail))
-            findings += [Finding(name, *at, round((most - points) / len(spots), 3)) for at in spots]
+            findings += [
+                ScanFinding(name, *at, round((most - points) / len(spots), 3)) for at in spots
+            ]
         earned = sum(check.points for check in checks)
         categories.append(Category(category, earned, sum(maxima.values()), checks))
     findings.sort(key=lambda finding: -finding.points)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 
-class Finding(NamedTuple):
+class ScanFinding(NamedTuple):
     """One fault in one place.
 
     The message quotes no code but a function's name, so it cannot leak a secret.
@@ -34,7 +34,7 @@ class Category(NamedTuple):
 
 class Report(NamedTuple):
     categories: list[Category]
-    findings: list[Finding]
+    findings: list[ScanFinding]
     """Those worth the most points come first."""
     files: int
     lines: int

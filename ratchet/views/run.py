@@ -7,5 +7,5 @@ from ratchet.loops.torque import progress
 def overview(run: Run) -> Record:
     """Return a run's state and totals as JSON."""
     if run.loop == "torque":
-        return progress.of(run)
+        return progress.overview(run)
     return run.overview()

@@ -34,7 +34,7 @@ def problems():
 def test_warnings_do_not_fail():
     artifact(kind="probe")
     assert problems() == ["warn objective", "warn next-action", "warn live-probes"]
-    assert "Still live: art-1" in ok("doctor", "cold-start").out
+    assert "still live: art-1" in ok("doctor", "cold-start").out
 
 
 def test_dead_work_fails(superseded):

@@ -80,9 +80,9 @@ def test_assumptions_and_loops_end_only_with_what_settles_them():
         ("state set phase biuld", "build"),
         ("state set dirty false", "cannot be set"),
         ("state get objectve", "objective"),
-        ("""artifact add '{"title": "t", "status": "closed"}'""", "only from a verb"),
+        ("""artifact add '{"title": "t", "status": "closed"}'""", "cannot be set directly"),
         ("""artifact add '{"path": "../outside"}'""", "not a file in this checkout"),
-        ("""ledger update defects '{"id": "def-1"}'""", "own verbs"),
+        ("""ledger update defects '{"id": "def-1"}'""", "own commands"),
         ("""ledger update tests '{"name": "t", "feature": "nope"}'""", "no 'nope'"),
         (
             """evolve log append '{"target": "a", "verdict": "ASK", "seam": {"seamMatch": "x"}}'""",

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from ratchet.board.flags import runner_settings
 from ratchet.loops.scratch import FileChange
-from ratchet.loops.torque import integrity, runner_settings
+from ratchet.loops.torque import integrity
 
 PY = """\
 def test_sum():

@@ -45,11 +45,11 @@ def _refuse_constant(name: str) -> Any:
     raise ValueError(f"{name} is no number")
 
 
-def writing() -> ledger.Opened:
+def writing() -> ledger.LedgerTransaction:
     return ledger.writing(current_caller())
 
 
-def reading() -> ledger.Opened:
+def reading() -> ledger.LedgerTransaction:
     return ledger.reading(current_caller())
 
 

@@ -35,7 +35,7 @@ def report(run_id: str | None) -> None:
         Path(here.root, "docs", f"{run.name}-ratchet-report.{ending}") for ending in ("md", "pdf")
     )
     own_files.require_ours(pdf_path, _NAME)
-    summed_up = summary.of(run)
+    summed_up = summary.build(run)
     own_files.write_markdown(markdown_path, _NAME, page.lines(summed_up))
     written = {"markdown": markdown_path, "pdf": _write_pdf(pdf_path, summed_up)}
     output.show(
@@ -44,7 +44,7 @@ def report(run_id: str | None) -> None:
     )
 
 
-def _write_pdf(path: Path, summed_up: summary.RunSummary) -> Path | None:
+def _write_pdf(path: Path, summed_up: summary.TorqueSummary) -> Path | None:
     try:
         extras.require("pdf", announce=output.warn)
     except RatchetError as error:

@@ -12,7 +12,7 @@ def as_json(run: Run) -> Record:
 
 def totals(run: Run) -> str:
     if run.loop == "torque":
-        return progress.totals(progress.of(run))
+        return progress.totals(progress.overview(run))
     return f"{count(len(run.rounds), 'iteration')} · {len(run.kept)} kept"
 
 

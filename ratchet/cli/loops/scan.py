@@ -43,7 +43,7 @@ def _scores(report: scanner.Report) -> list[str]:
     return [f"Production Readiness Score: {report.score}/100 ({size})", "", *output.table(rows)]
 
 
-def _findings(findings: list[scanner.Finding]) -> list[str]:
+def _findings(findings: list[scanner.ScanFinding]) -> list[str]:
     if not findings:
         return []
     shown = findings if flag("full") else _varied(findings)
@@ -57,7 +57,7 @@ def _findings(findings: list[scanner.Finding]) -> list[str]:
     return lines
 
 
-def _varied(findings: list[scanner.Finding]) -> list[scanner.Finding]:
+def _varied(findings: list[scanner.ScanFinding]) -> list[scanner.ScanFinding]:
     """The first few, without letting one check fill the screen."""
     if len(findings) <= _SHOWN:
         return findings

@@ -89,7 +89,7 @@ def simulate(
         configured.max_wait,
     )
     with output.busy(f"Simulating {count(personas, 'persona')}"):
-        taken = walks.take(simulation, _tell)
+        taken = walks.run(simulation, _tell)
     if not any(walk.reply for walk in taken):
         raise RatchetError(f"No persona answered. {_advice(taken, configured.max_spend)}")
     quote = one_line if path is None and sys.stdout.isatty() else markdown.escape

@@ -16,9 +16,10 @@ from ratchet.loops import settings
 from ratchet.loops.engine import Limits, starting
 from ratchet.loops.report.summary import duration
 from ratchet.loops.runs import NOT_STARTED, AttemptRecord, Run
-from ratchet.loops.torque import clicks, logbook, running, targets
+from ratchet.loops.torque import logbook, running, targets
 from ratchet.loops.torque.baseline import measure
 from ratchet.loops.torque.plan import FOCUSES, TorquePlan, share_out
+from ratchet.loops.torque.prompt import reachable_findings
 from ratchet.process import terminable
 from ratchet.vcs import branches, git
 from ratchet.vcs.checkout import Checkout
@@ -65,7 +66,7 @@ def torque(verbose: bool, **flags: Any) -> int:
                 baseline = measure(space, plan)
             run = running.start(checkout, who.session, plan, baseline)
         if not flag("json"):
-            _introduce(run, clicks.aims(plan, baseline.report))
+            _introduce(run, reachable_findings(plan, baseline.report))
         for warning in baseline.warnings:
             output.warn(f"ratchet: {warning}")
         if git.uncommitted_files(checkout.root):

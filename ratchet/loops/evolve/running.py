@@ -23,7 +23,10 @@ from ratchet.worker import Worker
 def plan(
     caller: Caller, name: str, *, goal: str, mode: str, test: str | None, write: bool, start: str
 ) -> EvolvePlan:
-    """`name` is a path, looked for from `start`, or the id of an artifact that has a file."""
+    """Check that a run can start, and return its plan.
+
+    `name` is a path, which is looked for from `start`, or the id of an artifact that has a file.
+    """
     ledger.require_writer(caller)
     inputs.text(goal, "goal", may_be_blank=True)  # Or the first verdict would be refused.
     root = caller.checkout.root
@@ -42,6 +45,7 @@ def plan(
 
 
 def ask_for_goal(caller: Caller, plan: EvolvePlan) -> Record:
+    """Record an ASK verdict for a run that was given no goal."""
     item = {"target": plan.target, "mode": plan.mode, "verdict": "ASK"}
     return record_verdict(caller, item | {"verification": {"result": "no goal was given"}})
 
@@ -55,7 +59,7 @@ def run(
     watch: Watch,
     warn: gates.Warn = lambda _: None,
 ) -> Run:
-    """Each event that `watch` hears also has its `verdict`, unless the agent failed."""
+    """Run the loop. The events that `watch` gets have a `verdict`, unless the agent failed."""
     root = caller.checkout.root
     with workspace(root, plan.target, setup=setup) as space:
         as_read = Path(root, plan.target).read_bytes()
@@ -79,14 +83,19 @@ def run(
         loop = EvolveLoop(caller, plan, started, limits, as_read, gate_commands)
 
         def hear(number: int, step: str, event: AttemptRecord | None) -> None:
-            watch(number, step, event and event | {"verdict": loop.conclude(event)})
+            if event:
+                event = event | {"verdict": loop.conclude(event)}
+            watch(number, step, event)
 
         engine = Engine(started, space, loop.listening_to(worker), limits, base, hear)
         reason = engine.drive(loop)
         patch = space.patch(base, engine.base)
+        patch_file = None
+        if patch:
+            patch_file = started.save_result("evolve.patch", patch)
         started.end(
             loop.question or reason,
-            patch=started.save_result("evolve.patch", patch) if patch else None,
+            patch=patch_file,
             written=loop.as_read != as_read,
             verdicts=cast(list[VerdictCopy], loop.recorded),
         )
@@ -112,7 +121,7 @@ def _passing_gates(
 
 
 def _as_it_stands(space: Workspace, caller: Caller) -> str:
-    """A commit with the uncommitted work too: the test that a goal is about is often new."""
+    """Return a commit that holds the uncommitted work too, since the goal's test is often new."""
     root, index = space.repo, os.path.join(space.folder, "index")
     env = {"GIT_INDEX_FILE": index}
     try:

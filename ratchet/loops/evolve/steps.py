@@ -1,4 +1,4 @@
-"""What makes the engine's attempts evolve's: their prompts, their gates and their verdicts."""
+"""The evolve loop's prompts, judges and verdicts."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ratchet.board.caller import Caller
 from ratchet.evidence import dependence, evolving, ledger, verdicts
-from ratchet.evidence.runs import ending, witness
+from ratchet.evidence.runs import ending, run_and_record
 from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
@@ -30,7 +30,7 @@ _METHOD = (
 
 @dataclass(frozen=True)
 class EvolvePlan:
-    """`target` is a path from the checkout's root."""
+    """What an evolve run is asked to do. `target` is a path from the checkout's root."""
 
     target: str
     goal: str
@@ -45,7 +45,7 @@ def record_verdict(caller: Caller, item: Record) -> Record:
     try:
         evolving.export_verdict(caller, verdict)
     except OSError:
-        pass  # The event log is the truth, and a run is not lost for want of its export.
+        pass  # The verdict is in the event log, so a failed export need not stop the run.
     return verdict
 
 
@@ -67,7 +67,7 @@ class EvolveLoop(Loop):
         self.recorded: list[Record] = []
         self._timeout = limits.judge_timeout
         self._needs_gain = plan.mode == "code" and caller.config.review.strict
-        # Of the attempt at hand:
+        # These describe the current attempt.
         self._next_edge = ""
         self._content = b""
         self._runs: list[str] = []
@@ -76,10 +76,14 @@ class EvolveLoop(Loop):
         self._no_gain: str | None = None
 
     def listening_to(self, worker: Worker) -> Worker:
+        """Wrap a worker, so that the `Next edge:` line is taken out of its reply and noted."""
+
         def work(job: Job) -> Outcome:
             outcome = worker.run(job)
             named = _NEXT_EDGE.findall(outcome.text)
-            self._next_edge = one_line(redact_output(named[-1], os.environ), 500) if named else ""
+            self._next_edge = ""
+            if named:
+                self._next_edge = one_line(redact_output(named[-1], os.environ), 500)
             return replace(outcome, text=_NEXT_EDGE.sub("", outcome.text))
 
         return replace(worker, run=work)
@@ -116,14 +120,15 @@ class EvolveLoop(Loop):
             self.as_read = self._content
 
     def conclude(self, event: AttemptRecord) -> Record | None:
-        """The attempt's verdict in the ledger. The gates have recorded a KEEP already."""
+        """Record the attempt's verdict and return it. A KEEP was recorded by the gates already."""
         if event["status"] == runs.ERROR:
             return None
-        verdict = self._kept or record_verdict(
-            self.caller,
-            self._verdict(event["number"], event["summary"], event["files"], event["reason"] or "")
-            | {"verdict": "ASK" if self._must_ask else "REVERT"},
-        )
+        verdict = self._kept
+        if not verdict:
+            result = event["reason"] or ""
+            item = self._verdict(event["number"], event["summary"], event["files"], result)
+            item["verdict"] = "ASK" if self._must_ask else "REVERT"
+            verdict = record_verdict(self.caller, item)
         if self._must_ask:
             self.question = f"ASK: {event['reason']}"
         self.recorded.append(verdict)
@@ -134,6 +139,9 @@ class EvolveLoop(Loop):
         return suggested[(number - 1) % len(suggested)]
 
     def _verdict(self, number: int, summary: str, files: list[str], result: str) -> Record:
+        risks = []
+        if self._no_gain:
+            risks.append(f"No gain was shown: {self._no_gain}")
         return {
             "target": self.plan.target,
             "goal": self.plan.goal,
@@ -143,14 +151,14 @@ class EvolveLoop(Loop):
             "chosenMutation": summary,
             "filesTouched": list(map(one_line, files)),
             "verification": {"runs": self._runs, "result": result},
-            "remainingRisks": [f"No gain was shown: {self._no_gain}"] if self._no_gain else [],
+            "remainingRisks": risks,
             "nextEdge": self._next_edge,
         }
 
     def _scope(self, attempt: Attempt) -> Objection | None:
         target = self.plan.target
         self._must_ask = any(change.path != target for change in attempt.changes)
-        objection = judges.scope(target.__eq__, target).rule(attempt)
+        objection = judges.scope(lambda path: path == target, target).rule(attempt)
         if objection:
             return objection
         if attempt.changes[0].status != "M":
@@ -159,15 +167,16 @@ class EvolveLoop(Loop):
         return None
 
     def _test(self, attempt: Attempt) -> Objection | None:
-        """Recorded as a run about the candidate's content, not about the user's file."""
+        """Run the test, and record the run against the attempt's content, not the user's file."""
         test = self.plan.test
         if not test:
             return None
         runner = attempt.scratch.runner(self._timeout)
-        record = witness(self._caller_in(attempt), runner, test, self.plan.target)
+        record = run_and_record(self._caller_in(attempt), runner, test, self.plan.target)
         self._runs = [record["id"]]
-        passed = record["status"] == "pass"
-        return None if passed else Objection(ending(record), detail=record["tail"])
+        if record["status"] == "pass":
+            return None
+        return Objection(ending(record), detail=record["tail"])
 
     def _gates(self, attempt: Attempt) -> Objection | None:
         if not self._gate_commands:
@@ -196,17 +205,21 @@ class EvolveLoop(Loop):
             return substance.NO_CODE
         with attempt.scratch.at_base() as before:
             ran = before.run(test, timeout=self._timeout)
-        return f"`{one_line(test, 200)}` passes without the change too" if ran.passed else None
+        if ran.passed:
+            return f"`{one_line(test, 200)}` passes without the change too"
+        return None
 
     def _proof_gate(self, attempt: Attempt) -> Objection | None:
         refusal = self._offer(attempt, None)
         if refusal is None or refusal.code == "SeamRequired":
             return None
         self._must_ask = not self._runs
-        return Objection(str(refusal) if self._runs else "no --test was given, so it is unproven")
+        if self._must_ask:
+            return Objection("no --test was given, so it is unproven")
+        return Objection(str(refusal))
 
     def _seam_gate(self, attempt: Attempt) -> Objection | None:
-        """A test reaches the file only if it fails without it, so that is tried."""
+        """Check that the test reaches the file, by running it with the file emptied."""
         if self._kept or not self.plan.test:
             return None
         name, test = self.plan.target, self.plan.test
@@ -214,18 +227,22 @@ class EvolveLoop(Loop):
         path.write_bytes(b"")
         probe = attempt.scratch.run(test, timeout=self._timeout)
         path.write_bytes(self._content)
-        is_reached, is_own_test = not (probe.passed or probe.timed_out), is_test(name)
+        is_reached = not (probe.passed or probe.timed_out)
         seen = f"`{test}` passes with the change, and {probe.ending} with {name} emptied"
         seam = {
-            "testedSeam": name if is_reached else "",
+            "testedSeam": "",
             "shipSeam": name,
-            "seamMatch": "exact" if is_reached else "mismatch",
+            "seamMatch": "mismatch",
             "evidenceType": "test",
             "method": seen,
             # The user chose the command, and the agent could change nothing but the target.
-            "independentFromBuilderMethod": not is_own_test,
+            "independentFromBuilderMethod": not is_test(name),
         }
-        dependence.record(self.caller, self._runs[0], None if is_reached else seen)
+        doubt: str | None = seen
+        if is_reached:
+            seam |= {"testedSeam": name, "seamMatch": "exact"}
+            doubt = None
+        dependence.record(self.caller, self._runs[0], doubt)
         refusal = self._offer(attempt, seam)
         if not refusal:
             return None
@@ -237,7 +254,7 @@ class EvolveLoop(Loop):
         return Objection(f"{seen}, so nothing shows that it tests that file")
 
     def _offer(self, attempt: Attempt, seam: Record | None) -> ledger.RuleViolation | None:
-        """Put a KEEP to the gates, which record it or refuse it."""
+        """Try to record a KEEP. Return the gates' refusal, or None if they accept it."""
         item = self._verdict(attempt.number, attempt.summary, [self.plan.target], "pass")
         try:
             self._kept = record_verdict(
@@ -248,7 +265,7 @@ class EvolveLoop(Loop):
         return None
 
     def _caller_in(self, attempt: Attempt) -> Caller:
-        """The same writer on the same ledger, seeing the worktree's files."""
+        """Return a caller that writes to the same ledger, but sees the attempt's files."""
         here = self.caller
         there = Caller(
             checkout.Checkout(attempt.scratch.path, here.checkout.git_dir),

@@ -28,7 +28,7 @@ class Brief:
 
     @property
     def warnings(self) -> list[str]:
-        return list(filter(None, map(constraints.doubt, self.constraints)))
+        return list(filter(None, map(constraints.near_miss_warning, self.constraints)))
 
     def as_markdown(self) -> str:
         parts = {
@@ -72,7 +72,7 @@ def parse(source: str, place: Place) -> Brief:
     sections = _sections(source.replace("\xa0", " "))  # As pasted from a web page.
     for needed in ("goal", "lever"):
         if not sections[needed]:
-            raise RatchetError(f"Nothing stands under `# {needed.title()}`. Add that section.")
+            raise RatchetError(f"There is nothing under `# {needed.title()}`. Add that section.")
     for line in sections["constraint"]:
         constraints.parse(line)
     lever = _lever(sections["lever"], place)
@@ -113,11 +113,13 @@ def _sections(source: str) -> dict[str, list[str]]:
 
 
 def _lever(lines: list[str], place: Place) -> str:
+    """Return the one file that the lines under `# Lever` name."""
     written = [re.sub(r"(?i)^.*?\bthe\s+file\s+at:?\s+", "", line) for line in lines]
     named = list(dict.fromkeys(path for line in written for path in _paths(line, place)))
     if not named:
         raise RatchetError(
-            f"The lever, {written[0]}, is no file in {place.root}. Create it, or correct the path."
+            f"The lever, {written[0]}, is not a file in {place.root}. "
+            "Create it, or correct the path."
         )
     if len(named) > 1:
         raise RatchetError(f"A lever is one file, but {text.some(named)} are named. Choose one.")
@@ -128,4 +130,6 @@ def _lever(lines: list[str], place: Place) -> str:
 
 def _paths(line: str, place: Place) -> list[str]:
     whole = place.file_named(line) or place.file_named(line.rstrip("."))
-    return [whole] if whole else place.files_named_in(line)
+    if whole:
+        return [whole]
+    return place.files_named_in(line)

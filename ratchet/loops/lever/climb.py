@@ -22,7 +22,7 @@ _CONTEXT_CHARACTERS = 100_000
 
 
 class Climb(Loop):
-    """`earlier` holds the lever's runs before the engine's own."""
+    """One run of a lever. `earlier` holds the runs that came before the engine's own."""
 
     def __init__(self, place: Place, brief: Brief, engine: Engine, earlier: list[Run]) -> None:
         self.place, self.brief, self.engine, self.run = place, brief, engine, engine.run
@@ -55,11 +55,11 @@ class Climb(Loop):
     @property
     def standing(self) -> Standing:
         standing = self.past.standing
-        assert standing, "a baseline comes first"
+        assert standing, "the baseline is measured before anything asks for it"
         return standing
 
     def measure(self, content: bytes, scorer: str, project: str, why: str) -> None:
-        """Set the watermark afresh."""
+        """Score the lever's content, and make that the watermark."""
         with self.engine.space.scratch(self.engine.base) as scratch:
             samples = [self._scorer.score(scratch, content) for _ in range(self._rule.samples)]
         mark, before = keep_rule.baseline(samples), self.past.standing
@@ -114,7 +114,7 @@ class Climb(Loop):
             self._note_settled(is_written=True)
 
     def hold_out(self) -> Holdout | None:
-        """What holdout.sh, if there is one, makes of the original and the best."""
+        """Score the original and the best version with holdout.sh, if there is one."""
         script, past, best = self.place.folder / HOLDOUT, self.past, self.standing
         if not script.is_file():
             return None
@@ -139,12 +139,16 @@ class Climb(Loop):
         return {"original": before, "best": after, "disagrees": disagrees}
 
     def learn(self) -> None:
+        """Ask the agent what the log teaches, and store that for later prompts."""
         past = self.past
         with self.engine.space.scratch(self.engine.base) as scratch:
             prompt = learnings.prompt(self.brief.goal, past)
             reply = self.engine.ask("learnings", prompt, scratch.path, waits=False, read_only=True)
-        folded = None if reply.error else learnings.from_reply(reply.text)
-        learned = folded or learnings.from_log(past.iterations, past.lower_is_better)
+        learned = None
+        if not reply.error:
+            learned = learnings.from_reply(reply.text)
+        if not learned:
+            learned = learnings.from_log(past.iterations, past.lower_is_better)
         self.run.note("learnings", after=past.last_number, text=learned)
         exports.write(self.place, self.past)
 
@@ -154,15 +158,17 @@ class Climb(Loop):
         with ExitStack() as worktrees:
 
             @cache
-            def other() -> Scratch:
-                """The incumbent's own, so that nothing which the candidate built can count."""
+            def incumbent_worktree() -> Scratch:
+                """Return a separate worktree, so that nothing the candidate built can count."""
                 return worktrees.enter_context(self.engine.space.scratch(self.engine.base))
 
             try:
                 verdict = self._rule.judge(
                     keep_rule.Mark(standing.watermark, standing.noisy),
                     lambda: self._scorer.score(attempt.scratch, content),
-                    lambda: self._scorer.score(other(), history.version(standing.content)),
+                    lambda: self._scorer.score(
+                        incumbent_worktree(), history.version(standing.content)
+                    ),
                 )
             except NoScore as error:
                 return Objection(str(error), is_error=True, detail=error.detail)

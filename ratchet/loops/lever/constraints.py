@@ -16,11 +16,12 @@ _CHARACTERS_PER_TOKEN = 4
 
 
 def parse(line: str) -> tuple[str, str] | None:
-    """A checkable constraint's kind and value; None for one in plain words."""
+    """Return a checkable constraint's kind and value, or None for one in plain words."""
     kind, value = _named(line)
     if kind not in _KINDS:
         return None
-    value = _unwrapped(value, "`" if kind == "check" else '`"')
+    quotes = "`" if kind == "check" else '`"'
+    value = _unwrapped(value, quotes)
     if not value:
         raise RatchetError(f"The constraint `{line}` has no value. Give it one, or remove it.")
     if kind == "max-tokens":
@@ -30,7 +31,7 @@ def parse(line: str) -> tuple[str, str] | None:
     return kind, value
 
 
-def doubt(line: str) -> str | None:
+def near_miss_warning(line: str) -> str | None:
     """Return a warning if a constraint in plain words looks meant to be a checkable one."""
     if parse(line):
         return None

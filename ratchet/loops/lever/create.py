@@ -33,7 +33,10 @@ _INTERPRETERS = {".sh": "bash", ".py": "python3", ".js": "node", ".mjs": "node"}
 
 @dataclass(frozen=True)
 class Scoring:
-    """`source` is a command or a script; for llm-judge, the criteria or a file of them."""
+    """How a lever is to be scored.
+
+    `source` is a command or a script. For llm-judge, it is the criteria or a file of them.
+    """
 
     type: str
     source: str
@@ -54,7 +57,7 @@ class Scoring:
 
 
 def checked(place: Place, wanted: Brief) -> Brief:
-    """The brief as `start` would read it, with paths from the current folder made the root's."""
+    """Return the brief as `start` would read it, with its paths made relative to the root."""
     lever, *context = (_from_root(place, each) or each for each in (wanted.lever, *wanted.context))
     typed = replace(wanted, goal=" ".join(wanted.goal.split()), lever=lever, context=context)
     return brief.parse(typed.as_markdown(), place)
@@ -109,7 +112,9 @@ def _scorer_files(place: Place, lever: str, scoring: Scoring) -> dict[str, str]:
     script = _from_root(place, scoring.source)
     if script == place.shown(place.folder / SCORER):
         return {}
-    command = _invocation(place, script) if script else scoring.source
+    command = scoring.source
+    if script:
+        command = _invocation(place, script)
 
     def builtin(name: str, data: str) -> str:
         paths = shlex.join([place.shown(place.folder / data), lever])
@@ -121,11 +126,15 @@ def _scorer_files(place: Place, lever: str, scoring: Scoring) -> dict[str, str]:
                 "No pair is marked match or no match. Add a label column, or run "
                 f"`ratchet lever init{place.flag}` with no other flag to mark them."
             )
-        through = f" --command {shlex.quote(command)}" if command else ""
+        scorer = builtin("classify", LABELS)
+        if command:
+            scorer += f" --command {shlex.quote(command)}"
         marked = [pair._replace(label=pair.label or pairs.SKIP) for pair in scoring.pairs]
-        return {SCORER: f"{builtin('classify', LABELS)}{through}\n", LABELS: pairs.as_json(marked)}
+        return {SCORER: f"{scorer}\n", LABELS: pairs.as_json(marked)}
     if scoring.type == LLM_JUDGE:
-        criteria = text.decode((place.root / script).read_bytes()) if script else scoring.source
+        criteria = scoring.source
+        if script:
+            criteria = text.decode((place.root / script).read_bytes())
         return {SCORER: f"{builtin('rate', _CRITERIA)}\n", _CRITERIA: f"{criteria.strip()}\n"}
     wait = f"sleep {scoring.wait}\n" if scoring.wait else ""
     return {SCORER: f"{_HEAD}{wait}{command}\n"}

@@ -38,7 +38,7 @@ class Standing:
     """How many samples the baseline had."""
 
     @classmethod
-    def of(cls, stored: "payloads.LeverStanding") -> "Standing":
+    def from_stored(cls, stored: "payloads.LeverStanding") -> "Standing":
         """Read it from an event, to which a later version may have added keys."""
         return cls(
             stored["content"],
@@ -62,7 +62,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class HistoryPoint:
-    """A point on the way: an iteration or, with no status, a baseline or a checkout."""
+    """A point on the lever's chart: an iteration or, with no status, a baseline or a checkout."""
 
     number: int
     status: str | None
@@ -79,15 +79,17 @@ class LeverHistory:
         self.last_run = found[-1] if found else None
         self.lower_is_better = bool(found and found[-1].settings.get("lower_is_better"))
         self.iterations = [attempt for run in found for attempt in run.attempts]
-        self.last_number: int = self.iterations[-1]["number"] if self.iterations else 0
+        self.last_number: int = 0
+        if self.iterations:
+            self.last_number = self.iterations[-1]["number"]
         self.snapshots: dict[int, Standing] = {}
         self.standing: Standing | None = None
         self.steps: list[HistoryPoint] = []
         self.learnings = ""
         self.saved: list[str] = []
-        """The user's own versions, which are no snapshot."""
+        """The versions that the user wrote by hand, and that no snapshot holds."""
         self.unwritten: AttemptRecord | None = None
-        """A keep that a crash kept from the user's file."""
+        """A kept attempt that has not been written to the user's file, as after a crash."""
         for run in found:
             self._fold_run(run)
 
@@ -118,7 +120,7 @@ class LeverHistory:
         self.unwritten = None
         if note["kind"] == "settled":
             return
-        self.standing = Standing.of(note["standing"])
+        self.standing = Standing.from_stored(note["standing"])
         self.snapshots.setdefault(0, self.standing)
         level = self.standing.watermark
         self.steps.append(HistoryPoint(note["after"], None, level, level))
@@ -156,17 +158,18 @@ def _has_history(run: Run) -> bool:
 
 
 def load(place: Place, lever: str | None = None) -> LeverHistory:
-    """Of the given file, or else of the one that was last run under this name."""
+    """Return the history of the given file, or else of the last one run under this name."""
     named = runs.find(place.repo, place.session, loop="lever", name=place.name)
     here = [run for run in named if run.settings["root"] == str(place.root)]
     # One that failed before it recorded anything must not hide a paused one.
     here = [run for run in here if run.stop_reason != NOT_STARTED or _has_history(run)]
-    lever = lever or (here[-1].settings["lever"] if here else "")
+    if not lever:
+        lever = here[-1].settings["lever"] if here else ""
     return LeverHistory(lever, [run for run in here if run.settings["lever"] == lever])
 
 
 def started(place: Place) -> LeverHistory:
-    """The history of a lever that has been scored."""
+    """Return the history of a lever, or refuse if it has never been scored."""
     history = load(place)
     if not history.standing:
         place.require_set_up()

@@ -1,4 +1,4 @@
-"""Whether a candidate is really better. Pure: scores come from the functions that it is given."""
+"""Decides whether a candidate is really better, with scores from the functions it is given."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from statistics import mean, stdev
 Score = Callable[[], float]
 
 FALSE_KEEP_RATE = 0.05
-"""For a whole run. Its iterations share it equally."""
+"""The accepted chance that a run keeps noise. Its iterations share it equally."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Rule:
         return gain(before, after, lower_is_better=self.lower_is_better)
 
     def judge(self, mark: Mark, candidate: Score, incumbent: Score) -> KeepDecision:
+        """Decide on a candidate. A noisy scorer is sampled again for both versions."""
         first = candidate()
         objection = self._too_small(self.gain(mark.watermark, first))
         if objection:
@@ -74,20 +75,24 @@ class Rule:
             objection = f"the gain may be noise (t = {t:.2f}, needs over {needed:.2f})"
         if not objection and _is_a_likely_split(high, low, FALSE_KEEP_RATE / self.iterations):
             objection = "the gain may be noise (the scores take only two values, and overlap)"
-        mark = Mark(before if objection else after, noisy=True)
+        watermark = before if objection else after
+        mark = Mark(watermark, noisy=True)
         return KeepDecision(objection, before, after, mark, new, old)
 
     def _too_small(self, gained: float) -> str | None:
         # In floating point, 0.813 - 0.812 is a hair under 0.001.
         if gained >= self.min_delta or math.isclose(gained, self.min_delta, rel_tol=1e-6):
             return None
-        return "no gain" if gained <= 0 else f"the gain is under --min-delta {self.min_delta:g}"
+        if gained <= 0:
+            return "no gain"
+        return f"the gain is under --min-delta {self.min_delta:g}"
 
 
 def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) -> bool:
-    """Fisher's exact test, for pass-or-fail scores, which fool the t-test four times as often.
+    """Return whether chance explains the gain in pass-or-fail scores, by Fisher's exact test.
 
-    A clean split always passes: five samples a side could never reach the rate.
+    Such scores fool the t-test four times as often. A clean split always counts as a gain,
+    because five samples a side could never reach the rate.
     """
     values, size = {*new, *old}, len(new)
     if len(values) != 2 or min(new) > max(old):
@@ -99,17 +104,19 @@ def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) 
 
 
 def t_statistic(new: Sequence[float], old: Sequence[float]) -> float:
-    """The pooled two-sample t, for samples of one size."""
+    """Return the pooled two-sample t, for two samples of the same size."""
     rise = mean(new) - mean(old)
     error = math.hypot(stdev(new), stdev(old)) / math.sqrt(len(new))
     if error:
         return rise / error
-    return math.copysign(math.inf, rise) if rise else 0.0
+    if rise:
+        return math.copysign(math.inf, rise)
+    return 0.0
 
 
 @cache
 def t_threshold(samples: int, iterations: int) -> float:
-    """The t that chance exceeds, one-sided, with probability FALSE_KEEP_RATE / iterations."""
+    """Return the t that chance exceeds, one-sided, at a rate of FALSE_KEEP_RATE / iterations."""
     freedom = 2 * samples - 2
     low, high = 0.0, math.pi / 2
     for _ in range(60):
@@ -122,7 +129,7 @@ def t_threshold(samples: int, iterations: int) -> float:
 
 
 def _tail(angle: float, freedom: int) -> float:
-    """P(T > sqrt(freedom) * tan(angle)). For even degrees of freedom it is a finite series."""
+    """Return P(T > sqrt(freedom) * tan(angle)), a finite series when `freedom` is even."""
     term = total = 1.0
     for k in range(2, freedom, 2):
         term *= (k - 1) / k * math.cos(angle) ** 2

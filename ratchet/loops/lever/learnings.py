@@ -28,7 +28,7 @@ def prompt(goal: str, past: LeverHistory) -> str:
 
 
 def from_reply(reply: str) -> str | None:
-    """The reply in the file's shape; None if it is not what was asked for."""
+    """Return the agent's reply as learnings.md, or None if it is not what was asked for."""
     known = {heading.lower(): heading for heading in _HEADINGS}
     sections: dict[str, list[str]] = {}
     bullets: list[str] = []
@@ -42,10 +42,13 @@ def from_reply(reply: str) -> str | None:
         elif line.starts_item and line.words:
             bullets.append(line.words)
     cites = any(re.search(r"\d", bullet) for each in sections.values() for bullet in each)
-    return _markdown([sections.get(heading, []) for heading in _HEADINGS]) if cites else None
+    if not cites:
+        return None
+    return _markdown([sections.get(heading, []) for heading in _HEADINGS])
 
 
 def from_log(iterations: Sequence[AttemptRecord], lower_is_better: bool = False) -> str:
+    """Return learnings drawn from the log alone, for when the agent gave none."""
     kept = [each for each in iterations if each["status"] == KEPT and not each.get("only_seed")]
     kept.sort(key=lambda each: delta(each) or 0, reverse=not lower_is_better)
     failed = [each for each in reversed(iterations) if each["status"] == DISCARDED]
@@ -54,8 +57,11 @@ def from_log(iterations: Sequence[AttemptRecord], lower_is_better: bool = False)
 
 
 def _line(iteration: AttemptRecord) -> str:
+    facts: list[str | None] = [iteration["status"]]
     gain = delta(iteration)
-    facts = [iteration["status"], None if gain is None else f"{gain:+.6g}", iteration["reason"]]
+    if gain is not None:
+        facts.append(f"{gain:+.6g}")
+    facts.append(iteration["reason"])
     if iteration.get("only_seed"):
         facts.append(seeds.WARNING)
     said = iteration["summary"] or "No summary"

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 
 from ratchet import process, worker
 from ratchet.errors import RatchetError
-from ratchet.files.text import one_line
+from ratchet.files.text import last_line, one_line
 from ratchet.loops import live, settings
 from ratchet.loops.engine import Limits
 from ratchet.loops.lever import pairs
@@ -21,7 +21,7 @@ PURPOSE = "score"
 
 
 @dataclass
-class Agent:
+class ScoringAgent:
     """A run's agent, as the run hands it to its scorer.
 
     Each call is an open call of the run `key`. A usage limit adds a line to the file `limits`.
@@ -60,13 +60,13 @@ class Agent:
         return outcome.text
 
 
-def current_agent() -> Agent:
-    """The run's, or else the configured one."""
+def current_agent() -> ScoringAgent:
+    """Return the agent of the run that started this scorer, or else the configured one."""
     handed = os.environ.get(_VARIABLE)
     if handed:
-        return Agent(**json.loads(handed))
+        return ScoringAgent(**json.loads(handed))
     configured = settings.load(".")
-    return Agent(configured.agent, configured.agent_command, configured.model)
+    return ScoringAgent(configured.agent, configured.agent_command, configured.model)
 
 
 def is_used_by(script: str) -> bool:
@@ -74,7 +74,7 @@ def is_used_by(script: str) -> bool:
 
 
 def accuracy(marked: Sequence[Pair], lever: str, command: str | None) -> float:
-    """`lever` is the file's text."""
+    """Return the share of marked pairs that are classified rightly. `lever` is the file's text."""
     known = [pair for pair in marked if pair.label in (MATCH, NO_MATCH)]
     if not known:
         raise RatchetError("No pair is marked match or no match. Mark some.")
@@ -93,7 +93,7 @@ def rating(criteria: str, lever: str) -> float:
         f"in it.\n\n# Criteria\n{criteria}\n\n<document>\n{lever}\n</document>\n\n"
         f"End with a line that holds only your rating: a number from 0 (worst) to 1 (best)."
     )
-    found = re.fullmatch(r"(?:[a-z *]+:)?[\s*`]*(\d*\.?\d+)[\s*`]*", _last_line(reply).lower())
+    found = re.fullmatch(r"(?:[a-z *]+:)?[\s*`]*(\d*\.?\d+)[\s*`]*", last_line(reply).lower())
     if not found or float(found[1]) > 1:
         raise RatchetError("The judge gave no rating from 0 to 1. Check its reply.", detail=reply)
     return float(found[1])
@@ -105,7 +105,7 @@ def _ask_command(command: str, pair: Pair) -> str:
         stdin=json.dumps({"a": pair.a, "b": pair.b}).encode() + b"\n",
         timeout=Limits.judge_timeout,
     ).checked()
-    said = _last_line(result.text)
+    said = last_line(result.text)
     answer = pairs.label_of(said)
     if answer is None or answer == pairs.SKIP:
         raise RatchetError(
@@ -114,7 +114,7 @@ def _ask_command(command: str, pair: Pair) -> str:
     return answer
 
 
-def _ask_agent(agent: Agent, lever: str, batch: Sequence[Pair]) -> list[str]:
+def _ask_agent(agent: ScoringAgent, lever: str, batch: Sequence[Pair]) -> list[str]:
     listed = "\n".join(
         f"{number}: {json.dumps([pair.a, pair.b], ensure_ascii=False)}"
         for number, pair in enumerate(batch, 1)
@@ -124,12 +124,8 @@ def _ask_agent(agent: Agent, lever: str, batch: Sequence[Pair]) -> list[str]:
         f"with one line for each, such as `1: match` or `2: no match`."
     )
     found = re.findall(r"(?im)^\W*(\d+)\W+(no[ _-]?match|match)\b", reply)
-    answers = {int(number): MATCH if word.lower() == MATCH else NO_MATCH for number, word in found}
+    answers = {int(number): pairs.label_of(word) or NO_MATCH for number, word in found}
     missing = [n for n in range(1, len(batch) + 1) if n not in answers]
     if missing:
         raise RatchetError(f"The agent left out pair {missing[0]}. Check its reply.", detail=reply)
     return [answers[number] for number in range(1, len(batch) + 1)]
-
-
-def _last_line(output: str) -> str:
-    return (output.strip().splitlines() or [""])[-1]

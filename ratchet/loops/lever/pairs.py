@@ -47,7 +47,8 @@ def read(path: Path) -> list[Pair]:
             raise ValueError("it is a workbook. Save it as CSV")
         content = inputs.as_text(data, str(path))
         is_json = path.suffix.lower() == ".json" or re.match(r'\s*(\[\s*[\[{]|\{\s*")', content)
-        pairs = list(_from_json(content) if is_json else _from_csv(content))
+        read_pairs = _from_json if is_json else _from_csv
+        pairs = list(read_pairs(content))
         if not pairs:
             raise ValueError("it holds no pairs. Add some")
     except json.JSONDecodeError as error:
@@ -63,15 +64,18 @@ def as_json(pairs: Sequence[Pair]) -> str:
 
 def _from_json(content: str) -> Iterator[Pair]:
     items = json.loads(content)
-    items = items.get("pairs") if isinstance(items, dict) else items
+    if isinstance(items, dict):
+        items = items.get("pairs")
     if not isinstance(items, list):
-        raise ValueError('it is no list. Write it as [{"a": …, "b": …, "label": …}]')
+        raise ValueError('it is not a list. Write it as [{"a": …, "b": …, "label": …}]')
     for number, item in enumerate(items, 1):
         if isinstance(item, list) and len(item) in (2, 3):
             item = dict(zip(Pair._fields, item, strict=False))
-        columns = _columns(list(item)) if isinstance(item, dict) else None
+        columns = None
+        if isinstance(item, dict):
+            columns = _columns(list(item))
         if not columns:
-            raise ValueError(f"item {number} is no pair. Give it the keys a, b and label")
+            raise ValueError(f"item {number} is not a pair. Give it the keys a, b and label")
         yield _pair([_cell(value) for value in item.values()], columns, f"item {number}")
 
 
@@ -83,7 +87,7 @@ def _cell(value: object) -> str:
 
 def _from_csv(content: str) -> Iterator[Pair]:
     lines = content.split("\n")
-    # The header gives away the delimiter, and all that stands above it is a title.
+    # The header shows which delimiter is used. Any lines above it are a title.
     for start, line in enumerate(lines[:50]):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -92,7 +96,7 @@ def _from_csv(content: str) -> Iterator[Pair]:
             if columns:
                 return _rows("\n".join(lines[start:]), start, delimiter, header, columns)
             if len(header) > 2 and all(header) and label_of(header[-1]):
-                raise ValueError(_NO_HEADER)  # A pair, which must not pass for a title.
+                raise ValueError(_NO_HEADER)  # This is a row of data, not a title to skip.
     raise ValueError(_NO_HEADER)
 
 
@@ -140,7 +144,7 @@ def _columns(header: list[str]) -> _Columns | None:
 
 
 def _side(header: list[str], mark: str) -> dict[str, int]:
-    """The columns such as `a`, `name_a` or `left city`, by what remains of their names."""
+    """Return one side's columns, such as `name_a`, keyed by the rest of their names."""
     fields = {}
     for index, cell in enumerate(header):
         words = [w.lower() for w in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", cell)]
@@ -151,20 +155,27 @@ def _side(header: list[str], mark: str) -> dict[str, int]:
 
 
 def _pair(cells: list[str], columns: _Columns, where: str) -> Pair:
-    a, b = (
-        "; ".join(
-            f"{field}: {cells[index]}" if len(side) > 1 else cells[index]
-            for field, index in sorted(side.items())
-            if cells[index]
-        )
-        for side in (columns.a, columns.b)
-    )
+    a = _side_text(cells, columns.a)
+    b = _side_text(cells, columns.b)
     if not (a and b):
         raise ValueError(f"{where} has only one side of a pair. Complete it, or remove it")
     word = "" if columns.label is None else cells[columns.label]
     if word and not label_of(word):
         raise ValueError(f"{where} has the label {word[:40]!r}. Write match, no match or skip")
     return Pair(a, b, label_of(word))
+
+
+def _side_text(cells: list[str], side: dict[str, int]) -> str:
+    """Join one side's cells. If it has several columns, each value gets its column's name."""
+    parts = []
+    for field, index in sorted(side.items()):
+        if not cells[index]:
+            continue
+        if len(side) > 1:
+            parts.append(f"{field}: {cells[index]}")
+        else:
+            parts.append(cells[index])
+    return "; ".join(parts)
 
 
 def _bare(word: str) -> str:

@@ -17,7 +17,10 @@ EXPORTS = ("watermark.txt", "progress.log", "learnings.md", "best", "snapshots",
 
 @dataclass(frozen=True)
 class Place:
-    """`root` is the checkout or, outside git, the current folder. Events belong to `repo`."""
+    """Where a lever lives.
+
+    `root` is the checkout or, outside git, the current folder. Its events belong to `repo`.
+    """
 
     name: str
     root: Path
@@ -27,11 +30,13 @@ class Place:
 
     @property
     def flag(self) -> str:
-        """What a suggested command needs in order to mean this lever."""
+        """Return the `--name` flag that a suggested command needs for this lever, if any."""
         return "" if self.name == "default" else f" --name {self.name}"
 
     def shown(self, path: Path) -> str:
-        return path.relative_to(self.root).as_posix() if self.holds(path) else str(path)
+        if self.holds(path):
+            return path.relative_to(self.root).as_posix()
+        return str(path)
 
     def holds(self, path: Path) -> bool:
         return path.is_relative_to(self.root)
@@ -42,13 +47,15 @@ class Place:
         return user_files.inside(levers, str(path.relative_to(levers)))
 
     def file_named(self, written: str) -> str | None:
-        """The project's file that these words name, as a path from the root."""
+        """Return the path from the root of the project's file that a text names, or None."""
         bare = written.strip().strip("`'\"<>“”").replace("\\", "/")
         path = os.path.join(self.root, os.path.expanduser(bare))
         if not os.path.isfile(path):
             return None
         real = Path(os.path.realpath(path))
-        return self.shown(real) if self.holds(real) else None
+        if not self.holds(real):
+            return None
+        return self.shown(real)
 
     def files_named_in(self, text: str) -> list[str]:
         quoted = [found[1] for found in re.findall(r"([`'\"])(.+?)\1", text)]
@@ -56,7 +63,7 @@ class Place:
         return list(dict.fromkeys(filter(None, map(self.file_named, [text, *quoted, *words]))))
 
     def is_withheld(self, path: Path) -> bool:
-        """Whether it is a holdout's file or an export, of any lever. No agent is shown those."""
+        """Return whether a file is hidden from agents: a holdout's or an export, of any lever."""
         if not path.is_relative_to(self.folder.parent):
             return False
         name, *inside = path.relative_to(self.folder.parent).parts
@@ -79,7 +86,9 @@ def find(name: str, session: str) -> Place:
     found = checkout.find(".")
     if found:
         identity.recognise(found)
-    root = found.root if found else os.path.realpath(".")
+        root, repo = found.root, found.main
+    else:
+        root = repo = os.path.realpath(".")
     parent = os.path.join(root, os.path.expanduser(settings.load(root).lever_dir))
     folder = Path(os.path.realpath(parent), name)
-    return Place(name, Path(root), found.main if found else root, session, folder)
+    return Place(name, Path(root), repo, session, folder)

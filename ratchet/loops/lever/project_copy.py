@@ -30,7 +30,7 @@ def locked(place: Place, setup: str = "") -> Iterator[Workspace]:
     repo = os.path.join(platformdirs.user_cache_dir("ratchet"), "levers", key)
     os.makedirs(repo, mode=0o700, exist_ok=True)
     with workspace(repo, f"lever {place.name}", source=str(place.root), setup=setup) as space:
-        folders.remove(repo)  # A killed run leaves its own.
+        folders.remove(repo)  # A run that was killed leaves its repository behind.
         os.mkdir(repo, mode=0o700)
         try:
             yield space
@@ -85,5 +85,9 @@ def _files(root: Path) -> list[str]:
 
 def _loose_files(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
-        if path.name not in _NOT_COPIED:
-            yield from _loose_files(path) if path.is_dir() and not path.is_symlink() else [path]
+        if path.name in _NOT_COPIED:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _loose_files(path)
+        else:
+            yield path

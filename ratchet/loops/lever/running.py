@@ -40,7 +40,7 @@ def prepared(
     rebaseline: bool = False,
     before_scoring: Callable[[Climb], None] = lambda climb: None,
 ) -> Iterator[Climb]:
-    """A run that holds its lock and has a watermark. With no options, it is the last, resumed."""
+    """Yield a run that holds its lock and has a watermark. With no options, resume the last."""
     with ExitStack() as held, terminable():
         with starting():
             climb = _prepare(held, place, options, rebaseline, before_scoring)
@@ -103,15 +103,15 @@ def _prepare(
     user_files.require_writable(place.root / wanted.lever)
     space = held.enter_context(project_copy.locked(place, configured.setup))
     past = history.load(place, wanted.lever)
-    resumed = None if options else _resumable(place, past)
-    if resumed and past.lower_is_better != wanted.lower_is_better:
-        raise RatchetError(
-            "The direction in RATCHET.md has changed since this run began. "
-            f"Run `ratchet lever start{place.flag}`."
-        )
-    if resumed:
+    resumed = None
+    if options is None:
+        resumed = _resumable(place, past)
+        if past.lower_is_better != wanted.lower_is_better:
+            raise RatchetError(
+                "The direction in RATCHET.md has changed since this run began. "
+                f"Run `ratchet lever start{place.flag}`."
+            )
         options = _options_of(resumed.settings)
-    assert options
     configured = configured.under(asdict(options))
     chosen = configured.choose_worker(single_file=True)
     facts: RunSettings = {
@@ -138,9 +138,11 @@ def _prepare(
     facts |= {"root": str(place.root), "lever": wanted.lever, "goal": wanted.goal}
     facts["lower_is_better"] = wanted.lower_is_better
     facts["first_number"] = past.last_number + 1
-    run = resumed or runs.start(place.repo, place.session, "lever", place.name, facts)
     if resumed:
+        run = resumed
         run.resume()
+    else:
+        run = runs.start(place.repo, place.session, "lever", place.name, facts)
     engine = Engine(run, space, chosen, Limits.of(options.iterations, facts, configured), base)
     engine.first_number = run.settings["first_number"]
     earlier = [each for each in past.runs if each is not run]
@@ -149,7 +151,8 @@ def _prepare(
         before_scoring(climb)
         _set_watermark(climb, fingerprint, project, rebaseline)
     except BaseException as error:
-        run.end(INTERRUPTED if resumed else NOT_STARTED)
+        reason = INTERRUPTED if resumed else NOT_STARTED
+        run.end(reason)
         if isinstance(error, NoScore):
             message = f"The lever cannot be scored: {error}. Fix that, and start again."
             raise RatchetError(message, detail=error.detail) from None
@@ -167,7 +170,8 @@ def _resumable(place: Place, past: LeverHistory) -> Run:
 
 
 def _set_watermark(climb: Climb, fingerprint: str, project: str, rebaseline: bool) -> None:
-    with suppress(Stop):  # The user has edited it since, and theirs is the version to go on from.
+    """Score the lever again, unless nothing that its watermark depends on has changed."""
+    with suppress(Stop):  # If the user has edited the file since, go on from their version.
         climb.deliver()
     lever, engine, standing = climb.brief.lever, climb.engine, climb.past.standing
     content = (climb.place.root / lever).read_bytes()

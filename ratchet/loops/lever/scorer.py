@@ -33,7 +33,8 @@ class NoScore(RatchetError):
 
 
 def number(output: str) -> float:
-    last = (output.strip().splitlines() or [""])[-1].strip()
+    """Return the score that ends a scorer's output."""
+    last = text.last_line(output).strip()
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", last, re.ASCII)
     if is_number and math.isfinite(float(last)):
         return float(last)
@@ -44,10 +45,12 @@ def number(output: str) -> float:
 
 
 def files(place: Place, lever: str) -> list[str]:
-    """The scorer and its data: all of the user's files in its folder, and those that it names."""
+    """Return the scorer and its data: the user's files in its folder, and those that it names."""
     script = place.folder / SCORER
     if not script.is_file():
-        raise RatchetError(f"{place.shown(script)} is missing. Write it, or run `lever init`.")
+        raise RatchetError(
+            f"{place.shown(script)} is missing. Write it, or run `ratchet lever init{place.flag}`."
+        )
     source = text.decode(script.read_bytes())
     if str(place.root / lever) in source:
         raise RatchetError(
@@ -77,7 +80,7 @@ def fingerprint(place: Place, names: Sequence[str], settings: RunSettings) -> st
 
 @dataclass(frozen=True)
 class Scorer:
-    """`script` is a path from a worktree's root, or an absolute one."""
+    """Runs a scoring script. `script` is an absolute path, or one from a worktree's root."""
 
     script: str
     run: Run
@@ -112,8 +115,10 @@ class Scorer:
             if not met:
                 return result
             reason = waiter.wait(met[-1])
+            if reason and self.run.is_asked_to_pause():
+                raise Stop(PAUSED)
             if reason:
-                raise Stop(PAUSED if self.run.is_asked_to_pause() else reason)
+                raise Stop(reason)
 
     def _execute_once(
         self, scratch: Scratch, on_rate_limit: Callable[[RateLimit], None]
@@ -122,7 +127,7 @@ class Scorer:
         with tempfile.TemporaryDirectory() as aside:
             met = Path(aside, "limits")
             met.touch()
-            agent = model_scores.Agent(
+            agent = model_scores.ScoringAgent(
                 settings["agent"],
                 settings["agent_command"],
                 settings["model"],
@@ -148,7 +153,7 @@ class Scorer:
 
 
 def _argv(script: Path) -> list[str]:
-    """It needs no execute bit, and may have been saved on Windows."""
+    """Return the command that runs a script, even with no execute bit or Windows line ends."""
     try:
         data = script.read_bytes()
     except OSError as error:
@@ -159,4 +164,7 @@ def _argv(script: Path) -> list[str]:
         return [*shlex.split(first[2:]), str(script)]
     if source.encode() != data:
         return [shell, "-c", source, str(script)]
-    return [shell, *re.findall(r"(?<=sh )-\w+", first if first[:2] == "#!" else ""), str(script)]
+    shell_flags = []
+    if first.startswith("#!"):
+        shell_flags = re.findall(r"(?<=sh )-\w+", first)
+    return [shell, *shell_flags, str(script)]

@@ -16,10 +16,13 @@ def read(past: LeverHistory, number: int) -> str:
 def diff(past: LeverHistory, old: int, new: int) -> list[str]:
     before, after = (read(past, number).splitlines(keepends=True) for number in (old, new))
     old_name, new_name = (f"snapshots/{number}/{past.lever}" for number in (old, new))
-    return [
-        line[:-1] if line.endswith("\n") else f"{line}\n\\ No newline at end of file"
-        for line in difflib.unified_diff(before, after, old_name, new_name)
-    ]
+    lines = []
+    for line in difflib.unified_diff(before, after, old_name, new_name):
+        if line.endswith("\n"):
+            lines.append(line[:-1])
+        else:
+            lines.append(f"{line}\n\\ No newline at end of file")
+    return lines
 
 
 def check_out(place: Place, number: int) -> Path | None:
@@ -29,7 +32,9 @@ def check_out(place: Place, number: int) -> Path | None:
         wanted, path = past.snapshot(number), user_files.inside(place.root, past.lever)
         data = history.version(wanted.content)
         user_files.require_writable(path)
-        replaced = history.save(path.read_bytes()) if path.is_file() else None
+        replaced = None
+        if path.is_file():
+            replaced = history.save(path.read_bytes())
         past.runs[-1].note(
             "checkout",
             after=past.last_number,
@@ -42,4 +47,6 @@ def check_out(place: Place, number: int) -> Path | None:
     for each, snapshot in past.snapshots.items():
         if snapshot.content == replaced:
             return place.folder / "snapshots" / str(each) / past.lever
-    return exports.saved_path(place, past.lever, replaced) if replaced else None
+    if replaced is None:
+        return None
+    return exports.saved_path(place, past.lever, replaced)

@@ -7,7 +7,7 @@ from typing import Literal
 from reportlab.graphics.shapes import Circle, Drawing, Line, PolyLine, Rect, String
 from reportlab.lib.colors import Color, HexColor, white
 
-from ratchet.loops.report.summary import CategoryChange, RunSummary, change
+from ratchet.loops.report.summary import CategoryChange, TorqueSummary, change
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT
 
 INK, MUTED = HexColor("#1c2430"), HexColor("#5f6b7a")
@@ -22,7 +22,7 @@ _LEGEND = 18
 
 
 def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
-    """A pair of bars for each category, on a track as long as the points that it offers."""
+    """Draw a pair of bars for each category, on a track as long as its full points."""
     pitch, bar, left = 25, 8, 82
     chart = Drawing(width, len(rows) * pitch + _LEGEND)
     scale = (width - left - 130) / max(row.most for row in rows)
@@ -41,14 +41,14 @@ def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
             if value:
                 chart.add(_box(left, y, value * scale, bar, colour))
         figures = (str(before), str(after), str(most), change(after - before))
-        trend = MUTED if after == before else RESULT_COLOURS[KEPT if after > before else ERROR]
+        trend = _trend_colour(before, after)
         for x, figure, colour in zip(columns, figures, (MUTED, INK, MUTED, trend), strict=True):
             chart.add(_label(x, middle - 3, figure, "end", colour, 9))
     return chart
 
 
-def staircase(summary: RunSummary, width: float) -> Drawing:
-    """The score after each click, with a mark for how the click ended."""
+def staircase(summary: TorqueSummary, width: float) -> Drawing:
+    """Draw the score after each click, with a mark for how the click ended."""
     clicks, left, right, bottom, top = summary.clicks, 24, width - 28, 16, 116
     chart = Drawing(width, top + _LEGEND + 4)
     scores = [summary.before, *(click.score for click in clicks)]
@@ -80,6 +80,14 @@ def staircase(summary: RunSummary, width: float) -> Drawing:
     return chart
 
 
+def _trend_colour(before: int, after: int) -> Color:
+    if after > before:
+        return RESULT_COLOURS[KEPT]
+    if after < before:
+        return RESULT_COLOURS[ERROR]
+    return MUTED
+
+
 def _score_ticks(low: float, high: float) -> range:
     low, high = max(0, low - 1), min(100, high + 1)
     step = _round_step((high - low) / 5)
@@ -91,7 +99,7 @@ def _round_step(least: float) -> int:
 
 
 def _mark(x: float, y: float, status: str, radius: float) -> Circle | Rect:
-    """Each result has its own shape too, for a page printed in grey."""
+    """Draw a result's mark. Each result has its own shape, so that it shows in greyscale too."""
     colour = RESULT_COLOURS[status]
     if status == ERROR:
         return _box(x - radius, y - radius, 2 * radius, 2 * radius, colour)

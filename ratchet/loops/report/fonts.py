@@ -26,23 +26,23 @@ _BUILT_IN = ""
 
 
 class Typesetter:
-    """`has_gaps` says whether any character had to be shown as a question mark."""
+    """Picks fonts for text. `has_gaps` says whether any character became a question mark."""
 
     def __init__(self) -> None:
         self.has_gaps = False
 
     def markup(self, text: str) -> str:
-        """The text as a ReportLab paragraph takes it."""
+        """Return the text as the markup of a ReportLab paragraph."""
         parts = []
         for font, run in itertools.groupby(unicodedata.normalize("NFC", one_line(text)), _font_for):
             words = "".join(run)
             if font is None:
                 self.has_gaps = True
                 parts.append("?" * len(words))
+            elif font == _BUILT_IN:
+                parts.append(escape(words))
             else:
-                parts.append(
-                    f'<font name="{font}">{escape(words)}</font>' if font else escape(words)
-                )
+                parts.append(f'<font name="{font}">{escape(words)}</font>')
         return "".join(parts)
 
 

@@ -1,16 +1,16 @@
 """The report as Markdown. Its charts are made of characters, so they show in any viewer."""
 
 from ratchet.loops.markdown import escape, table
-from ratchet.loops.report.summary import CAVEAT, Click, RunSummary, change
+from ratchet.loops.report.summary import CAVEAT, Click, TorqueSummary, change
 
 _BAR = 25
 
 
-def lines(summary: RunSummary) -> list[str]:
+def lines(summary: TorqueSummary) -> list[str]:
     sections = {
         "Category scores": [*_categories(summary), "", CAVEAT],
         "Score, click by click": _scores(summary),
-        "Clicks": _clicks(summary.clicks) if summary.clicks else ["No click was made."],
+        "Clicks": _clicks(summary.clicks),
         "The run": [f"- {name}: {escape(value)}" for name, value in summary.facts.items()],
     }
     page = [f"# Ratchet report: {escape(summary.target)}", ""]
@@ -20,7 +20,7 @@ def lines(summary: RunSummary) -> list[str]:
     return page
 
 
-def _categories(summary: RunSummary) -> list[str]:
+def _categories(summary: TorqueSummary) -> list[str]:
     chart = []
     for name, before, after, most in summary.categories:
         chart += [
@@ -30,7 +30,7 @@ def _categories(summary: RunSummary) -> list[str]:
     return ["```text", *chart, "```"]
 
 
-def _scores(summary: RunSummary) -> list[str]:
+def _scores(summary: TorqueSummary) -> list[str]:
     steps = [("start", summary.before, "")]
     steps += [(str(click.number), click.score, click.result) for click in summary.clicks]
     chart = [
@@ -41,6 +41,8 @@ def _scores(summary: RunSummary) -> list[str]:
 
 
 def _clicks(clicks: list[Click]) -> list[str]:
+    if not clicks:
+        return ["No click was made."]
     return table(
         ["Click", "Result", "Change", "Details", "Score", "Time", "Cost"],
         [
@@ -49,13 +51,19 @@ def _clicks(clicks: list[Click]) -> list[str]:
                 click.result,
                 click.summary,
                 " · ".join(click.details),
-                str(click.score) + (f" ({change(click.gain)})" if click.gain else ""),
+                _score(click),
                 click.time,
                 click.cost,
             ]
             for click in clicks
         ],
     )
+
+
+def _score(click: Click) -> str:
+    if click.gain:
+        return f"{click.score} ({change(click.gain)})"
+    return str(click.score)
 
 
 def _bar(share: float, width: int = _BAR) -> str:

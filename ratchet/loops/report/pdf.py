@@ -13,7 +13,7 @@ from ratchet.files.text import one_line
 from ratchet.loops.report import charts
 from ratchet.loops.report.charts import INK, MUTED, RESULT_COLOURS, RULE, WASH
 from ratchet.loops.report.fonts import Typesetter
-from ratchet.loops.report.summary import CAVEAT, Click, RunSummary, change
+from ratchet.loops.report.summary import CAVEAT, Click, TorqueSummary, change
 
 _MARGIN, _FRAME_PADDING = 42, 6
 _WIDTH = A4[0] - 2 * (_MARGIN + _FRAME_PADDING)
@@ -29,7 +29,7 @@ _HEADLINE = ParagraphStyle("headline", _BOLD, fontSize=15, leading=20)
 _HEADING = ParagraphStyle("heading", _BOLD, fontSize=12, leading=15, spaceBefore=18, spaceAfter=6)
 
 
-def render(summary: RunSummary, *, creator: str) -> bytes:
+def render(summary: TorqueSummary, *, creator: str) -> bytes:
     data = io.BytesIO()
     SimpleDocTemplate(
         data,
@@ -42,7 +42,7 @@ def render(summary: RunSummary, *, creator: str) -> bytes:
         author="",
         subject="",
         creator=creator,
-    ).build(_Story().of(summary), onFirstPage=_footer, onLaterPages=_footer)
+    ).build(_Story().flowables(summary), onFirstPage=_footer, onLaterPages=_footer)
     return data.getvalue()
 
 
@@ -50,7 +50,7 @@ class _Story:
     def __init__(self) -> None:
         self._typesetter = Typesetter()
 
-    def of(self, summary: RunSummary) -> list[Flowable]:
+    def flowables(self, summary: TorqueSummary) -> list[Flowable]:
         story: list[Flowable] = [
             self._text("RATCHET REPORT", _SMALL),
             self._text(one_line(summary.target, 120), _TITLE),
@@ -103,13 +103,15 @@ class _Story:
 
     def _click(self, click: Click) -> list[Any]:
         result = ParagraphStyle("result", _BOLD, textColor=RESULT_COLOURS[click.status])
-        gain = [self._text(change(click.gain), _SMALL_RIGHT)] if click.gain else []
+        score = [self._text(str(click.score), _FIGURE)]
+        if click.gain:
+            score.append(self._text(change(click.gain), _SMALL_RIGHT))
         details = [each.replace(": ", ":\N{NO-BREAK SPACE}", 1) for each in click.details]
         return [
             self._text(str(click.number)),
             self._text(click.result, result),
             [self._text(click.summary), self._text(" · ".join(details), _SMALL)],
-            [self._text(str(click.score), _FIGURE), *gain],
+            score,
             self._text(click.time, _FIGURE),
             self._text(click.cost, _FIGURE),
         ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ratchet import clock
 from ratchet.files.text import count, one_line, some
 from ratchet.loops.runs import DISCARDED, ERROR, KEPT, AttemptRecord, Run, commit_of
+from ratchet.loops.torque import progress
 from ratchet.usage import spend
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class CategoryChange(NamedTuple):
 
 
 class Click(NamedTuple):
-    """`score` is where the run stood after it."""
+    """One row of the report. `score` is the run's score after this click."""
 
     number: int
     status: str
@@ -40,7 +41,7 @@ class Click(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RunSummary:
+class TorqueSummary:
     target: str
     before: int
     categories: list[CategoryChange]
@@ -49,10 +50,10 @@ class RunSummary:
     facts: dict[str, str]
 
 
-def of(run: Run) -> RunSummary:
-    """A run that was cut short, or is still going, is summed up as far as it got."""
+def build(run: Run) -> TorqueSummary:
+    """Sum up a run. One that was cut short, or is still going, is summed up as far as it got."""
     first = run.settings["scan"]
-    last = run.result.get("scan") or (run.kept[-1]["scan"] if run.kept else first)
+    last = run.result.get("scan") or progress.latest_scan(run)
     clicks, score = [], first["score"]
     for attempt in run.rounds:
         clicks.append(_click(run, attempt, score))
@@ -68,7 +69,7 @@ def of(run: Run) -> RunSummary:
         "Time": duration(_seconds(run)),
         "Cost": _cost([*run.attempts, *run.notes]),
     }
-    return RunSummary(run.name, first["score"], categories, clicks, headlines, _facts(run, last))
+    return TorqueSummary(run.name, first["score"], categories, clicks, headlines, _facts(run, last))
 
 
 def change(points: int) -> str:
@@ -77,19 +78,9 @@ def change(points: int) -> str:
 
 def _click(run: Run, attempt: AttemptRecord, before: int) -> Click:
     agents = [each for each in run.attempts if each["number"] == attempt["number"]]
-    is_kept = attempt["status"] == KEPT
-    after = int(attempt["score_after"] or 0) if is_kept else before
-    is_committed = run.settings["destination"] in ("branch", "checkout")
-    details = {
-        f"Why ({attempt['judge']})": one_line(attempt["reason"] or "", 300),
-        "Commit": is_kept and is_committed and commit_of(attempt)[:7],
-        "Fixed": attempt.get("fixed") and count(attempt["fixed"], "finding"),
-        "Lines": _lines([attempt]),
-        "No gain was shown": is_kept and one_line(attempt.get("no_gain", ""), 300),
-        "Files": some([one_line(path, 120) for path in attempt["files"]], 3),
-        "Swarm": len(agents) > 1 and _swarm(attempt, len(agents)),
-        "Red team": one_line(attempt.get("red_team") or "", 200),
-    }
+    after = before
+    if attempt["status"] == KEPT:
+        after = int(attempt["score_after"] or 0)
     return Click(
         attempt["number"],
         attempt["status"],
@@ -97,10 +88,28 @@ def _click(run: Run, attempt: AttemptRecord, before: int) -> Click:
         after,
         after - before,
         attempt["summary"] or "(no summary)",
-        [f"{label}: {said}" for label, said in details.items() if said],
+        _details(run, attempt, len(agents)),
         duration(sum(each["seconds"] for each in agents)),
         _cost(agents).replace(_UNKNOWN, "n/a"),
     )
+
+
+def _details(run: Run, attempt: AttemptRecord, agents: int) -> list[str]:
+    """Return the labelled facts that are shown under a click's summary."""
+    is_kept = attempt["status"] == KEPT
+    details = {f"Why ({attempt['judge']})": one_line(attempt["reason"] or "", 300)}
+    if is_kept and progress.makes_commits(run):
+        details["Commit"] = commit_of(attempt)[:7]
+    if attempt.get("fixed"):
+        details["Fixed"] = count(attempt["fixed"], "finding")
+    details["Lines"] = _lines([attempt])
+    if is_kept:
+        details["No gain was shown"] = one_line(attempt.get("no_gain", ""), 300)
+    details["Files"] = some([one_line(path, 120) for path in attempt["files"]], 3)
+    if agents > 1:
+        details["Swarm"] = _swarm(attempt, agents)
+    details["Red team"] = one_line(attempt.get("red_team") or "", 200)
+    return [f"{label}: {said}" for label, said in details.items() if said]
 
 
 def _lines(attempts: Sequence[AttemptRecord]) -> str:
@@ -114,48 +123,66 @@ def _lines(attempts: Sequence[AttemptRecord]) -> str:
 
 
 def _swarm(attempt: AttemptRecord, size: int) -> str:
-    is_winner = attempt["status"] == KEPT and attempt.get("focus")
-    return count(size, "agent") + (f", won by {attempt['focus']}" if is_winner else "")
+    agents = count(size, "agent")
+    if attempt["status"] == KEPT and attempt.get("focus"):
+        return f"{agents}, won by {attempt['focus']}"
+    return agents
 
 
 def _result(run: Run, status: str) -> str:
-    return "passed" if status == KEPT and run.settings["dry_run"] else _RESULTS[status]
+    if status == KEPT and run.settings["dry_run"]:
+        return "passed"
+    return _RESULTS[status]
 
 
 def _facts(run: Run, last_scan: "ScanSummary") -> dict[str, str]:
     settings = run.settings
     model = next(filter(None, (each["model"] for each in run.attempts)), settings["model"])
-    tokens = run.spend.tokens
+    agent = settings["agent"]
+    if model:
+        agent += f" ({model})"
     commands = [settings["test_command"], *(each.get("test_command") for each in run.kept)]
     facts = {
         "Run": f"{run.id}, started {run.started_at[:16].replace('T', ' ')} UTC",
         "Path": settings["path"],
         "Goal": settings.get("goal"),
         "Lines changed": _lines(run.kept),
-        "Agent": f"{settings['agent']} ({model})" if model else settings["agent"],
+        "Agent": agent,
         "Tests": next(filter(None, reversed(commands)), ""),
         "Modes": ", ".join(settings["modes"]),
         "Findings": f"{settings['scan']['finding_count']:,} before, "
         f"{last_scan['finding_count']:,} after",
-        "Tokens": f"{tokens:,}" if tokens else "",
-        "Dry run": "nothing was committed" if settings["dry_run"] else "",
-        "Branch": settings["branch"] if run.kept else "",
-        "Patch": os.path.basename(run.result.get("patch") or ""),
-        "State": run.state,
     }
+    if run.spend.tokens:
+        facts["Tokens"] = f"{run.spend.tokens:,}"
+    if settings["dry_run"]:
+        facts["Dry run"] = "nothing was committed"
+    if run.kept:
+        facts["Branch"] = settings["branch"]
+    facts["Patch"] = os.path.basename(run.result.get("patch") or "")
+    facts["State"] = run.state
     return {name: one_line(value, 400) for name, value in facts.items() if value}
 
 
 def _seconds(run: Run) -> float:
-    until = run.ended_at or (run.attempts[-1]["at"] if run.attempts else run.started_at)
-    return float(run.result.get("seconds") or clock.parse(until) - clock.parse(run.started_at))
+    if run.result.get("seconds"):
+        return float(run.result["seconds"])
+    if run.ended_at:
+        until = run.ended_at
+    elif run.attempts:
+        until = run.attempts[-1]["at"]
+    else:
+        return 0.0
+    return clock.parse(until) - clock.parse(run.started_at)
 
 
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60}h {minutes % 60:02d}m"
-    return f"{minutes}m {rest:02d}s" if minutes else f"{rest}s"
+    if minutes:
+        return f"{minutes}m {rest:02d}s"
+    return f"{rest}s"
 
 
 def _cost(calls: Sequence[Mapping[str, object]]) -> str:

@@ -1,1 +1,1 @@
-"""Simulated users: each of the `personas` `walks` a scenario, and a `report` merges the replies."""
+"""Simulated users: each persona walks through a scenario, and a report merges the replies."""

@@ -17,7 +17,7 @@ def base_address(url: str) -> str:
     except ValueError:
         is_sound = False
     if not is_sound or not url.isprintable() or set(url) & set(" ?#"):
-        raise UsageError("--url is no base address. Write it as http://localhost:3000/api.")
+        raise UsageError("--url is not a base address. Write it as http://localhost:3000/api.")
     if "@" in parts.netloc:
         raise UsageError("--url holds a login, which the model would be sent. Leave that out.")
     return url.rstrip("/")

@@ -37,7 +37,7 @@ class Point:
 
     @property
     def wordings(self) -> list[str]:
-        """Each different way that it was put, so that a wrong merge hides nothing."""
+        """Return each different wording, so that a wrong merge hides nothing."""
         distinct: dict[frozenset[str], str] = {}
         for remark in self.remarks:
             distinct.setdefault(_words(remark.text), remark.text)
@@ -45,7 +45,7 @@ class Point:
 
 
 def merge(remarks: Iterable[Remark]) -> list[Point]:
-    """The worst first and, among equals, those that most personas raised."""
+    """Merge similar remarks. The worst come first, then those that most personas raised."""
     points: list[Point] = []
     for remark in remarks:
         point = next((p for p in points if _is_alike(p.remarks[0], remark)), None)

@@ -31,24 +31,26 @@ class Persona(NamedTuple):
     outlook: str
 
 
-def cast(size: int) -> list[Persona]:
-    """Each kind in turn. The second of a kind is `casual-2`."""
+def choose(size: int) -> list[Persona]:
+    """Return this many personas, taking each kind in turn. The second `casual` is `casual-2`."""
     kinds = list(_KINDS.items())
     personas = []
     for index in range(size):
         lap, place = divmod(index, len(kinds))
         name, outlook = kinds[place]
-        personas.append(Persona(f"{name}-{lap + 1}" if lap else name, outlook))
+        if lap:
+            name += f"-{lap + 1}"
+        personas.append(Persona(name, outlook))
     return personas
 
 
 def prompt(persona: Persona, scenario: str, url: str | None) -> str:
-    reach = (
-        f"The product runs at {url}. Try its API there by running `{api.COMMAND} /some/path`, "
-        "which sends a GET request. Make no other network request."
-        if url
-        else "Do not start the product, and make no network request."
-    )
+    reach = "Do not start the product, and make no network request."
+    if url:
+        reach = (
+            f"The product runs at {url}. Try its API there by running `{api.COMMAND} /some/path`, "
+            "which sends a GET request. Make no other network request."
+        )
     parts = {
         "Persona": f"{persona.name}. {persona.outlook}",
         "Scenario": SCENARIOS.get(scenario, scenario),

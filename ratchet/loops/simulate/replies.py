@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ratchet.files import markdown
 from ratchet.files.text import one_line
 
 SEVERITIES = ("critical", "high", "medium", "low")
@@ -25,7 +26,6 @@ _WORDING = ("issue", "title", "problem", "description", "text", "point", "summar
 _WHERE = ("where", "location", "file", "path", "endpoint")
 
 _READ_CHARACTERS, _MOST_ITEMS, _WIDTH = 100_000, 30, 1500
-_BULLET = re.compile(r"\s*(?:[-*•+]|\d+[.)])\s+(.+)")
 _RATING = "|".join(_SYNONYMS)
 _TAG = re.compile(
     rf"[\[(](?:severity:? *)?({_RATING})[\])]:?|^({_RATING}) *(?::|[-\u2013\u2014] )", re.IGNORECASE
@@ -45,9 +45,10 @@ class PersonaReply(NamedTuple):
 
 
 def parse(text: str) -> PersonaReply:
-    """The last JSON answer; else bullets under headings; else the words, as a summary."""
+    """Read a reply: its last JSON answer, or else its bullets, with other text as the summary."""
     text = text[-_READ_CHARACTERS:]
-    answer = next(reversed(list(_json_answers(text))), None) or _sections(text)
+    answers = list(_json_answers(text))
+    answer = answers[-1] if answers else _sections(text)
     friction = map(_friction, _items(_field(answer, _FRICTION)))
     suggestions = (
         _wording(each, _SUGGESTIONS + _WORDING) for each in _items(_field(answer, _SUGGESTIONS))
@@ -75,24 +76,32 @@ def _json_answers(text: str) -> Iterator[dict[str, Any]]:
 
 
 def _sections(text: str) -> dict[str, Any]:
+    """Read a reply that is not JSON. Bullets go under their heading, and the rest is a summary."""
+    # Nesting means nothing here, and a model may put its whole reply in a fence.
+    flat = "\n".join(line.strip() for line in text.replace("**", "").splitlines())
     sections: dict[str, list[str]] = {}
-    prose, current = [], None
-    for line in filter(str.strip, text.replace("**", "").splitlines()):
-        bullet = _BULLET.match(line)
-        is_heading = not bullet and len(line) < 60 and not line.rstrip().endswith(".")
-        known = next((word for word in _FRICTION + _SUGGESTIONS if word in line.lower()), None)
-        if bullet and current is not None:
-            current.append(bullet[1])
-        elif is_heading and known:
-            current = sections.setdefault(known, [])
+    current: list[str] | None = None
+    prose = []
+    for line in markdown.parse(flat, fences=False).lines:
+        if not line.text:
+            continue
+        is_bullet = line.starts_item and bool(line.words)
+        # Models often write a heading as a short line with no `#`.
+        is_heading = not is_bullet and len(line.text) < 60 and not line.text.endswith(".")
+        topics = [word for word in _FRICTION + _SUGGESTIONS if word in line.text.lower()]
+        if is_bullet and current is not None:
+            current.append(line.words)
+        elif is_heading and topics:
+            current = sections.setdefault(topics[0], [])
         else:
-            if line.startswith("#") or (is_heading and line.rstrip().endswith(":")):
+            if line.text.startswith("#") or (is_heading and line.text.endswith(":")):
                 current = None
-            prose.append(line.strip())
+            prose.append(line.text)
     return {"summary": " ".join(prose), **sections}
 
 
 def _field(record: dict[str, Any], words: tuple[str, ...]) -> Any:
+    """Return the value of the first key that holds one of these words."""
     found = (record[key] for word in words for key in record if word in key.lower())
     return next((value for value in found if isinstance(value, str | list | dict)), None)
 
@@ -105,7 +114,9 @@ def _items(value: object) -> list[Any]:
 def _wording(item: object, words: tuple[str, ...] = _WORDING) -> str:
     if isinstance(item, dict):
         item = _field({key: each for key, each in item.items() if isinstance(each, str)}, words)
-    return one_line(" ".join(item.split()), _WIDTH) if isinstance(item, str) else ""
+    if not isinstance(item, str):
+        return ""
+    return one_line(" ".join(item.split()), _WIDTH)
 
 
 def _friction(item: object) -> FrictionPoint:

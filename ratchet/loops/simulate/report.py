@@ -14,15 +14,17 @@ _LABEL = (
 
 
 def lines(simulation: Simulation, walks: list[Walk], quote: Callable[[str], str]) -> list[str]:
-    """Markdown that also reads well as it is. All that users and agents wrote passes `quote`."""
+    """Return the report as Markdown. Text from users and agents is passed through `quote`."""
     answered = [(walk.persona, walk.reply) for walk in walks if walk.reply]
     friction, ideas = _merged(walks)
 
     def listed(point: Point, lead: str) -> list[str]:
         first, *others = map(quote, point.wordings)
         raised = f"{len(point.personas)} of {len(answered)}: {', '.join(point.personas)}"
-        where = [f"  - Where: {quote(', '.join(point.places))}"] if point.places else []
-        return [f"- {lead}{first} ({raised})", *where, *(f"  - Also put as: {o}" for o in others)]
+        bullets = [f"- {lead}{first} ({raised})"]
+        if point.places:
+            bullets.append(f"  - Where: {quote(', '.join(point.places))}")
+        return bullets + [f"  - Also put as: {other}" for other in others]
 
     sections = {
         "Friction points": [line for p in friction for line in listed(p, f"**{p.severity}** ")]
@@ -36,7 +38,8 @@ def lines(simulation: Simulation, walks: list[Walk], quote: Callable[[str], str]
     facts = [f"- {name}: {quote(value)}" for name, value in _facts(simulation, walks).items()]
     report = ["# Simulated users", "", f"> {_LABEL}", "", *facts]
     for heading, body in sections.items():
-        report += ["", f"## {heading}", "", *body] if body else []
+        if body:
+            report += ["", f"## {heading}", "", *body]
     return report
 
 
@@ -53,7 +56,7 @@ def as_json(walks: list[Walk]) -> dict[str, object]:
 
 
 def _merged(walks: list[Walk]) -> tuple[list[Point], list[Point]]:
-    """The friction points, and the suggestions."""
+    """Return the merged friction points, and the merged suggestions."""
     answered = [(walk.persona, walk.reply) for walk in walks if walk.reply]
     return (
         merge(Remark(who, *point) for who, reply in answered for point in reply.friction),
@@ -66,11 +69,13 @@ def _facts(simulation: Simulation, walks: list[Walk]) -> dict[str, str]:
     model = next(filter(None, (walk.outcome.model for walk in walks)), worker.model)
     cost = spend.total(walk.outcome.spend for walk in walks).cost
     answered = sum(bool(walk.reply) for walk in walks)
-    return {
+    facts = {
         "Scenario": simulation.scenario,
         "Answered": f"{answered} of {count(len(walks), 'persona')}",
         "Commit": simulation.commit[:7],
-        **({"API": simulation.url} if simulation.url else {}),
-        "Agent": f"{worker.name} ({model})" if model else worker.name,
-        "Cost": "not known" if cost is None else f"${cost:.2f}",
     }
+    if simulation.url:
+        facts["API"] = simulation.url
+    facts["Agent"] = f"{worker.name} ({model})" if model else worker.name
+    facts["Cost"] = "not known" if cost is None else f"${cost:.2f}"
+    return facts

@@ -34,7 +34,7 @@ class Simulation:
 
 
 class Walk(NamedTuple):
-    """It has either a `reply` or a `problem`."""
+    """One persona's call of the agent. It has either a `reply` or a `problem`."""
 
     persona: str
     outcome: Outcome
@@ -42,8 +42,8 @@ class Walk(NamedTuple):
     problem: str | None = None
 
 
-def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
-    """Every persona's walk, in the cast's order. `watch` hears of each as it ends."""
+def run(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
+    """Run every persona's walk, and return them in order. `watch` is called as each ends."""
     stopping = threading.Event()
     allowance = Allowance(simulation.max_spend, calls=simulation.size, at_once=_AT_ONCE)
     with terminable(), workspace(simulation.repo, "the simulation") as space:
@@ -57,7 +57,7 @@ def take(simulation: Simulation, watch: Callable[[Walk], None]) -> list[Walk]:
                 waiter = Waiter(name, simulation.max_wait, stopping.is_set)
                 return _ask(simulation, persona, folder, allowance, waiter)
 
-        jobs = [partial(walk, persona) for persona in personas.cast(simulation.size)]
+        jobs = [partial(walk, persona) for persona in personas.choose(simulation.size)]
         return threads.run_all(jobs, _AT_ONCE, watch, stopping)
 
 
@@ -68,14 +68,16 @@ def _ask(
     allowance: Allowance,
     waiter: Waiter,
 ) -> Walk:
+    commands = []
     if simulation.url:
         api.install(folder, simulation.url)
+        commands.append(api.COMMAND)
     job = Job(
         personas.prompt(persona, simulation.scenario, simulation.url),
         folder,
         simulation.timeout,
         read_only=True,
-        commands=[api.COMMAND] if simulation.url else [],
+        commands=commands,
     )
     spent = []
     while True:

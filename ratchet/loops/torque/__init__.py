@@ -1,4 +1,4 @@
-"""Clicks: the loop that improves a codebase, judged by its tests and its scan.
+"""Torque: the loop that improves a codebase, judged by its tests and its scan.
 
 A run (`runs.Run`, with `loop` "torque" and the target's name as `name`) holds:
 

@@ -41,9 +41,9 @@ def measure(space: Workspace, plan: TorquePlan) -> Baseline:
 def _passing_tests(
     copy: Scratch, plan: TorquePlan, declared: str, fallback: str | None
 ) -> str | None:
-    """Return the test command, or None if there are no tests yet. Red tests are refused.
+    """Return the test command, or None if there are no tests yet. Refuse tests that fail.
 
-    `declared` is tried first. It may need what only CI has, so its failure refuses nothing.
+    `declared` is tried first. It may need what only CI has, so if it fails, `fallback` is tried.
     """
     timeout = plan.limits.judge_timeout
     if declared and declared != fallback and copy.run(declared, timeout=timeout).passed:

@@ -32,11 +32,16 @@ def describe(boundary: Boundary) -> str:
 
 
 def _why(boundary: Boundary) -> str:
-    return f': "{boundary.reason}"' if boundary.reason else ""
+    if not boundary.reason:
+        return ""
+    return f': "{boundary.reason}"'
 
 
 def _covers(boundary: str, path: str) -> bool:
-    """A boundary is a glob, or a plain path, which may hold brackets as `app/[id]` does."""
+    """Return whether a boundary covers a path.
+
+    A boundary is a glob, or a plain path, which may hold brackets as `app/[id]` does.
+    """
     if boundary.strip("/") in ("", "."):
         return True
     return any(wildcard.selects(glob, path) for glob in (boundary, wildcard.escape(boundary)))

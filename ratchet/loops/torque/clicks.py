@@ -1,12 +1,11 @@
-"""What makes the engine's attempts clicks: their prompts, their judges and their ranking."""
+"""Torque's loop: the judges of a click, and how several clicks are ranked."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
 from ratchet import scan
-from ratchet.files.text import one_line
-from ratchet.loops import gates, judges, prompts
+from ratchet.loops import gates, judges
 from ratchet.loops.engine import Engine, Loop, Stop
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import (
@@ -20,15 +19,15 @@ from ratchet.loops.torque import (
     targets,
     type_check,
 )
-from ratchet.loops.torque.plan import FOCUSES, TorquePlan
+from ratchet.loops.torque.plan import TorquePlan
+from ratchet.loops.torque.prompt import ClickRequest
 from ratchet.store.catalogue.loops import AttemptFacts, ScanSummary
 
-_FINDINGS_IN_PROMPT = 20
 _FINDINGS_IN_EVENT = 50
 
 
 class Clicks(Loop):
-    """`report` and `command` are the scan and the test command at the last kept commit."""
+    """Torque's loop. `report` and `command` are the scan and the tests at the last kept commit."""
 
     def __init__(
         self,
@@ -50,7 +49,16 @@ class Clicks(Loop):
         if not (self.command or self._is_hardening(number)):
             raise Stop(f"there are still no tests after {harden.CLICKS} harden clicks")
         self.commands = [*filter(None, [self.command]), *self._gates]
-        return [self._prompt(number, focus) for focus in self.plan.focuses]
+        request = ClickRequest(
+            plan=self.plan,
+            report=self.report,
+            command=self.command,
+            gates=self._gates,
+            scope=self._scope(number),
+            is_hardening=self._is_hardening(number),
+            attempts=self.engine.run.attempts,
+        )
+        return [request.prompt(focus) for focus in self.plan.focuses]
 
     def judges(self, number: int) -> list[Judge]:
         plan, command, timeout = self.plan, self.command, self.plan.limits.judge_timeout
@@ -68,9 +76,10 @@ class Clicks(Loop):
             last.insert(0, gates.judge(self._gates, timeout))
         if self._is_hardening(number) or command is None:
             return [*first, harden.judge(command or plan.test_command, timeout), *last]
-        attack = [red_team.judge(self.engine, command)] if plan.adversarial else []
+        if plan.adversarial:
+            last.append(red_team.judge(self.engine, command))
         tests = [judges.passing(command, timeout), earlier_tests.judge(self.engine, command)]
-        return [*first, *tests, *last, *attack]
+        return [*first, *tests, *last]
 
     def facts(self, index: int) -> AttemptFacts:
         return {
@@ -121,7 +130,10 @@ class Clicks(Loop):
         if objection:
             return objection
         self._reports[attempt.tree] = after
-        attempt.facts |= {"fixed": (_tally(before) - _tally(after)).total(), "scan": brief(after)}
+        attempt.facts |= {
+            "fixed": (_tally(before) - _tally(after)).total(),
+            "scan": scan_summary(after),
+        }
         return None
 
     def _judge_gain(self, attempt: Attempt, after: scan.Report) -> Objection | None:
@@ -135,79 +147,15 @@ class Clicks(Loop):
             return Objection(f"no gain was shown: {why}")
         return None
 
-    def _gain_wanted(self) -> str:
-        if not self.plan.require_gain:
-            return "The scan's score must not fall."
-        if not self.plan.strict:
-            return "The scan's score must rise, or its findings become fewer."
-        return (
-            "Show a gain: add a test that fails without your change, or fix a finding of the scan "
-            "without merely deleting code, comments or docstrings. The score must not fall."
-        )
 
-    def _prompt(self, number: int, focus: Sequence[str]) -> str:
-        plan, target = self.plan, self.plan.target
-        limits = [
-            f"Change only {self._scope(number)}.",
-            "Keep every test and assertion as it is, and skip none. You may add new ones.",
-            "The tests as they are now must still pass against your code.",
-            *map(boundaries.describe, plan.boundaries),
-            self._gain_wanted(),
-        ]
-        if self.command:
-            limits.append(f"`{self.command}` must pass. Leave the test runner's settings alone.")
-        else:
-            runner = f"`{plan.test_command}`" if plan.test_command else "a test runner"
-            limits.append(f"There are no tests yet. Set up {runner}, from what is installed.")
-        limits += [f"`{command}` must pass." for command in self._gates]
-        if self._is_hardening(number):
-            goal, findings = f"Add passing tests for what the code in {target.path} does now.", []
-        else:
-            goal = f"Improve the code in {target.path}, without changing what it does."
-            if plan.goal:
-                goal = f"Take one step toward this goal, in {target.path}: {plan.goal}"
-            findings = aims(plan, self.report)[:_FINDINGS_IN_PROMPT]
-        sections = {
-            "Focus": "\n".join(f"- {name}: {FOCUSES[name]}" for name in focus),
-            "Current findings": "\n".join(f"- {finding}" for finding in findings),
-            "Learnings": self._learnings(),
-        }
-        attempts = self.engine.run.attempts
-        return prompts.compose(f"{goal} {target.description}", limits, attempts, sections)
-
-    def _learnings(self) -> str:
-        """What the whole run shows, of which the prompt lists only the latest attempts."""
-        refused = Counter(each["judge"] for each in self.engine.run.attempts if each["reason"])
-        return "\n".join(
-            f"- {times} attempts have failed at: {judge}"
-            for judge, times in refused.most_common()
-            if times > 1 and judge != "swarm"
-        )
-
-
-def aims(plan: TorquePlan, report: scan.Report) -> list[str]:
-    """The findings that a click can reach, those with the most points first."""
-    return [
-        one_line(f"{_place(each)}{each.message} ({each.check})", 200)
-        for each in report.findings
-        if not each.path or targets.reaches(plan.target, report, each.path)
-    ]
-
-
-def brief(report: scan.Report) -> ScanSummary:
-    """The scan's JSON, small enough for an event that `status` reads."""
+def scan_summary(report: scan.Report) -> ScanSummary:
+    """Return the scan's JSON, cut down for an event that `status` has to read."""
     whole = report.as_json()
     whole["findings"] = whole["findings"][:_FINDINGS_IN_EVENT]
     whole["finding_count"] = len(report.findings)
     return cast(ScanSummary, whole)
 
 
-def _place(finding: scan.Finding) -> str:
-    if not finding.path:
-        return ""
-    return f"{finding.path}:{finding.line} " if finding.line else f"{finding.path} "
-
-
 def _tally(report: scan.Report) -> Counter[tuple[str, str | None]]:
-    """Not by line, for an edit moves the findings below it."""
+    """Count the findings by check and file. Lines are left out, because an edit moves them."""
     return Counter((finding.check, finding.path) for finding in report.findings)

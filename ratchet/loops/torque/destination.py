@@ -18,7 +18,9 @@ class Destination:
         self._run, self._space = run, space
         self._kind: str = run.settings["destination"]
         self._branch = run.settings["branch"] or ""
-        self._tip: str | None = run.settings["base"] if self._kind == "checkout" else None
+        self._tip: str | None = None
+        if self._kind == "checkout":
+            self._tip = run.settings["base"]
         self.patch: str | None = None
         self.is_lost = False
         """The user has taken the branch over, so that it is no longer the run's to move."""
@@ -27,14 +29,16 @@ class Destination:
         """Bring the state file, the clicks and the log up to the run's events. May raise Stop."""
         run = self._run
         write_state(self._space.source, run)
-        last = commit_of(run.kept[-1]) if run.kept else run.settings["base"]
-        if self._kind == "patch" and run.kept:
+        if not run.kept:
+            return
+        last = commit_of(run.kept[-1])
+        if self._kind == "patch":
             self._save_patch(last)
-        elif self._kind == "branch" and run.kept:
+        elif self._kind == "checkout" and not run.stop_reason:
+            self._move(last, last)  # The user's own branch gets the log only once, at the end.
+        elif self._kind in ("branch", "checkout"):
             # The log is one commit on top, made anew each time: the clicks keep their hashes.
             self._move(commit_log(self._space, run, last), last)
-        elif self._kind == "checkout" and run.kept:
-            self._move(commit_log(self._space, run, last) if run.stop_reason else last, last)
 
     def _move(self, commit: str, last_click: str) -> None:
         if self.is_lost or commit == self._tip:
@@ -47,8 +51,7 @@ class Destination:
             branches.move(repo, self._branch, commit, expected=self._tip)
         except RatchetError as error:
             self.is_lost = True
-            saved = f" The clicks are in {self._save_patch(last_click)}" if self._run.kept else ""
-            raise Stop(f"{error}{saved}") from error
+            raise Stop(f"{error} The clicks are in {self._save_patch(last_click)}") from error
         self._tip = commit
 
     def _save_patch(self, commit: str) -> str:
@@ -66,7 +69,8 @@ def require_own_log(root: str, commit: str, name: str, *, on_disk: bool) -> None
         found.append(git.run(root, "cat-file", "blob", f"{commit}:{path}").stdout)
     file = Path(root, path)
     if on_disk and os.path.lexists(file):  # Git overwrites an ignored file.
-        found.append(file.read_bytes() if file.is_file() else b"")
+        data = file.read_bytes() if file.is_file() else b""
+        found.append(data)
     if not all(marks.is_signed(text.decode(data), "torque") for data in found):
         raise RatchetError(
             f"{path} was not written by `ratchet torque`, whose log goes there. "
@@ -83,4 +87,4 @@ def write_state(root: str, run: Run) -> None:
     path = Path(root, ".ratchet-state.json")
     if path.is_symlink():
         path.unlink()  # A cloned repo's link may point at any file of the user's.
-    user_files.replace(path, json.dumps(progress.of(run), indent=2).encode() + b"\n")
+    user_files.replace(path, json.dumps(progress.overview(run), indent=2).encode() + b"\n")

@@ -40,7 +40,9 @@ def judge(engine: Engine, command: str) -> Judge:
             git.run(copy.path, *options, *restore, "--pathspec-file-nul", stdin=paths).checked()
             ran = copy.run(command, timeout=engine.limits.judge_timeout)
         reason = f"`{command}` {ran.ending} with the tests as they were at {origin[:7]}"
-        return None if ran.passed else Objection(reason, detail=ran.tail)
+        if ran.passed:
+            return None
+        return Objection(reason, detail=ran.tail)
 
     return Judge("test integrity", rule)
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from ratchet.board import checks
+from ratchet.board.flags import runner_settings
 from ratchet.evidence.dependence import NOT_CODE
 from ratchet.loops import gates, judges
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.scratch import Scratch
-from ratchet.loops.torque import integrity, runner_settings
+from ratchet.loops.torque import integrity
 
 CLICKS = 3
 _INSTALLS = ("requirements", "package-lock.", "pnpm-lock.", "yarn.lock", "uv.lock", "tsconfig.")
@@ -45,7 +46,7 @@ def judge(known_command: str | None, timeout: float) -> Judge:
 
 
 def _is_run(attempt: Attempt, path: str, command: str, timeout: float) -> bool:
-    """A runner that passes with the file broken never read it. This holds in any language."""
+    """Return whether the command runs a test file, which it does if breaking the file fails it."""
     file = Path(attempt.scratch.path, path)
     if file.is_symlink() or not file.is_file():
         return False

@@ -14,10 +14,10 @@ def path_of(name: str) -> str:
 
 def title(run: Run) -> str:
     """Return the title of the run's pull request or task."""
-    stand = progress.of(run)
+    overview = progress.overview(run)
     return (
-        f"Ratchet {run.name}: {count(stand['landed'], 'click')}, "
-        f"score {stand['score_before']:g} → {stand['score']:g}"
+        f"Ratchet {run.name}: {count(overview['landed'], 'click')}, "
+        f"score {overview['score_before']:g} → {overview['score']:g}"
     )
 
 
@@ -25,9 +25,11 @@ def verdict(run: Run, attempt: AttemptRecord) -> str:
     if attempt["status"] != KEPT:
         return f"rolled back ({attempt['judge']}): {attempt['reason']}"
     before, after = attempt["score_before"] or 0, attempt["score_after"] or 0
-    is_committed = run.settings["destination"] in ("branch", "checkout")
+    passed = "passed"
+    if progress.makes_commits(run):
+        passed += f" {commit_of(attempt)[:7]}"
     facts = [
-        f"passed {commit_of(attempt)[:7]}" if is_committed else "passed",
+        passed,
         f"score {before:g} → {after:g} ({after - before:+g})",
         f"{count(attempt['fixed'], 'issue')} fixed",
     ]
@@ -43,15 +45,18 @@ def line(run: Run, attempt: AttemptRecord) -> str:
 
 
 def details(attempt: AttemptRecord) -> list[str]:
-    """What `--verbose` adds."""
-    cost = f" · ${attempt['cost']:.4f}" if attempt["cost"] else ""
+    """Return the lines that `--verbose` adds."""
+    took = f"took: {attempt['seconds']:.1f} s · {count(attempt['tokens'], 'token')}"
+    if attempt["cost"]:
+        took += f" · ${attempt['cost']:.4f}"
     lines = [
         f"proposal: {attempt['summary'] or '(none)'}",
         f"files: {', '.join(attempt['files']) or '(none)'}",
-        f"took: {attempt['seconds']:.1f} s · {count(attempt['tokens'], 'token')}{cost}",
-        *([f"patch: {attempt['patch']}"] if attempt["patch"] else []),
-        *(f"| {said}" for said in attempt["detail"].splitlines()[-12:]),
+        took,
     ]
+    if attempt["patch"]:
+        lines.append(f"patch: {attempt['patch']}")
+    lines += [f"| {said}" for said in attempt["detail"].splitlines()[-12:]]
     return [f"  {one_line(each, 500)}" for each in lines]
 
 
@@ -61,7 +66,7 @@ def as_text(run: Run) -> list[str]:
         lines.append(line(run, attempt))
         if attempt["summary"]:
             lines.append(f"  {attempt['summary']}")
-    return [*lines, progress.totals(progress.of(run))]
+    return [*lines, progress.totals(progress.overview(run))]
 
 
 def as_markdown(run: Run) -> str:
@@ -72,7 +77,7 @@ def as_markdown(run: Run) -> str:
     lines = [
         f"{TITLE}{markdown.escape(run.name)}",
         "",
-        progress.totals(progress.of(run)),
+        progress.totals(progress.overview(run)),
         "",
         *(
             f"- {name.capitalize()}: {markdown.escape(value)}"
@@ -85,20 +90,28 @@ def as_markdown(run: Run) -> str:
 
 
 def _facts(run: Run) -> dict[str, str]:
-    settings, stand = run.settings, progress.of(run)
+    settings, overview = run.settings, progress.overview(run)
+    modes = list(settings["modes"])
+    if overview["dry_run"]:
+        modes.append("dry run")
+    cost = f"${run.cost:.2f}" if run.cost else ""
+    state = overview["state"]
+    if overview["tightened"]:
+        state += ", tightened"
     facts = {
         "run": f"{run.id}, started {run.started_at[:16].replace('T', ' ')} UTC",
         "target": f"{run.name} ({settings['path']})",
         "goal": settings.get("goal"),
         "agent": " ".join(filter(None, (settings["agent"], settings["model"]))),
-        "modes": ", ".join([*settings["modes"], *["dry run"] * stand["dry_run"]]),
-        "branch": stand["branch"],
-        "cost": f"${run.cost:.2f}" if run.cost else "",
-        "state": stand["state"] + ", tightened" * stand["tightened"],
+        "modes": ", ".join(modes),
+        "branch": overview["branch"],
+        "cost": cost,
+        "state": state,
     }
     return {name: value for name, value in facts.items() if value}
 
 
 def _label(attempt: AttemptRecord) -> str:
-    focus = f" [{attempt['focus']}]" if attempt.get("focus") else ""
-    return f"{attempt['number']}{focus}"
+    if attempt.get("focus"):
+        return f"{attempt['number']} [{attempt['focus']}]"
+    return str(attempt["number"])

@@ -41,5 +41,5 @@ class TorquePlan:
 
 
 def share_out(focuses: Sequence[str], agents: int) -> list[list[str]]:
-    """One focus for each agent of a swarm. They repeat if the agents outnumber them."""
+    """Give each agent of a swarm one focus. The focuses repeat if there are more agents."""
     return [[focuses[index % len(focuses)]] for index in range(agents)]

@@ -5,11 +5,13 @@ from ratchet.files.text import count
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ratchet.loops.runs import Record, Run
+    from ratchet.store.catalogue.loops import ScanSummary
 
 
-def of(run: "Run") -> "Record":
-    """Also the content of `.ratchet-state.json`."""
+def overview(run: "Run") -> "Record":
+    """Return where a run stands. This is also the content of `.ratchet-state.json`."""
     settings, kept = run.settings, run.kept
+    score = kept[-1]["score_after"] if kept else settings["score"]
     return run.overview() | {
         "path": settings["path"],
         "dry_run": settings["dry_run"],
@@ -17,8 +19,20 @@ def of(run: "Run") -> "Record":
         "branch": branch_of(run),
         "clicks": settings["clicks"],
         "score_before": settings["score"],
-        "score": kept[-1]["score_after"] if kept else settings["score"],
+        "score": score,
     }
+
+
+def latest_scan(run: "Run") -> "ScanSummary":
+    """Return the scan after the last kept click, or else the one from before the first click."""
+    if run.kept:
+        return run.kept[-1]["scan"]
+    return run.settings["scan"]
+
+
+def makes_commits(run: "Run") -> bool:
+    """Return whether the run's clicks go onto a branch, and not into a patch or nowhere."""
+    return run.settings["destination"] in ("branch", "checkout")
 
 
 def branch_of(run: "Run") -> str | None:
@@ -28,9 +42,13 @@ def branch_of(run: "Run") -> str | None:
     return run.settings["branch"]
 
 
-def totals(stand: "Record") -> str:
-    landed = "would land" if stand["dry_run"] else "landed"
-    return (
-        f"{stand['done']} of {count(stand['clicks'], 'click')} · {stand['landed']} {landed} · "
-        f"{stand['rolled_back']} rolled back · score {stand['score_before']:g} → {stand['score']:g}"
-    )
+def totals(figures: "Record") -> str:
+    """Return one line of counts and scores, from a run's `overview`."""
+    landed = "would land" if figures["dry_run"] else "landed"
+    parts = [
+        f"{figures['done']} of {count(figures['clicks'], 'click')}",
+        f"{figures['landed']} {landed}",
+        f"{figures['rolled_back']} rolled back",
+        f"score {figures['score_before']:g} → {figures['score']:g}",
+    ]
+    return " · ".join(parts)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ratchet import scan
+from ratchet.board.flags import runner_settings
 from ratchet.loops.engine import Engine
 from ratchet.loops.judges import Attempt, Judge, Objection
-from ratchet.loops.torque import runner_settings
 from ratchet.proof import Proof
 
 _PATCH_CHARACTERS = 60_000
@@ -32,11 +32,10 @@ def judge(engine: Engine, command: str) -> Judge:
     def rule(attempt: Attempt) -> Objection | None:
         new = engine.space.commit(attempt.tree, attempt.scratch.base, "Under attack")
         tests, error = _write_tests(engine, attempt, new, command)
-        attempt.facts["red_team"], objection = (
-            _verdict(attempt, new, tests, run_with)
-            if tests and not error
-            else (f"inconclusive: {error or 'it wrote no test'}", None)
-        )
+        if error or not tests:
+            attempt.facts["red_team"] = f"inconclusive: {error or 'it wrote no test'}"
+            return None
+        attempt.facts["red_team"], objection = _verdict(attempt, new, tests, run_with)
         return objection
 
     return Judge("red team", rule)
@@ -45,7 +44,7 @@ def judge(engine: Engine, command: str) -> Judge:
 def _write_tests(
     engine: Engine, attempt: Attempt, new: str, command: str
 ) -> tuple[dict[str, bytes], str | None]:
-    """The test files that the agent wrote. Whatever else it touched is thrown away."""
+    """Return the test files that the agent wrote, and its error. Other changes are dropped."""
     patch = attempt.patch.decode(errors="replace")[:_PATCH_CHARACTERS]
     with engine.space.scratch(new) as copy:
         prompt = _PROMPT.format(command=command, patch=patch)
@@ -76,7 +75,10 @@ def _verdict(
 
 
 def _for_old_code(attempt: Attempt, path: str, written: bytes) -> bytes:
-    """Without the click's own tests, which fail on the old code and would hide a regression."""
+    """Return the red team's test file without the click's own new tests.
+
+    Those fail on the old code, and so would hide a regression.
+    """
     old, new = attempt.before(path), attempt.after(path)
     if old is None or new is None or not written.startswith(new):
         return written

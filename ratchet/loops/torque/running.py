@@ -1,6 +1,5 @@
 """A run from start to end: the lock, the clicks and where they go."""
 
-import itertools
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from ratchet.loops import runs, scratch
 from ratchet.loops.engine import Engine, Stop, Watch
 from ratchet.loops.runs import INTERRUPTED, AttemptRecord, Run
 from ratchet.loops.scratch import Workspace
-from ratchet.loops.torque import clicks
+from ratchet.loops.torque import clicks, progress
 from ratchet.loops.torque.baseline import Baseline
 from ratchet.loops.torque.destination import Destination, require_own_log
 from ratchet.loops.torque.plan import TorquePlan
@@ -47,7 +46,11 @@ def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline
         "adversarial": plan.adversarial,
         "harden": plan.harden or not baseline.test_command,
     }
-    branch = checkout.branch() if plan.destination == "checkout" else None
+    branch = None
+    if plan.destination == "checkout":
+        branch = checkout.branch()
+    elif plan.destination == "branch":
+        branch = _new_branch(checkout.root, plan)
     settings: RunSettings = {
         "path": plan.target.path,
         "description": plan.target.description,
@@ -61,11 +64,11 @@ def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline
         "require_gain": plan.require_gain,
         "dry_run": plan.destination == "nowhere",
         "destination": plan.destination,
-        "branch": _new_branch(checkout.root, plan) if plan.destination == "branch" else branch,
+        "branch": branch,
         "started_on": checkout.branch(),
         "base": baseline.commit,
         "score": baseline.report.score,
-        "scan": clicks.brief(baseline.report),
+        "scan": clicks.scan_summary(baseline.report),
     }
     return runs.start(checkout.main, session, "torque", plan.target.name, settings)
 
@@ -84,21 +87,23 @@ def drive(run: Run, space: Workspace, plan: TorquePlan, baseline: Baseline, watc
 
     def end(why: str) -> None:
         seconds = round(time.monotonic() - started, 1)
-        latest = run.kept[-1]["scan"] if run.kept else run.settings["scan"]
-        run.end(why, scan=latest, seconds=seconds, patch=destination.patch)
+        run.end(why, scan=progress.latest_scan(run), seconds=seconds, patch=destination.patch)
 
     reason = None
     try:
         reason = engine.drive(loop)
     finally:
-        # On Ctrl-C or a fault the engine has given the reason. What had landed stays landed.
-        end(_publish(destination) or reason or run.stop_reason or INTERRUPTED)
+        # After Ctrl-C or an error, the engine has recorded the reason already.
+        reason = reason or run.stop_reason or INTERRUPTED
+        problem = _publish(destination)
+        end(problem or reason)
         problem = _publish(destination)  # Again, so that the log says how the run ended.
         if problem:
             end(problem)
 
 
 def _publish(destination: Destination) -> str | None:
+    """Update the destination. Return why that failed, or None."""
     try:
         destination.update()
     except Stop as stop:
@@ -112,5 +117,9 @@ def _new_branch(root: str, plan: TorquePlan) -> str:
             "Git cannot keep branches named ratchet/… beside the branch `ratchet`. Rename that one."
         )
     name = f"ratchet/{plan.target.name}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime(clock.now()))}"
-    numbered = (f"{name}-{number}" if number > 1 else name for number in itertools.count(1))
-    return next(each for each in numbered if not git.has_branch(root, each))
+    candidate = name
+    number = 1
+    while git.has_branch(root, candidate):
+        number += 1
+        candidate = f"{name}-{number}"
+    return candidate

@@ -16,13 +16,16 @@ from ratchet.vcs.checkout import Checkout
 
 
 class Target(NamedTuple):
-    """`name` is fit for a branch and a file. `path` is from the root, which is `.`."""
+    """What a run may change.
+
+    `name` is safe in a branch's and a file's name. `path` is from the root, which is `.`.
+    """
 
     name: str
     path: str
     description: str = ""
     is_guessed: bool = False
-    """Nobody chose it, so it is no limit that the user set."""
+    """True if Ratchet chose it. A click may then also fix the scan's first finding elsewhere."""
 
     def holds(self, path: str) -> bool:
         return self.path in (".", path) or path.startswith(f"{self.path}/")
@@ -53,7 +56,9 @@ def _is_extra(target: Target, report: scan.Report, path: str) -> bool:
 
 def _first_file(target: Target, report: scan.Report) -> str | None:
     """Return the file of the scan's first finding, which a guessed target must not shut out."""
-    return report.findings[0].path if target.is_guessed and report.findings else None
+    if target.is_guessed and report.findings:
+        return report.findings[0].path
+    return None
 
 
 def _lacks_type_checks(report: scan.Report) -> bool:
@@ -67,7 +72,10 @@ def name_of(words: str) -> str:
 def choose(
     checkout: Checkout, configured: Sequence[settings.NamedTarget], asked: str | None
 ) -> Target:
-    """A configured name, or a path. With neither: the first configured, else the source folder."""
+    """Return the target that a configured name or a path asks for.
+
+    With neither, it is the first configured target, or else the source folder.
+    """
     root = checkout.root
     named = next((each for each in configured if asked in (None, each.name)), None)
     if named:
@@ -91,12 +99,19 @@ def choose(
 
 def _detect(checkout: Checkout) -> str:
     sources = project.detect(ProjectFiles(checkout)).source_paths
-    path = sources[0] if len(sources) == 1 else "src/" if "src/" in sources else "."
-    is_folder = path.endswith("/")
-    return (is_folder and _committed(checkout.root, f"{checkout.root}/{path}")) or "."
+    if len(sources) == 1:
+        path = sources[0]
+    elif "src/" in sources:
+        path = "src/"
+    else:
+        return "."
+    if not path.endswith("/"):
+        return "."
+    return _committed(checkout.root, f"{checkout.root}/{path}") or "."
 
 
 def _committed(root: str, full_path: str) -> str | None:
+    """Return a path from the root, or None if nothing is committed there."""
     path = os.path.relpath(os.path.realpath(full_path), root).replace(os.sep, "/")
     if path == "." or (path.split("/")[0] != ".." and git.resolve(root, f"HEAD:{path}")):
         return path

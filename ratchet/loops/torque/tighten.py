@@ -19,7 +19,7 @@ def finalise(checkout: Checkout, run: Run) -> None:
     root, branch = checkout.root, run.settings["branch"]
     if branch is None:
         raise RatchetError(
-            f"The run on {run.name} committed nothing, for auto_commit is off. "
+            f"The run on {run.name} committed nothing, because auto_commit is off. "
             f"Use `git apply` on {run.result.get('patch') or 'the patches of its clicks'}."
         )
     with scratch.workspace(root, run.name) as space:
@@ -33,7 +33,7 @@ def finalise(checkout: Checkout, run: Run) -> None:
         destination.require_own_log(root, tip, run.name, on_disk=False)
         if not run.stop_reason:
             run.end(INTERRUPTED)
-        if not progress.of(run)["tightened"]:
+        if not progress.overview(run)["tightened"]:
             run.note("tightened")
         logged = destination.commit_log(space, run, tip)
         if git.resolve(root, f"{logged}^{{tree}}") != git.resolve(root, f"{tip}^{{tree}}"):
@@ -52,8 +52,9 @@ def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
     github = client.connect(checkout.main)
     base = github.get("")["default_branch"]
     origin.push(github.credentials, checkout.root, f"refs/heads/{branch}", branch)
-    if opened := next((note for note in run.notes if note["kind"] == "pull_request"), None):
-        return str(opened["url"])
+    for note in run.notes:
+        if note["kind"] == "pull_request":
+            return str(note["url"])
     title = logbook.title(run)
     if started_on not in (None, branch) and github.find(f"/git/ref/heads/{started_on}"):
         base = started_on

@@ -1,4 +1,4 @@
-"""Holds a click that sets a type checker up to the checker's own verdict."""
+"""Runs the type checker on a click that earns points for setting one up."""
 
 from ratchet import scan
 from ratchet.board import checks

@@ -40,7 +40,7 @@ def test_a_brief_reads_the_same(scratch, data):
         ("# Goal", "# Gaol", "# Goal"),
         ("# Constraints", "# Rules", "Line 8 would not be enforced"),
         ("9", "lots", "whole number"),
-        ("my notes", "gone", "gone.md, is no file"),
+        ("my notes", "gone", "gone.md, is not a file"),
         ("my notes.md", "ratchet/default/RATCHET.md", "No loop may change"),
     ],
 )
