@@ -134,7 +134,6 @@ BEFORE = {
     "mcp.md": {"ratchet install gemini": lambda repo: (repo.path.parent / "src").mkdir()},
     "pdf.md": {"ratchet pdf": manual},
     "planning.md": {"ratchet task edit 7 -p": small_board},
-    "report.md": {"ratchet report": lambda repo: ok("torque", "-t", "src", "-n", 1)},
     "tutorial.md": {"git init": lambda repo: os.chdir(repo.path.parent)},
     "scan.md": {
         "ratchet scan packages": lambda repo: repo.commit({"packages/api/a.py": "A = 1\n"})
