@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmarks.harness import EVERY_FEATURE
 from benchmarks.receipt_speed import make_repo, module, work_on
 from ratchet import store
 from ratchet.board.caller import Caller
@@ -64,7 +65,8 @@ def build(folder: Path, share: float) -> None:
             measured.add_open_task(db, index)
         while db.value("SELECT max(id) FROM events") < EVENTS:
             next(turns).add_session(db)
-    repo.commit(measured.plan_files | {"GATES.md": GATES, ".gitignore": ".ratchet/\n"})
+    settings = {"ratchet.toml": EVERY_FEATURE, "GATES.md": GATES, ".gitignore": ".ratchet/\n"}
+    repo.commit(measured.plan_files | settings)
     repo.write(".ratchet/herd.json", json.dumps(_HERD))
     now = content.tree_hash(measured.caller.checkout)
     with ledgers.writing(measured.caller) as ledger:

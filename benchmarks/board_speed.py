@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Job, floors, report, scratch
+from benchmarks.harness import EVERY_FEATURE, Job, floors, report, scratch
 from ratchet import store
 from ratchet.board import holding, tasks
 from ratchet.board.caller import Caller
@@ -146,6 +146,7 @@ def _version_2_line(row: dict) -> str:
 def main() -> int:
     with scratch() as root:
         repo = Repo.create(root / "home" / "project")
+        repo.commit({"ratchet.toml": EVERY_FEATURE})
         boards: dict[str, Jobs] = {}
         for before, size in zip((0, *SIZES), SIZES, strict=False):
             grow_board(repo, range(before + 1, size + 1))

@@ -2,12 +2,15 @@
 
 import json
 import sys
+from functools import partial
 
-from benchmarks.harness import Job, floors, report, scratch
+from benchmarks.harness import EVERY_FEATURE, Job, floors, report, scratch
+from benchmarks.undo_speed import settled
 from tests.support.run import hook_argv, payload
 from tests.support.world import World
 
 BUDGET_FLOORS = 1.6
+BUDGET_WITH_CHECKPOINTS = 1.9
 BUDGET_MEGABYTES = 15
 
 _PROGRAMS = ("curl", "wget", "psql", "mysql", "kubectl", "terraform", "helm", "aws", "ssh", "scp")
@@ -36,7 +39,7 @@ OTHERS = {
 }
 
 
-def add_user_rules(world: World, profile: str = "strict") -> None:
+def add_user_rules(world: World, profile: str = "strict", settings: str = "") -> None:
     rules = [
         *(("command", ["Bash"], rf"^\s*{name}\b") for name in _PROGRAMS),
         *(("file_path", ["Read", "Edit", "Bash"], rf"(^|/){name}/") for name in _FOLDERS),
@@ -48,7 +51,8 @@ def add_user_rules(world: World, profile: str = "strict") -> None:
         for number, (kind, tools, pattern) in enumerate(rules)
     ]
     world.repo.write("rules.toml", "\n".join(tables))
-    world.repo.write("ratchet.toml", f'[guardrails]\nprofile = "{profile}"\nextra = "rules.toml"\n')
+    guardrails = f'[guardrails]\nprofile = "{profile}"\nextra = "rules.toml"\n'
+    world.repo.write("ratchet.toml", guardrails + settings)
 
 
 def hook_job(world: World, tool: str, tool_input: dict[str, str], cwd: str = "worktree") -> Job:
@@ -57,21 +61,33 @@ def hook_job(world: World, tool: str, tool_input: dict[str, str], cwd: str = "wo
     return Job(hook_argv("PreToolUse"), json.dumps(sent).encode(), folder)
 
 
-def main() -> int:
+def measure(profile: str, settings: str, budget: float, rounds: int) -> bool:
+    """Report the calls' times under some settings. Returns whether the budgets hold."""
     with scratch() as root:
         world = World(root)
-        add_user_rules(world)
-        jobs = {name: hook_job(world, *call) for name, call in (ORDINARY | OTHERS).items()}
+        add_user_rules(world, profile, settings)
+        started = json.dumps(payload("SessionStart.startup", world.worktree)).encode()
+        Job(hook_argv("SessionStart"), started, world.worktree).seconds()
+        calls = ORDINARY | OTHERS if profile == "strict" else ORDINARY
+        jobs = {name: hook_job(world, *call) for name, call in calls.items()}
         for name, job in jobs.items():
             if (b'"deny"' in job.run().stdout) != name.endswith("blocked"):
                 raise SystemExit(f"{name}: the guard gave the wrong verdict")
-        ratios = floors(jobs, rounds=int(sys.argv[1]) if sys.argv[1:] else 150)
+        ratios = floors({name: partial(settled, job) for name, job in jobs.items()}, rounds)
         peaks = {name: job.peak_megabytes() for name, job in jobs.items()}
-    missed = [n for n in ORDINARY if ratios[n] > BUDGET_FLOORS or peaks[n] > BUDGET_MEGABYTES]
+    missed = [n for n in ORDINARY if ratios[n] > budget or peaks[n] > BUDGET_MEGABYTES]
     budgets = dict.fromkeys(ORDINARY, "holds") | dict.fromkeys(missed, "MISSED")
     rows = [[n, f"{ratios[n]:.2f}", f"{peaks[n]:.1f}", budgets.get(n, "")] for n in jobs]
-    report(["call", "floors", "MB", f"budget ({BUDGET_FLOORS}, {BUDGET_MEGABYTES} MB)"], rows)
-    return bool(missed)
+    report(["call", "floors", "MB", f"budget ({budget}, {BUDGET_MEGABYTES} MB)"], rows)
+    return not missed
+
+
+def main() -> int:
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 150
+    alone = measure("strict", "", BUDGET_FLOORS, rounds)
+    print("With every feature on:")
+    with_features = measure("standard", EVERY_FEATURE, BUDGET_WITH_CHECKPOINTS, rounds)
+    return not (alone and with_features)
 
 
 if __name__ == "__main__":

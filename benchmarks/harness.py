@@ -21,6 +21,9 @@ _PEAK = """import os, sys
 usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)[2]
 print(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), file=sys.stderr)"""
 
+# The settings that turn on each optional feature which a hook or an everyday command pays for.
+EVERY_FEATURE = "[review]\nstrict = true\n[undo]\nenabled = true\n[usage]\nsession_budget = 100\n"
+
 
 @dataclass
 class Job:

@@ -48,12 +48,16 @@ def hook(event: str, repo: Path, call: tuple[str, dict[str, str]], call_id: str 
     return Job(hook_argv(event), json.dumps(sent).encode(), repo)
 
 
-def settled_hook(event: str, repo: Path, call: tuple[str, dict[str, str]]) -> Job:
-    """Return a hook that finds things as they are once the last call's save has ended."""
+def settled(job: Job) -> Job:
+    """Leave things as they are once the last call's save has ended, and return the hook's job."""
     for marker in markers.every():
         marker.remove()
-    markers.note_saved(str(repo), time.time())
-    return hook(event, repo, call)
+    markers.note_saved(str(job.cwd), time.time())
+    return job
+
+
+def settled_hook(event: str, repo: Path, call: tuple[str, dict[str, str]]) -> Job:
+    return settled(hook(event, repo, call))
 
 
 def compare_with_undo_off(root: Path) -> bool:
