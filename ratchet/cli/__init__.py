@@ -21,7 +21,7 @@ _LONGEST_ERROR = 2000
 # package. The summaries stand here so that `--help` imports none of them.
 SECTIONS = {
     "Guard": {
-        "guardrails": "Try, list and check the rules for tool calls.",
+        "guardrails": "Try, list and switch the rules for agents' tool calls.",
         "undo": "Take back what a tool call did to your files.",
     },
     "Board": {
@@ -30,7 +30,7 @@ SECTIONS = {
         "board": "Draw the tasks in columns.",
         "status": "Show where this repo's work stands.",
         "ui": "Open the inbox, board and reviews in a browser.",
-        "session": "See who is working here.",
+        "session": "See which agent sessions are at work.",
     },
     "Insight": {
         "map": "Write a one-page map of the repo for newcomers.",
@@ -38,23 +38,23 @@ SECTIONS = {
         "pdf": "Save a PDF's text to a file, with OCR if need be.",
     },
     "Evidence": {
-        "receipt": "Show where open-ended work stands, on one page.",
-        "state": "Keep the objective, decisions and open loops.",
+        "receipt": "Sum up the objective, proof and defects on one page.",
+        "state": "Record the objective, decisions and open questions.",
     },
     "Loops": {
-        "torque": "Improve the code, keeping only clicks that pass.",
-        "lever": "Improve one file, keeping only what raises its score.",
+        "torque": "Have an agent improve the code in small tested steps.",
+        "lever": "Have an agent improve one file against a score.",
     },
     "Delivery": {
         "plan": "Turn plan files into work items.",
         "deliver": "Take planned items from the queue to merged.",
-        "gates": "Run the checks that a change must pass.",
-        "herd": "Run headless agents on the queue, one to an item.",
+        "gates": "Run the checks in GATES.md that a change must pass.",
+        "herd": "Run unattended agents, one for each planned item.",
     },
     "Set-up": {
-        "init": "Opt this repo in.",
+        "init": "Turn on the guard and the task board in this repo.",
         "demo": "Watch it all work in a throwaway repo.",
-        "install": "Wire ratchet into a host, or link it onto PATH.",
+        "install": "Add ratchet to a coding agent, or to your PATH.",
         "doctor": "Check the set-up, and say how to fix what is wrong.",
     },
 }
@@ -118,9 +118,12 @@ class _Root(Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = []
         for title, commands in SECTIONS.items():
-            also = {"also": " ".join(ALSO[title])} if title in ALSO else {}
-            for at, (name, text) in enumerate((commands | also).items()):
-                rows.append((f"{'' if at else title:<9} {name}", text))
+            heading = title
+            for name, summary in commands.items():
+                rows.append((f"{heading:<9} {name}", summary))
+                heading = ""
+            if title in ALSO:
+                rows.append(("", f"More commands: {' '.join(ALSO[title])}"))
         with formatter.section("Commands"):
             formatter.write_dl(rows)
 
@@ -133,12 +136,13 @@ class _Root(Group):
 )
 @click.version_option(__version__, message="ratchet %(version)s")
 def root() -> None:
-    """Make a coding agent's work move only forward, and only on proof."""
+    """Guard a coding agent's tool calls, and track its tasks until they are done."""
 
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
+        reconfigure = getattr(stream, "reconfigure", None)
+        if reconfigure:
             reconfigure(encoding="utf-8", errors="replace")
     code = run(sys.argv[1:])
     try:
@@ -172,8 +176,9 @@ def run(args: list[str]) -> int:
     except OSError as error:
         if isinstance(error, FileNotFoundError) and _folder_is_gone():
             return _fail("The current folder has been removed. Go to one that exists.", 1)
-        where = f"{error.filename}: " if error.filename else ""
-        message = f"{where}{error.strerror or error}. Fix that and run the command again."
+        message = f"{error.strerror or error}. Fix that and run the command again."
+        if error.filename:
+            message = f"{error.filename}: {message}"
         if home.is_refusal(error):
             message += f" {home.sandbox_advice()}"
         return _fail(message, 1)
@@ -198,11 +203,13 @@ def _show_store_notice() -> None:
 
 
 def _sentence(message: str) -> str:
-    """One of click's messages, which may span lines and lack a full stop."""
+    """Return one of click's messages on one line, ending in a full stop."""
     line = " ".join(message.split())
     if line.startswith("Got unexpected extra argument"):
         return f"{line}. Put text that has spaces in quotes."
-    return line if line.rstrip(")").endswith((".", "?")) else f"{line}."
+    if line.rstrip(")").endswith((".", "?")):
+        return line
+    return f"{line}."
 
 
 def _folder_is_gone() -> bool:

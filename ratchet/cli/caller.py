@@ -11,7 +11,7 @@ from ratchet.cli.base import current_repo, flag
 
 
 def current_caller() -> caller.Caller:
-    """Call this once in a command: it uses up the pending call."""
+    """Return who runs this command. Call it only once, because it uses up the pending call."""
     context = click.get_current_context()
     command = context.command_path.partition(" ")[2]
     found = caller.of_command(

@@ -24,7 +24,9 @@ def show(lines: str | Iterable[str], data: object = None) -> None:
     if flag("json"):
         click.echo(lean.dumps(data))
         return
-    text = printable(lines if isinstance(lines, str) else "\n".join(lines))
+    if not isinstance(lines, str):
+        lines = "\n".join(lines)
+    text = printable(lines)
     if text.count("\n") >= MAX_LINES and not flag("full") and in_agent_session():
         text = _spill(text)
     if text:
@@ -49,14 +51,14 @@ def warn(line: str) -> None:
 
 
 def table(rows: Iterable[Iterable[str]]) -> list[str]:
-    """Rows as lines, in columns as wide as their widest cell."""
+    """Return rows as lines, in columns as wide as their widest cell."""
     cells = [list(row) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
 def progress(items: Sequence[T], doing: str) -> Iterable[T]:
-    """The items, with a progress bar if a person is watching."""
+    """Return the items, with a progress bar if a person is watching."""
     if not sys.stderr.isatty():
         return items
     from rich.console import Console
@@ -66,7 +68,7 @@ def progress(items: Sequence[T], doing: str) -> Iterable[T]:
 
 
 def busy(doing: str) -> AbstractContextManager[object]:
-    """A spinner if a person is watching, for work that has no steps to count."""
+    """Show a spinner if a person is watching, for work that has no steps to count."""
     if not sys.stderr.isatty():
         return nullcontext()
     from rich.console import Console

@@ -46,7 +46,7 @@ def board(watch: bool) -> None:
 
 
 def _polled(caller: Caller, limit: int | None) -> Iterator[list[overview.Column]]:
-    """Holders go idle without any write, so the log alone cannot say when to look again."""
+    """Yield the board every second. Watching the log would miss a holder that goes idle."""
     while True:
         yield overview.columns(caller, limit)
         time.sleep(_REFRESH_SECONDS)

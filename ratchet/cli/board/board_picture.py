@@ -40,7 +40,7 @@ def watch(boards: Iterable[list[Column]]) -> None:
 
 
 def _fitted(console: Console, columns: list[Column]) -> RenderableType:
-    """The picture with as many cards as the window has room for."""
+    """Return the picture with as many cards as the window has room for."""
     most = min(console.height, max(len(column.cards) for column in columns))
     for shown in range(most, 0, -1):
         picture = _picture(console, columns, shown)
@@ -50,7 +50,7 @@ def _fitted(console: Console, columns: list[Column]) -> RenderableType:
 
 
 def _picture(console: Console, columns: list[Column], shown: int | None) -> RenderableType:
-    """The columns that hold anything, side by side; in even rows, if the window is too narrow."""
+    """Lay out the columns that hold tasks side by side, in several rows if need be."""
     filled = [column for column in columns if column.total]
     if not filled:
         return Text(board_text.EMPTY)
@@ -72,7 +72,8 @@ def _picture(console: Console, columns: list[Column], shown: int | None) -> Rend
 
 def _cards(console: Console, column: Column, shown: int | None, width: int) -> Text:
     cards = [_card(console, card, width) for card in column.cards[:shown]]
-    if rest := column.total - len(cards):
+    rest = column.total - len(cards)
+    if rest:
         cards.append(Text(f"+ {rest:,} more", "dim"))
     return Text("\n").join(cards)
 
@@ -94,10 +95,13 @@ def _card(console: Console, card: Card, width: int) -> Text:
         last.truncate(room - 1)
         last.append("…")
     details = title[:_TITLE_LINES]
-    if holder := board_text.holder(card, max(4, room - len(" (orphaned)"))):
-        details.append(Text(holder, "red" if card.holder_state in DEAD else "dim"))
+    holder = board_text.holder(card, max(4, room - len(" (orphaned)")))
+    if holder:
+        style = "red" if card.holder_state in DEAD else "dim"
+        details.append(Text(holder, style))
     if not task.landed:
         details.append(Text(task.shown_status, "yellow"))
-    if waiting := board_text.waiting(card):
+    waiting = board_text.waiting(card)
+    if waiting:
         details.append(Text(waiting, "dim"))
     return Text("\n ").join([head, *details])

@@ -22,10 +22,13 @@ _INDENT = " " * 17
 
 
 @click.command(cls=Command, example="ratchet inbox --all-repos")
-@click.option("--all-repos", is_flag=True, help="The items of every repo on this machine.")
+@click.option("--all-repos", is_flag=True, help="List the items of every repo on this machine.")
 @json_option
 def inbox(all_repos: bool) -> None:
-    """List what needs you, most urgent first, each with its age and a command."""
+    """List what needs you, most urgent first, each with its age and a command.
+
+    That includes agents' questions, work to review or to merge, and calls that the guard blocked.
+    """
     if all_repos:
         items = inbox_view.read_all()
         paths = [each.path for each in repos.listing() if each.present]

@@ -14,7 +14,7 @@ from ratchet.cli.caller import current_caller
 @click.argument("text")
 @json_option
 def ask(task_id: str, text: str) -> None:
-    """Block a task on a question for the owner. It shows in `ratchet inbox`."""
+    """Ask the owner a question, which blocks the task. It shows in `ratchet inbox`."""
     task = questions.ask(current_caller(), task_id, text_argument(text))
     lines = [task_text.headline(task), "The answer will come with a later prompt or tool call."]
     output.show(lines, task.as_json())
@@ -25,6 +25,6 @@ def ask(task_id: str, text: str) -> None:
 @click.argument("text")
 @json_option
 def answer(task_id: str, text: str) -> None:
-    """Answer a task's question, and unblock it. For the owner."""
+    """Answer a task's question, and unblock it. Agents may not."""
     task = questions.answer(current_caller(), task_id, text_argument(text))
     output.show(task_text.headline(task), task.as_json())

@@ -28,7 +28,7 @@ _Row = tuple[str, str | None]
 @click.option("--since-review", is_flag=True, help="Only what changed after the last review.")
 @json_option
 def diff(task_id: str, stat: bool, since_review: bool) -> None:
-    """Show a task's change against its base, untracked files included."""
+    """Show what the work on a task has changed, untracked files included."""
     caller = current_caller()
     change = diff_view.read(caller, task_id, since_review=since_review)
     view = task_view.read(caller, task_id)
@@ -54,8 +54,10 @@ def diff(task_id: str, stat: bool, since_review: bool) -> None:
 def _stat(change: diff_view.TaskDiff, since_review: bool) -> list[str]:
     if change.base is None:
         return [f"{change.task.id} has no change: it was never claimed, or its files are gone."]
-    since = f" since the review of {change.reviewed_at}" if since_review else ""
-    total = f"{count(len(change.files), 'file')} changed{since}, +{change.added} -{change.removed}"
+    total = f"{count(len(change.files), 'file')} changed"
+    if since_review:
+        total += f" since the review of {change.reviewed_at}"
+    total += f", +{change.added} -{change.removed}"
     rows = [
         (f"  {file.status}", _name(file), f"+{file.added} -{file.removed}", file.note)
         for file in change.files
@@ -73,8 +75,10 @@ def _patch(file: FileDiff) -> Iterator[_Row]:
     if not file.hunks:
         return
     yield "", None
-    yield "--- /dev/null" if file.status == "added" else f"--- a/{file.old_path}", "yellow"
-    yield "+++ /dev/null" if file.status == "deleted" else f"+++ b/{file.path}", "yellow"
+    old = "/dev/null" if file.status == "added" else f"a/{file.old_path}"
+    new = "/dev/null" if file.status == "deleted" else f"b/{file.path}"
+    yield f"--- {old}", "yellow"
+    yield f"+++ {new}", "yellow"
     for hunk in file.hunks:
         yield hunk.header, "cyan"
         for line in hunk.lines:

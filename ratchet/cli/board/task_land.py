@@ -26,9 +26,10 @@ from ratchet.files.text import one_line
 @click.option("--why", metavar="TEXT", help="What makes it done. Needed with no checklist.")
 @json_option
 def land(task_ids: tuple[str, ...], squash: bool, keep: bool, why: str | None) -> None:
-    """Merge approved tasks into their base branch, and close them.
+    """Merge approved tasks' work, and mark them done.
 
-    The branch moves only if the repo's checks and the proofs pass on the merged tree.
+    The base branch changes only if the repo's checks and the task's proof commands pass on
+    the result.
     """
     # The guard leaves its pending call under the first id.
     click.get_current_context().params["task_id"] = task_ids[0]

@@ -12,6 +12,6 @@ from ratchet.cli.caller import current_caller
 @click.argument("task_id", metavar="ID")
 @json_option
 def plan(task_id: str) -> None:
-    """Keep the plan that was just approved in this session on a task."""
+    """Attach the plan just approved in plan mode to a task."""
     task = approved_plans.attach(current_caller(), task_id)
     output.show(f"{task.id} plan recorded", task.as_json())

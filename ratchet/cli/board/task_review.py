@@ -20,10 +20,25 @@ from ratchet.store.tasks import Task
 @click.argument("task_id", metavar="ID")
 @click.argument("verdict", type=click.Choice(["approve", "changes"], case_sensitive=False))
 @click.argument("text", required=False)
-@click.option("--as-owner", is_flag=True, help="Give it as the owner. Agents cannot.")
-@click.option("--accept", metavar="FLAG", multiple=True, help="Accept a review flag. Repeatable.")
-@click.option("--tree", metavar="HASH", help="Refuse if the work is not what `task diff` showed.")
-@click.option("--land", is_flag=True, help="Then land the task. For the owner's approval.")
+@click.option(
+    "--as-owner", is_flag=True, help="Review as the owner, the person in charge. Agents may not."
+)
+@click.option(
+    "--accept",
+    metavar="FLAG",
+    multiple=True,
+    help="Accept a warning that `task show` lists as a flag. Repeatable.",
+)
+@click.option(
+    "--tree",
+    metavar="HASH",
+    help="Refuse if the work has changed since `task diff` printed this tree hash.",
+)
+@click.option(
+    "--land",
+    is_flag=True,
+    help="Then merge the work, as `task land` does. Needs approve and --as-owner.",
+)
 @json_option
 def review(
     task_id: str,
@@ -34,9 +49,9 @@ def review(
     tree: str | None,
     land: bool,
 ) -> None:
-    """Give a verdict on a task's present content and checklist.
+    """Approve a task's work as it is now, or ask for changes.
 
-    Only the owner's approval needs no TEXT.
+    TEXT says what you checked or what must change. Only the owner's approval needs none.
     """
     is_owners_approval = as_owner and verdict == "approve"
     if land and not is_owners_approval:
@@ -83,7 +98,9 @@ def _result(
 
 def _land(caller: Caller, task: Task, text: str, data: dict[str, object]) -> None:
     # A task with no checklist needs a reason to be done, and the owner's approval is one.
-    why = None if task.checklist else text.strip() or "The owner approved it."
+    why = None
+    if not task.checklist:
+        why = text.strip() or "The owner approved it."
     try:
         landings = task_land.run(caller, [task.id], why=why)
     except RatchetError:

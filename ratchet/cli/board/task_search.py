@@ -20,7 +20,10 @@ _SHOWN = 20
 )
 @click.argument("words", metavar="TEXT...", nargs=-1, required=True)
 @click.option(
-    "--limit", type=click.IntRange(min=0), metavar="N", help=f"At most this many, not {_SHOWN}."
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"List at most this many. Default: {_SHOWN}.",
 )
 @json_option
 def search(words: tuple[str, ...], limit: int | None) -> None:
@@ -33,7 +36,10 @@ def search(words: tuple[str, ...], limit: int | None) -> None:
     hits, total = find(current_caller(), text_argument(" ".join(words)), limit=limit)
     lines = []
     for hit in hits:
-        lines.append(task_text.row(hit.task) + "  (archived)" * hit.task.archived)
+        row = task_text.row(hit.task)
+        if hit.task.archived:
+            row += "  (archived)"
+        lines.append(row)
         if hit.kind != "title":
             lines.append(f"  {hit.kind}: {one_line(hit.excerpt)}")
     output.show(lines, [hit.as_json() for hit in hits])

@@ -29,7 +29,7 @@ _USE_A_TERMINAL = (
 def ui(port: int | None, no_open: bool) -> None:
     """Serve the inbox, the board and reviews to your browser, until you press Ctrl-C.
 
-    The page acts as the owner, so its address holds a secret that is new for each run.
+    The page acts in your name, so its address holds a secret that is new for each run.
     """
     found = checkout.governing(".") or checkout.find(".")
     root = None
@@ -48,7 +48,8 @@ def serve(root: str | os.PathLike[str] | None, port: int | None, open_browser: b
     extras.require("ui", announce=output.warn)
     from ratchet.web.server import Server  # Its dependencies may only now be there.
 
-    server = Server(os.fspath(root) if root else None, port)
+    first_repo = os.fspath(root) if root else None
+    server = Server(first_repo, port)
     if in_session:
         click.echo(server.address)
         output.warn("Opening your browser by a one-time link. If none opens, use a terminal.")

@@ -25,11 +25,14 @@ _ALLOWED = "allow: no rule objects"
 _EXAMPLES_PER_RULE = 5
 
 _agent_option = click.option(
-    "--agent", default="", metavar="TYPE", help="Judge it as a call by, say, ratchet:reviewer."
+    "--agent",
+    default="",
+    metavar="TYPE",
+    help="Judge it as a call by this type of subagent, such as ratchet:reviewer.",
 )
 _PROFILES = click.Choice(CHOICES["guardrails.profile"])
 _profile_option = click.option(
-    "--profile", type=_PROFILES, help="Judge by this profile instead of the repo's."
+    "--profile", type=_PROFILES, help="Judge by this set of rules instead of the repo's."
 )
 
 
@@ -45,7 +48,10 @@ def guardrails() -> None:
 @_profile_option
 @json_option
 def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
-    """Give the hook's verdict on a tool's input. Exits 2 if the call would be stopped."""
+    """Say whether the guard would stop a tool call, and exit 2 if so.
+
+    TOOL is a tool's name, such as Bash or Write. JSON is its input, or - to read standard input.
+    """
     try:
         fields = json.loads(text_argument(tool_input))
         if not isinstance(fields, dict):
@@ -56,10 +62,14 @@ def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
         raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
     # Scripts take silence to mean that the call is allowed.
-    allowed = _ALLOWED if sys.stdout.isatty() else ""
-    output.show(verdict.line if verdict else allowed, _verdict_json(verdict))
+    line = _ALLOWED if sys.stdout.isatty() else ""
+    if verdict:
+        line = verdict.line
+    output.show(line, _verdict_json(verdict))
     _warn_of_mistakes(call)
-    return EXIT_BLOCKED if verdict and verdict.action in (BLOCK, ASK) else 0
+    if verdict and verdict.action in (BLOCK, ASK):
+        return EXIT_BLOCKED
+    return 0
 
 
 @guardrails.command(example="ratchet guardrails explain 'cd .. && rm -rf build'")
@@ -76,12 +86,7 @@ def explain(command: str, powershell: bool, agent: str, profile: str | None) -> 
     runs = [_run_json(run) for run in call.runs]
     lines = []
     for run in runs:
-        through = f"  (through {', '.join(run['wrappers'])})" if run["wrappers"] else ""
-        lines.append(one_line(" ".join(run["argv"]) or "(redirection)", 200) + through)
-        lines.append(one_line(f"    in      {run['cwd']}"))
-        for touch in run["touches"]:
-            tree = "  (recursive)" if touch["recursive"] else ""
-            lines.append(one_line(f"    {touch['verb']:7} {touch['path']}{tree}"))
+        lines += _run_lines(run)
     said = [f"{verdict.action}: {verdict.line}" for verdict in verdicts]
     lines += said or [_ALLOWED]
     output.show(lines, {"commands": runs, "verdicts": [_verdict_json(v) for v in verdicts]})
@@ -131,11 +136,15 @@ def check() -> int:
 
 @guardrails.command(example="ratchet guardrails log --limit 5")
 @click.option(
-    "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="The last N. Default: 20."
+    "--limit",
+    type=click.IntRange(min=0),
+    default=20,
+    metavar="N",
+    help="List the last N. Default: 20.",
 )
 @json_option
 def log(limit: int) -> None:
-    """List this repo's recent blocks, numbered for `allow`. Secrets are hidden."""
+    """List the calls that were blocked lately, numbered for `allow`. Secrets are hidden."""
     logged = blocks.recent(_repo().main)
     entries = logged[-limit:] if limit else []
     rows = [[str(e["n"]), e["at"][:19] + "Z", e["rule"], e["tool"], e["call"]] for e in entries]
@@ -149,7 +158,7 @@ def log(limit: int) -> None:
 @click.argument("number", metavar="N", type=int)
 @json_option
 def allow(number: int) -> None:
-    """Let exactly that blocked call through once, within ten minutes. For the owner."""
+    """Let call N of `guardrails log` through once, within ten minutes. Agents may not."""
     entry = blocks.allow(number)
     line = f"allowed once, for ten minutes: {entry['tool']} {entry['call']}"
     output.show(one_line(line), _block_json(entry))
@@ -159,7 +168,7 @@ def allow(number: int) -> None:
 @click.argument("profile", type=_PROFILES, required=False)
 @json_option
 def show_or_set_profile(profile: str | None) -> None:
-    """Show the repo's profile, or set it in ratchet.toml. Setting it is for the owner."""
+    """Show how strict the guard is, or set that in ratchet.toml. Agents may not set it."""
     from ratchet.setup import guard_settings, opt_in
 
     if profile is None:
@@ -174,7 +183,7 @@ def show_or_set_profile(profile: str | None) -> None:
 @click.argument("rule", metavar="ID")
 @json_option
 def off(rule: str) -> None:
-    """Turn a rule off in ratchet.toml. For the owner."""
+    """Turn a rule off in ratchet.toml. `guardrails list` has the IDs. Agents may not."""
     from ratchet.setup import guard_settings
 
     _show_switch(rule, "off", changed=guard_settings.turn_off(current_repo(), rule))
@@ -184,7 +193,7 @@ def off(rule: str) -> None:
 @click.argument("rule", metavar="ID")
 @json_option
 def on(rule: str) -> None:
-    """Turn a rule back on in ratchet.toml. For the owner."""
+    """Turn a rule back on in ratchet.toml. Agents may not."""
     from ratchet.setup import guard_settings
 
     _show_switch(rule, "on", changed=guard_settings.turn_on(current_repo(), rule))
@@ -192,7 +201,10 @@ def on(rule: str) -> None:
 
 @guardrails.command(example="ratchet guardrails replay --since 7d --profile standard")
 @click.option(
-    "--since", default="30d", metavar="WINDOW", help="Such as 7d, or a date. Default: 30d."
+    "--since",
+    default="30d",
+    metavar="WINDOW",
+    help="How far back to look, such as 7d or a date. Default: 30d.",
 )
 @_profile_option
 @json_option
@@ -226,8 +238,22 @@ def replay(since: str, profile: str | None) -> None:
     output.show(lines, data)
 
 
+def _run_lines(run: dict[str, Any]) -> list[str]:
+    heading = one_line(" ".join(run["argv"]) or "(redirection)", 200)
+    if run["wrappers"]:
+        heading += f"  (through {', '.join(run['wrappers'])})"
+    lines = [heading, one_line(f"    in      {run['cwd']}")]
+    for touch in run["touches"]:
+        line = f"    {touch['verb']:7} {touch['path']}"
+        if touch["recursive"]:
+            line += "  (recursive)"
+        lines.append(one_line(line))
+    return lines
+
+
 def _show_switch(rule: str, state: str, *, changed: bool) -> None:
-    line = f"{rule} is now {state}" if changed else f"{rule} was already {state}"
+    verb = "is now" if changed else "was already"
+    line = f"{rule} {verb} {state}"
     output.show(one_line(line), {"id": rule, "state": state, "changed": changed})
 
 

@@ -17,7 +17,12 @@ _MAX_LISTED = 40
 
 @click.command(cls=Command, example="ratchet undo\nratchet undo --to 12 --path src/app.py")
 @click.option("--turn", is_flag=True, help="Take back every call since your last prompt.")
-@click.option("--to", type=int, metavar="ID", help="Return to this checkpoint.")
+@click.option(
+    "--to",
+    type=int,
+    metavar="ID",
+    help="Return to this checkpoint. `ratchet checkpoint list` has the IDs.",
+)
 @checkpoint.path_option
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @checkpoint.checkout_option
@@ -70,7 +75,8 @@ def _lines(result: restoring.Restoration, reverse: str | None) -> list[str]:
         lines.append(f"{verb} {step.id}: {checkpoint.describe(step)}")
     verbs = {"restored": "restore", "deleted": "delete"}
     for path, done in list(result.files.items())[:_MAX_LISTED]:
-        lines.append(f"  {verbs[done] if result.dry_run else done:<8}  {checkpoint.shown(path)}")
+        verb = verbs[done] if result.dry_run else done
+        lines.append(f"  {verb:<8}  {checkpoint.shown(path)}")
     if len(result.files) > _MAX_LISTED:
         lines.append(f"  and {len(result.files) - _MAX_LISTED:,} more, which --json lists")
     for word, reasons in (("left", result.left), ("failed", result.failed)):

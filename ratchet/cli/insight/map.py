@@ -15,13 +15,23 @@ from ratchet.repomap.survey import Survey
     subcommand_metavar="[COMMAND]",
     example="ratchet map --wire",
 )
-@click.option("--wire", is_flag=True, help="Also ignore .ratchet/ and load the map in CLAUDE.md.")
-@click.option("--missing", is_flag=True, help="Only list source files with no header or note.")
-@click.option("--memory", is_flag=True, help="Write the coarse memory/ARCHITECTURE.md instead.")
+@click.option(
+    "--wire", is_flag=True, help="Also have git ignore .ratchet/, and have CLAUDE.md load the map."
+)
+@click.option(
+    "--missing",
+    is_flag=True,
+    help="Only list the source files that no opening comment or note describes.",
+)
+@click.option(
+    "--memory",
+    is_flag=True,
+    help="Instead, write the outline memory/ARCHITECTURE.md for `ratchet deliver`.",
+)
 @json_option
 @click.pass_context
 def map(ctx: click.Context, wire: bool, missing: bool, memory: bool) -> None:
-    """Write .ratchet/map.md: the gate, layout, tests and docs of this checkout, in 150 lines."""
+    """Write .ratchet/map.md: the check command, layout, tests and docs of a repo, in 150 lines."""
     if wire + missing + memory + bool(ctx.invoked_subcommand) > 1:
         ctx.fail("Give only one of --wire, --missing, --memory and a command.")
     if missing:
@@ -45,13 +55,14 @@ def status() -> None:
 @click.argument("sentence")
 @json_option
 def note(path: str, sentence: str) -> None:
-    """Describe a file that has no header, in up to 120 characters."""
+    """Describe the file at PATH in the map, in one SENTENCE of up to 120 characters."""
     checkout = current_checkout()
     survey = Survey(checkout)
     path = survey.locate(path)
     notes.store(checkout, path, text_argument(sentence))
     output.show(f"noted {text.one_line(path)}", {"path": path})
-    if header := survey.header(path):
+    header = survey.header(path)
+    if header:
         output.warn(f"The map shows the file's own header instead: {header}")
 
 
@@ -75,7 +86,8 @@ def _write_memory() -> None:
     with output.busy("Mapping"):
         survey = Survey(current_checkout())
         path, changed = architecture.write(survey)
-    said = f"wrote {text.one_line(path)}" if changed else f"{text.one_line(path)} is current"
+    name = text.one_line(path)
+    said = f"wrote {name}" if changed else f"{name} is current"
     output.show(said, {"path": path, "changed": changed})
     _warn_of_gaps(survey)
 

@@ -23,7 +23,8 @@ def pdf(file: str, pages: str | None, ocr: bool) -> None:
     """
     wanted = [] if pages is None else ranges.parse(pages)
     here = checkout.governing(".")
-    settings = config.load(here.main if here else None)
+    repo = here.main if here else None
+    settings = config.load(repo)
     for problem in settings.problems:
         output.warn(f"ratchet: {problem}")
     extract.check(file, settings)
@@ -39,10 +40,11 @@ def pdf(file: str, pages: str | None, ocr: bool) -> None:
         _warn(f"Text may be missing from {_named(thin)}. {document.why_no_ocr}")
     if damaged:
         _warn(f"Damage left {_named(damaged)} unread. Get a new copy.")
+    used_ocr = f"yes, {_named(recognised)}" if recognised else "no"
     output.show(
         [
-            f"pages: {_spelt(numbers)} of {document.total_pages}",
-            f"ocr: {f'yes, {_named(recognised)}' if recognised else 'no'}",
+            f"pages: {_as_ranges(numbers)} of {document.total_pages}",
+            f"ocr: {used_ocr}",
             f"characters: {characters}",
             f"text: {path}",
         ],
@@ -58,12 +60,13 @@ def pdf(file: str, pages: str | None, ocr: bool) -> None:
     )
 
 
-def _spelt(numbers: list[int]) -> str:
+def _as_ranges(numbers: list[int]) -> str:
     return one_line(ranges.as_text(ranges.from_pages(numbers)), 200)
 
 
 def _named(numbers: list[int]) -> str:
-    return f"page{'s' if len(numbers) > 1 else ''} {_spelt(numbers)}"
+    noun = "pages" if len(numbers) > 1 else "page"
+    return f"{noun} {_as_ranges(numbers)}"
 
 
 def _warn(line: str) -> None:

@@ -25,11 +25,14 @@ def window(report: Report, by: str | None, since: float) -> list[str]:
                 "Look further with --since 30d or --all-repos."
             )
         ]
-    columns = (by, *_AMOUNTS) if by else ("task", "status", "review_rounds", "tokens", "title")
+    columns: tuple[str, ...] = ("task", "status", "review_rounds", "tokens", "title")
+    if by:
+        columns = (by, *_AMOUNTS)
     lines = _table(report, columns)
     if by == "role":
         rounds, orientation = report["rounds_per_task"], report["orientation_per_session"]
-        lines.append(f"rounds per task: {'-' if rounds is None else f'{rounds:.1f}'}")
+        average = "-" if rounds is None else f"{rounds:.1f}"
+        lines.append(f"rounds per task: {average}")
         lines.append(f"orientation per session: {short(orientation or 0)}")
     return lines + overall + _estimate_note(report)
 
@@ -43,7 +46,7 @@ def one_task(report: Report) -> list[str]:
 
 
 def summary(report: Report) -> str:
-    """One task's report on one line."""
+    """Return one task's report on one line."""
     spenders = [f"{row['role']} {row['model']} {short(row['tokens'])}" for row in report["rows"]]
     head = f"{short(report['tokens'])} tokens"
     if not spenders:
@@ -75,8 +78,10 @@ def _estimate(part: Report) -> str:
     amount = f"{short(part['tokens'])} tokens"
     if part["estimated_cost"] is None:
         return amount
-    more = "+" if part["has_unpriced"] else ""
-    return f"{amount}, ≈{_dollars(part['estimated_cost'])}{more}"
+    amount += f", ≈{_dollars(part['estimated_cost'])}"
+    if part["has_unpriced"]:
+        amount += "+"
+    return amount
 
 
 def _estimate_note(report: Report) -> list[str]:
@@ -101,7 +106,9 @@ def _facts(report: Report) -> list[str]:
 def _round_name(row: Report) -> str:
     if row["ended_at"]:
         return f"round {row['round']}"
-    return "since then" if row["round"] > 1 else "so far"
+    if row["round"] > 1:
+        return "since then"
+    return "so far"
 
 
 def _table(report: Report, columns: tuple[str, ...]) -> list[str]:
@@ -122,7 +129,9 @@ def _cell(row: Report, column: str) -> str:
         return ""
     if column in _AMOUNTS:
         return short(value)
-    return one_line(str(value), _TITLE_WIDTH if column == "title" else 100)
+    if column == "title":
+        return one_line(str(value), _TITLE_WIDTH)
+    return one_line(str(value), 100)
 
 
 def _is_priced(row: Report) -> bool:
@@ -138,4 +147,6 @@ def _cost(row: Report) -> str:
 
 
 def _dollars(amount: float) -> str:
-    return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+    if 0 < amount < 0.005:
+        return "<$0.01"
+    return f"${amount:,.2f}"

@@ -33,7 +33,7 @@ def completion(shell: str) -> None:
 
 
 def task_ids(typed: str, *, archived: bool) -> list[CompletionItem]:
-    """A Tab creates no database, and has nowhere to show an error."""
+    """Return the task ids that start as typed. It creates no database and shows no error."""
     digits = typed.upper().removeprefix("T").removeprefix("-")
     try:
         if not store.exists():

@@ -16,5 +16,5 @@ def config() -> None:
 @init.profile_option
 @click.pass_context
 def init_here(ctx: click.Context, force: bool, profile: str | None) -> None:
-    """Opt this repo in, as `ratchet init` does."""
+    """Turn ratchet on in this repo, as `ratchet init` does."""
     ctx.invoke(init.init, force=force, profile=profile)

@@ -25,7 +25,7 @@ _force = click.option("--force", is_flag=True, help="Replace FILE if it exists."
 
 @click.group(cls=Group, example="ratchet db path")
 def db() -> None:
-    """Look after the database."""
+    """Check, back up and restore the database of tasks and events."""
 
 
 @db.command(example='sqlite3 -readonly "$(ratchet db path)" .tables')
@@ -52,7 +52,7 @@ def migrate() -> None:
 @db.command(example="ratchet db verify")
 @json_option
 def verify() -> None:
-    """Check the file, its triggers, and its tables against the log.
+    """Check the database for damage, and its tables against the event log.
 
     It changes nothing, and exits 1 if anything is wrong.
     """
@@ -69,7 +69,7 @@ def verify() -> None:
 @db.command(example="ratchet db rebuild")
 @json_option
 def rebuild() -> None:
-    """Make every table anew from the log, in one transaction."""
+    """Rebuild every table from the event log, in one transaction."""
     from ratchet.store import replay
 
     events = replay.rebuild(_progress("Replaying"))
@@ -110,7 +110,10 @@ def export(file: str, salvage: bool, force: bool) -> None:
         return
     if file == "-":
         # A bar would be drawn over the lines.
-        export_log(sys.stdout, iter if sys.stdout.isatty() else _progress("Exporting"))
+        if sys.stdout.isatty():
+            export_log(sys.stdout, iter)
+        else:
+            export_log(sys.stdout, _progress("Exporting"))
         sys.stdout.flush()
         return
     with _export_file(file, force) as out:
@@ -122,7 +125,7 @@ def export(file: str, salvage: bool, force: bool) -> None:
 @click.argument("file", type=click.Path(readable=False, allow_dash=True))
 @json_option
 def import_events(file: str) -> None:
-    """Load an export into an empty store: all of it, or nothing.
+    """Load an export into an empty database: all of it, or nothing.
 
     FILE may be - for standard input.
     """

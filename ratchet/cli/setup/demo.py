@@ -15,7 +15,12 @@ from ratchet.setup.demo import Exchange, Scene, play
 
 
 @click.command(cls=Command, example="ratchet demo\nratchet demo --ui")
-@click.option("--ui", "in_browser", is_flag=True, help="Open a team's day in the browser instead.")
+@click.option(
+    "--ui",
+    "in_browser",
+    is_flag=True,
+    help="Open the browser page instead, filled with sample work.",
+)
 @click.option("--no-open", is_flag=True, help="With --ui: print the address, but open no browser.")
 def demo(in_browser: bool, no_open: bool) -> None:
     """Watch the guard and the board work in a throwaway repo.
@@ -58,8 +63,9 @@ def _show(exchange: Exchange) -> None:
     click.secho(f"   {exchange.action}", fg="cyan")
     width = min(shutil.get_terminal_size((100, 0)).columns, 100)
     bar = "   │ "
+    colour = "red" if exchange.refused else None
     for line in exchange.answer.splitlines():
         wrapped = textwrap.fill(
             line, width, initial_indent=bar, subsequent_indent=f"{bar}    ", break_on_hyphens=False
         )
-        click.secho(wrapped, fg="red" if exchange.refused else None)
+        click.secho(wrapped, fg=colour)

@@ -16,7 +16,7 @@ from ratchet.setup.doctor import examine
 def doctor(context: click.Context) -> None:
     """Check the set-up, and say how to fix what is wrong.
 
-    It looks at Python, each host's hooks, the config, the database, logged errors and PATH.
+    It looks at Python, each agent's hooks, the config, the database, logged errors and PATH.
     Exits 1 if a check fails; a warning does not count.
     """
     if context.invoked_subcommand:
@@ -30,14 +30,15 @@ def doctor(context: click.Context) -> None:
     is_well = all(found.status != "fail" for found in findings)
     checks = [found._asdict() for found in findings]
     output.show(output.table(rows), {"ok": is_well, "checks": checks})
-    context.exit(0 if is_well else 1)
+    if not is_well:
+        context.exit(1)
 
 
 @doctor.command("cold-start", example="ratchet doctor cold-start")
 @json_option
 @click.pass_context
 def cold_start(context: click.Context) -> None:
-    """Check that the evidence would not mislead a newcomer.
+    """Check that `ratchet receipt` would not mislead a newcomer.
 
     .ratchet/cold-start.json can add checks on files. Exits 1 if a check fails.
     """
@@ -48,4 +49,5 @@ def cold_start(context: click.Context) -> None:
         found = scan(ledger)
     rows = [(each["status"], one_line(each["check"]), each["detail"]) for each in found["checks"]]
     output.show(output.table(rows), found)
-    context.exit(0 if found["ok"] else 1)
+    if not found["ok"]:
+        context.exit(1)

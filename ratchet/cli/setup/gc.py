@@ -17,9 +17,9 @@ _WAIT_SECONDS = 60
 @click.option("--dry-run", is_flag=True, help="Say what would be freed, and remove nothing.")
 @json_option
 def gc(dry_run: bool) -> None:
-    """Prune the state folder now, and say what that freed.
+    """Delete old files from ratchet's own folder, and say how much space that freed.
 
-    The same is done by itself about once a day. The log is never pruned.
+    This also happens automatically about once a day. Tasks and their history are never deleted.
     """
     freed = {}
     if os.path.isdir(os.path.dirname(store.path())):

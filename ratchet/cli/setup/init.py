@@ -22,7 +22,9 @@ from ratchet.vcs import git, links
 force_option = click.option("--force", is_flag=True, help="Overwrite an existing ratchet.toml.")
 _PROFILES = click.Choice(CHOICES["guardrails.profile"])
 profile_option = click.option(
-    "--profile", type=_PROFILES, help="The guard's profile. Without it, a terminal asks."
+    "--profile",
+    type=_PROFILES,
+    help="standard stops lost work and shown secrets. strict also limits edits and reads.",
 )
 
 
@@ -34,7 +36,11 @@ profile_option = click.option(
 @profile_option
 # For `/ratchet:init strict`, which writes `standard` first so that no argument reaches a shell.
 @click.option("--tighten", is_flag=True, hidden=True)
-@click.option("--name", metavar="NAME", help="Set up this lever instead, as `lever init` does.")
+@click.option(
+    "--name",
+    metavar="NAME",
+    help="Instead, set up a scored loop of this name, as `ratchet lever init` does.",
+)
 @set_up_options(hidden=True)
 def init(
     folder: str,
@@ -44,9 +50,10 @@ def init(
     name: str | None,
     **lever_flags: Any,
 ) -> None:
-    """Opt a repo in: write ratchet.toml at its root, which turns the hooks on.
+    """Turn on the guard and the task board in a repo, by writing ratchet.toml at its root.
 
-    Also keeps ratchet's folders out of `git status`, and adds a short note to CLAUDE.md.
+    DIR is any folder of the repo; by default, this one. It also keeps ratchet's folders out of
+    `git status`, and adds a short note to CLAUDE.md. Without --profile, it asks at a terminal.
     """
     if name is not None:
         if profile:
@@ -87,7 +94,8 @@ def init(
 def _mention_tasks(root: Path) -> None:
     """Say how to import the tasks that another tool keeps in this repo."""
     for name, paths in discovery.in_folder(root).items():
-        target = os.path.relpath(paths[0] if len(paths) == 1 else root)
+        source = paths[0] if len(paths) == 1 else root
+        target = os.path.relpath(source)
         command = f"ratchet task import {shlex.quote(target)}"
         if len(paths) > 1:
             command += f" --from {name}"

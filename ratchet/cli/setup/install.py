@@ -19,13 +19,17 @@ _mcp_option = click.option(
     "--mcp", is_flag=True, help="Also register the MCP server. With --remove, remove only that."
 )
 _root_option = click.option(
-    "--root", "roots", metavar="DIR", multiple=True, help="A folder for the MCP server to serve."
+    "--root",
+    "roots",
+    metavar="DIR",
+    multiple=True,
+    help="With --mcp: let the server open the repos in this folder. Repeatable.",
 )
 
 
 @click.group(cls=Group, example="ratchet install claude")
 def install() -> None:
-    """Wire ratchet into a host, or link it onto PATH."""
+    """Add ratchet's hooks to a coding agent, or its command to your PATH."""
 
 
 def _add_command(host: Adapter) -> None:
@@ -64,7 +68,8 @@ for _host in hosts.every():
 @_remove_option
 def install_link(dry_run: bool, remove: bool) -> None:
     """Put a `ratchet` in ~/.local/bin that follows plugin updates."""
-    _make([link.plan_removal if remove else link.plan_install], dry_run, remove)
+    plan = link.plan_removal if remove else link.plan_install
+    _apply([plan], dry_run, remove)
     if not remove and not link.is_on_path():
         output.warn(f"ratchet: {link.path().parent} is not on PATH. Add it in your shell profile.")
 
@@ -88,16 +93,19 @@ def _wire(host: Adapter, dry_run: bool, remove: bool, mcp: bool, roots: tuple[st
         plan()  # Any refusal comes before the first change.
     if mcp and not (dry_run or remove):
         extras.require("mcp", announce=output.warn)  # A host would not wait for the download.
-    _make(plans, dry_run, remove)
+    _apply(plans, dry_run, remove)
     return with_hooks and not (dry_run or remove)
 
 
-def _make(plans: list[Callable[[], list[SetupChange]]], dry_run: bool, remove: bool) -> None:
-    """Each plan is drawn up when the one before is done, since two may change the same file."""
-    told = []
+def _apply(plans: list[Callable[[], list[SetupChange]]], dry_run: bool, remove: bool) -> None:
+    """Plan and apply each set of changes in turn, since two may change the same file."""
+    lines = []
     for plan in plans:
         for change in plan():
-            if not dry_run:
+            if dry_run:
+                lines.append(change.planned)
+            else:
                 change.make()
-            told.append(change.planned if dry_run else change.made)
-    output.show(told or ("nothing to remove" if remove else "already installed"))
+                lines.append(change.made)
+    unchanged = "nothing to remove" if remove else "already installed"
+    output.show(lines or unchanged)

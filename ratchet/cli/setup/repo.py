@@ -11,7 +11,7 @@ from ratchet.vcs import checkout
 
 @click.group(cls=Group, example="ratchet repo list")
 def repo() -> None:
-    """List the known repos, or attach a board to this clone."""
+    """List the known repos, or bring an old clone's tasks to this one."""
 
 
 @repo.command("list", example="ratchet repo list")

@@ -19,7 +19,7 @@ _HINT = "ctx: no figures. See `ratchet statusline --help`."
 
 @click.command(cls=Command, example="ratchet statusline")
 def statusline() -> None:
-    """Print the context meter and the held task, for Claude Code's status line.
+    """Print how full the context is and the task in hand, for Claude Code's status line.
 
     It reads the host's JSON from standard input, and always exits 0. In ~/.claude/settings.json:
 
@@ -28,17 +28,27 @@ def statusline() -> None:
     """
     payload = _read_payload()
     context = payload.get("context_window")
-    context = context if isinstance(context, dict) else {}
+    if not isinstance(context, dict):
+        context = {}
     tokens = _count(context.get("total_input_tokens"))
     window = _count(context.get("context_window_size"))
-    parts = [f"ctx {_gauge(tokens, window)}" if window else _HINT]
-
-    transcript, prompt = _word(payload, "transcript_path"), _word(payload, "prompt_id")
-    if tokens and prompt and (before := meter.fill_before(transcript, prompt)):
-        parts.append(f"{'-' if tokens < before else '+'}{_amount(abs(tokens - before))} last turn")
-    if session := _word(payload, "session_id"):
-        parts += _held(_word(payload, "cwd") or ".", session)
+    gauge = f"ctx {_gauge(tokens, window)}" if window else _HINT
+    parts = [gauge, *_last_turn(payload, tokens)]
+    session = _string(payload, "session_id")
+    if session:
+        parts += _held(_string(payload, "cwd") or ".", session)
     output.show(" · ".join(parts))
+
+
+def _last_turn(payload: dict[str, Any], tokens: int) -> list[str]:
+    prompt = _string(payload, "prompt_id")
+    if not (tokens and prompt):
+        return []
+    before = meter.fill_before(_string(payload, "transcript_path"), prompt)
+    if not before:
+        return []
+    sign = "-" if tokens < before else "+"
+    return [f"{sign}{_amount(abs(tokens - before))} last turn"]
 
 
 def _read_payload() -> dict[str, Any]:
@@ -52,11 +62,14 @@ def _read_payload() -> dict[str, Any]:
 
 
 def _count(value: object) -> int:
-    return value if isinstance(value, int) and 0 < value < 2**53 else 0
+    if isinstance(value, int) and 0 < value < 2**53:
+        return value
+    return 0
 
 
-def _word(payload: dict[str, Any], key: str) -> str:
-    return value if isinstance(value := payload.get(key), str) else ""
+def _string(payload: dict[str, Any], key: str) -> str:
+    value = payload.get(key)
+    return value if isinstance(value, str) else ""
 
 
 def _held(folder: str, session: str) -> list[str]:
@@ -68,18 +81,24 @@ def _held(folder: str, session: str) -> list[str]:
         return ["board unreadable: run `ratchet doctor`"]
     if task is None:
         return []
-    progress = " ({}/{})".format(*task.progress) if task.progress else ""
-    return [f"{task.id} {text.one_line(task.title, _TITLE_WIDTH)}{progress}"]
+    line = f"{task.id} {text.one_line(task.title, _TITLE_WIDTH)}"
+    if task.progress:
+        done, total = task.progress
+        line += f" ({done}/{total})"
+    return [line]
 
 
 def _gauge(tokens: int, window: int) -> str:
     full = min(_CELLS, _rounded(_CELLS * tokens, window))
-    share, used = (_rounded(100 * tokens, window), _amount(tokens)) if tokens else ("--", "--")
+    share = used = "--"
+    if tokens:
+        share = str(_rounded(100 * tokens, window))
+        used = _amount(tokens)
     return f"{'█' * full}{'░' * (_CELLS - full)} {share}% · {used}/{_amount(window)}"
 
 
 def _amount(tokens: int) -> str:
-    """`950`, `1.2k`, `84k`, `2.5M`."""
+    """Return a count in short: `950`, `1.2k`, `84k`, `2.5M`."""
     if tokens < 1000:
         return str(tokens)
     if tokens < 9950:
@@ -90,5 +109,5 @@ def _amount(tokens: int) -> str:
 
 
 def _rounded(part: int, whole: int) -> int:
-    """The quotient, with halves rounded up as JavaScript does."""
+    """Return the quotient, with halves rounded up as JavaScript does."""
     return (2 * part + whole) // (2 * whole)
