@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ratchet.board.flags import judge, weakening
-from ratchet.board.flags.model import Edit
+from ratchet.board.flags.model import FileEdit
 from ratchet.vcs import blobs, git
 
 _Files = dict[str, bytes]
@@ -41,7 +41,7 @@ def _versions(paths: list[Path], commits: int) -> Iterator[tuple[str, _Files]]:
         yield commit[:7], _in_commit(repo, commit)
 
 
-def _only_adds(edit: Edit) -> bool:
+def _only_adds(edit: FileEdit) -> bool:
     remaining = iter((edit.after or b"").splitlines())
     return all(line in remaining for line in (edit.before or b"").splitlines())
 
@@ -54,7 +54,7 @@ def main() -> None:
     totals: Counter[str] = Counter()
     for (_, old), (name, new) in pairwise(_versions(arguments.paths, arguments.commits)):
         paths = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
-        edits = [Edit(path, old.get(path), new.get(path)) for path in paths]
+        edits = [FileEdit(path, old.get(path), new.get(path)) for path in paths]
         flags = judge.flags(edits, checks=_CHECKS, proofs=(), read_base=old.get)
         only_adds = all(_only_adds(edit) for edit in edits if weakening.is_test(edit.path))
         kind = "only adds" if only_adds else "edits tests"

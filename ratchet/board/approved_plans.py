@@ -47,7 +47,7 @@ def of_task(task: "Task") -> ApprovedPlan | None:
         return latest(db, task)
 
 
-def fit_to_keep(text: str) -> str:
+def redact_and_trim(text: str) -> str:
     """Return a plan without its secrets, and cut short if it is huge."""
     from ratchet.guard.redact_output import redact_output
 
@@ -60,7 +60,7 @@ def fit_to_keep(text: str) -> str:
 
 
 def save(session: str, text: str) -> None:
-    """Let a plan wait for its task, in place of any earlier plan of the session's."""
+    """Save a plan until it has a task. It replaces any earlier plan of the session's."""
     home.write(FOLDER, home.session_file(session), data=text.encode())
 
 

@@ -27,7 +27,11 @@ _GUIDE = (
 
 
 def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str = "") -> str:
-    """To fit, it drops the map's line, then shortens handoffs, then lists fewer tasks in full."""
+    """Return the briefing for a session that is starting.
+
+    To make it fit, this drops the line about the map, then shortens handoffs, and then lists fewer
+    tasks in full.
+    """
     branch = excerpt(caller.checkout.branch() or "(detached)", 80)
     repo = excerpt(os.path.basename(caller.repo), 80)
     where = f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"
@@ -37,16 +41,19 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
     problems = _problems(caller.config.problems)
-    pointer = [f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}'] if objective else []
+    objective_lines = []
+    if objective:
+        objective_lines.append(f'objective: "{excerpt(objective, 120)}" · {_RECEIPT}')
     listed = (pending.mine, pending.abandoned, pending.stranded, pending.unmerged, pending.ready)
     if not (any(listed) or problems):
         line = " · ".join(filter(None, [*head, "nothing pending", stale_map]))
-        return "\n".join([line, *pointer])
-    head += pointer
+        return "\n".join([line, *objective_lines])
+    head += objective_lines
     if stale_map:
         sections = _sections(pending, MAX_LINES - 1, _HANDOFF_WIDTHS[0])
         lines = [*head, *sections, *problems, stale_map, _GUIDE]
-        if len(lines) <= MAX_LINES and len(text := "\n".join(lines)) <= MAX_CHARACTERS:
+        text = "\n".join(lines)
+        if len(lines) <= MAX_LINES and len(text) <= MAX_CHARACTERS:
             return text
 
     for shown in range(MAX_LINES - 1, 0, -1):
@@ -88,7 +95,8 @@ def _sections(pending: "Pending", shown: int, width: int) -> list[str]:
             lines += _task_lines(task, width)
             lines += _plan_lines(task, pending.plans.get(task.id), width)
             lines += _feedback_lines(task, pending.feedback.get(task.id, []), width)
-        if rest := tasks[most:]:
+        rest = tasks[most:]
+        if rest:
             lines.append(f"  and {len(rest)} more: {ids(rest)}")
     return lines
 

@@ -19,7 +19,7 @@ _SMALLEST = 0.01
 _LARGEST = 1_000_000
 
 
-def amount(typed: str) -> float:
+def parse_amount(typed: str) -> float:
     """Return the dollars in `5`, `2.50` or `$5`. `none` gives 0, which stands for no budget."""
     if typed.strip().lower() == "none":
         return 0
@@ -35,9 +35,11 @@ def amount(typed: str) -> float:
     return usd
 
 
-def described(usd: float) -> str:
+def describe(usd: float) -> str:
     """Return `a budget of $5.00`, or `no budget`."""
-    return f"a budget of {dollars(usd)}" if usd else "no budget"
+    if usd:
+        return f"a budget of {dollars(usd)}"
+    return "no budget"
 
 
 def set_for_task(
@@ -52,8 +54,11 @@ def set_for_task(
         return []
     if old and not 0 < usd < old:
         caller.require_owner("a --budget that raises or removes one")
-    change = f"budget {_shown(old)} → {_shown(usd)}"
-    data: BudgetLimit = {"usd": usd, "text": f"{change}. Why: {why}" if why else change}
+    change = f"budget {_format_limit(old)} → {_format_limit(usd)}"
+    text = change
+    if why:
+        text += f". Why: {why}"
+    data: BudgetLimit = {"usd": usd, "text": text}
     caller.append(db, "budget.set", task.repo, task.id, data)
     return [change]
 
@@ -74,7 +79,7 @@ def set_for_session(caller: "Caller", typed_session: str, usd: float) -> str:
             raise RatchetError(
                 f"There is no session {one_line(typed_session, 40)}. See `ratchet session list`."
             )
-        data: BudgetLimit = {"usd": usd, "text": f"budget {_shown(usd)}"}
+        data: BudgetLimit = {"usd": usd, "text": f"budget {_format_limit(usd)}"}
         caller.append(db, "budget.set", session.repo, sessions.subject(session.id), data)
     return session.id
 
@@ -100,7 +105,7 @@ def in_force(db: store.Db, caller: "Caller") -> list[Budget]:
 
 
 def record_spend(caller: "Caller", measured: "Mapping[str, tuple[float, bool]]") -> None:
-    """Record each of a session's budgets whose standing has changed, which tells the guard.
+    """Record each of a session's budgets whose warning state has changed. The guard reads that.
 
     `measured` has, by subject, the dollars spent and whether a part of the spend has no price.
     """
@@ -115,27 +120,35 @@ def record_spend(caller: "Caller", measured: "Mapping[str, tuple[float, bool]]")
                 "has_unpriced": budget.has_unpriced,
                 "text": f"spent {budget.use}",
             }
-            task = tasks.get(db, budget.task) if budget.task else None
-            caller.append(db, "budget.spent", (task or caller).repo, budget.subject, data)
+            caller.append(db, "budget.spent", _repo_of(db, caller, budget), budget.subject, data)
+
+
+def _repo_of(db: store.Db, caller: "Caller", budget: Budget) -> str:
+    """Return the repo of a budget's task, or the caller's repo for a session's budget."""
+    if budget.task:
+        task = tasks.get(db, budget.task)
+        if task:
+            return task.repo
+    return caller.repo
 
 
 def _changes(
     db: store.Db, caller: "Caller", measured: "Mapping[str, tuple[float, bool]]"
 ) -> list[Budget]:
-    """Return the budgets that stand differently under the new figures, with those figures."""
+    """Return the budgets whose warning state the new figures change, with those figures."""
     changed = []
     for before in in_force(db, caller):
         if before.subject not in measured:
             continue
         now = Budget(before.subject, before.limit, *measured[before.subject])
-        if _standing(now) != _standing(before):
+        if _warning_state(now) != _warning_state(before):
             changed.append(now)
     return changed
 
 
-def _standing(budget: Budget) -> tuple[bool, bool, bool]:
+def _warning_state(budget: Budget) -> tuple[bool, bool, bool]:
     return budget.is_low, budget.is_used_up, budget.has_unpriced
 
 
-def _shown(usd: float) -> str:
+def _format_limit(usd: float) -> str:
     return dollars(usd) if usd else "none"

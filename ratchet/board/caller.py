@@ -20,17 +20,24 @@ TERMINAL = "terminal"
 def of_command(
     checkout: "Checkout", command: str, task_id: str | None, named: str | None
 ) -> "Caller":
-    """Who runs a command such as `task note`. `named` is the value of `--session`."""
-    identity.recognise(checkout)
-    identity.note_root_commit(checkout)
+    """Return who runs a command such as `task note`. `named` is the value of `--session`."""
+    recognise_repo(checkout)
+    note_root_commit(checkout)
     own, is_certain = _session_of_shell()
     task = pending.task_key(task_id)
     call = pending.take(command, task, repo=checkout.main, session=own)
     if call is None and not is_certain:
         call = pending.take(command, task, repo=checkout.main, session=None)
-    own = (call and call.session) or own or TERMINAL
-    session = inputs.session_id(own if named is None else named)
-    caller = Caller(checkout, session, agent=(call and call.agent) or None)
+    if call and call.session:
+        own = call.session
+    if not own:
+        own = TERMINAL
+    if named is None:
+        named = own
+    session = inputs.session_id(named)
+    caller = Caller(checkout, session)
+    if call and call.agent:
+        caller.agent = call.agent
     caller.pending = call
     caller.is_borrowed = session != own
     return caller
@@ -49,14 +56,14 @@ def _session_of_shell() -> tuple[str | None, bool]:
 
 
 def of_owner(checkout: "Checkout") -> "Caller":
-    """Return the owner as a caller. A face calls this only once it has proved who is asking."""
+    """Return the owner as a caller. Call this only once it is proved who is asking."""
     caller = Caller(checkout, TERMINAL)
     caller.is_owner = True
     return caller
 
 
 class Caller:
-    """One who acts on a board. It is not the owner unless the face that made it says so."""
+    """Someone who acts on a board. It is the owner only if whoever made it sets `is_owner`."""
 
     __slots__ = (
         "_config", "agent", "checkout", "is_borrowed", "is_owner", "pending", "repo", "session",
@@ -70,7 +77,7 @@ class Caller:
         agent: str | None = None,
         settings: config.Config | None = None,
     ) -> None:
-        identity.recognise(checkout)
+        recognise_repo(checkout)
         self.checkout = checkout
         self.repo = checkout.main
         self.session = session
@@ -82,7 +89,7 @@ class Caller:
 
     @property
     def is_at_terminal(self) -> bool:
-        """Whether this is the owner, outside any session."""
+        """Return whether this is the owner, outside any session."""
         return self.is_owner and self.session == TERMINAL
 
     def require_owner(self, flag: str) -> None:
@@ -100,7 +107,7 @@ class Caller:
         return self._config
 
     def task(self, db: "Db", typed_id: str) -> "Task":
-        """A task on this repo's board."""
+        """Return the task with this id. Refuse one that is missing or on another repo's board."""
         task_id = inputs.task_id(typed_id)
         task = tasks.get(db, task_id)
         if task is None:
@@ -115,6 +122,7 @@ class Caller:
         return task
 
     def task_to_change(self, db: "Db", typed_id: str) -> "Task":
+        """Return the task with this id, as `task` does, but refuse an archived one."""
         task = self.task(db, typed_id)
         if task.archived:
             raise RatchetError(f"{task.id} is archived. Run `ratchet task restore {task.id}`.")
@@ -140,6 +148,24 @@ class Caller:
     append = kinds.caller_writer(append_unchecked)
 
     def bind_checkout(self, db: "Db", task: "Task") -> None:
-        """The first work on a task from inside a linked worktree makes that its checkout."""
+        """Bind a task that has no worktree yet to the linked worktree that the caller is in."""
         if task.worktree is None and self.checkout.root != self.repo:
             self.record(db, "task.bound", task, worktree=self.checkout.root)
+
+
+def recognise_repo(repo: "Checkout") -> None:
+    """Make sure that the board under the repo's path is its own. This is usually two reads."""
+    known = identity.load(identity.id_of(repo))
+    if known is None or not known.is_at(repo):
+        from ratchet.board import relocation
+
+        relocation.settle(repo)
+
+
+def note_root_commit(repo: "Checkout") -> None:
+    """Record the commit that identifies a later clone of this repo. This starts git only once."""
+    known = identity.load(identity.id_of(repo))
+    if known and known.root_commit is None and known.is_at(repo) and repo.head():
+        from ratchet.board import relocation
+
+        relocation.save_root_commit(repo)

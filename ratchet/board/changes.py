@@ -9,7 +9,7 @@ from ratchet.store.tasks import Task
 from ratchet.vcs.checkout import Checkout
 
 
-class Change(NamedTuple):
+class TaskChange(NamedTuple):
     """`base` is a commit or a tree, and `tree` a tree. `content.ask` can read both."""
 
     checkout: Checkout
@@ -24,7 +24,7 @@ class StartingPoint(NamedTuple):
     head: str | None
 
 
-def of_task(caller: Caller, task: Task, history: list[Event]) -> Change | None:
+def of_task(caller: Caller, task: Task, history: list[Event]) -> TaskChange | None:
     """Return a task's change; None if it was never claimed, or its checkout is gone."""
     from ratchet.vcs import content
 
@@ -34,7 +34,7 @@ def of_task(caller: Caller, task: Task, history: list[Event]) -> Change | None:
     start = base(caller, found, history)
     if start is None:
         return None
-    return Change(found, start, content.tree_hash(found))
+    return TaskChange(found, start, content.tree_hash(found))
 
 
 def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:

@@ -17,7 +17,7 @@ _MAX_DIGITS = 9
 
 
 class ChecklistEdit:
-    """`reword` holds `N=TEXT`, and `proofs` holds `N=COMMAND`."""
+    """The changes asked for in a checklist. `reword` holds `N=TEXT`, and `proofs` `N=COMMAND`."""
 
     def __init__(
         self,
@@ -30,7 +30,7 @@ class ChecklistEdit:
     ) -> None:
         self.add = [_item_text(text) for text in add]
         self.remove = set(remove)
-        self.reword = _numbered(reword)
+        self.reword = _parse_rewordings(reword)
         self.proofs = list(proofs)
         self.remove_proofs = set(remove_proofs)
 
@@ -38,27 +38,29 @@ class ChecklistEdit:
         return parse_proofs(self.proofs, len(task.checklist) + len(self.add))
 
     def applied_to(self, task: Task) -> "tuple[list[ChecklistItem], list[str], list[str]]":
-        """The new checklist; then, in words, the changes to its old items, and the new ones."""
+        """Return the new checklist, and phrases for the altered items and for the added ones."""
         proofs = self.new_proofs(task)
-        self._require_sense(task, proofs)
+        self._validate(task, proofs)
         items: list[ChecklistItem] = []
         altered, added = [], []
         for item in task.checklist:
             if item.n in self.remove:
-                altered.append(f"removed item {item.n} {_described(item.text, item.proof)}")
+                altered.append(f"removed item {item.n} {_describe_item(item.text, item.proof)}")
                 continue
             text = self.reword.get(item.n, item.text)
-            proof = None if item.n in self.remove_proofs else proofs.get(item.n, item.proof)
+            proof = proofs.get(item.n, item.proof)
+            if item.n in self.remove_proofs:
+                proof = None
             differences = _differences(item, text, proof)
             altered += differences
-            # What was seen to hold says nothing of a different claim.
+            # A changed item is unchecked, since nobody has checked what it says now.
             items.append({"text": text, "proof": proof, "done": item.done and not differences})
         for n, text in enumerate(self.add, len(task.checklist) + 1):
             items.append({"text": text, "proof": proofs.get(n), "done": False})
-            added.append(f"added item {len(items)} {_described(text, proofs.get(n))}")
+            added.append(f"added item {len(items)} {_describe_item(text, proofs.get(n))}")
         return items, altered, added
 
-    def _require_sense(self, task: Task, proofs: dict[int, str]) -> None:
+    def _validate(self, task: Task, proofs: dict[int, str]) -> None:
         for n in sorted({*self.remove, *self.reword, *self.remove_proofs}):
             if not 1 <= n <= len(task.checklist):
                 raise RatchetError(
@@ -66,16 +68,25 @@ class ChecklistEdit:
                     f"See `ratchet task show {task.id}`."
                 )
         changed = {*self.reword, *proofs}
-        if torn := (self.remove & changed) | (self.remove_proofs & set(proofs)):
-            raise UsageError(f"Item {min(torn)} has both a removal and a change. Choose one.")
+        conflicting = (self.remove & changed) | (self.remove_proofs & set(proofs))
+        if conflicting:
+            raise UsageError(
+                f"Item {min(conflicting)} has both a removal and a change. Choose one."
+            )
 
 
 def quoted(text: str) -> str:
     return f'"{excerpt(text, _QUOTE_WIDTH)}"'
 
 
-def _described(text: str, proof: str | None) -> str:
-    return quoted(text) + (f" with proof {quoted(proof)}" if proof else "")
+def _describe_item(text: str, proof: str | None) -> str:
+    if proof:
+        return f"{quoted(text)} with proof {quoted(proof)}"
+    return quoted(text)
+
+
+def _quoted_proof(proof: str | None) -> str:
+    return quoted(proof) if proof else "none"
 
 
 def _differences(item: TaskItem, text: str, proof: str | None) -> list[str]:
@@ -83,7 +94,7 @@ def _differences(item: TaskItem, text: str, proof: str | None) -> list[str]:
     if text != item.text:
         found.append(f"reworded item {item.n} {quoted(item.text)} → {quoted(text)}")
     if proof != item.proof:
-        before, after = (quoted(each) if each else "none" for each in (item.proof, proof))
+        before, after = _quoted_proof(item.proof), _quoted_proof(proof)
         found.append(f"proof of item {item.n} {before} → {after}")
     if found and item.done:
         found.append(f"unchecked item {item.n}")
@@ -94,7 +105,7 @@ def _item_text(typed: str) -> str:
     return inputs.text(typed, "checklist item").strip()
 
 
-def _numbered(typed: Sequence[str]) -> dict[int, str]:
+def _parse_rewordings(typed: Sequence[str]) -> dict[int, str]:
     texts: dict[int, str] = {}
     for each in typed:
         digits, equals, text = each.partition("=")

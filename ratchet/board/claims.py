@@ -31,7 +31,9 @@ def start(
         raise RatchetError(
             f"{task.id} comes after unfinished work: {', '.join(waiting)}. Finish that first."
         )
-    dead_holder = task.session if task.session != caller.session else None
+    dead_holder = None
+    if task.session != caller.session:
+        dead_holder = task.session
     if task.status == "backlog":
         holding.set_status(db, caller, task, "ready")
     if dead_holder:
@@ -75,7 +77,9 @@ def living_rival(db: "Db", caller: "Caller", task: "Task") -> str | None:
     if task.session is None or task.session == caller.session:
         return None
     state = liveness.holder_state(db, task.session, caller.config)
-    return None if state in liveness.DEAD else state
+    if state not in liveness.DEAD:
+        return state
+    return None
 
 
 def is_abandoned(db: "Db", caller: "Caller", task: "Task") -> bool:

@@ -82,11 +82,11 @@ def record(db: "Db", steps: list[DeferredStep]) -> None:
         if sessions.has_deferred(db, caller.repo, caller.session, step.name):
             continue
         with clock.SetBack(step.at):
-            _take(db, step)
+            _apply(db, step)
         registry.record(db, caller, "session.deferred", token=step.name, step=step.kind)
 
 
-def _take(db: "Db", step: DeferredStep) -> None:
+def _apply(db: "Db", step: DeferredStep) -> None:
     if step.kind == "start":
         # It frees no dead session's tasks: that is for a start whose briefing can show them.
         lifecycle.register(db, step.caller, step.seen, step.detail)
@@ -102,7 +102,7 @@ def forget(steps: list[DeferredStep]) -> None:
 
 
 def catch_up() -> None:
-    """Record all that waits, in a transaction of its own. If the lock is taken, it waits on."""
+    """Record the waiting steps in a transaction of their own. If it is locked, they stay."""
     try:
         steps = waiting()
         if not steps or not store.exists():

@@ -18,7 +18,7 @@ _DECISIVE = ("task.status", "task.claimed", "task.edited", "task.review", "check
 
 
 class Passed(NamedTuple):
-    """What the gate saw: the task, the hash of its files, and how far the log had come."""
+    """What the done gate checked: the task, the hash of its files, and its last event's id."""
 
     task: Task
     content: str | None
@@ -66,6 +66,7 @@ def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = Fal
 
 
 def require_unchanged(db: store.Db, passed: Passed) -> None:
+    """Refuse a task whose record has changed in a way that matters since it passed the gate."""
     since = events.about(db, passed.task.repo, passed.task.id, after=passed.last_event)
     if any(event.kind in _DECISIVE for event in since):
         raise _changed(passed.task)
@@ -99,9 +100,10 @@ def require_checklist(task: "Task", why: str | None) -> None:
     unchecked = [item for item in task.checklist if not item.done]
     if unchecked:
         named = "; ".join(f"{item.n}. {item.text[:60]}" for item in unchecked[:5])
-        more = "; …" if len(unchecked) > 5 else ""
+        if len(unchecked) > 5:
+            named += "; …"
         numbers = " ".join(str(item.n) for item in unchecked[:50])
         raise RatchetError(
-            f"{task.id} has unchecked items: {named}{more}. "
+            f"{task.id} has unchecked items: {named}. "
             f"Do them, then run `ratchet task check {task.id} {numbers}`."
         )

@@ -7,7 +7,7 @@ from ratchet.board import budgets, inputs, proofs, unmerged, worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.checklist_edit import ChecklistEdit, quoted
 from ratchet.board.reminders import excerpt
-from ratchet.board.tasks import PRIORITIES
+from ratchet.board.tasks import BAD_PRIORITY, PRIORITIES
 from ratchet.errors import RatchetError, UsageError
 from ratchet.store import tasks
 from ratchet.store.tasks import Task
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 _CYCLE_ENDS_SHOWN = 20
 
 
-class Edit:
-    """What was asked for, checked as far as it can be without the task. None leaves a field."""
+class TaskEdit:
+    """The changes asked for, checked as far as possible without the task. None means no change."""
 
     def __init__(
         self,
@@ -38,9 +38,13 @@ class Edit:
         budget: str | None = None,
     ) -> None:
         if priority is not None and priority not in PRIORITIES:
-            raise UsageError("That is no priority. Give 1, the highest, to 4.")
-        self.title = None if title is None else inputs.text(title, "title").strip()
-        self.body = None if body is None else inputs.text(body, "body", may_be_blank=True)
+            raise UsageError(BAD_PRIORITY)
+        self.title = None
+        if title is not None:
+            self.title = inputs.text(title, "title").strip()
+        self.body = None
+        if body is not None:
+            self.body = inputs.text(body, "body", may_be_blank=True)
         self.priority = priority
         self.tags = inputs.tags(tags)
         self.remove_tags = inputs.tags(remove_tags)
@@ -48,14 +52,20 @@ class Edit:
         self.remove_after = sorted(set(map(inputs.task_id, remove_after)))
         self.checklist = checklist
         self.worktree = worktree
-        self.budget = None if budget is None else budgets.amount(budget)
-        self.why = None if why is None else inputs.text(why, "reason").strip()
+        self.budget = None
+        if budget is not None:
+            self.budget = budgets.parse_amount(budget)
+        self.why = None
+        if why is not None:
+            self.why = inputs.text(why, "reason").strip()
 
 
-def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
-    """The task as it now is, and a phrase for each change. No change, no event."""
+def apply(caller: Caller, task_id: str, edit: TaskEdit) -> tuple[Task, list[str]]:
+    """Edit a task. Returns the task as it now is, and a phrase for each change."""
     # These two may run git, and so come before the write.
-    worktree = None if edit.worktree is None else worktrees.existing(caller, edit.worktree)
+    worktree = None
+    if edit.worktree is not None:
+        worktree = worktrees.existing(caller, edit.worktree)
     if edit.checklist.proofs:
         with store.reading() as db:
             task = caller.task_to_change(db, task_id)
@@ -88,7 +98,7 @@ def apply(caller: Caller, task_id: str, edit: Edit) -> tuple[Task, list[str]]:
 
 
 def _change_fields(
-    changes: "TaskFields", task: Task, edit: Edit, worktree: str | None
+    changes: "TaskFields", task: Task, edit: TaskEdit, worktree: str | None
 ) -> list[str]:
     phrases = []
     if edit.title is not None and edit.title != task.title:
@@ -106,14 +116,14 @@ def _change_fields(
     return phrases
 
 
-def _change_tags(changes: "TaskFields", task: Task, edit: Edit) -> list[str]:
-    tags, phrases = _members(task, "tags", task.tags, edit.tags, edit.remove_tags)
+def _change_tags(changes: "TaskFields", task: Task, edit: TaskEdit) -> list[str]:
+    tags, phrases = _edit_list(task, "tags", task.tags, edit.tags, edit.remove_tags)
     if phrases:
         changes["tags"] = tags
     return phrases
 
 
-def _members(
+def _edit_list(
     task: Task, name: str, present: list[str], adding: list[str], removing: list[str]
 ) -> tuple[list[str], list[str]]:
     """Return a list field's new members, and the change in words if there is one."""
@@ -135,25 +145,26 @@ def _members(
 
 
 def _change_order(
-    changes: "TaskFields", db: store.Db, caller: Caller, task: Task, edit: Edit
+    changes: "TaskFields", db: store.Db, caller: Caller, task: Task, edit: TaskEdit
 ) -> list[str]:
     for earlier in edit.after:
         caller.task(db, earlier)
-        if cycle := _cycle(db, task.id, earlier):
+        cycle = _cycle(db, task.id, earlier)
+        if cycle:
             if len(cycle) > 2 * _CYCLE_ENDS_SHOWN:
                 cycle[_CYCLE_ENDS_SHOWN:-_CYCLE_ENDS_SHOWN] = ["…"]
             raise RatchetError(
                 f"That would make a cycle: {' → '.join(cycle)}, each after the next. "
                 "Leave it out, or first undo a link with `ratchet task edit ID --remove-after ID`."
             )
-    after, phrases = _members(task, "after", task.after, edit.after, edit.remove_after)
+    after, phrases = _edit_list(task, "after", task.after, edit.after, edit.remove_after)
     if phrases:
         changes["after"] = after
     return phrases
 
 
 def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
-    """The shortest way round from a task to itself, were it to come after `earlier`."""
+    """Return the shortest cycle that putting the task after `earlier` would make, if any."""
     later = {earlier: task_id}
     queue = [earlier]
     for current in queue:
@@ -169,13 +180,13 @@ def _cycle(db: store.Db, task_id: str, earlier: str) -> list[str]:
     return []
 
 
-def _change_checklist(changes: "TaskFields", db: store.Db, task: Task, edit: Edit) -> list[str]:
+def _change_checklist(changes: "TaskFields", db: store.Db, task: Task, edit: TaskEdit) -> list[str]:
     items, altered, added = edit.checklist.applied_to(task)
     if not (altered or added):
         return []
     if task.status == "done":
         raise RatchetError(
-            f"{task.id} is done, so its checklist stands. "
+            f"{task.id} is done, so its checklist cannot change. "
             f"Reopen it first: `ratchet task status {task.id} backlog`."
         )
     if altered and not edit.why and tasks.was_ever_claimed(db, task):

@@ -69,16 +69,18 @@ def outstanding(db: "Db", task: "Task") -> list[Feedback]:
             found.append(Feedback(event, REVIEW, event.data["text"]))
         elif event.kind == "task.review" and found:
             # Imported late, because the session hooks load this module and seldom get here.
-            from ratchet.board import reviews
+            from ratchet.board import approval
 
-            if reviews.why_void(event, history) is None:
+            if approval.why_void(event, history) is None:
                 found = []
     return found
 
 
 def json_field(found: list[Feedback]) -> dict[str, object]:
     """Return what a claim adds to a task's JSON, which is nothing if there is no feedback."""
-    return {"feedback": [each.as_json() for each in found]} if found else {}
+    if not found:
+        return {}
+    return {"feedback": [each.as_json() for each in found]}
 
 
 def of_task(task: "Task") -> list[Feedback]:

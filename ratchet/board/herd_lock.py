@@ -10,7 +10,7 @@ from ratchet.vcs.checkout import Checkout
 
 @contextmanager
 def alone(checkout: Checkout, *, wait: float) -> Iterator[None]:
-    """Raises `lock.Busy` if a herd is running on the repo."""
+    """Hold the lock. Raises `lock.Busy` if a herd is running on the repo."""
     with lock.held(_path(checkout), wait=wait, doing="running a herd on this repo"):
         yield
 

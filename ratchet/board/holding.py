@@ -53,6 +53,7 @@ def take(
     note: str | None = None,
     at: "StartingPoint | None" = None,
 ) -> None:
+    """Record that the caller now holds a task."""
     data: Claimed = {"previous": task.session}
     if at:
         data["content"] = at.content
@@ -70,7 +71,9 @@ def in_progress(db: "Db", session: str) -> "list[Task]":
 
 def give_back(db: "Db", caller: "Caller", task: "Task", state: str) -> None:
     """Return a dead session's task to ready, remembering who may take it back."""
-    why = f"session {task.session} {'ended' if state == 'ended' else f'is {state}'}"
+    why = f"session {task.session} is {state}"
+    if state == "ended":
+        why = f"session {task.session} ended"
     set_status(db, caller, task, "ready", why=why, returned_from=task.session)
 
 

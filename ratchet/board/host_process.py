@@ -4,8 +4,8 @@ import os
 
 
 def identify(pid: int) -> str:
-    """`pid start-time place`. The start time tells it from a later process with the same number."""
-    return f"{pid} {_start_time(pid) or '-'} {_place()}"
+    """Return `pid start-time namespace`. The time tells it from a later process with that pid."""
+    return f"{pid} {_start_time(pid) or '-'} {_pid_namespace()}"
 
 
 def pid_of(process: str) -> int:
@@ -14,12 +14,15 @@ def pid_of(process: str) -> int:
 
 def is_visible(process: str) -> bool:
     """Return whether this process can tell if that one still runs."""
-    # On Windows `os.kill` is no question: it signals or ends the process.
-    return os.name != "nt" and process.split(" ", 2)[2] == _place()
+    # On Windows `os.kill` cannot just probe a process: it signals or ends it.
+    return os.name != "nt" and process.split(" ", 2)[2] == _pid_namespace()
 
 
 def is_gone(process: str) -> bool:
-    """True only when it is certain. A wrong yes would take a task from an agent at work."""
+    """Return True only if the process has certainly ended.
+
+    A wrong yes would take a task from an agent at work.
+    """
     if not is_visible(process):
         return False
     pid, started, _ = process.split(" ", 2)
@@ -30,23 +33,27 @@ def is_gone(process: str) -> bool:
     except OSError:
         pass  # It exists, and is another user's.
     now_started = _start_time(int(pid))
-    return now_started == "exited" or (
-        now_started is not None and started not in ("-", now_started)
-    )
+    if now_started == "exited":
+        return True
+    if now_started is None or started == "-":
+        return False
+    return started != now_started  # The pid now belongs to another process.
 
 
 def _start_time(pid: int) -> str | None:
-    """Clock ticks from boot, or `exited` for a zombie. None where there is no /proc to say."""
+    """Return a process's start in ticks from boot, `exited` for a zombie, or None if unknown."""
     try:
         with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
             fields = file.read(4096).rpartition(b")")[2].split()
-        return "exited" if fields[0] == b"Z" else fields[19].decode()
+        if fields[0] == b"Z":
+            return "exited"
+        return fields[19].decode()
     except (OSError, IndexError):
         return None
 
 
-def _place() -> str:
-    """Where a process number has its meaning. A sandbox or a container counts its own."""
+def _pid_namespace() -> str:
+    """Return the machine and the pid namespace. A sandbox or a container has its own pids."""
     try:
         namespace = os.readlink("/proc/self/ns/pid")
     except OSError:

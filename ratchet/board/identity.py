@@ -52,24 +52,6 @@ class KnownRepo:
         home.write(FOLDER, self.id, data=lean.dumps(fields).encode())
 
 
-def recognise(repo: "Checkout") -> None:
-    """See to it that the board under the repo's path is its own. Usually two small reads do."""
-    known = load(id_of(repo))
-    if known is None or not known.is_at(repo):
-        from ratchet.board import relocation
-
-        relocation.settle(repo)
-
-
-def note_root_commit(repo: "Checkout") -> None:
-    """Record the commit by which a later clone is known for this repo. It starts git only once."""
-    known = load(id_of(repo))
-    if known and known.root_commit is None and known.is_at(repo) and repo.head():
-        from ratchet.board import relocation
-
-        relocation.save_root_commit(repo)
-
-
 def id_of(repo: "Checkout") -> str:
     """Return the repo's id; empty if it has none, or if the file holds something else."""
     found = checkout.first_line(os.path.join(repo.common_dir, ID_FILE))

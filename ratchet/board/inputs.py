@@ -14,7 +14,7 @@ _MAX_ID_DIGITS = 18  # Any number this long fits SQLite's integers.
 
 
 def task_id(typed: str) -> str:
-    """`T-0001`, from that, `t-1` or `1`."""
+    """Return an id in the form `T-0001`. It may also be typed as `t-1` or `1`."""
     digits = typed.strip().upper()
     if digits.startswith("T"):
         digits = digits[1:].removeprefix("-")
@@ -46,7 +46,7 @@ def tree_hash(typed: str) -> str:
 
 
 def text(typed: str, what: str, *, may_be_blank: bool = False) -> str:
-    """Text that can be stored and read back as it is. `what` names it for the error."""
+    """Return text unchanged, or refuse it if it cannot be stored. `what` names it in the error."""
     try:
         size = len(typed.encode())
     except UnicodeEncodeError:

@@ -1,4 +1,4 @@
-"""Writing a repo's evidence records. Evidence does, and so do delivery's gates."""
+"""Writing a repo's evidence records, for the evidence commands and for delivery's gates."""
 
 from ratchet import store
 from ratchet.store import records, tasks
@@ -20,7 +20,7 @@ _OUTSIDE_STATE = ("features", "tests", "operations")
 
 
 class Journal:
-    """All the writes of one Journal share one new revision."""
+    """Reads and writes a repo's evidence records. All its writes share one new revision."""
 
     def __init__(self, db: store.Db, caller: "Caller") -> None:
         self.db = db
@@ -38,7 +38,7 @@ class Journal:
     def add(
         self, collection: str, prefix: str, kind: "EvidenceKind", /, **fields: object
     ) -> "Record":
-        """A new record, under the next free id that begins with the prefix."""
+        """Create a record under the next free id that begins with the prefix."""
         number = self.count(collection) + 1
         while self.get(collection, f"{prefix}-{number}"):
             number += 1
@@ -49,16 +49,17 @@ class Journal:
     ) -> "Record":
         """Set fields of a record, as an event of this kind, and return the whole record."""
         _, rev, ledger_rev = self._opened_at
-        self.rev = self.rev if collection in _OUTSIDE_STATE else rev + 1
-        self.ledger_rev = ledger_rev + 1 if collection in _IN_QA_LEDGER else self.ledger_rev
-        held = [
-            t.id for t in tasks.held_by(self.db, self.caller.session) if t.repo == self.caller.repo
-        ]
+        if collection not in _OUTSIDE_STATE:
+            self.rev = rev + 1
+        if collection in _IN_QA_LEDGER:
+            self.ledger_rev = ledger_rev + 1
+        held = tasks.held_by(self.db, self.caller.session)
+        task_id = next((task.id for task in held if task.repo == self.caller.repo), None)
         data: RecordChanged = {
             "collection": collection,
             "id": record_id,
             "set": fields,
-            "task": held[0] if held else None,
+            "task": task_id,
             "gen": self.gen,
             "rev": self.rev,
             "ledgerRev": self.ledger_rev,

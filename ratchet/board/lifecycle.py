@@ -89,7 +89,7 @@ def _free_abandoned(db: "Db", caller: "Caller") -> "list[Task]":
 
 
 def prompt(db: "Db", caller: "Caller", seen: "SessionInfo", *, by_person: bool) -> "list[Task]":
-    """Returns the tasks that the session holds here."""
+    """Record a prompt, and return the tasks that the session holds in this repo."""
     session = registry.ensure(db, caller, seen)
     changed = registry.changed_facts(caller, seen, session)
     registry.record(db, caller, "session.prompt", by_person=by_person, **changed)
@@ -103,7 +103,9 @@ def newly_lost(db: "Db", caller: "Caller") -> "list[Task]":
     Call it before `prompt`, which records the new one.
     """
     listed = session_worktrees.read_lost(caller.session)
-    session = sessions.get(db, caller.session) if listed else None
+    if not listed:
+        return []
+    session = sessions.get(db, caller.session)
     if session is None:
         return []
     from ratchet.store import losses
@@ -112,8 +114,10 @@ def newly_lost(db: "Db", caller: "Caller") -> "list[Task]":
     still_held = {}
     for task_id in listed:
         task = tasks.get(db, task_id)
-        lost_at = losses.of_task(db, task).get(caller.session) if task else None
-        if task is None or lost_at is None:
+        if task is None:
+            continue
+        lost_at = losses.of_task(db, task).get(caller.session)
+        if lost_at is None:
             continue
         if lost_at > session.prompt_event:
             found.append(task)
@@ -133,18 +137,22 @@ def signal(db: "Db", caller: "Caller", seen: "SessionInfo", cause: str) -> "Sess
 
 
 def stop(db: "Db", caller: "Caller", seen: "SessionInfo") -> "list[Task]":
-    """Returns the tasks for which this stop may be refused: none, once one has been."""
+    """Record a stop, and return the tasks in progress with nothing recorded since the prompt.
+
+    A stop is refused only once for each prompt, so after a refusal this returns none.
+    """
     session = signal(db, caller, seen, "stop")
     if "headless" in (session.mode, seen.mode) or session.refusal_event > session.prompt_event:
         return []
     return [
         task
         for task in _held_here(db, caller)
-        if task.status == "in_progress" and not _recorded(db, caller, task, session.prompt_event)
+        if task.status == "in_progress"
+        and not _has_record_since(db, caller, task, session.prompt_event)
     ]
 
 
-def _recorded(db: "Db", caller: "Caller", task: "Task", since: int) -> bool:
+def _has_record_since(db: "Db", caller: "Caller", task: "Task", since: int) -> bool:
     return any(
         event.kind in _RECORDS and event.session == caller.session and "automatic" not in event.data
         for event in events.about(db, task.repo, task.id, after=since)
@@ -169,10 +177,12 @@ def start_subagent(db: "Db", caller: "Caller", seen: "SessionInfo", role: str) -
 def stop_subagent(
     db: "Db", caller: "Caller", seen: "SessionInfo", role: str, transcript: str | None
 ) -> None:
-    """It belongs to the task that it started on, whatever its session has claimed since."""
+    """Record a subagent's end on the task that it started on, whatever was claimed since."""
     registry.ensure(db, caller, seen)
     task_id = sessions.subagent_task(db, caller.session, caller.agent or "")
-    task = tasks.get(db, task_id) if task_id else None
+    task = None
+    if task_id:
+        task = tasks.get(db, task_id)
     if task:
         caller.record(db, "subagent.stopped", task, task=task.id, role=role, transcript=transcript)
     else:

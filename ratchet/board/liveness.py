@@ -17,23 +17,24 @@ DEAD = ("orphaned", "ended")
 
 
 def state(session: "Session", config: "Config") -> str:
-    """`live`, `idle`, `orphaned` or `ended`."""
+    """Return `live`, `idle`, `orphaned` or `ended`."""
     if session.ended_at:
         return "ended"
     if session.process and host_process.is_gone(session.process):
         return "orphaned"
-    return _by_silence(last_signal(session), config)
+    return _state_after_signal(last_signal(session), config)
 
 
 def holder_state(db: "Db", holder: str, config: "Config") -> str:
-    """The state of a task's holder. One that no hook has registered is judged by its writes."""
+    """Return the state of a task's holder. One that no hook registered is judged by its writes."""
     if holder == TERMINAL:
         return "live"
-    if session := sessions.get(db, holder):
+    session = sessions.get(db, holder)
+    if session:
         return state(session, config)
     if _is_ended_worker(db, holder):
         return "ended"
-    return _by_silence(sessions.last_task_write(db, holder), config)
+    return _state_after_signal(sessions.last_task_write(db, holder), config)
 
 
 def _is_ended_worker(db: "Db", holder: str) -> bool:
@@ -49,7 +50,10 @@ def _is_ended_worker(db: "Db", holder: str) -> bool:
 
 
 def last_signal(session: "Session") -> str:
-    """The latest of its events and its transcripts' growth. No hook fires within a long turn."""
+    """Return when the session last wrote an event or added to a transcript.
+
+    Transcripts count because no hook fires within a long turn.
+    """
     if session.ended_at or not session.transcript:
         return session.signal_at
     now = clock.now()
@@ -66,7 +70,7 @@ def last_signal(session: "Session") -> str:
 
 
 def _subagent_writes(transcript: str) -> list[float]:
-    """While a session waits for a subagent, only that one's transcript grows."""
+    """Return when each subagent's transcript last grew. The session's own waits meanwhile."""
     try:
         with os.scandir(os.path.join(os.path.splitext(transcript)[0], "subagents")) as entries:
             return [entry.stat().st_mtime for entry in entries]
@@ -74,7 +78,7 @@ def _subagent_writes(transcript: str) -> list[float]:
         return []
 
 
-def _by_silence(signal: str, config: "Config") -> str:
+def _state_after_signal(signal: str, config: "Config") -> str:
     now = clock.now()
     limits = config.thresholds
     for name, minutes in (("live", limits.live_minutes), ("idle", limits.idle_minutes)):

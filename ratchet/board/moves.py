@@ -25,7 +25,7 @@ TRANSITIONS = {
 STATUSES = tuple(TRANSITIONS)
 
 
-class Moved:
+class MoveResult:
     """A task after a move, the dead session that it was taken from, and the tasks set free.
 
     `waiting` are the tasks that come after one that was cancelled. `notices` are for the user.
@@ -50,7 +50,7 @@ class Moved:
 
 def claim(
     caller: "Caller", task_id: str | None, *, worktree: str | None = None, base: str | None = None
-) -> Moved:
+) -> MoveResult:
     """Take a task, or with no id the top ready one, and leave it in progress.
 
     `worktree` is the path of its checkout; if empty, the task gets a worktree of its own.
@@ -62,7 +62,9 @@ def claim(
 
         chosen = bases.choose(caller, base)
         worktree = worktree or ""
-    start = _starting_point(caller) if worktree is None else None
+    start = None
+    if worktree is None:
+        start = _starting_point(caller)
     with store.writing() as db:
         task = _top_ready(db, caller) if task_id is None else caller.task_to_change(db, task_id)
         _require_unfinished(task)
@@ -73,7 +75,7 @@ def claim(
             worktrees.check_request(caller, task, worktree)
         taken_from = claims.start(db, caller, task, at=start)
         task = caller.task(db, task.id)
-    moved = Moved(task, taken_from, [])
+    moved = MoveResult(task, taken_from, [])
     if worktree is not None:  # Only the winner makes one, and with no transaction open.
         from ratchet.board.worktrees import claiming
 
@@ -86,15 +88,17 @@ def claim(
     return moved
 
 
-def claim_new(caller: "Caller", task: "Task", *, worktree: bool) -> Moved:
+def claim_new(caller: "Caller", task: "Task", *, worktree: bool) -> MoveResult:
     """Claim a task that was just created. A refusal says that it is on the board all the same."""
     try:
-        return claim(caller, task.id, worktree="" if worktree else None)
+        if worktree:
+            return claim(caller, task.id, worktree="")
+        return claim(caller, task.id)
     except RatchetError as error:
         raise RatchetError(f"{task.id} was created. {error}", detail=error.detail) from error
 
 
-def cancel(caller: "Caller", task_id: str, why: str | None) -> Moved:
+def cancel(caller: "Caller", task_id: str, why: str | None) -> MoveResult:
     """Drop an unfinished task. Its worktree stays, and the tasks after it go on waiting."""
     if why is None:
         raise UsageError('Say why the task is cancelled, with --why "…".')
@@ -104,7 +108,9 @@ def cancel(caller: "Caller", task_id: str, why: str | None) -> Moved:
         _require_unfinished(task)
         _require_right_to_cancel(db, caller, task)
         holding.set_status(db, caller, task, "cancelled", why=why)
-        return Moved(caller.task(db, task.id), None, [], waiting=tasks.unfinished_after(db, task))
+        return MoveResult(
+            caller.task(db, task.id), None, [], waiting=tasks.unfinished_after(db, task)
+        )
 
 
 def move(
@@ -115,9 +121,10 @@ def move(
     why: str | None = None,
     unreviewed: bool = False,
     try_proofs: bool = False,
-) -> Moved:
+) -> MoveResult:
     """Move a task. `try_proofs` lets strict review run its proofs on the base first."""
-    why = None if why is None else inputs.text(why, "reason")
+    if why is not None:
+        why = inputs.text(why, "reason")
     if unreviewed:
         caller.require_owner("--unreviewed")
     if to == "cancelled":
@@ -128,9 +135,13 @@ def move(
         with store.reading() as db:
             task = _movable(db, caller, task_id, to)
         task, unblocked = done.finish(caller, task, why=why, unreviewed=unreviewed)
-        return Moved(task, None, unblocked)
-    start = _starting_point(caller) if to == "in_progress" else None
-    open_flags = _open_flags(caller, task_id) if to == "review" else None
+        return MoveResult(task, None, unblocked)
+    start = None
+    if to == "in_progress":
+        start = _starting_point(caller)
+    open_flags = None
+    if to == "review":
+        open_flags = _open_flags(caller, task_id)
     pass_on_base = None
     notices = []
     if to == "review" and try_proofs and caller.config.review.strict:
@@ -154,7 +165,7 @@ def move(
             holding.set_status(
                 db, caller, task, to, why=why, pass_on_base=pass_on_base, flags=open_flags
             )
-        moved = Moved(caller.task(db, task.id), taken_from, [])
+        moved = MoveResult(caller.task(db, task.id), taken_from, [])
     moved.notices = notices
     return moved
 
@@ -206,7 +217,7 @@ def _require_unfinished(task: "Task") -> None:
 
 
 def _require_right_to_cancel(db: store.Db, caller: "Caller", task: "Task") -> None:
-    """Only a person at a terminal may cancel a task that someone else is still working on."""
+    """Refuse to cancel another living session's task, unless a person at a terminal asks."""
     if caller.is_borrowed and caller.pending:
         raise RatchetError("An agent cancels a task in its own name. Leave out --session.")
     if caller.session == TERMINAL and not caller.pending:

@@ -58,4 +58,6 @@ def resolve(db: "Db", typed: str) -> str:
         raise RatchetError(f"Several sessions are called {typed}. Give one of these ids: {ids}.")
     if still_open:
         return still_open[0]
-    return found[0].id if found else typed
+    if found:
+        return found[0].id
+    return typed

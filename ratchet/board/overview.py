@@ -25,12 +25,15 @@ class Card:
             self.holder_state = liveness.holder_state(db, task.session, caller.config)
             holder = sessions.get(db, task.session)
             self.holder_is_waiting = bool(holder and waiting.since(db, holder))
-        waits = task.after and task.status != "done"
-        self.waits_for = tasks.unfinished_before(db, task) if waits else []
+        self.waits_for: list[str] = []
+        if task.after and task.status != "done":
+            self.waits_for = tasks.unfinished_before(db, task)
 
     def as_json(self) -> dict[str, object]:
         extras = {"holder_state": self.holder_state, "waits_for": self.waits_for}
-        name = self.task.session and names.of(self.task.session)
+        name = None
+        if self.task.session:
+            name = names.of(self.task.session)
         return self.task.as_json() | extras | {"holder_name": name}
 
 
@@ -63,15 +66,15 @@ def columns(caller: Caller, limit: int | None) -> list[Column]:
 
 
 def summary(caller: Caller, limit: int) -> tuple[list[Column], Task | None]:
-    """Every column, with cards only for work that is held; and the task to take next."""
+    """Return every column, with cards only for held work, and the task to take next."""
     with store.reading() as db:
-        limits = {status: limit if status in HELD else 0 for status in STATUSES}
+        limits = dict.fromkeys(STATUSES, 0) | dict.fromkeys(HELD, limit)
         queue = tasks.matching(db, caller.repo, ready=True, limit=1)
         return _columns(db, caller, limits), next(iter(queue), None)
 
 
 def living_sessions(caller: Caller) -> dict[str, str]:
-    """The state of each session in the repo that is live or idle, the newest first."""
+    """Return the state of each live or idle session in the repo, the newest first."""
     with store.reading() as db:
         found = sessions.open_in(db, caller.repo)
     states = {session.id: liveness.state(session, caller.config) for session in found}

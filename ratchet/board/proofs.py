@@ -25,9 +25,9 @@ def parse_proofs(typed: "Sequence[str]", item_count: int) -> dict[int, str]:
     commands: dict[int, str] = {}
     for argument in typed:
         number, equals, command = (piece.strip() for piece in argument.partition("="))
-        n = int(number) if equals and number.isdecimal() and len(number) < 10 else None
-        if n is None:
+        if not (equals and number.isdecimal() and len(number) < 10):
             raise UsageError(f"--proof {argument[:40]!r} names no item. Write it as 1='make test'.")
+        n = int(number)
         if not 1 <= n <= item_count:
             raise UsageError(f"--proof {n}: there is no item {n}. Add one with -c ITEM.")
         if n in commands:
@@ -69,12 +69,14 @@ def state(item: "TaskItem", history: "list[Event]", content: str | None) -> str:
         if event.kind == "proof.run" and event.data["command"] == item.proof:
             if event.data["exit_code"] or event.data["timed_out"]:
                 return FAILED
-            return PASSED if event.data["content"] == content else STALE
+            if event.data["content"] == content:
+                return PASSED
+            return STALE
     return NOT_RUN
 
 
 def states(task: "Task") -> dict[int, str]:
-    """The state of each proof. A done task's are as they were when it closed."""
+    """Return the state of each proof, by item number. A done task's are as when it closed."""
     items = [item for item in task.checklist if item.proof]
     if not items:
         return {}
@@ -114,18 +116,22 @@ def prove(caller: "Caller", task: "Task", items: "Sequence[TaskItem]") -> list[s
     for command, item in sorted(by_command.items(), key=lambda pair: pair[1].n):
         run = runner.run(command, content=seen, record=ProofLog(caller, task, item.n).add)
         if not run.passed:
-            cause = _not_installed(found) if run.exit_code == NOT_FOUND else ""
+            cause = ""
+            if run.exit_code == NOT_FOUND:
+                cause = _not_installed(found)
             raise RatchetError(
                 f"{task.id} item {item.n} is not proven: `{command[:200]}` {run.ending} in "
                 f"{found.root}.{cause} Fix that, then run `ratchet task check {task.id} {item.n}`.",
                 detail=run.tail,
             )
         seen = runner.tree_hash()
-    return content.changed_files(found, first, seen) if seen != first else []
+    if seen == first:
+        return []
+    return content.changed_files(found, first, seen)
 
 
 def _not_installed(found: "Checkout") -> str:
-    """Why a program that the main checkout has may be missing here."""
+    """Return a hint if the worktree lacks a dependency folder that the main checkout has."""
     for name in _INSTALLED_FOLDERS:
         if os.path.isdir(f"{found.main}/{name}") and not os.path.isdir(f"{found.root}/{name}"):
             return f" This worktree has no {name} of its own, so nothing is installed in it."

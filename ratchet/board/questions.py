@@ -54,7 +54,9 @@ def answer(caller: Caller, task_id: str, text: str) -> Task:
                 f"To tell its holder something, run `ratchet task note {task.id} TEXT`."
             )
         question = "\n".join(event.data["text"] for event in asked)
-        to = "ready" if claims.is_abandoned(db, caller, task) else "in_progress"
+        to = "in_progress"
+        if claims.is_abandoned(db, caller, task):
+            to = "ready"
         holding.set_status(db, caller, task, to, why="its question was answered")
         caller.record(db, "task.answered", task, text=text, question=question)
         return caller.task(db, task.id)

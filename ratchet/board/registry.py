@@ -46,7 +46,9 @@ class SessionInfo:
         self.folder = folder
         self.transcript = transcript
         self.transcript_bytes = _size(transcript)
-        self.process = host_process.identify(pid) if pid else None
+        self.process = None
+        if pid:
+            self.process = host_process.identify(pid)
         self.mode = mode
         self.launcher = launcher
 
@@ -57,12 +59,12 @@ def settle_identity(db: "Db", caller: "Caller", seen: SessionInfo) -> None:
     That id can be inherited without the mark that an export leaves.
     """
     own = seen.host_session
-    if own not in ("", caller.session) and is_anothers(db, caller.session, seen):
+    if own not in ("", caller.session) and is_outer_session(db, caller.session, seen):
         caller.session = inputs.session_id(own)
 
 
-def is_anothers(db: "Db", session_id: str, seen: SessionInfo) -> bool:
-    """Whether an id found in the environment is that of a session around this one."""
+def is_outer_session(db: "Db", session_id: str, seen: SessionInfo) -> bool:
+    """Return whether an id from the environment belongs to a session that started this one."""
     owner = sessions.get(db, session_id)
     if owner is None or owner.host_session == seen.host_session:
         return False
@@ -81,14 +83,16 @@ def start(db: "Db", caller: "Caller", seen: SessionInfo, source: str) -> "Sessio
 
 
 def ensure(db: "Db", caller: "Caller", seen: SessionInfo) -> "Session":
-    """The caller's session. A repo that opts in mid-session has missed its start."""
+    """Return the caller's session, and register it if its repo opted in after it started."""
     return sessions.get(db, caller.session) or start(db, caller, seen, "unseen")
 
 
 def changed_facts(caller: "Caller", seen: SessionInfo, session: "Session") -> "SessionFacts":
     """Return the facts that have changed since the session's last event."""
     facts = _facts(caller, seen)
-    watched = (*_MOVING_FACTS, "process") if seen.process else _MOVING_FACTS
+    watched = list(_MOVING_FACTS)
+    if seen.process:
+        watched.append("process")
     for name in list(facts):
         if name not in watched or facts.get(name) == getattr(session, name):
             del facts[name]  # type: ignore[misc]
@@ -104,6 +108,14 @@ def record(db: "Db", caller: "Caller", kind: str, /, **data: object) -> None:
 def _facts(caller: "Caller", seen: SessionInfo) -> "SessionFacts":
     checkout = caller.checkout
     branch = checkout.branch()
+    if branch:
+        branch = _storable(branch)
+    transcript = seen.transcript
+    if transcript:
+        transcript = _storable(transcript)
+    worktree = None
+    if checkout.is_linked:
+        worktree = _storable(checkout.root)
     return {
         "folder": _storable(seen.folder),
         "host": seen.host,
@@ -111,10 +123,10 @@ def _facts(caller: "Caller", seen: SessionInfo) -> "SessionFacts":
         "launcher": _storable(seen.launcher),
         "mode": _storable(seen.mode),
         "process": seen.process,
-        "transcript": seen.transcript and _storable(seen.transcript),
+        "transcript": transcript,
         "repo": _storable(caller.repo),
-        "worktree": _storable(checkout.root) if checkout.is_linked else None,
-        "branch": branch and _storable(branch),
+        "worktree": worktree,
+        "branch": branch,
         "transcript_bytes": seen.transcript_bytes,
     }
 
@@ -125,7 +137,9 @@ def _storable(text: str) -> str:
 
 
 def _size(path: str | None) -> int:
+    if not path:
+        return 0
     try:
-        return os.path.getsize(path) if path else 0
+        return os.path.getsize(path)
     except (OSError, ValueError):
         return 0

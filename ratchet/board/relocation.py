@@ -32,7 +32,7 @@ def settle(repo: "Checkout") -> None:
         return
     links.record_main(repo)
     try:
-        with _alone():
+        with _lock():
             _settle(repo)
     except OSError:
         # A state folder that cannot be written is for the store to report, and only if it is used.
@@ -45,7 +45,7 @@ def relink(old: str, repo: "Checkout") -> str | None:
 
     Returns the name under which the repo's own board was set aside, if the two could not be joined.
     """
-    with _alone():
+    with _lock():
         aside = None
         with store.reading() as db:
             clashes = _clashes(db, old, repo.main)
@@ -55,14 +55,14 @@ def relink(old: str, repo: "Checkout") -> str | None:
         _move(old, repo.main, {old: repo.main})
         for known in identity.all_known():
             if known.board == old:
-                _take_objects(known, repo.common_dir)
+                _move_objects(known, repo.common_dir)
                 os.unlink(home.path(identity.FOLDER, known.id))
     return aside
 
 
 def repeat_moves_since(last_at: str | None) -> None:
     """Bring a restored log, whose last event is at `last_at`, up to where the repos are now."""
-    with _alone():
+    with _lock():
         for move in home.read_records(identity.FOLDER, _MOVES):
             if move["at"] > (last_at or ""):
                 _append_move(move["from"], move["to"], move["folders"])
@@ -73,7 +73,7 @@ def save_root_commit(repo: "Checkout") -> None:
 
     root_commit = git.root_commit(repo.root)
     try:
-        with _alone():
+        with _lock():
             known = identity.load(identity.id_of(repo))
             if known:
                 known.root_commit = root_commit
@@ -82,7 +82,7 @@ def save_root_commit(repo: "Checkout") -> None:
         return  # It only serves a hint.
 
 
-def _alone() -> "AbstractContextManager[None]":
+def _lock() -> "AbstractContextManager[None]":
     path = os.path.join(home.make_folder(identity.FOLDER), ".lock")
     return lock.held(path, wait=_WAIT_SECONDS, doing="moving a board")
 
@@ -111,13 +111,14 @@ def _settle(repo: "Checkout") -> None:
     repo_id = repo_id or _give_id(repo)
     if not repo_id:
         return
+    root_commit = known.root_commit if known else None
     KnownRepo(
         id=repo_id,
         path=repo.main,
         board=repo.main,
         git_dir=repo.common_dir,
         worktree=_main_worktree(repo),
-        root_commit=known.root_commit if known else None,
+        root_commit=root_commit,
     ).save()
 
 
@@ -140,7 +141,7 @@ def _set_aside(known: KnownRepo) -> None:
     """Take a board out of a newcomer's way. It waits there for its own repo, or for a relink."""
     aside = f"{known.path}#{known.id[:8]}"
     _move(known.board, aside, {known.board: aside})
-    _take_objects(known, aside)
+    _move_objects(known, aside)
     known.board = aside
     known.save()
 
@@ -157,7 +158,7 @@ def _follow(known: KnownRepo, repo: "Checkout") -> None:
     if known.board != repo.main:
         _make_room(known.board, repo.main)
         _move(known.board, repo.main, folders)
-    _take_objects(known, repo.common_dir)
+    _move_objects(known, repo.common_dir)
 
 
 def _make_room(arriving: str, path: str) -> None:
@@ -223,12 +224,15 @@ def _append_move(old: str, new: str, folders: dict[str, str]) -> str | None:
     return event.at
 
 
-def _take_objects(known: KnownRepo, git_dir: str) -> None:
+def _move_objects(known: KnownRepo, git_dir: str) -> None:
     """Move the objects behind a repo's content hashes, which are filed by its git directory."""
     from ratchet.vcs import objects
 
     is_set_aside = known.board != known.path
-    objects.follow(known.board if is_set_aside else known.git_dir, git_dir)
+    if is_set_aside:
+        objects.follow(known.board, git_dir)
+    else:
+        objects.follow(known.git_dir, git_dir)
 
 
 def _main_worktree(repo: "Checkout") -> str:

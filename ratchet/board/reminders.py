@@ -15,13 +15,16 @@ UNCOMPILED = (
 
 
 def progress(task: "Task", before: str = " ") -> str:
-    """` (1/2)`, or nothing for a task with no checklist."""
+    """Return a count such as ` (1/2)`, or nothing for a task with no checklist."""
     counts = task.progress
-    return f"{before}({counts[0]}/{counts[1]})" if counts else ""
+    if not counts:
+        return ""
+    checked, total = counts
+    return f"{before}({checked}/{total})"
 
 
 def excerpt(text: str, width: int) -> str:
-    """`one_line`, without the cost of cleaning a megabyte to show its start."""
+    """Return what `one_line` does, without cleaning a megabyte just to show its start."""
     return one_line(text.strip()[: 2 * width], width)
 
 

@@ -15,7 +15,7 @@ from ratchet.vcs.checkout import Checkout
 
 
 class ListedRepo(NamedTuple):
-    """`board` is what `relink` takes. `id` is None until the repo is used on this machine."""
+    """A row of `repo list`. `relink` takes `board`. `id` is None until the repo is used here."""
 
     path: str
     board: str

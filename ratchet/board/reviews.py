@@ -1,10 +1,10 @@
-"""Verdicts on a task, and whether one counts: it must be someone else's, and of this content."""
+"""Recording a verdict on a task, and requiring an approval of the task's present content."""
 
 from collections.abc import Sequence
 
 from ratchet import store
 from ratchet.board import approval, feedback_mail, inputs, proofs, worktrees
-from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board.caller import Caller
 from ratchet.board.worktrees import bases
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import some
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 _REVIEWER = "ratchet:reviewer"
 _NEEDS_PERSON = f"work tagged {approval.HIGH_RISK} needs the approval of a person"
-_SESSION_WORK = ("task.claimed", "checklist.done")
-_WORK = (*_SESSION_WORK, "task.edited", "handoff")
 
 
 class ContentChanged(RatchetError):
@@ -72,12 +70,17 @@ def review(
     found = worktrees.checkout_of(task)
     tree = proofs.current_content(task, history)
     if expected_tree is not None and inputs.tree_hash(expected_tree) != tree:
-        files = content.changed_files(found or caller.checkout, expected_tree, tree) if tree else []
+        files = []
+        if tree:
+            files = content.changed_files(found or caller.checkout, expected_tree, tree)
         raise ContentChanged(task.id, files, tree)
+    by = "owner"
+    if not as_owner:
+        by = _reviewer_kind(caller, is_registered, [task_id, verdict])
     facts: Reviewed = {
         "verdict": verdict,
         "text": text,
-        "by": "owner" if as_owner else _standing(caller, is_registered, [task_id, verdict]),
+        "by": by,
         "content": tree,
         "base": None,
         "branch": None,
@@ -100,8 +103,8 @@ def review(
             task = caller.task(db, task.id)  # It may have gone back to the queue.
     recorded = history[-1]
     assert recorded.kind == "task.review"
-    why = why_void(recorded, history)
-    if why is None and verdict == "approve" and not _is_enough(recorded, history):
+    why = approval.why_void(recorded, history)
+    if why is None and verdict == "approve" and not approval.meets_risk(recorded, history):
         why = _NEEDS_PERSON
     return task, why
 
@@ -111,7 +114,7 @@ def latest(task: Task, history: list[Event], *, to_owner: bool = False) -> "Task
 
     `to_owner` says that the owner will read the refusal.
     """
-    ask = _ask(task, history, to_owner)
+    ask = _how_to_get_approval(task, history, to_owner)
     void = None
     lacks_person = False
     for event in reversed(history):
@@ -119,7 +122,7 @@ def latest(task: Task, history: list[Event], *, to_owner: bool = False) -> "Task
             break  # It was reopened, so what was approved then was not enough.
         if event.kind != "task.review":
             continue
-        why = why_void(event, history)
+        why = approval.why_void(event, history)
         if why:
             void = void or why
         elif event.data["verdict"] != "approve":
@@ -129,7 +132,7 @@ def latest(task: Task, history: list[Event], *, to_owner: bool = False) -> "Task
                 f'{task.id}\'s latest review asks for changes: "{event.data["text"][:200]}". '
                 f"Make them. {ask}"
             )
-        elif _is_enough(event, history):
+        elif approval.meets_risk(event, history):
             return event
         else:
             lacks_person = True
@@ -140,39 +143,20 @@ def latest(task: Task, history: list[Event], *, to_owner: bool = False) -> "Task
     raise RatchetError(f"{task.id} has not been approved. {ask}")
 
 
-def approvals(history: list[Event]) -> "list[TaskReview]":
-    """Return the approvals that count, since the task was reopened or changes were asked for."""
-    found: list[TaskReview] = []
-    for event in history:
-        if event.kind == "task.status" and event.data["from"] == "done":
-            found.clear()
-        if event.kind != "task.review" or why_void(event, history):
-            continue
-        if event.data["verdict"] != "approve":
-            found.clear()
-        elif _is_enough(event, history):
-            found.append(event)
-    return found
-
-
-def _is_enough(event: "TaskReview", history: list[Event]) -> bool:
-    """Return whether an approval meets the task's risk. A person is whoever passes --as-owner."""
-    tags = approval.tags_since_claim(history)
-    return approval.is_enough(tags, by_person=event.data["by"] == "owner")
-
-
 def require_approval(caller: Caller, task: Task, history: list[Event], now: str | None) -> None:
     """Refuse a task unless an approval stands, of this checklist and of the content `now`."""
     approved = latest(task, history, to_owner=caller.is_at_terminal)
-    ask = _ask(task, history, caller.is_at_terminal)
+    ask = _how_to_get_approval(task, history, caller.is_at_terminal)
     if approved.data["checklist"] != _checklist(task):
         raise RatchetError(f"{task.id}'s checklist changed after its approval. {ask}")
     then, old_base = approved.data["content"], approved.data["base"]
     found, head = worktrees.checkout_of(task), "HEAD"
     # With the worktree gone, commits made there since the approval still show on its branch.
-    tip = None if found else _later_tip(task, approved)
-    if tip:
-        head, now = tip, git.resolve(task.repo, f"{tip}^{{tree}}")
+    if found is None:
+        tip = _later_tip(task, approved)
+        if tip:
+            head = tip
+            now = git.resolve(task.repo, f"{tip}^{{tree}}")
     if then == now:
         return
     files = []
@@ -191,12 +175,17 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
 
 
 def _later_tip(task: Task, approved: "TaskReview") -> str | None:
+    """Return the tip of the approved branch, if it has moved since the approval."""
     branch = approved.data["branch"]
-    tip = git.resolve(task.repo, f"refs/heads/{branch}") if branch else None
-    return None if tip == approved.data["head"] else tip
+    if not branch:
+        return None
+    tip = git.resolve(task.repo, f"refs/heads/{branch}")
+    if tip == approved.data["head"]:
+        return None
+    return tip
 
 
-def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
+def _reviewer_kind(caller: Caller, is_registered: bool, typed: list[str]) -> str:
     """Return who the reviewer is, as far as that can be told only now."""
     if caller.is_borrowed:
         return "borrowed"
@@ -207,37 +196,16 @@ def _standing(caller: Caller, is_registered: bool, typed: list[str]) -> str:
         return "session"
     words = ["task", "review", *typed]
     made_it = transcripts.subagent_made_call(call.transcript, call.agent, call.tool_use_id, words)
-    return "reviewer" if made_it else "unconfirmed"
-
-
-def why_void(event: "TaskReview", history: list[Event]) -> str | None:
-    """Return why a verdict does not count; None if it does."""
-    by = event.data["by"]
-    # One worker of a herd is a stranger to another's task, so the rules below would let it pass.
-    if event.data["verdict"] == "approve" and approval.is_herd_worker(event.session):
-        return "a herd's worker gave it"
-    if by == "borrowed":
-        return "it names another session with --session"
-    if by == "unknown":
-        hint = "; the owner passes --as-owner" if event.session == TERMINAL else ""
-        return f"{event.session} is not a registered session{hint}"
-    if by == "owner" or event.data["verdict"] != "approve":
-        return None
-    own = [other for other in history if other.session == event.session]
-    if event.agent and any(other.kind in _WORK and other.agent == event.agent for other in own):
-        return "that subagent did some of the task's work"
-    if by == "reviewer" or not any(other.kind in _SESSION_WORK for other in own):
-        return None
-    if by == "unconfirmed":
-        return "the reviewer's own transcript does not hold the call"
-    return "its session held the task or checked its items, and no reviewer subagent gave it"
+    if made_it:
+        return "reviewer"
+    return "unconfirmed"
 
 
 def _checklist(task: Task) -> list[list[str | None]]:
     return [[item.text, item.proof] for item in task.checklist]
 
 
-def _ask(task: Task, history: list[Event], to_owner: bool) -> str:
+def _how_to_get_approval(task: Task, history: list[Event], to_owner: bool) -> str:
     """Return the sentence that says how to get an approval that counts."""
     if not approval.is_enough(approval.tags_since_claim(history), by_person=False):
         return f'Have the owner run `ratchet task review {task.id} approve "…" --as-owner`.'

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ratchet.store.sessions import Session
 
 
-class Entry:
+class SessionEntry:
     __slots__ = ("last_signal", "session", "state", "tasks", "waiting_since")
 
     def __init__(self, db: store.Db, session: "Session", settings: config.Config) -> None:
@@ -23,6 +23,9 @@ class Entry:
 
     def as_json(self) -> dict[str, object]:
         session = self.session
+        pid = None
+        if session.process:
+            pid = host_process.pid_of(session.process)
         return {
             **describe(session.id, self.state, self.waiting_since),
             "repo": session.repo,
@@ -31,7 +34,7 @@ class Entry:
             "branch": session.branch,
             "tasks": self.tasks,
             "host": session.host,
-            "pid": host_process.pid_of(session.process) if session.process else None,
+            "pid": pid,
             "mode": session.mode,
             "launcher": session.launcher,
             "transcript": session.transcript,
@@ -51,29 +54,33 @@ def describe(session_id: str, state: str, waiting_since: str | None) -> dict[str
     return data
 
 
-def listing(*, only_live: bool) -> list[Entry]:
-    """The sessions of every repo, the latest signal first. Each repo has its own thresholds."""
+def listing(*, only_live: bool) -> list[SessionEntry]:
+    """Return the sessions of every repo, the latest signal first."""
     with store.reading() as db:
         found = [each for each in sessions.everyone(db) if not (only_live and each.ended_at)]
         settings = {repo: config.load(repo) for repo in {session.repo for session in found}}
-        entries = [Entry(db, session, settings[session.repo]) for session in found]
+        entries = [SessionEntry(db, session, settings[session.repo]) for session in found]
     entries.sort(key=lambda entry: entry.last_signal, reverse=True)
     return [entry for entry in entries if entry.state == "live" or not only_live]
 
 
-def named(session_id: str) -> Entry:
+def named(session_id: str) -> SessionEntry:
     with store.reading() as db:
         session = sessions.get(db, names.resolve(db, inputs.session_id(session_id)))
         if session:
-            return Entry(db, session, config.load(session.repo))
+            return SessionEntry(db, session, config.load(session.repo))
     raise RatchetError(f"There is no session {session_id}. See `ratchet session list`.")
 
 
-def covering(caller: "Caller") -> Entry:
-    """The open session in the caller's checkout. Of several: its own, else the liveliest."""
+def in_checkout(caller: "Caller") -> SessionEntry:
+    """Return the open session in the caller's checkout.
+
+    Of several, the caller's own comes first, then a living one, then the one with the latest
+    signal.
+    """
     with store.reading() as db:
         entries = [
-            Entry(db, session, caller.config)
+            SessionEntry(db, session, caller.config)
             for session in sessions.open_in(db, caller.repo)
             if session.id == caller.session
             or (session.worktree or session.repo) == caller.checkout.root

@@ -45,6 +45,7 @@ class GateLog:
     run_id: str | None = None
 
     def add(self, ran: Proof) -> None:
+        status = "pass" if ran.passed else "fail"
         with store.writing() as db:
             record = Journal(db, self.caller).add_run(
                 ran,
@@ -54,7 +55,7 @@ class GateLog:
                 rev=None,
                 gate=self.gate,
                 hash=ran.content,
-                status="pass" if ran.passed else "fail",
+                status=status,
             )
         self.run_id = str(record["id"])
 

@@ -104,9 +104,10 @@ class Runner:
         if content is None:
             content = self.tree_hash()
         # An empty hash says nothing about the files.
-        earlier = log.latest(command, content) if content else None
-        if earlier and earlier.passed:
-            return earlier
+        if content:
+            earlier = log.latest(command, content)
+            if earlier and earlier.passed:
+                return earlier
         return self.run(command, content=content, record=log.add)
 
     def tree_hash(self) -> str:

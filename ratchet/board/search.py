@@ -26,14 +26,14 @@ class Hit:
 
 
 def find(caller: Caller, query: str, *, limit: int | None) -> tuple[list[Hit], int]:
-    """The best hits, archived tasks included, and how many there are in all."""
+    """Return the best hits, archived tasks included, and how many there are in all."""
     words = words_of(query)
     with store.reading() as db:
         ranked = search.ranked(db, caller.repo, words)
         hits = []
         for number, passage in ranked[:limit]:
             kind, text = search.passage(db, passage)
-            hits.append(Hit(caller.task(db, tasks.label(number)), kind, _around(text, words)))
+            hits.append(Hit(caller.task(db, tasks.label(number)), kind, _excerpt(text, words)))
     unmerged.mark(caller, [hit.task for hit in hits])
     return hits, len(ranked)
 
@@ -45,9 +45,16 @@ def words_of(query: str) -> list[str]:
     return list(dict.fromkeys(storable.split()))
 
 
-def _around(text: str, words: list[str]) -> str:
+def _excerpt(text: str, words: list[str]) -> str:
+    """Return the part of a text around the first of the words."""
     lowered = text.lower()
-    first = min((at for word in words if (at := lowered.find(word.lower())) >= 0), default=0)
+    positions = [lowered.find(word.lower()) for word in words]
+    first = min((at for at in positions if at >= 0), default=0)
     start = max(0, first - _LEAD)
     end = start + _EXCERPT
-    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+    excerpt = " ".join(text[start:end].split())
+    if start > 0:
+        excerpt = "…" + excerpt
+    if end < len(text):
+        excerpt += "…"
+    return excerpt

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 PRIORITIES = (1, 2, 3, 4)
 DEFAULT_PRIORITY = 3
+BAD_PRIORITY = "A task's priority is a number from 1, the highest, to 4. Give one of those."
+_STORED_STATUS = {"unmerged": "done"}
 
 
 class Draft:
-    """A task that is fit to be created."""
+    """The checked fields of a task that is about to be created."""
 
     __slots__ = (
         "after", "body", "budget", "checklist", "parent", "priority", "status", "tags", "title",
@@ -41,7 +43,7 @@ class Draft:
         budget: str | None = None,
     ) -> None:
         if priority not in PRIORITIES:
-            raise UsageError("That is no priority. Give 1, the highest, to 4.")
+            raise UsageError(BAD_PRIORITY)
         self.title = inputs.text(title, "title").strip()
         self.body = inputs.text(body, "body", may_be_blank=True)
         self.checklist: list[ChecklistItem] = [
@@ -53,10 +55,14 @@ class Draft:
         ]
         self.priority = priority
         self.tags = inputs.tags(tags)
-        self.parent = None if parent is None else inputs.task_id(parent)
+        self.parent = None
+        if parent is not None:
+            self.parent = inputs.task_id(parent)
         self.after = sorted({inputs.task_id(earlier) for earlier in after})
         self.status = "ready" if ready else "backlog"
-        self.budget = 0 if budget is None else budgets.amount(budget)
+        self.budget = 0.0
+        if budget is not None:
+            self.budget = budgets.parse_amount(budget)
 
 
 def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
@@ -69,10 +75,13 @@ def create(caller: "Caller", drafts: "Sequence[Draft]") -> "list[Task]":
 
 
 def _create(db: store.Db, caller: "Caller", draft: Draft) -> "Task":
-    if draft.parent and (grandparent := caller.task(db, draft.parent).parent):
-        raise RatchetError(
-            f"{draft.parent} is a subtask, and tasks nest one level. Use `--parent {grandparent}`."
-        )
+    if draft.parent:
+        grandparent = caller.task(db, draft.parent).parent
+        if grandparent:
+            raise RatchetError(
+                f"{draft.parent} is a subtask, and tasks nest one level. "
+                f"Use `--parent {grandparent}`."
+            )
     for earlier in draft.after:
         caller.task(db, earlier)
     task_id = tasks.next_id(db)
@@ -103,19 +112,21 @@ def listing(
     limit: int | None = None,
 ) -> "list[Task]":
     """Return the tasks that match. Among `statuses`, `unmerged` stands for those done tasks."""
-    stored = ["done" if status == "unmerged" else status for status in statuses]
+    stored = [_STORED_STATUS.get(status, status) for status in statuses]
     hides_landed = "unmerged" in statuses and "done" not in statuses
+    session = caller.session if mine else None
+    query_limit = None if hides_landed else limit
     with store.reading() as db:
         found = tasks.matching(
             db,
             caller.repo,
-            session=caller.session if mine else None,
+            session=session,
             statuses=stored,
             tags=inputs.tags(tags),
             ready=ready,
             archived=archived,
             hide_cancelled=not (statuses or archived),
-            limit=None if hides_landed else limit,
+            limit=query_limit,
         )
     unmerged.mark(caller, found)
     if hides_landed:

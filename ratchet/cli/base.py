@@ -157,10 +157,10 @@ def current_repo() -> checkout.Checkout:
 
 def recognised(repo: checkout.Checkout) -> checkout.Checkout:
     """Return the checkout, once its repo's records are filed under its present path."""
-    from ratchet.board import identity
+    from ratchet.board import caller
 
-    identity.recognise(repo)
-    identity.note_root_commit(repo)
+    caller.recognise_repo(repo)
+    caller.note_root_commit(repo)
     return repo
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ratchet.board.landing import merging
-from ratchet.board.landing.checking import Checker
+from ratchet.board.landing.checking import MergeChecker
 from ratchet.board.landing.results import quiet
 from ratchet.board.runner import Origin, Runner
 from ratchet.delivery.backend import Backend, ChecksUnreadable, fresh_main
@@ -98,8 +98,8 @@ def _require_green_here(backend: Backend, tip: str) -> None:
     """Refuse a main that fails the repo's own checks, or that has left `tip`."""
     caller = backend.caller
     main = caller.config.repo.default_branch
-    with merging.turn(caller):
-        result = Checker(caller, None, main, tip, quiet).check_merge(tip)
+    with merging.landing_lock(caller):
+        result = MergeChecker(caller, None, main, tip, quiet).check_merge(tip)
     if result:
         failure = result.failure
         raise RatchetError(

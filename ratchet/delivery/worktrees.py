@@ -188,4 +188,4 @@ def _remove(caller: Caller, item: Item, tip: str, warnings: list[str]) -> bool:
 
 
 def _place(caller: Caller, item: Item) -> str:
-    return worktrees.place(caller, f"issue-{item.number}")
+    return worktrees.path_for(caller, f"issue-{item.number}")

@@ -24,7 +24,7 @@ def keep_plan(
 
     `begin` is what every session hook does first in its transaction.
     """
-    text = approved_plans.fit_to_keep(_approved_text(payload))
+    text = approved_plans.redact_and_trim(_approved_text(payload))
     if not text:
         return None
     try:

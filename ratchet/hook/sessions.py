@@ -3,8 +3,8 @@
 import os
 
 from ratchet import clock, home, store
-from ratchet.board import deferred, identity, inputs, lifecycle, registry, reminders
-from ratchet.board.caller import TERMINAL, Caller
+from ratchet.board import deferred, inputs, lifecycle, registry, reminders
+from ratchet.board.caller import TERMINAL, Caller, note_root_commit
 from ratchet.hook import accounting
 from ratchet.hosts import environment
 from ratchet.hosts.host import Reply
@@ -181,7 +181,7 @@ def _may_have_lost_board(db: store.Db, repo: str) -> bool:
 def _lost_board_line(checkout: "Checkout") -> str:
     from ratchet.board.repos import lost_board_hint
 
-    identity.note_root_commit(checkout)
+    note_root_commit(checkout)
     hint = lost_board_hint(checkout, likely_only=True)
     return f"\n{hint}" if hint else ""
 

@@ -251,3 +251,8 @@ def first_line(path: str) -> str:
             return os.fsdecode(file.read(4096)).partition("\n")[0].rstrip("\r")
     except OSError:
         return ""
+
+
+def base_refs(base: str) -> tuple[str, str]:
+    """Return the refs that count as a base: the branch here, and as last fetched."""
+    return f"refs/heads/{base}", f"refs/remotes/origin/{base}"

@@ -24,7 +24,7 @@ class HeldTask(NamedTuple):
 
 class SessionActivity(NamedTuple):
     name: str
-    entry: roster.Entry
+    entry: roster.SessionEntry
     held: list[HeldTask]
     is_at_prompt: bool
 
@@ -49,7 +49,7 @@ def read(caller: Caller) -> ActivityView:
     past: list[SessionActivity] = []
     with store.reading() as db:
         for session in sessions.latest_in(db, caller.repo, ended=_PAST_SHOWN):
-            entry = roster.Entry(db, session, caller.config)
+            entry = roster.SessionEntry(db, session, caller.config)
             held = [_held(db, task) for task in tasks.held_by(db, session.id)]
             is_at_prompt = waiting.since(db, session) is not None
             found = SessionActivity(names.of(session.id), entry, held, is_at_prompt)

@@ -117,7 +117,7 @@ def _last_review(caller: Caller, history: list[Event]) -> "TaskReview | None":
     return given[-1] if given else None
 
 
-def _change(caller: Caller, task: Task, history: list[Event]) -> changes.Change | None:
+def _change(caller: Caller, task: Task, history: list[Event]) -> changes.TaskChange | None:
     """Return the change as it is now or, once the task has left its checkout, as it last was."""
     if task.shown_status != "done":
         change = changes.of_task(caller, task, history)
@@ -131,12 +131,12 @@ def _change(caller: Caller, task: Task, history: list[Event]) -> changes.Change 
             base = event.data["base"] or base
     tree = proofs.last_content(history)
     if base and tree:
-        return changes.Change(caller.checkout, base, tree)
+        return changes.TaskChange(caller.checkout, base, tree)
     return changes.of_task(caller, task, history)
 
 
 def _without_merged_work(
-    entries: list[patches.ChangedFile], change: changes.Change, review: "TaskReview"
+    entries: list[patches.ChangedFile], change: changes.TaskChange, review: "TaskReview"
 ) -> list[patches.ChangedFile]:
     """Leave out the files that differ only because the base branch was merged in since."""
     old_base, reviewed = review.data["base"], review.data["content"]

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ratchet.board import proofs, questions, reviews
+from ratchet.board import approval, proofs, questions, reviews
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.store.events import Event
@@ -25,7 +25,7 @@ def review_state(caller: Caller, task: Task, history: list[Event]) -> ReviewStat
     verdicts = [
         event
         for event in history
-        if event.kind == "task.review" and not reviews.why_void(event, history)
+        if event.kind == "task.review" and not approval.why_void(event, history)
     ]
     if not verdicts:
         return unreviewed

@@ -65,7 +65,7 @@ def test_a_refused_command_leaves_the_plan_waiting_and_a_kept_plan_is_used_up(re
 @pytest.mark.parametrize("padding", [0, approved_plans.MAX_CHARACTERS - 15])
 def test_secrets_are_hidden_even_where_a_huge_plan_is_cut(padding, monkeypatch):
     monkeypatch.setenv("DEPLOY_TOKEN", "hunter2-hunter2-hunter2")
-    kept = approved_plans.fit_to_keep(
+    kept = approved_plans.redact_and_trim(
         "." * padding + "Use hunter2-hunter2-hunter2\0\ud800" + " x" * 9
     )
     assert "Use ***?" in kept

@@ -4,7 +4,7 @@ import pytest
 
 from ratchet.board.checks.table import HEADER
 from ratchet.board.flags import judge
-from ratchet.board.flags.model import Edit
+from ratchet.board.flags.model import FileEdit
 
 PY = """\
 CASES = [1, 2]
@@ -43,7 +43,7 @@ def raised(after):
     def reader(files):
         return lambda path: None if files.get(path) is None else files[path].encode()
 
-    edits = [Edit(path, reader(FILES)(path), reader(after)(path)) for path in after]
+    edits = [FileEdit(path, reader(FILES)(path), reader(after)(path)) for path in after]
     return [flag.id for flag in judge.flags(edits, checks=(), proofs=(), read_base=reader(FILES))]
 
 

@@ -31,7 +31,7 @@ def test_filters_narrow_the_board_and_a_long_column_is_paged(ui):
     assert "No task matches" in ui.get("/board", q='lexer" OR \0', tag="parser").text
     assert "is not a page" in ui.get("/board", status="ready", page="-1").text
     assert "There is no column" in ui.get("/board", status="soon").text
-    assert "no priority" in ui.get("/board", priority="high").text
+    assert "priority is a number from 1" in ui.get("/board", priority="high").text
 
 
 def test_the_page_cannot_change_a_proof(ui):

@@ -76,7 +76,9 @@ def detect(tree: ProjectFiles) -> list[Check]:
     checks = []
     for kind, commands in by_kind.items():
         for number, command in enumerate(commands, 1):
-            name = f"{kind}-{number}" if len(commands) > 1 else kind
+            name = kind
+            if len(commands) > 1:
+                name = f"{kind}-{number}"
             checks.append(Check(name, kind, command))
     return checks
 
@@ -92,7 +94,9 @@ def tests_as_command(checks: Iterable[Check]) -> str:
 def _grouped(command: str) -> str:
     """Put a command in a subshell if its `;`, `||`, `cd` or comment could affect the next."""
     if re.search(r"[;#]|\|\||^(?:cd|exit|exec)\b|&& *cd\b", command):
-        return f"({command}\n)" if "#" in command else f"( {command} )"
+        if "#" in command:
+            return f"({command}\n)"  # On the same line, the bracket would be part of the comment.
+        return f"( {command} )"
     return command
 
 

@@ -31,9 +31,9 @@ class SizeLimits(NamedTuple):
 
 
 def read(lines: list[MarkdownLine]) -> SizeLimits:
-    """What the section says, and the default for whatever it does not."""
+    """Return the limits that the section sets, with the default for any that it does not."""
     found: dict[str, Any] = {}
-    for line, is_inside in _placed(lines):
+    for line, is_inside in _lines_with_position(lines):
         setting = _SETTING.fullmatch(re.sub(r"\\([_\[\]])", r"\1", line.words))
         if not setting:
             if is_inside and line.starts_item and plain(line.words).startswith(SizeLimits._fields):
@@ -58,8 +58,8 @@ def read(lines: list[MarkdownLine]) -> SizeLimits:
     return SizeLimits(**found)
 
 
-def _placed(lines: list[MarkdownLine]) -> Iterator[tuple[MarkdownLine, bool]]:
-    """Each line but the headings, and whether it is in the section."""
+def _lines_with_position(lines: list[MarkdownLine]) -> Iterator[tuple[MarkdownLine, bool]]:
+    """Yield each line that is not a heading, and whether it is inside the section."""
     depth = 0
     for line in lines:
         level, title = line.level, plain(line.words)
@@ -73,18 +73,23 @@ def _placed(lines: list[MarkdownLine]) -> Iterator[tuple[MarkdownLine, bool]]:
 
 def _number(line: MarkdownLine, key: str, value: str) -> int:
     found = _NUMBER.fullmatch(value)
-    if found and (number := int(found[1].replace(",", ""))):
-        return number
+    if found:
+        number = int(found[1].replace(",", ""))
+        if number:
+            return number
     raise error(line, f"{key} is {value[:40]!r}. Write a whole number, 1 or more, in plain digits.")
 
 
 def _patterns(line: MarkdownLine, value: str, below: list[MarkdownLine]) -> tuple[str, ...]:
-    if listed := _LIST.fullmatch(value):
+    listed = _LIST.fullmatch(value)
+    if listed:
         entries = listed[1].split(",")
     elif value.startswith(("[", "`[")):
         raise error(line, "the list is not closed. Keep it on one line, and end it with ].")
+    elif value:
+        entries = value.split(",")
     else:
-        entries = value.split(",") if value else list(_bullets(below))
+        entries = list(_bullets(below))
     patterns = tuple(filter(None, (entry.strip().strip(_QUOTES) for entry in entries)))
     for pattern in patterns:
         if set(pattern) & set('\\{};"`') or len(_INNER_STARS.findall(pattern)) > 4:
@@ -104,7 +109,7 @@ def _bullets(lines: list[MarkdownLine]) -> Iterator[str]:
 
 
 def _spellings(pattern: str) -> list[str]:
-    """The pattern as config globs, in which only a whole segment of `**` crosses folders."""
+    """Return the pattern as config globs, in which only a whole segment of `**` crosses folders."""
     if "/" in pattern:
         pattern = "/" + pattern.removeprefix("./").lstrip("/")
     stars = _INNER_STARS.search(pattern)

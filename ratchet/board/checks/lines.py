@@ -1,4 +1,4 @@
-"""The lines of `GATES.md` that a reader of the rendered page would take as meant."""
+"""The lines of `GATES.md` that count: those outside code fences and HTML comments."""
 
 from ratchet.errors import RatchetError
 from ratchet.files import markdown

@@ -101,8 +101,11 @@ def _cells(line: MarkdownLine) -> list[str]:
             cells.append("")
         else:
             cells[-1] += piece[0]
-    inner = cells[line.text.startswith("|") : -1 if len(cells) > 1 and not cells[-1] else None]
-    return [cell.strip().replace("\\|", "|") for cell in inner]
+    if len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    if line.text.startswith("|"):
+        cells.pop(0)
+    return [cell.strip().replace("\\|", "|") for cell in cells]
 
 
 def _gate(row: MarkdownLine) -> Gate:
@@ -130,4 +133,6 @@ def _gate(row: MarkdownLine) -> Gate:
 
 def _unquoted(cell: str) -> str:
     span = re.match(_CODE, cell)
-    return span["code"].strip() if span and span.end() == len(cell) else cell
+    if span and span.end() == len(cell):
+        return span["code"].strip()
+    return cell

@@ -34,9 +34,9 @@ def of_task(
         of_files = _last_recorded(history)
     flags = [
         *of_files,
-        *model.raised(model.CRITERIA_CHANGED, criteria.findings(task, history)),
-        *model.raised(model.PROOF_OUTSIDE, outside.findings(task)),
-        *model.raised(model.PROOF_PASSES_ON_BASE, _passing_on_base(task, history)),
+        *model.flag_for(model.CRITERIA_CHANGED, criteria.findings(task, history)),
+        *model.flag_for(model.PROOF_OUTSIDE, outside.findings(task)),
+        *model.flag_for(model.PROOF_PASSES_ON_BASE, _passing_on_base(task, history)),
     ]
     if not flags:
         return []
@@ -70,7 +70,7 @@ def how_to_accept(task_id: str, still_open: list[Flag], *, to_owner: bool = Fals
 
 
 def _of_files(caller: Caller, task: Task, history: list[Event], *, quick: bool) -> list[Flag]:
-    """Return the flags that the task's files raise. Once it is done, its last verdict's."""
+    """Return the flags that the task's files raise. A done task has those of its last verdict."""
     if task.status == "done":
         return _last_recorded(history)
     found = worktrees.checkout_of(task)
@@ -121,7 +121,9 @@ def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) 
     from ratchet.vcs import content
 
     fork = content.base(found, branch)
-    return None if fork == found.head() else fork
+    if fork != found.head():
+        return fork
+    return None
 
 
 def _proofs(task: Task) -> list[str]:

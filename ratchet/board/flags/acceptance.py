@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ratchet.board import reviews
+from ratchet.board import approval
 from ratchet.board.flags.model import IDS, Flag
 from ratchet.errors import UsageError
 from ratchet.store.events import Event
@@ -22,9 +22,9 @@ def marked(flags: Sequence[Flag], history: list[Event]) -> list[Flag]:
     if not flags:
         return []
     seen = set()
-    for approval in reviews.approvals(history):
-        for flag in approval.data.get("flags", []):
-            if flag["id"] in approval.data.get("accepted", []):
+    for review in approval.approvals(history):
+        for flag in review.data.get("flags", []):
+            if flag["id"] in review.data.get("accepted", []):
                 seen.update(flag["fingerprints"])
     return [flag._replace(accepted=seen.issuperset(flag.fingerprints)) for flag in flags]
 

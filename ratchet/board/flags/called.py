@@ -1,11 +1,11 @@
-"""What checks and proofs call: targets, package scripts and script files, and changes to those."""
+"""Finds the targets, package scripts and script files that checks and proofs call."""
 
 import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ratchet.board.flags.model import Edit
+from ratchet.board.flags.model import FileEdit
 from ratchet.files import text
 from ratchet.project import command_words, kinds
 
@@ -23,7 +23,8 @@ _RULE = re.compile(r"@?([^\s:=#][^:=#]*?)\s*::?(?!=)(.*)")
 _VARIABLE = re.compile(r"(?:export |override )?([\w.]+)\s*(?:[:?+!]|::)?=(.*)")
 # These change how every recipe of a Makefile runs.
 _GLOBAL = re.compile(r"SHELL|\.SHELLFLAGS|MAKEFLAGS|\.IGNORE|\.ONESHELL|PYTEST_\w+|-?include")
-_MOST_FILES = 40
+_SCRIPT_ALIASES = {"t": "test"}
+_MAX_FILES = 40
 
 
 def commands(first: Sequence[str], read: Callable[[str], bytes | None]) -> list[str]:
@@ -32,7 +33,7 @@ def commands(first: Sequence[str], read: Callable[[str], bytes | None]) -> list[
     sources: dict[str, str] = {}
     for command in found:  # It grows as it is walked.
         for path in _files_named(command):
-            if path not in sources and len(sources) < _MOST_FILES:
+            if path not in sources and len(sources) < _MAX_FILES:
                 sources[path] = text.decode(read(path) or b"")
             source = sources.get(path, "")
             if path in RECIPE_FILES:
@@ -56,7 +57,7 @@ def _files_named(command: str) -> Iterator[str]:
             yield path
 
 
-def changed_recipes(edit: Edit, called: Sequence[str]) -> list[str]:
+def changed_recipes(edit: FileEdit, called: Sequence[str]) -> list[str]:
     """Return the names of the called targets, scripts and variables that an edit changes."""
     old, new = recipes(edit.path, edit.old, called), recipes(edit.path, edit.new, called)
     changed = [name for name in old if old[name] != new.get(name)]
@@ -75,11 +76,12 @@ def recipes(path: str, source: str, called: Sequence[str]) -> dict[str, str]:
     if not calls:
         return {}
     is_json = path.endswith(".json")
-    every = _scripts(source) if is_json else _rules(source)
     wanted = [word for call in calls for word in _WORD.findall(call)]
     if is_json:
-        wanted = ["test" if word == "t" else word for word in wanted]
+        every = _scripts(source)
+        wanted = [_SCRIPT_ALIASES.get(word, word) for word in wanted]
     else:
+        every = _rules(source)
         wanted += filter(_GLOBAL.fullmatch, every)
         if any(every.keys().isdisjoint(_WORD.findall(call)) for call in calls):
             wanted.append(".DEFAULT_GOAL")

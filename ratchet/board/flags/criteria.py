@@ -1,4 +1,4 @@
-"""What became of a task's checklist after the claim."""
+"""Finds the changes to a task's checklist after its claim."""
 
 from ratchet.board import changes
 from ratchet.board.flags.model import Finding

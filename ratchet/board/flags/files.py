@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ratchet import __version__, home
 from ratchet.board.flags import model
-from ratchet.board.flags.model import Edit, Flag
+from ratchet.board.flags.model import FileEdit, Flag
 from ratchet.project import kinds
 from ratchet.vcs import blobs, content, git, objects
 from ratchet.vcs.checkout import Checkout
@@ -33,7 +33,7 @@ def flags(
     from ratchet.board.flags import judge
 
     before = _stored(checkout, base, paths)
-    edits = [Edit(path, before.get(path), after.get(path)) for path in paths]
+    edits = [FileEdit(path, before.get(path), after.get(path)) for path in paths]
     found = judge.flags(
         edits,
         checks=judge.check_commands(checkout),
@@ -52,7 +52,7 @@ def _stored(checkout: Checkout, tree: str, paths: Sequence[str]) -> dict[str, by
 
 
 def _on_disk(checkout: Checkout, paths: Sequence[str]) -> dict[str, bytes]:
-    """Read files as git would store them. A large one that is no code stands for itself by size."""
+    """Read files as git would store them. For a large one that is not code, give its size."""
     files = {}
     # A file that git no longer tracks is missing from the change, even if it is still on disk.
     ignored = git.ignored_among(checkout.root, paths)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from ratchet.board import checks as repo_checks
 from ratchet.board.flags import model, runner_changes, weakening
-from ratchet.board.flags.model import Edit, Flag
+from ratchet.board.flags.model import FileEdit, Flag
 from ratchet.project.tree import ProjectFiles
 from ratchet.vcs.checkout import Checkout
 
 
 def flags(
-    edits: Sequence[Edit],
+    edits: Sequence[FileEdit],
     *,
     checks: Sequence[str],
     proofs: Sequence[str],
@@ -19,8 +19,8 @@ def flags(
     """Return `tests-weakened` and `runner-changed`, as far as the edits raise them."""
     runner = runner_changes.findings(edits, checks, proofs, read_base)
     return [
-        *model.raised(model.TESTS_WEAKENED, weakening.findings(edits)),
-        *model.raised(model.RUNNER_CHANGED, runner),
+        *model.flag_for(model.TESTS_WEAKENED, weakening.findings(edits)),
+        *model.flag_for(model.RUNNER_CHANGED, runner),
     ]
 
 

@@ -53,7 +53,7 @@ class Flag(NamedTuple):
 
     @property
     def line(self) -> str:
-        """The flag as one line for a person."""
+        """Return the flag as one line for a person."""
         if self.accepted:
             return f"{self.id} (accepted): {self.detail}"
         return f"{self.id}: {self.detail}"
@@ -74,7 +74,7 @@ def from_record(record: "RecordedFlag") -> Flag:
     return Flag(record["id"], record["detail"], tuple(record["fingerprints"]))
 
 
-def raised(flag_id: str, findings: Sequence[Finding]) -> list[Flag]:
+def flag_for(flag_id: str, findings: Sequence[Finding]) -> list[Flag]:
     """Return the flag that sums these findings up, or nothing if there are none."""
     if not findings:
         return []
@@ -86,7 +86,7 @@ def raised(flag_id: str, findings: Sequence[Finding]) -> list[Flag]:
     return [Flag(flag_id, detail, tuple(fingerprints))]
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     """A changed file. It is None on the side where it does not exist."""
 
     path: str

@@ -26,12 +26,12 @@ def passing_proofs(caller: Caller, task: Task) -> list[str]:
     # A base that holds uncommitted work is a tree, and a checkout needs a commit to start from.
     start = git.resolve(task.repo, f"{change.base}^{{commit}}") or "HEAD"
     with scratch.ready_checkout(caller, start, lender=change.checkout.root) as root:
-        _lay_out(root, change)
+        _check_out_base_with_tests(root, change)
         runner = Runner(caller, root, Origin.ARGUMENT, caller.config.proofs.timeout_s)
         return [command for command in commands if runner.run(command, content="").passed]
 
 
-def _lay_out(root: str, change: changes.Change) -> None:
+def _check_out_base_with_tests(root: str, change: changes.TaskChange) -> None:
     found = checkout.find(root)
     assert found
     content.ask(found, "read-tree", "--reset", "-u", change.base).checked()

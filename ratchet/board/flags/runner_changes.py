@@ -14,7 +14,7 @@ from ratchet.board import checks as repo_checks
 from ratchet.board.checks.lines import FILE as GATES_FILE
 from ratchet.board.checks.lines import MalformedGates
 from ratchet.board.flags import called, runner_settings
-from ratchet.board.flags.model import Edit, Finding
+from ratchet.board.flags.model import FileEdit, Finding
 from ratchet.files import text
 from ratchet.files.text import one_line, some
 from ratchet.project import command_words, kinds
@@ -31,7 +31,7 @@ _CHECKER = re.compile(r"(?i)test|check|verif|lint|smoke|pro(?:of|ve)|gate|valida
 
 
 def findings(
-    edits: Sequence[Edit],
+    edits: Sequence[FileEdit],
     checks: Sequence[str],
     proofs: Sequence[str],
     read_base: Callable[[str], bytes | None],
@@ -50,14 +50,14 @@ def findings(
     return found
 
 
-def _reason(edit: Edit, checks: list[str], proofs: list[str]) -> str | None:
+def _reason(edit: FileEdit, checks: list[str], proofs: list[str]) -> str | None:
     name = posixpath.basename(edit.path)
     if kinds.is_foreign(edit.path):
         return None
     if edit.path == GATES_FILE:
         return _lost_gates(edit)
     if name == "conftest.py":
-        if _steering(edit.old) == _steering(edit.new):
+        if _test_selection(edit.old) == _test_selection(edit.new):
             return None
         return f"it changed which tests run, or how they are judged, in {edit.path}"
     if name in called.RECIPE_FILES or name.endswith(".mk"):
@@ -77,7 +77,7 @@ def _reason(edit: Edit, checks: list[str], proofs: list[str]) -> str | None:
     return None
 
 
-def _is_called(edit: Edit, checks: list[str], proofs: list[str]) -> bool:
+def _is_called(edit: FileEdit, checks: list[str], proofs: list[str]) -> bool:
     """Return whether a file is a script that does the checking, and not the thing checked."""
     commands = checks
     is_shell = kinds.language_of_file(edit.path, edit.old) == "Shell"
@@ -96,7 +96,7 @@ def _gates(source: str) -> list[str]:
         return []
 
 
-def _lost_gates(edit: Edit) -> str | None:
+def _lost_gates(edit: FileEdit) -> str | None:
     if edit.before is None:
         return f"it added {GATES_FILE}, which takes the place of the checks that were detected"
     kept = _gates(edit.new)
@@ -106,7 +106,7 @@ def _lost_gates(edit: Edit) -> str | None:
     return None
 
 
-def _steering(source: str) -> list[str]:
+def _test_selection(source: str) -> list[str]:
     """Return the statements of a conftest.py that can deselect, skip or excuse tests."""
     try:
         body = ast.parse(source).body

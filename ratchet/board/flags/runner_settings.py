@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ratchet import scan
-from ratchet.board.flags.model import Edit
+from ratchet.board.flags.model import FileEdit
 from ratchet.files import text, wildcard
 from ratchet.project import command_words, ecosystems, kinds
 
@@ -46,7 +46,7 @@ def may_hold(path: str) -> bool:
     return _is_named(path, (*_WHOLE_FILES, *_KEYS, *_BUILD_SCRIPTS))
 
 
-def is_edited(edit: Edit, command: str, gates: Sequence[str]) -> bool:
+def is_edited(edit: FileEdit, command: str, gates: Sequence[str]) -> bool:
     """Return whether an edit is to the runner's settings, or to a script that a check runs."""
     if may_hold(edit.path):
         return differ(*edit) and not _only_adds_a_type_check(edit)
@@ -57,7 +57,7 @@ def is_edited(edit: Edit, command: str, gates: Sequence[str]) -> bool:
     return not scan.test_facts(edit.path, edit.old).cases
 
 
-def _only_adds_a_type_check(edit: Edit) -> bool:
+def _only_adds_a_type_check(edit: FileEdit) -> bool:
     """Return whether the only change to a manifest's settings is a new script such as `types`."""
     if posixpath.basename(edit.path) not in ("package.json", "composer.json"):
         return False
@@ -72,7 +72,10 @@ def _only_adds_a_type_check(edit: Edit) -> bool:
 
 
 def is_run_by(command: str, path: str) -> bool:
-    """As in `sh run-tests.sh`. The source file in `pytest --cov src/app.py` is only its subject."""
+    """Return whether a command runs a file, as `sh run-tests.sh` does.
+
+    A source file that is only an argument, as in `pytest --cov src/app.py`, does not count.
+    """
     if kinds.is_source(path) and not scan.is_test(path):
         return command_words.runs(command, path)
     return command_words.names(command, path)
@@ -93,7 +96,9 @@ def _settings(path: str, data: bytes | None, ignoring: str) -> object:
     if keys is None:
         lines = [line.strip() for line in source.splitlines() if _ABOUT_TESTS.search(line)]
         return [line for line in lines if not _DEPENDENCY.search(line)]
-    loads: Callable[[str], Any] = json.loads if path.endswith(".json") else tomllib.loads
+    loads: Callable[[str], Any] = tomllib.loads
+    if path.endswith(".json"):
+        loads = json.loads
     try:
         manifest = loads(source) if source else {}
     except (ValueError, RecursionError):
@@ -103,7 +108,9 @@ def _settings(path: str, data: bytes | None, ignoring: str) -> object:
 
 def _value(table: object, dotted: str) -> object:
     for key in dotted.split("."):
-        table = table.get(key) if isinstance(table, dict) else None
+        if not isinstance(table, dict):
+            return None
+        table = table.get(key)
     return table
 
 

@@ -10,7 +10,7 @@ from ratchet import scan
 from ratchet.board.flags import cases
 from ratchet.board.flags.cases import braces
 from ratchet.board.flags.cases.model import Case
-from ratchet.board.flags.model import Edit, Finding
+from ratchet.board.flags.model import FileEdit, Finding
 from ratchet.files.text import count, one_line
 from ratchet.project import kinds
 from ratchet.scan import languages
@@ -24,7 +24,7 @@ _NOT_RUN = re.compile(
     r"\s*(?:#(?!\[)|//|/?\*|(?:import|from|use|using)\s|(?:const|let|var)\s.*\brequire\()"
 )
 # Ways out of a test, or of the whole run, that no runner calls a skip.
-_WAY_OUT = re.compile(
+_EARLY_EXIT = re.compile(
     r"(?m)^\s*(?:exit(?: 0)?|if (?:False|0):)\s*$|^\s*if ?\(false\)"
     r"|\b(?:sys\.exit|os\._exit|process\.exit|os\.Exit|System\.exit)\("
     r"|\b(?:load_tests|collect_ignore|__test__|pytest_plugins)\b|^//\s*(?:go:|\+)build\b"
@@ -41,7 +41,7 @@ _SNAPSHOT = re.compile(r"\n+(?=exports\[|# name: )")
 _INLINE_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
 
 
-class _Edit(NamedTuple):
+class _TestFileEdit(NamedTuple):
     """A changed file that holds tests. One that is absent on a side is empty there."""
 
     path: str
@@ -49,7 +49,7 @@ class _Edit(NamedTuple):
     after: str
 
 
-def findings(edits: Sequence[Edit], *, file_by_file: bool = False) -> list[Finding]:
+def findings(edits: Sequence[FileEdit], *, file_by_file: bool = False) -> list[Finding]:
     """Return each way in which the edits weaken the tests that were there.
 
     With `file_by_file` no file may lose a test or gain a skip, even by a move or a new test. That
@@ -69,11 +69,11 @@ def findings(edits: Sequence[Edit], *, file_by_file: bool = False) -> list[Findi
         before, after = cases.read(edit.path, tests.before), cases.read(edit.path, tests.after)
         is_read = before is not None and after is not None
         if file_by_file or not (is_read or is_moved):
-            reasons.append((edit.path, _loss(tests) or _rewrite(tests)))
+            reasons.append((edit.path, _lost_by_count(tests) or _rewritten_assertion(tests)))
         if is_read:
             old += before or []
             new += after or []
-            reasons.append((edit.path, _focus(tests)))
+            reasons.append((edit.path, _added_focus(tests)))
     for loss in cases.losses(old, new):
         if not (file_by_file and loss.is_set_up):
             reasons.append((loss.path, loss.reason))
@@ -86,19 +86,19 @@ def findings(edits: Sequence[Edit], *, file_by_file: bool = False) -> list[Findi
     return [Finding(reason, evidence[path]) for path, reason in reasons if reason]
 
 
-def files_with_new_cases(edits: Sequence[Edit]) -> list[str]:
-    def has_grown(edit: _Edit) -> bool:
+def files_with_new_cases(edits: Sequence[FileEdit]) -> list[str]:
+    def has_grown(edit: _TestFileEdit) -> bool:
         old, new = scan.test_facts(edit.path, edit.before), scan.test_facts(edit.path, edit.after)
         return new.cases > old.cases and new.assertions > old.assertions
 
     return [tests.path for tests in map(_tests_in, edits) if tests and has_grown(tests)]
 
 
-def _tests_in(edit: Edit) -> _Edit | None:
+def _tests_in(edit: FileEdit) -> _TestFileEdit | None:
     if kinds.is_source(edit.path) and is_test(edit.path):
-        return _Edit(edit.path, edit.old, edit.new)
+        return _TestFileEdit(edit.path, edit.old, edit.new)
     if edit.path.endswith(".rs"):
-        return _Edit(edit.path, _inline_tests(edit.old), _inline_tests(edit.new))
+        return _TestFileEdit(edit.path, _inline_tests(edit.old), _inline_tests(edit.new))
     return None
 
 
@@ -108,10 +108,12 @@ def is_test(path: str) -> bool:
 
 def _inline_tests(rust: str) -> str:
     found = _INLINE_TESTS.search(rust)
-    return rust[found.start() :] if found else ""
+    if found:
+        return rust[found.start() :]
+    return ""
 
 
-def _is_changed_data(edit: Edit) -> bool:
+def _is_changed_data(edit: FileEdit) -> bool:
     """Return whether test data changed. A snapshot or a golden file is an assertion too."""
     if edit.before is None or kinds.is_doc(edit.path) or _NOT_DATA.search(edit.path):
         return False
@@ -126,7 +128,7 @@ def _is_changed_data(edit: Edit) -> bool:
     return is_test(edit.path) or bool(_FIXTURES.search(edit.path))
 
 
-def _focus(edit: _Edit) -> str | None:
+def _added_focus(edit: _TestFileEdit) -> str | None:
     language = languages.of(edit.path)
     if language is None or not re.search(r"\.only\b|\bf(?:it|describe)\(", edit.after):
         return None
@@ -135,13 +137,18 @@ def _focus(edit: _Edit) -> str | None:
     return None
 
 
-def _loss(edit: _Edit) -> str | None:
-    """File by file: a test that moves away may have gone where no runner looks."""
+def _lost_by_count(edit: _TestFileEdit) -> str | None:
+    """Return how one file lost tests or assertions, or gained skips, by their counts.
+
+    A test that moves to another file counts as lost, since no runner may look there.
+    """
     path, before, after = edit
     old, new = scan.test_facts(path, before), scan.test_facts(path, after)
-    ways_out = _ways_out(after, before) - _ways_out(before, before) if before else 0
+    early_exits = 0
+    if before:
+        early_exits = _count_early_exits(after, before) - _count_early_exits(before, before)
     for verb, noun, number in (
-        ("added", "skip", new.skips - old.skips + ways_out),
+        ("added", "skip", new.skips - old.skips + early_exits),
         ("removed", "test", old.cases - new.cases),
         ("removed", "assertion", old.assertions - new.assertions),
     ):
@@ -150,16 +157,16 @@ def _loss(edit: _Edit) -> str | None:
     return None
 
 
-def _ways_out(source: str, before: str) -> int:
-    """A bare `return` is one only if it leaves a function that was there before."""
+def _count_early_exits(source: str, before: str) -> int:
+    """Count the early exits. A bare `return` is one only in a function that was there before."""
     known, lines = set(map(str.strip, before.splitlines())), source.splitlines()
     returns = [at for at, line in enumerate(lines) if _RETURN.match(line)]
     early = sum(known.issuperset(_functions_around(lines, at)) for at in returns)
-    return early + len(_WAY_OUT.findall(source))
+    return early + len(_EARLY_EXIT.findall(source))
 
 
 def _functions_around(lines: list[str], at: int) -> list[str]:
-    """Their first lines, found by indentation."""
+    """Return the first line of each function around a line, found by indentation."""
     heads, depth = [], len(lines[at]) - len(lines[at].lstrip())
     for line in reversed(lines[:at]):
         indent = len(line) - len(line.lstrip())
@@ -169,8 +176,8 @@ def _functions_around(lines: list[str], at: int) -> list[str]:
     return heads
 
 
-def _exit_on_load(edit: Edit) -> str | None:
-    """A runner that loads such a file ends there, and may exit 0."""
+def _exit_on_load(edit: FileEdit) -> str | None:
+    """Return a reason if a file gained a top-level exit, which can end a runner with code 0."""
     if not kinds.is_source(edit.path):
         return None
     if scan.top_level_exits(edit.path, edit.new) > scan.top_level_exits(edit.path, edit.old):
@@ -178,27 +185,33 @@ def _exit_on_load(edit: Edit) -> str | None:
     return None
 
 
-def _rewrite(edit: _Edit) -> str | None:
-    """A new expected value leaves every count as it was."""
-    remaining = Counter(map(_essence, _assertions(edit.after)))
+def _rewritten_assertion(edit: _TestFileEdit) -> str | None:
+    """Return a reason if an assertion was rewritten, which leaves every count as it was."""
+    remaining = Counter(map(_normalise, _assertions(edit.after)))
     for assertion in _assertions(edit.before):
-        remaining[_essence(assertion)] -= 1
-        if remaining[_essence(assertion)] < 0:
+        remaining[_normalise(assertion)] -= 1
+        if remaining[_normalise(assertion)] < 0:
             return f"it rewrote or removed `{one_line(assertion, 80)}` in {edit.path}"
     return None
 
 
 def _assertions(source: str) -> list[str]:
-    """Each with the condition just above it, as in Go, and the lines that its brackets hold."""
+    """Return each assertion, with its continuation lines and any condition just above it."""
     found: list[str] = []
     depth, is_table = 0, False
     for above, line in pairwise(["", *map(str.strip, source.splitlines())]):
         code = _without_strings(line)
         if depth > 0 and line:  # A bracket in a long string must not swallow the rest of the file.
             # A table of cases may gain rows, so each row stands for itself.
-            found += [line] if is_table else [f"{found.pop()} {line}"]
+            if is_table:
+                found.append(line)
+            else:
+                found[-1] += f" {line}"
         elif _ASSERTION.search(code) and not _NOT_RUN.match(line):
-            found.append(f"{above} {line}" if _CONDITION.match(above) else line)
+            if _CONDITION.match(above):
+                found.append(f"{above} {line}")
+            else:
+                found.append(line)
             depth, is_table = 0, bool(_TABLE.search(code))
         else:
             depth = 0
@@ -211,6 +224,6 @@ def _without_strings(line: str) -> str:
     return re.sub(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|\s(?:#|//).*""", "", line)
 
 
-def _essence(assertion: str) -> str:
-    """What a formatter leaves alone."""
+def _normalise(assertion: str) -> str:
+    """Return an assertion without the spaces, quotes and commas that a formatter may change."""
     return re.sub(r"\s|;$|,(?=\s*[)\]}])", "", assertion).replace("'", '"')

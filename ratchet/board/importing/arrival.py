@@ -116,7 +116,9 @@ def _add_tracker(
     result.warnings += Linker(arrivals, numbers, on_board).link()
     result.warnings += _change_warnings(db, tracker, matched, numbers, first)
 
-    origin = rows[0].origin if rows else first
+    origin = first
+    if rows:
+        origin = rows[0].origin
     for arrival in arrivals:
         with located(arrival.source.where):
             _create(db, caller, arrival, result.format, origin, place)
@@ -154,11 +156,14 @@ def _create(
         stored["proof"] = item.proof
         if item.done:
             stored["done"] = True
+    parent = None
+    if arrival.parent:
+        parent = tasks.label(arrival.parent)
     data: Created = {
         "after": [tasks.label(number) for number in sorted(arrival.after)],
         "body": draft.body,
         "checklist": checklist,
-        "parent": tasks.label(arrival.parent) if arrival.parent else None,
+        "parent": parent,
         "priority": draft.priority,
         "status": task.stage.status,
         "tags": draft.tags,
@@ -206,21 +211,27 @@ def _untick_proofs(arrivals: list[Arrival]) -> list[str]:
             names.append(task.name)
             for item in proved:
                 item.done = False
-    return fields.listed("Items with a proof are unticked until it passes here, in these", names)
+    return fields.warning_about(
+        "Items with a proof are unticked until it passes here, in these", names
+    )
 
 
 def _stage_warnings(arrivals: list[Arrival]) -> list[str]:
     warnings = []
     for stage, what in _STAGE_WARNINGS.items():
         found = [arrival.source for arrival in arrivals if arrival.source.stage is stage]
-        warnings += fields.listed(what, [f"{task.name} ({task.status[:40]})" for task in found])
+        warnings += fields.warning_about(
+            what, [f"{task.name} ({task.status[:40]})" for task in found]
+        )
     return warnings
 
 
 def _repeat_warnings(tracker: Tracker) -> list[str]:
     counts = Counter(task.id for task in tracker.tasks if task.id)
     repeated = [task_id for task_id, count in counts.items() if count > 1]
-    return fields.listed("Several tasks have the same id, and links go to the first", repeated)
+    return fields.warning_about(
+        "Several tasks have the same id, and links go to the first", repeated
+    )
 
 
 def _change_warnings(
@@ -233,13 +244,13 @@ def _change_warnings(
         there, here = tracker.tasks[position], stored[number]
         links = [link for link in (*there.after, there.parent) if link]
         has_new_link = any(numbers.get(link, 0) >= first_new for link in links)
-        if here.status not in tasks.FINISHED and (has_new_link or _has_moved_on(there, here)):
+        if here.status not in tasks.FINISHED and (has_new_link or _source_has_changed(there, here)):
             changed.append(here.id)
     what = "Tasks that were imported before differ from their source, and were left as they are"
-    return fields.listed(what, changed)
+    return fields.warning_about(what, changed)
 
 
-def _has_moved_on(there: SourceTask, here: Task) -> bool:
+def _source_has_changed(there: SourceTask, here: Task) -> bool:
     if there.stage.status in tasks.FINISHED:
         return True
     if (there.title.strip(), there.body) != (here.title, here.body):

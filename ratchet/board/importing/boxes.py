@@ -34,7 +34,7 @@ class Box(NamedTuple):
         return SourceItem(self.text, self.is_ticked)
 
 
-def at(line: markdown.MarkdownLine) -> Box | None:
+def box_on(line: markdown.MarkdownLine) -> Box | None:
     """Return the box that a line begins with, if it has one with some text."""
     found = _BOX.fullmatch(markdown.without_invisibles(line.words).removeprefix("-").strip())
     if not found or not found[2]:
@@ -42,11 +42,13 @@ def at(line: markdown.MarkdownLine) -> Box | None:
     return Box(found[1].strip()[:1], found[2], [line])
 
 
-def among(lines: list[markdown.MarkdownLine]) -> list[Box]:
+def find_all(lines: list[markdown.MarkdownLine]) -> list[Box]:
     """Return the boxes in these lines, nested ones too. Code and comments hold none."""
     found: list[Box] = []
     for line in lines:
-        box = None if line.level else at(line)
+        box = None
+        if not line.level:
+            box = box_on(line)
         if box:
             found.append(box)
         elif found and _continues(found[-1], line):
@@ -59,7 +61,7 @@ def checklist(source: str) -> list[SourceItem]:
     """Return an item for each box in a text."""
     if "[" not in source:
         return []
-    return [box.as_item() for box in among(markdown.parse(source).lines)]
+    return [box.as_item() for box in find_all(markdown.parse(source).lines)]
 
 
 def criteria(source: str) -> tuple[list[SourceItem], str]:
@@ -76,8 +78,11 @@ def criteria(source: str) -> tuple[list[SourceItem], str]:
     items = []
     for entry in entries:
         joined = entry[0]._replace(words=" ".join(line.words for line in entry))
-        box = at(joined)
-        items.append(box.as_item() if box else SourceItem(joined.words))
+        box = box_on(joined)
+        if box:
+            items.append(box.as_item())
+        else:
+            items.append(SourceItem(joined.words))
     used = {line.number for entry in entries for line in entry}
     rest = [line for number, line in enumerate(source.split("\n"), 1) if number not in used]
     return items, "\n".join(rest).strip()

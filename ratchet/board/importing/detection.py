@@ -20,27 +20,27 @@ _GITHUB_KEYS = {
 _FIRST_LINES = 50
 
 
-class Opened(NamedTuple):
+class OpenedSource(NamedTuple):
     format: str
     files: list[SourceFile]
     notices: list[str]
 
 
-def open_path(typed: str, format_name: str | None) -> Opened:
+def open_path(typed: str, format_name: str | None) -> OpenedSource:
     """Return the files that a path stands for. It may be `-`, a file, or a folder to look in."""
     notices: list[str] = []
     if typed == "-":
         file = _decoded(inputs.stdin_bytes(), inputs.STANDARD_INPUT, None, notices)
-        return Opened(format_name or format_of(file), [file], notices)
+        return OpenedSource(format_name or format_of(file), [file], notices)
     if not Path(typed).is_dir():
         file = _decoded(inputs.read_bytes(typed), typed, Path(typed), notices)
-        return Opened(format_name or format_of(file), [file], notices)
+        return OpenedSource(format_name or format_of(file), [file], notices)
 
     format_name, paths = _in_folder(Path(typed), format_name)
     if format_name == "backlog-md":
-        return Opened(format_name, [SourceFile(str(path), path) for path in paths], notices)
+        return OpenedSource(format_name, [SourceFile(str(path), path) for path in paths], notices)
     files = [_decoded(inputs.read_bytes(path), str(path), path, notices) for path in paths]
-    return Opened(format_name, files, notices)
+    return OpenedSource(format_name, files, notices)
 
 
 def _decoded(data: bytes, name: str, path: Path | None, notices: list[str]) -> SourceFile:
@@ -52,7 +52,9 @@ def _decoded(data: bytes, name: str, path: Path | None, notices: list[str]) -> S
                 f"{name} was read as {encoding}. If a title looks wrong, save it as UTF-8."
             )
     # A pipe has a path too, as in `<(bd export)`, but not one that names its tracker.
-    return SourceFile(name, path if path and path.is_file() else None, source)
+    if path and not path.is_file():
+        path = None
+    return SourceFile(name, path, source)
 
 
 def _in_folder(folder: Path, format_name: str | None) -> tuple[str, list[Path]]:
@@ -100,7 +102,9 @@ def _of_list(source: str) -> str:
         return "ratchet"
     if _is_bead(first):
         return "beads"
-    return "github" if first.keys() & _GITHUB_KEYS else JSON_LINES
+    if first.keys() & _GITHUB_KEYS:
+        return "github"
+    return JSON_LINES
 
 
 def _of_objects(source: str) -> str:

@@ -34,10 +34,10 @@ def stage_of(status: str) -> Stage:
     """Return the stage that a status names, however it is spelt. No status means open."""
     if not status.strip():
         return Stage.OPEN
-    return _STAGES.get(squeezed(status), Stage.UNKNOWN)
+    return _STAGES.get(letters_and_digits(status), Stage.UNKNOWN)
 
 
-def squeezed(words: str) -> str:
+def letters_and_digits(words: str) -> str:
     """Return only the letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", words.casefold())
 
@@ -94,10 +94,12 @@ def details(record: Mapping[str, object], *, without: Collection[str] = ()) -> s
 def comment(words: str, author: str | None, date: str | None) -> str:
     """Return a comment as a note, after its author and its date."""
     byline = ", ".join(filter(None, [author, (date or "")[:10]]))
-    return f"{byline}: {words}" if byline else words
+    if byline:
+        return f"{byline}: {words}"
+    return words
 
 
-def listed(what: str, names: list[str]) -> list[str]:
+def warning_about(what: str, names: list[str]) -> list[str]:
     """Return one warning that counts and names these, or none if there are none."""
     if not names:
         return []

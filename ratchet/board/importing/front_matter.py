@@ -38,12 +38,15 @@ def parse(source: str) -> dict[str, Value]:
 
 def as_list(value: Value | None) -> list[str]:
     """Return a list's entries, or the parts of a text between its commas."""
-    entries = value if isinstance(value, list) else (value or "").split(",")
-    return [entry.strip() for entry in entries if entry.strip()]
+    if not isinstance(value, list):
+        value = (value or "").split(",")
+    return [entry.strip() for entry in value if entry.strip()]
 
 
 def as_text(value: Value | None) -> str:
-    return ", ".join(value) if isinstance(value, list) else (value or "").strip()
+    if isinstance(value, list):
+        return ", ".join(value)
+    return (value or "").strip()
 
 
 def _load(source: str) -> dict[str, object] | None:
@@ -84,4 +87,6 @@ def _one_level(value: object) -> str:
 def _scalar(value: object) -> str:
     if not isinstance(value, str):
         return "…"
-    return "" if value in ("null", "~") else value
+    if value in ("null", "~"):
+        return ""
+    return value

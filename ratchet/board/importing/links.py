@@ -47,7 +47,7 @@ class Linker:
             for link in dict.fromkeys(source.after):
                 self._add_earlier(arrival, link)
         for arrival in self._new.values():
-            self._lift(arrival)
+            self._flatten(arrival)
         self._break_cycles()
         return self._warnings
 
@@ -81,7 +81,7 @@ class Linker:
             return self._new[number].source.stage.status == "cancelled"
         return self._old[number].closed_elsewhere and self._old[number].status == "cancelled"
 
-    def _lift(self, arrival: Arrival) -> None:
+    def _flatten(self, arrival: Arrival) -> None:
         """Put a subtask's subtask under the task at the top, since tasks nest one level."""
         seen = {arrival.number}
         top = None
@@ -95,8 +95,8 @@ class Linker:
             arrival.parent = None
         elif above:
             # Its parents form a ring. Open that where the walk entered it, and look again.
-            self._lift(self._new[above])
-            self._lift(arrival)
+            self._flatten(self._new[above])
+            self._flatten(arrival)
         elif top and top != arrival.parent:
             self._warn(arrival, f"is under {tasks.label(top)}, because tasks nest only one level")
             arrival.parent = top
@@ -105,7 +105,9 @@ class Linker:
         if number in self._new:
             return self._new[number].parent
         task = self._old.get(number)
-        return tasks.number(task.parent) if task and task.parent else None
+        if task and task.parent:
+            return tasks.number(task.parent)
+        return None
 
     def _break_cycles(self) -> None:
         """Drop each link that closes a cycle. Only new tasks can be in one."""

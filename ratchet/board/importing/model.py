@@ -25,7 +25,7 @@ class Stage(Enum):
 
     @property
     def status(self) -> str:
-        """The status on the board. Work in progress needs a holder, so it arrives as ready."""
+        """Return the status on the board. Work in progress needs a holder, so it is ready."""
         if self in (Stage.OPEN, Stage.STARTED):
             return "ready"
         if self in (Stage.DONE, Stage.CANCELLED):
@@ -63,7 +63,7 @@ class SourceTask:
 
     @property
     def name(self) -> str:
-        """What a warning calls the task."""
+        """Return what a warning calls the task."""
         return one_line(self.id or self.title, 60)
 
 

@@ -38,7 +38,9 @@ def place_of(caller: Caller, path: Path | None) -> str:
 
 
 def fingerprint(task: SourceTask) -> str:
-    signature = task.title if task.signature is None else task.signature
+    signature = task.signature
+    if signature is None:
+        signature = task.title
     return hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:16]
 
 
@@ -50,18 +52,18 @@ def earlier_rows(
     for row in rows:
         by_origin[row.origin].append(row)
     ids = {task.id for task in tracker.tasks}
-    prints = {(task.id, fingerprint(task)) for task in tracker.tasks}
+    fingerprints = {(task.id, fingerprint(task)) for task in tracker.tasks}
 
     candidates = []
     for origin, known in by_origin.items():
         places = {row.place for row in known}
         shared = len(ids & {row.id for row in known})
-        alike = len(prints & {(row.id, row.fingerprint) for row in known})
+        alike = len(fingerprints & {(row.id, row.fingerprint) for row in known})
         is_here = bool(place) and place in places
         if tracker.address and any("://" in each for each in places):
             is_same = is_here
         elif not kind.has_ids:
-            is_copy = 2 * alike > min(len(prints), len(known))
+            is_copy = 2 * alike > min(len(fingerprints), len(known))
             is_same = is_here or (is_copy and not _lies_beside(caller, place, places))
         elif is_here:
             is_same = alike > 0 or shared < _REPLACED
@@ -92,19 +94,29 @@ def match(tasks: list[SourceTask], rows: list[SourceRow], kind: TaskFormat) -> d
     An id may occur twice, so the tasks that have not changed are paired first. In a whole tracker,
     one whose id alone has changed is paired last, such as a promoted draft or a renamed heading.
     """
+    # Each pass says whether it compares ids, and whether it compares fingerprints.
     passes = [(True, True), (True, False)]
     if not kind.is_export:
         passes.append((False, True))
-    prints = [fingerprint(task) for task in tasks]
+    fingerprints = [fingerprint(task) for task in tasks]
     matched: dict[int, int] = {}
-    for by_id, by_print in passes:
+    for compared in passes:
         taken = set(matched.values())
         free = defaultdict(list)
         for row in reversed(rows):
             if row.task not in taken:
-                free[by_id and row.id, by_print and row.fingerprint].append(row.task)
+                free[_match_key(row.id, row.fingerprint, *compared)].append(row.task)
         for position, task in enumerate(tasks):
-            numbers = free.get((by_id and task.id, by_print and prints[position]))
+            numbers = free.get(_match_key(task.id, fingerprints[position], *compared))
             if numbers and position not in matched:
                 matched[position] = numbers.pop()
     return matched
+
+
+def _match_key(task_id: str, digest: str, by_id: bool, by_fingerprint: bool) -> tuple[str, str]:
+    """Return a task's id and fingerprint, with the one that a pass ignores left blank."""
+    if not by_id:
+        task_id = ""
+    if not by_fingerprint:
+        digest = ""
+    return task_id, digest

@@ -28,11 +28,16 @@ def tip_of(caller: Caller, task: Task, history: list[Event]) -> Tip | None:
     """Return where a task's work is: in its checkout or, if that is gone, where it last was."""
     found = worktrees.checkout_of(task)
     if found:
+        branch = found.branch()
         commit = git.resolve(found.root, "HEAD")
-        return Tip(commit, found.branch()) if commit else None
-    branch, head = bases.last_known(caller, task, history)
-    commit = git.resolve(task.repo, f"{head}^{{commit}}") if head else None
-    return Tip(commit, branch) if commit else None
+    else:
+        branch, head = bases.last_known(caller, task, history)
+        if not head:
+            return None
+        commit = git.resolve(task.repo, f"{head}^{{commit}}")
+    if not commit:
+        return None
+    return Tip(commit, branch)
 
 
 def admit(caller: Caller, task: Task, tip: Tip, *, why: str | None) -> done.Passed:
@@ -58,7 +63,7 @@ def require_ready(caller: Caller, task: Task) -> None:
 
 
 def require_as_checked(passed: done.Passed, head: str, base: str) -> None:
-    """Refuse a commit that changes a file otherwise than the checked working tree does.
+    """Refuse a commit whose changed files differ from those in the checked working tree.
 
     `git status` is silent about a file that is assumed unchanged, so it cannot tell.
     """
@@ -135,8 +140,10 @@ def _require_status(task: Task) -> None:
 def require_committed(task: Task) -> None:
     """Refuse a task whose checkout has work that a merge would leave out."""
     found = worktrees.checkout_of(task)
-    uncommitted = git.uncommitted_files(found.root) if found else []
-    if found and uncommitted:
+    if found is None:
+        return
+    uncommitted = git.uncommitted_files(found.root)
+    if uncommitted:
         raise RatchetError(
             f"{task.id} has uncommitted work in {found.root}: {some(uncommitted)}. "
             "Commit it, then land again."
@@ -144,7 +151,7 @@ def require_committed(task: Task) -> None:
 
 
 def _admit_closed(caller: Caller, task: Task, tip: Tip) -> done.Passed:
-    """A done task has passed the gate, so it only has to be the same work still."""
+    """Refuse a done task whose work is no longer what passed the gate."""
     history = _history(task)
     tree = _tree(task, tip)
     if tree != proofs.last_content(history):

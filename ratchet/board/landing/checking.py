@@ -18,7 +18,7 @@ from ratchet.store.tasks import Task
 from ratchet.vcs import checkout, git
 
 
-class Step(NamedTuple):
+class CheckStep(NamedTuple):
     """One command that the merged tree must pass."""
 
     name: str
@@ -52,7 +52,7 @@ def checks_in(root: str) -> RepoChecks:
 
 
 @dataclass
-class Checker:
+class MergeChecker:
     """Checks work on its way to the branch `base`, which is at `tip`."""
 
     caller: Caller
@@ -96,7 +96,9 @@ class Checker:
 
     def _lender(self) -> str | None:
         """Return the task's checkout, which has any dependency that the work adds."""
-        found = worktrees.checkout_of(self.task) if self.task else None
+        if self.task is None:
+            return None
+        found = worktrees.checkout_of(self.task)
         return found.root if found else None
 
     def _malformed(self, of_base: RepoChecks, failure: Failure) -> RedCheck | RedOnBase:
@@ -104,7 +106,7 @@ class Checker:
             return RedOnBase(self.base, of_base.malformed)
         return RedCheck(self.base, failure)
 
-    def _steps(self, of_base: RepoChecks, of_work: RepoChecks) -> list[Step]:
+    def _steps(self, of_base: RepoChecks, of_work: RepoChecks) -> list[CheckStep]:
         """List each command once. The repo's checks lead, as they may build what proofs need."""
         steps = _check_steps(of_base, binds_base=True) + _check_steps(of_work, binds_base=False)
         steps = [step for step in steps if step.command not in self._not_installed]
@@ -113,13 +115,13 @@ class Checker:
             steps += _proof_steps(task, binds_base=True)
         if self.task:
             steps += _proof_steps(self.task, binds_base=False)
-        by_command: dict[str, Step] = {}
+        by_command: dict[str, CheckStep] = {}
         for step in steps:
             by_command.setdefault(step.command, step)
         return list(by_command.values())
 
-    def _first_red(self, steps: list[Step], root: str) -> tuple[Step, Proof] | None:
-        skipped_builds: list[Step] = []
+    def _first_red(self, steps: list[CheckStep], root: str) -> tuple[CheckStep, Proof] | None:
+        skipped_builds: list[CheckStep] = []
         may_skip = not self._has_files_outside_git()
         for step in steps:
             content = self._runner(step, root).tree_hash()
@@ -139,7 +141,7 @@ class Checker:
                 return step, ran
         return None
 
-    def _blame(self, failure: Failure, *, on_base: list[Step]) -> RedCheck | RedOnBase:
+    def _blame(self, failure: Failure, *, on_base: list[CheckStep]) -> RedCheck | RedOnBase:
         """Set the base up alone and run these steps on it, to learn whether it is red too."""
         self.progress(f"{failure.name} is red, so it is tried on {self.base} alone")
         try:
@@ -162,19 +164,19 @@ class Checker:
         except OSError:
             return True
 
-    def _has_passed(self, step: Step, root: str, content: str) -> bool:
+    def _has_passed(self, step: CheckStep, root: str, content: str) -> bool:
         latest = GateLog(self.caller, step.name, root).latest(step.command, content)
         if latest is None and self.task:
             latest = ProofLog(self.caller, self.task, 0).latest(step.command, content)
         return latest is not None and latest.passed
 
-    def _run(self, step: Step, root: str, content: str | None = None) -> Proof:
+    def _run(self, step: CheckStep, root: str, content: str | None = None) -> Proof:
         self.progress(f"running {step.name}: {step.command}")
         # Proofs go in this log too. In the task's own, a run on other files would make them stale.
         log = GateLog(self.caller, step.name, root)
         return self._runner(step, root).run(step.command, content=content, record=log.add)
 
-    def _runner(self, step: Step, root: str) -> Runner:
+    def _runner(self, step: CheckStep, root: str) -> Runner:
         timeout = self.caller.config.delivery.gate_timeout_s
         if step.origin is Origin.ARGUMENT:
             timeout = self.caller.config.proofs.timeout_s
@@ -191,11 +193,11 @@ def _setup_failure(error: SetupFailed) -> Failure:
     return Failure("[worktree] setup", "it did not pass", error.detail)
 
 
-def _check_steps(of_tree: RepoChecks, *, binds_base: bool) -> list[Step]:
+def _check_steps(of_tree: RepoChecks, *, binds_base: bool) -> list[CheckStep]:
     # A check that the change brings is not the owner's yet, so it is no way round the guard.
     origin = Origin.OWNER if binds_base else Origin.EDITABLE
     return [
-        Step(
+        CheckStep(
             f"the check {check.name}",
             check.command,
             origin,
@@ -207,15 +209,15 @@ def _check_steps(of_tree: RepoChecks, *, binds_base: bool) -> list[Step]:
     ]
 
 
-def _proof_steps(task: Task, *, binds_base: bool) -> list[Step]:
+def _proof_steps(task: Task, *, binds_base: bool) -> list[CheckStep]:
     return [
-        Step(f"the proof of {task.id} item {item.n}", item.proof, Origin.ARGUMENT, binds_base)
+        CheckStep(f"the proof of {task.id} item {item.n}", item.proof, Origin.ARGUMENT, binds_base)
         for item in task.checklist
         if item.proof
     ]
 
 
-def _failure(step: Step, ran: Proof) -> Failure:
+def _failure(step: CheckStep, ran: Proof) -> Failure:
     problem = f"`{step.command[:200]}` {ran.ending}"
     if step.is_guess:
         problem += f" (Ratchet detected this check; to choose your own, commit a {FILE})"

@@ -22,7 +22,9 @@ def landed_since(caller: Caller, head: str, tip: str) -> list[Task]:
     with store.reading() as db:
         for subject in subjects.values():
             named = _LANDING_SUBJECT.match(subject)
-            task = tasks.get(db, named[1]) if named else None
+            if not named:
+                continue
+            task = tasks.get(db, named[1])
             if task and task.repo == caller.repo:
                 found[task.number] = task
         for task in tasks.most_urgent(db, caller.repo, "done", _RECENTLY_DONE):

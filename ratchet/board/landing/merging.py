@@ -1,4 +1,4 @@
-"""Merge a commit onto a branch, check the result, and move the branch if it has stood still."""
+"""Merge a commit onto a branch, check the result, and move the branch if nobody else has."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ratchet import home
 from ratchet.board.caller import Caller
 from ratchet.board.landing import earlier
-from ratchet.board.landing.checking import Checker
+from ratchet.board.landing.checking import MergeChecker
 from ratchet.board.landing.results import Conflict, Landed, MergeResult, Progress, quiet
 from ratchet.errors import RatchetError
 from ratchet.files import lock
@@ -35,7 +35,7 @@ class Work:
 
     @property
     def message(self) -> str:
-        """The commit's message. `earlier` knows a landed task by its subject."""
+        """Return the commit's message. `earlier.py` recognises a landed task by its subject."""
         subject = f"{self.task.id}: {one_line(self.task.title, 200)}"
         if not self.squash:
             subject = f"Merge {subject}"
@@ -43,7 +43,7 @@ class Work:
 
 
 @contextmanager
-def turn(caller: Caller, progress: Progress = quiet) -> Iterator[None]:
+def landing_lock(caller: Caller, progress: Progress = quiet) -> Iterator[None]:
     """Wait until no other landing in this repo is under way, and keep the others waiting."""
     path = os.path.join(home.make_folder("locks"), f"landing-{home.key(caller.repo)}")
     with ExitStack() as stack:
@@ -62,7 +62,7 @@ def merge(
     before_move: Callable[[], object] = lambda: None,
     progress: Progress = quiet,
 ) -> MergeResult:
-    """Land work on its base if the merged tree is green. The caller must hold the `turn`.
+    """Land work on its base if the merged tree is green. Call it inside `landing_lock`.
 
     `before_move` is called once the checks have passed, and may raise to call the landing off.
     Work that the base holds already is checked, and not merged again.
@@ -104,7 +104,7 @@ def _checked_merge(caller: Caller, work: Work, tip: str, progress: Progress) -> 
         elif tree != git.resolve(repo, f"{tip}^{{tree}}"):
             commit = commits.commit(repo, tree, tip, work.message)
     landed_since = earlier.landed_since(caller, work.head, tip)
-    checker = Checker(caller, work.task, work.base, tip, progress, landed_since, work.start)
+    checker = MergeChecker(caller, work.task, work.base, tip, progress, landed_since, work.start)
     red = checker.check_merge(commit)
     return red or Landed(work.base, commit, is_new=commit != tip)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ratchet.files.text import some
 
 Progress = Callable[[str], object]
-"""Is told of each step as it begins, in one line."""
+"""A function that is called with one line as each step begins."""
 
 
 def quiet(line: str) -> None:

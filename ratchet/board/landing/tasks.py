@@ -39,7 +39,7 @@ class TaskLanding:
 
     @property
     def error(self) -> RatchetError | None:
-        """Why the task did not land, with the next step; None if it did."""
+        """Return why the task did not land, with the next step; None if it did."""
         result, task = self.result, self.task
         if isinstance(result, Landed):
             return None
@@ -58,14 +58,21 @@ class TaskLanding:
 
     def as_json(self) -> dict[str, object]:
         result, error = self.result, self.error
-        landing = {
-            "result": "refused" if isinstance(result, RatchetError) else result.kind,
-            "commit": result.commit if isinstance(result, Landed) else None,
-            "reason": str(error) if error else None,
-            "output": error.detail if error else "",
+        landing: dict[str, object] = {
+            "result": "refused",
+            "commit": None,
+            "reason": None,
+            "output": "",
             "unblocked": [task.id for task in self.unblocked],
             "notes": self.notes,
         }
+        if not isinstance(result, RatchetError):
+            landing["result"] = result.kind
+        if isinstance(result, Landed):
+            landing["commit"] = result.commit
+        if error:
+            landing["reason"] = str(error)
+            landing["output"] = error.detail
         return self.task.as_json() | {"landed": error is None, "landing": landing}
 
 
@@ -84,7 +91,7 @@ def land(
     """
     caller = _in_main_checkout(caller)
     for task_id in _in_order(caller, task_ids):
-        with merging.turn(caller, progress):
+        with merging.landing_lock(caller, progress):
             try:
                 landing = _land(caller, task_id, squash, keep, why, progress)
             except RatchetError as error:
@@ -119,7 +126,9 @@ def _land(
         result = _record(caller, passed, work, result, why)
     if not isinstance(result, Landed):
         return TaskLanding(_read(caller, task_id)[0], result)
-    notes = [] if keep else tidying.tidy(caller, task, landed=_landed_head(caller, task))
+    notes = []
+    if not keep:
+        notes = tidying.tidy(caller, task, landed=_landed_head(caller, task))
     with store.reading() as db:
         return TaskLanding(caller.task(db, task_id), result, tasks.unblocked_by(db, task), notes)
 
@@ -172,7 +181,9 @@ def send_back(caller: Caller, work: merging.Work, failed: Conflict | RedCheck) -
 
 
 def _remedy(failed: Conflict | RedCheck) -> str:
-    fix = "resolve the conflict" if isinstance(failed, Conflict) else "fix that"
+    fix = "fix that"
+    if isinstance(failed, Conflict):
+        fix = "resolve the conflict"
     return f"Bring its branch up to date with {failed.base}, {fix}, and have it reviewed again."
 
 

@@ -16,9 +16,10 @@ def tidy(caller: Caller, task: Task, *, landed: str | None) -> list[str]:
     found = worktrees.checkout_of(task)
     if found and found.root == caller.repo:
         return []
-    reason = _reason_to_keep(caller, found.root) if found else None
-    if reason:
-        return [f"{task.worktree} stays, because {reason}."]
+    if found:
+        reason = _reason_to_keep(caller, found.root)
+        if reason:
+            return [f"{task.worktree} stays, because {reason}."]
     notes = removal.remove_for_task(caller, task, landed=landed)
     if found and not os.path.lexists(found.root):
         notes.insert(0, f"removed {task.id}'s worktree")

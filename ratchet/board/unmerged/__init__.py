@@ -10,6 +10,7 @@ import os
 from ratchet import home, lean, store
 from ratchet.errors import RatchetError
 from ratchet.store import closings, tasks
+from ratchet.vcs.checkout import base_refs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from ratchet.store.catalogue.board import UnmergedWork
     from ratchet.store.tasks import Task
 
-    class Entry(TypedDict):
+    class UnmergedEntry(TypedDict):
         """A task's work, and what the answer "unmerged" rests on.
 
         That is the `tip` of its branch, the `times` of its uncommitted files, and in `judged_at`
@@ -75,7 +76,7 @@ def marked(caller: "Caller", task: "Task") -> "Task":
     return task
 
 
-def entries(caller: "Caller") -> "dict[str, Entry]":
+def entries(caller: "Caller") -> "dict[str, UnmergedEntry]":
     """Return the work of each unmerged task, by its id."""
     position, waiting = _load(caller)
     legacy: list[Task] = []
@@ -99,12 +100,7 @@ def entries(caller: "Caller") -> "dict[str, Entry]":
     return waiting
 
 
-def base_refs(base: str) -> tuple[str, str]:
-    """Return the refs that count as a base: the branch here, and as last fetched."""
-    return f"refs/heads/{base}", f"refs/remotes/origin/{base}"
-
-
-def _entry(task: "Task", work: "UnmergedWork") -> "Entry":
+def _entry(task: "Task", work: "UnmergedWork") -> "UnmergedEntry":
     return {
         "work": work,
         "root": task.worktree or task.repo,
@@ -115,7 +111,7 @@ def _entry(task: "Task", work: "UnmergedWork") -> "Entry":
     }
 
 
-def _add_legacy(caller: "Caller", waiting: "dict[str, Entry]", task: "Task") -> None:
+def _add_legacy(caller: "Caller", waiting: "dict[str, UnmergedEntry]", task: "Task") -> None:
     from ratchet.board.unmerged import detection
 
     work = detection.of_legacy_task(caller, task)
@@ -123,7 +119,7 @@ def _add_legacy(caller: "Caller", waiting: "dict[str, Entry]", task: "Task") -> 
         waiting[task.id] = _entry(task, work)
 
 
-def _drop_landed(caller: "Caller", waiting: "dict[str, Entry]") -> bool:
+def _drop_landed(caller: "Caller", waiting: "dict[str, UnmergedEntry]") -> bool:
     """Ask git about each entry whose refs or files have changed. Returns whether any had."""
     bases = {entry["work"]["base"] for entry in waiting.values()}
     tips = {base: _base_tips(caller, base) for base in bases}
@@ -155,14 +151,14 @@ def _base_tips(caller: "Caller", base: str) -> list[str]:
     return [tip for tip in tips if tip]
 
 
-def _branch_tip(caller: "Caller", entry: "Entry") -> str | None:
+def _branch_tip(caller: "Caller", entry: "UnmergedEntry") -> str | None:
     branch = entry["work"]["branch"]
     if branch is None:
         return None
     return caller.checkout.commit_of(f"refs/heads/{branch}")
 
 
-def _file_times(entry: "Entry") -> list[int | None]:
+def _file_times(entry: "UnmergedEntry") -> list[int | None]:
     """Return when each file that was left uncommitted last changed."""
     times: list[int | None] = []
     for path in entry["work"]["files"]:
@@ -177,7 +173,7 @@ def _cache_name(caller: "Caller") -> tuple[str, ...]:
     return "cache", "unmerged", lean.fingerprint(os.fsencode(caller.repo))
 
 
-def _load(caller: "Caller") -> "tuple[tuple[int, str], dict[str, Entry]]":
+def _load(caller: "Caller") -> "tuple[tuple[int, str], dict[str, UnmergedEntry]]":
     try:
         event, at, waiting = lean.loads(home.read(*_cache_name(caller)).decode())
     except (ValueError, TypeError):
@@ -185,7 +181,7 @@ def _load(caller: "Caller") -> "tuple[tuple[int, str], dict[str, Entry]]":
     return (event, at), waiting
 
 
-def _save(caller: "Caller", position: tuple[int, str], waiting: "dict[str, Entry]") -> None:
+def _save(caller: "Caller", position: tuple[int, str], waiting: "dict[str, UnmergedEntry]") -> None:
     try:
         home.write(*_cache_name(caller), data=lean.dumps([*position, waiting]).encode())
     except OSError:

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 from ratchet import clock, store
 from ratchet.board import proofs, worktrees
 from ratchet.board.caller import Caller
-from ratchet.board.unmerged import base_refs
 from ratchet.board.worktrees import bases
 from ratchet.store import events
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
 from ratchet.vcs import checkout, content, git
-from ratchet.vcs.checkout import Checkout
+from ratchet.vcs.checkout import Checkout, base_refs
 
 if TYPE_CHECKING:
-    from ratchet.board.unmerged import Entry
+    from ratchet.board.unmerged import UnmergedEntry
     from ratchet.store.catalogue.board import UnmergedWork
 
 # Every reader looks at each recorded file, so only so many stand for the rest.
@@ -38,7 +37,9 @@ def of_task(caller: Caller, task: Task, tree: str | None) -> "UnmergedWork | Non
         branch, head = bases.last_known(caller, task, history)
     if not tips or not head:
         return None
-    files = _uncommitted(found, head, tree) if found and tree else {}
+    files = {}
+    if found and tree:
+        files = _uncommitted(found, head, tree)
     if not task.worktree:
         files = _changed_since_claim(task, history, files)
     if not files and _is_merged(caller.repo, head, tips):
@@ -67,7 +68,7 @@ def of_legacy_task(caller: Caller, task: Task) -> "UnmergedWork | None":
     return of_task(caller, task, closed_with)
 
 
-def landed_among(repo: str, waiting: Mapping[str, "Entry"]) -> list[str]:
+def landed_among(repo: str, waiting: Mapping[str, "UnmergedEntry"]) -> list[str]:
     """Return the ids of the tasks whose work is now on their base."""
     landed = []
     for base in {entry["work"]["base"] for entry in waiting.values()}:
@@ -76,7 +77,7 @@ def landed_among(repo: str, waiting: Mapping[str, "Entry"]) -> list[str]:
     return landed
 
 
-def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "Entry"]) -> list[str]:
+def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "UnmergedEntry"]) -> list[str]:
     """Judge the tasks of one base. Git runs for each only if the base has changed its files."""
     outside = _commits_outside(repo, [entry["work"]["head"] for entry in waiting.values()], tips)
     changed_since = cache(partial(_touched, repo, tips=tips))
@@ -91,11 +92,13 @@ def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "Entry"]) -> li
             landed.append(task_id)
         else:
             paths = {*work["files"], *_own_files(repo, entry["tip"], tips)}
-            entry["paths"] = sorted(paths) if len(paths) < MAX_FILES else []
+            entry["paths"] = []
+            if len(paths) < MAX_FILES:
+                entry["paths"] = sorted(paths)
     return landed
 
 
-def still_uncommitted(entry: "Entry") -> list[str]:
+def still_uncommitted(entry: "UnmergedEntry") -> list[str]:
     """Return the files that were uncommitted when the task closed, and have been ever since."""
     work, root = entry["work"], entry["root"]
     if not work["files"] or checkout.git_dir_of(root) is None:
@@ -104,7 +107,7 @@ def still_uncommitted(entry: "Entry") -> list[str]:
     return sorted(left - _touched(root, work["head"], [entry["tip"]]))
 
 
-def _has_landed(repo: str, entry: "Entry", tips: list[str]) -> bool:
+def _has_landed(repo: str, entry: "UnmergedEntry", tips: list[str]) -> bool:
     work, tip = entry["work"], entry["tip"]
     head, files = work["head"], work["files"]
     is_head_merged = _is_merged(repo, head, tips)

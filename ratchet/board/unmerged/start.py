@@ -11,7 +11,7 @@ from ratchet.store.tasks import Task
 from ratchet.vcs import branches, commits, git
 
 if TYPE_CHECKING:
-    from ratchet.board.unmerged import Entry
+    from ratchet.board.unmerged import UnmergedEntry
 
 
 class StartPoint(NamedTuple):
@@ -46,7 +46,7 @@ def start_point(caller: Caller, task: Task, base: str) -> StartPoint:
     return StartPoint(start, notes)
 
 
-def _commit_of(task_id: str, entry: "Entry") -> str:
+def _commit_of(task_id: str, entry: "UnmergedEntry") -> str:
     """Return a commit with all of a task's work. Its own checkout and branch stay as they are."""
     root, tip = entry["root"], entry["tip"]
     left = detection.still_uncommitted(entry)

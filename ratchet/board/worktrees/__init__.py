@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 
 def checkout_of(task: "Task") -> checkout.Checkout | None:
-    """None if the task's worktree is gone."""
+    """Return the task's checkout, or None if its worktree is gone."""
     root = task.worktree or task.repo
     found = checkout.find(root)
-    return found if found and found.root == root and found.main == task.repo else None
+    if found and found.root == root and found.main == task.repo:
+        return found
+    return None
 
 
 def is_gone(task: "Task") -> bool:
@@ -27,7 +29,9 @@ def is_gone(task: "Task") -> bool:
 
 def port_of(task: "Task") -> int | None:
     """Return the `RATCHET_PORT` of the task's worktree, if it has one."""
-    found = checkout_of(task) if task.worktree else None
+    if not task.worktree:
+        return None
+    found = checkout_of(task)
     if found is None:
         return None
     from ratchet.board.worktrees import ports
@@ -36,8 +40,10 @@ def port_of(task: "Task") -> int | None:
 
 
 def existing(caller: "Caller", path: str) -> str:
-    """The root of the worktree of this repo that is at the path."""
-    found = checkout.find(path) if os.path.isdir(path) else None
+    """Return the root of this repo's worktree at a path. Refuse any other path."""
+    found = None
+    if os.path.isdir(path):
+        found = checkout.find(path)
     if not found or found.main != caller.repo or found.root != os.path.realpath(path):
         raise RatchetError(f"{path} is not a worktree of this repo. See `git worktree list`.")
     return found.root
@@ -54,18 +60,19 @@ def check_request(caller: "Caller", task: "Task", path: str) -> None:
         existing(caller, path)
 
 
-def place(caller: "Caller", name: str) -> str:
-    """Where a worktree of this name belongs."""
+def path_for(caller: "Caller", name: str) -> str:
+    """Return the path where a worktree of this name belongs."""
     folder = os.path.expanduser(caller.config.repo.worktrees_dir)
     return os.path.realpath(os.path.join(caller.repo, folder, name))
 
 
-def changing(repo: str) -> "AbstractContextManager[None]":
+def records_lock(repo: str) -> "AbstractContextManager[None]":
     """Return the lock on git's records of worktrees, which two writers at once can damage."""
     from ratchet.files import lock
 
     found = checkout.find(repo)
-    path = os.path.join(found.common_dir if found else repo, "ratchet-worktrees.lock")
+    folder = found.common_dir if found else repo
+    path = os.path.join(folder, "ratchet-worktrees.lock")
     return lock.held(path, wait=600, doing="adding or removing a worktree")
 
 
@@ -74,7 +81,7 @@ def add(caller: "Caller", root: str, branch: str, start: str) -> None:
     from ratchet.files import wildcard
     from ratchet.vcs import git
 
-    with changing(caller.repo):
+    with records_lock(caller.repo):
         git.forget_worktree(caller.repo, root)
         git.add_worktree(caller.repo, root, branch, start)
     inside = os.path.relpath(root, caller.repo).replace(os.sep, "/")
@@ -82,31 +89,6 @@ def add(caller: "Caller", root: str, branch: str, start: str) -> None:
         git.exclude(caller.checkout.common_dir, f"/{wildcard.escape(inside)}/")
 
 
-def loose_end(caller: "Caller", task: "Task") -> str | None:
-    """What is still to be done with a closed task's worktree. Done itself asks for no merge."""
-    import shlex
-
-    from ratchet.board.worktrees import bases
-    from ratchet.vcs import git
-
-    found = checkout_of(task)
-    if found is None or not found.is_linked:
-        return None
-    into = bases.base_branch(caller, task)
-    branch = found.branch() or "its HEAD"
-    if git.uncommitted_files(found.root):
-        return f"{task.id} has uncommitted work in {found.root}. Commit it, then merge {branch}."
-    targets = (f"refs/heads/{into}", f"refs/remotes/origin/{into}")
-    if not any(git.is_ancestor(found.root, "HEAD", target) for target in targets):
-        return (
-            f"{task.id} has commits that {into} lacks, so new worktrees do too. Merge {branch}. "
-            f"`ratchet task land {task.id}` does that, after checking the result."
-        )
-    if found.root != place(caller, task.id):
-        return None  # Someone else made it, and may have more use for it.
-    removal = f"git worktree remove {shlex.quote(found.root)}"
-    return f"{task.id} is all in {into}. To tidy up, run `{removal}` in the main checkout."
-
-
 def is_taken(path: str) -> bool:
+    """Return whether something other than an empty folder is at a path."""
     return os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path))

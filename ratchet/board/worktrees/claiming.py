@@ -8,14 +8,16 @@ from ratchet.board import worktrees
 from ratchet.board.caller import Caller
 from ratchet.board.unmerged.start import start_point
 from ratchet.board.worktrees import bases, preparation
-from ratchet.board.worktrees.bases import Base
+from ratchet.board.worktrees.bases import TaskBase
 from ratchet.errors import RatchetError
 from ratchet.store.catalogue.board import Bound
 from ratchet.store.tasks import Task
 from ratchet.vcs import git
 
 
-def provide(caller: Caller, task: Task, path: str, chosen: Base | None) -> tuple[Task, list[str]]:
+def provide(
+    caller: Caller, task: Task, path: str, chosen: TaskBase | None
+) -> tuple[Task, list[str]]:
     """Bind the task to a worktree that is ready to work in. Returns the task, and notices."""
     root = os.path.realpath(task.worktree or path or _default_root(caller, task))
     retry = f"{task.id} is yours; run `ratchet task claim {task.id} --worktree` again"
@@ -52,10 +54,10 @@ def _default_root(caller: Caller, task: Task) -> str:
     is_another_tasks = (caller.checkout.branch() or "").startswith("task/T-")
     if here != caller.repo and not is_another_tasks:
         return here
-    return worktrees.place(caller, task.id)
+    return worktrees.path_for(caller, task.id)
 
 
-def _make(caller: Caller, task: Task, root: str, chosen: Base | None) -> tuple[str, list[str]]:
+def _make(caller: Caller, task: Task, root: str, chosen: TaskBase | None) -> tuple[str, list[str]]:
     """Make the worktree. Returns its branch, and notices."""
     own = None
     if task.worktree:
@@ -89,7 +91,9 @@ def _unused_name(caller: Caller, usual: str) -> str:
     return next(name for name in names if not git.has_branch(caller.repo, name))
 
 
-def _bind(caller: Caller, task: Task, root: str, branch: str | None, chosen: Base | None) -> Task:
+def _bind(
+    caller: Caller, task: Task, root: str, branch: str | None, chosen: TaskBase | None
+) -> Task:
     data: Bound = {"worktree": root}
     if branch:
         data["branch"] = branch

@@ -120,7 +120,9 @@ def _counterpart(entry: str, found: checkout.Checkout) -> str:
     if not Path(entry).is_relative_to(found.main):
         return entry
     ours = Path(found.root, Path(entry).relative_to(found.main))
-    return str(ours) if ours.exists() else entry
+    if ours.exists():
+        return str(ours)
+    return entry
 
 
 def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
@@ -199,7 +201,9 @@ def _make_links(folder: str, links: Mapping[str, str]) -> None:
 def _stamp(entry: os.DirEntry[str]) -> object:
     if folders.is_link(entry):
         return object()  # It is always made again, since its target may need moving.
-    return None if entry.is_dir() else entry.stat().st_mtime_ns
+    if entry.is_dir():
+        return None
+    return entry.stat().st_mtime_ns
 
 
 def _link_target(link: str, moves: Mapping[str, str]) -> str:
@@ -219,38 +223,47 @@ def _link_target(link: str, moves: Mapping[str, str]) -> str:
 
 
 def _mirror(theirs: Path, copy: Path, ours: Path, origin: Path, worktree: Path) -> None:
-    """A link for each package. One that is the repo's own, as in a workspace, leads to ours."""
+    """Link each package of a `node_modules`. A workspace's own package links to the worktree."""
     ours.mkdir()
     for entry in theirs.iterdir():
         if entry.name.startswith("@") and entry.is_dir() and not folders.is_link(entry):
             _mirror(entry, copy / entry.name, ours / entry.name, origin, worktree)
         else:
-            own = _own(entry.resolve(), origin, worktree)
+            own = _own_code_in(entry.resolve(), origin, worktree)
             folders.link(ours / entry.name, own or copy / entry.name)
 
 
-def _own(path: Path, origin: Path, copy: Path) -> Path | None:
-    """Our copy of a path, if it is the checkout's own code."""
+def _own_code_in(path: Path, origin: Path, copy: Path) -> Path | None:
+    """Return the worktree's copy of a path, if it is the checkout's own code."""
     if not path.is_relative_to(origin):
         return None
     inside = path.relative_to(origin)
-    return None if set(inside.parts) & set(_LENT) else copy / inside
+    if set(inside.parts) & set(_LENT):
+        return None
+    return copy / inside
 
 
 def environment(origin: Path, copy: Path) -> dict[str, str]:
-    """What makes commands in the worktree `copy` use its venv and its own code."""
+    """Return the variables that make commands in the worktree `copy` use its venv and code."""
     # An editable install points at the user's checkout. PYTHONPATH comes before it.
     inherited = [Path(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
     venvs = _venvs(copy)
-    editable = [_own(path, origin, copy) for venv in venvs for path in _editable_paths(venv)]
+    editable = [
+        _own_code_in(path, origin, copy) for venv in venvs for path in _editable_paths(venv)
+    ]
     usual = _code_folders(copy)
-    paths = [*filter(None, editable), *usual, *(_own(p, origin, copy) or p for p in inherited)]
+    paths = [
+        *filter(None, editable),
+        *usual,
+        *(_own_code_in(p, origin, copy) or p for p in inherited),
+    ]
     env = {
         "PYTHONPATH": os.pathsep.join(dict.fromkeys(map(str, paths))),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     if venvs:
-        programs = venvs[0] / ("Scripts" if os.name == "nt" else "bin")
+        scripts_folder = "Scripts" if os.name == "nt" else "bin"
+        programs = venvs[0] / scripts_folder
         env["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
         env["VIRTUAL_ENV"] = str(venvs[0])
         env["UV_NO_SYNC"] = "1"  # A sync would point the shared copy at the scratch worktree.
@@ -266,7 +279,6 @@ def _editable_paths(venv: Path) -> list[Path]:
             )
         for finder in site.glob("__editable__*finder.py"):  # setuptools maps names to folders.
             mapping = re.search(r"^MAPPING.*", finder.read_text(errors="replace"), re.MULTILINE)
-            found += [
-                Path(p).parent for p in re.findall(r": '([^']+)'", mapping[0] if mapping else "")
-            ]
+            if mapping:
+                found += [Path(path).parent for path in re.findall(r": '([^']+)'", mapping[0])]
     return [path.resolve() for path in found]

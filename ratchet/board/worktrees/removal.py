@@ -57,7 +57,9 @@ def remove_for_task(caller: Caller, task: Task, *, landed: str | None = None) ->
         return [f"{task.worktree} stays, because Ratchet did not make it."]
     base = bases.base_branch(caller, task)
     tip = branches.tip(caller.repo, branch)
-    head = git.resolve(found.root, "HEAD") if found else None
+    head = None
+    if found:
+        head = git.resolve(found.root, "HEAD")
     for commit in {tip, head} - {landed}:
         if commit and not git.is_merged(caller.repo, commit, f"refs/heads/{base}"):
             return [f"{task.id}'s worktree and branch stay: they have commits that {base} lacks."]
@@ -73,7 +75,7 @@ def remove_for_task(caller: Caller, task: Task, *, landed: str | None = None) ->
 def remove(repo: str, root: str) -> list[str]:
     """Remove a linked worktree, after saving what only it holds. Returns where that went."""
     if not os.path.lexists(root):
-        with worktrees.changing(repo):
+        with worktrees.records_lock(repo):
             git.forget_worktree(repo, root)
         return []
     found = checkout.find(root)
@@ -88,7 +90,7 @@ def remove(repo: str, root: str) -> list[str]:
     except OSError as error:
         message = f"{root} stays, because its files could not be saved: {error}."
         raise RatchetError(message) from error
-    with worktrees.changing(repo):
+    with worktrees.records_lock(repo):
         removed = git.run(repo, "worktree", "remove", "--force", "--", found.root)
     if not removed.ok:
         raise RatchetError(" ".join([f"{root} could not be removed. Delete it by hand.", *notices]))
@@ -113,7 +115,7 @@ def _keep(main: str, root: str) -> list[str]:
 
 
 def _save(file: Path, target: Path) -> None:
-    """Leave the original in place, so that a worktree which then stays is still whole."""
+    """Link or copy a file. The original stays, in case its worktree is not removed after all."""
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(file, target, follow_symlinks=False)

@@ -48,14 +48,14 @@ def bare_checkout(repo: str, root: str, commit: str) -> Iterator[None]:
 
 def add(repo: str, root: str, commit: str) -> None:
     """Make a scratch checkout that lasts until it is given to `discard`."""
-    with worktrees.changing(repo):
+    with worktrees.records_lock(repo):
         git.run(repo, *git.NO_HOOKS, "worktree", "add", "-q", "--detach", root, commit).checked()
 
 
 def discard(repo: str, root: str) -> None:
     """Delete a scratch checkout, and git's record of it."""
     folders.remove(root)
-    with worktrees.changing(repo):
+    with worktrees.records_lock(repo):
         # The second `--force` is for the lock that git holds while it adds a worktree.
         git.run(repo, "worktree", "remove", "--force", "--force", "--", root)
 

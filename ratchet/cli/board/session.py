@@ -32,7 +32,7 @@ def list_sessions(live: bool) -> None:
 @json_option
 def show(session_id: str | None) -> None:
     """Show a session, by its name or id: by default, the one that covers this folder."""
-    entry = roster.covering(current_caller()) if session_id is None else roster.named(session_id)
+    entry = roster.in_checkout(current_caller()) if session_id is None else roster.named(session_id)
     data = entry.as_json()
     shown = data | {"tasks": ", ".join(entry.tasks)}
     rows = [(name.replace("_", " "), one_line(str(fact))) for name, fact in shown.items() if fact]
@@ -45,13 +45,13 @@ def show(session_id: str | None) -> None:
 @json_option
 def budget(session_id: str, usd: str) -> None:
     """Give one session a budget in place of usage.session_budget. USD may be none."""
-    amount = budgets.amount(usd)
+    amount = budgets.parse_amount(usd)
     found = budgets.set_for_session(current_caller(), session_id, amount)
-    line = f"{names.of(found)} has {budgets.described(amount)}"
+    line = f"{names.of(found)} has {budgets.describe(amount)}"
     output.show(line, {"session": found, "budget": amount or None})
 
 
-def _row(entry: roster.Entry) -> list[str]:
+def _row(entry: roster.SessionEntry) -> list[str]:
     return [
         names.of(entry.session.id),
         "waiting" if entry.waiting_since else entry.state,

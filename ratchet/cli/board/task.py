@@ -212,7 +212,7 @@ def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str 
     _show_claim(move)
 
 
-def _show_claim(move: moves.Moved) -> None:
+def _show_claim(move: moves.MoveResult) -> None:
     lines = task_text.moved(move) + task_text.handoff(move.task)
     if approved_plans.of_task(move.task):
         lines.append(f"It has an approved plan: read `ratchet task show {move.task.id}`.")
@@ -363,10 +363,15 @@ def _require_done(to: str | None, unreviewed: bool) -> None:
 def _warn_of_loose_end(caller: Caller, moved: Task) -> None:
     if moved.shown_status == "unmerged":
         output.warn(f"ratchet: {moved.id} shows as unmerged until its base branch has the work.")
-    if moved.status == "done" and (line := worktrees.loose_end(caller, moved)):
-        output.warn(f"ratchet: {one_line(line)}")
+    if moved.status != "done":
+        return
+    from ratchet.board.worktrees import bases
+
+    advice = bases.cleanup_advice(caller, moved)
+    if advice:
+        output.warn(f"ratchet: {one_line(advice)}")
 
 
-def _warn_of_notices(move: moves.Moved) -> None:
+def _warn_of_notices(move: moves.MoveResult) -> None:
     for notice in move.notices:
         output.warn(f"ratchet: {notice}")

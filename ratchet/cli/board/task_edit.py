@@ -73,7 +73,7 @@ def edit(
         proofs=proof,
         remove_proofs=remove_proof,
     )
-    asked = edits.Edit(
+    asked = edits.TaskEdit(
         title=title and text_argument(title),
         body=body and text_argument(body),
         priority=priority,

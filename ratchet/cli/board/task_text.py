@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ratchet.board import names, worktrees
 from ratchet.board.approved_plans import ApprovedPlan
 from ratchet.board.feedback import Feedback
-from ratchet.board.moves import Moved
+from ratchet.board.moves import MoveResult
 from ratchet.board.reminders import excerpt, progress
 from ratchet.files.text import one_line
 from ratchet.store.events import Event
@@ -32,7 +32,7 @@ def ticked(task: Task, n: int) -> str:
     return f"{task.id} {_box(item)} {n}. {one_line(item.text)}{progress(task, '  ')}"
 
 
-def moved(move: Moved) -> list[str]:
+def moved(move: MoveResult) -> list[str]:
     lines = [headline(move.task, move.task.status)]
     if move.taken_from:
         lines.append(f"transferred from dead session {names.of(move.taken_from)}")

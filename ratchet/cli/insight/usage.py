@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from ratchet import clock, config, store
-from ratchet.board import identity
+from ratchet.board.caller import recognise_repo
 from ratchet.cli import output
 from ratchet.cli.base import Command, current_repo, json_option
 from ratchet.cli.caller import current_caller
@@ -40,7 +40,7 @@ def usage(
         raise click.UsageError("Give an ID or --by, not both.")
     repo = None if all_repos else current_repo()
     if repo and store.exists():
-        identity.recognise(repo)
+        recognise_repo(repo)
     settings = config.read(repo.main if repo else None)
     for problem in settings.problems_in("usage"):
         output.warn(f"ratchet: {problem}")

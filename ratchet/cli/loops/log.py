@@ -4,8 +4,7 @@ import os
 
 import click
 
-from ratchet.board import identity
-from ratchet.board.caller import TERMINAL
+from ratchet.board.caller import TERMINAL, recognise_repo
 from ratchet.cli import output
 from ratchet.cli.base import Command, flag, json_option
 from ratchet.cli.loops import run_text
@@ -46,7 +45,7 @@ def log(run_id: str | None, target: str | None, name: str | None, raw: bool) -> 
 def _chosen(run_id: str | None, target: str | None) -> Run:
     found = checkout.find(".")
     if found:
-        identity.recognise(found)
+        recognise_repo(found)
     repo = found.main if found else os.path.realpath(".")
     if run_id is not None:
         return runs.named(repo, TERMINAL, run_id)

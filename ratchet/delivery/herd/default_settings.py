@@ -55,7 +55,7 @@ def _codex(caller: Caller, unattended: bool) -> dict[str, list[str]]:
 
 
 def _worktrees(caller: Caller) -> str:
-    return worktrees.place(caller, "")
+    return worktrees.path_for(caller, "")
 
 
 def _gate_commands(caller: Caller) -> list[str]:

@@ -37,7 +37,7 @@ class GitHubBackend(Locks, Changes, Checks, Preflight):
     def merge(self, change: Change) -> str:
         from ratchet.board.landing import merging  # Readers of the queue need not load it.
 
-        with merging.turn(self.caller):
+        with merging.landing_lock(self.caller):
             if self.caller.config.delivery.merge_without_ci and not self.checks(change):
                 self._check_here(change)
             self._require_current(change)

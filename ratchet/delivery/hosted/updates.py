@@ -78,12 +78,12 @@ class Updates(Branches):
 
     def _check_here(self, change: Change) -> None:
         """Run the checks on this machine. The head holds main, so it is the merged tree."""
-        from ratchet.board.landing.checking import Checker  # Readers of the queue need none.
+        from ratchet.board.landing.checking import MergeChecker  # Readers of the queue need none.
         from ratchet.board.landing.results import quiet
 
         tip = self._main_tip()
         self.fetch(change.branch)
-        red = Checker(self.caller, None, self.main, tip, quiet).check_merge(change.head)
+        red = MergeChecker(self.caller, None, self.main, tip, quiet).check_merge(change.head)
         if red:
             raise refusal_of(red)
 

@@ -34,7 +34,7 @@ def require_as_submitted(caller: Caller, change: Change) -> tasks.Task:
 
 def merge(caller: Caller, change: Change) -> str:
     """Merge a change and close its task. After a crash between the two, run it again."""
-    with merging.turn(caller):
+    with merging.landing_lock(caller):
         _require_in_review(caller, change)
         passed = check(caller, change)
         task = passed.task

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ratchet import clock
-from ratchet.board import reviews
+from ratchet.board import approval
 from ratchet.delivery import model
 from ratchet.delivery.model import Change, Item, Record, Review, State
 from ratchet.store import Db, events, tasks
@@ -197,7 +197,7 @@ def verdicts(log: list[Event]) -> list[Review]:
             submitted = event.data["head"]
         if event.kind != "task.review":
             continue
-        review = _review(event, submitted, counts=reviews.why_void(event, log) is None)
+        review = _review(event, submitted, counts=approval.why_void(event, log) is None)
         if review.trusted:
             found = [
                 old if old.verdict == review.verdict else old._replace(verdict="dismissed")

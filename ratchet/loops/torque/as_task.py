@@ -62,7 +62,7 @@ def _bind(caller: Caller, run: Run, task: Task) -> None:
     branch, base = run.settings["branch"] or "", run.settings["started_on"]
     if not (base and git.has_branch(caller.repo, base)):
         base = caller.config.repo.default_branch
-    root = worktrees.place(caller, task.id)
+    root = worktrees.path_for(caller, task.id)
     if branches.checkout_of(caller.repo, branch) != root:
         worktrees.add(caller, root, branch, branch)
     with store.writing() as db:

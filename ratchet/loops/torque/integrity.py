@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ratchet.board.flags import runner_settings, weakening
-from ratchet.board.flags.model import Edit
+from ratchet.board.flags.model import FileEdit
 from ratchet.board.flags.weakening import is_test
 from ratchet.files.text import some
 from ratchet.loops.judges import Attempt, Judge, Objection
@@ -34,5 +34,7 @@ def files_with_new_cases(attempt: Attempt) -> list[str]:
     return weakening.files_with_new_cases(_edits(attempt))
 
 
-def _edits(attempt: Attempt) -> list[Edit]:
-    return [Edit(path, attempt.before(path), attempt.after(path)) for _, path in attempt.changes]
+def _edits(attempt: Attempt) -> list[FileEdit]:
+    return [
+        FileEdit(path, attempt.before(path), attempt.after(path)) for _, path in attempt.changes
+    ]

@@ -117,7 +117,7 @@ def _filter(visit: Visit) -> board.BoardFilter:
     )
 
 
-def _edit(visit: Visit, task: Task) -> edits.Edit:
+def _edit(visit: Visit, task: Task) -> edits.TaskEdit:
     """Return what the form asks for. A field that it does not have is left as it is."""
     checklist = ChecklistEdit(
         add=_lines(visit.field("items")),
@@ -127,7 +127,7 @@ def _edit(visit: Visit, task: Task) -> edits.Edit:
         remove_proofs=(),
     )
     # A browser drops a title's line breaks and changes a body's, which is no edit of the person's.
-    return edits.Edit(
+    return edits.TaskEdit(
         title=_changed(visit, "title", "".join(task.title.splitlines())),
         body=_changed(visit, "body", task.body.replace("\r\n", "\n")),
         priority=_priority(visit.field("priority")),
@@ -175,7 +175,7 @@ def _priority(typed: str) -> int | None:
     if not typed:
         return None
     if typed not in map(str, tasks.PRIORITIES):
-        raise UsageError("That is no priority. Give 1, the highest, to 4.")
+        raise UsageError(tasks.BAD_PRIORITY)
     return int(typed)
 
 

@@ -58,13 +58,13 @@ def requeue(visit: Visit) -> Done:
 
 @action("/inbox/budget")
 def raise_budget(visit: Visit) -> Done:
-    usd = budgets.amount(visit.field("usd"))
+    usd = budgets.parse_amount(visit.field("usd"))
     with visit.caller() as caller:
         if visit.field("task"):
             name = budgets.change_for_task(caller, visit.field("task"), usd).id
         else:
             name = names.of(budgets.set_for_session(caller, visit.field("session"), usd))
-    return Done(f"{name} has {budgets.described(usd)}.")
+    return Done(f"{name} has {budgets.describe(usd)}.")
 
 
 @action("/inbox/dismiss")

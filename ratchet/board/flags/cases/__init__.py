@@ -17,7 +17,10 @@ _COLLECTED = re.compile(
 
 
 class Loss(NamedTuple):
-    """`is_set_up`: every assertion still stands, and only what leads up to them has changed."""
+    """A way in which a test was weakened.
+
+    `is_set_up` says that every assertion still stands, and only the steps before them have changed.
+    """
 
     path: str
     reason: str
@@ -36,13 +39,13 @@ def read(path: str, source: str) -> list[Case] | None:
 
 def losses(old: Sequence[Case], new: Sequence[Case]) -> Iterator[Loss]:
     """Yield what became of each old test that no new one covers."""
-    namesakes: dict[tuple[str, str], list[Case]] = {}
+    by_name: dict[tuple[str, str], list[Case]] = {}
     for case in new:
-        namesakes.setdefault((case.path, case.name), []).append(case)
+        by_name.setdefault((case.path, case.name), []).append(case)
     unused = dict.fromkeys(new)
     # Tests that stayed are paired first, so that a lost one cannot claim a lookalike of them.
     displaced = [
-        case for case in old if not _pair(case, namesakes.get((case.path, case.name), []), unused)
+        case for case in old if not _pair(case, by_name.get((case.path, case.name), []), unused)
     ]
     lost = [case for case in displaced if not _pair(case, list(unused), unused)]
     for case in lost:
@@ -55,6 +58,7 @@ def losses(old: Sequence[Case], new: Sequence[Case]) -> Iterator[Loss]:
 
 
 def _pair(case: Case, candidates: Sequence[Case], unused: dict[Case, None]) -> bool:
+    """Take the first unused candidate that covers a test. Returns whether there was one."""
     for candidate in candidates:
         is_renamed_support = case.is_support and candidate.name != case.name
         if candidate not in unused or is_renamed_support:
@@ -77,8 +81,8 @@ def _may_replace(new: Case, old: Case) -> bool:
 def _difference(old: Case, new: Case) -> Loss:
     if not new.excuses <= old.excuses:
         return Loss(old.path, f"it added a skip or an early exit to {_named(old)}")
-    for essence in old.assertions - new.assertions:
-        written = one_line(old.wording[essence], 80)
+    for key in old.assertions - new.assertions:
+        written = one_line(old.wording[key], 80)
         return Loss(old.path, f"it rewrote, removed or disarmed `{written}` in {old.path}")
     return Loss(old.path, f"it changed the steps or the data of {_named(old)}", is_set_up=True)
 

@@ -33,10 +33,10 @@ def read(path: str, text: str, language: Language) -> list[Case]:
         case=language.case.replace(r"(?:t\.", r"(?:s*t\."),
         assertion=language.assertion.replace(r"\bt\.", r"\bs*t\."),
     )
-    return _File(path, Source(text, language)).cases()
+    return _CaseReader(path, Source(text, language)).cases()
 
 
-class _File:
+class _CaseReader:
     def __init__(self, path: str, source: Source) -> None:
         self._path = path
         self._source = source
@@ -69,8 +69,10 @@ class _File:
             written = self._text[match.start() : self._statement_end(match.start())]
             around = _innermost(match.start(), list(tests))
             if around is None:
-                found.append(Case(self._path, ""))
-            case = tests[around] if around else found[-1]
+                case = Case(self._path, "")
+                found.append(case)
+            else:
+                case = tests[around]
             case.add_assertion(self._guards(match.start()) + " ".join(_tokens(written)), written)
         self._add_excuses(tests)
         for match in self._source.find(_TABLE):
@@ -89,7 +91,9 @@ class _File:
             return name[0], (head.start(), name.end() + 1, end)
         if head[0].endswith(".each"):  # `it.each(table)("adds", …)`
             call = re.compile(r'\(\s*"').search(self._code, self._end_of(head.end()))
-            end = self._end_of(call.start()) if call else head.end()
+            end = head.end()
+            if call:
+                end = self._end_of(call.start())
             return "each", (head.start(), head.end(), end)
         body = re.compile(r"(\w+)\s*\([^(){}]*\)[^(){}\[\]@]*\{").search(self._code, head.start())
         if body is None:
@@ -125,7 +129,9 @@ class _File:
             link = _CHAIN.match(self._code, at)
             if link is None or ("\n" in link[0] and link[0].endswith("(")):
                 return at
-            at = self._end_of(link.end() - 1) if link[0].endswith("(") else link.end()
+            at = link.end()
+            if link[0].endswith("("):
+                at = self._end_of(at - 1)
 
     def _heads(self, at: int, since: int = 0) -> list[str]:
         """Return the heads of the blocks around an offset."""
@@ -139,12 +145,14 @@ class _File:
         return heads
 
     def _guards(self, at: int) -> str:
+        """Return the conditions and handlers around an offset, as a prefix for an assertion."""
         line = self._text[self._code.rfind("\n", 0, at) + 1 : at]
         heads = [*self._heads(at), line.partition("{")[0]]
         guards = dict.fromkeys(" ".join(_tokens(head)) for head in heads if _GUARD.match(head))
         return "".join(f"{guard}: " for guard in guards)
 
     def _add_excuses(self, tests: dict[tuple[int, int, int], Case]) -> None:
+        """Note each skip, exit and early return on the tests that it keeps from running."""
         for case in tests.values():
             case.excuses.update(_BUILD_TAG.findall(self._source.text))
         for match in self._source.find(f"{self._source.language.skip}|{_ENDS_RUN}"):
@@ -173,6 +181,6 @@ def _innermost(at: int, spans: list[tuple[int, int, int]]) -> tuple[int, int, in
 
 
 def _tokens(text: str) -> list[str]:
-    """Return what a formatter leaves alone."""
+    """Return a text's tokens, without those that a formatter may change."""
     tokens = _TOKEN.findall(text.translate(_QUOTES))
     return [token for token in tokens if token not in _DECLARATIONS and token != '"']

@@ -20,9 +20,9 @@ class Case:
     wording: dict[str, str] = field(default_factory=dict)
     """How to show an assertion to a person."""
 
-    def add_assertion(self, essence: str, written: str) -> None:
-        self.assertions[essence] += 1
-        self.wording[essence] = written
+    def add_assertion(self, key: str, written: str) -> None:
+        self.assertions[key] += 1
+        self.wording[key] = written
 
     def has_steps_of(self, other: "Case") -> bool:
         remaining = iter(self.steps)

@@ -162,7 +162,9 @@ def _add_block(case: Case, node: ast.stmt, context: str) -> None:
         _add_steps(case, node.orelse, f"{context}unless {ast.unparse(node.test)}: ")
     elif isinstance(node, ast.Try | ast.TryStar):
         caught = [ast.unparse(handler.type) for handler in node.handlers if handler.type]
-        head = f"try {caught}: " if node.handlers else ""
+        head = ""
+        if node.handlers:
+            head = f"try {caught}: "
         _add_steps(case, node.body, context + head)
         for handler in node.handlers:
             _add_steps(case, handler.body, f"{context}except: ")

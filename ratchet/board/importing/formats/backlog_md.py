@@ -43,7 +43,7 @@ def read(folder: SourceFile) -> Tracker:
                 tracker.tasks.append(task)
             else:
                 others.append(path.relative_to(root).as_posix())
-    tracker.warnings += fields.listed("Files that are not tasks were left out", others)
+    tracker.warnings += fields.warning_about("Files that are not tasks were left out", others)
     _follow_renamed_ids(tracker.tasks)
     return tracker
 
@@ -172,7 +172,8 @@ def _follow_renamed_ids(tasks: list[SourceTask]) -> None:
 
     for task in tasks:
         task.after = [follow(link) for link in task.after]
-        task.parent = task.parent and follow(task.parent)
+        if task.parent:
+            task.parent = follow(task.parent)
 
 
 def _natural_order(path: Path) -> tuple[list[int], str]:

@@ -79,7 +79,7 @@ def read(file: SourceFile) -> Tracker:
         with located(where):
             tracker.tasks.append(_task(record, where, tracker.warnings))
     for reason, names in left_out.items():
-        tracker.warnings += fields.listed(reason, names)
+        tracker.warnings += fields.warning_about(reason, names)
     return tracker
 
 

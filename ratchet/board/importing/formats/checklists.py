@@ -45,7 +45,7 @@ def read(file: SourceFile) -> Tracker:
     sections = _sections(document.lines)
     legend: list[Box] = []
     for section in sections:
-        found = boxes.among(section.lines)
+        found = boxes.find_all(section.lines)
         explaining = _legend(section, found, document.lines)
         legend += explaining
         section.boxes = [box for box in found if box not in explaining]
@@ -86,7 +86,7 @@ def _legend(
     for run in _runs(found):
         before = reversed(lines[max(0, run[0].start - 3) : run[0].start - 1])
         label = next((line.words for line in before if line.words), section.title)
-        if _is_legend(run, fields.squeezed(label), section, lines):
+        if _is_legend(run, fields.letters_and_digits(label), section, lines):
             legend += run
         else:
             legend += [box for box in run if _defines_mark(box.text)]
@@ -106,7 +106,7 @@ def _is_legend(
     if len(run) > 2 or label.endswith(("legend", "key", "conventions")):
         return True
     # Two such boxes may be real, unless they stand apart at the top.
-    return section.level <= 1 and any(map(boxes.at, lines[run[-1].end :]))
+    return section.level <= 1 and any(map(boxes.box_on, lines[run[-1].end :]))
 
 
 def _runs(found: list[Box]) -> list[list[Box]]:
@@ -130,7 +130,7 @@ def _defines_mark(words: str) -> bool:
 
 
 def _names_status(words: str) -> bool:
-    plain = fields.squeezed(words).removesuffix("task")
+    plain = fields.letters_and_digits(words).removesuffix("task")
     return plain in _LEGEND_WORDS or (bool(plain) and fields.stage_of(plain) is not Stage.UNKNOWN)
 
 
@@ -145,12 +145,13 @@ def _prose(section: _HeadedLines, typed: list[str]) -> str:
 def _of_heading(section: _HeadedLines, name: str) -> list[SourceTask]:
     """Return the task that a heading is, if it has boxes under it or begins with one."""
     assert section.heading
-    own = boxes.at(section.heading)
+    own = boxes.box_on(section.heading)
     if not (own or section.boxes):
         return []
-    task = _task(own.text if own else section.title, section.heading, section.boxes, name)
+    title = own.text if own else section.title
+    task = _task(title, section.heading, section.boxes, name)
     if own:
-        task.stage = Stage.DONE if own.is_ticked else Stage.LATER
+        task.stage = _stage_of(own)
     elif all(box.is_ticked for box in section.boxes):
         task.stage = Stage.DONE
 
@@ -162,7 +163,8 @@ def _of_heading(section: _HeadedLines, name: str) -> list[SourceTask]:
     for each in (*context, section):
         each.is_kept = True
     named = _PRIORITY.search(f"{section.title} {under}")
-    task.priority = (named and fields.known_priority(named[1])) or DEFAULT_PRIORITY
+    if named:
+        task.priority = fields.known_priority(named[1]) or DEFAULT_PRIORITY
     return [task]
 
 
@@ -185,9 +187,13 @@ def _of_loose_boxes(section: _HeadedLines, name: str) -> list[SourceTask]:
     for top, (box, *nested) in groups.items():
         task = _task(box.text, box.lines[0], nested, name)
         task.body = "\n".join(remarks.get(top, ()))
-        task.stage = Stage.DONE if box.is_ticked else Stage.LATER
+        task.stage = _stage_of(box)
         found.append(task)
     return found
+
+
+def _stage_of(box: Box) -> Stage:
+    return Stage.DONE if box.is_ticked else Stage.LATER
 
 
 def _task(title: str, line: markdown.MarkdownLine, items: list[Box], name: str) -> SourceTask:
@@ -206,9 +212,13 @@ def _warnings(sections: list[_HeadedLines], legend: list[Box], name: str) -> lis
     unread = [each.title or "the top" for each in sections if each.prose and not each.is_kept]
     odd = [box for each in sections for box in each.boxes if box.mark and not box.is_ticked]
     return [
-        *fields.listed(f"{name}: Text that belongs to no checkbox was left out", unread),
-        *fields.listed(f"{name}: Boxes that are a legend were left out", _line_names(legend)),
-        *fields.listed(f"{name}: Boxes with another mark than x are unticked", _line_names(odd)),
+        *fields.warning_about(f"{name}: Text that belongs to no checkbox was left out", unread),
+        *fields.warning_about(
+            f"{name}: Boxes that are a legend were left out", _line_names(legend)
+        ),
+        *fields.warning_about(
+            f"{name}: Boxes with another mark than x are unticked", _line_names(odd)
+        ),
     ]
 
 

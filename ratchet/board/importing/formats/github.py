@@ -81,7 +81,9 @@ def read(file: SourceFile) -> Tracker:
     untitled = [
         task.name for task, (_, issue) in zip(tracker.tasks, issues, strict=True) if not issue.title
     ]
-    tracker.warnings += fields.listed("Issues with no `title` are named by their id", untitled)
+    tracker.warnings += fields.warning_about(
+        "Issues with no `title` are named by their id", untitled
+    )
     return tracker
 
 
@@ -113,9 +115,10 @@ def _task(issue: _ListedIssue, where: str, address: str) -> SourceTask:
         priority=_priority(labels),
         tags=labels,
         checklist=boxes.checklist(description),
-        parent=_id(issue.parent, address) if issue.parent else None,
         after=_ids(issue.blocked_by, address),
     )
+    if issue.parent:
+        task.parent = _id(issue.parent, address)
     if isinstance(issue.comments, list):
         for each in issue.comments:
             if each.body and each.body.strip():
@@ -135,22 +138,27 @@ def _stage(issue: _ListedIssue) -> Stage:
         is_closed = bool(issue.closed_at) or reason in (Stage.DONE, Stage.CANCELLED)
     if not is_closed:
         return Stage.LATER
-    return Stage.CANCELLED if reason is Stage.CANCELLED else Stage.DONE
+    if reason is Stage.CANCELLED:
+        return Stage.CANCELLED
+    return Stage.DONE
 
 
 def _priority(labels: list[str]) -> int:
     """Return the priority that a label such as `P1` or `priority: high` gives."""
     for label in labels:
         found = _PRIORITY_LABEL.fullmatch(label)
-        priority = found and fields.known_priority(found[1] or found[2] or found[3])
+        if not found:
+            continue
+        priority = fields.known_priority(found[1] or found[2] or found[3])
         if priority:
             return priority
     return DEFAULT_PRIORITY
 
 
 def _ids(refs: _IssueRefs | list[_IssueRef] | None, address: str) -> list[str]:
-    nodes = refs.nodes if isinstance(refs, _IssueRefs) else refs
-    return [_id(ref, address) for ref in nodes or ()]
+    if isinstance(refs, _IssueRefs):
+        refs = refs.nodes
+    return [_id(ref, address) for ref in refs or ()]
 
 
 def _id(ref: _IssueRef, address: str) -> str:
@@ -160,7 +168,9 @@ def _id(ref: _IssueRef, address: str) -> str:
         return url[0]
     if ref.number:
         return f"#{ref.number}"
-    return f"#{url[2]}" if url else ""
+    if url:
+        return f"#{url[2]}"
+    return ""
 
 
 def _name(named: _Named | str | None) -> str:

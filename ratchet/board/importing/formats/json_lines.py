@@ -15,7 +15,6 @@ from ratchet.board.importing.model import (
     Tracker,
     located,
 )
-from ratchet.board.tasks import DEFAULT_PRIORITY
 from ratchet.config import loader
 from ratchet.errors import RatchetError
 
@@ -26,7 +25,7 @@ class _ItemFields(Struct, forbid_unknown_fields=True):
     done: bool | None = None
 
 
-class _Line(Struct, forbid_unknown_fields=True):
+class _TaskLine(Struct, forbid_unknown_fields=True):
     """One task. A null stands for a field that was left out."""
 
     title: str
@@ -64,19 +63,25 @@ def read(file: SourceFile) -> Tracker:
 def _task(record: object, where: str) -> SourceTask:
     if isinstance(record, dict):
         record = {name: _as_meant(name, value) for name, value in record.items()}
-    line = loader.convert(record, _Line)
-    return SourceTask(
-        id="" if line.id is None else str(line.id),
+    line = loader.convert(record, _TaskLine)
+    task = SourceTask(
+        id="",
         title=line.title,
         where=where,
         body=line.body or "",
-        stage=Stage.OPEN if line.status == "ready" else Stage.LATER,
-        priority=DEFAULT_PRIORITY if line.priority is None else line.priority,
         tags=line.tags or [],
         checklist=[_item(item) for item in line.checklist or ()],
-        parent=None if line.parent is None else str(line.parent),
         after=[str(earlier) for earlier in line.after or ()],
     )
+    if line.id is not None:
+        task.id = str(line.id)
+    if line.status == "ready":
+        task.stage = Stage.OPEN
+    if line.priority is not None:
+        task.priority = line.priority
+    if line.parent is not None:
+        task.parent = str(line.parent)
+    return task
 
 
 def _item(item: str | _ItemFields) -> SourceItem:

@@ -14,7 +14,7 @@ _BOOKKEEPING = ("subtasks", "parentTaskId", "parentId", "createdAt", "updatedAt"
 _Id = int | float | str
 
 
-class _Entry(Struct, rename="camel"):
+class _TaskRecord(Struct, rename="camel"):
     id: _Id | None = None
     title: str | None = None
     description: str | None = None
@@ -29,7 +29,7 @@ class _Entry(Struct, rename="camel"):
     labels: Any = None
 
 
-_NOT_DETAILS = frozenset([*_Entry.__struct_encode_fields__, *_BOOKKEEPING])
+_NOT_DETAILS = frozenset([*_TaskRecord.__struct_encode_fields__, *_BOOKKEEPING])
 
 
 def task_lists(document: object) -> dict[str, list[Any]]:
@@ -59,7 +59,9 @@ def read(file: SourceFile) -> Tracker:
             with located(where):
                 _add(tracker, tag, record, where, position=n, parent=None)
     others = [key for key in document if key not in (*lists, "tasks", "meta", "metadata")]
-    tracker.warnings += fields.listed("Keys that hold no list of tasks were left out", others)
+    tracker.warnings += fields.warning_about(
+        "Keys that hold no list of tasks were left out", others
+    )
     return tracker
 
 
@@ -75,10 +77,16 @@ def _add(
         record = {name: value for name, value in record.items() if name != "subtasks"}
     if not isinstance(subtasks, list):
         raise loader.wrong("subtasks", "a list")
-    entry = loader.convert(record, _Entry)
-    prefix = "" if tag == _DEFAULT_TAG else f"{tag}/"
-    own = str(position if entry.id is None else entry.id).strip()
-    task_id = f"{parent.id}.{own.rpartition('.')[2]}" if parent else prefix + own
+    entry = loader.convert(record, _TaskRecord)
+    prefix = ""
+    if tag != _DEFAULT_TAG:
+        prefix = f"{tag}/"
+    own = str(position)
+    if entry.id is not None:
+        own = str(entry.id).strip()
+    task_id = prefix + own
+    if parent:
+        task_id = f"{parent.id}.{own.rpartition('.')[2]}"
 
     task = _task(entry, record, task_id, where, tracker.warnings)
     task.after = [prefix + str(each).strip() for each in entry.dependencies or () if each]
@@ -98,7 +106,7 @@ def _add(
 
 
 def _task(
-    entry: _Entry, record: dict[str, Any], task_id: str, where: str, warnings: list[str]
+    entry: _TaskRecord, record: dict[str, Any], task_id: str, where: str, warnings: list[str]
 ) -> SourceTask:
     title = fields.title(entry.title or entry.description or "")
     if not title:
@@ -122,7 +130,7 @@ def _task(
     )
 
 
-def _inherit(task: SourceTask, entry: _Entry, parent: SourceTask) -> None:
+def _inherit(task: SourceTask, entry: _TaskRecord, parent: SourceTask) -> None:
     """Give a subtask what Task Master keeps only on its parent."""
     task.parent = parent.id
     if entry.priority is None:
@@ -152,4 +160,6 @@ def _as_text(value: object) -> str:
 def _as_list(value: object) -> list[str]:
     if isinstance(value, list):
         return [str(each) for each in value]
-    return [str(value)] if value else []
+    if value:
+        return [str(value)]
+    return []
