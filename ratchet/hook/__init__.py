@@ -1,4 +1,4 @@
-"""The hooks' face: read the host's payload, call one function, answer in the host's terms.
+"""The hooks' entry point: read the host's payload, handle it, and answer in the host's terms.
 
 A hook never breaks a session. Whatever goes wrong, it exits 0.
 """
@@ -9,7 +9,10 @@ from ratchet import lean
 
 
 def main() -> None:
-    """`main HOST EVENT`, with the payload on standard input. EVENT is Claude Code's name for it."""
+    """Answer the payload on standard input.
+
+    The arguments are the host's name and the event, under Claude Code's name for it.
+    """
     try:
         lean.hurry()
         from ratchet.hook.dispatch import read_payload, respond

@@ -19,7 +19,7 @@ def start(caller: "Caller", transcript: str | None, *, is_ending: bool = False) 
 
 
 def account(caller: "Caller", is_ending: bool) -> None:
-    """Keep what is new in the session's transcripts, and in the others of its repo."""
+    """Store the usage that is new in the session's transcripts, and in the repo's others."""
     from functools import partial
 
     from ratchet import store
@@ -32,8 +32,11 @@ def account(caller: "Caller", is_ending: bool) -> None:
     try:
         with store.reading(upgrade=False) as db:
             session = sessions.get(db, caller.session)
-        own = session.host_session if session else caller.session
-        models = rollup.save(Selection(roots, [own], since=0), ending=own if is_ending else None)
+        own = caller.session
+        if session:
+            own = session.host_session
+        ending = own if is_ending else None
+        models = rollup.save(Selection(roots, [own], since=0), ending=ending)
     except (store.Locked, store.OldSchema):
         return  # The next hook starts from the same bookmarks.
     rates.remember(models, partial(prices.of_total, weights={}))

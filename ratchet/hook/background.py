@@ -27,7 +27,7 @@ def start(job: "SessionJob", session: str, repo: "Checkout", config: "Config", f
     if sys.platform == "win32":
         _start_python(job, session, repo, flag)
     else:
-        run(lambda: _do(job, session, repo, config, flag), wait=0)
+        run(lambda: _run_job(job, session, repo, config, flag), wait=0)
 
 
 def _start_python(job: "SessionJob", session: str, repo: "Checkout", flag: bool) -> None:
@@ -50,14 +50,16 @@ def main() -> None:
 
     module, function, session, flag, root, main_root = sys.argv[2:]
     # A session's worktree may be removed as the session ends.
-    repo = checkout.find(root if os.path.isdir(root) else main_root)
+    if not os.path.isdir(root):
+        root = main_root
+    repo = checkout.find(root)
     if repo is None or not os.path.isdir(home.path()):
         return
     os.chdir(home.path())  # Windows cannot remove a folder while a process is in it.
-    _do(getattr(import_module(module), function), session, repo, None, flag == "True")
+    _run_job(getattr(import_module(module), function), session, repo, None, flag == "True")
 
 
-def _do(
+def _run_job(
     job: "SessionJob", session: str, repo: "Checkout", config: "Config | None", flag: bool
 ) -> str:
     from ratchet import errorlog, home, runtime, store
@@ -80,7 +82,7 @@ def run(job: "Callable[[], str]", *, wait: float) -> str | None:
     if os.fork() == 0:
         try:
             os.close(reader)
-            _leave_the_host()
+            _detach()
             os.write(writer, job().encode(errors="replace") + b"\n")
         finally:
             os._exit(0)
@@ -98,8 +100,8 @@ def run(job: "Callable[[], str]", *, wait: float) -> str | None:
     return answer.decode(errors="replace").removesuffix("\n")
 
 
-def _leave_the_host() -> None:
-    """A host waits until a hook's output is closed, and ends a hook's process group at exit."""
+def _detach() -> None:
+    """Detach from the host, which waits for a hook's output to close and ends its group."""
     if sys.platform != "win32":
         os.setsid()
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -108,7 +110,10 @@ def _leave_the_host() -> None:
 
 
 def _in_thread(job: "Callable[[], str]", wait: float) -> str | None:
-    """Windows cannot fork. There the job ends with the hook, and a later hook does it again."""
+    """Run a job in a thread, since Windows cannot fork.
+
+    There the job ends with the hook, and a later hook does it again.
+    """
     import threading
 
     answers: list[str] = []

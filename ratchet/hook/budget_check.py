@@ -22,7 +22,7 @@ def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
     if last.isdigit() and abs(now - int(last)) < _INTERVAL_SECONDS:
         return
     home.write(session_budgets.FOLDER, name, data=b"%d" % now)
-    background.start(_check_alone, session, repo, config, not last)
+    background.start(_check_under_lock, session, repo, config, not last)
 
 
 def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
@@ -31,7 +31,7 @@ def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
         start_if_due(session, repo, config)
 
 
-def _check_alone(caller: "Caller", is_first: bool) -> None:
+def _check_under_lock(caller: "Caller", is_first: bool) -> None:
     from ratchet.files import lock
 
     lock_file = home.path(session_budgets.FOLDER, f"lock-{home.session_file(caller.session)}")
@@ -63,6 +63,8 @@ def check(caller: "Caller", *, is_first: bool = False) -> None:
     is_unreadable = not own.tokens and not is_first
     measured = {}
     for budget in in_force:
-        spent = costs.of_task(budget.task, price) if budget.task else own
+        spent = own
+        if budget.task:
+            spent = costs.of_task(budget.task, price)
         measured[budget.subject] = (spent.dollars, spent.has_unpriced or is_unreadable)
     budgets.record_spend(caller, measured)

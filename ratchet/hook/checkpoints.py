@@ -105,7 +105,7 @@ def _agent(payload: "dict[str, Any]") -> str:
 
 
 def _call_id(payload: "dict[str, Any]") -> str:
-    """Copilot CLI and Gemini CLI give a call no id, so its input stands for one."""
+    """Return a call's id. Copilot CLI and Gemini CLI give none, so its input stands for one."""
     return str(payload.get("tool_use_id") or lean.dumps(payload.get("tool_input")))
 
 
@@ -115,7 +115,7 @@ def _of_agent(found: "list[Marker]", session: str, agent: str) -> "list[Marker]"
 
 
 def _drop_denied_edits(session: str) -> None:
-    """An edit that is still open at a prompt was denied, so no change to its file is its own.
+    """Remove the markers of edits that are still open at a prompt, since they were denied.
 
     A command may instead have been interrupted half-way, so its marker stays.
     """

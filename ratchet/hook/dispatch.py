@@ -48,7 +48,9 @@ def respond(entry_name: str, event: str, raw: bytes) -> str:
         reply = _failed(event, error)
     if event == "PlanApproved":
         event = "PostToolUse"  # The host's name for it. Ours sets it apart from every other call.
-    return host.output(event, reply) if reply else ""
+    if reply:
+        return host.output(event, reply)
+    return ""
 
 
 def _handle(
@@ -57,13 +59,15 @@ def _handle(
     if event == "PreToolUse":
         from ratchet.hook.guarding import judge, refuse_oversized
 
-        return (
-            refuse_oversized() if oversized else judge(host, payload, repo, config.load(repo.main))
-        )
+        if oversized:
+            return refuse_oversized()
+        return judge(host, payload, repo, config.load(repo.main))
     if event == "PostToolUse":
         from ratchet.hook.guarding import repeat_warning
 
-        return None if oversized else repeat_warning(host, payload, repo, config.load(repo.main))
+        if oversized:
+            return None
+        return repeat_warning(host, payload, repo, config.load(repo.main))
     from ratchet.hook import config_change
 
     if event == "ConfigChange":
@@ -80,7 +84,9 @@ def _handle(
         # This prompt begins no turn, or `--turn` would have nothing to take back.
         return undo_command.run("".join(words[1:]), host.folder(payload) or repo.root)
     # This comes first, so that trouble with the board costs no checkpoint.
-    warning = _checkpoint(host, event, payload, repo) if settings.undo.enabled else ""
+    warning = ""
+    if settings.undo.enabled:
+        warning = _checkpoint(host, event, payload, repo)
     reply = handle(host, event, payload, repo, settings)
     if warning:
         reply = reply or Reply()
@@ -102,7 +108,9 @@ def _checkpoint(host: Host, event: str, payload: "dict[str, Any]", repo: checkou
         problem = checkpoints.at_event(host, event, payload, repo.root)
     except Exception as error:
         problem = checkpoints.describe_failure(error)
-    return checkpoints.not_covered(problem) if problem else ""
+    if not problem:
+        return ""
+    return checkpoints.not_covered(problem)
 
 
 def _after_call(host: Host, payload: "dict[str, Any]") -> None:
@@ -134,7 +142,10 @@ def _with_mail(reply: Reply | None, host: Host, payload: "dict[str, Any]") -> Re
 def read_payload() -> bytes:
     chunks = []
     size = 0
-    while chunk := os.read(0, 1 << 16):
+    while True:
+        chunk = os.read(0, 1 << 16)
+        if not chunk:
+            break
         if size <= MAX_PAYLOAD_BYTES:  # Beyond that only drain, so that the host's write ends.
             chunks.append(chunk)
         size += len(chunk)
@@ -147,7 +158,10 @@ def _parse(raw: bytes) -> "dict[str, Any]":
     if len(raw) > MAX_PAYLOAD_BYTES:
         # Hosts put the common fields first, so the folder can still be read.
         _, found, rest = raw[:8192].decode(errors="replace").partition('"cwd"')
-        return {"cwd": lean.loads('"' + rest.split('"')[1] + '"')} if found else {}
+        if not found:
+            return {}
+        cwd = rest.split('"')[1]
+        return {"cwd": lean.loads(f'"{cwd}"')}
     payload = lean.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
@@ -156,18 +170,19 @@ def _parse(raw: bytes) -> "dict[str, Any]":
 
 def _opted_in_checkout(host: Host, payload: "dict[str, Any]") -> checkout.Checkout | None:
     cwd = payload.get("cwd")
-    # The host starts a hook in the payload's folder, so ours stands in for an unreadable one.
-    for folder in (
-        host.folder(payload),
-        cwd,
-        os.environ.get("CLAUDE_PROJECT_DIR"),
-        None if cwd else ".",
-    ):
+    folders = [host.folder(payload), cwd, os.environ.get("CLAUDE_PROJECT_DIR")]
+    if not cwd:
+        # The host starts a hook in the payload's folder, so ours stands in for an unreadable one.
+        folders.append(".")
+    for folder in folders:
+        if not folder:
+            continue
         try:
-            if folder and (found := checkout.governing(folder)):
-                return found
+            found = checkout.governing(folder)
         except (ValueError, TypeError, OSError):
             continue  # No path at all, such as a number, or text with a NUL.
+        if found:
+            return found
     return None
 
 
@@ -181,6 +196,8 @@ def _failed(event: str, error: Exception) -> Reply | None:
         return Reply(notice=f"[ratchet] The guard did not judge this call. See {errorlog.path()}.")
     if event != "SessionStart":
         return None
-    why = str(error) if isinstance(error, RatchetError) else f"See {errorlog.path()}."
+    why = f"See {errorlog.path()}."
+    if isinstance(error, RatchetError):
+        why = str(error)
     line = one_line(f"[ratchet] The board is unavailable; the guard is on. {why}")
     return Reply(notice=line, context=line)

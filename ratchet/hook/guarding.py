@@ -1,4 +1,4 @@
-"""PreToolUse: ask the guard, word its verdict as a reply, and see to checkpoints and budgets."""
+"""PreToolUse: ask the guard, word its verdict as a reply, and apply checkpoints and budgets."""
 
 import os
 
@@ -85,7 +85,7 @@ def _reply(call: Call, payload: "dict[str, Any]", verdict: Verdict | None) -> Re
 
 
 def _may_write(call: Call) -> bool:
-    """Whether a call may change files. A call that only reads loads nothing of checkpoints."""
+    """Return whether a call may change files. One that only reads loads no checkpoint code."""
     if call.changes or call.tool.startswith("mcp__"):
         return True
     if not call.runs:
@@ -114,7 +114,7 @@ def _checkpoint(host: Host, payload: "dict[str, Any]", call: Call) -> str:
 def repeat_warning(
     host: Host, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
-    """After a call, for a host that lets a hook speak to the model only then."""
+    """Repeat a rule's warning after a call, for a host whose model hears a hook only then."""
     if not any(rule["action"] == WARN for rule in config.rules):
         return None
     verdicts = guard.verdicts(_call(host, payload, repo, config))
@@ -136,7 +136,8 @@ def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:
     from ratchet import pending
     from ratchet.guard import own_commands
 
-    if writes := own_commands.writes(call.runs):
+    writes = own_commands.writes(call.runs)
+    if writes:
         left = pending.PendingCall(
             repo=call.repo.main,
             session=call.session,
@@ -152,7 +153,7 @@ def _leave_pending(call: Call, payload: "dict[str, Any]") -> None:
 
 
 def _is_allowed_once(call: Call) -> bool:
-    """Use up the owner's leave for this call, if there is one. A failure never lifts a block."""
+    """Use up the owner's allowance for this call, if any. A failure never lifts a block."""
     try:
         from ratchet.guard import blocks
 

@@ -55,7 +55,9 @@ def _approved_text(payload: "dict[str, Any]") -> str:
     if not isinstance(response, dict) or response.get("isAgent") or payload.get("agent_id"):
         return ""
     text = response.get("plan")
-    return text.strip() if isinstance(text, str) else ""
+    if isinstance(text, str):
+        return text.strip()
+    return ""
 
 
 def _commands(text: str) -> str:

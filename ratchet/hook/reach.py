@@ -19,7 +19,7 @@ _TRUSTED_SECONDS = 3600
 
 
 class Reach:
-    """A call's reach into the checkout at `root`."""
+    """What a call may change in the checkout at `root`."""
 
     __slots__ = ("at_risk", "deletes", "files", "is_whole", "root", "since", "summary")
 
@@ -112,14 +112,14 @@ def _add_touch(call: Call, reach: Reach, holder: "Checkout", touch: "Touch") -> 
 
 
 def _is_generated(name: str) -> bool:
-    """Whether a folder is one that tools make again, so that to name it does not get it saved."""
+    """Return whether tools can make a folder again. Such a folder is not saved, even if named."""
     from ratchet.guard import places
 
     return places.is_cache(name) or places.is_build_output(name)
 
 
 def _is_saved(holder: "Checkout", path: str, *, by_name_only: bool) -> bool:
-    """Whether a file has been saved since it last changed."""
+    """Return whether a file has been saved since it last changed."""
     status = os.lstat(path)
     changed = max(status.st_ctime, status.st_mtime, time.time() - _TRUSTED_SECONDS)
     if markers.saved_at(path) > changed:

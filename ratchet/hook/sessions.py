@@ -29,8 +29,8 @@ _BUSY = "[ratchet] The board was too busy to be read. Run `ratchet status` to se
 _FINISHED = ("completed", "failed", "killed", "stopped", "cancelled")
 
 
-class _Call:
-    """One firing of a hook: its payload, and the session that it is about."""
+class _HookCall:
+    """One run of a session hook: its payload, and the session that it is about."""
 
     __slots__ = ("at", "caller", "earlier", "host", "payload", "seen", "unrecorded")
 
@@ -48,9 +48,9 @@ class _Call:
             raise ValueError("the payload names no session")
         self.caller = Caller(repo, inputs.session_id(session), settings=config)
         path = self.text("transcript_path") or None
-        mode = environment.chosen_mode() or (
-            "headless" if host.is_headless(path) else "interactive"
-        )
+        mode = environment.chosen_mode()
+        if mode is None:
+            mode = "headless" if host.is_headless(path) else "interactive"
         self.seen = registry.SessionInfo(
             host=host.name,
             host_session=host_session,
@@ -62,7 +62,7 @@ class _Call:
         )
 
     def text(self, key: str) -> str:
-        """A field that is safe to store; nothing if it is missing or of another type."""
+        """Return a payload's field in a form that is safe to store; empty if it is not text."""
         value = self.payload.get(key)
         if not isinstance(value, str):
             return ""
@@ -86,22 +86,24 @@ def handle(
     if event == "PlanApproved":
         from ratchet.hook import plan_mode
 
-        call = _Call(host, payload, repo, config)
+        call = _HookCall(host, payload, repo, config)
         return plan_mode.keep_plan(call.caller, payload, call.begin)
     if event != "SessionStart" and event not in _HANDLERS:
         return None
     ending = event == "SessionEnd"
     if ending and not store.exists():
         return None  # With no database there is nothing to end, and no time to create one.
-    call = _Call(host, payload, repo, config)
+    call = _HookCall(host, payload, repo, config)
     reply = _start(call) if event == "SessionStart" else _record(event, call)
     if event in accounting.EVENTS:
         accounting.start(call.caller, call.seen.transcript, is_ending=ending)
     return reply
 
 
-def _record(event: str, call: _Call) -> Reply | None:
-    wait = _END_LOCK_WAIT_SECONDS if event == "SessionEnd" else _LOCK_WAIT_SECONDS
+def _record(event: str, call: _HookCall) -> Reply | None:
+    wait = _LOCK_WAIT_SECONDS
+    if event == "SessionEnd":
+        wait = _END_LOCK_WAIT_SECONDS
     try:
         with store.writing(wait=wait, upgrade=False) as db:
             call.begin(db)
@@ -126,7 +128,7 @@ def _record(event: str, call: _Call) -> Reply | None:
     return reply
 
 
-def _keep_for_later(event: str, call: _Call) -> bool:
+def _keep_for_later(event: str, call: _HookCall) -> bool:
     """Defer a prompt or an end that cannot be recorded now. Returns False for any other event."""
     if event == "SessionEnd":
         call.defer("end", call.text("reason"))
@@ -137,7 +139,7 @@ def _keep_for_later(event: str, call: _Call) -> bool:
     return False
 
 
-def _start(call: _Call) -> Reply | None:
+def _start(call: _HookCall) -> Reply | None:
     from ratchet.board import briefing, unmerged
 
     notice = ""
@@ -160,7 +162,9 @@ def _start(call: _Call) -> Reply | None:
         call.defer("start", call.text("source"))
         text = _BUSY
     except store.NeedsRuntime:
-        return Reply(notice=notice) if notice else None
+        if notice:
+            return Reply(notice=notice)
+        return None
     finally:
         advice = call.host.prepare_shell(call.caller.session, call.seen.host_session)
     for line in (home.take_notice(), call.caller.config.override_notice()):
@@ -183,7 +187,9 @@ def _lost_board_line(checkout: "Checkout") -> str:
 
     note_root_commit(checkout)
     hint = lost_board_hint(checkout, likely_only=True)
-    return f"\n{hint}" if hint else ""
+    if hint:
+        return f"\n{hint}"
+    return ""
 
 
 def _stale_map(checkout: "Checkout") -> str:
@@ -203,31 +209,39 @@ def _prepare_runtime() -> str:
     from ratchet.runtime import build
 
     line = build.build_for_hook(wait=_RUNTIME_WAIT_SECONDS)
-    return f"[ratchet] {line}" if line and not runtime.activate() else ""
+    if line and not runtime.activate():
+        return f"[ratchet] {line}"
+    return ""
 
 
-def _prompt(db: store.Db, call: _Call) -> Reply | None:
+def _prompt(db: store.Db, call: _HookCall) -> Reply | None:
     by_person = call.is_by_person()
-    lost = lifecycle.newly_lost(db, call.caller) if by_person else []
+    lost = []
+    if by_person:
+        lost = lifecycle.newly_lost(db, call.caller)
     held = lifecycle.prompt(db, call.caller, call.seen, by_person=by_person)
     # The prompt has just taken back those that nobody else claimed or moved.
     taken_back = {task.id for task in held}
     lines = [reminders.lost_line(task) for task in lost if task.id not in taken_back]
     if held:
         lines.append(reminders.prompt_line(held))
-    return Reply(context="\n".join(lines)) if lines else None
+    if lines:
+        return Reply(context="\n".join(lines))
+    return None
 
 
-def _stop(db: store.Db, call: _Call) -> Reply | None:
+def _stop(db: store.Db, call: _HookCall) -> Reply | None:
     unrecorded = lifecycle.stop(db, call.caller, call.seen)
     is_waiting = _has_background_work(call.payload.get("background_tasks"))
     if not (is_waiting or call.payload.get("stop_hook_active")):
         call.unrecorded = unrecorded
     _, is_dirty = records.locked_objective(db, call.caller.repo) or ("", False)
-    return Reply(notice=reminders.UNCOMPILED) if is_dirty else None
+    if is_dirty:
+        return Reply(notice=reminders.UNCOMPILED)
+    return None
 
 
-def _refuse_stop(call: _Call) -> Reply | None:
+def _refuse_stop(call: _HookCall) -> Reply | None:
     """Ask for a handoff, unless the turn changed nothing."""
     from ratchet.hook import turn
 
@@ -245,7 +259,7 @@ def _has_background_work(jobs: object) -> bool:
     )
 
 
-def _subagent_start(db: store.Db, call: _Call) -> Reply | None:
+def _subagent_start(db: store.Db, call: _HookCall) -> Reply | None:
     call.caller.agent = call.text("agent_id") or None
     if call.caller.agent is None:
         lifecycle.signal(db, call.caller, call.seen, "subagent")
@@ -259,7 +273,7 @@ def _subagent_start(db: store.Db, call: _Call) -> Reply | None:
     return Reply(context=brief)
 
 
-def _subagent_stop(db: store.Db, call: _Call) -> None:
+def _subagent_stop(db: store.Db, call: _HookCall) -> None:
     agent, role = call.text("agent_id"), call.text("agent_type")
     if agent and role:
         call.caller.agent = agent
@@ -269,22 +283,22 @@ def _subagent_stop(db: store.Db, call: _Call) -> None:
         _compact(db, call)
 
 
-def _compact(db: store.Db, call: _Call) -> None:
+def _compact(db: store.Db, call: _HookCall) -> None:
     lifecycle.signal(db, call.caller, call.seen, "compact")
 
 
-def _notification(db: store.Db, call: _Call) -> None:
+def _notification(db: store.Db, call: _HookCall) -> None:
     if call.text("notification_type") == "permission_prompt":
         from ratchet.board import waiting
 
         lifecycle.signal(db, call.caller, call.seen, waiting.CAUSE)
 
 
-def _end(db: store.Db, call: _Call) -> None:
+def _end(db: store.Db, call: _HookCall) -> None:
     lifecycle.end(db, call.caller, call.seen, call.text("reason"))
 
 
-_HANDLERS: "dict[str, Callable[[store.Db, _Call], Reply | None]]" = {
+_HANDLERS: "dict[str, Callable[[store.Db, _HookCall], Reply | None]]" = {
     "UserPromptSubmit": _prompt,
     "Stop": _stop,
     "SubagentStart": _subagent_start,

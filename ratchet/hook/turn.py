@@ -1,4 +1,4 @@
-"""Whether the turn that is stopping only looked and talked, and so has nothing to hand off."""
+"""Tells whether the turn that is stopping only read, and so has nothing to hand off."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -41,10 +41,10 @@ def of_hook(entry_name: str, payload: "dict[str, Any]") -> Host:
     if entry_name != "claude" and entry_name in NAMES:
         return named(entry_name)
     if "cursor_version" in payload:
-        borrower = named("cursor")
+        host = named("cursor")
     elif "COPILOT_PROJECT_DIR" in os.environ:  # It is set for hooks, and not in the shell.
-        borrower = named("copilot")
+        host = named("copilot")
     else:
         return Host()  # Claude Code's calls are spared the import of an adapter.
-    borrower.runs_claudes_entry = True
-    return borrower
+    host.runs_claudes_entry = True
+    return host

@@ -91,12 +91,16 @@ class Adapter(Host):
     def pid(self) -> int | None:
         from ratchet.hosts import environment
 
-        return os.getppid() if environment.host_arguments(self.name) else None
+        if environment.host_arguments(self.name):
+            return os.getppid()
+        return None
 
     def prepare_shell(self, session: str, host_session: str) -> list[str]:
         from ratchet.hosts import environment
 
-        return environment.shell_advice(session, host_session if self.session_variable else None)
+        if not self.session_variable:
+            return environment.shell_advice(session, None)
+        return environment.shell_advice(session, host_session)
 
 
 def renamed(fields: "dict[str, Any]", names: dict[str, str]) -> "dict[str, Any]":

@@ -12,37 +12,46 @@ _LAUNCHER_SETTINGS = ("RATCHET_SESSION_MODE", "RATCHET_LAUNCHED_BY")
 
 
 def chosen_id() -> str | None:
-    """The id that a launcher gave this session, if one did."""
+    """Return the id that a launcher gave this session, if one did."""
     chosen = os.environ.get("RATCHET_SESSION_ID")
-    return chosen if chosen and chosen != os.environ.get(_EXPORTED) else None
+    if chosen and chosen != os.environ.get(_EXPORTED):
+        return chosen
+    return None
 
 
 def chosen_mode() -> str | None:
     chosen = os.environ.get("RATCHET_SESSION_MODE")
-    return chosen if chosen in ("interactive", "headless") else None
+    if chosen in ("interactive", "headless"):
+        return chosen
+    return None
 
 
 def launcher() -> str:
-    return "platform" if os.environ.get("RATCHET_LAUNCHED_BY") == "platform" else "user"
+    if os.environ.get("RATCHET_LAUNCHED_BY") == "platform":
+        return "platform"
+    return "user"
 
 
 def host_arguments(name: str) -> list[str]:
-    """The parent's command line, if that is surely the host: not a shell between it and us."""
+    """Return the parent's command line, if the parent is surely the host and not a shell."""
     try:
         with open(f"/proc/{os.getppid()}/cmdline", "rb", buffering=0) as file:
             line = os.fsdecode(file.readall())
     except OSError:
         return []
-    return line.split("\0") if name in line and "launch.sh" not in line else []
+    if name in line and "launch.sh" not in line:
+        return line.split("\0")
+    return []
 
 
 def is_prompted_or_detached(name: str) -> bool:
-    """Whether a host that does not say so is headless: it has `-p`, or runs with no terminal."""
+    """Return whether a host was started with `-p` or with no terminal, and so is headless."""
     flags = {word.partition("=")[0] for word in host_arguments(name)}
     if flags & {"-p", "--prompt"} or os.environ.get("CI") == "true":
         return True
+    terminal = "CONIN$" if os.name == "nt" else "/dev/tty"
     try:
-        os.close(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDONLY))
+        os.close(os.open(terminal, os.O_RDONLY))
     except OSError:
         return True
     return False
@@ -52,13 +61,17 @@ def path_advice() -> list[str]:
     """Return how the agent can run `ratchet`, if it is not on PATH."""
     if any(os.path.isfile(os.path.join(at, "ratchet")) for at in os.get_exec_path()):
         return []
-    beside_python = os.path.join(os.path.dirname(sys.executable), "ratchet")
-    command = beside_python if bundle.is_wheel() else bundle.path("bin", "ratchet")
+    command = bundle.path("bin", "ratchet")
+    if bundle.is_wheel():
+        command = os.path.join(os.path.dirname(sys.executable), "ratchet")
     return [f"run `ratchet` as `{quoted(command)}`"]
 
 
 def shell_advice(session: str, host_session: str | None) -> list[str]:
-    """For a host whose shell a hook cannot set up. `host_session` is the id that it exports."""
+    """Return how the agent must run `ratchet`, on a host whose shell a hook cannot set up.
+
+    `host_session` is the id that the host itself exports.
+    """
     advice = path_advice()
     # An id that the host inherited from an outer session reaches its shell too, and comes first.
     inherited = os.environ.get("RATCHET_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
@@ -82,13 +95,15 @@ def export(session_id: str) -> None:
             file.seek(0)
             before = file.readall()
             if not before.endswith(block):
-                file.write(block if before[-1:] in (b"", b"\n") else b"\n" + block)
+                if before and not before.endswith(b"\n"):
+                    block = b"\n" + block
+                file.write(block)
     except OSError:
         pass  # Commands fall back on the host's own variable.
 
 
 def quoted(word: str) -> str:
-    """`shlex.quote`, which would import `re`."""
+    """Quote a word for a shell, as `shlex.quote` does, but without importing `re`."""
     if word.isascii() and word.translate(dict.fromkeys(b"-_./")).isalnum():
         return word
     return "'" + word.replace("'", "'\\''") + "'"

@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 
 class Reply:
-    """`context` is for the model and `notice` for the person; the rest stop something."""
+    """What a hook has to say.
+
+    `context` is for the model, and `notice` for the person. `deny` and `ask` stop a call, and
+    `keep_working` refuses a stop.
+    """
 
     __slots__ = ("ask", "context", "deny", "keep_working", "notice")
 
@@ -59,7 +63,7 @@ class Host:
         return payload
 
     def folder(self, payload: "dict[str, Any]") -> str:
-        """Where the call would run; nothing if the payload does not say."""
+        """Return where the call would run; empty if the payload does not say."""
         cwd = payload.get("cwd")
         return cwd if isinstance(cwd, str) else ""
 
@@ -74,7 +78,7 @@ class Host:
         return str(payload.get("session_id") or "")
 
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
-        """The tool and its input, under Claude Code's names."""
+        """Return the tool and its input, under Claude Code's names."""
         tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
         if not isinstance(tool, str) or not isinstance(tool_input, dict):
             raise ValueError("the payload has no tool_name and tool_input")
@@ -105,19 +109,24 @@ class Host:
     def output(self, event: str, reply: Reply) -> str:
         """Return what the hook prints."""
         answer = self.answer(event, reply)
-        return lean.dumps(answer) + "\n" if answer else ""
+        if not answer:
+            return ""
+        return lean.dumps(answer) + "\n"
 
     def notice(self, line: str) -> "dict[str, Any]":
         """Return the answer that only shows the person a line."""
         return {"systemMessage": line}
 
     def pid(self) -> int | None:
-        """The host's own process."""
+        """Return the id of the host's own process, if it is known."""
         pid = os.environ.get("CLAUDE_PID", "")
-        return int(pid) if pid.isdecimal() and len(pid) < 10 else None
+        if pid.isdecimal() and len(pid) < 10:
+            return int(pid)
+        return None
 
     def is_headless(self, transcript: str | None) -> bool:
-        if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
+        attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+        if attended:
             return attended == "0"
         return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
@@ -136,10 +145,12 @@ class Host:
         from ratchet.hosts import transcript
 
         path = payload.get("transcript_path")
-        return transcript.calls_of_turn(self, path if isinstance(path, str) else None)
+        if not isinstance(path, str):
+            return None
+        return transcript.calls_of_turn(self, path)
 
     def is_tool_record(self, record: "Any") -> bool:
-        """Whether a line of the transcript is a tool's call or result. May raise on odd shapes."""
+        """Return whether a transcript line is a tool's call or result. Odd shapes may raise."""
         return any(block["type"] in ("tool_use", "tool_result") for block in _blocks(record))
 
     def recorded_calls(self, record: "Any") -> "list[ToolCall]":
@@ -148,7 +159,7 @@ class Host:
         return [(block["name"], dict(block["input"])) for block in uses]
 
     def is_prompt_record(self, record: "Any") -> bool:
-        """Whether a line of the transcript begins a person's turn."""
+        """Return whether a line of the transcript begins a person's turn."""
         if record["type"] != "user" or record.get("isMeta") or record.get("isCompactSummary"):
             return False
         return all(self.is_from_person(block.get("text", "")) for block in _blocks(record))
@@ -156,4 +167,6 @@ class Host:
 
 def _blocks(record: "Any") -> "list[dict[str, Any]]":
     content = record["message"]["content"]
-    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return list(content)

@@ -36,13 +36,15 @@ def folder_name(cwd: str) -> str:
 
 def folder_prefixes(roots: list[str] | None) -> tuple[str, ...]:
     """Return what the project folders under these roots start with. None is every root."""
-    return ("",) if roots is None else tuple(map(folder_name, roots))
+    if roots is None:
+        return ("",)
+    return tuple(map(folder_name, roots))
 
 
 def files(
     roots: list[str] | None, since: float, sessions: Collection[str] = (), *, projects: str = ""
 ) -> list[str]:
-    """The transcripts written since then, with their subagents'.
+    """Return the transcripts written after `since`, with their subagents'.
 
     They are those of `sessions` and of any that may have started under `roots`; with None, of all.
     """
@@ -50,7 +52,9 @@ def files(
     found = []
     for project in _entries(projects or projects_folder()):
         is_wanted = project.name.startswith(prefixes)
-        for entry in _entries(project.path) if is_wanted or sessions else []:
+        if not (is_wanted or sessions):
+            continue
+        for entry in _entries(project.path):
             if is_wanted or entry.name.removesuffix(".jsonl") in sessions:
                 found.append(entry.path)
                 if not entry.name.endswith(".jsonl"):
@@ -60,14 +64,16 @@ def files(
 
 
 def owner(path: str) -> tuple[str, str]:
-    """The session that one of `files` belongs to, and its subagent's id, if it is a subagent's."""
+    """Return the ids of a transcript's session and subagent. The second may be empty."""
     _, session, *below = path.removeprefix(projects_folder()).lstrip(os.sep).split(os.sep)
-    agent = below[-1].removeprefix("agent-").removesuffix(".jsonl") if below else ""
+    agent = ""
+    if below:
+        agent = below[-1].removeprefix("agent-").removesuffix(".jsonl")
     return session.removesuffix(".jsonl"), agent
 
 
 def subagent_role(path: str) -> str | None:
-    """The role that the host noted beside a subagent's transcript."""
+    """Return the role that the host noted beside a subagent's transcript."""
     try:
         with open(path.removesuffix(".jsonl") + ".meta.json", "rb") as file:
             role = json.load(file)["agentType"]
@@ -77,7 +83,7 @@ def subagent_role(path: str) -> str | None:
 
 
 def tool_calls(path: str) -> Iterator[ToolCall]:
-    """The calls in one transcript. A torn or strange line is passed over."""
+    """Yield the calls in one transcript. A torn or strange line is skipped."""
     with open(path, "rb") as file:
         for line in file:
             if b'"tool_use"' in line:
@@ -88,7 +94,7 @@ def tool_calls(path: str) -> Iterator[ToolCall]:
 
 
 def subagent_made_call(transcript: str, agent: str, call_id: str, words: list[str]) -> bool:
-    """Whether a subagent's own transcript holds a call: by its id, or a command with these words.
+    """Return whether a subagent's transcript has a call with this id, or with these words.
 
     `transcript` is its session's. The host writes with a lag, so a miss is retried for a moment.
     """
@@ -121,7 +127,9 @@ def _is_recent(path: str, since: float) -> bool:
 
 
 def _calls_in(record: Any) -> list[ToolCall]:
-    at = clock.parse(record["timestamp"]) if "timestamp" in record else 0.0
+    at = 0.0
+    if "timestamp" in record:
+        at = clock.parse(record["timestamp"])
     cwd, agent = str(record.get("cwd", "")), str(record.get("attributionAgent") or "")
     return [
         ToolCall(str(block.get("id")), at, cwd, agent, str(block["name"]), block["input"])

@@ -49,7 +49,9 @@ def settings_files(project: str) -> list[Path]:
 def settings_in_force(folder: str = ".") -> list[tuple[Path, dict[str, Any]]]:
     """Return the settings files that apply in a folder. A later one overrides an earlier one."""
     repo = checkout.find(folder)
-    paths = settings_files(repo.root) if repo else [settings_file()]
+    paths = [settings_file()]
+    if repo:
+        paths = settings_files(repo.root)
     return [(path, host_settings.read(path)) for path in paths]
 
 

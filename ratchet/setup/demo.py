@@ -28,7 +28,7 @@ class Exchange(NamedTuple):
 
 
 def play() -> Generator[Scene | Exchange, None, None]:
-    """The story as it happens. It raises if an answer is not the one that the story tells of."""
+    """Yield the story as it happens. Raises if an answer is not the one that it expects."""
     with tempfile.TemporaryDirectory(prefix="ratchet-demo-") as folder:
         stage = DemoStage(Path(folder).resolve())
         _make_repo(stage)
@@ -81,7 +81,8 @@ def _story(stage: DemoStage) -> Iterator[Scene | Exchange]:
 
 
 def _command(stage: DemoStage, session: str, args: list[str], *, expect: str) -> Exchange:
-    action = f"{'agent' if session else 'you'}$ {shlex.join(['ratchet', *args])}"
+    who = "agent" if session else "you"
+    action = f"{who}$ {shlex.join(['ratchet', *args])}"
     return _expect(Exchange(action, stage.ratchet(*args, session=session)), expect)
 
 
@@ -93,10 +94,12 @@ def _briefing(stage: DemoStage, session: str, *, expect: str) -> Exchange:
 
 
 def _blocked(stage: DemoStage, command: str, *, expect: str) -> Exchange:
-    """The command is only judged. Whatever the verdict, it is never run."""
+    """Ask the guard about a command. Whatever the verdict, the command is never run."""
     answer = stage.hook("PreToolUse", _FIRST, tool_name="Bash", tool_input={"command": command})
     denied = answer.get("permissionDecision") == "deny"
-    reason = answer["permissionDecisionReason"] if denied else ""
+    reason = ""
+    if denied:
+        reason = answer["permissionDecisionReason"]
     return _expect(Exchange(f"agent$ {command}", reason, refused=True), expect)
 
 

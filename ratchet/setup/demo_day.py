@@ -69,7 +69,7 @@ def build(folder: Path) -> DemoStage:
     return stage
 
 
-class _Agent:
+class _ScriptedAgent:
     """A session that holds one task, and writes a transcript as its host would."""
 
     def __init__(self, stage: DemoStage, title: str, *options: str) -> None:
@@ -161,7 +161,7 @@ def _open_shop(stage: DemoStage) -> None:
 
 
 def _finish(stage: DemoStage, title: str) -> None:
-    agent = _Agent(stage, title, "--claim")
+    agent = _ScriptedAgent(stage, title, "--claim")
     agent.think(len(title))
     agent.think(9, role="ratchet:reviewer", model=_REVIEW_MODEL)
     stage.ratchet("task", "status", agent.task, "done", "--why", "Shipped.", "--unreviewed")
@@ -169,7 +169,9 @@ def _finish(stage: DemoStage, title: str) -> None:
 
 
 def _submit_shipping(stage: DemoStage) -> None:
-    agent = _Agent(stage, "Free shipping from $50", "--tag", "checkout", "-c", "Free from $50")
+    agent = _ScriptedAgent(
+        stage, "Free shipping from $50", "--tag", "checkout", "-c", "Free from $50"
+    )
     agent.claim_worktree()
     agent.think(14)
     _write(agent.folder, demo_shop.SHIPPING)
@@ -183,7 +185,7 @@ def _submit_rounding(stage: DemoStage) -> None:
     items = ["-c", "Totals round half up", "-c", "Refunds match what was paid"]
     options = ["-p", "1", "--tag", "billing", "--proof", f"1={_TESTS}"]
     body = "A cart with one tea at $3.33 shows a total of $3.996. Round every amount to cents."
-    agent = _Agent(stage, "Round prices to cents", "--body", body, *items, *options)
+    agent = _ScriptedAgent(stage, "Round prices to cents", "--body", body, *items, *options)
     agent.claim_worktree()
     agent.think(12, role="ratchet:reader", model=_READ_MODEL)
     agent.think(27)
@@ -196,14 +198,16 @@ def _submit_rounding(stage: DemoStage) -> None:
 
 def _ask_about_payments(stage: DemoStage) -> None:
     items = ["-c", "Failed payments are retried", "-c", "The customer is told"]
-    agent = _Agent(stage, "Retry failed payments", "-p", "2", "--tag", "billing", *items, "--claim")
+    agent = _ScriptedAgent(
+        stage, "Retry failed payments", "-p", "2", "--tag", "billing", *items, "--claim"
+    )
     agent.think(11)
     agent.run("ask", "Should a declined card be retried too, or only a network error?")
 
 
 def _work_on_coupons(stage: DemoStage) -> None:
     items = ["-c", "Codes give a discount", "-c", "Codes expire", "-c", "One code for each order"]
-    agent = _Agent(stage, "Accept discount codes", "-p", "2", "--tag", "checkout", *items)
+    agent = _ScriptedAgent(stage, "Accept discount codes", "-p", "2", "--tag", "checkout", *items)
     agent.claim_worktree()
     agent.think(13)
     agent.write(demo_shop.COUPONS)

@@ -17,7 +17,7 @@ _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DO
 
 
 def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[SetupChange]:
-    """What makes `wanted` ratchet's only entries in the file. With none wanted, they go."""
+    """Plan the changes that make `wanted` Ratchet's only entries in a file. It may be empty."""
     settings = read(path)
     present = settings.get("hooks", {})
     merged = _merge(present, wanted)
@@ -26,13 +26,16 @@ def plan_hooks(path: Path, wanted: wiring.Hooks) -> list[SetupChange]:
     settings["hooks"] = merged
     if not merged:
         del settings["hooks"]
-    what = "ratchet's hooks in" if wanted else "ratchet's hooks from"
-    return plan_replacement(path, encode(path, settings), "write" if wanted else "remove", what)
+    data = encode(path, settings)
+    if wanted:
+        return plan_replacement(path, data, "write", "ratchet's hooks in")
+    return plan_replacement(path, data, "remove", "ratchet's hooks from")
 
 
 def encode(path: Path, settings: dict[str, Any]) -> bytes:
-    """The settings as the file's new content."""
-    if _without_comments(source := source_of(path)) != source:
+    """Return the settings as the file's new content."""
+    source = source_of(path)
+    if _without_comments(source) != source:
         refuse(path, "holds comments, which rewriting it would lose")
     original = _backup_holding(path, settings)
     if original:
@@ -46,12 +49,12 @@ def _backup_holding(path: Path, settings: dict[str, Any]) -> bytes:
     backups = path.parent.glob(f"{path.name}.ratchet-backup-*")
     for backup in sorted(backups, key=lambda found: (len(found.name), found.name), reverse=True):
         with suppress(RatchetError, OSError):
-            if _meaning(read(backup)) == _meaning(settings):
+            if _comparable(read(backup)) == _comparable(settings):
                 return backup.read_bytes()
     return b""
 
 
-def _meaning(settings: dict[str, Any]) -> str:
+def _comparable(settings: dict[str, Any]) -> str:
     """Return the settings as text to compare. An event with no hooks counts as absent."""
     hooks = {event: groups for event, groups in table(settings, "hooks").items() if groups}
     return json.dumps(settings | {"hooks": hooks}, sort_keys=True)
@@ -60,7 +63,7 @@ def _meaning(settings: dict[str, Any]) -> str:
 def plan_replacement(
     path: Path, data: bytes, verb: Literal["write", "remove"], what: str
 ) -> list[SetupChange]:
-    """A backup of a settings file, then its new content."""
+    """Plan a backup of a settings file, and then the writing of its new content."""
     user_files.require_writable(path)
     changes = [SetupChange(verb, f"{what} {path}", lambda: user_files.replace(path, data))]
     if path.exists():
@@ -73,7 +76,7 @@ def plan_replacement(
 
 
 def our_hooks(settings: dict[str, Any]) -> wiring.Hooks:
-    """Ratchet's entries alone, in one group for each event that has any."""
+    """Return Ratchet's own entries, in one group for each event that has any."""
     found = {
         event: [entry for group in groups for entry in our_entries(group)]
         for event, groups in settings.get("hooks", {}).items()
@@ -96,7 +99,7 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
-    """A table in a host's settings; an empty one if something else stands there."""
+    """Return a table of a host's settings; an empty one if the key holds something else."""
     value = settings.get(key)
     return value if isinstance(value, dict) else {}
 
@@ -117,7 +120,7 @@ def source_of(path: Path) -> str:
 
 
 def _without_comments(source: str) -> str:
-    """Gemini CLI allows comments in its settings."""
+    """Remove the comments from JSON. Gemini CLI allows them in its settings."""
     return _STRING_OR_COMMENT.sub(r"\1", source)
 
 
@@ -131,7 +134,9 @@ def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
         groups, ours = present.get(event, []), wanted.get(event, [])
         if [group for group in groups if our_entries(group)] == ours:
             merged[event] = groups
-        elif changed := _without_ours(groups) + ours:
+            continue
+        changed = _without_ours(groups) + ours
+        if changed:
             merged[event] = changed
     return merged
 
@@ -139,15 +144,20 @@ def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
 def _without_ours(groups: list[Any]) -> list[Any]:
     kept = []
     for group in groups:
-        if not (ours := our_entries(group)):
+        ours = our_entries(group)
+        if not ours:
             kept.append(group)
-        elif theirs := [entry for entry in group["hooks"] if entry not in ours]:
+            continue
+        theirs = [entry for entry in group["hooks"] if entry not in ours]
+        if theirs:
             kept.append(group | {"hooks": theirs})
     return kept
 
 
 def our_entries(group: object) -> list[object]:
-    entries = group.get("hooks") if isinstance(group, dict) else None
+    if not isinstance(group, dict):
+        return []
+    entries = group.get("hooks")
     if not isinstance(entries, list):
         return []
     return [entry for entry in entries if wiring.MARK in json.dumps(entry)]

@@ -72,17 +72,20 @@ def plan_removal() -> list[SetupChange]:
 
 
 def runs_this_copy(script: Path) -> bool:
-    """Whether a file is one of the scripts that an install writes, and leads here."""
+    """Return whether a file is a script that an install wrote, and that runs this copy."""
     plugin = wiring.cached_plugin()
-    target = shlex.quote(plugin.parent.as_posix()) if plugin else wiring.this_command()
+    target = wiring.this_command()
+    if plugin:
+        target = shlex.quote(plugin.parent.as_posix())
     with script.open("rb") as file:
         head = file.read(8192)
     return marks.is_signed(os.fsdecode(head), "install") and os.fsencode(target) in head
 
 
 def script(mark: str) -> bytes:
-    """A script that runs this copy of ratchet or, if that is a plugin, its current version."""
-    if plugin := wiring.cached_plugin():
+    """Return a script that runs this copy of Ratchet or, for a plugin, its current version."""
+    plugin = wiring.cached_plugin()
+    if plugin:
         find = _FIND_CURRENT_VERSION.format(versions=shlex.quote(plugin.parent.as_posix()))
     else:
         find = f"command={wiring.this_command()}"

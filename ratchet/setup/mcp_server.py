@@ -27,7 +27,7 @@ Entry = dict[str, Any]
 
 
 def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]:
-    """Roots are added to those already registered, and the user's own settings are kept."""
+    """Plan the server's registration. Earlier roots and the user's own settings are kept."""
     file = Path(host.servers_path())
     present = _entry(file)
     if present is not None and not _is_ours(present):
@@ -35,12 +35,17 @@ def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]
             f"{file} has another server named {NAME}. Rename it and run the command again."
         )
     launcher = Path(host.path(_LAUNCHER))
-    roots = _roots(host, named_roots, present["args"] if present else [])
-    flags = ["--project-root"] if host.tells_server_its_project else []
-    flags += [word for root in roots for word in ("--root", root)]
+    present_args = present["args"] if present else []
+    roots = _roots(host, named_roots, present_args)
+    flags = []
+    if host.tells_server_its_project:
+        flags.append("--project-root")
+    for root in roots:
+        flags += ["--root", root]
     # Whoever took --write out of the entry wants the server to stay read-only.
-    flags += ["--write"] if present is None or "--write" in present["args"] else []
-    if present and "--plain-names" in present["args"]:
+    if present is None or "--write" in present_args:
+        flags.append("--write")
+    if "--plain-names" in present_args:
         flags.append("--plain-names")
     # The host starts the shell itself, and Git for Windows leaves it off PATH.
     shell = windows.git_bash() if sys.platform == "win32" else "sh"
@@ -54,7 +59,9 @@ def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]
             SetupChange("write", str(launcher), lambda: user_files.replace(launcher, script))
         )
     if wanted != present:
-        served = ["the session's project"] * host.tells_server_its_project + roots
+        served = list(roots)
+        if host.tells_server_its_project:
+            served.insert(0, "the session's project")
         changes += _plan_entry(file, wanted, f"{_WHAT}, for {', '.join(served)}, in")
     return changes
 
@@ -64,8 +71,12 @@ def plan_removal(host: Adapter) -> list[SetupChange]:
     # A file that never held the server is not parsed, so a fault in it stops no other removal.
     if not launcher.exists() and not user_files.mentions(file, _LAUNCHER):
         return []
-    changes = _plan_entry(file, None, f"{_WHAT} from") if _is_ours(_entry(file)) else []
-    return changes + [SetupChange("remove", str(launcher), launcher.unlink)] * launcher.exists()
+    changes = []
+    if _is_ours(_entry(file)):
+        changes += _plan_entry(file, None, f"{_WHAT} from")
+    if launcher.exists():
+        changes.append(SetupChange("remove", str(launcher), launcher.unlink))
+    return changes
 
 
 def _roots(host: Adapter, named: Sequence[str], present_args: list[Any]) -> list[str]:
@@ -73,28 +84,37 @@ def _roots(host: Adapter, named: Sequence[str], present_args: list[Any]) -> list
     for root in added:
         if not os.path.isdir(root):
             raise UsageError(f"The root {root} is not a folder. Name one that exists.")
-    if not (named or host.tells_server_its_project) and (here := checkout.find(".")):
-        added = [(checkout.governing(".") or here).root]
+    if not (named or host.tells_server_its_project):
+        here = checkout.find(".")
+        if here:
+            added = [(checkout.governing(".") or here).root]
     earlier = [str(root) for flag, root in pairwise(present_args) if flag == "--root"]
     roots = list(dict.fromkeys(earlier + added))
     if not (roots or host.tells_server_its_project):
         raise UsageError(
-            "This host does not tell a server its project. Run this in a repo, or pass --root DIR."
+            f"{host.title} does not tell a server its project. "
+            "Run this in a repo, or pass --root DIR."
         )
     return roots
 
 
 def _entry(file: Path) -> Any:
-    is_toml = file.suffix == ".toml"
-    key = "mcp_servers" if is_toml else "mcpServers"
-    servers = (toml_settings.read(file) if is_toml else host_settings.read(file)).get(key, {})
+    if file.suffix == ".toml":
+        key = "mcp_servers"
+        settings = toml_settings.read(file)
+    else:
+        key = "mcpServers"
+        settings = host_settings.read(file)
+    servers = settings.get(key, {})
     if not isinstance(servers, dict):
         host_settings.refuse(file, f'has a "{key}" that does not map names to servers')
     return servers.get(NAME)
 
 
 def _is_ours(entry: object) -> bool:
-    args = entry.get("args") if isinstance(entry, dict) else None
+    if not isinstance(entry, dict):
+        return False
+    args = entry.get("args")
     return isinstance(args, list) and any(str(arg).endswith(f"/{_LAUNCHER}") for arg in args)
 
 
@@ -110,4 +130,6 @@ def _plan_entry(file: Path, entry: Entry | None, what: str) -> list[SetupChange]
         if not servers:
             del settings["mcpServers"]
         data = host_settings.encode(file, settings)
-    return host_settings.plan_replacement(file, data, "write" if entry else "remove", what)
+    if entry:
+        return host_settings.plan_replacement(file, data, "write", what)
+    return host_settings.plan_replacement(file, data, "remove", what)

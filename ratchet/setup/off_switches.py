@@ -59,7 +59,7 @@ def _redirects(files: dict[Path, Settings]) -> str | None:
 
 
 def _removes_ours(files: dict[Path, Settings]) -> str | None:
-    """The plugin and the entries in the settings each run the hooks, so one of them is enough."""
+    """Return how the settings drop Ratchet's hooks, if neither the plugin nor an entry is left."""
     if os.environ.get("CLAUDE_PLUGIN_DATA", "").endswith("-inline"):
         return None  # Loaded with --plugin-dir, which no settings file takes back.
     plugins = _merged(files, "enabledPlugins")

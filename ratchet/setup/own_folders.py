@@ -14,7 +14,7 @@ _RECEIPT = ".launcher"
 
 
 def plan_fill(folder: Path, files: dict[str, bytes], what: str) -> list[SetupChange]:
-    if _is_anothers(folder):
+    if _is_someone_elses(folder):
         raise RatchetError(f"{folder} is not ratchet's. Move it away and run the command again.")
     files = {_RECEIPT: os.fsencode(wiring.launcher()) + b"\n", **files}
     if read(folder, "**/*") == files:
@@ -29,7 +29,7 @@ def plan_removal(folder: Path) -> list[SetupChange]:
 
 
 def plan_skills(parent: Path) -> list[SetupChange]:
-    """A folder for each skill, and none for a skill that an older release had."""
+    """Plan a folder for each skill, and the removal of those that only an older release had."""
     shipped = skills.outside_plugin()
     return plan_skills_removal(parent, keep=tuple(shipped)) + plan_skill_folders(parent, shipped)
 
@@ -37,7 +37,9 @@ def plan_skills(parent: Path) -> list[SetupChange]:
 def plan_skill_folders(parent: Path, folders: dict[str, dict[str, bytes]]) -> list[SetupChange]:
     changes = []
     for name, files in folders.items():
-        if _is_anothers(parent / name):  # Names such as `build` are common, and theirs comes first.
+        if _is_someone_elses(
+            parent / name
+        ):  # Names such as `build` are common, and theirs comes first.
             changes.append(
                 SetupChange("skip", f"the skill {name}: {parent / name} is yours", lambda: None)
             )
@@ -62,7 +64,7 @@ def is_ours(folder: Path) -> bool:
     return (folder / _RECEIPT).is_file()
 
 
-def _is_anothers(folder: Path) -> bool:
+def _is_someone_elses(folder: Path) -> bool:
     return os.path.lexists(folder) and not is_ours(folder)
 
 
@@ -71,7 +73,7 @@ def _sorted(parent: Path | str, name: str) -> list[Path]:
 
 
 def _fill(folder: Path, files: dict[str, bytes]) -> None:
-    """The receipt is written first, so an interrupted run can be repeated."""
+    """Replace a folder's files. The receipt comes first, so an interrupted run can be repeated."""
     for name, data in files.items():
         user_files.replace(folder / name, data, executable=name.startswith("bin/"))
     for stale in read(folder, "**/*").keys() - files.keys():

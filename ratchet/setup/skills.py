@@ -18,7 +18,7 @@ _REFERENCE = re.compile(rf"/?ratchet:({'|'.join(DELIVERY)})\b")
 
 
 def outside_plugin() -> dict[str, dict[str, bytes]]:
-    """All of them, by the name of the folder."""
+    """Return every skill's files, by the name of its folder."""
     names = sorted(path.parent.name for path in Path(bundle.path("skills")).glob("*/SKILL.md"))
     plain = {name: _files(name) for name in names if name not in _PREFIXED}
     return plain | {f"ratchet-{name}": _prefixed(name) for name in _PREFIXED}

@@ -40,7 +40,7 @@ class DemoStage:
         self._run(["git", *identity, *args]).checked()
 
     def ratchet(self, *args: str, session: str = "") -> str:
-        """What a command printed. It must succeed."""
+        """Run a Ratchet command, which must succeed, and return what it printed."""
         return self._run(["sh", bundle.path("bin", "ratchet"), *args], session).checked().text
 
     def hook(self, event: str, session: str, **fields: object) -> dict[str, Any]:
@@ -59,14 +59,16 @@ class DemoStage:
         return self._run(["sh", "-c", command]).checked().text
 
     def _wait_for_saves(self) -> None:
-        """A save that a hook left running would write to the folder while it is being removed."""
+        """Wait for the saves that hooks left running, so that the folder can be removed."""
         deadline = time.monotonic() + _SAVE_SECONDS
         while any(self._markers.glob(f"*.{markers.DONE}")) and time.monotonic() < deadline:
             time.sleep(0.01)
 
     def _run(self, argv: list[str], session: str = "", stdin: bytes = b"") -> process.Result:
         host = {"CLAUDE_CODE_SESSION_ID": session, "CLAUDE_CODE_SESSION_ATTENDED": "1"}
-        env = self.env | host if session else self.env
+        env = self.env
+        if session:
+            env = self.env | host
         if self.now is not None:
             env = env | {"RATCHET_NOW": clock.stamp(self.now)}
         return process.run(argv, cwd=str(self.repo), env=env, stdin=stdin, timeout=_SECONDS)

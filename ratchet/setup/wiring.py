@@ -37,7 +37,7 @@ def launcher() -> str:
 
 
 def plugin_hooks(root: Path | None = None) -> Hooks:
-    """The entries of a copy's `hooks.json`, with its folder filled in. By default, this copy's."""
+    """Return the entries of `hooks.json` in `root`, or in this copy, with the folder filled in."""
     folder = (root or Path(bundle.path())).as_posix()
     hooks: Hooks = json.loads(Path(folder, "hooks", "hooks.json").read_bytes())["hooks"]
     for entry in entries(hooks):
@@ -48,7 +48,7 @@ def plugin_hooks(root: Path | None = None) -> Hooks:
 
 
 def settings_hooks() -> Hooks:
-    """The plugin's entries, marked as ours and tied to the Python that has the dependencies."""
+    """Return the plugin's entries, marked as ours and tied to the Python with the dependencies."""
     hooks = plugin_hooks()
     for event, groups in hooks.items():
         for entry in entries({event: groups}):
@@ -82,17 +82,19 @@ class EntryCommands:
         return powershell_command(self._host, event)
 
     def native(self, event: str) -> str:
-        """For a host that gives one command to PowerShell on Windows, and to sh elsewhere."""
-        return self.powershell(event) if platform.system() == "Windows" else self.shell(event)
+        """Return the command for PowerShell on Windows, and for sh elsewhere."""
+        if platform.system() == "Windows":
+            return self.powershell(event)
+        return self.shell(event)
 
 
 def shell_command(host: str, event: str) -> str:
-    """A hook as one command line, for whichever shell the user has."""
+    """Return a hook as one command line, for whichever shell the user has."""
     return shlex.join(["sh", "-c", *_sh_arguments(host, event)])
 
 
 def powershell_command(host: str, event: str) -> str:
-    """A hook as one command line for PowerShell on Windows."""
+    """Return a hook as one command line for PowerShell on Windows."""
     # PowerShell also takes typographic apostrophes for quotes.
     escaped = [re.sub("(['\u2018-\u201b])", r"\1\1", word) for word in _sh_arguments(host, event)]
     words = " ".join(f"'{word}'" for word in escaped)
@@ -128,13 +130,15 @@ def _notice_if_gone(launcher_word: str, host: str, event: str) -> str:
 
 
 def cached_plugin() -> Path | None:
-    """The folder of this copy, if it is `plugins/cache/<marketplace>/<plugin>/<version>`."""
+    """Return this copy's folder, if it is `plugins/cache/<marketplace>/<plugin>/<version>`."""
     root = Path(bundle.path())
-    return root if root.parts[-5:-3] == ("plugins", "cache") else None
+    if root.parts[-5:-3] == ("plugins", "cache"):
+        return root
+    return None
 
 
 def refuse_plugin_copy() -> None:
-    """A host moves its plugins with every update, so no settings may point into one."""
+    """Refuse to wire a plugin's copy into any settings, since each update moves it."""
     if cached_plugin():
         raise RatchetError(
             "This ratchet is a plugin, which needs no wiring in its own host: run `ratchet init` "
@@ -143,17 +147,17 @@ def refuse_plugin_copy() -> None:
 
 
 def command_script(preamble: str, target: str) -> bytes:
-    """A shell script that becomes the `bin/ratchet` that the shell word `target` names."""
+    """Return a shell script that runs the `bin/ratchet` which the shell word `target` names."""
     return f'#!/bin/sh\n{preamble}\n{_pinned_python()}exec sh {target} "$@"\n'.encode()
 
 
 def this_command() -> str:
-    """This copy's `bin/ratchet`, as a shell word."""
+    """Return this copy's `bin/ratchet` as a shell word."""
     return shlex.quote(Path(bundle.path("bin", "ratchet")).as_posix())
 
 
 def _own_python() -> str:
-    """Nothing if the dependencies came from the built runtime, which the launchers find alone."""
+    """Return this Python's path; empty if it uses the built runtime, which launchers find."""
     if runtime.folder() in sys.path:
         return ""
     return Path(sys.executable).as_posix()

@@ -39,7 +39,7 @@ class ClaudeCode(Adapter):
     prepare_shell = Host.prepare_shell
 
     def servers_path(self) -> str:
-        """It lies beside the default config folder, and inside any other."""
+        """Return the file's path: beside the default config folder, but inside any other."""
         if os.environ.get("CLAUDE_CONFIG_DIR"):
             return super().servers_path()
         return os.path.join(os.path.expanduser("~"), self.servers_file)

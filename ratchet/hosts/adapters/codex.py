@@ -44,7 +44,7 @@ class Codex(Adapter):
         return hooks
 
     def next_steps(self) -> list[str]:
-        """Approving the hooks and opening the sandbox each grant trust, so they are the user's."""
+        """Return the steps that grant trust, and so are left to the user: hooks and sandbox."""
         return [
             "Next:",
             f"  1. {HOW_TO_APPROVE} Until then it skips them without a word.",
@@ -73,7 +73,10 @@ class Codex(Adapter):
         }
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
-        """Codex runs the call on an `ask`, and on a deny beside a key that it does not know."""
+        """Return the answer, with an `ask` turned into a plain deny.
+
+        Codex runs the call on an `ask`, and on a deny beside a key that it does not know.
+        """
         # Codex shows the reason to the person too, so the notice goes there and needs no key.
         refusal = reply.stop_with_notice()
         if refusal:

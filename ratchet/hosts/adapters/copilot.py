@@ -76,11 +76,12 @@ class Copilot(Adapter):
 
         hooks = {}
         for event, matcher in _EVENTS.items():
+            timeout = 60 if event == "SessionStart" else 20
             entry = {
                 "type": "command",
                 "bash": commands.shell(event),
                 "powershell": commands.powershell(event),
-                "timeoutSec": 60 if event == "SessionStart" else 20,
+                "timeoutSec": timeout,
                 "env": {_LAUNCHER: commands.launcher},
             }
             if matcher:
@@ -89,7 +90,9 @@ class Copilot(Adapter):
         return json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"
 
     def off_switch(self, settings: "dict[str, Any]") -> str:
-        return "disableAllHooks" if settings.get("disableAllHooks") else ""
+        if settings.get("disableAllHooks"):
+            return "disableAllHooks"
+        return ""
 
     def translate(self, event: str, payload: "dict[str, Any]") -> "dict[str, Any] | None":
         if self.runs_claudes_entry and self._has_own_entry(event):
@@ -107,7 +110,7 @@ class Copilot(Adapter):
         return payload | {"session_id": payload.get("parent_agent_id")}
 
     def _has_own_entry(self, event: str) -> bool:
-        """Whether `ratchet install copilot` runs this hook too. In doubt, both run."""
+        """Return whether `ratchet install copilot` runs this hook too. In doubt, both run."""
         try:
             with open(self.path(self.hooks_file), "rb", buffering=0) as file:
                 wired = lean.loads(file.readall().decode())
@@ -145,7 +148,7 @@ class Copilot(Adapter):
         return {"type": "progress", "message": line}
 
     def output(self, event: str, reply: Reply) -> str:
-        """A notice is a line of its own, which Copilot shows and takes out of the answer."""
+        """Return the answer, after any notice on a line of its own, which Copilot shows."""
         answer = super().output(event, reply)
         if not reply.notice or reply.stop_with_notice():
             return answer

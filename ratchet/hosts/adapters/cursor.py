@@ -43,7 +43,8 @@ class Cursor(Adapter):
     def tool_call(self, payload: "dict[str, Any]") -> "ToolCall":
         tool, fields = super().tool_call(payload)
         if tool == "Shell":
-            return "PowerShell" if os.name == "nt" else "Bash", {"command": fields.get("command")}
+            shell = "PowerShell" if os.name == "nt" else "Bash"
+            return shell, {"command": fields.get("command")}
         if tool == "Task":
             return "Agent", fields
         if tool == "Grep":
@@ -56,7 +57,7 @@ class Cursor(Adapter):
         return tool, fields
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
-        """An answer that Cursor does not expect blocks the call, so most replies are silent."""
+        """Return the answer, which is mostly empty: one that Cursor does not expect blocks."""
         refusal = reply.stop_with_notice()  # It does not enforce an `ask` here.
         if refusal:
             return {"permission": "deny", "user_message": refusal, "agent_message": refusal}
@@ -74,12 +75,14 @@ class Cursor(Adapter):
 
 
 def _working_folder(payload: "dict[str, Any]") -> str:
-    """`cwd` is often empty. Then it is the workspace's folder that holds the call's file."""
+    """Return where a call runs. With no `cwd`, it is the workspace folder that holds its file."""
     fields = payload.get("tool_input")
     if not isinstance(fields, dict):
         fields = {}
     listed = payload.get("workspace_roots")
-    roots = [_local_path(str(root)) for root in listed] if isinstance(listed, list) else []
+    roots = []
+    if isinstance(listed, list):
+        roots = [_local_path(str(root)) for root in listed]
     file = str(fields.get("file_path") or fields.get("path") or "")
     holding = [root for root in roots if file.startswith(os.path.join(root, ""))]
     base = payload.get("cwd") or next(iter(holding + roots), "")
@@ -91,7 +94,7 @@ def _working_folder(payload: "dict[str, Any]") -> str:
 
 
 def _local_path(root: str) -> str:
-    """On Windows a root is written `/C:/work`."""
+    """Return a workspace root as a path. On Windows Cursor writes it as `/C:/work`."""
     if os.name == "nt" and root[2:3] == ":":
         return os.path.normpath(root[1:])
     return root

@@ -23,10 +23,11 @@ _EVENTS = {
     "SessionEnd": ("SessionEnd", 20_000),
 }
 _SHELL = "run_shell_command"
+_CLAUDE_SHELL = "PowerShell" if os.name == "nt" else "Bash"
 _GREP = ("Grep", {"pattern": "pattern", "dir_path": "path", "include_pattern": "glob"})
 # Each tool under Claude Code's name, with the fields that say what it does.
 _TOOLS = {
-    _SHELL: ("PowerShell" if os.name == "nt" else "Bash", {"command": "command"}),
+    _SHELL: (_CLAUDE_SHELL, {"command": "command"}),
     "read_file": ("Read", {"file_path": "file_path", "start_line": "offset", "end_line": "limit"}),
     "write_file": ("Write", {"file_path": "file_path", "content": "content"}),
     "replace": ("Edit", {name: name for name in ("file_path", "old_string", "new_string")}),
@@ -40,7 +41,7 @@ _TOOLS = {
 }
 _JUDGED_BY_INPUT = (_SHELL, "read_many_files")
 # The events whose answer can reach the model. Before a tool, only a refusal does.
-_HEARD = {
+_REACHES_MODEL = {
     "SessionStart": "SessionStart",
     "UserPromptSubmit": "BeforeAgent",
     "PostToolUse": "AfterTool",
@@ -86,14 +87,18 @@ class Gemini(Adapter):
 
     def folder(self, payload: "dict[str, Any]") -> str:
         cwd, fields = super().folder(payload), payload.get("tool_input")
-        is_shell = payload.get("tool_name") == _SHELL
-        inner = fields.get("dir_path") if is_shell and isinstance(fields, dict) else None
-        return os.path.join(cwd, inner) if inner and isinstance(inner, str) else cwd
+        if payload.get("tool_name") != _SHELL or not isinstance(fields, dict):
+            return cwd
+        inner = fields.get("dir_path")
+        if inner and isinstance(inner, str):
+            return os.path.join(cwd, inner)
+        return cwd
 
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         tool, fields = super().tool_call(payload)
         # In `mcp_server_tool` nothing shows where the server's name ends.
-        if mcp := payload.get("mcp_context"):
+        mcp = payload.get("mcp_context")
+        if mcp:
             return f"mcp__{mcp['server_name']}__{mcp['tool_name']}", fields
         if tool == "read_many_files":
             return "Grep", {"glob": ",".join(fields["include"])}
@@ -111,10 +116,13 @@ class Gemini(Adapter):
             return {"decision": "block", "reason": refusal}
         if reply.keep_working:
             answer |= {"decision": "block", "reason": reply.keep_working}
-        if reply.context and event in _HEARD:
-            specific = {"hookEventName": _HEARD[event], "additionalContext": reply.context}
+        if reply.context and event in _REACHES_MODEL:
+            specific = {"hookEventName": _REACHES_MODEL[event], "additionalContext": reply.context}
             answer["hookSpecificOutput"] = specific
-        if notice := reply.notice or (event not in _HEARD and reply.context):
+        notice = reply.notice
+        if not notice and event not in _REACHES_MODEL:
+            notice = reply.context
+        if notice:
             answer["systemMessage"] = notice
         return answer
 

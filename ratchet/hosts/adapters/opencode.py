@@ -79,7 +79,9 @@ class OpenCode(Adapter):
         if payload.get("tool_name") != "bash" or not isinstance(fields, dict):
             return cwd
         inner = fields.get("workdir")
-        return os.path.join(cwd, inner) if inner and isinstance(inner, str) else cwd
+        if inner and isinstance(inner, str):
+            return os.path.join(cwd, inner)
+        return cwd
 
     def tool_call(self, payload: "dict[str, Any]") -> "ToolCall":
         tool, fields = super().tool_call(payload)
@@ -99,17 +101,20 @@ class OpenCode(Adapter):
         if refusal:
             return {"deny": refusal}
         answer = {
-            # A warning is given again after the call, when it can join the result.
-            "context": "" if event == "PreToolUse" else reply.context,
+            "context": reply.context,
             "systemMessage": reply.notice,
             "keepWorking": reply.keep_working,
             "session": self._shell_session,
         }
+        if event == "PreToolUse":
+            del answer["context"]  # It is given again after the call, when it can join the result.
         return {key: value for key, value in answer.items() if value}
 
     def pid(self) -> int | None:
         pid = os.environ.get("OPENCODE_PID", "")
-        return int(pid) if pid.isdecimal() and len(pid) < 10 else None
+        if pid.isdecimal() and len(pid) < 10:
+            return int(pid)
+        return None
 
     def is_headless(self, transcript: str | None) -> bool:
         return False  # For `opencode run`, the plugin sets RATCHET_SESSION_MODE.
@@ -121,9 +126,11 @@ class OpenCode(Adapter):
         return environment.path_advice()
 
     def calls_of_turn(self, payload: "dict[str, Any]") -> "list[ToolCall] | None":
-        """It keeps no transcript in a file, so the plugin lists the calls."""
+        """Return the calls that the plugin lists. OpenCode keeps no transcript in a file."""
         calls = payload.get("calls")
-        return [self.tool_call(call) for call in calls] if isinstance(calls, list) else None
+        if isinstance(calls, list):
+            return [self.tool_call(call) for call in calls]
+        return None
 
 
 ADAPTER = OpenCode

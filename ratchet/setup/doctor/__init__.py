@@ -9,11 +9,11 @@ from ratchet.errors import RatchetError
 from ratchet.setup.doctor import any_host, checkpoints, claude_host, codex_host, machine, probe
 from ratchet.setup.doctor.finding import Diagnostic, failed, warned
 
-Check = Callable[[], Iterator[Diagnostic]]
+DoctorCheck = Callable[[], Iterator[Diagnostic]]
 
 # These hosts also have a plugin of their own and a sandbox to look at.
-_FULLER_CHECKS: dict[str, Check] = {"claude": claude_host.hooks, "codex": codex_host.hooks}
-_OTHERS: dict[str, Check] = {
+_FULLER_CHECKS: dict[str, DoctorCheck] = {"claude": claude_host.hooks, "codex": codex_host.hooks}
+_OTHERS: dict[str, DoctorCheck] = {
     "config": machine.configuration,
     "git": machine.repository,
     "database": machine.database,
@@ -28,18 +28,23 @@ def examine() -> list[Diagnostic]:
     os.getcwd()  # A removed folder is one error, not a failure of each check that looks there.
     own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
     wirable = [host for host in hosts.every() if host.hooks_file]
-    of_hosts: dict[str, Check] = {host.name: partial(any_host.hooks, host) for host in wirable}
+    of_hosts: dict[str, DoctorCheck] = {
+        host.name: partial(any_host.hooks, host) for host in wirable
+    }
     others = ", ".join(name for name in of_hosts if name != "claude")
     unwired = warned(
         "hooks",
         "No host is set up to run ratchet's hooks.",
         f"Install the plugin, or run `ratchet install claude` (or {others}).",
     )
-    return own + (_run(of_hosts | _FULLER_CHECKS) or [unwired]) + _run(_OTHERS)
+    of_hooks = _run(of_hosts | _FULLER_CHECKS)
+    if not of_hooks:
+        of_hooks = [unwired]
+    return own + of_hooks + _run(_OTHERS)
 
 
-def _run(checks: dict[str, Check]) -> list[Diagnostic]:
-    """A file that one check cannot read must not keep the others from being made."""
+def _run(checks: dict[str, DoctorCheck]) -> list[Diagnostic]:
+    """Run each check. A file that one cannot read fails that check alone."""
     findings: list[Diagnostic] = []
     for name, check in checks.items():
         try:

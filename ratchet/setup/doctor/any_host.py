@@ -31,4 +31,6 @@ def _installed_hook(host: Adapter) -> Diagnostic | None:
             return None
         return probe.own_file(host.name, path, present, own_file)
     wired = host_settings.our_hooks(host_settings.read(path))
-    return probe.settings(host.name, path, wired, host.hook_entries(commands)) if wired else None
+    if not wired:
+        return None
+    return probe.settings(host.name, path, wired, host.hook_entries(commands))

@@ -13,7 +13,8 @@ from ratchet.setup.host_settings import table
 
 def hooks() -> Iterator[Diagnostic]:
     path = claude.settings_file()
-    if wired := host_settings.our_hooks(host_settings.read(path)):
+    wired = host_settings.our_hooks(host_settings.read(path))
+    if wired:
         yield probe.settings("claude", path, wired, wiring.settings_hooks())
         if not any("PlanApproved" in str(entry.get("command")) for entry in wiring.entries(wired)):
             problem = f"{path} lacks the hook that keeps an approved plan on its task."
@@ -21,7 +22,8 @@ def hooks() -> Iterator[Diagnostic]:
     plugins = [name for name in _enabled_plugins() if name.startswith("ratchet@")]
     for name in plugins:
         fix = f"Run `claude plugin uninstall {name}`, then `claude plugin install {name}`."
-        if root := _installed_folder(name):
+        root = _installed_folder(name)
+        if root:
             yield probe.plugin("claude", root, wiring.plugin_hooks, fix)
         else:
             yield failed("claude", f"The plugin {name} is enabled but not installed.", fix)

@@ -31,7 +31,8 @@ grep -F "$1" answers"""
 
 def hooks() -> Iterator[Diagnostic]:
     path, config = Path(_CODEX.path(_CODEX.hooks_file)), read_config()
-    if wired := host_settings.our_hooks(host_settings.read(path)):
+    wired = host_settings.our_hooks(host_settings.read(path))
+    if wired:
         yield probe.settings(
             "codex", path, wired, _CODEX.hook_entries(wiring.EntryCommands(_CODEX))
         )
@@ -47,7 +48,7 @@ def hooks() -> Iterator[Diagnostic]:
 
 
 def listed_hooks(executable: str, *flags: str) -> list[dict[str, Any]] | None:
-    """Ratchet's hooks as Codex sees them here; None if it does not say. No model is called."""
+    """Return Ratchet's hooks as Codex sees them here, or None. No model is called."""
     client = {"name": "ratchet", "version": __version__}
     requests = [
         {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
@@ -71,15 +72,20 @@ def _ours(hook: dict[str, Any]) -> bool:
 def read_config() -> dict[str, Any]:
     path = Path(_CODEX.path("config.toml"))
     try:
-        return tomllib.loads(text.decode(path.read_bytes())) if path.is_file() else {}
+        if path.is_file():
+            return tomllib.loads(text.decode(path.read_bytes()))
+        return {}
     except tomllib.TOMLDecodeError as error:
-        raise RatchetError(f"{path} is not valid TOML ({error}). Mend it.") from None
+        raise RatchetError(
+            f"{path} is not valid TOML ({error}). Fix it, then run this again."
+        ) from None
 
 
 def _plugin(name: str) -> Diagnostic:
     fix = f"Run `codex plugin add {name}`."
     versions = Path(_CODEX.path("plugins/cache")) / name.partition("@")[2] / "ratchet"
-    if root := max(versions.glob("*/"), key=os.path.getmtime, default=None):
+    root = max(versions.glob("*/"), key=os.path.getmtime, default=None)
+    if root:
         return probe.plugin("codex", root, codex.plugin_hooks, fix)
     return failed("codex", f"The plugin {name} is enabled but not installed.", fix)
 
@@ -96,7 +102,8 @@ def _approval(config: dict[str, Any], sources: tuple[str, ...]) -> Diagnostic:
     if not listed:
         fix = "Start Codex, and see under /hooks whether hooks are off or their file is refused."
         return failed("approval", "Codex loads none of ratchet's hooks.", fix)
-    if skipped := [hook for hook in listed if not _will_run(hook)]:
+    skipped = [hook for hook in listed if not _will_run(hook)]
+    if skipped:
         problem = f"Codex skips {len(skipped)} of {len(listed)} hooks as new, changed or disabled."
         return failed("approval", problem, codex.HOW_TO_APPROVE)
     return passed("approval", f"Codex has approved all {len(listed)} hooks")
@@ -108,7 +115,9 @@ def _will_run(hook: dict[str, Any]) -> bool:
 
 def _sandbox(config: dict[str, Any]) -> Diagnostic:
     roots = table(config, "sandbox_workspace_write").get("writable_roots")
-    opened = [str(root) for root in roots] if isinstance(roots, list) else []
+    opened = []
+    if isinstance(roots, list):
+        opened = [str(root) for root in roots]
     is_unconfined = config.get("sandbox_mode") == "danger-full-access"
     if is_unconfined or host_settings.opens_state_folder(opened):
         return passed("sandbox", "Codex's shell may write the board")

@@ -42,7 +42,8 @@ def _is_suitable(python: str) -> bool:
 
 def configuration() -> Iterator[Diagnostic]:
     repo = checkout.governing(".")
-    loaded = config.load(repo.main if repo else None)
+    main = repo.main if repo else None
+    loaded = config.load(main)
     fix = "Mend the file, then run `ratchet guardrails check`."
     yield from (failed("config", problem, fix) for problem in loaded.errors)
     yield from (warned("config", problem, fix) for problem in loaded.warnings)

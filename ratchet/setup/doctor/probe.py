@@ -30,7 +30,7 @@ def plugin(host: str, root: Path, read: Callable[[Path], wiring.Hooks], fix: str
         hooks = read(root)
     except (OSError, ValueError, LookupError, TypeError):
         return failed(host, f"The hooks file of {root} is missing or damaged.", fix)
-    return _tried(host, hooks, root, fix)
+    return _try_hook(host, hooks, root, fix)
 
 
 def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -> Diagnostic:
@@ -38,7 +38,7 @@ def settings(host: str, path: Path, found: wiring.Hooks, wanted: wiring.Hooks) -
     missing = [event for event in wanted if event not in (*found, *_ADDED_LATER)]
     if missing:
         return failed(host, f"{path} lacks ratchet's hooks for {', '.join(missing)}.", fix)
-    return _tried(host, found, path, fix)
+    return _try_hook(host, found, path, fix)
 
 
 def own_file(host: str, path: Path, present: str, wanted: str) -> Diagnostic:
@@ -50,14 +50,14 @@ def own_file(host: str, path: Path, present: str, wanted: str) -> Diagnostic:
     except (ValueError, StopIteration):
         return failed(host, f"{path} lacks ratchet's guard.", fix)
     entries = [{"hooks": [{"command": command}]}]
-    finding = _tried(host, {hosts.named(host).guard_event: entries}, path, fix)
+    finding = _try_hook(host, {hosts.named(host).guard_event: entries}, path, fix)
     if finding.status == "ok" and present != wanted:
         problem = f"{path} was edited, or written by another copy of ratchet, and may not load."
         return warned(host, problem, fix)
     return finding
 
 
-def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Diagnostic:
+def _try_hook(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Diagnostic:
     adapter = hosts.named(host)
     event = adapter.guard_event
     ran = _send(hooks[event][0]["hooks"][0], event, adapter.shell_tool, source)
@@ -65,11 +65,17 @@ def _tried(host: str, hooks: wiring.Hooks, source: Path, fix: str) -> Diagnostic
         return passed(host, f"the hook from {source} blocked a test call")
     said = one_line((ran.stdout + ran.stderr).decode(errors="replace").strip(), 300)
     problem = f"The hook from {source} did not block a test call"
-    return failed(host, f"{problem}: {said}" if said else f"{problem}.", fix)
+    if said:
+        return failed(host, f"{problem}: {said}", fix)
+    return failed(host, f"{problem}.", fix)
 
 
 def _send(entry: dict[str, Any], event: str, tool: str, source: Path) -> process.Result:
-    """In a repo and a state folder of its own, no user's rule applies and no user's log grows."""
+    """Send a hook a call that it must block.
+
+    It runs in a repo and a state folder of its own, so no user's rule applies and no user's log
+    grows.
+    """
     argv = wiring.entry_argv(entry)
     with tempfile.TemporaryDirectory(prefix="ratchet-doctor-") as scratch:
         repo, state = Path(scratch, "repo"), Path(scratch, "state")
