@@ -7,7 +7,9 @@ _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 
 def installed() -> str:
     """Return the folder that holds this copy of ratchet and nothing else."""
-    return _PACKAGE if is_wheel() else os.path.dirname(_PACKAGE)
+    if is_wheel():
+        return _PACKAGE
+    return os.path.dirname(_PACKAGE)
 
 
 def is_wheel() -> bool:
@@ -15,6 +17,7 @@ def is_wheel() -> bool:
 
 
 def path(*parts: str) -> str:
-    """A bundled file, named as in the source tree: `path("hooks", "hooks.json")`."""
-    root = os.path.join(_PACKAGE, "bundled") if is_wheel() else os.path.dirname(_PACKAGE)
-    return os.path.join(root, *parts)
+    """Return a bundled file's path, named as in the source tree: `path("hooks", "hooks.json")`."""
+    if is_wheel():
+        return os.path.join(_PACKAGE, "bundled", *parts)
+    return os.path.join(os.path.dirname(_PACKAGE), *parts)

@@ -7,7 +7,7 @@ from ratchet.errors import UsageError
 
 
 class SetBack:
-    """Within this block it is an earlier moment, for the whole process."""
+    """Sets the whole process's clock back to an earlier moment for the length of a block."""
 
     moment: float | None = None
 
@@ -22,7 +22,7 @@ class SetBack:
 
 
 def now() -> float:
-    """Seconds since the epoch."""
+    """Return the time in seconds since the epoch."""
     if SetBack.moment is not None:
         return SetBack.moment
     fixed = os.environ.get("RATCHET_NOW")
@@ -37,21 +37,25 @@ def now() -> float:
 
 
 def stamp(seconds: float | None = None) -> str:
-    """RFC 3339 in UTC, to the millisecond and of fixed width, so that stamps sort as text."""
-    whole, millis = divmod(round((now() if seconds is None else seconds) * 1000), 1000)
+    """Format a time, by default now, as RFC 3339 in UTC. The fixed width makes stamps sort."""
+    if seconds is None:
+        seconds = now()
+    whole, millis = divmod(round(seconds * 1000), 1000)
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(whole)) + f".{millis:03d}Z"
 
 
 def parse(text: str) -> float:
-    """An ISO 8601 date or time as seconds since the epoch. With no offset it is UTC."""
+    """Return an ISO 8601 date or time as seconds since the epoch. With no offset it is UTC."""
     from datetime import UTC, datetime
 
     moment = datetime.fromisoformat(text.strip().upper())
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return moment.timestamp()
 
 
 def since(window: str) -> float:
-    """The start of a window written as `12h`, `7d`, `2w` or a date."""
+    """Return the start of a period written as `12h`, `7d`, `2w` or a date."""
     unit = {"h": 3600, "d": 86400, "w": 604800}.get(window[-1:].lower())
     if unit and window[:-1].isdecimal():
         return max(0.0, now() - int(window[:-1][:12]) * unit)

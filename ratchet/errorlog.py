@@ -29,5 +29,5 @@ def record(where: str, error: BaseException) -> None:
 
 
 def entries() -> list[dict[str, str]]:
-    """The logged faults, oldest first."""
+    """Return the logged faults, oldest first."""
     return home.read_records(*_LOG)

@@ -57,14 +57,14 @@ def is_refusal(error: OSError) -> bool:
 
 
 def key(*names: str) -> str:
-    """A short, stable file name that stands for these paths or names."""
+    """Return a short, stable file name that stands for these paths or names."""
     import hashlib
 
     return hashlib.sha256(os.fsencode("\0".join(names))).hexdigest()[:16]
 
 
 def make_folder(*parts: str) -> str:
-    """A folder in the state folder, created private to the user."""
+    """Create a folder in the state folder, private to the user, and return its path."""
     folder = path(*parts)
     if not os.path.isdir(folder):
         os.makedirs(path(), mode=0o700, exist_ok=True)
@@ -73,7 +73,7 @@ def make_folder(*parts: str) -> str:
 
 
 def read(*parts: str) -> bytes:
-    """A state file's bytes; none if it is missing or unreadable."""
+    """Return a state file's bytes; empty if it is missing or unreadable."""
     try:
         with open(path(*parts), "rb", buffering=0) as file:
             return file.readall()
@@ -142,7 +142,7 @@ def append_record(*parts: str, record: "dict[str, Any]", max_bytes: int) -> None
 
 
 def read_records(*parts: str) -> "list[dict[str, Any]]":
-    """All that a log still holds, oldest first. A torn line is passed over."""
+    """Return a log's records, oldest first. A torn line is skipped."""
     records = []
     for line in (read(*parts[:-1], parts[-1] + ".1") + read(*parts)).splitlines():
         try:

@@ -27,7 +27,7 @@ class _DecoderSettings:
 
 
 def loads(text: str) -> "Any":
-    """`json.loads`."""
+    """Parse JSON as `json.loads` does, usually without importing `json`."""
     try:
         import _json
 
@@ -43,7 +43,7 @@ def loads(text: str) -> "Any":
 
 
 def dumps(value: object) -> str:
-    """`json.dumps`."""
+    """Format JSON as `json.dumps` does, usually without importing `json`."""
     try:
         import _json
 
@@ -61,7 +61,7 @@ def _unknown(value: object) -> "NoReturn":
 
 
 def fingerprint(data: bytes) -> str:
-    """Sixteen hex digits, stable for one Python version. For caches, never for stored data."""
+    """Hash bytes to sixteen hex digits. It may differ between Pythons, so use it for caches."""
     try:
         import _imp
 
@@ -73,19 +73,21 @@ def fingerprint(data: bytes) -> str:
 
 
 def freeze(value: "Any") -> bytes:
-    """Plain data as bytes for a cache, with a checksum."""
+    """Return plain data as bytes for a cache, with a checksum."""
     body = marshal.dumps(value)
     return fingerprint(body).encode() + body
 
 
 def thaw(frozen: bytes) -> "Any":
-    """What `freeze` was given, or None if the bytes are damaged."""
+    """Return what `freeze` was given, or None if the bytes are damaged."""
     body = frozen[16:]
-    return marshal.loads(body) if frozen[:16] == fingerprint(body).encode() else None
+    if frozen[:16] != fingerprint(body).encode():
+        return None
+    return marshal.loads(body)
 
 
 def sqlite() -> "Any":
-    """`sqlite3`, less the date adapters, for which it imports `datetime`."""
+    """Return `sqlite3` without its date adapters, for which it would import `datetime`."""
     try:
         import _sqlite3
 
@@ -153,10 +155,14 @@ class _FastImports:
         encoding = sys.getfilesystemencoding()
 
         def fsdecode(name: str | bytes) -> str:
-            return name if isinstance(name, str) else name.decode(encoding, "surrogateescape")
+            if isinstance(name, str):
+                return name
+            return name.decode(encoding, "surrogateescape")
 
         def fsencode(name: str | bytes) -> bytes:
-            return name if isinstance(name, bytes) else name.encode(encoding, "surrogateescape")
+            if isinstance(name, bytes):
+                return name
+            return name.encode(encoding, "surrogateescape")
 
         def from_real_os(name: str) -> object:
             if name.startswith("__"):
@@ -198,8 +204,9 @@ class _FastImports:
             code = self._bytecode(module.__path__[0], "__init__")
         if code is None:
             return None
-        is_package = hasattr(module, "__path__")
-        module.__file__ = f"{folder}/{leaf}/__init__.py" if is_package else f"{folder}/{leaf}.py"
+        module.__file__ = f"{folder}/{leaf}.py"
+        if hasattr(module, "__path__"):
+            module.__file__ = f"{folder}/{leaf}/__init__.py"
         sys.modules[name] = module
         try:
             exec(code, vars(module))
@@ -211,7 +218,9 @@ class _FastImports:
 
     def _bytecode(self, folder: str, leaf: str) -> "Any":
         posix = self._posix
-        cache = f"{sys.pycache_prefix}{folder}" if sys.pycache_prefix else f"{folder}/__pycache__"
+        cache = f"{folder}/__pycache__"
+        if sys.pycache_prefix:
+            cache = f"{sys.pycache_prefix}{folder}"
         try:
             source = posix.stat(f"{folder}/{leaf}.py")
             descriptor = posix.open(f"{cache}/{leaf}{self._suffix}", posix.O_RDONLY)

@@ -11,7 +11,7 @@ _INPUT_SIDE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_
 
 
 def held_task(folder: str, session: str) -> tasks.Task | None:
-    """The session's latest claim in a repo that has opted in. Asking creates no database."""
+    """Return the session's latest claim in a repo that has opted in. This creates no database."""
     found = checkout.governing(folder)
     if not (found and store.exists()):
         return None
@@ -21,7 +21,10 @@ def held_task(folder: str, session: str) -> tasks.Task | None:
 
 
 def fill_before(transcript: str, prompt_id: str) -> int | None:
-    """The tokens in the window when a turn began. None for the first, also after a compaction."""
+    """Return the tokens in the context window when a turn began.
+
+    This is None for a session's first turn, and for the first after a compaction.
+    """
     try:
         with open(transcript, "rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -36,22 +39,28 @@ def fill_before(transcript: str, prompt_id: str) -> int | None:
             line, end = data[start:end], start
             if b'"subtype":"compact_boundary"' in line:
                 return None
-            if b'"type":"assistant"' in line and (fill := _fill(line)):
+            if b'"type":"assistant"' not in line:
+                continue
+            fill = _input_tokens(line)
+            if fill:
                 return fill
     return None
 
 
 def _start_of_turn(data: mmap.mmap, prompt_id: str) -> int:
-    """Searched from the end, so that a long session costs no more than a short one."""
+    """Return a turn's offset. The search is from the end, so a long session costs no more."""
     own = _PROMPT_KEY + prompt_id.encode(errors="replace") + b'"'
     start = len(data)
-    while (at := data.rfind(_PROMPT_KEY, 0, start)) >= 0 and data[at : at + len(own)] == own:
+    while True:
+        at = data.rfind(_PROMPT_KEY, 0, start)
+        if at < 0 or data[at : at + len(own)] != own:
+            break
         start = data.rfind(b"\n", 0, at) + 1
     return start
 
 
-def _fill(line: bytes) -> int:
-    """0 for a torn line, and for a message that the host made up."""
+def _input_tokens(line: bytes) -> int:
+    """Return a response's input tokens; 0 for a torn line, or a message that the host made up."""
     try:
         usage = lean.loads(line.decode(errors="replace"))["message"]["usage"]
         return sum(int(usage.get(key) or 0) for key in _INPUT_SIDE)

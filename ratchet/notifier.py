@@ -22,7 +22,7 @@ def main() -> None:
         command = notify.command()
         if command and runtime.activate():
             for item in _take_new_items():
-                _tell(command, item)
+                _run_command(command, item)
     except Exception as error:
         if os.path.isdir(home.path()):
             errorlog.record("notify", error)
@@ -44,14 +44,16 @@ def _take_new_items() -> "list[InboxItem]":
     return [item for item in items if item.key not in known]
 
 
-def _tell(command: str, item: "InboxItem") -> None:
+def _run_command(command: str, item: "InboxItem") -> None:
     line = lean.dumps(item.as_json()) + "\n"
     ran = process.run(
         ["sh", "-c", command], timeout=_COMMAND_SECONDS, stdin=line.encode(), merge_stderr=True
     )
     if ran.ok:
         return
-    ending = "timed out" if ran.timed_out else f"exited with {ran.exit_code}"
+    ending = f"exited with {ran.exit_code}"
+    if ran.timed_out:
+        ending = "timed out"
     said = one_line(ran.text.strip(), 200) or "no output"
     problem = f"The notify command {ending} ({said}). Fix it in {home.path('config.toml')}."
     errorlog.record("notify", RatchetError(problem))

@@ -14,6 +14,8 @@ ANY_TASK = "any"
 
 
 class PendingCall:
+    """A `ratchet` command that the guard let through, and the agent that asked for it."""
+
     __slots__ = ("agent", "agent_type", "at", "repo", "session", "tool_use_id", "transcript")
 
     def __init__(
@@ -37,14 +39,16 @@ class PendingCall:
 
 
 def task_key(typed: str | None) -> str:
-    """The same for `T-0001`, `t-1` and `1`; empty for anything else."""
+    """Return one key for `T-0001`, `t-1` and `1`; empty for anything that is no task id."""
     digits = (typed or "").strip().upper().removeprefix("T").removeprefix("-")
-    return digits.lstrip("0")[:20] if digits.isascii() and digits.isdecimal() else ""
+    if digits.isascii() and digits.isdecimal():
+        return digits.lstrip("0")[:20]
+    return ""
 
 
 def leave(call: PendingCall, commands: list[tuple[str, str]]) -> None:
     """Leave the call for each command, given as its words and its task's key."""
-    _drop_lapsed()
+    _remove_expired()
     data = lean.dumps({name: getattr(call, name) for name in PendingCall.__slots__}).encode()
     for command, task in commands:
         name = f"{_prefix(command, task)}{os.urandom(6).hex()}.{call.at:.0f}.json"
@@ -67,15 +71,18 @@ def take(command: str, task: str, *, repo: str, session: str | None) -> PendingC
         return None
     # A newer call supersedes the same agent's older one, which never ran.
     latest = max(found.values(), key=lambda call: call.at)
-    is_clear = len({(call.session, call.agent) for call in found.values()}) == 1
+    is_one_agent = len({(call.session, call.agent) for call in found.values()}) == 1
     same_line = [name for name, call in found.items() if call.at == latest.at]
     same_line.sort(key=lambda name: name.startswith(prefixes[1]))
-    for name in found.keys() - (same_line[1:] if is_clear else []):
+    # One command line may run the same command again, so the rest of its calls stay.
+    kept = same_line[1:] if is_one_agent else []
+    for name in found.keys() - kept:
         _remove(name)
-    if is_clear:
+    if is_one_agent:
         return latest
-    one_session = len({call.session for call in found.values()}) == 1
-    return PendingCall(repo=repo, session=latest.session if one_session else "")
+    if len({call.session for call in found.values()}) == 1:
+        return PendingCall(repo=repo, session=latest.session)
+    return PendingCall(repo=repo, session="")
 
 
 def _prefix(command: str, task: str) -> str:
@@ -92,13 +99,15 @@ def _names() -> list[str]:
 def _read(name: str) -> PendingCall | None:
     try:
         call = PendingCall(**lean.loads(home.read("pending", name).decode()))
-        return call if abs(clock.now() - call.at) <= LIFETIME_SECONDS else None
+        if abs(clock.now() - call.at) <= LIFETIME_SECONDS:
+            return call
+        return None
     except (ValueError, TypeError):
         return None
 
 
-def _drop_lapsed() -> None:
-    """Going by the time in their names: the guard has none to spare for reading them."""
+def _remove_expired() -> None:
+    """Remove the expired calls, by the time in their names. The guard has no time to read them."""
     now = clock.now()
     for name in _names():
         left_at = name.removesuffix(".json").rpartition(".")[2]

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import IO, NamedTuple
 
 from ratchet.errors import RatchetError
@@ -46,14 +46,16 @@ class Result(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Standard output, without its last newline."""
+        """Return standard output, without its last newline."""
         return self.stdout.decode(errors="replace").removesuffix("\n")
 
     def checked(self) -> "Result":
-        """This result, or an error that gives the command, how it ended and what it said."""
+        """Return this result if it is ok, or raise with the command, its ending and its output."""
         if self.ok:
             return self
-        ending = "timed out" if self.timed_out else f"exited {self.exit_code}"
+        ending = f"exited {self.exit_code}"
+        if self.timed_out:
+            ending = "timed out"
         said = (self.stdout[-400:] + b" " + self.stderr[-600:]).decode(errors="replace").strip()
         raise RatchetError(f"`{one_line(' '.join(self.argv), 200)}` {ending}: {one_line(said)}")
 
@@ -94,7 +96,10 @@ def run(
         timed_out = was_stopped = False
         try:
             _running.add(child)
-            with _watched(child, _KILL_GROUP) if end_children else nullcontext():
+            watcher: AbstractContextManager[None] = nullcontext()
+            if end_children:
+                watcher = _watched(child, _KILL_GROUP)
+            with watcher:
                 if stop_when:
                     was_stopped = _wait_unless(stop_when, child, out, timeout)
                 else:
@@ -137,8 +142,8 @@ def terminable() -> Iterator[None]:
     """Treat SIGTERM and a closed terminal as Ctrl-C, so that what was started is cleared away."""
     endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     # Under `nohup`, a hang-up is ignored and stays so.
-    heeded = [ending for ending in endings if signal.getsignal(ending) is not signal.SIG_IGN]
-    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in heeded}
+    not_ignored = [ending for ending in endings if signal.getsignal(ending) is not signal.SIG_IGN]
+    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in not_ignored}
     try:
         yield
     finally:
@@ -220,7 +225,10 @@ def _start(
 
 @contextmanager
 def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
-    """A watcher ends the child's group if our end of its pipe closes, as `kill -9` makes it."""
+    """Start a watcher that ends the child's group if this process dies, even by `kill -9`.
+
+    The watcher reads from a pipe, and so notices when our end of it closes.
+    """
     if sys.platform == "win32":  # There the child's job does this.
         yield
         return
@@ -236,7 +244,7 @@ def _watched(child: "subprocess.Popen[bytes]", ending: str) -> Iterator[None]:
 
 
 def _wait(child: "subprocess.Popen[bytes]", timeout: float) -> None:
-    """With a timeout, `Popen.wait` sleeps between looks, which adds half to a quick program."""
+    """Wait for a child. With a timeout, `Popen.wait` polls, which adds half to a quick program."""
     deadline = time.monotonic() + timeout
     if sys.platform == "linux":
         with suppress(AttributeError, OSError), open(os.pidfd_open(child.pid), "rb", 0) as handle:

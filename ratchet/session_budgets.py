@@ -31,8 +31,10 @@ class Budget:
 
     @property
     def task(self) -> str | None:
-        """The task's id, or None for the budget of a session."""
-        return self.subject if self.subject.startswith("T-") else None
+        """Return the task's id, or None for the budget of a session."""
+        if self.subject.startswith("T-"):
+            return self.subject
+        return None
 
     @property
     def is_low(self) -> bool:
@@ -44,7 +46,7 @@ class Budget:
 
     @property
     def use(self) -> str:
-        """How much is gone, as in `$4.10 of its $5.00 budget`."""
+        """Return how much is spent, as in `$4.10 of its $5.00 budget`."""
         known = f"{dollars(self.spent)} of its {dollars(self.limit or 0)} budget"
         if self.has_unpriced:
             return f"{known}, and more whose cost is not known"
@@ -52,7 +54,7 @@ class Budget:
 
     @property
     def suggested_limit(self) -> int:
-        """A limit to offer the owner: twice the present one or the spend, in whole dollars."""
+        """Return a limit to offer the owner: twice the present one or the spend, in dollars."""
         return max(1, round(2 * max(self.limit or 0, self.spent)))
 
     def _has_spent(self, share: float) -> bool:

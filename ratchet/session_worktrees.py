@@ -35,9 +35,13 @@ def path(session: str) -> str:
 
 
 def _read(folder: str, session: str) -> dict[str, str]:
-    data = home.read(folder, home.session_file(session)) if session else b""
+    if not session:
+        return {}
+    data = home.read(folder, home.session_file(session))
+    if not data:
+        return {}
     try:
-        worktrees: dict[str, str] = lean.loads(data.decode()) if data else {}
+        worktrees: dict[str, str] = lean.loads(data.decode())
     except ValueError:
         return {}
     return worktrees

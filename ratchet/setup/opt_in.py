@@ -102,7 +102,7 @@ def is_untouched(repo: Checkout, profile: str) -> bool:
 
 
 def opt_in(repo: Checkout, *, force: bool, profile: str | None = None) -> OptedIn:
-    """Write at the main checkout, whose config governs every worktree."""
+    """Write Ratchet's files in the main checkout, whose config governs every worktree."""
     require_room(repo, force=force)
     config = Path(repo.main, CONFIG_NAME)
     content = _content(repo, profile)
@@ -119,13 +119,18 @@ def _content(repo: Checkout, profile: str | None) -> str:
     tree = ProjectFiles(checkout.find(repo.main) or repo)
     tests = checks.tests_as_command(checks.find(tree, on_malformed=lambda _: None))
     sources = project.detect(tree).source_paths
+    features = ""
+    profile_lines = ""
+    if profile:
+        features = _FEATURES
+        profile_lines = _PROFILE.format(profile)
     return _CONFIG.format(
         default_branch=assignment("default_branch", git.default_branch(repo.main)),
         worktrees_dir=assignment("worktrees_dir", _WORKTREES),
         test_command=f"defaults.{assignment('test_command', tests)}",
         targets=", ".join(map(_target, sources[:_TARGETS_SHOWN])),
-        features=_FEATURES if profile else "",
-        profile=_PROFILE.format(profile) if profile else "",
+        features=features,
+        profile=profile_lines,
     )
 
 

@@ -90,7 +90,9 @@ def of_window(
         return not cwd or any(paths.within(real, root) for root in roots)
 
     def belongs(task: str | None, session: str, cwd: str) -> bool:
-        return task in tasks if task else session in visitors or is_inside(cwd)
+        if task:
+            return task in tasks
+        return session in visitors or is_inside(cwd)
 
     jobs = Jobs((event for event in events if event.repo == repo.main), timeline.started, since)
     selection = Selection(roots, timeline.host_sessions(visitors), since)
@@ -99,7 +101,7 @@ def of_window(
 
 
 def of_holders(task: str, since: float, progress: Progress) -> UsageLedger:
-    """All that was spent by the sessions that have held a task. No other transcript is opened."""
+    """Return all that the sessions which held a task have spent. No other transcript is read."""
     return of_all_holders([task], since, progress)
 
 
@@ -214,12 +216,16 @@ class _Bookkeeper:
         midnight = self._midnight_after(at // _QUARTER_HOUR * _QUARTER_HOUR)
         change = min(midnight, self._changes[bisect_left(self._changes, at)])
         work_started = self._work_started[self._timeline.session(thread.session, at)]
-        return min(change, work_started) if at < work_started else change
+        if at < work_started:
+            return min(change, work_started)
+        return change
 
     def _account(self, thread: Thread, model: str, at: float) -> Account | None:
         timeline = self._timeline
         session = timeline.session(thread.session, at)
-        dispatch = timeline.dispatch(session, thread.agent, at) if thread.agent else None
+        dispatch = None
+        if thread.agent:
+            dispatch = timeline.dispatch(session, thread.agent, at)
         if not thread.agent:
             task, role = timeline.task(session, at), ORCHESTRATOR
         elif dispatch:

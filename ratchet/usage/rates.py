@@ -47,7 +47,9 @@ class Rates:
         if model not in known:
             known[model] = _look_up(model, self._list_price)
         rates = known[model]
-        return Spend(used.total, tokens.cost(model, used, {model: rates} if rates else {}))
+        if not rates:
+            return Spend(used.total, None)
+        return Spend(used.total, tokens.cost(model, used, {model: rates}))
 
 
 def remember(models: set[str], list_price: Pricer) -> None:

@@ -94,7 +94,7 @@ _decode_blocks = msgspec.json.Decoder(list[_Block]).decode
 
 
 def is_long_user_record(line: bytes) -> bool:
-    """Tell a tool result that looks whole. They are most of a transcript, and hold no usage."""
+    """Return whether a line is a whole tool result. Those are most lines, and hold no usage."""
     return (
         len(line) > _LONG_LINE_BYTES
         and line.find(_USER_MESSAGE, 0, 400) > 0
@@ -169,7 +169,7 @@ def _blocks(message: Message) -> list[_Block]:
 
 
 def _decode_leniently(line: bytes) -> TranscriptRecord | None:
-    """msgspec refuses a lone surrogate, which the host writes when it cuts an emoji in two."""
+    """Decode a line with a lone surrogate, which a host writes when it cuts an emoji in two."""
     try:
         value = json.loads(line.decode("utf-8-sig", "replace"))
         # Other kinds of record may use our fields' names as they please.

@@ -18,7 +18,7 @@ _Accounts = Mapping[Account, Tokens]
 
 
 def by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
-    """A row for each task, role, model, session or day."""
+    """Return a report with a row for each task, role, model, session or day."""
     if field == "task":
         rows = _task_rows(ledger, rates)
     elif field == "day":
@@ -27,7 +27,9 @@ def by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
         rows = _rows(ledger.accounts, rates, field)
     report = _report(rows, ledger.accounts, ledger, rates)
     report["overall"] = _overall(ledger, rates)
-    return report | _habits(ledger) if field == "role" else report
+    if field == "role":
+        return report | _averages(ledger)
+    return report
 
 
 def one_task(task: str, ledger: UsageLedger, rates: Rates) -> Report:
@@ -35,7 +37,7 @@ def one_task(task: str, ledger: UsageLedger, rates: Rates) -> Report:
     own = {account: tokens for account, tokens in ledger.accounts.items() if account.task == task}
     spent = _sum(own)
     led = _sum({account: own[account] for account in own if account.role == ORCHESTRATOR})
-    # A session finds its bearings once, so that goes to the first task that it claims.
+    # What a session spends before it starts work goes to the first task that it claims.
     opened_with = {session for session, first in timeline.first_task.items() if first == task}
     orientation = sum(
         tokens.total
@@ -84,7 +86,7 @@ def _estimate(spent: Spend) -> Report:
 
 
 def _rows(accounts: _Accounts, rates: Rates, *fields: str) -> list[Report]:
-    """The largest first."""
+    """Return a row for each combination of these fields, the largest first."""
     rows = [
         dict(zip(fields, names, strict=True)) | _figures(group, rates)
         for names, group in sorted(_groups(accounts, *fields).items())
@@ -108,7 +110,7 @@ def _headline(task: str, ledger: UsageLedger) -> Report:
 
 
 def _rounds(accounts: _Accounts, reviews: list[float], rates: Rates) -> list[Report]:
-    """Each round that has ended, and whatever was spent after the last."""
+    """Return a row for each review round that has ended, and for any spend after the last."""
     groups = _groups(accounts, "round")
     ends: list[str | None] = [clock.stamp(at) for at in reviews]
     if (len(ends) + 1,) in groups:
@@ -119,7 +121,7 @@ def _rounds(accounts: _Accounts, reviews: list[float], rates: Rates) -> list[Rep
     ]
 
 
-def _habits(ledger: UsageLedger) -> Report:
+def _averages(ledger: UsageLedger) -> Report:
     accounts = ledger.accounts
     tasks = {account.task for account in accounts} - {UNASSIGNED}
     rounds = sum(len(ledger.board.timeline.reviews[task]) for task in tasks)
@@ -152,7 +154,9 @@ def _figures(accounts: _Accounts, rates: Rates) -> Report:
 
 
 def _rounded(cost: float | None) -> float | None:
-    return None if cost is None else round(cost, 9)
+    if cost is None:
+        return None
+    return round(cost, 9)
 
 
 def _sum(accounts: _Accounts) -> Tokens:

@@ -80,7 +80,7 @@ class _Payload(msgspec.Struct):
     info: _Totals | None = None
 
 
-class _Line(msgspec.Struct):
+class _RolloutLine(msgspec.Struct):
     type: str = ""
     timestamp: str | None = None
     payload: msgspec.Raw = msgspec.Raw(b"{}")
@@ -92,7 +92,9 @@ def files(env: Mapping[str, str], since: float) -> Iterator[tuple[str, RolloutHe
     for folder in _FOLDERS:
         for path in sorted(glob.iglob(os.path.join(glob.escape(home), folder, "rollout-*.jsonl"))):
             with suppress(OSError):
-                head = _head(path) if os.path.getmtime(path) >= since else None
+                if os.path.getmtime(path) < since:
+                    continue
+                head = _head(path)
                 if head:
                     yield path, head
 
@@ -127,9 +129,10 @@ class _RolloutScanner(LineScanner):
     def take(self, line: bytes) -> None:
         state = self.state
         state.version = self._head.cli_version
-        record = next(records.decode_lines([line], _Line), None)
+        record = next(records.decode_lines([line], _RolloutLine), None)
         if record is None:
-            state.skipped += not line.isspace()
+            if not line.isspace():
+                state.skipped += 1
             return
         if not state.begun:
             state.begun = self.time_of(record.timestamp)
@@ -138,7 +141,8 @@ class _RolloutScanner(LineScanner):
         payload = next(records.decode_lines([bytes(record.payload)], _Payload), None)
         if payload is None:
             # Other events may use our fields' names as they please.
-            state.skipped += record.type != "event_msg" or b'"token_count"' in line
+            if record.type != "event_msg" or b'"token_count"' in line:
+                state.skipped += 1
             return
         state.turn = payload.turn_id or state.turn
         at = self.time_of(record.timestamp)
@@ -178,7 +182,9 @@ class _RolloutScanner(LineScanner):
 
     def _add(self, response_id: str | None, at: float, used: Tokens) -> None:
         head = self._head
-        agent = "" if head.id == head.session else head.id
+        agent = ""
+        if head.id != head.session:
+            agent = head.id
         key = (head.session, agent, False)
         if key not in self.threads:
             role = head.agent_role or ""

@@ -37,7 +37,9 @@ class ScanMemory:
 
     def recall(self, name: str, rollups: int) -> list[str]:
         known, packed = self._beyond.get(name, (-1, ""))
-        return [packed] if known == rollups else []
+        if known == rollups:
+            return [packed]
+        return []
 
     def keep(self, name: str, rollups: int, new: TranscriptScan) -> None:
         if new.bookmark:
@@ -58,7 +60,9 @@ def scans(
     unread = {}
     for name in sorted(paths.keys() | saved.keys()):
         packed = saved.setdefault(name, [])
-        recalled = memory.recall(name, len(packed)) if memory else []
+        recalled = []
+        if memory:
+            recalled = memory.recall(name, len(packed))
         known[name] = list(map(_unpack, packed + recalled))
         if name in paths:
             unread[name] = sources.unread(name, paths[name], next(reversed(known[name]), None))
@@ -107,13 +111,20 @@ def _due(paths: dict[str, str], ending: str | None) -> list[tuple[Unread, int, T
         latest = {name: queries.last_rollup(db, name) for name in sorted(paths)}
     due = []
     for name, saved in latest.items():
-        last = _unpack(saved.packed) if saved else TranscriptScan()
+        last = TranscriptScan()
+        if saved:
+            last = _unpack(saved.packed)
         part = sources.unread(name, paths[name], last)
         if part is None:
             continue
         if saved is None or sources.session_of(name) == ending or _has_waited(saved):
-            due.append((part, saved.position if saved else 0, last))
+            due.append((part, _position(saved), last))
     return due
+
+
+def _position(saved: queries.Rollup | None) -> int:
+    """Return a roll-up's place in the log, or 0 for a transcript that has none."""
+    return saved.position if saved else 0
 
 
 def _has_waited(saved: queries.Rollup) -> bool:
@@ -137,7 +148,7 @@ def _append(batch: list[tuple[str, int, str]]) -> None:
         for name, position, packed in batch:
             saved = queries.last_rollup(db, name)
             # Otherwise another process has rolled it up while this one was reading.
-            if position == (saved.position if saved else 0):
+            if position == _position(saved):
                 queries.add_rollup(db, name, packed)
 
 

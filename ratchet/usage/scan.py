@@ -40,7 +40,8 @@ class _ClaudeScanner(LineScanner):
             return
         record = records.decode(line)
         if record is None:
-            state.skipped += not line.isspace()
+            if not line.isspace():
+                state.skipped += 1
             return
         state.version = record.version or state.version
         if not state.begun and record.timestamp:
@@ -131,7 +132,9 @@ class _ClaudeScanner(LineScanner):
             role = transcripts.subagent_role(self.path) or ""
         if agent and not role:
             role = first.attribution_agent or ""
-        begun = self.state.begun if self.state.begun and is_files_own else at
+        begun = at
+        if self.state.begun and is_files_own:
+            begun = self.state.begun
         # A file's name, or the note beside it, may hold bytes that are not text.
         session, agent, role = (s.encode(errors="replace").decode() for s in (session, agent, role))
         is_headless = (first.entrypoint or "").startswith("sdk")

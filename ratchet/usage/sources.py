@@ -71,7 +71,9 @@ def read(part: Unread) -> TranscriptScan:
     """Scan a part of a transcript. Its responses get the short ids that the log keeps."""
     import hashlib  # A report that finds nothing new is spared the import.
 
-    read_on = rollouts.scan if _is_codex(part.name) else scan.scan
+    read_on = scan.scan
+    if _is_codex(part.name):
+        read_on = rollouts.scan
     found = read_on(part.path, part.bookmark)
     for _, responses in found.threads:
         for response in responses:
@@ -99,5 +101,5 @@ def _first_part(path: str) -> str:
 
 
 def _as_text(name: str) -> str:
-    """A file's name may hold bytes that are not text, which SQLite refuses."""
+    """Escape the bytes in a file's name that are not text, which SQLite would refuse."""
     return name.encode(errors="backslashreplace").decode()

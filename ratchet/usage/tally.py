@@ -33,7 +33,7 @@ class Tally:
 
     @property
     def responses(self) -> Iterable[Made]:
-        """Each with the thread that made it."""
+        """Return each response, with the thread that made it."""
         return self._seen.values()
 
     def add(self, path: str, scan: TranscriptScan, host: str) -> None:
@@ -82,17 +82,22 @@ class Tally:
         # A `progress` record may lack the first block, and so the time at which a response began.
         prompt = (response.id, thread.agent, response.tokens.sent)
         is_relayed, first_key = self._by_prompt.setdefault(prompt, (thread.is_relayed, key))
-        return key if is_relayed == thread.is_relayed else first_key
+        if is_relayed == thread.is_relayed:
+            return key
+        return first_key
 
     def _precedence(self, made: Made) -> tuple[bool, bool, float, float, float]:
-        """A fork's copy keeps its time, so where the host has not marked it, the elder wins."""
+        """Return a key that sorts an original response before its copies.
+
+        A fork's copy keeps its time, so where the host has not marked it, the older thread wins.
+        """
         thread, response = made
         born = max(thread.begun, self._registered_at(thread.session))
         return thread.is_relayed, bool(thread.agent), response.at, born, thread.modified
 
 
 def _is_same(one: Made, other: Made) -> bool:
-    """Whether two records with one message id are of one response. Gateways reuse ids."""
+    """Return whether two records with one message id are of one response. Gateways reuse ids."""
     (thread, response), (other_thread, other_response) = one, other
     if response.request and other_response.request:
         is_side_copy = thread is not other_thread and bool(thread.agent or other_thread.agent)

@@ -9,11 +9,13 @@ from ratchet.vcs.checkout import Checkout
 
 
 def find(typed_id: str, repo: Checkout | None) -> str:
-    """The id of a task in this repo, or in any."""
+    """Return the id of a task in this repo or, with no repo, in any. Refuse an unknown one."""
     task_id = inputs.task_id(typed_id)
     if store.exists():  # Opening it would create it.
         with store.reading() as db:
-            if Caller(repo, TERMINAL).task(db, task_id) if repo else tasks.get(db, task_id):
+            if repo:
+                Caller(repo, TERMINAL).task(db, task_id)  # It refuses another repo's task.
+            if tasks.get(db, task_id):
                 return task_id
     raise RatchetError(f"There is no task {task_id}. See `ratchet task list`.")
 

@@ -28,8 +28,9 @@ class Steps(Generic[T]):
         self.values.append(value)
 
     def at(self, moment: float) -> T:
-        """The value then; before the first step, the first."""
-        return self.values[(bisect_right(self.times, moment) or 1) - 1]
+        """Return the value at a moment. Before the first step, it is that of the first."""
+        index = bisect_right(self.times, moment) - 1
+        return self.values[max(index, 0)]
 
 
 class Dispatch(NamedTuple):
@@ -38,7 +39,10 @@ class Dispatch(NamedTuple):
 
 
 class Timeline:
-    """A `host_session` is the id in a transcript. The board's differs if a launcher chose it."""
+    """Answers which task a session held at a moment, and which subagents it had started.
+
+    A `host_session` is the id in a transcript. The board's id differs if a launcher chose it.
+    """
 
     def __init__(self, events: Iterable[Event]) -> None:
         self.repo_of: dict[str, str] = {}  # Of each task that was ever claimed.
@@ -77,7 +81,9 @@ class Timeline:
 
     def session(self, host_session: str, moment: float) -> str:
         names = self._names.get(host_session)
-        return names.at(moment) if names else host_session
+        if names:
+            return names.at(moment)
+        return host_session
 
     def host_sessions(self, sessions: set[str]) -> set[str]:
         named = (host for host, names in self._names.items() if sessions.intersection(names.values))
@@ -92,7 +98,7 @@ class Timeline:
         return held.at(moment) if held else None
 
     def dispatch(self, session: str, agent: str, moment: float) -> Dispatch | None:
-        """How a subagent was last started. One that is resumed starts again."""
+        """Return how a subagent was last started. One that is resumed starts again."""
         starts = self._dispatches.get((session, agent))
         return starts.at(moment) if starts else None
 
@@ -136,7 +142,7 @@ class Timeline:
         self._mark(event.session, at)
 
     def _finished(self, event: Event, at: float) -> None:
-        """What it left in review is still its own, should it be resumed."""
+        """Note a session's end. What it left in review is still its own, should it be resumed."""
         self._ended.add(event.session)
         self._mark(event.session, at)
 
@@ -157,7 +163,9 @@ class Timeline:
 
     def _current(self, session: str) -> str | None:
         holds = self._holds[session]
-        return holds[-1] if holds and session not in self._ended else None
+        if holds and session not in self._ended:
+            return holds[-1]
+        return None
 
     def _mark(self, session: str, at: float) -> None:
         if session not in self._held:

@@ -12,7 +12,7 @@ Weights = Mapping[str, Mapping[str, float]]
 
 
 class Tokens(msgspec.Struct, gc=False, array_like=True):
-    """The log stores these by position, so their order must not change."""
+    """Counts of tokens by kind. The log stores them by position, so keep their order."""
 
     input: int = 0
     cache_write: int = 0
@@ -68,7 +68,7 @@ def cost(model: str, tokens: Tokens, weights: Weights) -> float | None:
 
 
 def short(number: float) -> str:
-    """`950`, `1.2k`, `2.5M`."""
+    """Format a number briefly, as `950`, `1.2k` or `2.5M`."""
     if number < 999.5:
         return f"{number:.0f}"
     for unit in "kMB":

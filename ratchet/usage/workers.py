@@ -25,7 +25,7 @@ _decode = msgspec.msgpack.Decoder(TranscriptScan).decode
 
 @contextmanager
 def scanning(parts: Sequence[Unread]) -> Iterator[Iterator[TranscriptScan]]:
-    """Each part's scan, in order. Enter this before any thread is started, for it forks."""
+    """Yield each part's scan, in order. Enter this before any thread is started, as it forks."""
     sizes = [part.size for part in parts]
     count = min(os.cpu_count() or 1, _MAX_WORKERS)
     # A fork could inherit a lock that another thread holds, as in the server of `ratchet ui`.
@@ -33,7 +33,7 @@ def scanning(parts: Sequence[Unread]) -> Iterator[Iterator[TranscriptScan]]:
     if count == 1 or not can_fork or sum(sizes) < MIN_BYTES:
         yield map(read, parts)
         return
-    owners = _deal(sizes, count)
+    owners = _assign_workers(sizes, count)
     pipes: dict[int, BinaryIO] = {}  # By process id.
     try:
         for worker in range(count):
@@ -48,8 +48,8 @@ def scanning(parts: Sequence[Unread]) -> Iterator[Iterator[TranscriptScan]]:
                 os.waitpid(pid, 0)
 
 
-def _deal(sizes: list[int], count: int) -> list[int]:
-    """The worker for each file: the one that has the least to read so far."""
+def _assign_workers(sizes: list[int], count: int) -> list[int]:
+    """Return the worker for each file: the one that has the least to read so far."""
     loads, owners = [0] * count, []
     for size in sizes:
         owners.append(loads.index(min(loads)))

@@ -86,7 +86,9 @@ def _held_by_agent(agent: herd.HerdAgent) -> list[HeldTask]:
         return []
     with store.reading() as db:
         task = tasks.get(db, agent.track.ref)
-        return [_held(db, task)] if task else []
+        if task:
+            return [_held(db, task)]
+        return []
 
 
 def _held(db: store.Db, task: Task) -> HeldTask:

@@ -66,7 +66,9 @@ class WorkFacts(NamedTuple):
 
 def read(caller: Caller, wanted: BoardFilter, *, page: int = 1) -> BoardView:
     """Return one page of each column, or of the one that the filter names."""
-    statuses = (wanted.status,) if wanted.status else STATUSES
+    statuses = STATUSES
+    if wanted.status:
+        statuses = (wanted.status,)
     not_landed = {task.number for task in unmerged.find(caller)}
     start = (page - 1) * PAGE_SIZE
     found = []

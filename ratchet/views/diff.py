@@ -29,6 +29,13 @@ class TaskDiff(NamedTuple):
     """When the last review was given. Without one there is no diff since a review."""
 
     @property
+    def shown_tree(self) -> str | None:
+        """Return `tree`, or None if the task has no work to show yet."""
+        if not self.base:
+            return None
+        return self.tree
+
+    @property
     def added(self) -> int:
         return sum(file.added for file in self.files)
 
@@ -114,7 +121,9 @@ def _last_review(caller: Caller, history: list[Event]) -> "TaskReview | None":
     own = [event for event in given if event.data["by"] == "owner"]
     if caller.is_owner and own:
         return own[-1]
-    return given[-1] if given else None
+    if given:
+        return given[-1]
+    return None
 
 
 def _change(caller: Caller, task: Task, history: list[Event]) -> changes.TaskChange | None:

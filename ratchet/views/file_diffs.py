@@ -23,7 +23,7 @@ _ASSIGNMENT = re.compile(r"""^[ \t]*(?:export +)?(\w+) *= *["']?([^\s"']+)""", r
 _MASK = "[hidden]"
 
 
-class Line(NamedTuple):
+class DiffLine(NamedTuple):
     kind: str
     """`context`, `added` or `removed`."""
     old: int | None
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 class Hunk(NamedTuple):
     header: str
-    lines: list[Line]
+    lines: list[DiffLine]
 
 
 @dataclass
@@ -165,7 +165,9 @@ def _secrets_in(env_files: list[bytes]) -> list[str]:
 
 
 def _encoding(data: bytes) -> str:
-    return "utf-8" if text.is_utf8(data) else text.encoding_of(data)
+    if text.is_utf8(data):
+        return "utf-8"
+    return text.encoding_of(data)
 
 
 def _hunks(
@@ -184,13 +186,13 @@ def _hunks(
         if raw.startswith(b"\\"):
             lines[-1] = lines[-1]._replace(no_newline=True)
         elif kind == "removed":
-            lines.append(Line(kind, old, None, _shown(raw[1:], old_encoding, secrets)))
+            lines.append(DiffLine(kind, old, None, _shown(raw[1:], old_encoding, secrets)))
             old += 1
         elif kind == "added":
-            lines.append(Line(kind, None, new, _shown(raw[1:], new_encoding, secrets)))
+            lines.append(DiffLine(kind, None, new, _shown(raw[1:], new_encoding, secrets)))
             new += 1
         else:
-            lines.append(Line(kind, old, new, _shown(raw[1:], new_encoding, secrets)))
+            lines.append(DiffLine(kind, old, new, _shown(raw[1:], new_encoding, secrets)))
             old += 1
             new += 1
     return hunks

@@ -43,7 +43,7 @@ class HerdAgent(NamedTuple):
 
     @property
     def item_cost(self) -> float | None:
-        """What all the agents on its item have spent, if any of that is known."""
+        """Return what all the agents on its item have spent, if any of that is known."""
         if self.live_cost is None:
             return self.track.spend.cost
         return self.track.spend.dollars + self.live_cost

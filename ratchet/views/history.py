@@ -9,7 +9,9 @@ def summary(event: Event) -> str:
     if event.kind == "task.created" and "source" in event.data:
         source = event.data["source"]
         origin = f"imported from {source['format']}: {excerpt(source['id'], 100)}"
-        return f"{origin} ({source['status']})" if source["status"] else origin
+        if source["status"]:
+            return f"{origin} ({source['status']})"
+        return origin
     if event.kind == "task.status":
         move = f"{event.data['from']} → {event.data['to']}"
         if "why" in event.data:
@@ -22,7 +24,7 @@ def summary(event: Event) -> str:
         return f"{event.data['verdict']} ({event.data['by']}): {event.data['text']}"
     if event.kind in ("checklist.done", "checklist.undone"):
         return f"{event.data['n']}. {excerpt(event.data['text'], 100)}"
-    # The one that counts stands above, in full.
+    # The latest of each is shown in full above the history.
     if event.kind == "handoff" or event.kind == "task.planned":
         return excerpt(event.data["text"], 100)
     if event.kind in ("subagent.started", "subagent.stopped"):

@@ -58,7 +58,7 @@ class InboxItem(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What tells this item from any other, for as long as it is in the inbox."""
+        """Return what tells this item from any other, for as long as it is in the inbox."""
         if self.kind in ("land", "orphaned"):  # Their times move on while they wait.
             return f"{self.kind} {self.task}"
         subject = self.ref or self.block or self.session or self.task
@@ -94,7 +94,9 @@ def read_all() -> list[InboxItem]:
     paths.update(entry["repo"] for entry in blocks.allowable(None, _BLOCK_SECONDS))
     items: list[InboxItem] = []
     for path in sorted(paths):
-        found = checkout.find(path) if os.path.isdir(path) else None
+        if not os.path.isdir(path):
+            continue
+        found = checkout.find(path)
         if found is None or found.main != path:
             continue
         try:
@@ -238,7 +240,9 @@ def _escalations(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
         if data["givesUp"]:
             command = data.get("command", f"ratchet herd run --issue {number}")
             item = item._replace(command=command, herd_item=number)
-        task = tasks.get(db, tasks.label(number)) if is_local else None
+        task = None
+        if is_local:
+            task = tasks.get(db, tasks.label(number))
         if task is None:
             yield item
             continue

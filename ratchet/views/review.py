@@ -76,9 +76,9 @@ def _refusal(require: Callable[[], object]) -> str | None:
 
 def _related(caller: Caller, task: Task) -> dict[str, list[Task]]:
     with store.reading() as db:
-        related = {
-            "Part of": [caller.task(db, task.parent)] if task.parent else [],
-            "Comes after": [caller.task(db, earlier) for earlier in task.after],
-            "Holds up": tasks.unfinished_after(db, task),
-        }
+        related: dict[str, list[Task]] = {}
+        if task.parent:
+            related["Part of"] = [caller.task(db, task.parent)]
+        related["Comes after"] = [caller.task(db, earlier) for earlier in task.after]
+        related["Holds up"] = tasks.unfinished_after(db, task)
     return {heading: found for heading, found in related.items() if found}

@@ -47,10 +47,11 @@ class BoardSummary(NamedTuple):
         return sum(column.total for column in self.columns if column.status != "done")
 
     def as_json(self) -> dict[str, object]:
+        next_task = self.next_task.as_json() if self.next_task else None
         return {
             "counts": self.counts,
             "held": [self._card_as_json(card) for column in self.columns for card in column.cards],
-            "next": self.next_task.as_json() if self.next_task else None,
+            "next": next_task,
             "unmerged": [task.as_json() for task in self.unmerged],
         }
 
@@ -113,21 +114,23 @@ class StatusView(NamedTuple):
 
     @property
     def inbox_counts(self) -> dict[str, int]:
-        """How many items there are of each kind that has any, the most urgent first."""
+        """Return the number of items of each kind that has any, the most urgent first."""
         return dict(Counter(item.kind for item in self.inbox))
 
     @property
     def waiting_sessions(self) -> dict[str, str]:
-        """The sessions that stand at a permission prompt, and since when."""
+        """Return the sessions that are at a permission prompt, and since when."""
         return {item.session: item.at for item in self.inbox if item.at_prompt and item.session}
 
     def as_json(self) -> dict[str, object]:
+        queue = self.queue.as_json() if self.queue else None
+        evidence = self.evidence.as_json() if self.evidence else None
         return {
             "repo": self.repo,
             "branch": self.branch,
             "board": self.board.as_json(),
-            "queue": self.queue.as_json() if self.queue else None,
-            "evidence": self.evidence.as_json() if self.evidence else None,
+            "queue": queue,
+            "evidence": evidence,
             "run": _run_as_json(self.run),
             "sessions": [self._session_as_json(session) for session in self.sessions],
             "config": {"problems": self.config_problems},

@@ -26,7 +26,7 @@ RUNS_SHOWN = 6
 _MEMORY = ScanMemory()
 
 
-class Amount(NamedTuple):
+class UsageAmount(NamedTuple):
     spend: Spend
     is_estimate: bool = False
     """Some of the cost is by list prices, because `usage.weights` lacks the model."""
@@ -34,14 +34,14 @@ class Amount(NamedTuple):
 
 class UsageRow(NamedTuple):
     name: str
-    amount: Amount
+    amount: UsageAmount
     title: str = ""
 
 
 class UsageView(NamedTuple):
     """`days` has every day of the window, in order. The other rows come largest first."""
 
-    total: Amount
+    total: UsageAmount
     cached_share: float
     days: list[UsageRow]
     tasks: list[UsageRow]
@@ -100,7 +100,7 @@ def read(caller: Caller, day_count: int) -> UsageView:
     view = UsageView(
         total=_total([row.amount for row in models]),
         cached_share=used.cache_read / max(used.sent, 1),
-        days=[UsageRow(str(day), by_day.get(str(day), Amount(Spend(0, 0.0)))) for day in days],
+        days=[UsageRow(str(day), by_day.get(str(day), UsageAmount(Spend(0, 0.0)))) for day in days],
         tasks=[row._replace(title=headlines.get(row.name, ("", ""))[1]) for row in by_task],
         roles=rows(lambda account: account.role),
         models=models,
@@ -112,7 +112,7 @@ def read(caller: Caller, day_count: int) -> UsageView:
     return view
 
 
-def of_tasks(caller: Caller, task_ids: Sequence[str]) -> dict[str, Amount]:
+def of_tasks(caller: Caller, task_ids: Sequence[str]) -> dict[str, UsageAmount]:
     """Return what each of these tasks has cost in all. One that has cost nothing is left out."""
     booked = ledger.of_all_holders(task_ids, 0, iter, _MEMORY)
     own = {account: used for account, used in booked.accounts.items() if account.task in task_ids}
@@ -146,7 +146,7 @@ def _scores(run: runs.Run) -> RunScores:
 
 def _amounts(
     accounts: Mapping[Account, Tokens], key: Callable[[Account], str], rates: Rates
-) -> dict[str, Amount]:
+) -> dict[str, UsageAmount]:
     groups: dict[str, dict[str, Tokens]] = defaultdict(lambda: defaultdict(Tokens))
     for account, used in accounts.items():
         groups[key(account)][account.model].add(used)
@@ -160,9 +160,9 @@ def _rates(caller: Caller) -> Rates:
     return Rates(caller.config.usage.weights, partial(prices.of_total, weights={}))
 
 
-def _price(model: str, used: Tokens, rates: Rates) -> Amount:
+def _price(model: str, used: Tokens, rates: Rates) -> UsageAmount:
     spent = rates(model, used)
-    return Amount(spent, is_estimate=spent.cost is not None and not rates.has_weights(model))
+    return UsageAmount(spent, is_estimate=spent.cost is not None and not rates.has_weights(model))
 
 
 def _sources(booked: ledger.UsageLedger, rates: Rates) -> list[UsageRow]:
@@ -171,9 +171,11 @@ def _sources(booked: ledger.UsageLedger, rates: Rates) -> list[UsageRow]:
     if used.keys() <= {SESSIONS}:
         return []
     used = {"in all": spend.total(used.values())} | used
-    return [UsageRow(source, Amount(spent, is_estimate=True)) for source, spent in used.items()]
+    return [
+        UsageRow(source, UsageAmount(spent, is_estimate=True)) for source, spent in used.items()
+    ]
 
 
-def _total(parts: list[Amount]) -> Amount:
+def _total(parts: list[UsageAmount]) -> UsageAmount:
     is_estimate = any(part.is_estimate for part in parts)
-    return Amount(spend.total(part.spend for part in parts), is_estimate)
+    return UsageAmount(spend.total(part.spend for part in parts), is_estimate)

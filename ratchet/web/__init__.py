@@ -1,1 +1,1 @@
-"""The browser face, which only `ratchet ui` loads."""
+"""The web pages, which only `ratchet ui` loads."""

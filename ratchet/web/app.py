@@ -53,7 +53,10 @@ async def _version(request: Request) -> Response:
 async def _redeem(request: Request) -> Response:
     key = Visit(request, await request.body()).field("key")
     if not request.app.state.keys.redeem(access.bearer(request.headers), key):
-        return access.refusal(401, "This link has been used, or has expired.")
+        return access.refusal(
+            401,
+            "This link has been used, or has expired. Open the address that `ratchet ui` printed.",
+        )
     return JSONResponse({"ok": True})
 
 

@@ -8,7 +8,7 @@ from datetime import date
 from typing import NamedTuple
 
 from ratchet.usage.tokens import short
-from ratchet.views.usage import Amount, RunScores
+from ratchet.views.usage import RunScores, UsageAmount
 
 _STEPS = 4
 
@@ -41,7 +41,7 @@ def score_axis(scores: RunScores) -> Axis:
     return axis(min(known), max(known))
 
 
-def money(amount: Amount) -> str:
+def money(amount: UsageAmount) -> str:
     """Return `$1.20`, with `≈` for an estimate and `+` if a part has no price; or else tokens."""
     spent = amount.spend
     if spent.cost is None:

@@ -22,8 +22,8 @@ _KINDS = {"+": "add", "-": "del", "\\": "remark"}
 _SIGNS = {"added": "+", "removed": "-", "context": " "}
 
 
-class Line(NamedTuple):
-    """`kind` is add, del, same or remark. A line has no number on a side that lacks it."""
+class ShownLine(NamedTuple):
+    """A line as it is drawn. `kind` is add, del, same or remark. A side that lacks it has None."""
 
     kind: str
     old: int | None
@@ -31,21 +31,21 @@ class Line(NamedTuple):
     html: Markup
 
 
-class Hunk(NamedTuple):
+class ShownHunk(NamedTuple):
     header: str
-    lines: list[Line]
+    lines: list[ShownLine]
 
     @property
-    def pairs(self) -> list[tuple[Line | None, Line | None]]:
-        """The rows of the split layout, in which removed lines face those that replace them."""
-        rows: list[tuple[Line | None, Line | None]] = []
+    def pairs(self) -> list[tuple[ShownLine | None, ShownLine | None]]:
+        """Return the split layout's rows, in which removed lines face those that replace them."""
+        rows: list[tuple[ShownLine | None, ShownLine | None]] = []
         for is_same, group in groupby(self.lines, key=lambda line: line.kind == "same"):
             run = list(group)
             if is_same:
                 rows += zip(run, run, strict=True)
                 continue
-            left: list[Line] = []
-            right: list[Line] = []
+            left: list[ShownLine] = []
+            right: list[ShownLine] = []
             side = right
             for line in run:
                 # A remark, such as that of a missing newline, is about the line before it.
@@ -58,7 +58,7 @@ class Hunk(NamedTuple):
 
 @dataclass(frozen=True)
 class ShownFile:
-    """`patch` has the hunks of a unified diff, with its secrets already hidden."""
+    """A changed file as it is drawn. `patch` is a unified diff, with its secrets hidden."""
 
     path: str
     change: str
@@ -101,7 +101,7 @@ class ShownFile:
         return self.length > LARGE_FILE_LINES or len(self.patch) > _LARGE_FILE_CHARACTERS
 
     @property
-    def hunks(self) -> list[Hunk]:
+    def hunks(self) -> list[ShownHunk]:
         if self.length > _MOST_COLOURED_LINES:
             return _hunks("plain.txt", self.patch)
         return _hunks(self.path, self.patch)
@@ -113,36 +113,38 @@ def _digest(value: str) -> str:
 
 # Each live update draws the page again, and colouring is most of that work.
 @lru_cache(maxsize=256)
-def _hunks(path: str, patch: str) -> list[Hunk]:
+def _hunks(path: str, patch: str) -> list[ShownHunk]:
     pieces = _HUNK_HEADER.split(text.printable(patch))[1:]
     hunks = []
     for at in range(0, len(pieces), 4):
         header, old, new, body = pieces[at : at + 4]
         rows = body.removesuffix("\n").split("\n")[1:]
-        hunks.append(Hunk(header, _lines(path, rows, int(old), int(new))))
+        hunks.append(ShownHunk(header, _lines(path, rows, int(old), int(new))))
     return hunks
 
 
-def _lines(path: str, rows: list[str], old: int, new: int) -> list[Line]:
+def _lines(path: str, rows: list[str], old: int, new: int) -> list[ShownLine]:
     """Number a hunk's rows. Each side is coloured by itself, as only that is valid code."""
     marked = [(_KINDS.get(row[:1], "same"), row[1:]) for row in rows]
     before = [code for kind, code in marked if kind in ("same", "del")]
     after = [code for kind, code in marked if kind in ("same", "add")]
     has_removals = any(kind == "del" for kind, _ in marked)
-    old_html = dict(enumerate(highlight.lines(path, before), old)) if has_removals else {}
+    old_html = {}
+    if has_removals:
+        old_html = dict(enumerate(highlight.lines(path, before), old))
     new_html = dict(enumerate(highlight.lines(path, after), new))
     lines = []
     for kind, code in marked:
         if kind == "remark":
-            lines.append(Line(kind, None, None, Markup.escape(code.strip())))
+            lines.append(ShownLine(kind, None, None, Markup.escape(code.strip())))
         elif kind == "del":
-            lines.append(Line(kind, old, None, old_html[old]))
+            lines.append(ShownLine(kind, old, None, old_html[old]))
             old += 1
         elif kind == "add":
-            lines.append(Line(kind, None, new, new_html[new]))
+            lines.append(ShownLine(kind, None, new, new_html[new]))
             new += 1
         else:
-            lines.append(Line(kind, old, new, new_html[new]))
+            lines.append(ShownLine(kind, old, new, new_html[new]))
             old += 1
             new += 1
     return lines

@@ -57,7 +57,7 @@ class Visit:
 
     @cached_property
     def repos(self) -> list[str]:
-        """The repos that the page may show, with the one that it was started in first."""
+        """Return the repos that the page may show, with the one that it was started in first."""
         try:
             known = [each.path for each in repos.listing() if each.present]
         except StoreError:
@@ -68,7 +68,7 @@ class Visit:
 
     @property
     def root(self) -> Path:
-        """The main checkout of the chosen repo."""
+        """Return the main checkout of the chosen repo."""
         if not self.repos:
             raise RatchetError("No repo uses ratchet yet. Go to one, and run `ratchet init`.")
         chosen = self.query.get("repo") or self.repos[0]

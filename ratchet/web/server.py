@@ -44,8 +44,9 @@ class Server:
 
 
 def _listen(port: int | None) -> socket.socket:
+    wanted = USUAL_PORT if port is None else port
     try:
-        return socket.create_server((access.HOST, USUAL_PORT if port is None else port))
+        return socket.create_server((access.HOST, wanted))
     except OSError as error:
         if port is None:
             return socket.create_server((access.HOST, 0))

@@ -26,7 +26,9 @@ def show(visit: Visit) -> str:
     tree = next(iter(checkouts), None)
     if visit.query.get("checkout"):
         tree = _tree(visit)
-    entries = history.entries(tree) if tree else []
+    entries = []
+    if tree:
+        entries = history.entries(tree)
     if visit.query.get("before"):
         before = _number(visit.query["before"])
         entries = [entry for entry in entries if entry.id < before]

@@ -21,14 +21,16 @@ def show(visit: Visit) -> str:
         change, problem = _change(caller, visit.params["task_id"], visit.query.get("since", ""))
         found = review.read(caller, visit.params["task_id"], change.tree)
         task = found.view.task
-        now = seen.of(found.view, change.tree if change.base else None)
+        now = seen.of(found.view, change.shown_tree)
         bound = seen.parse(visit.query.get("seen", ""))
         # Where there was no work to read, or there is no verdict to give, nothing is at stake.
         if bound is None or not bound.tree or found.why_no_verdict:
             bound = now
         if problem:
             now = bound
-        unseen = _files_since(caller, task.id, bound) if bound.tree != now.tree else []
+        unseen = []
+        if bound.tree != now.tree:
+            unseen = _files_since(caller, task.id, bound)
     options = {name: visit.query.get(name, "") for name in ("layout", "since")}
     here = partial(visit.url, f"/task/{task.id}", **options, seen=str(bound))
     return visit.render(
