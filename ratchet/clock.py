@@ -62,4 +62,6 @@ def since(window: str) -> float:
     try:
         return parse(window)
     except ValueError:
-        raise UsageError(f"{window!r} is not a window. Write it as 7d or 2026-01-31.") from None
+        raise UsageError(
+            f"{window!r} is not a period or a date. Write it as 7d or 2026-01-31."
+        ) from None

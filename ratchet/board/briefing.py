@@ -35,8 +35,8 @@ def compose(caller: "Caller", pending: "Pending", stale_map: str, objective: str
     branch = excerpt(caller.checkout.branch() or "(detached)", 80)
     repo = excerpt(os.path.basename(caller.repo), 80)
     where = f"[ratchet] repo {repo} · session {caller.session} · branch {branch}"
-    if names.of(caller.session) != caller.session:
-        where += f" · name {names.of(caller.session)}"
+    if names.short_name(caller.session) != caller.session:
+        where += f" · name {names.short_name(caller.session)}"
     head = [" · ".join([where, *_guard_notes(caller)])]
     if os.path.isfile(os.path.join(caller.checkout.root, "AGENTS.md")):
         head.append("rules: AGENTS.md")
@@ -105,7 +105,7 @@ def _task_lines(task: "Task", width: int) -> list[str]:
     title = excerpt(task.title, 100)
     line = f"  {task.id}  {task.shown_status}  p{task.priority}  {title}{progress(task, '  ')}"
     if task.session and task.status == "ready":
-        line += f" · was held by {excerpt(names.of(task.session), 40)}"
+        line += f" · was held by {excerpt(names.short_name(task.session), 40)}"
     if not task.handoff:
         return [line]
     return [line, f'    last handoff ({task.handoff_at}): "{excerpt(task.handoff, width)}"']

@@ -53,7 +53,7 @@ def set_for_task(
     if usd == old:
         return []
     if old and not 0 < usd < old:
-        caller.require_owner("a --budget that raises or removes one")
+        caller.require_owner(f"raise or remove the budget of {task.id}")
     change = f"budget {_format_limit(old)} → {_format_limit(usd)}"
     text = change
     if why:
@@ -72,7 +72,7 @@ def change_for_task(caller: "Caller", task_id: str, usd: float) -> "Task":
 
 def set_for_session(caller: "Caller", typed_session: str, usd: float) -> str:
     """Give one session a budget in place of `usage.session_budget`. Returns the session's id."""
-    caller.require_owner("a session's budget")
+    caller.require_owner("set a session's budget")
     with store.writing() as db:
         session = sessions.get(db, names.resolve(db, inputs.session_id(typed_session)))
         if session is None:
@@ -90,7 +90,7 @@ def raise_command(budget: Budget) -> str:
         return f"ratchet task edit {budget.task} --budget {budget.suggested_limit}"
     from ratchet.hosts.environment import quoted
 
-    name = names.of(budget.subject.removeprefix("session/"))
+    name = names.short_name(budget.subject.removeprefix("session/"))
     return f"ratchet session budget {quoted(name)} {budget.suggested_limit}"
 
 

@@ -92,11 +92,11 @@ class Caller:
         """Return whether this is the owner, outside any session."""
         return self.is_owner and self.session == TERMINAL
 
-    def require_owner(self, flag: str) -> None:
-        """Refuse anyone but the owner. `flag` names what was asked for."""
+    def require_owner(self, action: str) -> None:
+        """Refuse anyone but the owner. `action` is what was asked for, such as `pass --x`."""
         if not self.is_owner:
             raise RatchetError(
-                f"Only the owner may pass {flag}, and an agent has just asked for this command. "
+                f"Only the owner may {action}, and an agent has just asked for this command. "
                 "The owner can now run it in their own terminal."
             )
 

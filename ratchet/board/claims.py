@@ -67,7 +67,7 @@ def require_free(db: "Db", caller: "Caller", task: "Task") -> None:
             f"`ratchet task status {task.id} ready`."
         )
     raise RatchetError(
-        f"{task.id} is held by session {names.of(task.session)}, which is {state}. "
+        f"{task.id} is held by session {names.short_name(task.session)}, which is {state}. "
         "Take another with `ratchet task claim --next`."
     )
 

@@ -126,7 +126,7 @@ def move(
     if why is not None:
         why = inputs.text(why, "reason")
     if unreviewed:
-        caller.require_owner("--unreviewed")
+        caller.require_owner("pass --unreviewed")
     if to == "cancelled":
         return cancel(caller, task_id, why)
     if to == "done":
@@ -223,7 +223,7 @@ def _require_right_to_cancel(db: store.Db, caller: "Caller", task: "Task") -> No
     if caller.session == TERMINAL and not caller.pending:
         return
     if task.session and claims.living_rival(db, caller, task):
-        holder = names.of(task.session)
+        holder = names.short_name(task.session)
         raise RatchetError(
             f"{task.id} is held by {holder}. Only its holder, or a person at a terminal, "
             f"can cancel it. Leave your reason with `ratchet task note {task.id} TEXT`."

@@ -28,7 +28,7 @@ _ANIMALS = (
 _UUID_DIGITS = 32
 
 
-def of(session_id: str) -> str:
+def short_name(session_id: str) -> str:
     """Return the name that people see for a session."""
     digits = session_id.replace("-", "").lower()
     if len(digits) != _UUID_DIGITS or digits.strip("0123456789abcdef"):
@@ -51,7 +51,7 @@ def resolve(db: "Db", typed: str) -> str:
     """
     if not could_be_name(typed) or sessions.get(db, typed):
         return typed
-    found = [each for each in sessions.everyone(db) if of(each.id) == typed.lower()]
+    found = [each for each in sessions.everyone(db) if short_name(each.id) == typed.lower()]
     still_open = [each.id for each in found if not each.ended_at]
     if len(still_open) > 1:
         ids = ", ".join(still_open)

@@ -33,7 +33,7 @@ class Card:
         extras = {"holder_state": self.holder_state, "waits_for": self.waits_for}
         name = None
         if self.task.session:
-            name = names.of(self.task.session)
+            name = names.short_name(self.task.session)
         return self.task.as_json() | extras | {"holder_name": name}
 
 

@@ -44,7 +44,7 @@ def ask(caller: Caller, task_id: str, text: str) -> Task:
 def answer(caller: Caller, task_id: str, text: str) -> Task:
     """Answer a task's questions as the owner. It goes back to its holder, or else to the queue."""
     text = inputs.text(text, "answer")
-    caller.require_owner("an answer")
+    caller.require_owner("answer a task's question")
     with feedback_mail.writing(caller, task_id) as db:
         task = caller.task_to_change(db, task_id)
         asked = unanswered(events.about(db, task.repo, task.id))

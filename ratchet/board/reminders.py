@@ -48,7 +48,7 @@ def lost_line(task: "Task") -> str:
     if task.session is None or task.status == "done":
         return f"{start}: it is now {task.status}. Read `ratchet task show {task.id}` first."
     return (
-        f"{start}: {excerpt(names.of(task.session), 40)} has taken it. "
+        f"{start}: {excerpt(names.short_name(task.session), 40)} has taken it. "
         "Stop work on it, and pass on what "
         f'you know with `ratchet task note {task.id} "…"`.'
     )

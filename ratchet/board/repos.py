@@ -108,5 +108,8 @@ def _board_at(typed_path: str, repo: Checkout) -> ListedRepo:
     if found:
         return found[0]
     if repo.main in spellings:
-        raise RatchetError(f"The board of {repo.main} is this repo's already.")
+        raise RatchetError(
+            f"{repo.main} is this repo, whose board is here already. "
+            "Give the path where the repo used to be, from `ratchet repo list`."
+        )
     raise RatchetError(f"No board is known at {typed_path}. See `ratchet repo list`.")

@@ -58,7 +58,7 @@ def review(
     if accept and verdict != "approve":
         raise UsageError("Only an approval can accept a flag. Leave --accept out.")
     if as_owner:
-        caller.require_owner("--as-owner")
+        caller.require_owner("pass --as-owner")
     with store.reading() as db:
         task = caller.task_to_change(db, task_id)
         history = events.about(db, task.repo, task.id)

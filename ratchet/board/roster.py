@@ -47,8 +47,8 @@ class SessionEntry:
 def describe(session_id: str, state: str, waiting_since: str | None) -> dict[str, object]:
     """Return the JSON that every session has, without the keys that do not apply."""
     data: dict[str, object] = {"id": session_id, "state": state}
-    if names.of(session_id) != session_id:
-        data["name"] = names.of(session_id)
+    if names.short_name(session_id) != session_id:
+        data["name"] = names.short_name(session_id)
     if waiting_since:
         data["waiting_since"] = waiting_since
     return data
@@ -86,7 +86,9 @@ def in_checkout(caller: "Caller") -> SessionEntry:
             or (session.worktree or session.repo) == caller.checkout.root
         ]
     if not entries:
-        raise RatchetError("No open session covers this folder. See `ratchet session list`.")
+        raise RatchetError(
+            "No open session is working in this checkout. See `ratchet session list`."
+        )
     return max(
         entries,
         key=lambda entry: (

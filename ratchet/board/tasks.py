@@ -193,7 +193,10 @@ def _tick(
 def _require_items(task: "Task", numbers: "Sequence[int]") -> None:
     total = len(task.checklist)
     if not total:
-        raise RatchetError(f"{task.id} has no checklist. Record work with `ratchet task note`.")
+        raise RatchetError(
+            f"{task.id} has no checklist, so there is no item to check. "
+            f"Record work with `ratchet task note {task.id} TEXT`."
+        )
     for n in numbers:
         if not 1 <= n <= total:
             raise RatchetError(
@@ -207,7 +210,7 @@ def note(
 ) -> "Task":
     """Record notes. The owner's are feedback, as is any from a terminal on an agent's task."""
     if as_owner:
-        caller.require_owner("--as-owner")
+        caller.require_owner("pass --as-owner")
     texts = [inputs.text(text, "note") for text in texts]
     with store.writing() as db:
         task = caller.task_to_change(db, task_id)

@@ -52,7 +52,7 @@ def _ask(call: "Call", budget: "Budget", reply: Reply) -> None:
         steps = f"Commit your work, and run `ratchet task handoff {budget.task} TEXT`."
     line = (
         f"[ratchet budget] The budget is used up: {_name(budget)} has spent {budget.use}. "
-        f"{steps} Any other call needs the owner's leave."
+        f"{steps} Any other call needs the owner's approval."
     )
     reply.ask = f"{reply.ask} {line}".lstrip()
     reply.add_notice(f"[ratchet] {_remedy(budget)}")

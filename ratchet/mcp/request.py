@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ratchet.board.caller import Caller
-from ratchet.board.identity import recognise
+from ratchet.board.caller import Caller, recognise_repo
 from ratchet.mcp import identity
 from ratchet.mcp.handles import Handles
 from ratchet.vcs.checkout import Checkout
@@ -21,5 +20,5 @@ class Request(NamedTuple):
         return self.caller_in(self.handles.checkout(handle))
 
     def caller_in(self, checkout: Checkout) -> Caller:
-        recognise(checkout)  # A session is looked up by its repo's path.
+        recognise_repo(checkout)  # A session is looked up by its repo's path.
         return Caller(checkout, identity.session(checkout, self.meta.get("sessionId")))

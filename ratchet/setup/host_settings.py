@@ -124,7 +124,7 @@ def _without_comments(source: str) -> str:
     return _STRING_OR_COMMENT.sub(r"\1", source)
 
 
-def refuse(path: Path, problem: str, advice: str = "Mend it.") -> NoReturn:
+def refuse(path: Path, problem: str, advice: str = "Fix the file.") -> NoReturn:
     raise RatchetError(f"{path} {problem}, so nothing was changed. {advice} Then try again.")
 
 

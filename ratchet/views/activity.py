@@ -52,7 +52,7 @@ def read(caller: Caller) -> ActivityView:
             entry = roster.SessionEntry(db, session, caller.config)
             held = [_held(db, task) for task in tasks.held_by(db, session.id)]
             is_at_prompt = waiting.since(db, session) is not None
-            found = SessionActivity(names.of(session.id), entry, held, is_at_prompt)
+            found = SessionActivity(names.short_name(session.id), entry, held, is_at_prompt)
             if held or is_at_prompt or entry.state not in liveness.DEAD:
                 current.append(found)
             else:

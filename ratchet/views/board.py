@@ -66,7 +66,7 @@ class WorkFacts(NamedTuple):
 
 def read(caller: Caller, wanted: BoardFilter, *, page: int = 1) -> BoardView:
     """Return one page of each column, or of the one that the filter names."""
-    statuses = STATUSES
+    statuses: tuple[str, ...] = STATUSES
     if wanted.status:
         statuses = (wanted.status,)
     not_landed = {task.number for task in unmerged.find(caller)}
@@ -90,7 +90,9 @@ def read(caller: Caller, wanted: BoardFilter, *, page: int = 1) -> BoardView:
             found.append(BoardColumn(status, len(numbers), cards))
         is_empty = not tasks.counts(db, caller.repo)
         tags = columns.tags(db, caller.repo)
-    return BoardView(found, is_empty, tags, {each: names.of(each) for each in holders.values()})
+    return BoardView(
+        found, is_empty, tags, {each: names.short_name(each) for each in holders.values()}
+    )
 
 
 def work(caller: Caller, task_id: str) -> WorkFacts:
@@ -135,7 +137,7 @@ def _card(db: store.Db, caller: Caller, number: int, landed: bool) -> BoardCard:
     card = overview.Card(db, caller, task)
     holder = None
     if task.session and task.status in overview.HELD:
-        holder = names.of(task.session)
+        holder = names.short_name(task.session)
     reason, is_question = "", False
     if task.status == "blocked":
         history = events.about(db, task.repo, task.id)

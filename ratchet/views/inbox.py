@@ -198,7 +198,7 @@ def _permission_prompts(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
         at = waiting.since(db, session)
         if at is None:
             continue
-        name = names.of(session.id)
+        name = names.short_name(session.id)
         text = f"Session {name} is waiting at a permission prompt. Answer it in its terminal."
         command = f"ratchet session show {shlex.quote(name)}"
         item = InboxItem(
@@ -273,7 +273,7 @@ def _spent_budget(db: store.Db, budget: Budget, at: str) -> InboxItem | None:
     session = sessions.get(db, budget.subject.removeprefix("session/"))
     if session is None or session.ended_at or _is_old(session.signal_at):
         return None
-    text = f"Session {names.of(session.id)} has spent {budget.use}."
+    text = f"Session {names.short_name(session.id)} has spent {budget.use}."
     return InboxItem("budget", session.repo, None, text, at, command, session=session.id)
 
 

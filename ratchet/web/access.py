@@ -89,7 +89,11 @@ class RequestChecks:
         if method in _READS and "origin" not in headers:
             return None
         if headers.get("origin") != f"http://{host}":
-            return refusal(403, "Only ratchet's own page may send this request.")
+            return refusal(
+                403,
+                "This request did not come from ratchet's own page. "
+                "Open the address that `ratchet ui` printed.",
+            )
         if "transfer-encoding" in headers:
             return refusal(411, "Send the request with a Content-Length.")
         if int(headers.get("content-length", "0")) > MAX_BODY_BYTES:

@@ -14,7 +14,8 @@ def recorded(kind):
 
 
 @pytest.mark.parametrize(
-    ("job", "kind"), [(accounting.account, "usage.%"), (budget_check._check_alone, "budget.spent")]
+    ("job", "kind"),
+    [(accounting.account, "usage.%"), (budget_check._check_under_lock, "budget.spent")],
 )
 def test_another_python_does_the_job(repo, state, job, kind):
     claimed("a", "--budget", "0.01", env=at(0))

@@ -12,7 +12,7 @@ from tests.support.board import at, claimed, fire, held, refused, session, start
 from tests.support.run import hook, ok
 
 ID = "71f64f5d-d899-4652-b50f-b1de90be4b32"
-NAME = names.of(ID)
+NAME = names.short_name(ID)
 
 
 def inbox(**options):
@@ -88,7 +88,7 @@ def test_a_long_wait_is_still_a_question(repo, transcript):
 
 
 def test_a_name_stands_for_its_session(repo):
-    assert (NAME, names.of("worker-1")) == ("quiet-parrot", "worker-1")
+    assert (NAME, names.short_name("worker-1")) == ("quiet-parrot", "worker-1")
     assert NAME in start(ID).context
     claimed(NAME)
     assert held() == ("in_progress", ID)
@@ -99,7 +99,7 @@ def test_a_name_stands_for_its_session(repo):
 
 def test_a_name_that_two_open_sessions_share_is_refused(repo):
     ids = (f"{number:032x}" for number in range(100_000))
-    twin = next(each for each in ids if names.of(each) == NAME)
+    twin = next(each for each in ids if names.short_name(each) == NAME)
     start(ID)
     start(twin)
     assert twin in refused("session", "show", NAME)

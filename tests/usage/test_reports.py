@@ -149,7 +149,7 @@ def test_a_transcripts_text_cannot_forge_a_line():
         (["--note"], 2, "needs a task's ID"),
         ([1, "--by", "role"], 2, "not both"),
         (["--by", "week"], 2, "'session'"),
-        (["--since", "soon"], 2, "is not a window"),
+        (["--since", "soon"], 2, "is not a period or a date"),
         (["parser"], 2, "is not a task id"),
         ([9], 1, "no task T-0009"),
     ],

@@ -76,7 +76,7 @@ def detect(tree: ProjectFiles) -> list[Check]:
     checks = []
     for kind, commands in by_kind.items():
         for number, command in enumerate(commands, 1):
-            name = kind
+            name: str = kind
             if len(commands) > 1:
                 name = f"{kind}-{number}"
             checks.append(Check(name, kind, command))

@@ -62,7 +62,10 @@ def remove_for_task(caller: Caller, task: Task, *, landed: str | None = None) ->
         head = git.resolve(found.root, "HEAD")
     for commit in {tip, head} - {landed}:
         if commit and not git.is_merged(caller.repo, commit, f"refs/heads/{base}"):
-            return [f"{task.id}'s worktree and branch stay: they have commits that {base} lacks."]
+            return [
+                f"{task.id}'s worktree and branch stay: they have commits that {base} lacks. "
+                f"Merge {branch} if you want them."
+            ]
     try:
         notices = remove(caller.repo, task.worktree)
     except RatchetError as error:
@@ -80,15 +83,19 @@ def remove(repo: str, root: str) -> list[str]:
         return []
     found = checkout.find(root)
     if found is None or found.root != checkout.real_path(root) or found.root == repo:
-        raise RatchetError(f"{root} stays, because it is not a linked worktree.")
+        raise RatchetError(
+            f"{root} stays, because it is not a linked worktree. See `git worktree list`."
+        )
     if os.path.exists(os.path.join(found.git_dir, "locked")):
         raise RatchetError(f"{root} stays, because it is locked. See `git worktree unlock`.")
     if any(other.startswith(found.root + os.sep) for other in found.linked_roots()):
-        raise RatchetError(f"{root} stays, because another worktree is inside it.")
+        raise RatchetError(
+            f"{root} stays, because another worktree is inside it. Remove that one first."
+        )
     try:
         notices = _keep(repo, found.root)
     except OSError as error:
-        message = f"{root} stays, because its files could not be saved: {error}."
+        message = f"{root} stays, because its files could not be saved: {error}. Fix that first."
         raise RatchetError(message) from error
     with worktrees.records_lock(repo):
         removed = git.run(repo, "worktree", "remove", "--force", "--", found.root)

@@ -38,7 +38,7 @@ def card_lines(column: Column, remarks: Mapping[str, str] | None = None) -> list
 def holder(card: Card, width: int | None = None) -> str:
     if card.task.status not in HELD or not card.task.session:
         return ""
-    name = one_line(names.of(card.task.session), width)
+    name = one_line(names.short_name(card.task.session), width)
     if card.holder_is_waiting:
         return f"{name} (waiting)"
     return f"{name} ({card.holder_state})" if card.holder_state else name

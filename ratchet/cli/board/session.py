@@ -47,17 +47,17 @@ def budget(session_id: str, usd: str) -> None:
     """Give one session a budget in place of usage.session_budget. USD may be none."""
     amount = budgets.parse_amount(usd)
     found = budgets.set_for_session(current_caller(), session_id, amount)
-    line = f"{names.of(found)} has {budgets.describe(amount)}"
+    line = f"{names.short_name(found)} has {budgets.describe(amount)}"
     output.show(line, {"session": found, "budget": amount or None})
 
 
 def _row(entry: roster.SessionEntry) -> list[str]:
     return [
-        names.of(entry.session.id),
+        names.short_name(entry.session.id),
         "waiting" if entry.waiting_since else entry.state,
         one_line(os.path.basename(entry.session.repo)),
         one_line(entry.session.branch or "-"),
         ",".join(entry.tasks) or "-",
         entry.last_signal,
-        entry.session.id if names.of(entry.session.id) != entry.session.id else "",
+        entry.session.id if names.short_name(entry.session.id) != entry.session.id else "",
     ]

@@ -148,7 +148,7 @@ def _session_lines(view: StatusView) -> list[str]:
     states = [state for session, state in view.sessions.items() if session not in waiting]
     counts = [f"{states.count(state)} {state}" for state in ("live", "idle") if state in states]
     if waiting:
-        who = one_line(some([names.of(session) for session in waiting]))
+        who = one_line(some([names.short_name(session) for session in waiting]))
         counts.append(f"{len(waiting)} waiting at a permission prompt ({who})")
     return [" · ".join(counts)] if counts else []
 

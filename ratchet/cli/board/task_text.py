@@ -35,7 +35,7 @@ def ticked(task: Task, n: int) -> str:
 def moved(move: MoveResult) -> list[str]:
     lines = [headline(move.task, move.task.status)]
     if move.taken_from:
-        lines.append(f"transferred from dead session {names.of(move.taken_from)}")
+        lines.append(f"transferred from dead session {names.short_name(move.taken_from)}")
     for task in move.waiting:
         lines.append(f"still waiting: {headline(task)}")
         lines.append(f"  To free it: `ratchet task edit {task.id} --remove-after {move.task.id}`")
@@ -99,7 +99,8 @@ def _tidy(line: str) -> str:
 
 def _extras(task: Task) -> list[str]:
     facts = {
-        "session" if task.status == "done" else "held by": task.session and names.of(task.session),
+        "session" if task.status == "done" else "held by": task.session
+        and names.short_name(task.session),
         "tags": ", ".join(task.tags),
         "parent": task.parent,
         "after": ", ".join(task.after),
@@ -113,7 +114,7 @@ def _extras(task: Task) -> list[str]:
 
 
 def _event(event: Event) -> list[str]:
-    who = names.of(event.session)
+    who = names.short_name(event.session)
     if event.agent:
         who += f"/{event.agent}"
     return _continued(

@@ -141,7 +141,7 @@ def _row(entry: history.HistoryEntry) -> list[str]:
     return [
         str(entry.id),
         when,
-        one_line(names.of(entry.session), 20) or "-",
+        one_line(names.short_name(entry.session), 20) or "-",
         describe(entry),
         files,
     ]

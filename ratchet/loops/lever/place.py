@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet.board import identity
+from ratchet.board.caller import recognise_repo
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files import user_files
 from ratchet.loops import settings
@@ -85,7 +85,7 @@ def find(name: str, session: str) -> Place:
         raise UsageError(f"{name!r} cannot name a lever. Use letters, digits, `.`, `_` and `-`.")
     found = checkout.find(".")
     if found:
-        identity.recognise(found)
+        recognise_repo(found)
         root, repo = found.root, found.main
     else:
         root = repo = os.path.realpath(".")

@@ -44,7 +44,7 @@ def configuration() -> Iterator[Diagnostic]:
     repo = checkout.governing(".")
     main = repo.main if repo else None
     loaded = config.load(main)
-    fix = "Mend the file, then run `ratchet guardrails check`."
+    fix = "Fix the file, then run `ratchet guardrails check`."
     yield from (failed("config", problem, fix) for problem in loaded.errors)
     yield from (warned("config", problem, fix) for problem in loaded.warnings)
     if loaded.override_notice():
@@ -103,7 +103,7 @@ def logged_errors() -> Iterator[Diagnostic]:
         "errors",
         f"{count(len(recent), 'error')} logged in the last {_RECENT_DAYS} days. The latest, at "
         f"{last['at']} in {last.get('where')}: {last.get('error')}",
-        f"Mend the cause or report it, then delete {' and '.join(logs)}.",
+        f"Fix the cause or report it, then delete {' and '.join(logs)}.",
     )
 
 

@@ -40,7 +40,7 @@ def show(visit: Visit) -> str:
         tree=tree,
         entries=entries[:_PAGE_SIZE],
         has_older=len(entries) > _PAGE_SIZE,
-        name_of=names.of,
+        name_of=names.short_name,
         stamp=clock.stamp,
     )
 
@@ -62,7 +62,7 @@ def checkpoint(visit: Visit) -> str:
         entry=step.entry,
         files=[ShownFile(file.path, file.change, file.patch, file.note) for file in step.files],
         previous=max(earlier, default=None),
-        name_of=names.of,
+        name_of=names.short_name,
         stamp=clock.stamp,
     )
 

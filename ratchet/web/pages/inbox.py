@@ -29,7 +29,7 @@ def show(visit: Visit) -> str:
         review_panel=partial(_review_panel, visit),
         landings=landings.unfinished(),
         herds=herd.running_in(visit.repos),
-        session_name=names.of,
+        session_name=names.short_name,
     )
 
 
@@ -63,7 +63,7 @@ def raise_budget(visit: Visit) -> Done:
         if visit.field("task"):
             name = budgets.change_for_task(caller, visit.field("task"), usd).id
         else:
-            name = names.of(budgets.set_for_session(caller, visit.field("session"), usd))
+            name = names.short_name(budgets.set_for_session(caller, visit.field("session"), usd))
     return Done(f"{name} has {budgets.describe(usd)}.")
 
 

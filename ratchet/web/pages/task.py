@@ -49,7 +49,7 @@ def show(visit: Visit) -> str:
         run=landings.of(task.repo, task.id),
         events=found.view.events[::-1][:_HISTORY_SHOWN],
         summary=history.summary,
-        name_of=names.of,
+        name_of=names.short_name,
     )
 
 

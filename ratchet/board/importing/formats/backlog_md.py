@@ -158,7 +158,7 @@ def _plain_id(typed: str) -> str:
 
 
 def _follow_renamed_ids(tasks: list[SourceTask]) -> None:
-    """Mend links such as `task-3` in a project whose ids have since become `back-3`."""
+    """Correct links such as `task-3` in a project whose ids have since become `back-3`."""
     ids = {task.id for task in tasks}
     by_number = {}
     for task in reversed(tasks):
