@@ -11,14 +11,21 @@ from ratchet.files.text import one_line
 
 
 @click.command(cls=Command, example="ratchet gates --base main")
-@click.option("--base", metavar="REF", help="Use this branch's GATES.md, and check the size too.")
+@click.option(
+    "--base",
+    metavar="REF",
+    help="Read GATES.md from this branch, and also check the size of the change from it.",
+)
 @json_option
 def gates(base: str | None) -> None:
     """Run the commands in GATES.md from top to bottom, and stop at the first that fails."""
     report = check(current_caller(), current_checkout().root, base, _show)
     size = report.size
-    status = "failed" if size and size.is_over else "passed"
-    output.show([_line(status, "size", size.summary)] if size else [], report.as_json())
+    lines = []
+    if size:
+        status = "failed" if size.is_over else "passed"
+        lines.append(_line(status, "size", size.summary))
+    output.show(lines, report.as_json())
     for note in report.notes:
         output.warn(one_line(note))
     if report.failure:
@@ -26,7 +33,7 @@ def gates(base: str | None) -> None:
 
 
 def _show(outcome: GateResult) -> None:
-    """Gates are slow, so each is shown as it ends."""
+    """Print one gate's result as soon as it ends, because gates are slow."""
     if not flag("json"):
         took = f" ({outcome.ran.seconds:.1f} s)" if outcome.ran else ""
         gate = outcome.gate

@@ -22,13 +22,13 @@ _RECENT_ESCALATIONS = 5
 
 @click.group(cls=Group, example="ratchet herd run --max 2")
 def herd() -> None:
-    """Run headless agents on the queue, one to an item."""
+    """Run a herd: unattended agents, one for each item that `ratchet plan sync` made."""
 
 
 @herd.command(example="ratchet herd init")
 @click.option("--unattended", is_flag=True, help="Let agents run anything, with no sandbox.")
 def init(unattended: bool) -> None:
-    """Write .ratchet/herd.json, with adapters for Claude Code and Codex.
+    """Write .ratchet/herd.json, which says how to start Claude Code and Codex.
 
     A file that exists is never changed. Use --unattended only on a machine that is thrown away.
     """
@@ -46,12 +46,22 @@ def init(unattended: bool) -> None:
 )
 @click.option("--once", is_flag=True, help="Start one round of workers, and wait for them.")
 @click.option("--dry-run", is_flag=True, help="Say what would be started, and change nothing.")
-@click.option("--review", is_flag=True, help="Review submissions, and land what needs no person.")
-@click.option("--max", "most", type=click.IntRange(1), metavar="K", help="Workers at a time.")
+@click.option(
+    "--review",
+    is_flag=True,
+    help="Also have an agent review the work, and merge what needs no person.",
+)
+@click.option(
+    "--max",
+    "most",
+    type=click.IntRange(1),
+    metavar="K",
+    help="Run at most this many workers at a time.",
+)
 @click.option("--issue", multiple=True, metavar="N", help="Work only on this item. Repeatable.")
 @click.option("--issues", multiple=True, metavar="A,B", help="Work only on these items.")
 @click.option("--max-spend", type=Amount(), metavar="USD", help="Stop all workers at this cost.")
-@click.option("--until", metavar="TIME", help="Stop then: 07:00, 7am, 8h or an ISO time.")
+@click.option("--until", metavar="TIME", help="When to stop: 07:00, 7am, 8h or an ISO time.")
 @click.option("--fresh", is_flag=True, help="Forget earlier runs' spend and rate limits.")
 def run(
     *,
@@ -92,9 +102,11 @@ def _say(line: str) -> None:
 def status() -> None:
     """Show the herd's open items, their workers, and what needs a person."""
     found = overview.of(current_caller())
-    if warning := found.pop("warning"):
+    warning = found.pop("warning")
+    if warning:
         output.warn(f"ratchet: The items' states are unknown. {one_line(warning)}")
-    lines = ["The herd is running." if found["running"] else "No herd is running."]
+    heading = "The herd is running." if found["running"] else "No herd is running."
+    lines = [heading]
     if found["items"]:
         heads = ["item", "state", "worker", "adapter", "retries", "cost", "log"]
         lines += output.table([heads, *map(_cells, found["items"])])
@@ -105,7 +117,8 @@ def status() -> None:
     for wait in found["waits"]:
         until = spend_count.local_time(clock.parse(wait["until"]))
         lines.append(f"{one_line(wait['adapter'])} waits until {until}, for a rate limit.")
-    if troubles := found["escalations"]:
+    troubles = found["escalations"]
+    if troubles:
         lines.append(f"{count(len(troubles), 'escalation')}, in {escalations.FILE}:")
         recent = troubles[-_RECENT_ESCALATIONS:]
         lines += [f"  {each['ref']}: {one_line(each['what'], 200)}" for each in recent]
@@ -113,13 +126,17 @@ def status() -> None:
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
-    cost = row["usage"].get("costUsd")
+    dollars = row["usage"].get("costUsd")
+    cost = "-" if dollars is None else f"${dollars:.2f}"
+    worker = row["worker"]
+    if row["givenUp"]:
+        worker += ", given up"
     return [
         row["ref"],
         row["state"] or "?",
-        row["worker"] + (", given up" if row["givenUp"] else ""),
+        worker,
         one_line(row["adapter"]),
         str(row["retries"]),
-        "-" if cost is None else f"${cost:.2f}",
+        cost,
         one_line(row["log"]),
     ]

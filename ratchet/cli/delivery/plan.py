@@ -18,7 +18,7 @@ from ratchet.files.text import count
 
 @click.group(cls=Group, example="ratchet plan sync --dry-run")
 def plan() -> None:
-    """Turn plan files into work items."""
+    """Turn the files in plan/ into work items: tasks on the board, or GitHub issues."""
 
 
 @plan.command("sync", example="ratchet plan sync --dry-run")
@@ -40,7 +40,9 @@ def sync_command(dry_run: bool) -> None:
         count(len(report.outcomes), "plan"),
         *(f"{n} {action}" for action, n in totals.items()),
     ]
-    lines = [*output.table(rows), " · ".join(facts + ["dry run, nothing written"] * dry_run)]
+    if dry_run:
+        facts.append("dry run, nothing written")
+    lines = [*output.table(rows), " · ".join(facts)]
     if totals["skipped"]:
         lines.append("A skipped item differs from its plan, but only unstarted ones are edited.")
     plans = [outcome.as_json() for outcome in report.outcomes]
@@ -79,5 +81,8 @@ def archive_command() -> None:
     """Move the plans of closed items to plan/done/."""
     slugs = archive(backends.of(current_caller()))
     lines = [f"archived {slug}" for slug in slugs]
-    moved = f"{count(len(slugs), 'plan')} moved to {ARCHIVE}/. Commit the move."
-    output.show([*lines, moved if slugs else "No plan's item is closed."], {"archived": slugs})
+    if slugs:
+        lines.append(f"{count(len(slugs), 'plan')} moved to {ARCHIVE}/. Commit the move.")
+    else:
+        lines.append("No plan's item is closed.")
+    output.show(lines, {"archived": slugs})

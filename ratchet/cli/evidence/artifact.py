@@ -15,7 +15,10 @@ _ADD = """ratchet artifact add '{"kind": "code", "path": "parser.py", "holes": [
 
 @click.group(cls=Group, example=_ADD)
 def artifact() -> None:
-    """Record what was made, and close it once it is proven. `state get artifacts` lists them."""
+    """Record an artifact (a file or anything else that the work makes), and close it when proven.
+
+    `ratchet state get artifacts` lists them.
+    """
 
 
 @artifact.command(cls=WriteCommand, example=_ADD)
@@ -24,7 +27,8 @@ def artifact() -> None:
 def add(item: str) -> None:
     """Add an artifact, or revise the one with that id.
 
-    Its keys are id, kind, title, path, status, holes and revises.
+    JSON is an object, @FILE, or - for standard input. Its keys are id, kind, title, path, status,
+    holes (the parts known to be missing) and revises (the id of an earlier artifact).
     """
     given = json_argument(item)
     with writing() as ledger:
@@ -34,12 +38,23 @@ def add(item: str) -> None:
 
 @artifact.command(cls=WriteCommand, example="ratchet artifact close art-1")
 @click.argument("artifact_id", metavar="ID")
-@click.option("--waive-holes", is_flag=True, help="Close it with its holes.")
-@click.option("--owner", metavar="O", default="", help="Who accepts holes, or a lack of a file.")
-@click.option("--reason", metavar="R", default="", help="Why.")
+@click.option(
+    "--waive-holes", is_flag=True, help="Close it although parts are known to be missing."
+)
+@click.option(
+    "--owner",
+    metavar="O",
+    default="",
+    help="Who accepts that parts are missing, or that it has no file.",
+)
+@click.option("--reason", metavar="R", default="", help="Why that is acceptable.")
 @json_option
 def close(artifact_id: str, waive_holes: bool, owner: str, reason: str) -> None:
-    """Close an artifact that has a KEEP for its present content and no open defect."""
+    """Mark an artifact as finished.
+
+    It needs a KEEP verdict on its present content (see `ratchet evolve log append`), and no open
+    defect.
+    """
     with writing() as ledger:
         record = artifacts.close(
             ledger, artifact_id, waive_holes=waive_holes, owner=owner, reason=reason

@@ -13,13 +13,13 @@ from ratchet.vcs import content
 
 @click.group("compile", cls=Group, example="ratchet compile done")
 def compile() -> None:
-    """Checkpoint the evidence."""
+    """Mark the recorded objective, decisions and proof as up to date."""
 
 
 @compile.command(cls=WriteCommand, example="ratchet compile done")
 @json_option
 def done() -> None:
-    """Mark the state as written down, and print the next step. It closes nothing."""
+    """Mark the records as up to date with the code, and print the next step. It closes nothing."""
     caller = writer()
     now = content.tree_hash(caller.checkout)
     with ledgers.writing(caller) as ledger:

@@ -18,12 +18,12 @@ from ratchet.files.text import one_line
 
 _ADD = """ratchet defect add '{"summary": "Drops the last line", "severity": "high"}'"""
 _defect_id = click.argument("defect_id", metavar="ID")
-_reason = click.option("--reason", metavar="R", required=True, help="Why.")
+_reason = click.option("--reason", metavar="R", required=True, help="The reason, for the record.")
 
 
 @click.group(cls=Group, example=_ADD)
 def defect() -> None:
-    """File defects, and end them on proof."""
+    """Record defects, and resolve them when a command shows the fix."""
 
 
 @defect.command(cls=WriteCommand, example=_ADD)
@@ -32,8 +32,8 @@ def defect() -> None:
 def add(item: str) -> None:
     """File a defect.
 
-    Its keys are summary, severity, artifact, feature, status, and repro: a command that passes
-    once the defect is gone.
+    JSON is an object, @FILE, or - for standard input. Its keys are summary, severity, artifact,
+    feature, status, and repro: a command that passes once the defect is gone.
     """
     given = json_argument(item)
     with writing() as ledger:
@@ -68,11 +68,16 @@ def get(defect_id: str) -> None:
     example="ratchet defect resolve def-1 --evidence 'Flushes at EOF' --run 'make test'",
 )
 @_defect_id
-@click.option("--evidence", metavar="E", required=True, help="What was done.")
-@click.option("--run", "command", metavar="CMD", help="A command to run in place of its repro.")
+@click.option("--evidence", metavar="E", required=True, help="What was done to fix it.")
+@click.option(
+    "--run",
+    "command",
+    metavar="CMD",
+    help="Run this to check the fix, in place of the defect's repro command.",
+)
 @json_option
 def resolve(defect_id: str, evidence: str, command: str | None) -> None:
-    """Resolve a defect. Its repro is run and must pass; with none, it is only asserted."""
+    """Mark a defect as fixed. Its repro command must pass; with none, the fix is only claimed."""
     evidence = kept_text(evidence)
     _show(defects.resolve(writer(), defect_id, evidence, command))
 
@@ -104,8 +109,13 @@ def waive(defect_id: str, owner: str, reason: str) -> None:
 
 @defect.command(cls=WriteCommand, example="ratchet defect supersede def-1 --by art-2")
 @_defect_id
-@click.option("--by", metavar="ARTIFACT", required=True, help="The artifact that replaces its own.")
-@click.option("--reason", metavar="R", default="", help="Why.")
+@click.option(
+    "--by",
+    metavar="ARTIFACT",
+    required=True,
+    help="The id of the artifact that replaces the flawed one.",
+)
+@click.option("--reason", metavar="R", default="", help="The reason, for the record.")
 @json_option
 def supersede(defect_id: str, by: str, reason: str) -> None:
     """End a defect because another artifact has replaced the flawed one."""

@@ -18,7 +18,7 @@ _STDIN = "ratchet.stdin"
 
 
 def json_argument(argument: str) -> object:
-    """A JSON argument: the literal, `@file`, or `-` for standard input."""
+    """Parse a JSON argument: the literal, `@file`, or `-` for standard input."""
     source = "The argument"
     if argument.startswith("@"):
         source = argument[1:]
@@ -34,7 +34,7 @@ def json_argument(argument: str) -> object:
 
 
 def kept_text(argument: str) -> str:
-    """`text_argument`, remembering standard input so that the command can be printed whole."""
+    """Read a TEXT argument, remembering standard input so that the command can be printed whole."""
     value = text_argument(argument)
     if argument == "-":
         click.get_current_context().meta[_STDIN] = value
@@ -54,7 +54,7 @@ def reading() -> ledger.LedgerTransaction:
 
 
 def writer() -> Caller:
-    """The caller, for a write that has work to do before its transaction."""
+    """Return the caller, for a write that has work to do before its transaction."""
     caller = current_caller()
     ledger.require_writer(caller)
     return caller
@@ -74,7 +74,7 @@ class WriteCommand(TextCommand):
 
 
 def _on_one_line(argument: str) -> str:
-    """Indented JSON means the same without its line breaks."""
+    """Return an argument without its line breaks if it is JSON, which does not need them."""
     if "\n" not in argument:
         return argument
     try:

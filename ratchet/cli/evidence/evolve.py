@@ -18,7 +18,7 @@ _mode = click.option(
     "--mode",
     type=click.Choice([*_MODES, "auto"]),
     default="auto",
-    help="By default, the file's own.",
+    help="What kind of file it is. By default, that is detected.",
 )
 _VERIFY = "ratchet evolve verify parser.py --test 'make test'"
 _MUTATION = (
@@ -56,7 +56,7 @@ class _Evolve(Group):
     subcommand_metavar="TARGET --goal G | COMMAND [ARGS]...",
 )
 def evolve() -> None:
-    """Change one file a step at a time, and keep a step only on proof.
+    """Change one file a step at a time, and keep a step only if a test passes.
 
     With a file as TARGET, an agent runs the whole loop: see `ratchet evolve FILE --help`.
     """
@@ -68,7 +68,7 @@ def evolve() -> None:
 @_mode
 @json_option
 def snapshot(target: str, goal: str, mode: str) -> None:
-    """Show the target's hash, size and git state before a change."""
+    """Show the file TARGET's hash, size and git state before a change."""
     baseline = evolving.snapshot(current_caller(), target, goal=goal, mode=mode, start=os.getcwd())
     output.show(record_text.details(baseline | {"git": baseline["git"]["state"]}), baseline)
 
@@ -77,7 +77,7 @@ def snapshot(target: str, goal: str, mode: str) -> None:
 @click.argument("mode", type=click.Choice(_MODES), default="code")
 @json_option
 def pressure(mode: str) -> None:
-    """Suggest what to press on. Choose one primary, and at most one secondary."""
+    """Suggest qualities to improve in this kind of file. Choose one, or at most two."""
     suggestions = evolving.pressures(mode)
     output.show(record_text.details(suggestions), suggestions)
 
@@ -91,7 +91,11 @@ def score() -> None:
 @click.argument("candidates", metavar="JSON")
 @json_option
 def mutation(candidates: str) -> None:
-    """Rank by impact * evidence * reversibility * goalFit - risk - complexity, each 1 to 5."""
+    """Rank candidate changes, best first.
+
+    JSON lists objects that have a name and six ratings from 1 to 5. The score is
+    impact * evidence * reversibility * goalFit - risk - complexity.
+    """
     ranked = evolving.rank_mutations(json_argument(candidates))
     rows = [[str(row["score"]), one_line(row["name"], 120)] for row in ranked["ranking"]]
     ending = [f"winner: {rows[0][1]}", f"cannot see: {ranked['cannotSee']}"]
@@ -100,9 +104,16 @@ def mutation(candidates: str) -> None:
 
 @evolve.command(cls=WriteCommand, example=_VERIFY)
 @click.argument("target")
-@click.option("--test", "command", metavar="CMD", help="Run at the checkout's root, and recorded.")
+@click.option(
+    "--test",
+    "command",
+    metavar="CMD",
+    help="The test. It is run at the repo's root, and its result is recorded.",
+)
 @_mode
-@click.option("--artifact", "artifact_id", metavar="ID", help="The artifact that the target is.")
+@click.option(
+    "--artifact", "artifact_id", metavar="ID", help="The artifact that this run is proof for."
+)
 @json_option
 def verify(target: str, command: str | None, mode: str, artifact_id: str | None) -> int:
     """Run a test against the target's present content. Exits 1 unless it passes.
@@ -123,9 +134,13 @@ def verify(target: str, command: str | None, mode: str, artifact_id: str | None)
         return 0
     run = runs.verify(caller, command, found)
     passed = run["status"] == "pass"
-    result = f"{run['id']}  pass  {found.name}  {command}" if passed else runs.ending(run)
     tail = [f"  | {one_line(line, 500)}" for line in run["tail"].splitlines()]
-    output.show([*tail[-5 if passed else 0 :], one_line(result)], run)
+    if passed:
+        tail = tail[-5:]
+        result = f"{run['id']}  pass  {found.name}  {command}"
+    else:
+        result = runs.ending(run)
+    output.show([*tail, one_line(result)], run)
     if run.get("doubt"):
         output.warn(one_line(f"ratchet: {runs.doubt(run)} A KEEP needs a test that uses the file."))
     return 0 if passed else 1
@@ -134,7 +149,7 @@ def verify(target: str, command: str | None, mode: str, artifact_id: str | None)
 @evolve.group(cls=Group, invoke_without_command=True, example="ratchet evolve log")
 @json_option
 def log() -> None:
-    """List the verdicts, oldest first."""
+    """List the verdicts (decisions to keep or revert a change), oldest first."""
     if click.get_current_context().invoked_subcommand is None:
         with reading() as ledger:
             records = ledger.find("verdicts")
@@ -148,10 +163,12 @@ def log() -> None:
 @click.argument("item", metavar="JSON")
 @json_option
 def append(item: str) -> None:
-    """Record KEEP, REVERT, ASK or REVERTED_AND_LEARNED. A KEEP needs proof.
+    """Record a verdict on a change: KEEP, REVERT, ASK or REVERTED_AND_LEARNED.
 
-    Cite runs as "verification": {"runs": ["run-1"]}. Code also needs a "seam" with seamMatch,
-    testedSeam, shipSeam and independentFromBuilderMethod.
+    JSON is an object, @FILE, or - for standard input. A KEEP must cite a passing run of `evolve
+    verify`, as "verification": {"runs": ["run-1"]}. For code it also needs a "seam", which states
+    that the test reached the code in the way that users will. Its keys are seamMatch, testedSeam,
+    shipSeam and independentFromBuilderMethod.
     """
     given = json_argument(item)
     caller = writer()
@@ -171,14 +188,16 @@ def status() -> None:
     with reading() as ledger:
         found = evolving.status(ledger)
     counts = ", ".join(f"{number} {name}" for name, number in found["counts"].items())
-    last = [f"last: {record_text.verdict(found['last'])}"] if found["last"] else []
-    output.show([f"{count(found['total'], 'verdict')}: {counts}", *last], found)
+    lines = [f"{count(found['total'], 'verdict')}: {counts}"]
+    if found["last"]:
+        lines.append(f"last: {record_text.verdict(found['last'])}")
+    output.show(lines, found)
 
 
 @evolve.command("next", example="ratchet evolve next")
 @json_option
 def next_edge() -> None:
-    """Print the last next edge that a verdict named."""
+    """Print what to improve next, from the latest verdict that has a nextEdge."""
     with reading() as ledger:
         edge = evolving.next_edge(ledger)
-    output.show(one_line(edge or "No verdict has named a next edge."), {"nextEdge": edge})
+    output.show(one_line(edge or "No verdict has said what to improve next."), {"nextEdge": edge})

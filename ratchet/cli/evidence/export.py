@@ -10,20 +10,23 @@ from ratchet.evidence import exports
 
 @click.group(cls=Group, example="ratchet export markdown")
 def export() -> None:
-    """Print the receipt and every record, uncut, as a handoff."""
+    """Print `ratchet receipt` and every record behind it in full, to hand the work over."""
 
 
 @export.command(example="ratchet export markdown > handoff.md")
 @json_option
 def markdown() -> None:
-    """Print it for a person."""
+    """Print every record as Markdown."""
     handoff = exports.everything(current_caller())
     # Not `output.show`: in an agent's session that would put only a preview in the file.
-    click.echo(lean.dumps(handoff) if flag("json") else exports.markdown(handoff))
+    if flag("json"):
+        click.echo(lean.dumps(handoff))
+    else:
+        click.echo(exports.markdown(handoff))
 
 
 @export.command(example="ratchet export json > handoff.json")
 @json_option
 def json() -> None:
-    """Print it for a program."""
+    """Print every record as JSON."""
     click.echo(lean.dumps(exports.everything(current_caller())))

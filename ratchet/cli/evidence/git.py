@@ -9,13 +9,13 @@ from ratchet.evidence import git_state
 
 @click.group(cls=Group, example="ratchet git status-refs")
 def git() -> None:
-    """Ask git questions whose answers a stranger can check."""
+    """Compare the current branch with the main branches."""
 
 
 @git.command("status-refs", example="ratchet git status-refs")
 @json_option
 def status_refs() -> None:
-    """Count commits ahead of and behind each base, by name.
+    """Count the commits ahead of and behind each base branch.
 
     The bases are the tracking branch, main, master, origin/main and origin/master. Nothing is
     fetched.

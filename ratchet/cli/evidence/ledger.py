@@ -13,7 +13,7 @@ _UPDATE = """ratchet ledger update features '{"id": "login", "name": "Log in"}'"
 
 @click.group(cls=Group, example=_UPDATE)
 def ledger() -> None:
-    """Keep the QA ledger: features, their tests, and the defects."""
+    """Keep the QA ledger: a list of features, their tests, and their defects."""
 
 
 @ledger.command(cls=WriteCommand, example="ratchet ledger create")
@@ -46,7 +46,7 @@ def get() -> None:
 @click.argument("item", metavar="JSON")
 @json_option
 def update(collection: str, item: str) -> None:
-    """Add a row, or change the one with that id.
+    """Add a feature or a test, or change the one with that id.
 
     A feature has id, name, area, workflow, routes and status. A test has id, feature, name, kind,
     status and lastRun.

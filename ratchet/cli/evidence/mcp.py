@@ -8,8 +8,16 @@ from ratchet.errors import RatchetError
 
 
 @click.command(cls=Command, example="ratchet mcp --root /srv/shop --write")
-@click.option("--root", "named", metavar="DIR", multiple=True, help="An absolute path to serve.")
-@click.option("--project-root", is_flag=True, help="Serve CLAUDE_PROJECT_DIR.")
+@click.option(
+    "--root",
+    "named",
+    metavar="DIR",
+    multiple=True,
+    help="Serve the repos within this absolute path. Repeatable.",
+)
+@click.option(
+    "--project-root", is_flag=True, help="Serve the folder that CLAUDE_PROJECT_DIR names."
+)
 @click.option("--write", is_flag=True, help="Also offer the tools that write.")
 @click.option(
     "--plain-names", is_flag=True, help="List the tools with underscores, for Claude Desktop."
@@ -25,7 +33,8 @@ def mcp(named: tuple[str, ...], project_root: bool, write: bool, plain_names: bo
     from ratchet.runtime import extras
 
     served = roots.chosen(named, project_root=project_root, warn=output.warn)
-    if write and (role := proposing_role()):
+    role = proposing_role()
+    if write and role:
         raise RatchetError(f"RATCHET_AGENT is {role}, which may only propose. Leave out --write.")
     extras.require("mcp", announce=output.warn)
     from ratchet.mcp import server  # The SDK takes a second to import, and may only now be there.

@@ -16,7 +16,7 @@ from ratchet.vcs.checkout import Checkout
 @click.option("--save", is_flag=True, help="Also write .ratchet/current.json and current.md.")
 @json_option
 def receipt(save: bool) -> None:
-    """Show where open-ended work stands, on one page.
+    """Sum up the recorded objective, proof, defects and next step on one page.
 
     Long lists and texts are cut. `ratchet export markdown` has them whole.
     """

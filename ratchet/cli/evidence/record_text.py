@@ -13,18 +13,22 @@ _ASIDES = ("target", "killTest", "rejected", "tripwire", "revisitTrigger", "hole
 
 
 def line(record: Record) -> str:
-    """Its id, what it is called, and how it stands."""
+    """Return a record's id, name and status on one line."""
     name = next((record[key] for key in _NAMES if record.get(key)), "")
     facts = [record[key] for key in ("severity", "kind", "status", "proof") if record.get(key)]
-    facts += [f"rev {record['rev']}"] if record.get("rev") else []
-    facts += [f"on {record['artifact']}"] if record.get("artifact") else []
-    standing = f"  ({', '.join(facts)})" if facts else ""
+    if record.get("rev"):
+        facts.append(f"rev {record['rev']}")
+    if record.get("artifact"):
+        facts.append(f"on {record['artifact']}")
+    head = f"{record['id']}  {one_line(name, 200)}"
+    if facts:
+        head += f"  ({', '.join(facts)})"
     asides = [f"{key}: {one_line(value(record[key]), 120)}" for key in _ASIDES if record.get(key)]
-    return one_line(" · ".join([f"{record['id']}  {one_line(name, 200)}{standing}", *asides]))
+    return one_line(" · ".join([head, *asides]))
 
 
 def details(record: Record) -> list[str]:
-    """Each field that has a value, on a line of its own."""
+    """Return each field that has a value, on a line of its own."""
     shown = {
         key: v for key, v in record.items() if key not in _BOOKKEEPING and v not in (None, "", [])
     }
@@ -34,11 +38,16 @@ def details(record: Record) -> list[str]:
 def value(field: object) -> str:
     if isinstance(field, list) and all(isinstance(item, str) for item in field):
         return one_line(", ".join(field))
-    return one_line(field if isinstance(field, str) else lean.dumps(field))
+    if isinstance(field, str):
+        return one_line(field)
+    return one_line(lean.dumps(field))
 
 
 def verdict(record: Record) -> str:
-    proof = f", {record['proof']}" if record["proof"] else ""
-    change = f"  {one_line(record['chosenMutation'], 120)}" if record["chosenMutation"] else ""
-    head = f"{record['id']}  {record['verdict']}  {record['target']}"
-    return one_line(f"{head}  ({record['mode']}{proof}){change}")
+    facts = record["mode"]
+    if record["proof"]:
+        facts += f", {record['proof']}"
+    text = f"{record['id']}  {record['verdict']}  {record['target']}  ({facts})"
+    if record["chosenMutation"]:
+        text += f"  {one_line(record['chosenMutation'], 120)}"
+    return one_line(text)

@@ -13,11 +13,16 @@ from ratchet.evidence import artifacts
     cls=WriteCommand, example="ratchet retract art-1 --reason 'Too slow' --superseded-by art-2"
 )
 @click.argument("artifact_id", metavar="ID")
-@click.option("--reason", metavar="R", required=True, help="For a probe: disposed: or promoted: …")
+@click.option(
+    "--reason",
+    metavar="R",
+    required=True,
+    help="Why. For a throwaway experiment (kind probe), start with disposed: or promoted:.",
+)
 @click.option("--superseded-by", metavar="ID", help="The artifact that replaces it.")
 @json_option
 def retract(artifact_id: str, reason: str, superseded_by: str | None) -> None:
-    """Withdraw an artifact. It stays readable."""
+    """Withdraw something that `ratchet artifact add` recorded. It stays readable."""
     with writing() as ledger:
         record = artifacts.retract(ledger, artifact_id, reason, superseded_by)
     output.show(record_text.line(record), record)

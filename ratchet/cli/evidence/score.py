@@ -26,21 +26,27 @@ def score() -> None:
 @click.argument("factors", metavar="JSON")
 @json_option
 def aperture(factors: str) -> None:
-    """Choose how much process the work needs.
+    """Score how uncertain the work is, which decides how many steps it needs.
 
-    Rate ambiguity, terrain, taste, blastRadius and reversibility from 0 (known, small, easy to
-    undo) to 2. One that is left out counts 1. If a map is required, a fog loop is opened.
+    Rate ambiguity, terrain (how unfamiliar the code is), taste, blastRadius and reversibility
+    from 0 (known, small, easy to undo) to 2. One that is left out counts 1. If the unknowns must
+    be mapped before building, that is recorded as an open question.
     """
     result = scores.aperture(json_argument(factors))
     with writing() as ledger:
         fog = state.open_fog(ledger) if result["mapRequired"] else None
+    sequence = ", ".join(result["sequence"])
+    if not result["mayBuild"]:
+        sequence += "; no building"
+    map_need = "required" if result["mapRequired"] else "not needed"
     lines = [
         f"Aperture: {result['level']} {result['name']} ({result['score']} of 10)",
-        f"Sequence: {', '.join(result['sequence'])}{'' if result['mayBuild'] else '; no building'}",
-        f"Pre-build map: {'required' if result['mapRequired'] else 'not needed'}",
-        *([f"Opened {fog['id']}: {fog['text']}"] if fog else []),
-        f"Cannot see: {result['cannotSee']}",
+        f"Sequence: {sequence}",
+        f"Pre-build map: {map_need}",
     ]
+    if fog:
+        lines.append(f"Opened {fog['id']}: {fog['text']}")
+    lines.append(f"Cannot see: {result['cannotSee']}")
     output.show(lines, result | {"fogLoop": fog and fog["id"]})
 
 
@@ -66,7 +72,7 @@ def friction(obstacles: str) -> None:
 @score.command(example="ratchet score confidence")
 @json_option
 def confidence() -> None:
-    """Score the newest artifact, the session and the QA ledger, and list what each lost."""
+    """Score how well the recorded work is proven, and say where it loses points."""
     with reading() as ledger:
         result = scores.confidence(ledger)
     lines = []
@@ -76,6 +82,7 @@ def confidence() -> None:
             lines += [f"  -{cost['points']}  {cost['reason']}" for cost in layer["costs"]]
             lines.append(f"  Cannot see: {layer['cannotSee']}")
     lines.append(f"workflow: {closure_summary(result['closure'])}")
-    if malformed := result["verdicts"]["malformed"]:
+    malformed = result["verdicts"]["malformed"]
+    if malformed:
         lines.append(f"malformed verdicts, left out: {malformed}")
     output.show(lines, result)

@@ -33,14 +33,16 @@ def state() -> None:
 @click.argument("key", required=False)
 @json_option
 def get(key: str | None) -> None:
-    """Show the state, or one field or list of it."""
+    """Show everything recorded, or only the field or list KEY."""
     with reading() as ledger:
         fields = ledger.state()
         lists = {name: ledger.find(name) for name in _LISTS if key in (None, name)}
     if key is None:
         lines = record_text.details(fields)
         for name, records in lists.items():
-            lines += [f"{name}:", *(f"  {record_text.line(r)}" for r in records)] if records else []
+            if records:
+                lines.append(f"{name}:")
+                lines += [f"  {record_text.line(record)}" for record in records]
         output.show(lines, fields | lists)
     elif key in lists:
         output.show([record_text.line(record) for record in lists[key]], lists[key])
@@ -61,13 +63,17 @@ def set_value(key: str, value: str) -> None:
 
     Tags are a JSON list, or words between commas.
     """
-    given: object = kept_text(value)
-    if key == "tags":
-        words = [word.strip() for word in str(given).split(",") if word.strip()]
-        given = json_argument(str(given)) if str(given).startswith(("[", "@")) else words
+    text = kept_text(value)
+    given = _parse_tags(text) if key == "tags" else text
     with writing() as ledger:
         fields = states.set_value(ledger, key, given)
     output.show(f"{key}: {record_text.value(fields[key])}", fields)
+
+
+def _parse_tags(text: str) -> object:
+    if text.startswith(("[", "@")):
+        return json_argument(text)
+    return [word.strip() for word in text.split(",") if word.strip()]
 
 
 @state.command(
@@ -78,7 +84,7 @@ def set_value(key: str, value: str) -> None:
 @click.argument("item", metavar="JSON")
 @json_option
 def append(collection: str, item: str) -> None:
-    """Add to decisions, assumptions, openLoops, touchedFiles or history."""
+    """Add to a COLLECTION: decisions, assumptions, openLoops, touchedFiles or history."""
     given = json_argument(item)
     with writing() as ledger:
         record = states.append(ledger, collection, given)
@@ -93,13 +99,19 @@ def append(collection: str, item: str) -> None:
 @click.argument("collection", type=click.Choice(["openLoops", "assumptions"]))
 @click.argument("record_id", metavar="ID")
 @click.option("--evidence", metavar="E", help="What settled it.")
-@click.option("--outcome", type=click.Choice(["tested", "killed"]), help="For an assumption.")
-@click.option("--park", is_flag=True, help="Set a loop aside. It still counts as open.")
-@click.option("--owner", metavar="O", help="Who takes a parked loop.")
-@click.option("--revisit-trigger", metavar="T", help="What brings a parked loop back.")
+@click.option(
+    "--outcome",
+    type=click.Choice(["tested", "killed"]),
+    help="For an assumption: tested if it held, killed if it did not.",
+)
+@click.option("--park", is_flag=True, help="Set the question aside. It still counts as open.")
+@click.option("--owner", metavar="O", help="With --park: who will come back to it.")
+@click.option(
+    "--revisit-trigger", metavar="T", help="With --park: the event that should bring it back."
+)
 @json_option
 def close(collection: str, record_id: str, park: bool, **given: str | None) -> None:
-    """Close or park a loop, or settle an assumption."""
+    """Settle an assumption or an open question (an entry of openLoops)."""
     settle: Callable[..., Record]
     if collection == "assumptions":
         settle, needed = states.close_assumption, ["outcome", "evidence"]
@@ -120,12 +132,12 @@ def close(collection: str, record_id: str, park: bool, **given: str | None) -> N
 @state.command(
     cls=WriteCommand, example="ratchet state reset --force --owner platform --reason 'New goal'"
 )
-@click.option("--force", is_flag=True, help="Confirm it.")
+@click.option("--force", is_flag=True, help="Confirm the reset. Without this, nothing happens.")
 @click.option("--owner", metavar="O", required=True, help="Who decided this.")
-@click.option("--reason", metavar="R", required=True, help="Why.")
+@click.option("--reason", metavar="R", required=True, help="The reason, for the record.")
 @json_option
 def reset(force: bool, owner: str, reason: str) -> None:
-    """Begin a new, empty generation. Old events and the board stay."""
+    """Start again with empty records. The event log and the tasks are kept."""
     if not force:
         raise click.UsageError("A reset needs --force.", click.get_current_context())
     with writing() as ledger:

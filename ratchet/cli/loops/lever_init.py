@@ -82,15 +82,21 @@ def _confirm_replacing(place: Place) -> None:
 
 
 def _from_flags(place: Place, flags: dict[str, Any]) -> tuple[Brief, Scoring]:
-    kind = flags["scorer_type"] or (LABELED if flags["pairs"] else OBJECTIVE)
-    needed = ["goal", "lever", "pairs" if kind == LABELED else "scorer"]
-    if missing := [f"--{name}" for name in needed if not (flags[name] or "").strip()]:
-        raise UsageError(f"Pass {' and '.join(missing)} too, or pass no flag and be asked.")
+    default_kind = LABELED if flags["pairs"] else OBJECTIVE
+    kind = flags["scorer_type"] or default_kind
+    source = "pairs" if kind == LABELED else "scorer"
+    missing = [f"--{name}" for name in ("goal", "lever", source) if not (flags[name] or "").strip()]
+    if missing:
+        raise UsageError(
+            f"Pass {' and '.join(missing)} too, or pass no flags to be asked for each."
+        )
     for name, owner in (("pairs", LABELED), ("wait", LIVE)):
         if flags[name] and kind != owner:
             raise UsageError(f"--{name} is for --scorer-type {owner}. Pass that, or leave it out.")
     wanted = Brief(flags["goal"], flags["lever"], flags["constraint"], flags["context"])
-    marked = pairs.read(Path(flags["pairs"]).expanduser()) if flags["pairs"] else []
+    marked = []
+    if flags["pairs"]:
+        marked = pairs.read(Path(flags["pairs"]).expanduser())
     scoring = Scoring(kind, flags["scorer"] or "", marked, flags["wait"] or 0)
     return create.checked(place, wanted), scoring
 
@@ -101,18 +107,24 @@ def _from_questions(place: Place) -> tuple[Brief, Scoring]:
     kind = click.prompt("Scorer type", OBJECTIVE, type=choice, show_choices=False)
     wanted = Brief(click.prompt("Goal, in a sentence"), "", [], [])
     while not wanted.lever:
-        wanted = _tried(place, wanted, lever=click.prompt("Lever, the one file that may change"))
+        wanted = _with_answer(
+            place, wanted, lever=click.prompt("Lever, the one file that may change")
+        )
     for line in _answers("Constraint"):
-        wanted = _tried(place, wanted, constraints=[*wanted.constraints, line])
+        wanted = _with_answer(place, wanted, constraints=[*wanted.constraints, line])
     for line in _answers("Context file"):
-        wanted = _tried(place, wanted, context=[*wanted.context, line])
-    source = click.prompt(_SOURCES[kind], "" if kind == LABELED else None, show_default=False)
-    wait = click.prompt("Seconds to wait first", 0, type=click.IntRange(0)) if kind == LIVE else 0
-    return wanted, Scoring(kind, source, list(_marked()) if kind == LABELED else [], wait)
+        wanted = _with_answer(place, wanted, context=[*wanted.context, line])
+    default = "" if kind == LABELED else None
+    source = click.prompt(_SOURCES[kind], default, show_default=False)
+    wait = 0
+    if kind == LIVE:
+        wait = click.prompt("Seconds to wait first", 0, type=click.IntRange(0))
+    marked = list(_marked()) if kind == LABELED else []
+    return wanted, Scoring(kind, source, marked, wait)
 
 
-def _tried(place: Place, wanted: Brief, **answer: Any) -> Brief:
-    """With the answer if it is sound. A slip must not cost the answers before it."""
+def _with_answer(place: Place, wanted: Brief, **answer: Any) -> Brief:
+    """Add an answer to the brief. If it is refused, warn and keep the earlier answers."""
     try:
         return create.checked(place, replace(wanted, **answer))
     except RatchetError as error:
@@ -121,7 +133,10 @@ def _tried(place: Place, wanted: Brief, **answer: Any) -> Brief:
 
 
 def _answers(question: str) -> Iterator[str]:
-    while answer := click.prompt(f"{question} (blank to go on)", "", show_default=False).strip():
+    while True:
+        answer = click.prompt(f"{question} (blank to go on)", "", show_default=False).strip()
+        if not answer:
+            return
         yield answer
 
 

@@ -15,7 +15,7 @@ SCORER_TYPES = {
 }
 
 name_option = click.option(
-    "--name", default="default", metavar="NAME", help="Which lever (default)."
+    "--name", default="default", metavar="NAME", help="Which lever, if you have set up several."
 )
 
 
@@ -23,16 +23,36 @@ def set_up_options(*, hidden: bool) -> Callable[[F], F]:
     option = partial(click.option, hidden=hidden)
     types = click.Choice(list(SCORER_TYPES))
     options = [
-        option("--scorer-type", type=types, help="Where the score comes from (objective)."),
+        option(
+            "--scorer-type",
+            type=types,
+            help="Score by a command (the default), marked pairs, a live metric or a model.",
+        ),
         option("--goal", help="What to improve, in a sentence."),
         option("--lever", metavar="FILE", help="The one file that may change."),
-        option("--scorer", help="A command or a script; for llm-judge, the criteria."),
+        option(
+            "--scorer",
+            help="A command or a script that prints the score; for llm-judge, the criteria.",
+        ),
         option("--constraint", multiple=True, help="A rule for the agent. Repeatable."),
         option("--context", multiple=True, help="A file or a note for the prompt. Repeatable."),
-        option("--pairs", metavar="FILE", help="For labeled: the pairs, as CSV or JSON."),
-        option("--wait", type=click.IntRange(0), metavar="SECONDS", help="For live: wait first."),
+        option(
+            "--pairs",
+            metavar="FILE",
+            help="For labeled: a CSV or JSON file of pairs, marked as matching or not.",
+        ),
+        option(
+            "--wait",
+            type=click.IntRange(0),
+            metavar="SECONDS",
+            help="For live: wait this long before reading the metric.",
+        ),
         option("--lower-is-better", is_flag=True, default=None, help="Keep what lowers the score."),
-        option("--checks/--no-checks", default=None, help="Make the repo's checks constraints."),
+        option(
+            "--checks/--no-checks",
+            default=None,
+            help="Whether a change must also pass the repo's own checks.",
+        ),
     ]
 
     def add(function: F) -> F:

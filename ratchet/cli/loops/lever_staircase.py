@@ -31,11 +31,10 @@ def draw(name: str, past: LeverHistory, width: int, height: int) -> Text:
         Text(),
         _legend(),
         Text(),
-        *(
-            Text(lever_text.iteration(each)[0], "green" if each["status"] == KEPT else "dim")
-            for each in past.iterations[-_RECENT:]
-        ),
     ]
+    for each in past.iterations[-_RECENT:]:
+        style = "green" if each["status"] == KEPT else "dim"
+        lines.append(Text(lever_text.iteration(each)[0], style))
     for line in lines:
         line.truncate(width, overflow="ellipsis")
         line.rstrip()
@@ -55,37 +54,49 @@ def _chart(past: LeverHistory, width: int, height: int) -> list[Text]:
     steps = steps[-(room // 2) :]
     pitch = min(6, room // len(steps))
     low, high = _range(steps, past.lower_is_better)
-    height = height if high > low else 1
+    if high <= low:
+        height = 1
 
     def row(value: float) -> int:
-        share = (value - low) / (high - low) if high > low else 0
+        if high <= low:
+            return 0
+        share = (value - low) / (high - low)
         return round(min(1, max(0, share)) * (height - 1))
 
-    grid = [[(" ", "")] * (pitch * len(steps) + 1) for _ in range(height)]
-    axis, numbers = [("─", "dim")] * len(grid[0]), ""
+    columns = range(pitch * len(steps) + 1)
+    grid = [[(" ", "") for _ in columns] for _ in range(height)]
+    axis = [("─", "dim") for _ in columns]
+    numbers = ""
     level = row(steps[0].watermark)
     for index, step in enumerate(steps):
         left, mark = index * pitch, index * pitch + 1
-        _tread(grid, left, pitch, level, level := row(step.watermark))
+        next_level = row(step.watermark)
+        _draw_step(grid, left, pitch, level, next_level)
+        level = next_level
         if step.score is None:
             axis[mark] = _MARKS[ERROR]
         elif low <= step.score <= high:
             grid[row(step.score)][mark] = _MARKS[step.status]
         else:
-            grid[row(step.score)][mark] = ("↓" if step.score < low else "↑", "red")
+            arrow = "↓" if step.score < low else "↑"
+            grid[row(step.score)][mark] = (arrow, "red")
         if (step.status or not index) and len(numbers) < mark:
             numbers = numbers.ljust(mark) + str(step.number)
     lines = []
     for y in reversed(range(height)):
         is_labelled = y == 0 or ((height - 1 - y) % 3 == 0 and y > 1)
-        label = lever_text.score(low + (high - low) * y / max(1, height - 1)) if is_labelled else ""
-        lines.append(Text.assemble((f"{label:>{margin}} {'┤' if label else '│'}", "dim"), *grid[y]))
+        label = "│"
+        if is_labelled:
+            value = low + (high - low) * y / max(1, height - 1)
+            label = f"{lever_text.score(value)} ┤"
+        lines.append(Text.assemble((label.rjust(margin + 2), "dim"), *grid[y]))
     lines.append(Text.assemble((f"{'':>{margin}} └", "dim"), *axis))
     return [*lines, Text(f"{'':>{margin}}  {numbers}", "dim")]
 
 
-def _tread(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: int) -> None:
-    grid[after][left : left + pitch] = [("─", _LINE)] * pitch
+def _draw_step(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: int) -> None:
+    for x in range(left, left + pitch):
+        grid[after][x] = ("─", _LINE)
     if after != before:
         for y in range(min(before, after), max(before, after)):
             grid[y][left] = ("│", _LINE)
@@ -94,7 +105,7 @@ def _tread(grid: list[list[_Cell]], left: int, pitch: int, before: int, after: i
 
 
 def _range(steps: list[HistoryPoint], lower_is_better: bool) -> tuple[float, float]:
-    """One very bad score must not flatten the stairs, so it is drawn as an arrow."""
+    """Return the lowest and highest score to draw, without outliers that would flatten it."""
     values, marks = _values(steps), [step.watermark for step in steps]
     climb = max(marks) - min(marks)
     if lower_is_better:

@@ -16,15 +16,19 @@ from ratchet.store.catalogue.loops import Holdout
 def score(value: float | None, sign: str = "") -> str:
     if value is None:
         return "-"
-    return f"{value:{sign}.4f}" if value == 0 or 0.01 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
+    if value == 0 or 0.01 <= abs(value) < 1e9:
+        return f"{value:{sign}.4f}"
+    return f"{value:{sign}.3g}"
 
 
 def settings(climb: Climb) -> list[str]:
     run, standing, given = climb.run, climb.standing, climb.run.settings
-    made = f", {len(run.attempts)} made" if run.attempts else ""
-    spend = [["max spend", f"${given['max_spend']:g}"]] if given["max_spend"] else []
-    why = [note["why"] for note in run.notes if note["kind"] == "baseline"]
-    is_fresh = bool(why) and run.notes[-1]["kind"] == "baseline"
+    iterations = str(given["iterations"])
+    if run.attempts:
+        iterations += f", {len(run.attempts)} made"
+    baseline = score(standing.watermark)
+    if run.notes and run.notes[-1]["kind"] == "baseline":
+        baseline += f" ({run.notes[-1]['why']})"
     rule = f"a gain of {given['min_delta']:g}"
     if given["samples"] == 1:
         rule += " in a single score"
@@ -37,19 +41,22 @@ def settings(climb: Climb) -> list[str]:
         ["lever", f"{climb.brief.lever} ({run.name})"],
         ["goal", one_line(climb.brief.goal, 200)],
         ["agent", ", ".join(filter(None, (given["agent"], given["model"])))],
-        ["iterations", f"{given['iterations']}{made}"],
+        ["iterations", iterations],
         ["samples", str(given["samples"])],
         ["keeps", rule + _direction(climb.past)],
-        *spend,
-        ["baseline", score(standing.watermark) + (f" ({why[-1]})" if is_fresh else "")],
     ]
+    if given["max_spend"]:
+        rows.append(["max spend", f"${given['max_spend']:g}"])
+    rows.append(["baseline", baseline])
     return [*output.table(rows), ""]
 
 
 def iteration(event: AttemptRecord) -> list[str]:
     scores = f"{score(event['score_after']):>9}  {score(delta(event), '+'):>9}"
     line = f"{event['number']:>3}  {event['status']:<9}  {scores}  {summary(event)}"
-    said = event["detail"].splitlines()[-3:] if event["status"] == ERROR else []
+    if event["status"] != ERROR:
+        return [line]
+    said = event["detail"].splitlines()[-3:]
     return [line, *(f"     | {one_line(each, 200)}" for each in said if each not in line)]
 
 
@@ -63,16 +70,18 @@ def summary(event: AttemptRecord) -> str:
 def totals(iterations: Sequence[AttemptRecord]) -> str:
     counted = Counter(each["status"] for each in iterations)
     parts = [f"{counted[KEPT]} kept", f"{counted[DISCARDED]} discarded"]
-    parts += [count(counted[ERROR], "error")] if counted[ERROR] else []
+    if counted[ERROR]:
+        parts.append(count(counted[ERROR], "error"))
     return f"{count(len(iterations), 'iteration')}: {', '.join(parts)}"
 
 
 def watermark(past: LeverHistory) -> str:
     assert past.standing
     now, original = past.standing, past.snapshots[0]
-    is_comparable = now.scorer == original.scorer
-    since = f" ({score(now.watermark - original.watermark, '+')} on the original)"
-    return f"watermark {score(now.watermark)}{since if is_comparable else ''}{_direction(past)}"
+    line = f"watermark {score(now.watermark)}"
+    if now.scorer == original.scorer:
+        line += f" ({score(now.watermark - original.watermark, '+')} on the original)"
+    return line + _direction(past)
 
 
 def _direction(past: LeverHistory) -> str:
@@ -83,12 +92,16 @@ def ending(climb: Climb) -> Iterator[str]:
     run = climb.run
     yield ""
     yield f"stopped: {run.stop_reason}"
-    yield totals(run.attempts) + (f"; ${run.cost:.2f}" if run.cost else "")
+    line = totals(run.attempts)
+    if run.cost:
+        line += f"; ${run.cost:.2f}"
+    yield line
     yield watermark(climb.past)
     for kept in run.kept:
         if kept.get("only_seed"):
             yield f"warning: iteration {kept['number']} was kept, but {seeds.WARNING}"
-    if holdout := run.result["holdout"]:
+    holdout = run.result["holdout"]
+    if holdout:
         yield _holdout(holdout)
 
 

@@ -25,7 +25,7 @@ _NAME = "report"
 def report(run_id: str | None) -> None:
     """Write a torque run's report into docs/, as Markdown and as a PDF.
 
-    With no RUN, it is of the latest run that kept a click.
+    RUN is a run's id, such as R-0002. By default it is the latest run that kept a change.
     """
     here = recognised(current_checkout())
     run = torque_run(here.main, TERMINAL, run_id)
@@ -48,7 +48,9 @@ def _write_pdf(path: Path, summed_up: summary.TorqueSummary) -> Path | None:
     try:
         extras.require("pdf", announce=output.warn)
     except RatchetError as error:
-        state = "The PDF there is an earlier one" if path.exists() else "No PDF was written"
+        state = "No PDF was written"
+        if path.exists():
+            state = "The PDF there is an earlier one"
         output.warn(f"ratchet: {state}. {one_line(str(error))}")
         return None
     from ratchet.loops.report import pdf

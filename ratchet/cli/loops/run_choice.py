@@ -15,7 +15,7 @@ def torque_run(repo: str, session: str, run_id: str | None, *, dry_too: bool = T
     if run_id is not None:
         run = runs.named(repo, session, run_id)
         if run.loop != "torque":
-            raise RatchetError(f"{run.id} is no torque run. See `ratchet log {run.id}`.")
+            raise RatchetError(f"{run.id} is not a torque run. See `ratchet log {run.id}`.")
         return run
 
     def is_wanted(run: Run) -> bool:

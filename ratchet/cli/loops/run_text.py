@@ -21,5 +21,8 @@ def status_lines(run: Run) -> list[str]:
     state = f"waiting · {waiting}" if waiting else run.state
     if run.loop != "torque":
         return [one_line(f"{run.loop} {run.name} · {state}"), totals(run)]
-    facts = [run.name, state, "dry run" * run.settings["dry_run"], progress.branch_of(run)]
+    facts: list[str | None] = [run.name, state]
+    if run.settings["dry_run"]:
+        facts.append("dry run")
+    facts.append(progress.branch_of(run))
     return [one_line(" · ".join(filter(None, facts))), totals(run)]

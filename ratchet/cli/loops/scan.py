@@ -17,7 +17,7 @@ _SHOWN_PER_CHECK = 3
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path())
 @json_option
 def scan(folder: str) -> None:
-    """Score the tracked code out of 100, and list what to fix first.
+    """Score the tracked code in DIR out of 100, and list what to fix first.
 
     The score is a heuristic. It uses no model and no network. --full lists every finding.
     """
@@ -52,13 +52,14 @@ def _findings(findings: list[scanner.ScanFinding]) -> list[str]:
         one_line(f"  {each.points:4.2f}  {each.path}:{each.line}  {each.check}: {each.message}")
         for each in shown
     ]
-    if hidden := len(findings) - len(shown):
+    hidden = len(findings) - len(shown)
+    if hidden:
         lines.append(f"  and {hidden:,} more: pass --full or --json")
     return lines
 
 
 def _varied(findings: list[scanner.ScanFinding]) -> list[scanner.ScanFinding]:
-    """The first few, without letting one check fill the screen."""
+    """Return the first few findings, without letting one check fill the screen."""
     if len(findings) <= _SHOWN:
         return findings
     seen: Counter[str] = Counter()

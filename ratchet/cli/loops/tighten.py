@@ -15,12 +15,12 @@ from ratchet.loops.torque.tighten import finalise, open_pull_request
 @run_argument
 @click.option("--task", "to_board", is_flag=True, help="Put the run's branch in review as a task.")
 @click.option("--pr", is_flag=True, help="Push the run's branch, and open a pull request.")
-@click.option("--draft", is_flag=True, help="Open it as a draft.")
+@click.option("--draft", is_flag=True, help="With --pr: open the pull request as a draft.")
 @json_option
 def tighten(run_id: str | None, to_board: bool, pr: bool, draft: bool) -> None:
-    """Finish a torque run, and commit its log. Exits 1 if no click landed.
+    """Finish a torque run, and commit its log. Exits 1 if the run kept no change.
 
-    With no RUN, it is the latest run that kept a click.
+    RUN is a run's id, such as R-0002. By default it is the latest run that kept a change.
     """
     if draft and not pr:
         raise UsageError("--draft is a kind of pull request. Pass --pr with it.")

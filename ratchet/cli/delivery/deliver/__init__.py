@@ -47,4 +47,8 @@ class _Verbs(Group):
 
 @click.group(cls=_Verbs, example="ratchet deliver next")
 def deliver() -> None:
-    """Take planned items from the queue to merged."""
+    """Take planned items from the queue to merged.
+
+    An item is a task on the board, or a GitHub issue, that `ratchet plan sync` made from a plan
+    file. Gates are the commands in GATES.md, which every change must pass. Start with `init`.
+    """

@@ -23,8 +23,11 @@ def _report(run: Callable[[Backend], list[ItemResult]], idle: str) -> None:
     ref = tasks.label if backend.name == "local" else "#{}".format
     rows = [(ref(each.issue), each.result, one_line(each.reason)) for each in outcomes]
     output.show(output.table(rows) or idle, {"items": [each._asdict() for each in outcomes]})
-    if failed := [each for each in outcomes if each.result in (SKIPPED, "failed")]:
-        raise RatchetError(f"{count(len(failed), 'item')} could not be handled. See the reasons.")
+    failed = [each for each in outcomes if each.result in (SKIPPED, "failed")]
+    if failed:
+        raise RatchetError(
+            f"{count(len(failed), 'item')} could not be handled. The reasons are above."
+        )
 
 
 def _hours(ctx: click.Context, param: click.Parameter, hours: float | None) -> float | None:
@@ -52,7 +55,7 @@ def unblock_command() -> None:
     "--rework-grace-hours",
     type=float,
     callback=_hours,
-    help="How long a change closed with feedback waits.  [default: the stale hours]",
+    help="How long a change closed with feedback waits for rework. Default: --stale-hours.",
 )
 @json_option
 def sweep_command(stale_hours: float, rework_grace_hours: float | None) -> None:
@@ -64,7 +67,7 @@ def sweep_command(stale_hours: float, rework_grace_hours: float | None) -> None:
 @click.command("verdict", cls=Command, example="ratchet deliver verdict")
 @json_option
 def verdict_command() -> None:
-    """Send rejected changes back, and label those that conflict."""
+    """Send rejected changes back for rework, and label conflicts."""
     _report(upkeep.verdict, "No new verdicts.")
 
 
@@ -72,5 +75,5 @@ def verdict_command() -> None:
 @click.option("--dry-run", is_flag=True, help="Say what would merge, and why the rest waits.")
 @json_option
 def merge_command(dry_run: bool) -> None:
-    """Merge each change that is green and approved."""
+    """Merge each change that is approved and passes its checks."""
     _report(partial(merge.merge, dry_run=dry_run), "No change is open.")

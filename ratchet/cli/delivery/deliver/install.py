@@ -22,26 +22,36 @@ _SKILL_FOLDERS = (".agents/skills/", ".claude/skills/")
     "ratchet deliver init --github --source git+https://example.com/ratchet.git@v0.1.0",
 )
 @click.option("--github", is_flag=True, help="Queue on GitHub: add workflows, and create labels.")
-@click.option("--source", metavar="SOURCE", help="Where the workflows install ratchet from.")
 @click.option(
-    "--profile", metavar="A,B", help=f"Of {', '.join(manifest.PROFILES)}. Default: core,herd."
+    "--source",
+    metavar="SOURCE",
+    help="With --github: the git address that the workflows install ratchet from.",
+)
+@click.option(
+    "--profile",
+    metavar="A,B",
+    help=f"The parts to write: any of {', '.join(manifest.PROFILES)}. Default: core,herd.",
 )
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
 @click.option("--force", is_flag=True, help="Replace edited files, and others in the way.")
 def init_command(
     github: bool, source: str | None, profile: str | None, dry_run: bool, force: bool
 ) -> None:
-    """Write the agents' manual, gates, memory and skills into this repo."""
+    """Set delivery up here: write the agents' manual, GATES.md, memory files and skills."""
     repo = current_checkout()
     profiles = None if profile is None else _names(profile)
     done = init.install(
         repo, profiles=profiles, github=github, source=source, force=force, dry_run=dry_run
     )
-    lines = [f"{'would opt' if dry_run else 'opted'} the repo in"] if done.opted_in else []
+    lines = []
+    if done.opted_in:
+        verb = "would opt" if dry_run else "opted"
+        lines.append(f"{verb} the repo in")
     lines += [f"saved {backup}" for backup in done.backups]
-    output.show(
-        lines + _told(done.plan, dry_run) + ([] if done.plan.steps else ["nothing to write"])
-    )
+    lines += _plan_lines(done.plan, dry_run)
+    if not done.plan.steps:
+        lines.append("nothing to write")
+    output.show(lines)
     if done.lacks_venv:
         output.warn(
             "ratchet: A fresh clone, as on a CI runner, has no .venv, so the gates fail there. "
@@ -64,9 +74,12 @@ def init_command(
 @click.argument("version", required=False)
 @click.option("--force", is_flag=True, help="Replace edited files too, on the branch.")
 def update_command(version: str | None, force: bool) -> None:
-    """Refresh what init wrote, on a new branch for review."""
+    """Refresh what init wrote, on a new branch for review.
+
+    VERSION, if given, must be the version of ratchet that you are running.
+    """
     done = update.update(current_checkout(), version, force=force)
-    lines = _told(done.plan, dry_run=False)
+    lines = _plan_lines(done.plan, dry_run=False)
     if not done.branch:
         output.show([*lines, f"nothing to update for ratchet {__version__}"])
         return
@@ -80,9 +93,14 @@ def update_command(version: str | None, force: bool) -> None:
 
 @click.command("uninstall", cls=Command, example="ratchet deliver uninstall --yes")
 @click.option("--yes", is_flag=True, help="Remove the files. Without it, only list them.")
-@click.option("--purge-memory", is_flag=True, help="The three memory files too.")
-@click.option("--purge-plans", is_flag=True, help="Committed plan files too.")
-@click.option("--purge-generated", metavar="A,B", default="", help="These too, such as GATES.md.")
+@click.option("--purge-memory", is_flag=True, help="Also remove the three files in memory/.")
+@click.option("--purge-plans", is_flag=True, help="Also remove the committed plan files.")
+@click.option(
+    "--purge-generated",
+    metavar="A,B",
+    default="",
+    help="Also remove these files, such as GATES.md or memory/USER.md.",
+)
 def uninstall_command(
     yes: bool, purge_memory: bool, purge_plans: bool, purge_generated: str
 ) -> None:
@@ -94,10 +112,14 @@ def uninstall_command(
         generated=_names(purge_generated),
         dry_run=not yes,
     )
-    after = (
-        "Next: commit the removal." if yes else "Nothing has changed. Pass --yes to remove them."
-    )
-    output.show([*_told(plan, dry_run=not yes), after if plan.steps else "nothing to remove"])
+    lines = _plan_lines(plan, dry_run=not yes)
+    if not plan.steps:
+        lines.append("nothing to remove")
+    elif yes:
+        lines.append("Next: commit the removal.")
+    else:
+        lines.append("Nothing has changed. Pass --yes to remove them.")
+    output.show(lines)
 
 
 @click.command("skills", cls=Command, example="ratchet deliver skills --user claude")
@@ -122,22 +144,23 @@ def _names(listed: str) -> list[str]:
     return [name.strip() for name in listed.split(",") if name.strip()]
 
 
-def _told(plan: InstallPlan, dry_run: bool) -> list[str]:
-    """A line for each file, but one for a whole folder of skills."""
-    write, remove, keep = (
-        ("would write", "would remove", "would keep") if dry_run else ("wrote", "removed", "kept")
-    )
+def _plan_lines(plan: InstallPlan, dry_run: bool) -> list[str]:
+    """Return a line for each file, but one for a whole folder of skills."""
+    write, remove, keep = "wrote", "removed", "kept"
+    if dry_run:
+        write, remove, keep = "would write", "would remove", "would keep"
     counted: Counter[tuple[str, str]] = Counter()
     for step in plan.steps:
         where = next(filter(step.path.startswith, _SKILL_FOLDERS), step.path)
         if step.path in manifest.SHARED and (step.data or step.digest):
             where = f"the block in {where}"
         is_removal = step.data is None or (step.path in manifest.SHARED and not step.digest)
-        counted[remove if is_removal else write, where] += 1
-    lines = [
-        f"{verb} {text.count(files, 'file')} in {where}"
-        if where in _SKILL_FOLDERS
-        else f"{verb} {where}"
-        for (verb, where), files in counted.items()
-    ]
+        verb = remove if is_removal else write
+        counted[verb, where] += 1
+    lines = []
+    for (verb, where), files in counted.items():
+        if where in _SKILL_FOLDERS:
+            lines.append(f"{verb} {text.count(files, 'file')} in {where}")
+        else:
+            lines.append(f"{verb} {where}")
     return lines + [f"{keep} {text.one_line(path)}: {why}" for path, why in plan.kept.items()]

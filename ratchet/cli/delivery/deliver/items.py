@@ -68,16 +68,26 @@ _issue_option = click.option(
 
 
 @click.command("next", cls=_ItemCommand, example="ratchet deliver next")
-@click.option("--owner", metavar="ID", help="Offer only this owner's rework.")
+@click.option(
+    "--owner",
+    metavar="ID",
+    help="Offer work that was sent back only if it was started under this name.",
+)
 @click.option("--watch", is_flag=True, help="Keep polling, and report merges and reviews.")
-@click.option("--interval", default=15.0, metavar="SECONDS", help="Between polls.  [default: 15]")
+@click.option(
+    "--interval",
+    default=15.0,
+    metavar="SECONDS",
+    help="With --watch: how long to wait between polls. Default: 15.",
+)
 def next_command(owner: str | None, watch: bool, interval: float) -> dict[str, Any]:
-    """Name the item to work on: rework first, then the most urgent."""
+    """Name the item to work on: one that was sent back, or else the most urgent."""
     from ratchet.delivery import pick
 
     if not (math.isfinite(interval) and 0 < interval <= 86400):
         raise UsageError("--interval is out of range. Give seconds, above 0 and up to a day.")
-    owner = None if owner is None else arguments.name(owner, "owner")
+    if owner is not None:
+        owner = arguments.name(owner, "owner")
     if watch:
         _watch(current_backend(), interval)
     return pick.next_item(current_backend(), owner)
@@ -98,7 +108,12 @@ def _watch(backend: Backend, interval: float) -> None:
 
 @click.command("start", cls=_ItemCommand, example="ratchet deliver start --issue 42 --owner laptop")
 @_issue_option
-@click.option("--owner", required=True, metavar="ID", help="A name of your own. Keep it to resume.")
+@click.option(
+    "--owner",
+    required=True,
+    metavar="ID",
+    help="Any name for yourself. Give the same one to resume the item.",
+)
 def start_command(number: int, owner: str) -> dict[str, Any]:
     """Claim a ready item, or resume your own, in its worktree."""
     owner = arguments.name(owner, "owner")
@@ -108,7 +123,7 @@ def start_command(number: int, owner: str) -> dict[str, Any]:
 @click.command("heartbeat", cls=_ItemCommand, example="ratchet deliver heartbeat --issue 42")
 @_issue_option
 def heartbeat_command(number: int) -> dict[str, Any]:
-    """Keep a claim from going stale."""
+    """Say that you are still at work, so that `sweep` leaves your item alone."""
     return claims.heartbeat(current_backend(), number)
 
 
@@ -119,15 +134,21 @@ def heartbeat_command(number: int) -> dict[str, Any]:
 )
 @_issue_option
 @click.option("--reason", required=True, metavar="TEXT", help="What the next worker should know.")
-@click.option("--gate", metavar="NAME", help="The gate that stayed red.")
-@click.option("--owner", metavar="ID", help="Refuse if the claim is now someone else's.")
+@click.option("--gate", metavar="NAME", help="The check in GATES.md that kept failing.")
+@click.option(
+    "--owner",
+    metavar="ID",
+    help="The name that you gave to `start`. Refuse if someone else now has the item.",
+)
 def requeue_command(
     number: int, reason: str, gate: str | None, owner: str | None
 ) -> dict[str, Any]:
     """Give an item back, with the reason. Its work is kept."""
     reason = arguments.reason(text_argument(reason))
-    gate = None if gate is None else arguments.name(gate, "gate")
-    owner = None if owner is None else arguments.name(owner, "owner")
+    if gate is not None:
+        gate = arguments.name(gate, "gate")
+    if owner is not None:
+        owner = arguments.name(owner, "owner")
     return claims.requeue(current_backend(), number, reason=reason, gate=gate, owner=owner)
 
 
@@ -144,8 +165,14 @@ def requeue_command(
     help="The description, whose first line is `Closes #N`; - reads standard input.",
 )
 def submit_command(number: int, body_file: str) -> dict[str, Any]:
-    """Merge main in, run the gates, and offer the work for review."""
+    """Merge main in, run the checks in GATES.md, and offer the work for review."""
     from ratchet.delivery.submit import submit
 
-    body = text_argument("-") if body_file == "-" else inputs.read_text(body_file)
+    body = _read_body(body_file)
     return submit(current_backend(), number, body)
+
+
+def _read_body(path: str) -> str:
+    if path == "-":
+        return text_argument(path)
+    return inputs.read_text(path)

@@ -24,8 +24,10 @@ def metrics_command(limit: int) -> None:
     """Show how fast items get done, and how often they come back."""
     with output.busy("Reading the items"):
         found = metrics.measure(current_backend(), limit)
-    nothing = "No data: there are no items yet. Write a plan, and run `ratchet plan sync`."
-    output.show(output.table(_figures(found)) if found.total else nothing, found.as_json())
+    lines = ["No data: there are no items yet. Write a plan, and run `ratchet plan sync`."]
+    if found.total:
+        lines = output.table(_figures(found))
+    output.show(lines, found.as_json())
 
 
 @click.command("memory", cls=Command, example="ratchet deliver memory")

@@ -41,5 +41,7 @@ def _lines(done: release.Release) -> list[str]:
         return [f"Nothing was released: no change has been merged {since}."]
     if done.result == "exists":
         return [f"{done.tag} exists already, and was left as it is."]
-    deployed = [f"deployed {done.tag}"] if done.deployment and done.deployment.passed else []
-    return [f"released {done.tag} {done.url or ''}".strip(), done.notes.rstrip(), *deployed]
+    lines = [f"released {done.tag} {done.url or ''}".strip(), done.notes.rstrip()]
+    if done.deployment and done.deployment.passed:
+        lines.append(f"deployed {done.tag}")
+    return lines
