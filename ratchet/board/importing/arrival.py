@@ -14,6 +14,7 @@ from ratchet.board.importing.model import BadImport, SourceTask, Stage, Tracker,
 from ratchet.board.tasks import Draft
 from ratchet.errors import RatchetError
 from ratchet.files import text
+from ratchet.hosts.environment import quoted
 from ratchet.store import sources, tasks
 from ratchet.store.catalogue.board import ChecklistItem, Created
 from ratchet.store.tasks import Task
@@ -63,8 +64,11 @@ def import_path(
     result = ImportResult(opened.format, warnings=opened.notices)
     try:
         with store.writing() as db:
+            arrived = []
             for tracker, place in trackers:
-                _add_tracker(db, caller, tracker, place, result, dry_run=dry_run)
+                arrived += _add_tracker(db, caller, tracker, place, result)
+            command = _command(path, format_name)
+            result.warnings += _owner_warnings(caller, arrived, command, dry_run=dry_run)
             if dry_run:
                 raise _DryRun
     except _DryRun:
@@ -82,18 +86,15 @@ def _require_allowed_proofs(caller: Caller, tracker: Tracker) -> None:
 
 
 def _add_tracker(
-    db: store.Db,
-    caller: Caller,
-    tracker: Tracker,
-    place: str,
-    result: ImportResult,
-    *,
-    dry_run: bool,
-) -> None:
+    db: store.Db, caller: Caller, tracker: Tracker, place: str, result: ImportResult
+) -> list[SourceTask]:
+    """Add a tracker's new tasks to the board and to the result, and return them."""
     kind = FORMATS[result.format]
     rows = sources.in_format(db, caller.repo, result.format)
     rows = origins.earlier_rows(caller, tracker, place, kind, rows)
     matched = origins.match(tracker.tasks, rows, kind)
+    if result.format == "ratchet":
+        matched = origins.own_tasks(db, caller, tracker.tasks) | matched
     first = tasks.number(tasks.next_id(db))
 
     arrivals: list[Arrival] = []
@@ -107,13 +108,13 @@ def _add_tracker(
     numbers = {row.id: row.task for row in rows} | numbers
 
     result.warnings += tracker.warnings
-    result.warnings += _owner_warnings(caller, arrivals, dry_run=dry_run)
     result.warnings += _untick_proofs(arrivals)
     result.warnings += _stage_warnings(arrivals)
     if kind.has_ids:
         result.warnings += _repeat_warnings(tracker)
     on_board = partial(_on_board, db, caller, numbers, result.format)
     result.warnings += Linker(arrivals, numbers, on_board).link()
+    result.warnings += _early_subtask_warnings(arrivals)
     result.warnings += _change_warnings(db, tracker, matched, numbers, first)
 
     origin = first
@@ -124,6 +125,7 @@ def _add_tracker(
             _create(db, caller, arrival, result.format, origin, place)
     result.created += tasks.numbered(db, [arrival.number for arrival in arrivals])
     result.skipped += len(matched)
+    return [arrival.source for arrival in arrivals]
 
 
 def _on_board(
@@ -184,14 +186,25 @@ def _create(
         caller.append(db, "note", caller.repo, task_id, {"text": inputs.text(comment, "comment")})
 
 
-def _owner_warnings(caller: Caller, arrivals: list[Arrival], *, dry_run: bool) -> list[str]:
+def _command(path: str, format_name: str | None) -> str:
+    """Return the command that repeats an import."""
+    command = f"ratchet task import {quoted(path)}"
+    if format_name:
+        command += f" --from {format_name}"
+    return command
+
+
+def _owner_warnings(
+    caller: Caller, arrived: list[SourceTask], command: str, *, dry_run: bool
+) -> list[str]:
     """Refuse an agent any finished work. Its dry run goes on, and only warns."""
-    finished = [arrival.source for arrival in arrivals if _claims_work(arrival.source)]
+    finished = [task for task in arrived if _claims_work(task)]
     if caller.is_owner or not finished:
         return []
     problem = (
-        "Only the owner may import a done task or a ticked item, and an agent has just asked for "
-        "this command. The owner can now run it in their own terminal."
+        f"Only the owner may import a done task or a ticked item ({len(finished):,} of the "
+        f"{len(arrived):,} new tasks), and an agent has just asked for this command. The owner can "
+        f"now run `{text.one_line(command)}` in their own terminal."
     )
     if dry_run:
         return [problem]
@@ -224,6 +237,25 @@ def _stage_warnings(arrivals: list[Arrival]) -> list[str]:
             what, [f"{task.name} ({task.status[:40]})" for task in found]
         )
     return warnings
+
+
+def _early_subtask_warnings(arrivals: list[Arrival]) -> list[str]:
+    """Name the subtasks that an agent could take too early. Elsewhere they wait with the parent."""
+    unfinished = {each.number for each in arrivals if each.source.stage is not Stage.DONE}
+    waiting = {each.number for each in arrivals if unfinished.intersection(each.after)}
+    # An epic often waits for its own subtasks, which must not wait for it in turn.
+    parents = {each.number: each.parent for each in arrivals}
+    held_up = set()
+    for arrival in arrivals:
+        if any(parents[n] != arrival.number for n in unfinished.intersection(arrival.after)):
+            held_up.add(arrival.number)
+    names = []
+    for arrival in arrivals:
+        is_free = arrival.source.stage.status == "ready" and arrival.number not in waiting
+        if is_free and arrival.parent in held_up:
+            names.append(arrival.source.name)
+    what = "Subtasks can be started at once, although their parent waits for another task"
+    return fields.warning_about(what, names)
 
 
 def _repeat_warnings(tracker: Tracker) -> list[str]:

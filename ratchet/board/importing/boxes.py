@@ -7,8 +7,10 @@ from ratchet.board.importing.model import SourceItem
 from ratchet.files import markdown
 
 # People also mark a box with a sign for "started" or "dropped". A letter, as in `[P]`, is a label.
-_BOX = re.compile(r"\[(\s*[xX✓✔✅]\ufe0f?\s*|\s*|[-~/>!?.*])\](?!\()\s*(.*)")
-_TICKS = frozenset("xX✓✔✅")
+_BOX = re.compile(r"\[(\s*[xX✓✔✅☑√]\ufe0f?\s*|\s*|[^\w\s\]]\ufe0f?)\](?!\()\s*(.*)")
+_ESCAPED_BREAK = re.compile(r"\\n(?=[-*] |\d+[.)] )")
+_NUMBER = re.compile(r"(?<!\S)\(?(\d+)[.)] ")
+_TICKS = frozenset("xX✓✔✅☑√")
 
 
 class Box(NamedTuple):
@@ -71,8 +73,9 @@ def criteria(source: str) -> tuple[list[SourceItem], str]:
     """
     if not source.strip():
         return [], ""
+    source = _one_entry_a_line(source)
     lines = markdown.parse(source).lines
-    entries = list(markdown.list_items(lines, nested=True))
+    entries = _without_remarks(list(markdown.list_items(lines, nested=True)))
     if not entries:
         entries = [[line] for line in lines if line.words and not line.level]
     items = []
@@ -86,6 +89,27 @@ def criteria(source: str) -> tuple[list[SourceItem], str]:
     used = {line.number for entry in entries for line in entry}
     rest = [line for number, line in enumerate(source.split("\n"), 1) if number not in used]
     return items, "\n".join(rest).strip()
+
+
+def _one_entry_a_line(source: str) -> str:
+    """Break up a list that was typed on one line, as it often is in a shell command."""
+    line = source.strip()
+    if "\n" in line:
+        return source
+    if _ESCAPED_BREAK.search(line):
+        return _ESCAPED_BREAK.sub("\n", line)
+    numbers = [int(found) for found in _NUMBER.findall(line)]
+    if _NUMBER.match(line) and numbers == list(range(1, len(numbers) + 1)):
+        return _NUMBER.sub("\n- ", line)
+    return source
+
+
+def _without_remarks(
+    entries: list[list[markdown.MarkdownLine]],
+) -> list[list[markdown.MarkdownLine]]:
+    """Leave out the plain entries that are nested in a box, since they only explain it."""
+    boxed = {entry[0].items[-1] for entry in entries if box_on(entry[0])}
+    return [entry for entry in entries if box_on(entry[0]) or boxed.isdisjoint(entry[0].items)]
 
 
 def _continues(box: Box, line: markdown.MarkdownLine) -> bool:

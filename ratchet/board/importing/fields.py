@@ -5,13 +5,16 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from ratchet.board.importing.json_objects import JsonDocument
 from ratchet.board.importing.model import BadImport, SourceFile, Stage, located
 from ratchet.board.tasks import DEFAULT_PRIORITY
 from ratchet.config import formats, loader
 from ratchet.files import text
 
+_SET_TWICE = "a key is set twice. Join the two."
 _STAGE_WORDS = {
-    Stage.LATER: "backlog draft deferred later someday icebox idea ideas postponed pinned triage",
+    Stage.LATER: "backlog draft deferred later someday icebox idea ideas postponed pinned triage "
+    "parked",
     Stage.OPEN: "open todo pending ready new planned notstarted next",
     Stage.STARTED: "inprogress doing started active wip hooked review inreview testing",
     Stage.BLOCKED: "blocked onhold waiting paused",
@@ -124,8 +127,11 @@ def json_records(file: SourceFile) -> Iterator[tuple[str, dict[str, Any]]]:
     found = json_lines(file)
     if file.text.lstrip().startswith("["):
         with located(file.name):
-            items = formats.parse_json(file.text)
-        found = ((f"{file.name}, item {n}", item) for n, item in enumerate(items, 1))
+            document = JsonDocument(file.name, file.text)
+        if document.repeated_keys:
+            raise BadImport(f"{file.name}, {document.repeated_keys[0]}", _SET_TWICE)
+        items = enumerate(document.value, 1)
+        found = ((document.place_of(item, f"item {n}"), item) for n, item in items)
     for where, value in found:
         if not isinstance(value, dict):
             raise BadImport(where, loader.wrong("", "a JSON object"))

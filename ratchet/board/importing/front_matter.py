@@ -8,6 +8,7 @@ from ratchet.config.loader import Invalid
 
 _BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.S | re.M)
 _ENTRY = re.compile(r"^(\w[\w -]*):(.*(?:\n(?![\w#]).*)*)", re.M)
+_BARE_TITLE = re.compile(r"""^title:[ \t]+([^\s'"|>].*(?:\n[ \t].*)*)""", re.M)
 # A base loader leaves every value as text, so the id 24.10 does not become 24.1.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # libyaml recurses in C, where a deeply nested value would crash the process.
@@ -34,6 +35,14 @@ def parse(source: str) -> dict[str, Value]:
         for entry in _ENTRY.finditer(source):
             entries |= _load(entry[0]) or {entry[1].strip(): _as_typed(entry[2])}
     return {key: _flat(value) for key, value in entries.items()}
+
+
+def title_as_typed(source: str) -> str:
+    """Return a title without quotes as it was typed. YAML would cut `Fix #3` short, at the `#`."""
+    found = _BARE_TITLE.search(source)
+    if not found or found[1].strip() in ("null", "~"):
+        return ""
+    return found[1].strip()
 
 
 def as_list(value: Value | None) -> list[str]:

@@ -6,13 +6,16 @@ is first matched with one of the trackers seen before, by where it lies and by w
 
 import hashlib
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
 
+from ratchet import store
 from ratchet.board.caller import Caller
 from ratchet.board.importing.formats import TaskFormat
 from ratchet.board.importing.model import SourceTask, Tracker
 from ratchet.files import text
+from ratchet.store import tasks as stored_tasks
 from ratchet.store.sources import SourceRow
 from ratchet.vcs import checkout, git
 
@@ -86,6 +89,18 @@ def _lies_beside(caller: Caller, place: str, places: set[str]) -> bool:
         return is_relative and os.path.isfile(os.path.join(caller.checkout.root, name))
 
     return is_in_repo(place) and any(map(is_in_repo, places))
+
+
+def own_tasks(db: store.Db, caller: Caller, listed: list[SourceTask]) -> dict[int, int]:
+    """Return the numbers of the tasks that were listed from this very board, by position."""
+    found = {}
+    for position, task in enumerate(listed):
+        if not re.fullmatch(r"T-[0-9]{4,9}", task.id):
+            continue
+        here = stored_tasks.get(db, task.id)
+        if here and (here.repo, here.title) == (caller.repo, task.title):
+            found[position] = here.number
+    return found
 
 
 def match(tasks: list[SourceTask], rows: list[SourceRow], kind: TaskFormat) -> dict[int, int]:

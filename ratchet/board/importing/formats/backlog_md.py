@@ -14,7 +14,7 @@ FOLDERS = ("tasks", "completed", "drafts", "archive/tasks", "archive/drafts")
 _CONFIGS = ("config.yml", "config.yaml", "../backlog.config.yml")
 _NOT_DETAILS = (
     "id", "title", "status", "labels", "dependencies", "parent_task_id", "parent", "priority",
-    "subtasks", "created_date", "updated_date", "ordinal",
+    "subtasks", "updated_date", "ordinal",
 )  # fmt: skip
 _ID = re.compile(r"([^\W\d]*)-?(\d+(?:\.\d+)*)")
 _MARKER = re.compile(r"^<!-- *[A-Z_:]+:(?:BEGIN|END) *-->[ \t]*\n?", re.M)
@@ -91,9 +91,10 @@ def _task(path: Path, warnings: list[str]) -> SourceTask | None:
         return None
     task_id = _plain_id(as_text(meta.get("id")) or named_id)
     parent = as_text(meta.get("parent_task_id") or meta.get("parent"))
+    title = front_matter.title_as_typed(header or "") or as_text(meta.get("title"))
     task = SourceTask(
         id=task_id,
-        title=fields.title(as_text(meta.get("title")) or named_title or task_id),
+        title=fields.title(title or named_title or task_id),
         where=str(path),
         status=as_text(meta.get("status")),
         priority=fields.priority(as_text(meta.get("priority")), task_id, warnings),
@@ -162,11 +163,11 @@ def _follow_renamed_ids(tasks: list[SourceTask]) -> None:
     ids = {task.id for task in tasks}
     by_number = {}
     for task in reversed(tasks):
-        if not task.id.startswith("draft-"):
+        if _is_task_number(task.id):
             by_number[task.id.rpartition("-")[2]] = task.id
 
     def follow(link: str) -> str:
-        if link in ids or link.startswith("draft-"):
+        if link in ids or not _is_task_number(link):
             return link
         return by_number.get(link.rpartition("-")[2], link)
 
@@ -174,6 +175,11 @@ def _follow_renamed_ids(tasks: list[SourceTask]) -> None:
         task.after = [follow(link) for link in task.after]
         if task.parent:
             task.parent = follow(task.parent)
+
+
+def _is_task_number(task_id: str) -> bool:
+    """Return whether an id is just a prefix and a number. Drafts are numbered apart from tasks."""
+    return bool(_ID.fullmatch(task_id)) and not task_id.startswith("draft-")
 
 
 def _natural_order(path: Path) -> tuple[list[int], str]:

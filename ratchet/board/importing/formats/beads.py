@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from ratchet import clock
 from ratchet.board.importing import boxes, fields
-from ratchet.board.importing.model import SourceFile, SourceTask, Tracker, located
+from ratchet.board.importing.model import SourceFile, SourceTask, Stage, Tracker, located
 from ratchet.config import loader
 
 _COUNTED_ID = re.compile(r".*-[\d.]+")
@@ -15,20 +16,25 @@ _BLOCKING = ("blocks", "conditional-blocks", "waits-for")
 # Beads keeps its agents' mail and its own records among the issues.
 _NOT_WORK = ("message", "event", "agent", "role", "rig")
 _BOOKKEEPING = (
-    "_type", "content_hash", "created_at", "created_by", "updated_at", "started_at", "closed_at",
-    "closed_by_session", "owner", "source_repo", "source_repo_path", "compaction_level",
-    "compacted_at", "compacted_at_commit", "original_size", "dependency_count", "dependent_count",
-    "comment_count", "last_activity", "lease_expires_at", "heartbeat_at",
+    "_type", "content_hash", "updated_at", "closed_by_session", "source_repo", "source_repo_path",
+    "compaction_level", "compacted_at", "compacted_at_commit", "original_size", "dependency_count",
+    "dependent_count", "dependents", "comment_count", "last_activity", "lease_expires_at",
+    "heartbeat_at",
 )  # fmt: skip
 
 
 class _Dependency(Struct):
-    depends_on_id: str
+    """A link. An export has the first two fields, and `bd show --json` has the last two."""
+
+    depends_on_id: str | None = None
     type: str | None = None
+    id: str | int | None = None
+    dependency_type: str | None = None
 
 
 class _BeadComment(Struct):
     text: str | None = None
+    body: str | None = None
     author: str | None = None
     created_at: str | None = None
 
@@ -44,12 +50,14 @@ class _Bead(Struct):
     priority: int | float | str | None = None
     issue_type: str | None = None
     created_at: str | None = None
+    defer_until: str | None = None
+    parent: str | None = None
     labels: list[str] | None = None
     dependencies: list[_Dependency] | None = None
     comments: list[_BeadComment] | None = None
 
 
-_NOT_DETAILS = frozenset([*_Bead.__struct_fields__, *_BOOKKEEPING])
+_NOT_DETAILS = frozenset([*_Bead.__struct_fields__, *_BOOKKEEPING]) - {"created_at", "defer_until"}
 
 
 def read(file: SourceFile) -> Tracker:
@@ -102,15 +110,19 @@ def _task(record: dict[str, Any], where: str, warnings: list[str]) -> SourceTask
         status=bead.status or "",
         priority=fields.priority(bead.priority, bead.id, warnings),
         tags=fields.tags(bead.labels or ()),
+        parent=bead.parent,
     )
+    if task.stage is Stage.OPEN and (bead.defer_until or "")[:10] > clock.stamp()[:10]:
+        task.stage = Stage.LATER
     # A hashed id is as good as unique, whatever becomes of the title. A counted one is not.
     if not _COUNTED_ID.fullmatch(bead.id):
         task.signature = (bead.created_at or "")[:10]
     if bead.issue_type not in (None, "task"):
         task.tags += fields.tags([bead.issue_type or ""])
     for each in bead.comments or ():
-        if each.text and each.text.strip():
-            task.comments.append(fields.comment(each.text, each.author, each.created_at))
+        words = each.text or each.body or ""
+        if words.strip():
+            task.comments.append(fields.comment(words, each.author, each.created_at))
     other_links = _add_links(task, bead.dependencies or [])
 
     criteria = bead.acceptance_criteria or ""
@@ -127,11 +139,14 @@ def _add_links(task: SourceTask, dependencies: list[_Dependency]) -> dict[str, l
     """Set the task's parent and order. Returns the links that the board has no place for."""
     others: dict[str, list[str]] = {}
     for link in dependencies:
-        kind = (link.type or "blocks").strip().lower().replace("_", "-")
+        other = link.depends_on_id or link.id
+        if not isinstance(other, str):
+            raise loader.wrong("dependencies", "a list of links that each have a `depends_on_id`")
+        kind = (link.type or link.dependency_type or "blocks").strip().lower().replace("_", "-")
         if kind in _BLOCKING:
-            task.after.append(link.depends_on_id)
-        elif kind == _PARENT and task.parent is None:
-            task.parent = link.depends_on_id
+            task.after.append(other)
+        elif kind == _PARENT and task.parent in (None, other):
+            task.parent = other
         else:
-            others.setdefault(kind, []).append(link.depends_on_id)
+            others.setdefault(kind, []).append(other)
     return others

@@ -60,17 +60,23 @@ class _ListedIssue(Struct, rename="camel"):
     blocking: _IssueRefs | list[_IssueRef] | None = None
 
 
+_BOOKKEEPING = ("updatedAt", "reactionGroups", "subIssuesSummary")
+_NOT_DETAILS = frozenset([*_ListedIssue.__struct_encode_fields__, *_BOOKKEEPING]) - {"closedAt"}
+
+
 def read(file: SourceFile) -> Tracker:
+    records = list(fields.json_records(file))
     issues = []
-    for where, record in fields.json_records(file):
+    for where, record in records:
         with located(where):
-            issues.append((where, _checked(record)))
-    urls = (_ISSUE_URL.fullmatch(issue.url or "") for _, issue in issues)
+            issues.append(_checked(record))
+    urls = (_ISSUE_URL.fullmatch(issue.url or "") for issue in issues)
     tracker = Tracker(address=next((url[1] for url in urls if url), ""))
-    tracker.tasks = [_task(issue, where, tracker.address) for where, issue in issues]
+    for issue, (where, record) in zip(issues, records, strict=True):
+        tracker.tasks.append(_task(issue, record, where, tracker.address))
 
     by_id = {task.id: task for task in tracker.tasks}
-    for task, (_, issue) in zip(tracker.tasks, issues, strict=True):
+    for task, issue in zip(tracker.tasks, issues, strict=True):
         for later in _ids(issue.blocking, tracker.address):
             if later in by_id:
                 by_id[later].after.append(task.id)
@@ -79,7 +85,7 @@ def read(file: SourceFile) -> Tracker:
                 by_id[child].parent = task.id
 
     untitled = [
-        task.name for task, (_, issue) in zip(tracker.tasks, issues, strict=True) if not issue.title
+        task.name for task, issue in zip(tracker.tasks, issues, strict=True) if not issue.title
     ]
     tracker.warnings += fields.warning_about(
         "Issues with no `title` are named by their id", untitled
@@ -94,7 +100,7 @@ def _checked(record: dict[str, Any]) -> _ListedIssue:
     return issue
 
 
-def _task(issue: _ListedIssue, where: str, address: str) -> SourceTask:
+def _task(issue: _ListedIssue, record: dict[str, Any], where: str, address: str) -> SourceTask:
     task_id = _id(_IssueRef(issue.number, issue.url), address) or str(issue.id or issue.title)
     description = text.normalized(issue.body or "")
     labels = fields.tags([_name(label) for label in issue.labels or ()])
@@ -105,6 +111,7 @@ def _task(issue: _ListedIssue, where: str, address: str) -> SourceTask:
         "milestone": _name(issue.milestone),
         "type": _name(issue.issue_type),
     }
+    details |= {name: value for name, value in record.items() if name not in _NOT_DETAILS}
     task = SourceTask(
         id=task_id,
         title=fields.title(issue.title or f"Issue {task_id}"),

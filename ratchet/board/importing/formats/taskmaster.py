@@ -5,11 +5,12 @@ from typing import Any
 from msgspec import Struct
 
 from ratchet.board.importing import boxes, fields
+from ratchet.board.importing.json_objects import JsonDocument
 from ratchet.board.importing.model import BadImport, SourceFile, SourceTask, Stage, Tracker, located
-from ratchet.config import formats, loader
+from ratchet.config import loader
 
 _DEFAULT_TAG = "master"
-_BOOKKEEPING = ("subtasks", "parentTaskId", "parentId", "createdAt", "updatedAt", "previousStatus")
+_BOOKKEEPING = ("subtasks", "parentTaskId", "parentId", "updatedAt", "previousStatus")
 
 _Id = int | float | str
 
@@ -48,17 +49,20 @@ def task_lists(document: object) -> dict[str, list[Any]]:
 
 def read(file: SourceFile) -> Tracker:
     with located(file.name):
-        document = formats.parse_json(file.text)
-    lists = task_lists(document)
+        document = JsonDocument(file.name, file.text)
+    lists = task_lists(document.value)
     if not lists:
         raise BadImport(file.name, "it has no list of `tasks`. Give Task Master's tasks.json.")
     tracker = Tracker()
     for tag, records in lists.items():
         for n, record in enumerate(records, 1):
-            where = f"{file.name}, task {n} of {tag}"
-            with located(where):
-                _add(tracker, tag, record, where, position=n, parent=None)
-    others = [key for key in document if key not in (*lists, "tasks", "meta", "metadata")]
+            label = f"task {n} of {tag}"
+            with located(document.place_of(record, label)):
+                _add(tracker, document, tag, record, label, position=n, parent=None)
+    tracker.warnings += fields.warning_about(
+        "Keys that are set twice have their last value", document.repeated_keys
+    )
+    others = [key for key in document.value if key not in (*lists, "tasks", "meta", "metadata")]
     tracker.warnings += fields.warning_about(
         "Keys that hold no list of tasks were left out", others
     )
@@ -66,9 +70,17 @@ def read(file: SourceFile) -> Tracker:
 
 
 def _add(
-    tracker: Tracker, tag: str, record: Any, where: str, *, position: int, parent: SourceTask | None
+    tracker: Tracker,
+    document: JsonDocument,
+    tag: str,
+    record: Any,
+    label: str,
+    *,
+    position: int,
+    parent: SourceTask | None,
 ) -> SourceTask:
-    """Add a task, and then its subtasks."""
+    """Add a task, and then its subtasks. `label` is such as `task 3 of master`."""
+    where = document.place_of(record, label)
     if parent and isinstance(record, str):
         record = {"title": record}
     subtasks: object = []
@@ -98,9 +110,10 @@ def _add(
 
     children = []
     for n, each in enumerate(subtasks, 1):
-        place = f"{where}, subtask {n}"
-        with located(place):
-            children.append(_add(tracker, tag, each, place, position=n, parent=task))
+        child_label = f"{label}, subtask {n}"
+        with located(document.place_of(each, child_label)):
+            child = _add(tracker, document, tag, each, child_label, position=n, parent=task)
+        children.append(child)
     _point_at_siblings(children, prefix)
     return task
 
