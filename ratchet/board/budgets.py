@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _SMALLEST = 0.01
 _LARGEST = 1_000_000
+# A budget that is used up is recorded again each time that its spend has grown by this factor.
+_GROWTH = 1.1
 
 
 def parse_amount(typed: str) -> float:
@@ -105,7 +107,7 @@ def in_force(db: store.Db, caller: "Caller") -> list[Budget]:
 
 
 def record_spend(caller: "Caller", measured: "Mapping[str, tuple[float, bool]]") -> None:
-    """Record each of a session's budgets whose warning state has changed. The guard reads that.
+    """Record each of a session's budgets whose spend has changed enough to matter to the guard.
 
     `measured` has, by subject, the dollars spent and whether a part of the spend has no price.
     """
@@ -135,13 +137,15 @@ def _repo_of(db: store.Db, caller: "Caller", budget: Budget) -> str:
 def _changes(
     db: store.Db, caller: "Caller", measured: "Mapping[str, tuple[float, bool]]"
 ) -> list[Budget]:
-    """Return the budgets whose warning state the new figures change, with those figures."""
+    """Return the budgets for which the new figures are worth recording, with those figures."""
     changed = []
     for before in in_force(db, caller):
         if before.subject not in measured:
             continue
         now = Budget(before.subject, before.limit, *measured[before.subject])
-        if _warning_state(now) != _warning_state(before):
+        # The offered raise is made from the recorded spend, so a stale one would be too small.
+        has_grown = now.is_used_up and now.spent >= _GROWTH * before.spent
+        if has_grown or _warning_state(now) != _warning_state(before):
             changed.append(now)
     return changed
 

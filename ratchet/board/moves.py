@@ -4,7 +4,7 @@ from ratchet import store
 from ratchet.board import claims, holding, inputs, names, worktrees
 from ratchet.board.caller import TERMINAL
 from ratchet.errors import RatchetError, UsageError
-from ratchet.store import tasks
+from ratchet.store import budgets, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -238,6 +238,12 @@ def _require_right_to_release(db: store.Db, caller: "Caller", task: "Task") -> N
 
 
 def _top_ready(db: store.Db, caller: "Caller") -> "Task":
-    for task in tasks.matching(db, caller.repo, ready=True, limit=1):
-        return task
+    """Return the most urgent ready task that has not used up its budget."""
+    used_up = {budget.task for budget, _ in budgets.with_spend(db) if budget.is_used_up}
+    ready = tasks.matching(db, caller.repo, ready=True, limit=len(used_up) + 1)
+    for task in ready:
+        if task.id not in used_up:
+            return task
+    if ready:
+        raise RatchetError("Every ready task has used up its budget. See `ratchet inbox`.")
     raise RatchetError("No task is ready. See `ratchet task list`.")

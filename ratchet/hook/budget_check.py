@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 _INTERVAL_SECONDS = 2
 
 
-def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
-    """Start a check, unless one was started a moment ago."""
+def start_if_due(
+    session: str, repo: "Checkout", config: "Config", interval: int = _INTERVAL_SECONDS
+) -> None:
+    """Start a check, unless one was started in the last `interval` seconds."""
     name = f"checked-{home.session_file(session)}"
     last = home.read(session_budgets.FOLDER, name)
     now = time.time()
-    if last.isdigit() and abs(now - int(last)) < _INTERVAL_SECONDS:
+    if last.isdigit() and abs(now - int(last)) < interval:
         return
     home.write(session_budgets.FOLDER, name, data=b"%d" % now)
     background.start(_check_under_lock, session, repo, config, not last)
@@ -28,7 +30,7 @@ def start_if_due(session: str, repo: "Checkout", config: "Config") -> None:
 def after_turn(session: str, repo: "Checkout", config: "Config") -> None:
     """Count a turn's last responses, which no tool call follows."""
     if session_budgets.read(session, config.usage.session_budget):
-        start_if_due(session, repo, config)
+        start_if_due(session, repo, config, interval=0)
 
 
 def _check_under_lock(caller: "Caller", is_first: bool) -> None:

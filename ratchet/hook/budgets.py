@@ -56,8 +56,9 @@ def _ask(call: "Call", budget: "Budget", reply: Reply) -> None:
     )
     reply.ask = f"{reply.ask} {line}".lstrip()
     reply.add_notice(f"[ratchet] {_remedy(budget)}")
-    # The reason for a question is shown to the person, but not to the model.
-    if session_budgets.is_news(call.session, budget, "used up"):
+    # The reason for a question is shown to the person, but not to the model. A subagent shares
+    # the session's id, so each kind of agent is told for itself.
+    if session_budgets.is_news(call.session, budget, f"used up {call.agent}"):
         reply.context = f"{reply.context}\n{line}".lstrip()
 
 

@@ -91,6 +91,43 @@ def test_it_warns_both_once_and_then_asks(agent):
     assert ok("db", "verify").code == 0
 
 
+def test_the_offered_raise_is_enough_however_far_the_spend_has_gone_on(agent):
+    agent.spends(10)
+    agent.spends(15)
+    [item] = inbox()
+    assert "$25.00" in item["text"]
+    ok(*item["command"].split()[1:])
+    agent.is_checked()
+    assert agent.runs().decision == ""
+
+
+def test_the_main_agent_is_told_even_if_a_subagent_met_the_limit_first(agent):
+    agent.spends(10)
+    subagent = agent.hook("PreToolUse.Bash.subagent", tool_input={"command": "make"})
+    assert "used up" in subagent.context
+    assert "used up" in agent.runs().context
+
+
+def test_the_end_of_a_turn_is_counted_however_soon_it_follows_a_call(agent, monkeypatch):
+    monkeypatch.setattr(budget_check.time, "time", lambda: 1e9)
+    agent.runs()
+    started = []
+    monkeypatch.setattr("ratchet.hook.background.start", lambda job, *_: started.append(job))
+    agent.runs()
+    assert started == []
+    agent.hook("Stop")
+    assert budget_check.__name__ in [job.__module__ for job in started]
+
+
+def test_the_next_task_is_not_one_that_has_used_up_its_budget(agent):
+    agent.spends(10)
+    ok("task", "handoff", 1, "Half done", "--status", "ready", "--session", "a")
+    assert "used up its budget" in refused("task", "claim", "--next", "--session", "a")
+    new("Port the lexer")
+    ok("task", "status", 2, "ready")
+    assert "T-0002" in ok("task", "claim", "--next", "--session", "a").out
+
+
 HANDOFFS = [
     "ratchet task handoff T-0001 'Lexer done; rm -rf is next' --status ready",
     "ratchet task ask 1 'May I go on?' --session a",
