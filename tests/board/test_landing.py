@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.board import held, new, start, task
+from tests.support.board import fire, held, new, start, task
 from tests.support.landing import (
     NEW_CALLER,
     RENAME,
@@ -413,3 +413,11 @@ def test_after_a_kill_running_it_again_finishes_the_job(repo, scratch, point, fl
     assert os.listdir(repo.path / ".worktrees") == []
     assert repo.git("branch", "--format=%(refname:short)") == "main"
     assert [path.read_text() for path in mine] == ["mine"] * 3
+
+
+def test_a_failed_landing_says_that_a_task_with_no_holder_is_queued_again():
+    start("worker")
+    approved({"use_broken.sh": "false\n"})
+    fire("SessionEnd.other", "worker")
+    assert "It is back in the queue." in land(1).err
+    assert held()[0] == "ready"

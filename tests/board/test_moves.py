@@ -141,3 +141,10 @@ def test_claiming_a_held_task_again_turns_the_session_back_to_it():
         ok("task", "claim", 1, "--session", "a")
     assert [event["kind"] for event in task()["events"]].count("task.claimed") == 2
     assert fire("UserPromptSubmit", "a").context.startswith("[ratchet] T-0001")
+
+
+def test_a_new_worktree_does_not_lack_the_config_that_governs_it(repo):
+    repo.write("ratchet.toml", "# Not committed yet.\n")
+    assert "lacks" not in ok("task", "new", "One", "--worktree").err
+    repo.write("notes.txt", "")
+    assert "lacks: notes.txt." in ok("task", "new", "Two", "--worktree").err

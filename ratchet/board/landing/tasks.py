@@ -50,6 +50,8 @@ class TaskLanding:
                 f"{task.id} is not to blame. Repair {result.base}, so that every check passes, "
                 "then land it again."
             )
+        elif task.status == "ready":
+            advice = f"It is back in the queue. {_remedy(result)}"
         else:
             advice = f"It is back in progress. {_remedy(result)}"
         return RatchetError(

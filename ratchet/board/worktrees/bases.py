@@ -104,7 +104,9 @@ def left_behind(caller: Caller, base: TaskBase, root: str) -> list[str]:
             f"The main checkout is on {current or 'a detached HEAD'}, but this task's base is "
             f"{base.branch}. `--base REF` chooses another."
         )
-    uncommitted = git.uncommitted_files(caller.repo)
+    # The main checkout's config governs every worktree, whether or not it is committed.
+    changed = git.uncommitted_files(caller.repo)
+    uncommitted = [name for name in changed if name != checkout.CONFIG_NAME]
     if uncommitted:
         notices.append(
             f"The main checkout has uncommitted work that the worktree lacks: {some(uncommitted)}."
