@@ -246,4 +246,10 @@ def _top_ready(db: store.Db, caller: "Caller") -> "Task":
             return task
     if ready:
         raise RatchetError("Every ready task has used up its budget. See `ratchet inbox`.")
+    backlog = tasks.matching(db, caller.repo, statuses=["backlog"], limit=1)
+    if backlog:
+        raise RatchetError(
+            "No task is ready. To take one from the backlog, name it, as in "
+            f"`ratchet task claim {backlog[0].id}`. See `ratchet task list`."
+        )
     raise RatchetError("No task is ready. See `ratchet task list`.")

@@ -148,3 +148,10 @@ def test_a_new_worktree_does_not_lack_the_config_that_governs_it(repo):
     assert "lacks" not in ok("task", "new", "One", "--worktree").err
     repo.write("notes.txt", "")
     assert "lacks: notes.txt." in ok("task", "new", "Two", "--worktree").err
+
+
+def test_with_nothing_ready_a_claim_says_how_to_take_from_the_backlog():
+    assert "backlog" not in refused("task", "claim", "--next")
+    new()
+    assert "`ratchet task claim T-0001`" in refused("task", "claim", "--next")
+    ok("task", "claim", "T-0001")
