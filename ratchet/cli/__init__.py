@@ -158,7 +158,9 @@ def run(args: list[str]) -> int:
     """Run a command line and return its exit code. Every failure becomes one line on stderr."""
     try:
         code = root.main(args, prog_name="ratchet", standalone_mode=False)
-        return code if isinstance(code, int) else 0
+        if isinstance(code, int):
+            return code
+        return 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         return 0

@@ -21,11 +21,11 @@ _TASK_PARAMETERS = ("task_id", "parent", "after", "remove_after")
 
 
 def flag(name: str) -> Any:
-    """The value of `--json`, `--full` or `--session`, wherever it stood; or the line's `args`."""
+    """Return the value of `--json`, `--full` or `--session`, or the command line's `args`."""
     return click.get_current_context().meta.get(f"ratchet.{name}")
 
 
-def _keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+def _remember_flag(ctx: click.Context, param: click.Parameter, value: object) -> None:
     if param.name == "session" and isinstance(value, str):
         value = _session_id(value)
     if value or value == "":
@@ -46,7 +46,7 @@ def _session_id(typed: str) -> str:
 def json_option(function: F) -> F:
     """Offer `--json`, which `output.show` obeys."""
     option = click.option(
-        "--json", is_flag=True, expose_value=False, callback=_keep, help="Print JSON."
+        "--json", is_flag=True, expose_value=False, callback=_remember_flag, help="Print JSON."
     )
     return option(function)
 
@@ -67,7 +67,7 @@ class Command(click.Command):
         for param in self.params:
             if param.name in _TASK_PARAMETERS:
                 param.type = _TaskId()
-        shared: dict[str, Any] = {"expose_value": False, "callback": _keep, "hidden": True}
+        shared: dict[str, Any] = {"expose_value": False, "callback": _remember_flag, "hidden": True}
         self.params += [
             click.Option(["--session"], **shared),
             click.Option(["--full"], is_flag=True, **shared),
@@ -131,17 +131,19 @@ class Group(Command, click.Group):
         return super().resolve_command(ctx, args)
 
     def advice(self, ctx: click.Context, typed: str) -> str:
-        """What to say of a word that is no command. A wild guess is worse than none."""
+        """Suggest the command that the user may have meant, if one is close enough."""
         import difflib
 
         names = self.list_commands(ctx)
         like = difflib.get_close_matches(typed, names, n=1, cutoff=0.75)
         like += [name for name in names if typed and name.startswith(typed)]
-        return f"Did you mean {like[0]!r}?" if like else ""
+        if not like:
+            return ""
+        return f"Did you mean {like[0]!r}?"
 
 
 def current_checkout(folder: str = ".") -> checkout.Checkout:
-    """The checkout that the command runs in."""
+    """Return the checkout that the command runs in."""
     found = checkout.find(folder)
     if found is None:
         raise RatchetError(
@@ -151,7 +153,7 @@ def current_checkout(folder: str = ".") -> checkout.Checkout:
 
 
 def current_repo() -> checkout.Checkout:
-    """The checkout whose rules and board apply here, found as the hooks find it."""
+    """Return the checkout whose rules and board apply here, found as the hooks find it."""
     return checkout.governing(".") or current_checkout()
 
 
@@ -165,8 +167,10 @@ def recognised(repo: checkout.Checkout) -> checkout.Checkout:
 
 
 def text_argument(value: str) -> str:
-    """A TEXT argument, where `-` stands for standard input."""
-    return inputs.stdin_text().strip("\n") if value == "-" else value
+    """Return a TEXT argument's text, which is read from standard input if it is `-`."""
+    if value == "-":
+        return inputs.stdin_text().strip("\n")
+    return value
 
 
 def text_arguments(*values: str) -> list[str]:
@@ -176,4 +180,6 @@ def text_arguments(*values: str) -> list[str]:
 
 def require_one_stdin(*values: str | None) -> None:
     if values.count("-") > 1:
-        raise click.UsageError("Only one text can be -.")
+        raise click.UsageError(
+            "Only one text can be -, which reads standard input. Type the others out."
+        )

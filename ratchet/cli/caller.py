@@ -26,7 +26,7 @@ def current_caller() -> caller.Caller:
 
 
 def warn_of_lost_board() -> None:
-    """If this repo has no tasks, say which board of a repo that is gone may be its own."""
+    """Point to the board of a vanished repo, if this repo has no tasks and may be that one."""
     from ratchet.board import repos
 
     hint = repos.lost_board_hint(current_repo())

@@ -28,7 +28,9 @@ def board(watch: bool) -> None:
     """
     caller = current_caller()
     warn_of_lost_board()
-    limit = None if flag("json") or flag("full") else _CARDS_SHOWN
+    limit: int | None = _CARDS_SHOWN
+    if flag("json") or flag("full"):
+        limit = None
     drawn = sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and not flag("json")
     if drawn:
         from ratchet.cli.board import board_picture

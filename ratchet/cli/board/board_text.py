@@ -30,7 +30,8 @@ def card_lines(column: Column, remarks: Mapping[str, str] | None = None) -> list
         remark = (remarks or {}).get(card.task.id)
         parts = (task_text.row(card.task), holder(card), waiting(card), remark)
         found.append(" · ".join(filter(None, parts)))
-    if rest := column.total - len(column.cards):
+    rest = column.total - len(column.cards)
+    if rest:
         found.append(f"and {rest:,} more: `ratchet task list --status {column.status}`")
     return found
 
@@ -41,9 +42,15 @@ def holder(card: Card, width: int | None = None) -> str:
     name = one_line(names.short_name(card.task.session), width)
     if card.holder_is_waiting:
         return f"{name} (waiting)"
-    return f"{name} ({card.holder_state})" if card.holder_state else name
+    if card.holder_state:
+        return f"{name} ({card.holder_state})"
+    return name
 
 
 def waiting(card: Card) -> str:
-    more = ", …" * (len(card.waits_for) > _WAITS_SHOWN)
-    return f"after {', '.join(card.waits_for[:_WAITS_SHOWN])}{more}" if card.waits_for else ""
+    if not card.waits_for:
+        return ""
+    text = f"after {', '.join(card.waits_for[:_WAITS_SHOWN])}"
+    if len(card.waits_for) > _WAITS_SHOWN:
+        text += ", …"
+    return text

@@ -13,11 +13,11 @@ from ratchet.files.text import one_line
 
 @click.group(cls=Group, example="ratchet session list --live")
 def session() -> None:
-    """See who is working here."""
+    """See which agent sessions are at work, and limit what they spend."""
 
 
 @session.command("list", example="ratchet session list --live")
-@click.option("--live", is_flag=True, help="Only the live sessions.")
+@click.option("--live", is_flag=True, help="List only the sessions that are active now.")
 @json_option
 def list_sessions(live: bool) -> None:
     """List every repo's sessions: name, state, repo, branch, tasks, last signal, id."""
@@ -31,8 +31,8 @@ def list_sessions(live: bool) -> None:
 @click.argument("session_id", metavar="[ID]", required=False)
 @json_option
 def show(session_id: str | None) -> None:
-    """Show a session, by its name or id: by default, the one that covers this folder."""
-    entry = roster.in_checkout(current_caller()) if session_id is None else roster.named(session_id)
+    """Show a session, by its name or id: by default, the one that works in this folder."""
+    entry = _find(session_id)
     data = entry.as_json()
     shown = data | {"tasks": ", ".join(entry.tasks)}
     rows = [(name.replace("_", " "), one_line(str(fact))) for name, fact in shown.items() if fact]
@@ -44,20 +44,32 @@ def show(session_id: str | None) -> None:
 @click.argument("usd")
 @json_option
 def budget(session_id: str, usd: str) -> None:
-    """Give one session a budget in place of usage.session_budget. USD may be none."""
+    """Set the spending limit of one session, in place of usage.session_budget.
+
+    ID is the session's name or id. USD is an amount in dollars, or `none` for no limit.
+    """
     amount = budgets.parse_amount(usd)
     found = budgets.set_for_session(current_caller(), session_id, amount)
     line = f"{names.short_name(found)} has {budgets.describe(amount)}"
     output.show(line, {"session": found, "budget": amount or None})
 
 
+def _find(session_id: str | None) -> roster.SessionEntry:
+    if session_id is None:
+        return roster.in_checkout(current_caller())
+    return roster.named(session_id)
+
+
 def _row(entry: roster.SessionEntry) -> list[str]:
+    name = names.short_name(entry.session.id)
+    state = "waiting" if entry.waiting_since else entry.state
+    full_id = "" if name == entry.session.id else entry.session.id
     return [
-        names.short_name(entry.session.id),
-        "waiting" if entry.waiting_since else entry.state,
+        name,
+        state,
         one_line(os.path.basename(entry.session.repo)),
         one_line(entry.session.branch or "-"),
         ",".join(entry.tasks) or "-",
         entry.last_signal,
-        entry.session.id if names.short_name(entry.session.id) != entry.session.id else "",
+        full_id,
     ]

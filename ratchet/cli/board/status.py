@@ -28,7 +28,7 @@ _EVIDENCE_WIDTH = 240
 @click.command(cls=Command, example="ratchet status")
 @json_option
 def status() -> None:
-    """Show where this repo's work stands."""
+    """Show this repo's inbox, tasks, sessions and running work on one screen."""
     view = status_view.read(current_caller(), full=bool(flag("full")))
     if flag("json"):
         output.show([], view.as_json())
@@ -41,7 +41,7 @@ def _lines(view: StatusView) -> list[str]:
     blocks = {
         "board": _board_lines(view),
         "queue": _queue_lines(view),
-        "herd": ["running. See `ratchet herd status`."] if view.herd_is_running else [],
+        "herd": _herd_lines(view),
         "evidence": _evidence_lines(view),
         "run": _run_lines(view),
         "sessions": _session_lines(view),
@@ -117,9 +117,15 @@ def _findings(diagnosis: "Diagnosis") -> dict[str, list[str]]:
         ],
         "in flight": _joined([f"{item.ref} {item.state}" for item in diagnosis.in_flight]),
         "high risk, waiting for a person": _joined([item.ref for item in diagnosis.high_risk]),
-        "unmerged plans": [diagnosis.planning] if diagnosis.planning else [],
+        "unmerged plans": _line_if_any(diagnosis.planning),
         "uncommitted plans": _joined(diagnosis.uncommitted),
     }
+
+
+def _herd_lines(view: StatusView) -> list[str]:
+    if not view.herd_is_running:
+        return []
+    return ["running. See `ratchet herd status`."]
 
 
 def _evidence_lines(view: StatusView) -> list[str]:
@@ -127,7 +133,10 @@ def _evidence_lines(view: StatusView) -> list[str]:
     if evidence is None:
         return []
     facts = [f"phase {evidence.phase}", count(evidence.open_defects, "open defect")]
-    facts.append("closed" if evidence.closed else "not closed")
+    if evidence.closed:
+        facts.append("closed")
+    else:
+        facts.append("not closed")
     if evidence.dirty:
         facts.append("uncompiled")
     facts.append("see `ratchet receipt`")
@@ -150,13 +159,19 @@ def _session_lines(view: StatusView) -> list[str]:
     if waiting:
         who = one_line(some([names.short_name(session) for session in waiting]))
         counts.append(f"{len(waiting)} waiting at a permission prompt ({who})")
-    return [" · ".join(counts)] if counts else []
+    return _line_if_any(" · ".join(counts))
 
 
 def _counts_line(counts: dict[str, int]) -> str:
     return " · ".join(f"{total:,} {name}" for name, total in counts.items() if total)
 
 
+def _line_if_any(text: str | None) -> list[str]:
+    return [text] if text else []
+
+
 def _joined(names: list[str]) -> list[str]:
     """Return the names as one line, or no line if there are none."""
-    return [some(names)] if names else []
+    if not names:
+        return []
+    return [some(names)]

@@ -19,12 +19,14 @@ _STATUS = click.Choice(moves.STATUSES, case_sensitive=False)
 _SHOWN = click.Choice((*moves.STATUSES, "unmerged"), case_sensitive=False)
 _task_id = click.argument("task_id", metavar="ID")
 _numbers = click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
-_why = click.option("--why", metavar="TEXT", help="The reason. Done needs one with no checklist.")
+_why = click.option(
+    "--why", metavar="TEXT", help="The reason. A task with no checklist needs one to be done."
+)
 _unreviewed = click.option(
-    "--unreviewed", is_flag=True, help="Close it with no approval. For the owner alone."
+    "--unreviewed", is_flag=True, help="Mark it done without an approval. Agents may not do this."
 )
 # The rarer commands, which load only when they are named.
-_ELSEWHERE = {
+_LAZY_COMMANDS = {
     "ask": ("task_ask", "ask"),
     "answer": ("task_ask", "answer"),
     "plan": ("task_plan", "plan"),
@@ -54,12 +56,12 @@ class _TaskGroup(Group):
         return next(known, None) or super().advice(ctx, typed)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self.commands, *_ELSEWHERE]
+        return [*self.commands, *_LAZY_COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _ELSEWHERE:
+        if cmd_name not in _LAZY_COMMANDS:
             return self.commands.get(cmd_name)
-        module, name = _ELSEWHERE[cmd_name]
+        module, name = _LAZY_COMMANDS[cmd_name]
         command: click.Command = getattr(import_module(f"{__package__}.{module}"), name)
         return command
 
@@ -69,6 +71,9 @@ def task() -> None:
     """Create, claim, check and hand off tasks.
 
     An ID is T-0001, t-1 or 1. Any TEXT may be - for standard input.
+
+    The owner is you, the person in charge of the agents. A proof is a command that must succeed
+    before a checklist item can be checked.
     """
 
 
@@ -76,7 +81,9 @@ def task() -> None:
     cls=TextCommand, example="ratchet task new 'Port the parser' -c 'tests green' -c 'docs' --ready"
 )
 @click.argument("title")
-@click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="A checklist item.")
+@click.option(
+    "-c", "--check", "items", metavar="ITEM", multiple=True, help="Add this item to its checklist."
+)
 @click.option("--body", metavar="TEXT", default="", help="What a stranger would need to know.")
 @click.option(
     "-p",
@@ -86,7 +93,7 @@ def task() -> None:
     default=tasks.DEFAULT_PRIORITY,
     help="1 is the highest and 4 the lowest; 3 if not given.",
 )
-@click.option("--tag", "tags", metavar="T", multiple=True, help="A tag.")
+@click.option("--tag", "tags", metavar="T", multiple=True, help="Give it this tag.")
 @click.option("--parent", metavar="ID", help="The task that this is a part of.")
 @click.option("--after", metavar="ID", multiple=True, help="A task that must be done first.")
 @click.option(
@@ -94,10 +101,10 @@ def task() -> None:
     "typed_proofs",
     metavar="N=COMMAND",
     multiple=True,
-    help="What must pass to check item N.",
+    help="A command that must succeed before checklist item N can be checked.",
 )
 @click.option("--budget", metavar="USD", help="Warn at 80% of this cost, and ask at 100%.")
-@click.option("--plan", is_flag=True, help="Keep the plan that was just approved on it.")
+@click.option("--plan", is_flag=True, help="Attach the plan that was just approved in plan mode.")
 @click.option("--ready", is_flag=True, help="Start in ready, not in backlog.")
 @click.option("--claim", "take", is_flag=True, help="Also take it, and put it in progress.")
 @click.option("--worktree", is_flag=True, help="Also claim it in a worktree, and print the path.")
@@ -145,11 +152,18 @@ def new(
 
 @task.command("list", example="ratchet task list --ready --limit 5")
 @click.option("--mine", is_flag=True, help="Only this session's tasks.")
-@click.option("--status", "statuses", type=_SHOWN, metavar="S", multiple=True, help="Only these.")
+@click.option(
+    "--status",
+    "statuses",
+    type=_SHOWN,
+    metavar="S",
+    multiple=True,
+    help="Only tasks in this status, such as ready or review. Repeatable.",
+)
 @click.option("--ready", is_flag=True, help="Only what can be started now, most urgent first.")
 @click.option("--tag", "tags", metavar="T", multiple=True, help="Only tasks with this tag.")
-@click.option("--archived", is_flag=True, help="The archived tasks instead.")
-@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most this many.")
+@click.option("--archived", is_flag=True, help="List the archived tasks instead.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="List at most this many.")
 @json_option
 def list_tasks(
     mine: bool,
@@ -169,7 +183,9 @@ def list_tasks(
         archived=archived,
         limit=limit,
     )
-    data = [each.as_json() for each in found] if flag("json") else None
+    data = None
+    if flag("json"):
+        data = [each.as_json() for each in found]
     output.show(map(task_text.row, found), data)
     if not found and data is None:
         output.warn("No tasks to list.")
@@ -179,7 +195,12 @@ def list_tasks(
 
 @task.command(example="ratchet task show T-0001")
 @_task_id
-@click.option("--events", "all_events", is_flag=True, help="Every event, not the last ten.")
+@click.option(
+    "--events",
+    "all_events",
+    is_flag=True,
+    help="Show the whole history, not only the last ten events.",
+)
 @json_option
 def show(task_id: str, all_events: bool) -> None:
     """Show a task, its last handoff and its history."""
@@ -189,16 +210,18 @@ def show(task_id: str, all_events: bool) -> None:
 
 @task.command(example="ratchet task claim T-0001 --worktree\nratchet task claim --next")
 @click.argument("task_id", metavar="[ID]", required=False)
-@click.option("--next", "take_next", is_flag=True, help="Take the top ready task.")
+@click.option("--next", "take_next", is_flag=True, help="Take the most urgent task that is ready.")
 @click.option(
     "--worktree",
     metavar="[PATH]",
     is_flag=False,
     flag_value="",
-    help="Bind the worktree at PATH, or the one you are in, or make one. Print its path.",
+    help="Work in the git worktree at PATH, the one you are in, or a new one. Print its path.",
 )
 @click.option(
-    "--base", metavar="REF", help="Start the worktree from REF, and land on it if it is a branch."
+    "--base",
+    metavar="REF",
+    help="Start the worktree from REF. If that is a branch, the work is merged into it.",
 )
 @json_option
 def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str | None) -> None:
@@ -229,8 +252,8 @@ def _show_claim(move: moves.MoveResult) -> None:
 @_numbers
 @json_option
 def check(task_id: str, numbers: tuple[int, ...]) -> None:
-    """Mark checklist items as done. An item's proof is run first, and must pass."""
-    _tick(task_id, numbers, done=True)
+    """Mark checklist items N as done. If one has a proof command, that must pass first."""
+    _set_checked(task_id, numbers, done=True)
 
 
 @task.command(example="ratchet task uncheck T-0001 2")
@@ -238,8 +261,8 @@ def check(task_id: str, numbers: tuple[int, ...]) -> None:
 @_numbers
 @json_option
 def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
-    """Mark checklist items as not done."""
-    _tick(task_id, numbers, done=False)
+    """Mark checklist items N as not done."""
+    _set_checked(task_id, numbers, done=False)
 
 
 @task.command(
@@ -247,7 +270,11 @@ def uncheck(task_id: str, numbers: tuple[int, ...]) -> None:
 )
 @_task_id
 @click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
-@click.option("--as-owner", is_flag=True, help="Tell the task's agent, as the owner.")
+@click.option(
+    "--as-owner",
+    is_flag=True,
+    help="Send the note to the task's agent, as coming from you. Agents may not.",
+)
 @json_option
 def note(task_id: str, texts: tuple[str, ...], as_owner: bool) -> None:
     """Record findings or decisions, one note for each TEXT."""
@@ -262,7 +289,13 @@ def note(task_id: str, texts: tuple[str, ...], as_owner: bool) -> None:
 )
 @_task_id
 @click.argument("text")
-@click.option("--status", "to", type=_STATUS, metavar="S", help="Then move the task there.")
+@click.option(
+    "--status",
+    "to",
+    type=_STATUS,
+    metavar="S",
+    help="Then move the task to this status, such as ready or review.",
+)
 @_why
 @_unreviewed
 @json_option
@@ -275,9 +308,10 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
     text, reason = text_arguments(text, why or "")
     latest = tasks.hand_off(caller, task_id, text)
     lines = [f"{latest.id} handoff recorded"]
+    if why is not None:
+        why = reason
     if to:
         try:
-            why = None if why is None else reason
             move = moves.move(
                 caller, latest.id, to, why=why, unreviewed=unreviewed, try_proofs=True
             )
@@ -299,12 +333,14 @@ def handoff(task_id: str, text: str, to: str | None, why: str | None, unreviewed
 @_unreviewed
 @json_option
 def status(task_id: str, to: str, why: str | None, unreviewed: bool) -> None:
-    """Move a task.
+    """Move a task to another status.
 
     STATUS is backlog, ready, in_progress, blocked, review, done or cancelled.
     """
     _require_done(to, unreviewed)
-    caller, why = current_caller(), why and text_argument(why)
+    caller = current_caller()
+    if why:
+        why = text_argument(why)
     move = moves.move(caller, task_id, to, why=why, unreviewed=unreviewed, try_proofs=True)
     _warn_of_notices(move)
     output.show(task_text.moved(move), move.task.as_json())
@@ -345,7 +381,7 @@ def restore(task_id: str) -> None:
     output.show(f"{restored.id} restored", restored.as_json())
 
 
-def _tick(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
+def _set_checked(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
     steps, changed = tasks.tick(current_caller(), task_id, numbers, done=done)
     output.show([task_text.ticked(after, n) for n, after in steps], steps[-1][1].as_json())
     if changed:

@@ -23,15 +23,29 @@ from ratchet.files.text import one_line
 @click.option("--remove-tag", "remove_tags", metavar="T", multiple=True, help="Remove a tag.")
 @click.option("--after", metavar="ID", multiple=True, help="Wait for this task too.")
 @click.option("--remove-after", metavar="ID", multiple=True, help="Stop waiting for this task.")
-@click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="Add an item.")
-@click.option("--reword", metavar="N=TEXT", multiple=True, help="Reword an item.")
-@click.option("--remove-item", metavar="N", type=int, multiple=True, help="Remove an item.")
-@click.option("--proof", metavar="N=COMMAND", multiple=True, help="Set an item's proof.")
+@click.option("-c", "--check", "items", metavar="ITEM", multiple=True, help="Add a checklist item.")
+@click.option("--reword", metavar="N=TEXT", multiple=True, help="Reword checklist item N.")
 @click.option(
-    "--remove-proof", metavar="N", type=int, multiple=True, help="Remove an item's proof."
+    "--remove-item", metavar="N", type=int, multiple=True, help="Remove checklist item N."
 )
 @click.option(
-    "--worktree", metavar="PATH", type=click.Path(readable=False), help="Bind this worktree."
+    "--proof",
+    metavar="N=COMMAND",
+    multiple=True,
+    help="Set the command that must succeed before item N can be checked.",
+)
+@click.option(
+    "--remove-proof",
+    metavar="N",
+    type=int,
+    multiple=True,
+    help="Let item N be checked without running a command.",
+)
+@click.option(
+    "--worktree",
+    metavar="PATH",
+    type=click.Path(readable=False),
+    help="Record that the task's work is in this git worktree.",
 )
 @click.option("--budget", metavar="USD", help="A new limit on its cost; none removes it.")
 @click.option("--why", metavar="TEXT", help="The reason, for the history.")
@@ -54,7 +68,7 @@ def edit(
     budget: str | None,
     why: str | None,
 ) -> None:
-    """Change a task: everything asked for, or nothing.
+    """Change a task's details. If one change is refused, none is made.
 
     N is an item's number before the edit; new items count on from the last. Once a task has been
     claimed, removing or rewording an item, or changing its proof, needs --why. Only the owner may
@@ -62,10 +76,16 @@ def edit(
     """
     context = click.get_current_context()
     if all(v in (None, ()) for k, v in context.params.items() if k not in ("task_id", "why")):
-        raise click.UsageError("Say what to change.", context)
+        raise click.UsageError("Say what to change, with an option such as --title.", context)
     caller = current_caller()
     rewordings = [each.partition("=") for each in reword]
     require_one_stdin(title, body, why, *items, *(text for _, _, text in rewordings))
+    if title:
+        title = text_argument(title)
+    if body:
+        body = text_argument(body)
+    if why:
+        why = text_argument(why)
     checklist = ChecklistEdit(
         add=[text_argument(item) for item in items],
         remove=remove_item,
@@ -74,8 +94,8 @@ def edit(
         remove_proofs=remove_proof,
     )
     asked = edits.TaskEdit(
-        title=title and text_argument(title),
-        body=body and text_argument(body),
+        title=title,
+        body=body,
         priority=priority,
         tags=tags,
         remove_tags=remove_tags,
@@ -84,8 +104,12 @@ def edit(
         checklist=checklist,
         worktree=worktree,
         budget=budget,
-        why=why and text_argument(why),
+        why=why,
     )
     task, changes = edits.apply(caller, task_id, asked)
-    head = f"{task.id} edited" if changes else f"{task.id} unchanged"
-    output.show([head, *(f"  {one_line(change)}" for change in changes)], task.as_json())
+    if not changes:
+        output.show(f"{task.id} unchanged", task.as_json())
+        return
+    output.show(
+        [f"{task.id} edited", *(f"  {one_line(change)}" for change in changes)], task.as_json()
+    )

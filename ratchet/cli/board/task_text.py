@@ -79,10 +79,12 @@ def summary(view: TaskView) -> list[str]:
         f"{task.id}  {task.title}",
         f"status {task.shown_status} · repo {repo} · priority p{task.priority}",
     ]
-    if extras := _extras(task):
+    extras = _extras(task)
+    if extras:
         lines.append(" · ".join(extras))
-    if counts := task.progress:
-        lines.append(f"progress {counts[0]}/{counts[1]}")
+    if task.progress:
+        done, total = task.progress
+        lines.append(f"progress {done}/{total}")
     lines += [_QUOTE + line for line in task.body.strip("\n").splitlines()]
     for item in task.checklist:
         lines.append(f"{item.n}. {_box(item)} {item.text}")
@@ -98,19 +100,24 @@ def _tidy(line: str) -> str:
 
 
 def _extras(task: Task) -> list[str]:
+    holder_label = "session" if task.status == "done" else "held by"
+    folder = task.worktree
+    if worktrees.is_gone(task):
+        folder = "gone"
     facts = {
-        "session" if task.status == "done" else "held by": task.session
-        and names.short_name(task.session),
+        holder_label: task.session and names.short_name(task.session),
         "tags": ", ".join(task.tags),
         "parent": task.parent,
         "after": ", ".join(task.after),
         "RATCHET_PORT": worktrees.port_of(task),
-        "checkout": "gone" if worktrees.is_gone(task) else task.worktree,
+        "checkout": folder,
     }
     extras = [f"{name} {value}" for name, value in facts.items() if value]
     if task.closed_elsewhere:
         extras.append("closed elsewhere")
-    return [*extras, "archived"] if task.archived else extras
+    if task.archived:
+        extras.append("archived")
+    return extras
 
 
 def _event(event: Event) -> list[str]:

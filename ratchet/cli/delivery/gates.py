@@ -35,9 +35,10 @@ def gates(base: str | None) -> None:
 def _show(outcome: GateResult) -> None:
     """Print one gate's result as soon as it ends, because gates are slow."""
     if not flag("json"):
-        took = f" ({outcome.ran.seconds:.1f} s)" if outcome.ran else ""
-        gate = outcome.gate
-        output.show(_line(outcome.status, gate.name, one_line(gate.command, 200) + took))
+        said = one_line(outcome.gate.command, 200)
+        if outcome.ran:
+            said += f" ({outcome.ran.seconds:.1f} s)"
+        output.show(_line(outcome.status, outcome.gate.name, said))
 
 
 def _line(status: str, name: str, said: str) -> str:

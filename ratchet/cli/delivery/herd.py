@@ -82,7 +82,9 @@ def run(
     eligible.
     """
     named = frozenset(item_number(word) for typed in issue + issues for word in typed.split(","))
-    end = None if until is None else end_time.parse(until, clock.now())
+    end = None
+    if until is not None:
+        end = end_time.parse(until, clock.now())
     caller = current_caller()
     loaded = settings.load(caller.repo)
     for warning in settings.warnings(loaded, max_spend):
@@ -105,8 +107,9 @@ def status() -> None:
     warning = found.pop("warning")
     if warning:
         output.warn(f"ratchet: The items' states are unknown. {one_line(warning)}")
-    heading = "The herd is running." if found["running"] else "No herd is running."
-    lines = [heading]
+    lines = ["No herd is running."]
+    if found["running"]:
+        lines = ["The herd is running."]
     if found["items"]:
         heads = ["item", "state", "worker", "adapter", "retries", "cost", "log"]
         lines += output.table([heads, *map(_cells, found["items"])])

@@ -67,7 +67,8 @@ class WriteCommand(TextCommand):
         try:
             return super().invoke(ctx)
         except ledger.ProposeOnly as refusal:
-            args = [ctx.meta.get(_STDIN, arg) if arg == "-" else arg for arg in flag("args")]
+            piped = {"-": ctx.meta.get(_STDIN, "-")}
+            args = [piped.get(arg, arg) for arg in flag("args")]
             command = shlex.join(["ratchet", *map(_on_one_line, args)])
             click.echo(text.printable(command))
             raise RatchetError(f"{refusal} Give your caller the command above to run.") from None

@@ -33,8 +33,10 @@ def aperture(factors: str) -> None:
     be mapped before building, that is recorded as an open question.
     """
     result = scores.aperture(json_argument(factors))
+    fog = None
     with writing() as ledger:
-        fog = state.open_fog(ledger) if result["mapRequired"] else None
+        if result["mapRequired"]:
+            fog = state.open_fog(ledger)
     sequence = ", ".join(result["sequence"])
     if not result["mayBuild"]:
         sequence += "; no building"

@@ -62,9 +62,11 @@ def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
         raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
     # Scripts take silence to mean that the call is allowed.
-    line = _ALLOWED if sys.stdout.isatty() else ""
+    line = ""
     if verdict:
         line = verdict.line
+    elif sys.stdout.isatty():
+        line = _ALLOWED
     output.show(line, _verdict_json(verdict))
     _warn_of_mistakes(call)
     if verdict and verdict.action in (BLOCK, ASK):
@@ -146,7 +148,7 @@ def check() -> int:
 def log(limit: int) -> None:
     """List the calls that were blocked lately, numbered for `allow`. Secrets are hidden."""
     logged = blocks.recent(_repo().main)
-    entries = logged[-limit:] if limit else []
+    entries = logged[max(0, len(logged) - limit) :]
     rows = [[str(e["n"]), e["at"][:19] + "Z", e["rule"], e["tool"], e["call"]] for e in entries]
     lines = output.table([one_line(cell, 120) for cell in row] for row in rows)
     output.show(lines, [_block_json(entry) for entry in entries])

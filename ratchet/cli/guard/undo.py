@@ -7,7 +7,7 @@ import click
 
 from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
-from ratchet.cli.guard import checkpoint
+from ratchet.cli.guard import checkpoint_args
 from ratchet.errors import RatchetError
 from ratchet.files.text import count
 from ratchet.undo import news, restoring
@@ -23,9 +23,9 @@ _MAX_LISTED = 40
     metavar="ID",
     help="Return to this checkpoint. `ratchet checkpoint list` has the IDs.",
 )
-@checkpoint.path_option
+@checkpoint_args.path_option
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-@checkpoint.checkout_option
+@checkpoint_args.checkout_option
 @json_option
 def undo(
     turn: bool, to: int | None, paths: tuple[str, ...], dry_run: bool, folder: str | None
@@ -37,8 +37,8 @@ def undo(
     """
     if turn and to is not None:
         raise click.UsageError("Give either --turn or --to.")
-    tree = checkpoint.current_tree(folder)
-    chosen = checkpoint.tree_paths(tree, folder, paths)
+    tree = checkpoint_args.current_tree(folder)
+    chosen = checkpoint_args.tree_paths(tree, folder, paths)
     with output.busy("Restoring"):
         result = restoring.restore(tree, turn=turn, to=to, paths=chosen, dry_run=dry_run)
     if not dry_run:
@@ -66,21 +66,24 @@ def _reverse_command(
 
 
 def _lines(result: restoring.Restoration, reverse: str | None) -> list[str]:
+    returned, took_back = "returned", "took back"
+    if result.dry_run:
+        returned, took_back = "would return", "would take back"
     lines = []
     if result.returned_to is not None:
-        verb = "would return" if result.dry_run else "returned"
-        lines.append(f"{verb} to checkpoint {result.returned_to}")
+        lines.append(f"{returned} to checkpoint {result.returned_to}")
     for step in result.steps[:_MAX_LISTED]:
-        verb = "would take back" if result.dry_run else "took back"
-        lines.append(f"{verb} {step.id}: {checkpoint.describe(step)}")
+        lines.append(f"{took_back} {step.id}: {checkpoint_args.describe(step)}")
     verbs = {"restored": "restore", "deleted": "delete"}
     for path, done in list(result.files.items())[:_MAX_LISTED]:
         verb = verbs[done] if result.dry_run else done
-        lines.append(f"  {verb:<8}  {checkpoint.shown(path)}")
+        lines.append(f"  {verb:<8}  {checkpoint_args.shown(path)}")
     if len(result.files) > _MAX_LISTED:
         lines.append(f"  and {len(result.files) - _MAX_LISTED:,} more, which --json lists")
     for word, reasons in (("left", result.left), ("failed", result.failed)):
-        lines += [f"  {word:<8}  {checkpoint.shown(path)}: {why}" for path, why in reasons.items()]
+        lines += [
+            f"  {word:<8}  {checkpoint_args.shown(path)}: {why}" for path, why in reasons.items()
+        ]
     if not result.files:
         lines.append("  no file to change")
     if result.head_moved:

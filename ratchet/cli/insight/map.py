@@ -68,7 +68,9 @@ def note(path: str, sentence: str) -> None:
 
 def _write(wire: bool) -> None:
     checkout = current_checkout()
-    wires = wiring.unwired(checkout.root) if wire else {}
+    wires = {}
+    if wire:
+        wires = wiring.unwired(checkout.root)
     with output.busy("Mapping"):
         survey = Survey(checkout)
         path, length = page.write(survey)

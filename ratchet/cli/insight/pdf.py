@@ -21,7 +21,9 @@ def pdf(file: str, pages: str | None, ocr: bool) -> None:
 
     A page with too little text is read again with OCR. No document leaves this machine.
     """
-    wanted = [] if pages is None else ranges.parse(pages)
+    wanted = []
+    if pages is not None:
+        wanted = ranges.parse(pages)
     here = checkout.governing(".")
     repo = here.main if here else None
     settings = config.load(repo)
@@ -65,8 +67,9 @@ def _as_ranges(numbers: list[int]) -> str:
 
 
 def _named(numbers: list[int]) -> str:
-    noun = "pages" if len(numbers) > 1 else "page"
-    return f"{noun} {_as_ranges(numbers)}"
+    if len(numbers) > 1:
+        return f"pages {_as_ranges(numbers)}"
+    return f"page {_as_ranges(numbers)}"
 
 
 def _warn(line: str) -> None:

@@ -31,7 +31,9 @@ def window(report: Report, by: str | None, since: float) -> list[str]:
     lines = _table(report, columns)
     if by == "role":
         rounds, orientation = report["rounds_per_task"], report["orientation_per_session"]
-        average = "-" if rounds is None else f"{rounds:.1f}"
+        average = "-"
+        if rounds is not None:
+            average = f"{rounds:.1f}"
         lines.append(f"rounds per task: {average}")
         lines.append(f"orientation per session: {short(orientation or 0)}")
     return lines + overall + _estimate_note(report)

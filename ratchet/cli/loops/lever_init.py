@@ -29,8 +29,9 @@ _SWITCHES = ("lower_is_better", "checks")
 
 def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
     answers = [value for name, value in flags.items() if name not in _SWITCHES]
-    is_given = any(value not in (None, ()) for value in answers)
-    given = _from_flags(place, flags) if is_given else None
+    given = None
+    if any(value not in (None, ()) for value in answers):
+        given = _from_flags(place, flags)
     if not force and any((place.folder / name).exists() for name in (BRIEF, SCORER)):
         _confirm_replacing(place)
     wanted, scoring = given or _from_questions(place)
@@ -119,7 +120,9 @@ def _from_questions(place: Place) -> tuple[Brief, Scoring]:
     wait = 0
     if kind == LIVE:
         wait = click.prompt("Seconds to wait first", 0, type=click.IntRange(0))
-    marked = list(_marked()) if kind == LABELED else []
+    marked = []
+    if kind == LABELED:
+        marked = list(_marked())
     return wanted, Scoring(kind, source, marked, wait)
 
 

@@ -61,9 +61,11 @@ def iteration(event: AttemptRecord) -> list[str]:
 
 
 def summary(event: AttemptRecord) -> str:
-    why = f"({event['reason']})" if event["reason"] else ""
+    why = ""
     if event.get("only_seed"):
         why = f"(warning: {seeds.WARNING})"
+    elif event["reason"]:
+        why = f"({event['reason']})"
     return one_line(f"{event['summary']} {why}".strip())
 
 
@@ -85,7 +87,9 @@ def watermark(past: LeverHistory) -> str:
 
 
 def _direction(past: LeverHistory) -> str:
-    return f"; {past.direction}" if past.lower_is_better else ""
+    if past.lower_is_better:
+        return f"; {past.direction}"
+    return ""
 
 
 def ending(climb: Climb) -> Iterator[str]:

@@ -19,34 +19,48 @@ from ratchet.vcs import checkout
 
 @click.command(cls=Command, example="ratchet log\nratchet log R-0002\nratchet log -t src --raw")
 @run_argument
-@click.option("-t", "--target", metavar="TARGET", help="The latest torque run on this target.")
-@click.option("--name", metavar="NAME", help="The iterations of this lever.")
+@click.option(
+    "-t",
+    "--target",
+    metavar="TARGET",
+    help="Show the latest torque run on this path or named target.",
+)
+@click.option("--name", metavar="NAME", help="Show every change that this lever has tried.")
 @click.option("--raw", is_flag=True, help="Print it as Markdown.")
 @json_option
 def log(run_id: str | None, target: str | None, name: str | None, raw: bool) -> None:
-    """Show what a loop tried, and what it kept. With no selector, the latest run of any loop."""
+    """Show what a run of torque, lever or evolve tried, and what it kept.
+
+    RUN is a run's id, such as R-0002. By default it shows the latest run.
+    """
     if target is not None and name is not None:
         raise UsageError("--target names a torque run, and --name a lever. Pass only one.")
     if run_id is not None and (target, name) != (None, None):
         raise UsageError("A run's id needs no --target or --name. Pass only one.")
-    run = _chosen(run_id, target) if name is None else None
+    run = None
+    if name is None:
+        run = _chosen(run_id, target)
     if run and flag("json"):
         output.show([], run_text.as_json(run))
     elif run is None or (run.loop == "lever" and run_id is None):
         from ratchet.cli.loops.lever import show_log
 
-        show_log(run.name if run else str(name), raw=raw)
+        lever = run.name if run else str(name)
+        show_log(lever, raw=raw)
+    elif run.loop == "torque" and raw:
+        output.show(logbook.as_markdown(run).rstrip())
     elif run.loop == "torque":
-        output.show(logbook.as_markdown(run).rstrip() if raw else logbook.as_text(run))
+        output.show(logbook.as_text(run))
     else:
         output.show(_attempts_table(run, raw))
 
 
 def _chosen(run_id: str | None, target: str | None) -> Run:
     found = checkout.find(".")
+    repo = root = os.path.realpath(".")
     if found:
         recognise_repo(found)
-    repo = found.main if found else os.path.realpath(".")
+        repo, root = found.main, found.root
     if run_id is not None:
         return runs.named(repo, TERMINAL, run_id)
 
@@ -55,14 +69,16 @@ def _chosen(run_id: str | None, target: str | None) -> Run:
             return True
         if run.loop != "torque":
             return False
-        path = os.path.relpath(os.path.realpath(target), found.root if found else repo)
+        path = os.path.relpath(os.path.realpath(target), root)
         return run.name == targets.name_of(target) or run.settings["path"] == path
 
     run = runs.latest(repo, TERMINAL, where=is_wanted)
     if run is None:
         where = "here" if target is None else f"on {target}"
         raise RatchetError(f"No loop has run {where}. Start one with `ratchet torque`.")
-    earlier = None if run.kept else runs.latest_fruitful(repo, TERMINAL, where=is_wanted)
+    if run.kept:
+        return run
+    earlier = runs.latest_fruitful(repo, TERMINAL, where=is_wanted)
     if earlier:
         output.warn(f"ratchet: {run.id} kept nothing. See also `ratchet log {earlier.id}`.")
     return run

@@ -18,7 +18,9 @@ def totals(run: Run) -> str:
 
 def status_lines(run: Run) -> list[str]:
     waiting = run.waiting
-    state = f"waiting · {waiting}" if waiting else run.state
+    state: str = run.state
+    if waiting:
+        state = f"waiting · {waiting}"
     if run.loop != "torque":
         return [one_line(f"{run.loop} {run.name} · {state}"), totals(run)]
     facts: list[str | None] = [run.name, state]

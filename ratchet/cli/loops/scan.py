@@ -46,7 +46,9 @@ def _scores(report: scanner.Report) -> list[str]:
 def _findings(findings: list[scanner.ScanFinding]) -> list[str]:
     if not findings:
         return []
-    shown = findings if flag("full") else _varied(findings)
+    shown = findings
+    if not flag("full"):
+        shown = _varied(findings)
     lines = ["", "Findings, by points recoverable"]
     lines += [
         one_line(f"  {each.points:4.2f}  {each.path}:{each.line}  {each.check}: {each.message}")

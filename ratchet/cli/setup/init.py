@@ -94,7 +94,9 @@ def init(
 def _mention_tasks(root: Path) -> None:
     """Say how to import the tasks that another tool keeps in this repo."""
     for name, paths in discovery.in_folder(root).items():
-        source = paths[0] if len(paths) == 1 else root
+        source = root
+        if len(paths) == 1:
+            source = paths[0]
         target = os.path.relpath(source)
         command = f"ratchet task import {shlex.quote(target)}"
         if len(paths) > 1:

@@ -47,8 +47,9 @@ def _last_turn(payload: dict[str, Any], tokens: int) -> list[str]:
     before = meter.fill_before(_string(payload, "transcript_path"), prompt)
     if not before:
         return []
-    sign = "-" if tokens < before else "+"
-    return [f"{sign}{_amount(abs(tokens - before))} last turn"]
+    if tokens < before:
+        return [f"-{_amount(before - tokens)} last turn"]
+    return [f"+{_amount(tokens - before)} last turn"]
 
 
 def _read_payload() -> dict[str, Any]:
@@ -58,7 +59,9 @@ def _read_payload() -> dict[str, Any]:
         payload = lean.loads(inputs.stdin_text())
     except (OSError, ValueError, RecursionError, RatchetError):
         return {}
-    return payload if isinstance(payload, dict) else {}
+    if not isinstance(payload, dict):
+        return {}
+    return payload
 
 
 def _count(value: object) -> int:

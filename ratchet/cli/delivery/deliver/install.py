@@ -39,7 +39,9 @@ def init_command(
 ) -> None:
     """Set delivery up here: write the agents' manual, GATES.md, memory files and skills."""
     repo = current_checkout()
-    profiles = None if profile is None else _names(profile)
+    profiles = None
+    if profile is not None:
+        profiles = _names(profile)
     done = init.install(
         repo, profiles=profiles, github=github, source=source, force=force, dry_run=dry_run
     )

@@ -38,7 +38,9 @@ def memory_command() -> None:
     lines = [
         f"{memory.FILE}:{line}: {kind}: {one_line(said, 200)}" for line, kind, said in findings
     ]
-    verdict = count(len(findings), "finding") if findings else "nothing to tidy"
+    verdict = "nothing to tidy"
+    if findings:
+        verdict = count(len(findings), "finding")
     output.show(
         [*lines, f"{count(total, 'fact')}, {verdict}"],
         {"entries": total, "findings": [finding._asdict() for finding in findings]},
@@ -53,7 +55,9 @@ def _figures(found: metrics.Metrics) -> list[tuple[str, str]]:
         rework = f"{found.rework_share:.0%} ({found.reworked:,} of {found.completed:,} completed)"
     if found.median_seconds is not None:
         lead = f"{_span(found.median_seconds)}, median of {len(found.lead_times):,}"
-    sweeps = "no data: nothing was claimed" if found.sweeps is None else f"{found.sweeps:,}"
+    sweeps = "no data: nothing was claimed"
+    if found.sweeps is not None:
+        sweeps = f"{found.sweeps:,}"
     return [
         ("Open", states or "none"),
         ("Looked at", f"the newest {found.sampled:,} of {count(found.total, 'item')}"),

@@ -37,8 +37,9 @@ def _warn(message: str) -> None:
 
 def _lines(done: release.Release) -> list[str]:
     if done.result == "nothing-new":
-        since = f"since {done.previous}" if done.previous else "yet"
-        return [f"Nothing was released: no change has been merged {since}."]
+        if done.previous:
+            return [f"Nothing was released: no change has been merged since {done.previous}."]
+        return ["Nothing was released: no change has been merged yet."]
     if done.result == "exists":
         return [f"{done.tag} exists already, and was left as it is."]
     lines = [f"released {done.tag} {done.url or ''}".strip(), done.notes.rstrip()]
