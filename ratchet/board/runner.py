@@ -11,7 +11,7 @@ from typing import Protocol
 
 from ratchet import guard, process
 from ratchet.board.caller import TERMINAL, Caller
-from ratchet.board.worktrees import dependencies, ports
+from ratchet.board.worktrees import environment, ports
 from ratchet.errors import RatchetError
 from ratchet.guard.call import ASK, BLOCK, Call
 from ratchet.guard.redact_output import redact_output, secret_values
@@ -156,7 +156,7 @@ def _worktree_environment(folder: str) -> dict[str, str]:
     found = checkout.find(folder)
     if found is None or found.root == found.main:
         return {}
-    env = dependencies.own_environment(found)
+    env = environment.for_worktree(found)
     port = ports.port_of(found)
     if port:
         env[ports.VARIABLE] = str(port)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ratchet.board.caller import Caller
 from ratchet.board.runner import Origin, Runner
-from ratchet.board.worktrees import dependencies, scratch
+from ratchet.board.worktrees import environment, scratch
 from ratchet.errors import RatchetError
 from ratchet.evidence import ledger as ledgers
 from ratchet.evidence import targets
@@ -40,7 +40,7 @@ def _try_in_copy(caller: Caller, run: Record) -> str | None:
         _copy_files(source, root, [*git.uncommitted_files(source), name])
         if targets.file_hash(root, name) != run["hash"]:
             return f"{name} changed before it could be tried"
-        env = dependencies.environment(Path(source), Path(root))
+        env = environment.for_scratch(Path(source), Path(root))
         runner = Runner(caller, root, Origin.ARGUMENT, caller.config.evidence.timeout_s, env)
         path = user_files.inside(root, name)
         intact = path.read_bytes()

@@ -11,7 +11,7 @@ import platformdirs
 
 from ratchet import home, process
 from ratchet.board.runner import Origin, Runner
-from ratchet.board.worktrees import dependencies
+from ratchet.board.worktrees import dependencies, environment
 from ratchet.board.worktrees.preparation import SETUP_SECONDS, run_setup
 from ratchet.board.worktrees.scratch import bare_checkout, discard
 from ratchet.files import folders, lock
@@ -109,7 +109,7 @@ class Scratch:
         self.env: dict[str, str] = {}
         if space.setup:
             run_setup(self.runner(SETUP_SECONDS), space.setup, "[loop] setup")
-            self.env = dependencies.environment(Path(path), Path(path))
+            self.env = environment.for_scratch(Path(path), Path(path))
         else:
             self.env = dependencies.lend(space.source, space.copies, path)
         self._untracked_at_start = self._untracked()

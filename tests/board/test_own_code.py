@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchet.board.worktrees import dependencies
+from ratchet.board.worktrees import environment
 from ratchet.vcs import checkout
 
 
@@ -21,5 +21,5 @@ def test_the_code_is_on_the_path_unless_it_would_hide_something(repo, monkeypatc
     worktree = repo.worktree("work")
     for name in files:
         worktree.write(name, "")
-    env = dependencies.own_environment(checkout.find(str(worktree.path)))
+    env = environment.for_worktree(checkout.find(str(worktree.path)))
     assert env.get("PYTHONPATH") == (None if added is None else str(worktree.path / added))
