@@ -56,3 +56,8 @@ def test_the_main_help_fits_on_one_screen():
     lines = ok("--help").out.splitlines()
     assert len(lines) <= 40
     assert max(map(len, lines)) <= 100
+
+
+@pytest.mark.parametrize("group", ["guardrails", "session", "deliver", "herd"])
+def test_a_groups_help_cuts_no_summary_short(group):
+    assert "..." not in ok(group, "--help").out.partition("\nCommands:\n")[2]

@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # In every command, the shell completes a parameter of one of these names as a task's id.
 _TASK_PARAMETERS = ("task_id", "parent", "after", "remove_after")
+_LONGEST_SUMMARY = 200
 
 
 def flag(name: str) -> Any:
@@ -118,6 +119,16 @@ class Group(Command, click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # In the order of use, not of the alphabet.
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List each command with its whole first sentence, which click would cut to one line."""
+        rows = []
+        for name in self.list_commands(ctx):
+            command = self.get_command(ctx, name)
+            if command and not command.hidden:
+                rows.append((name, command.get_short_help_str(limit=_LONGEST_SUMMARY)))
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta.setdefault("ratchet.args", list(args))

@@ -393,7 +393,9 @@ def _set_checked(task_id: str, numbers: tuple[int, ...], *, done: bool) -> None:
 
 def _require_done(to: str | None, unreviewed: bool) -> None:
     if unreviewed and to != "done":
-        raise click.UsageError("--unreviewed is for a move to done.", click.get_current_context())
+        raise click.UsageError(
+            "--unreviewed is for a move to done. Leave it out.", click.get_current_context()
+        )
 
 
 def _warn_of_loose_end(caller: Caller, moved: Task) -> None:

@@ -50,7 +50,7 @@ def get(key: str | None) -> None:
         output.show(record_text.value(fields[key]), fields[key])
     else:
         raise RatchetError(
-            f"There is no {key[:40]!r}. Use one of: {', '.join([*fields, *_LISTS])}."
+            f"The state has no {key[:40]!r}. Use one of: {', '.join([*fields, *_LISTS])}."
         )
 
 
@@ -122,7 +122,9 @@ def close(collection: str, record_id: str, park: bool, **given: str | None) -> N
     values = {name: value for name, value in given.items() if value is not None}
     if values.keys() != set(needed) or (park and collection == "assumptions"):
         flags = " and ".join(f"--{name.replace('_', '-')}" for name in needed)
-        raise click.UsageError(f"This takes {flags}, and no more.", click.get_current_context())
+        raise click.UsageError(
+            f"For {record_id}, pass {flags}, and no other option.", click.get_current_context()
+        )
     arguments = [kept_text(values[name]) for name in needed]
     with writing() as ledger:
         record = settle(ledger, record_id, *arguments)

@@ -60,7 +60,7 @@ def test(tool: str, tool_input: str, agent: str, profile: str | None) -> int:
         verdict = guard.judge(call)
     except (ValueError, RecursionError) as error:
         example = '{"command": "ls"} or {"file_path": "app.py"}'
-        raise UsageError(f"That is no tool input ({error}). Write it as {example}.") from None
+        raise UsageError(f"JSON is not a tool's input ({error}). Write it as {example}.") from None
     # Scripts take silence to mean that the call is allowed.
     line = ""
     if verdict:

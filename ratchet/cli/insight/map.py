@@ -79,7 +79,7 @@ def _write(wire: bool) -> None:
         wiring.wire(file, line)
         lines.append(f"added {line} to {file.name}")
     if wire and not wires:
-        lines.append("already wired")
+        lines.append("already wired: git ignores .ratchet/, and CLAUDE.md loads the map")
     output.show(lines, {"path": path, "lines": length, "wired": [file.name for file in wires]})
     _warn_of_gaps(survey)
 

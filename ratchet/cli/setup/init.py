@@ -64,7 +64,9 @@ def init(
             set_up(name, lever_flags, force=force)
         return
     if any(value not in (None, ()) for value in lever_flags.values()):
-        raise UsageError("Those flags set up a lever. Add --name, or run `ratchet lever init`.")
+        raise UsageError(
+            "Flags such as --goal set up a lever. Add --name, or run `ratchet lever init`."
+        )
     repo = current_checkout(folder)
     git.require_trusted(repo.root)
     links.record_main(repo)
