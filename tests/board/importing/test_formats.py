@@ -296,11 +296,3 @@ def test_an_import_into_the_backlog_says_how_work_on_it_starts(repo):
     advice = ok("task", "import", "TODO.md").err
     assert "`ratchet task status ID ready`" in advice
     assert "`ratchet plan adopt`" in advice
-
-
-@pytest.mark.parametrize("heading", ["# TODO", "# To-do list", "# App\n\n## Backlog"])
-def test_a_heading_that_only_names_the_list_is_no_task(repo, heading):
-    boxes = "- [ ] Port the lexer\n- [ ] Fix the logo\n\n## Speed\n\n### Tasks\n\n- [ ] Cache\n"
-    repo.write("TODO.md", f"{heading}\n\n{boxes}")
-    imported("TODO.md")
-    assert list(board()) == ["Port the lexer", "Fix the logo", "Tasks"]

@@ -10,7 +10,6 @@ from ratchet.board.tasks import DEFAULT_PRIORITY
 from ratchet.files import markdown
 
 _LEGEND_LABEL = re.compile(r"(?:task|status|progress|checkbox)*(?:legend|key|markers|symbols)")
-_LIST_NAME = re.compile(r"(?:todo|task)(?:s|list)?|backlog")
 _DEFINITION = re.compile(r"(?:=|means\b|indicates\b)")
 _ANOTHER_BOX = re.compile(r"\[.?\]")
 _LEGEND_WORDS = ("incomplete", "notdone", "unchecked", "checked", "notcompleted")
@@ -54,7 +53,7 @@ def read(file: SourceFile) -> Tracker:
 
     tracker = Tracker()
     for section in sections:
-        if section.title and not _only_names_the_list(section):
+        if section.title:
             tracker.tasks += _of_heading(section, file.name)
         else:
             tracker.tasks += _of_loose_boxes(section, file.name)
@@ -141,12 +140,6 @@ def _prose(section: _HeadedLines, typed: list[str]) -> str:
     kept = "\n".join(typed[line.number - 1] for line in section.lines if line.number not in used)
     kept = re.sub(r"\A\s*[-=]{3,}$|^-{3,}\s*\Z", "", kept, flags=re.M)
     return re.sub(r"\n{3,}", "\n\n", kept).strip("\n").rstrip()
-
-
-def _only_names_the_list(section: _HeadedLines) -> bool:
-    """Return whether a heading is such as `# TODO`, and not part of a feature's section."""
-    is_at_top = all(outer.level == 1 for outer in section.outer)
-    return is_at_top and bool(_LIST_NAME.fullmatch(fields.letters_and_digits(section.title)))
 
 
 def _of_heading(section: _HeadedLines, name: str) -> list[SourceTask]:
