@@ -115,6 +115,27 @@ def run(
     return Result(argv, child.returncode, stdout, stderr, timed_out, seconds, was_stopped)
 
 
+def ask(argv: Sequence[str], *, timeout: float, cwd: str, env: Mapping[str, str]) -> Result:
+    """Run a program that reads no input and leaves nothing running, and return all that it prints.
+
+    It uses pipes, which spares an everyday command the 4 ms that `run` takes to import `tempfile`.
+    """
+    started = time.monotonic()
+    stdout = stderr = b""
+    timed_out = False
+    with _start(argv, cwd, env, subprocess.DEVNULL, subprocess.PIPE, subprocess.PIPE) as child:
+        try:
+            _running.add(child)
+            stdout, stderr = child.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            timed_out = True
+        finally:
+            _running.discard(child)
+            if child.returncode is None:
+                _end_group(child)
+    return Result(argv, child.returncode, stdout, stderr, timed_out, time.monotonic() - started)
+
+
 @contextmanager
 def alongside(
     argv: Sequence[str],

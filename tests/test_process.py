@@ -29,6 +29,15 @@ def test_input_output_and_exit_code():
         result.checked()
 
 
+def test_a_question_gives_both_streams_and_a_timeout_ends_its_group():
+    where = {"cwd": ".", "env": os.environ}
+    result = process.ask(["sh", "-c", "cat; echo yes; echo no >&2; exit 3"], timeout=60, **where)
+    assert (result.text, result.stderr, result.exit_code) == ("yes", b"no\n", 3)
+    result = process.ask([sys.executable, "-IS", "-c", STUBBORN_FAMILY], timeout=1, **where)
+    with lock.held("lock", wait=60, doing="living"):
+        assert (result.timed_out, result.ok) == (True, False)
+
+
 def test_only_the_tail_is_kept():
     script = "echo first; echo last >&2"
     result = process.run(["sh", "-c", script], timeout=60, merge_stderr=True, keep_bytes=7)

@@ -52,9 +52,9 @@ def base(caller: Caller, found: Checkout, history: list[Event]) -> str | None:
                 return claim.data["content"]
     # Imported late, as `task show` and `task claim` seldom get this far.
     from ratchet.board.worktrees import bases
-    from ratchet.vcs import content
+    from ratchet.vcs import forks
 
-    return content.base(found, bases.base_in(caller, history))
+    return forks.fork_point(found, bases.base_in(caller, history))
 
 
 def starting_point(found: Checkout) -> StartingPoint | None:

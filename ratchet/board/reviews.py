@@ -12,7 +12,7 @@ from ratchet.hosts import transcripts
 from ratchet.store import events, sessions
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import content, git
+from ratchet.vcs import content, forks, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def review(
         "checklist": _checklist(task),
     }
     if found:
-        facts["base"] = content.base(found, bases.base_in(caller, history))
+        facts["base"] = forks.fork_point(found, bases.base_in(caller, history))
         facts["branch"] = found.branch()
         facts["head"] = git.resolve(found.root, "HEAD")
     raised = flags.of_task(caller, task, history)

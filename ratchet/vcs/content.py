@@ -87,14 +87,6 @@ def ask(checkout: Checkout, *args: str, stdin: bytes = b"") -> process.Result:
         return git.run(checkout.root, "--literal-pathspecs", *question, env=store, stdin=stdin)
 
 
-def base(checkout: Checkout, default_branch: str) -> str | None:
-    """Return the commit at which the checkout's own work leaves the default branch."""
-    tips = _tips(checkout, default_branch, 1)
-    if not tips:
-        return None
-    return git.merge_base(checkout.root, "HEAD", *tips)
-
-
 def is_same_work(
     checkout: Checkout, default_branch: str, was: tuple[str, str], has: tuple[str, str]
 ) -> bool:
@@ -108,15 +100,15 @@ def is_same_work(
     work = _diff(checkout, old_base, old)
     if not work:
         return False
-    tips = _tips(checkout, default_branch, _PAST_TIPS)
+    tips = _tips(checkout, default_branch)
     bases = {git.merge_base(checkout.root, head, tip) for tip in tips} - {old_base}
     return any(later and _diff(checkout, later, new) == work for later in bases)
 
 
-def _tips(checkout: Checkout, branch: str, count: int) -> list[str]:
+def _tips(checkout: Checkout, branch: str) -> list[str]:
     """Return the present and past tips of a branch, here and on origin, each once."""
-    local = git.past_tips(checkout.root, f"refs/heads/{branch}", count)
-    remote = git.past_tips(checkout.root, f"refs/remotes/origin/{branch}", count)
+    local = git.past_tips(checkout.root, f"refs/heads/{branch}", _PAST_TIPS)
+    remote = git.past_tips(checkout.root, f"refs/remotes/origin/{branch}", _PAST_TIPS)
     return list(dict.fromkeys(local + remote))
 
 

@@ -23,6 +23,8 @@ _REPO_VARIABLES = (
 _GUARD_TIMEOUT = 5
 _MAX_TRIAL_MERGES = 20
 _FATAL = 128
+# Everyday commands ask these. They read no input, and run no hook that could outlive them.
+_PLAIN_QUESTIONS = ("status", "merge-base")
 # The command is the same in every language that git speaks.
 _TRUST_ADVICE = b"git config --global --add safe.directory "
 
@@ -78,13 +80,11 @@ def attempt(
     """
     inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
     quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-    return process.run(
-        ["git", *args],
-        cwd=folder,
-        env=inherited | quiet | (env or {}),
-        stdin=stdin,
-        timeout=timeout,
-    )
+    variables = inherited | quiet | (env or {})
+    argv = ["git", *args]
+    if args[0] in _PLAIN_QUESTIONS:
+        return process.ask(argv, cwd=folder, env=variables, timeout=timeout)
+    return process.run(argv, cwd=folder, env=variables, stdin=stdin, timeout=timeout)
 
 
 def require_trusted(folder: str) -> None:

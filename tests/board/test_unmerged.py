@@ -155,7 +155,7 @@ def test_reading_again_starts_no_git_and_takes_no_write_lock(repo):
     repo.commit({"other.py": "1\n"})
     with mock.patch.object(store, "writing", side_effect=AssertionError):
         assert "unmerged" in ok("task", "list").out
-        with mock.patch("ratchet.process.run", side_effect=AssertionError):
+        with mock.patch("ratchet.process._start", side_effect=AssertionError):
             assert "unmerged" in ok("task", "list").out
 
 
@@ -164,7 +164,7 @@ def test_an_unrelated_commit_costs_no_more_git_for_more_tasks(repo):
     for n in range(2):
         done_on_branch({f"parser-{n}.py": "1\n"})
         repo.commit({f"other-{n}.py": "1\n"})
-        with mock.patch("ratchet.process.run", wraps=process.run) as run:
+        with mock.patch("ratchet.process._start", wraps=process._start) as run:
             assert ok("task", "list").out.count("unmerged") == n + 1
         counts.append(run.call_count)
     assert counts[0] == counts[1]

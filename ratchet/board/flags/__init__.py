@@ -118,9 +118,9 @@ def _fork_of_side_branch(caller: Caller, found: Checkout, history: list[Event]) 
     branch = bases.base_in(caller, history)
     if found.branch() == branch:
         return None
-    from ratchet.vcs import content
+    from ratchet.vcs import forks
 
-    fork = content.base(found, branch)
+    fork = forks.fork_point(found, branch)
     if fork != found.head():
         return fork
     return None

@@ -12,7 +12,7 @@ from ratchet.files.text import some
 from ratchet.store import events, tasks
 from ratchet.store.events import Event
 from ratchet.store.tasks import Task
-from ratchet.vcs import content, git
+from ratchet.vcs import content, forks, git
 
 _LANDABLE = ("in_progress", "review", "done")
 
@@ -71,7 +71,7 @@ def require_as_checked(passed: done.Passed, head: str, base: str) -> None:
     found = worktrees.checkout_of(task)
     if found is None or passed.content is None:
         return
-    fork = content.base(found, base)
+    fork = forks.fork_point(found, base)
     if fork is None:
         return
     differing = set(content.changed_files(found, passed.content, head))

@@ -18,7 +18,7 @@ POLL = ("herd", "run", "--once")
 def work_of(monkeypatch):
     """Run a command, and count its processes and the steps of SQLite's virtual machine."""
     work = Counter()
-    connect, run = connection.Db.__init__, process.run
+    connect, run = connection.Db.__init__, process._start
 
     def connect_and_count(db, *args, **options):
         connect(db, *args, **options)
@@ -33,7 +33,7 @@ def work_of(monkeypatch):
         work.clear()
         with monkeypatch.context() as patch:
             patch.setattr(connection.Db, "__init__", connect_and_count)
-            patch.setattr(process, "run", run_and_count)
+            patch.setattr(process, "_start", run_and_count)
             ok(*command)
         assert work["steps"]
         assert work["processes"]
