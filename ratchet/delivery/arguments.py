@@ -11,7 +11,7 @@ _LONGEST_DESCRIPTION = 65_536  # GitHub's limit.
 
 
 def item_number(typed: str) -> int:
-    """From `42`, `#42` or `T-0042`."""
+    """Return the item number in `42`, `#42` or `T-0042`."""
     try:
         number = tasks.number(inputs.task_id(typed.strip().removeprefix("#")))
     except UsageError:
@@ -22,7 +22,7 @@ def item_number(typed: str) -> int:
 
 
 def name(typed: str, what: str) -> str:
-    """An owner's or a gate's name."""
+    """Return an owner's or a gate's name, which must be one short printable line."""
     if not typed.strip() or not typed.isprintable() or len(typed) > _LONGEST_NAME:
         raise UsageError(f"The {what} {one_line(typed, 40)!r} is no name. Give one short line.")
     return typed.strip()

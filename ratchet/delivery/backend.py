@@ -54,18 +54,18 @@ class Backend(Protocol):
     # Items
 
     def items(self, *, closed: bool = False) -> list[Item]:
-        """The open items, oldest first. With `closed`, those too."""
+        """Return the open items, oldest first. With `closed`, include the closed ones."""
 
     def outlines(self) -> list[Item]:
         """Return the open items for a reader that needs no criteria, which may be slow to find."""
 
     def items_of_plans(self, slugs: Collection[str]) -> list[Item]:
-        """The open and closed items that have one of these slugs, oldest first."""
+        """Return the open and closed items that have one of these slugs, oldest first."""
 
     def item(self, number: int) -> Item: ...
 
     def create(self, wording: Wording) -> Item:
-        """A new draft."""
+        """Create an item as a draft, and return it."""
 
     def rewrite(self, item: Item, wording: Wording) -> Item:
         """Give an unstarted item these words and just these labels. Its state stays."""
@@ -84,13 +84,13 @@ class Backend(Protocol):
         """Leave a fact on an item. `text` says it to people."""
 
     def records(self, number: int) -> list[Record]:
-        """Oldest first, and none that an outsider wrote."""
+        """Return an item's records, oldest first, except any that an outsider wrote."""
 
     def records_of(self, numbers: Sequence[int]) -> dict[int, list[Record]]:
-        """The records of several items, by number."""
+        """Return the records of several items, by number."""
 
     def history(self, number: int) -> list[tuple[float, State]]:
-        """Each state that the item entered, and when. `closed` is there only if it was done."""
+        """Return each state that the item entered, and when. `closed` means that it was done."""
 
     # Claims
 
@@ -101,26 +101,26 @@ class Backend(Protocol):
         """
 
     def resume(self, item: Item, owner: str) -> None:
-        """The holder is back, perhaps in a new session. Record a `claim`."""
+        """Record a `claim` for a holder who has come back, perhaps in a new session."""
 
     def is_abandoned(self, item: Item) -> bool:
-        """Whether its holder is known to be dead."""
+        """Return whether the item's holder is known to be dead."""
 
     def locked(self, ready: Sequence[Item]) -> list[Item]:
-        """Those whose lock is taken, as a crash in the middle of a claim leaves it."""
+        """Return the ready items whose lock is taken, as after a crash in the middle of a claim."""
 
     def bind(self, item: Item, worktree: str) -> None:
-        """Learn where the work happens on this machine."""
+        """Record the worktree in which the work happens on this machine."""
 
     # Branches
 
     def fetch(self, branch: str) -> str | None:
-        """The commit at the authority's tip of a branch, now present here. None if it has none."""
+        """Fetch a branch and return its tip, or None if the backend has no such branch."""
 
     def branches(self) -> list[str]: ...
 
     def last_commit_at(self, branch: str) -> float | None:
-        """When the newest commit that main lacks was made."""
+        """Return the time of the branch's newest commit that main lacks, if it has one."""
 
     def share(self, branch: str, commit: str) -> None:
         """Put a commit where the branch's next owner finds it, on whichever machine."""
@@ -131,10 +131,10 @@ class Backend(Protocol):
     # Changes
 
     def open_changes(self) -> list[Change]:
-        """All of them, oldest first, whether or not they are for an item."""
+        """Return all open changes, oldest first, whether or not they are for an item."""
 
     def latest_change(self, number: int) -> Change | None:
-        """The item's open change, or else its newest. Never a foreign one."""
+        """Return the item's open change, or else its newest. Foreign changes are left out."""
 
     def require_can_submit(self) -> None:
         """Fail now if no change could be offered from here, before an agent is paid to make one."""
@@ -143,10 +143,10 @@ class Backend(Protocol):
         """Offer this commit of the item's branch, in its one change, with its risk label."""
 
     def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
-        """Verdicts and comments, oldest first. Comments on lines cost GitHub one more call."""
+        """Return verdicts and comments, oldest first. Line comments cost GitHub one more call."""
 
     def checks(self, change: Change) -> list[StatusCheck]:
-        """Those of its head."""
+        """Return the checks of the change's head commit."""
 
     def red_checks(self, change: Change) -> list[StatusCheck]:
         """Return the checks that have failed on its head since it was submitted."""
@@ -155,24 +155,24 @@ class Backend(Protocol):
         """Return a failed check's log, if it has one besides its `output`."""
 
     def is_conflicted(self, change: Change) -> bool | None:
-        """None while that is not known."""
+        """Return whether the change conflicts with main, or None while that is not known."""
 
     def mark_conflict(self, change: Change, conflicted: bool) -> None: ...
 
     def is_behind(self, change: Change) -> bool:
-        """Whether it must be updated first, because its checks would not see the present main."""
+        """Return whether the change must be updated before its checks can see the present main."""
 
     def update_branch(self, change: Change) -> None:
         """Merge main into its branch. That may take a moment to show."""
 
     def earlier_heads(self, change: Change) -> list[str]:
-        """The commits from which its head differs only by updates from main."""
+        """Return the change's earlier heads that differ from it only by updates from main."""
 
     def start_checks(self, change: Change) -> None:
         """Start the checks of an updated head, if the update itself may not have."""
 
     def objection(self, change: Change) -> str | None:
-        """What the backend itself has against a merge, beyond reviews and checks."""
+        """Return why the backend would refuse a merge, apart from reviews and checks."""
 
     def merge(self, change: Change) -> str:
         """Merge just `change.head` and close the item. Returns the commit on main.
@@ -185,18 +185,20 @@ class Backend(Protocol):
     def tags(self) -> list[str]: ...
 
     def checks_of_main(self, commit: str) -> list[StatusCheck]:
-        """What the backend itself has run on a commit of main."""
+        """Return the checks that the backend has run on a commit of main."""
 
     def merged_since(self, tag: str | None) -> list[Change]:
-        """What main has gained since a tag, or ever, oldest first."""
+        """Return the changes merged since a tag, or all merged changes, oldest first."""
 
     def publish(self, tag: str, notes: str) -> str | None:
         """Release main's tip. Returns the release's address, if it has one."""
 
 
 def fresh_main(backend: Backend) -> str:
+    """Fetch the default branch and return its tip."""
     branch = backend.caller.config.repo.default_branch
-    if commit := backend.fetch(branch):
+    commit = backend.fetch(branch)
+    if commit:
         return commit
     raise RatchetError(
         f"There is no commit on {branch}. Make one, or set [repo] default_branch in ratchet.toml."
@@ -204,5 +206,5 @@ def fresh_main(backend: Backend) -> str:
 
 
 def item_changes(backend: Backend) -> list[tuple[int, Change]]:
-    """The open changes that could land, each with its item's number."""
+    """Return the open changes that could land, each with its item's number."""
     return [(each.item, each) for each in backend.open_changes() if each.item and not each.foreign]

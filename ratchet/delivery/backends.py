@@ -6,7 +6,7 @@ from ratchet.errors import RatchetError
 
 
 def of(caller: Caller) -> Backend:
-    # What was not read may say `github`, and the default would then be the wrong queue.
+    # A setting that could not be read may say `github`, so the default must not stand in for it.
     caller.config.require("delivery.backend")
     name = caller.config.delivery.backend
     if name == "local":

@@ -22,12 +22,15 @@ _WHY_NOT_READY = {
 
 
 def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:
-    item, records = backend.item(number), backend.records(number)
-    attempts, held_by = model.attempts_in(records), holder(records)
+    """Claim an item, or resume the owner's claim, and give it a worktree."""
+    item = backend.item(number)
+    records = backend.records(number)
+    attempts = model.attempts_in(records)
+    held_by = holder(records)
     is_own = item.state in HELD and held_by == owner
     if not is_own:
         _require_ready(backend, item, held_by)
-    # A mark outlives a claim that was swept from another machine.
+    # The worktree may still name an earlier owner, whose claim another machine swept.
     worktrees.require_usable(backend.caller, item, {owner, *(a.get("owner") for a in attempts)})
     main = fresh_main(backend)
     if is_own:
@@ -41,16 +44,24 @@ def start(backend: Backend, number: int, owner: str) -> dict[str, Any]:
             with suppress(RatchetError):  # Then the sweep will free it.
                 requeue(backend, number, reason=f"No worktree could be made: {error}")
         raise
+    result = "resumed"
+    if not is_own:
+        result = "claimed"
+        item = item._replace(state="in-progress")
+    warnings = worktrees.make_ready(backend.caller, item, root)
+    remarks = []
+    if is_own or attempts:
+        remarks = feedback.as_json(backend, number)
     return {
-        "result": "resumed" if is_own else "claimed",
-        **(item if is_own else item._replace(state="in-progress")).as_json(),
+        "result": result,
+        **item.as_json(),
         "owner": owner,
         "branch": item.branch,
         "worktree": root,
         "body": item.body,
         "priorAttempts": attempts,
-        "warnings": worktrees.make_ready(backend.caller, item, root),
-        "feedback": feedback.as_json(backend, number) if is_own or attempts else [],
+        "warnings": warnings,
+        "feedback": remarks,
     }
 
 
@@ -94,7 +105,9 @@ def require_held(backend: Backend, number: int, *, owner: str | None = None) -> 
             state=item.state,
         )
     root = worktrees.of(backend.caller, number)
-    if (owner or (root and worktrees.owner_of(root)) or held_by) != held_by:
+    if root and not owner:
+        owner = worktrees.owner_of(root)
+    if owner and owner != held_by:
         raise _foreign(item, held_by)
     return item, held_by
 
@@ -118,12 +131,15 @@ def requeue(
 
     The attempt is recorded first, since the next claim's lock is named by the count.
     """
-    item, records = backend.item(number), backend.records(number)
-    attempts, held_by = model.attempts_in(records), holder(records)
+    item = backend.item(number)
+    records = backend.records(number)
+    attempts = model.attempts_in(records)
+    held_by = holder(records)
     if item.state not in (*HELD, "ready"):
         message = f"{item.ref} is {item.state or 'in no state'}, so there is nothing to give back."
         raise Refusal("not-held", f"{message} See `ratchet status`.", state=item.state)
-    is_held, attempt = item.state in HELD, len(attempts)
+    is_held = item.state in HELD
+    attempt = len(attempts)
     if is_held and owner and held_by and owner != held_by:
         raise _foreign(item, held_by)
     is_repeat = not held_by and bool(attempts) and attempts[-1].get("reason") == reason
@@ -156,6 +172,7 @@ def record_attempt(
     facts: AttemptEnded = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
     if swept:
         facts["swept"] = True
-    where = f" at the gate {gate}" if gate else ""
-    said = f"Attempt {attempt} ended{where}: {reason}"
-    backend.record(number, "attempt", said, **facts)
+    summary = f"Attempt {attempt} ended"
+    if gate:
+        summary += f" at the gate {gate}"
+    backend.record(number, "attempt", f"{summary}: {reason}", **facts)

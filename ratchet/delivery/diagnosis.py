@@ -25,9 +25,9 @@ PATIENCE_SECONDS = 10.0
 class Diagnosis(NamedTuple):
     items: list[Item]
     cycles: list[list[str]]
-    """Of slugs where the plans form one, and of items where the queue does."""
+    """Each cycle lists slugs if it is among the plans, and items if it is in the queue."""
     drafts: list[tuple[Item, int]]
-    """Each with how many items wait for it, the most first."""
+    """Each draft that holds up other items, with their number, the highest first."""
     high_risk: list[Item]
     """In review, with no person's approval of the latest commit."""
     planning: str | None
@@ -202,11 +202,14 @@ def _planning(backend: Backend, archived: set[str]) -> str | None:
         return set(filter(folder.is_plan_path, names))
 
     added = differing(f"{main}...{branch}") - set(map(path_of, archived))
-    # A squash leaves the branch ahead of main, though main has all that it says.
-    return PLANNING_BRANCH if added and added & differing(f"{main}..{branch}") else None
+    # After a squash merge the branch is still ahead of main, so compare the files too.
+    if added and added & differing(f"{main}..{branch}"):
+        return PLANNING_BRANCH
+    return None
 
 
 def _release(draft: Item) -> str:
+    """Return the advice that would make a draft ready."""
     if not draft.slug:
         return f"Give {draft.ref} acceptance criteria, and make it ready."
     needed = "retroactive_ok" if wording.held_for(draft) else "acceptance criteria"

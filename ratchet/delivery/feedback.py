@@ -37,12 +37,13 @@ def unaddressed(backend: Backend, number: int, change: Change) -> list[Review]:
     found = rejections(backend, change)
     if not found:
         return []
-    heeded = (record for record in backend.records(number) if record.kind == "rework")
-    known = {each for record in heeded for each in record.data.get("reviews", ())}
+    reworks = (record for record in backend.records(number) if record.kind == "rework")
+    known = {each for record in reworks for each in record.data.get("reviews", ())}
     return [review for review in found if review.id not in known]
 
 
 def heed(backend: Backend, number: int, reviews: list[Review], said: str) -> None:
+    """Record that these rejections have been acted on, so that none sends the item back twice."""
     backend.record(number, "rework", said, reviews=[review.id for review in reviews])
 
 

@@ -19,7 +19,7 @@ def hide_folder(caller: Caller) -> None:
 
 
 def file(caller: Caller, name: str) -> Path:
-    """A path in the main checkout's folder, ready to be written. It leads through no link."""
+    """Return a path in the main checkout that is ready to be written, and follows no link."""
     hide_folder(caller)
     path = user_files.inside(caller.repo, name)
     path.parent.mkdir(exist_ok=True)
@@ -33,5 +33,5 @@ def alone(caller: Caller, name: str, doing: str) -> AbstractContextManager[None]
 
 
 def is_thrown_away() -> bool:
-    """Whether all that is not pushed will be lost."""
+    """Return whether this is a CI runner, where all that is not pushed will be lost."""
     return os.environ.get("GITHUB_ACTIONS") == "true"

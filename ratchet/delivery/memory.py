@@ -46,7 +46,7 @@ class MemoryProblem(NamedTuple):
 
 
 def audit(backend: Backend) -> tuple[int, list[MemoryProblem]]:
-    """The number of entries in this checkout's file, and what is wrong with them."""
+    """Return the number of entries in this checkout's file, and what is wrong with them."""
     root = backend.caller.checkout.root
     path = Path(root, FILE)
     if not path.is_file():
@@ -62,7 +62,7 @@ def audit(backend: Backend) -> tuple[int, list[MemoryProblem]]:
 
 
 def entries(source: str) -> list[MemoryEntry]:
-    """Each bullet, with the lines that continue it and the bullets below it."""
+    """Return each bullet, with the lines that continue it and the bullets below it."""
     source = markdown.without_invisibles(source)
     found = []
     for first, *rest in markdown.list_items(markdown.parse(source).lines, nested=False):
@@ -112,7 +112,9 @@ def _dead_paths(found: list[MemoryEntry], root: str) -> Iterator[MemoryProblem]:
         if any(os.path.lexists(f"{root}/{start}{path}") for start in ("", "memory/")):
             return True
         # People shorten a path to its end, and name files that only a build makes.
-        ending = f"/{path}" if path.endswith("/") else f"/{path}\0"
+        ending = f"/{path}"
+        if not path.endswith("/"):
+            ending += "\0"
         return ending in tracked or git.is_ignored(root, path)
 
     for entry in found:

@@ -79,20 +79,19 @@ def _try_merge(
         _send_back_if_red(backend, number, change, checks)
 
     labels = {*item.labels, *change.labels}
-    is_high = approval.HIGH_RISK in labels
     reason = (
         _not_green(backend, checks)
         or _not_approved(verdicts, approvals, labels)
         or flags.objection(backend, number, change, approvals, labels)
-        or (backend.is_conflicted(change) and "It conflicts with main.")
+        or _not_mergeable(backend, change)
         or _update_if_behind(backend, change, dry_run=dry_run)
-        or (is_high and _too_soon(checks))
+        or _too_soon(checks, labels)
         or backend.objection(change)
     )
     if reason:
         return ItemResult(number, "waiting", reason)
     approvers = [review.author for review in approvals]
-    tier = "high" if is_high else "normal"
+    tier = "high" if approval.HIGH_RISK in labels else "normal"
     said = f"{change.head[:12]}, of {tier} risk, approved by {some(approvers)}."
     if dry_run:
         return ItemResult(number, "would-merge", said)
@@ -108,6 +107,12 @@ def _try_merge(
         verdict={"approvedBy": approvers},
     )
     return ItemResult(number, "merged", said)
+
+
+def _not_mergeable(backend: Backend, change: Change) -> str | None:
+    if backend.is_conflicted(change):
+        return "It conflicts with main."
+    return None
 
 
 def _update_if_behind(backend: Backend, change: Change, *, dry_run: bool) -> str | None:
@@ -149,7 +154,9 @@ def _not_green(backend: Backend, checks: list[StatusCheck]) -> str | None:
     if red:
         return f"Checks failed: {some(red)}."
     running = [check.name for check in checks if check.passed is None]
-    return f"Checks are still running: {some(running)}." if running else None
+    if running:
+        return f"Checks are still running: {some(running)}."
+    return None
 
 
 def _not_approved(verdicts: list[Review], approvals: list[Review], labels: set[str]) -> str | None:
@@ -165,7 +172,9 @@ def _not_approved(verdicts: list[Review], approvals: list[Review], labels: set[s
     return None
 
 
-def _too_soon(checks: list[StatusCheck]) -> str | None:
+def _too_soon(checks: list[StatusCheck], labels: set[str]) -> str | None:
+    if approval.HIGH_RISK not in labels:
+        return None
     finished = max((check.finished_at or 0 for check in checks), default=0)
     if clock.now() - finished < _HIGH_RISK_MINUTES * 60:
         return f"It is of high risk, and waits {_HIGH_RISK_MINUTES} minutes after its last check."

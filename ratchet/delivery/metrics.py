@@ -5,14 +5,14 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.model import OPEN_STATES, State
+from ratchet.delivery.model import OPEN_STATES, State, attempts_in
 
 
 class Metrics(NamedTuple):
-    """A figure with no data behind it is None."""
+    """The queue's figures. One with no data behind it is None."""
 
     open: dict[str, int]
-    """Of all the items. The other figures are of the newest few, the sample."""
+    """The open items in each state. All figures but this and `total` are of the newest items."""
     total: int
     sampled: int
     completed: int
@@ -22,11 +22,15 @@ class Metrics(NamedTuple):
 
     @property
     def median_seconds(self) -> float | None:
-        return statistics.median(self.lead_times) if self.lead_times else None
+        if not self.lead_times:
+            return None
+        return statistics.median(self.lead_times)
 
     @property
     def rework_share(self) -> float | None:
-        return self.reworked / self.completed if self.completed else None
+        if not self.completed:
+            return None
+        return self.reworked / self.completed
 
     def as_json(self) -> dict[str, Any]:
         named = {key: getattr(self, key) for key in ("open", "total", "sampled", "completed")}
@@ -43,20 +47,22 @@ def measure(backend: Backend, limit: int) -> Metrics:
     closed = (backend.history(item.number) for item in sample if item.state == "closed")
     completed = [history for history in closed if _times(history, "closed")]
     records = [record for item in sample for record in backend.records(item.number)]
-    was_claimed = any(record.kind in ("claim", "attempt") for record in records)
-    sweeps = sum(record.kind == "attempt" and bool(record.data.get("swept")) for record in records)
+    sweeps = None
+    if any(record.kind in ("claim", "attempt") for record in records):
+        sweeps = sum(bool(attempt.get("swept")) for attempt in attempts_in(records))
+    lead_times = []
+    for history in completed:
+        ready = _times(history, "ready")
+        if ready:
+            lead_times.append(max(_times(history, "closed")) - min(ready))
     return Metrics(
         open=dict(states),
         total=len(items),
         sampled=len(sample),
         completed=len(completed),
-        lead_times=[
-            max(_times(history, "closed")) - min(ready)
-            for history in completed
-            if (ready := _times(history, "ready"))
-        ],
+        lead_times=lead_times,
         reworked=sum(bool(_times(history, "changes-requested")) for history in completed),
-        sweeps=sweeps if was_claimed else None,
+        sweeps=sweeps,
     )
 
 

@@ -36,7 +36,7 @@ def branch_of(number: int) -> str:
 
 
 def number_on(branch: str) -> int | None:
-    """The item that a branch is for."""
+    """Return the number of the item that a branch is for, if it is an item's branch."""
     found = re.fullmatch(rf"{BRANCH_PREFIX}(\d{{1,18}})", branch)
     return int(found[1]) if found else None
 
@@ -65,7 +65,9 @@ def criteria_by_line(body: str) -> dict[int, str]:
         if words and not words.startswith("[]"):
             criteria[item[0].number] = words
             has_box = has_box or bool(box)
-    return criteria if has_box else {}
+    if not has_box:
+        return {}
+    return criteria
 
 
 def _criteria_section(body: str, *, fences: bool) -> list[markdown.MarkdownLine]:
@@ -113,7 +115,7 @@ class Item(NamedTuple):
     state: State | None
     """None for an open issue with no state label, or with several."""
     blocked_by: tuple[int, ...] = ()
-    """Finished or not."""
+    """Its blockers, whether or not they are finished."""
     parked: bool = False
     """Blocked by someone's decision, so finished blockers do not free it."""
     by_hand: bool = False
@@ -128,7 +130,9 @@ class Item(NamedTuple):
     @property
     def slug(self) -> str | None:
         found = _PLAN_ID.findall(self.body)
-        return found[-1] if found and not self.unvouched else None
+        if self.unvouched or not found:
+            return None
+        return str(found[-1])
 
     @property
     def branch(self) -> str:
@@ -136,7 +140,7 @@ class Item(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, int]:
-        """The most urgent first, and then the oldest."""
+        """Return the key that sorts the most urgent first, and then the oldest."""
         return PRIORITIES.index(self.priority), self.number
 
     def as_json(self) -> dict[str, Any]:
@@ -167,7 +171,7 @@ def stored_record(kind: str, at: float, data: object) -> Record:
 
 
 def holder(records: Sequence[Record]) -> str | None:
-    """The owner of the latest claim, unless an attempt has ended it."""
+    """Return the owner of the latest claim, unless an attempt has ended it."""
     for record in reversed(records):
         if record.kind == "claim":
             return record.data.get("owner")
@@ -184,7 +188,9 @@ def resting_state(item: Item, is_open: Callable[[int], bool]) -> State:
     """Return the state of an item that nobody holds."""
     if not criteria_in(item.body):
         return "draft"
-    return "blocked" if any(map(is_open, item.blocked_by)) else "ready"
+    if any(map(is_open, item.blocked_by)):
+        return "blocked"
+    return "ready"
 
 
 def ready_items(items: Iterable[Item]) -> list[Item]:
@@ -197,7 +203,7 @@ class Change(NamedTuple):
 
     number: int
     item: int | None
-    """By its branch or else by `Closes #N`."""
+    """The item that it is for, as its branch says, or else its `Closes #N`."""
     title: str
     body: str
     branch: str

@@ -29,7 +29,7 @@ def of_changes(
 
 
 def _of_each(steps: Iterable[tuple[int, Callable[[], ItemResult | None]]]) -> list[ItemResult]:
-    """An item that cannot be read or written is skipped, and holds up no other."""
+    """Run each item's step. One that fails is reported as skipped, and holds up no other."""
     outcomes = []
     for number, step in steps:
         try:

@@ -14,9 +14,10 @@ def next_item(backend: Backend, owner: str | None) -> dict[str, Any]:
     """
     tidied = worktrees.tidy(backend)
     here = worktrees.here(backend.caller)
-    upkeep.verdict(backend, only=None if owner else here)
+    only = None if owner else here
+    upkeep.verdict(backend, only=only)
     items = sorted(backend.outlines(), key=lambda item: item.rank)
-    mine = items if owner else [item for item in items if item.number in here]
+    mine = [item for item in items if owner or item.number in here]
     found = _rework(backend, mine, owner) or _ready(items)
     return found | {"removed": tidied.removed, "warnings": tidied.warnings}
 

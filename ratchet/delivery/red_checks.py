@@ -34,7 +34,9 @@ def send_back_once(
     room = _OUTPUT_KEPT // len(red) - 2
     output = "\n\n".join(_failure(backend, check, room) for check in red)
     send_back(backend, number, change, reason, output, may_rerun=True)
-    return reason if state == "in-review" else None
+    if state != "in-review":
+        return None
+    return reason
 
 
 def send_back(

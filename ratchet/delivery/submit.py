@@ -29,7 +29,8 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         )
     _require_committed(root, git.uncommitted_files(root))
     main = fresh_main(backend)
-    if shared := backend.fetch(item.branch):
+    shared = backend.fetch(item.branch)
+    if shared:
         _merge(root, shared, f"the pushed {item.branch}")
     _merge(root, main, backend.caller.config.repo.default_branch)
     head = git.run(root, "rev-parse", "HEAD").checked().text
@@ -73,9 +74,11 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
 
 
 def _answered(backend: Backend, item: Item) -> list[Review]:
-    """The rejections that this submission answers. Any other sends the item back again."""
+    """Return the rejections that this submission answers. Any other sends the item back again."""
     change = backend.latest_change(item.number)
-    waiting = feedback.unaddressed(backend, item.number, change) if change else []
+    if change is None:
+        return []
+    waiting = feedback.unaddressed(backend, item.number, change)
     if item.state == "in-review" or not waiting:
         return waiting
     # One that came after `start` printed the feedback has not been read.
@@ -93,7 +96,7 @@ def _require_committed(root: str, files: list[str]) -> None:
 
 
 def _merge(root: str, commit: str, name: str) -> None:
-    """The checkout is clean, so undoing a failed merge costs nothing."""
+    """Merge a commit into a clean checkout. On a conflict, undo the merge and refuse."""
     if git.is_ancestor(root, commit, "HEAD"):
         return
     options = ("--quiet", "--ff", "--no-autostash", "--no-overwrite-ignore", "-m", f"Merge {name}")
@@ -113,5 +116,7 @@ def _merge(root: str, commit: str, name: str) -> None:
 
 
 def _unchecked(item: Item) -> list[str]:
+    if not item.unchecked:
+        return []
     ticking = f"ratchet task check {item.ref} {' '.join(map(str, item.unchecked))}"
-    return [f"It cannot merge with unchecked items. Run `{ticking}`."] if item.unchecked else []
+    return [f"{item.ref} cannot merge with unchecked items. Run `{ticking}`."]

@@ -71,8 +71,10 @@ def _reason_in_review(backend: Backend, item: Item, grace_hours: float) -> str |
     change = backend.latest_change(item.number)
     if change is None:
         return "It was in review with no change to review."
-    if change.status != "closed":
-        return _MERGED if change.status == "merged" else None
+    if change.status == "merged":
+        return _MERGED
+    if change.status == "open":
+        return None
     if not feedback.remarks(backend, change):
         return "Its change was closed without a word."
     # The item stays in review while its worker prepares a new change.
@@ -104,7 +106,7 @@ def _park(backend: Backend, item: Item) -> ItemResult | None:
 
 
 def _unlock(backend: Backend, item: Item) -> ItemResult | None:
-    """A lock has no date, so one sweep notes it and a later one ends its attempt."""
+    """Free a ready item's lock. A lock has no date, so one sweep notes it and a later one acts."""
     records = backend.records(item.number)
     attempt = len(model.attempts_in(records)) + 1
     noted = [r.at for r in records if r.kind == "locked" and r.data.get("attempt") == attempt]

@@ -31,8 +31,9 @@ def _unblock(backend: Backend, item: Item) -> ItemResult | None:
     change = backend.latest_change(item.number)
     if change and change.status == "merged":
         return None
-    ending = ", but it has no criteria." if state == "draft" else "."
-    reason = f"Its blockers are all closed{ending}"
+    reason = "Its blockers are all closed."
+    if state == "draft":
+        reason = "Its blockers are all closed, but it has no criteria."
     if not backend.set_state(item, state, reason):
         return None
     backend.record(item.number, "unblocked", reason)
@@ -71,7 +72,9 @@ def _send_back_if_red(backend: Backend, number: int, change: Change) -> ItemResu
     except ChecksUnreadable as error:
         return ItemResult(number, outcome.UNCHECKED, str(error))
     reason = red_checks.send_back_once(backend, number, change, red)
-    return ItemResult(number, "changes-requested", reason) if reason else None
+    if not reason:
+        return None
+    return ItemResult(number, "changes-requested", reason)
 
 
 def _label_conflict(backend: Backend, number: int, change: Change) -> ItemResult | None:

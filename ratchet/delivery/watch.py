@@ -19,7 +19,7 @@ _EVENTS = {"approve": "note", "reject": "rework", "comment": "rework"}
 
 
 class Watcher:
-    """What it has told is kept in the state folder, so a restart neither repeats nor misses."""
+    """Reports each event once. It keeps its place in the state folder, to survive a restart."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -82,4 +82,6 @@ class Watcher:
             return event
         told = {"RATCHET_EVENT": event["event"], "RATCHET_ISSUE": str(event["issue"])}
         ran = self._runner(told).run(self._handler, content="")
-        return event if ran.passed else event | {"warning": f"RATCHET_ON_EVENT {ran.ending}."}
+        if ran.passed:
+            return event
+        return event | {"warning": f"RATCHET_ON_EVENT {ran.ending}."}

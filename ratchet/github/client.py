@@ -38,8 +38,11 @@ def connect(repo_main: str) -> "Client":
 
 
 def for_checks(client: "Client") -> "Client":
+    """Return the client whose token may read checks."""
     found = credentials.for_checks(client.credentials)
-    return client if found is client.credentials else _shared(found)
+    if found is client.credentials:
+        return client
+    return _shared(found)
 
 
 def is_workflow_token(client: "Client") -> bool:
@@ -55,17 +58,21 @@ def is_workflow_token(client: "Client") -> bool:
 
 @functools.lru_cache(maxsize=2)
 def _shared(found: Credentials) -> "Client":
-    """One for each token, so that every poll has the connection and the ETags of the last."""
+    """Return the one client for a token, so that each poll reuses the connection and ETags."""
     return Client(found)
 
 
 class Client:
-    """A path is under the repo's, unless it is `/user`. Paths are given unquoted."""
+    """Calls GitHub's API. Paths are unquoted, and are under the repo's path except for `/user`."""
 
     def __init__(self, found: Credentials) -> None:
         self.credentials = found
         self._replies: dict[str, httpx.Response] = {}
         is_tls = found.api.startswith("https:")
+        verify: bool | ssl.SSLContext = True
+        if not is_tls:
+            # Plain http is loopback, which needs no proxy and no 30 ms to load certificates.
+            verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._http = httpx.Client(
             headers={
                 "Authorization": f"Bearer {found.token}",
@@ -76,8 +83,7 @@ class Client:
             timeout=30,
             # A renamed repo redirects. httpx drops the token if that leads to another host.
             follow_redirects=True,
-            # Plain http is loopback, which needs no proxy and no 30 ms to load certificates.
-            verify=True if is_tls else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            verify=verify,
             trust_env=is_tls,
         )
 
@@ -89,7 +95,7 @@ class Client:
         return self._send("GET", self._url(path, {})).content.decode("utf-8-sig", "replace")
 
     def find(self, path: str, **query: str | int) -> Any:
-        """`get`, or None if there is no such thing."""
+        """Return what `get` would, or None if there is no such thing."""
         try:
             return self.get(path, **query)
         except Refused as refusal:
@@ -98,11 +104,13 @@ class Client:
             raise
 
     def each(self, path: str, under: str | None = None, **query: str | int) -> Iterator[Json]:
-        """A list's entries, a page at a time. `under` is its key, if an object holds it."""
+        """Yield a list's entries, a page at a time. `under` is its key, if an object holds it."""
         url: str | None = self._url(path, {**query, "per_page": _PAGE})
         while url:
             reply = self._read(url)
-            entries = self._json(reply)[under] if under else self._json(reply)
+            entries = self._json(reply)
+            if under:
+                entries = entries[under]
             following = reply.links.get("next", {}).get("url")
             if following and not following.startswith(f"{self.credentials.api}/"):
                 raise RatchetError("GitHub's next page is on another host. Check GITHUB_API_URL.")
@@ -113,11 +121,11 @@ class Client:
             url = following
 
     def write(self, method: str, path: str, body: Json | None = None) -> Any:
-        """A write that leaves the same state however often it is sent."""
+        """Send a write that leaves the same state however often it is sent."""
         return self._json(self._send(method, self._url(path, {}), body))
 
     def write_once(self, method: str, path: str, body: Json, *, look: Callable[[], Any]) -> Any:
-        """A write that must not happen twice.
+        """Send a write that must not happen twice.
 
         After a failure that may have come too late to stop it, `look` returns what the write
         made, or None. Only then is it sent again.
@@ -130,16 +138,19 @@ class Client:
             return found is not None
 
         reply = self._send(method, self._url(path, {}), body, has_landed=has_landed)
-        return found if found is not None else self._json(reply)
+        if found is not None:
+            return found
+        return self._json(reply)
 
     def _url(self, path: str, query: dict[str, str | int]) -> str:
         root = "" if path == "/user" else f"/repos/{self.credentials.repo}"
         return str(httpx.URL(f"{self.credentials.api}{root}{quote(path)}", params=query or None))
 
     def _read(self, url: str) -> httpx.Response:
-        """An unchanged reply is a 304, which does not count against the rate limit."""
+        """Read a URL by its ETag. An unchanged reply does not count against the rate limit."""
         known = self._replies.pop(url, None)
-        reply = self._send("GET", url, etag=known.headers["ETag"] if known else None)
+        etag = known.headers["ETag"] if known else None
+        reply = self._send("GET", url, etag=etag)
         if known and reply.status_code == 304:
             reply = known
         if "ETag" in reply.headers:
@@ -190,19 +201,23 @@ class Client:
             return httpx.Response(504, json={"message": f"no reply ({type(error).__name__})"})
 
     def _json(self, reply: httpx.Response) -> Any:
+        if reply.status_code == 204:
+            return None
         try:
-            return None if reply.status_code == 204 else reply.json()
+            return reply.json()
         except ValueError:
             raise RatchetError(
                 f"{self.credentials.api} did not answer in JSON. Check GITHUB_API_URL."
             ) from None
 
     def _failure(self, call: str, reply: httpx.Response, wait: float | None) -> RatchetError:
-        status, reason = reply.status_code, self._shown(_reason(reply))
+        status = reply.status_code
+        reason = self._shown(_reason(reply))
         said = f"GitHub answered {status} to {one_line(call)}: {reason}."
+        if wait is not None and wait > _LONGEST_WAIT:
+            return RatchetError(f"{said} Try again in {wait / 60:.0f} minutes.")
         if wait is not None:
-            when = f"in {wait / 60:.0f} minutes" if wait > _LONGEST_WAIT else "later"
-            return RatchetError(f"{said} Try again {when}.")
+            return RatchetError(f"{said} Try again later.")
         token = f"the token from {self.credentials.source}"
         step = {
             401: f"Renew {token}.",
@@ -216,8 +231,9 @@ class Client:
 
 
 def _wait_after(reply: httpx.Response, tried: int) -> float | None:
-    """The seconds before another try; None if another would be no use."""
-    status, headers = reply.status_code, reply.headers
+    """Return the seconds to wait before another try, or None if another would be no use."""
+    status = reply.status_code
+    headers = reply.headers
     if status < 500 and status not in (403, 429):
         return None
     if headers.get("Retry-After", "").isdecimal():
@@ -228,16 +244,20 @@ def _wait_after(reply: httpx.Response, tried: int) -> float | None:
     if headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
         return max(int(reset) - clock.now(), 0) + 1
     # GitHub asks for a minute when a limit names no time.
-    return 60 if status == 429 or "rate limit" in reply.text.lower() else None
+    if status == 429 or "rate limit" in reply.text.lower():
+        return 60
+    return None
 
 
 def _reason(reply: httpx.Response) -> str:
     try:
         said = reply.json()
-        details = [
-            each if isinstance(each, str) else each.get("message") or each.get("code", "")
-            for each in said.get("errors", [])
-        ]
+        details = []
+        for error in said.get("errors", []):
+            if isinstance(error, str):
+                details.append(error)
+            else:
+                details.append(error.get("message") or error.get("code", ""))
         return ": ".join([said["message"], *details])
     except (ValueError, LookupError, TypeError, AttributeError):
         return reply.reason_phrase

@@ -40,7 +40,7 @@ class Credentials:
     """Where the token was found, in words."""
 
     def hide(self, message: str) -> str:
-        """Another program's words, without the token or the login part of any address."""
+        """Return another program's message without the token or the login part of any address."""
         return re.sub(r"://[^/\s]*@", "://***@", message.replace(self.token, "***"))
 
 
@@ -84,9 +84,11 @@ def _api() -> str:
 
 def _token(repo_main: str, api: str) -> tuple[str, str]:
     for name in _TOKEN_VARIABLES:
-        if token := os.environ.get(name, "").strip():
+        token = os.environ.get(name, "").strip()
+        if token:
             return token, name
-        if token := _saved(repo_main).get(name, ""):
+        token = _saved(repo_main).get(name, "")
+        if token:
             return token, f"{name} in .env"
     if shutil.which("gh"):
         host = urlsplit(api).netloc.removeprefix("api.")
@@ -100,7 +102,7 @@ def _token(repo_main: str, api: str) -> tuple[str, str]:
 
 
 def _saved(repo_main: str) -> dict[str, str]:
-    """The variables in `.env`. Of two lines for one name, the later wins, as in a shell."""
+    """Return the variables in `.env`. Of two lines for one name the later wins, as in a shell."""
     path = os.path.join(repo_main, ".env")
     # Some people call their virtual environment `.env`.
     if not os.path.isfile(path):
@@ -116,7 +118,8 @@ def _saved(repo_main: str) -> dict[str, str]:
 
 
 def _repo(repo_main: str, api: str) -> str:
-    if named := os.environ.get("GITHUB_REPOSITORY", "").strip():
+    named = os.environ.get("GITHUB_REPOSITORY", "").strip()
+    if named:
         if not re.fullmatch(_REPO, named, re.ASCII):
             raise RatchetError("GITHUB_REPOSITORY is not a repo's name. Write it as OWNER/NAME.")
         return named

@@ -10,7 +10,7 @@ _MERGE_STATE_PAUSES = (0.25, 1, 2)
 
 
 def of_branch(client: Client, branch: str, base: str, state: str) -> list[Json]:
-    """Those from this repo's own branch to `base`, newest first."""
+    """Return the pull requests from this repo's own branch to `base`, newest first."""
     owner = client.credentials.repo.partition("/")[0]
     listed = client.each("/pulls", head=f"{owner}:{branch}", base=base, state=state)
     # The owner may also own a fork, with a branch of the same name.
@@ -32,7 +32,7 @@ def with_merge_state(client: Client, number: int) -> Json:
 
 
 def is_from_fork(pull: Json) -> bool:
-    """A deleted fork leaves no repo."""
+    """Return whether a pull request comes from a fork. A deleted fork leaves no head repo."""
     return bool((pull["head"]["repo"] or {}).get("id") != pull["base"]["repo"]["id"])
 
 
@@ -55,5 +55,7 @@ def offer(
 
 
 def fitted(body: str) -> str:
-    """The text, cut to the length that GitHub takes."""
-    return body if len(body) <= _LONGEST_BODY else body[: _LONGEST_BODY - 1] + "…"
+    """Return a description, cut to the length that GitHub takes."""
+    if len(body) <= _LONGEST_BODY:
+        return body
+    return body[: _LONGEST_BODY - 1] + "…"

@@ -69,7 +69,9 @@ def choose(agent: str, *, command: str | None, model: str | None, single_file: b
         return shell.worker(command, model)
     if agent != "shell" and agent not in hosts:
         raise CannotStart(f"There is no agent {agent!r}. Use claude-code, codex, shell or api.")
-    wanted = [hosts[agent]] if agent in hosts else list(hosts.values())
+    wanted = list(hosts.values())
+    if agent in hosts:
+        wanted = [hosts[agent]]
     for program, make in wanted:
         found = shutil.which(program)
         if found:

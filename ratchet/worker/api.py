@@ -67,8 +67,11 @@ def _spent(request: MessageRequest) -> Spend:
 
 
 def _work(job: Job, model: str, request: MessageRequest) -> Outcome:
-    file = Path(job.folder, job.file) if job.file else None
-    before = file.read_bytes() if file else b""
+    file = None
+    before = b""
+    if job.file:
+        file = Path(job.folder, job.file)
+        before = file.read_bytes()
     prompt = job.prompt
     max_tokens = min(_SPARE_TOKENS + len(before) // 2, _affordable_tokens(model, job.max_spend))
     body: dict[str, Any] = {"model": model, "max_tokens": max_tokens}
@@ -102,13 +105,16 @@ def _affordable_tokens(model: str, max_spend: float | None) -> int:
 
 
 def _saved_like(before: bytes, content: str) -> bytes:
-    """In the file's own encoding and line ends, so that the diff is only the model's change."""
+    """Encode new content with the file's encoding and line ends, to keep the diff small."""
     encoding = text.encoding_of(before)
     old = before.decode(encoding, "replace")
     content = content.replace("\r\n", "\n").removeprefix("\ufeff")
-    content += "\n" if old.endswith("\n") and content and not content.endswith("\n") else ""
-    content = content.replace("\n", "\r\n") if "\r\n" in old else content
-    content = f"\ufeff{content}" if old.startswith("\ufeff") else content
+    if content and old.endswith("\n") and not content.endswith("\n"):
+        content += "\n"
+    if "\r\n" in old:
+        content = content.replace("\n", "\r\n")
+    if old.startswith("\ufeff"):
+        content = f"\ufeff{content}"
     try:
         return content.encode(encoding)
     except UnicodeEncodeError:

@@ -64,11 +64,11 @@ def herd_command(
 
 def review_command(executable: str, prompt: str, model: str | None) -> list[str]:
     """Return the command for a herd's reviewer, which has no tool that writes or runs anything."""
-    return [
-        *(executable, "-p", prompt, *_STREAM),
-        *("--permission-mode=dontAsk", f"--tools={','.join(_READING)}", "--strict-mcp-config"),
-        *([f"--model={model}"] if model else []),
-    ]
+    argv = [executable, "-p", prompt, *_STREAM]
+    argv += ["--permission-mode=dontAsk", f"--tools={','.join(_READING)}", "--strict-mcp-config"]
+    if model:
+        argv.append(f"--model={model}")
+    return argv
 
 
 def last_message(printed: Sequence[bytes]) -> str | None:
@@ -79,21 +79,29 @@ def last_message(printed: Sequence[bytes]) -> str | None:
 
 def _arguments(job: Job, model: str | None) -> list[str]:
     """Return a job's flags. Whatever would prompt is denied, so it runs only `commands`."""
-    tools = [*_READING, *([] if job.read_only else ["Edit", "Write"])]
-    tools += ["Bash"] if job.commands or not job.read_only else []
-    return [
+    tools = list(_READING)
+    mode = "dontAsk"
+    if not job.read_only:
+        tools += ["Edit", "Write"]
+        mode = "acceptEdits"
+    if job.commands or not job.read_only:
+        tools.append("Bash")
+    flags = [
         "--print",
         *_STREAM,
         # With no transcript, only the partial messages give a response's output tokens.
         "--include-partial-messages",
-        f"--permission-mode={'dontAsk' if job.read_only else 'acceptEdits'}",
+        f"--permission-mode={mode}",
         f"--tools={','.join(tools)}",
         guard_flag(permissions={"allow": allow_rules(job.commands)}),
         "--strict-mcp-config",
         "--no-session-persistence",
-        *([f"--model={model}"] if model else []),
-        *([f"--max-budget-usd={job.max_spend:.6f}"] if job.max_spend else []),
     ]
+    if model:
+        flags.append(f"--model={model}")
+    if job.max_spend:
+        flags.append(f"--max-budget-usd={job.max_spend:.6f}")
+    return flags
 
 
 def guard_flag(**other_settings: object) -> str:

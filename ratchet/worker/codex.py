@@ -37,7 +37,9 @@ def worker(executable: str, model: str | None) -> Worker:
     guard = functools.cache(lambda: guard_flags(executable))
 
     def run(job: Job) -> Outcome:
-        flags = guard() if checkout.governing(job.folder) else []
+        flags: list[str] | None = []
+        if checkout.governing(job.folder):
+            flags = guard()
         if flags is None:
             return Outcome(error="codex would not load the guard. Update it, and turn hooks on.")
         argv = [executable, "exec", *flags, *_arguments(job, model)]
@@ -87,8 +89,10 @@ def herd_command(*, writable: Sequence[str], needs_network: bool, unattended: bo
 
 def review_command(executable: str, prompt: str, model: str | None) -> list[str]:
     """Return the command for a herd's reviewer, whose sandbox lets it write nothing."""
-    chosen = [f"--model={model}"] if model else []
-    return [executable, "exec", "--json", "--sandbox=read-only", *chosen, prompt]
+    argv = [executable, "exec", "--json", "--sandbox=read-only"]
+    if model:
+        argv.append(f"--model={model}")
+    return [*argv, prompt]
 
 
 def last_message(printed: Sequence[bytes]) -> str | None:
@@ -100,18 +104,15 @@ def last_message(printed: Sequence[bytes]) -> str | None:
 
 def _arguments(job: Job, model: str | None) -> list[str]:
     # Not `--ephemeral`: only the rollout names the model, and counts a run that is killed.
-    return [
-        "--json",
-        "--skip-git-repo-check",
-        f"--sandbox={'read-only' if job.read_only else 'workspace-write'}",
-        f"--cd={job.folder}",
-        *([f"--model={model}"] if model else []),
-        "-",
-    ]
+    sandbox = "read-only" if job.read_only else "workspace-write"
+    flags = ["--json", "--skip-git-repo-check", f"--sandbox={sandbox}", f"--cd={job.folder}"]
+    if model:
+        flags.append(f"--model={model}")
+    return [*flags, "-"]
 
 
 def guard_flags(executable: str) -> list[str] | None:
-    """Flags that add the guard and approve it, and no other hook, for one run.
+    """Return the flags that add the guard and approve it, and no other hook, for one run.
 
     Codex silently skips a hook that is not approved, and only Codex knows the hash to approve.
     """

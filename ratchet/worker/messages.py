@@ -23,7 +23,7 @@ _NO_MESSAGE = "the API's answer is no message. Check ANTHROPIC_BASE_URL."
 
 
 class RequestFailed(Exception):
-    """`is_passing` says that the same request may well succeed."""
+    """The API gave no usable reply. `is_passing` says that the same request may well succeed."""
 
     def __init__(
         self, message: str, *, is_passing: bool = False, rate_limit: RateLimit | None = None
@@ -182,10 +182,14 @@ def _refusal(response: httpx.Response) -> RequestFailed:
     except (ValueError, KeyError, TypeError):
         complaint = response.reason_phrase
     asked = response.headers.get("retry-after", "")
-    resets_at = clock.now() + float(asked) if asked.isdecimal() else None
-    hint = " Check ANTHROPIC_API_KEY." if status == 401 else ""
+    resets_at = None
+    if asked.isdecimal():
+        resets_at = clock.now() + float(asked)
+    message = f"the API answered {status}: {complaint}"
+    if status == 401:
+        message += " Check ANTHROPIC_API_KEY."
     return RequestFailed(
-        f"the API answered {status}: {complaint}{hint}",
+        message,
         is_passing=status == 408,
         rate_limit=rate_limits.of_status(status, complaint, resets_at),
     )

@@ -44,7 +44,8 @@ def load() -> None:
 def _weights() -> tokens.Weights:
     """Return the `usage.weights` in force where ratchet was started."""
     found = checkout.governing(".")
-    return config.load(found.main if found else None).usage.weights
+    repo = found.main if found else None
+    return config.load(repo).usage.weights
 
 
 def _price(model: str, used: Tokens, weights: tokens.Weights, *, requests: int) -> Spend:

@@ -204,7 +204,9 @@ def _in_notice(line: str) -> RateLimit | None:
     if _OVERLOAD_NOTICE.match(notice):
         return RateLimit("overload")
     status = _STATUS_NOTICE.match(notice)
-    return of_status(int(status[1]), notice, resets_at) if status else None
+    if status:
+        return of_status(int(status[1]), notice, resets_at)
+    return None
 
 
 class Backoff:

@@ -42,7 +42,8 @@ def read(notice: str, now: float) -> float | None:
 def _seconds(delay: str) -> float:
     total = 0.0
     for amount, unit in re.findall(_AMOUNT, delay):
-        total += float(amount) * (0.001 if unit == "ms" else _UNIT_SECONDS[unit[0]])
+        unit_seconds = 0.001 if unit == "ms" else _UNIT_SECONDS[unit[0]]
+        total += float(amount) * unit_seconds
     return total
 
 
@@ -55,7 +56,9 @@ def _next_occurrence(time: re.Match[str], now: float) -> datetime:
         hour += 12
     moment = today.replace(hour=hour, minute=int(time["minute"] or 0), second=0, microsecond=0)
     if not time["month"]:
-        return moment + timedelta(days=1) if moment < today - _LATE else moment
+        if moment < today - _LATE:
+            moment += timedelta(days=1)
+        return moment
     month = _MONTHS.index(time["month"].lower()) + 1
     year = today.year
     if time["year"]:

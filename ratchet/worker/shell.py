@@ -9,7 +9,10 @@ _NOT_STARTED = (126, 127)
 
 
 def worker(command: str, model: str | None) -> Worker:
-    """Only a call can tell whether it starts: a worktree has its own files, and its own PATH."""
+    """Return a worker that runs a shell command.
+
+    Only a call can tell whether the command starts, since a worktree has its own files and PATH.
+    """
     has_started = False
 
     def run(job: Job) -> Outcome:

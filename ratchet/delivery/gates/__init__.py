@@ -33,26 +33,32 @@ def check(
     found = checkout.find(checkout_path)
     if found is None:
         raise RatchetError(f"{checkout_path} is not in a git repo. Go to one, or run `git init`.")
-    judge = None if base is None else Base(found, base)
+    base_branch = None
+    if base is not None:
+        base_branch = Base(found, base)
     seen = content.tree_hash(found)
-    # The commit is what gets pushed, and the working tree need not be showing it.
+    # The commit is what gets pushed, and it may differ from the working tree.
     versions = [seen, "HEAD"]
-    report, settings = GateReport(), caller.config
-    if judge:
-        report.base = judge.tip
-        report.edited = judge.is_edited(FILE, versions)
+    report = GateReport()
+    settings = caller.config
+    if base_branch:
+        report.base = base_branch.tip
+        report.edited = base_branch.is_edited(FILE, versions)
         if report.edited:
             report.notes.append(f"This change edits {FILE}. That applies once it is merged.")
         # Settings come from the main checkout, which in CI holds the change itself.
-        if found.root == caller.repo and judge.is_edited(CONFIG_NAME, versions):
-            settings = judge.config()
+        if found.root == caller.repo and base_branch.is_edited(CONFIG_NAME, versions):
+            settings = base_branch.config()
     try:
-        gates, allowed = _of_base(judge) if judge else of_checkout(found.root)
+        if base_branch:
+            gates, allowed = _of_base(base_branch)
+        else:
+            gates, allowed = of_checkout(found.root)
     except MalformedGates as error:
         report.fail(FILE, str(error))
         return report
-    if judge:
-        sizes = [size.measure(found, judge.fork, version, allowed) for version in versions]
+    if base_branch:
+        sizes = [size.measure(found, base_branch.fork, version, allowed) for version in versions]
         report.size = max(sizes, key=lambda each: each.is_over)
 
     run = GateRun(caller, found, settings.delivery.gate_timeout_s, report)

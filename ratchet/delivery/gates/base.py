@@ -15,7 +15,7 @@ _COMMIT_ID = re.compile(r"[0-9a-f]{40,64}")
 
 
 class Base:
-    """The rules are those at `tip`. The change is all that was done since `fork`."""
+    """The branch whose `tip` sets the rules. The change is all that was done since `fork`."""
 
     def __init__(self, checkout: Checkout, name: str) -> None:
         self._checkout = checkout
@@ -34,7 +34,7 @@ class Base:
         return read_at(self._checkout, self.tip, path)
 
     def is_edited(self, path: str, versions: list[str]) -> bool:
-        """Whether any of these versions of the change has another text for the file."""
+        """Return whether any of these versions of the change has edited the file."""
         was = read_at(self._checkout, self.fork, path)
         return any(read_at(self._checkout, version, path) != was for version in versions)
 
@@ -57,7 +57,10 @@ def read_at(checkout: Checkout, version: str, path: str) -> str | None:
 
 
 def _commit_of(root: str, name: str) -> str | None:
-    """Git would prefer a tag to a branch of the same name, and anyone who can push may make one."""
+    """Return the commit that a name stands for, preferring a branch to a tag.
+
+    Git would prefer the tag, and anyone who can push may make one.
+    """
     if not (_COMMIT_ID.fullmatch(name) or name.startswith(("HEAD", "refs/"))):
         branches = (f"refs/remotes/{name}", f"refs/heads/{name}", f"refs/remotes/origin/{name}")
         present = git.refs(root, *branches)

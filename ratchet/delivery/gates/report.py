@@ -35,13 +35,17 @@ class GateReport:
     notes: list[str] = field(default_factory=list)
 
     def fail(self, gate: str, failure: str, detail: str = "") -> None:
-        self.failed_gate, self.failure, self.detail = gate, failure, detail
+        self.failed_gate = gate
+        self.failure = failure
+        self.detail = detail
 
     def as_json(self) -> dict[str, Any]:
+        result = "red" if self.failure else "green"
+        size = self.size.as_json() if self.size else None
         return {
-            "result": "red" if self.failure else "green",
+            "result": result,
             "gates": [{"name": each.gate.name, "status": each.status} for each in self.outcomes],
-            "size": self.size.as_json() if self.size else None,
+            "size": size,
             "failure": self.failure,
             "failedGate": self.failed_gate,
             "edited": self.edited,

@@ -29,14 +29,16 @@ class GateRun:
         self._report = report
 
     def outcomes(self, gates: list[Gate], first: str) -> Iterator[GateResult]:
-        """Run the gates on the content `first`, as far as a red one."""
+        """Run the gates until one is red. `first` is the hash of the files before they run."""
         refused = next((gate for gate in gates if self._is_refused(gate)), None)
         seen = first
         for gate in gates:
             if gate.is_todo:
                 yield GateResult(gate, "skipped")
+            elif gate is refused:
+                yield GateResult(gate, "failed")
             elif self._report.failure:
-                yield GateResult(gate, "failed" if gate is refused else "unreached")
+                yield GateResult(gate, "unreached")
             else:
                 yield self._run(gate, seen)
                 seen = self._runner.tree_hash()
@@ -56,15 +58,14 @@ class GateRun:
     def _run(self, gate: Gate, seen: str) -> GateResult:
         log = GateLog(self._caller, gate.name, self._checkout.root)
         ran = self._runner.run(gate.command, content=seen, record=partial(self._store, log))
-        if not ran.passed:
-            advice = ", or raise [delivery] gate_timeout_s," if ran.timed_out else ""
-            self._report.fail(
-                gate.name,
-                f"The gate {gate.name} is red: `{gate.command[:200]}` {ran.ending}. "
-                f"Fix that{advice} and try again.",
-                ran.tail,
-            )
-        return GateResult(gate, "passed" if ran.passed else "failed", ran, log.run_id)
+        if ran.passed:
+            return GateResult(gate, "passed", ran, log.run_id)
+        advice = "Fix that and try again."
+        if ran.timed_out:
+            advice = "Fix that, or raise [delivery] gate_timeout_s, and try again."
+        failure = f"The gate {gate.name} is red: `{gate.command[:200]}` {ran.ending}. {advice}"
+        self._report.fail(gate.name, failure, ran.tail)
+        return GateResult(gate, "failed", ran, log.run_id)
 
     def _store(self, log: GateLog, ran: Proof) -> None:
         """Store a run. Where GitHub is the authority, a database is neither made nor needed."""

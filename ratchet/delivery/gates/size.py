@@ -58,24 +58,32 @@ class Size(NamedTuple):
 
 
 def measure(checkout: Checkout, old: str, new: str, limits: SizeLimits) -> Size:
-    """The size of the change between two commits or content hashes."""
+    """Return the size of the change between two commits or content hashes."""
     by_file = {}
-    for was, path, lines in _changes(checkout, old, new):
-        if not (_is_exempt(was, limits) and _is_exempt(path, limits)):
-            versions = (f"{old}:{was}", f"{new}:{path}")
-            by_file[path] = _recount(checkout, path, versions) if lines is None else lines
+    for old_path, path, lines in _changes(checkout, old, new):
+        if _is_exempt(old_path, limits) and _is_exempt(path, limits):
+            continue
+        if lines is None:
+            lines = _recount(checkout, path, (f"{old}:{old_path}", f"{new}:{path}"))
+        by_file[path] = lines
     return Size(by_file, limits)
 
 
 def _changes(checkout: Checkout, old: str, new: str) -> Iterator[tuple[str, str, int | None]]:
-    """Each file's old path, its new one, and its changed lines unless git calls it binary."""
+    """Yield each file's old path, new path and changed lines (None if git calls it binary)."""
     options = ("--numstat", "--find-renames", "--no-textconv", "--ignore-submodules=none")
     listed = content.ask(checkout, "diff-tree", "-r", "-z", *options, old, new, "--")
     fields = iter(git.names(listed.checked()))
     for field in fields:
         added, removed, path = field.split("\t", 2)
-        was, path = (path, path) if path else (next(fields), next(fields))
-        yield was, path, None if added == "-" else int(added) + int(removed)
+        old_path = path
+        if not path:  # For a rename, the two paths follow as fields of their own.
+            old_path = next(fields)
+            path = next(fields)
+        if added == "-":
+            yield old_path, path, None
+        else:
+            yield old_path, path, int(added) + int(removed)
 
 
 def _is_exempt(path: str, limits: SizeLimits) -> bool:
@@ -90,7 +98,10 @@ def _is_exempt(path: str, limits: SizeLimits) -> bool:
 
 
 def _recount(checkout: Checkout, path: str, versions: tuple[str, str]) -> int:
-    """Git calls text binary too: in UTF-16, with one NUL in it, or if `.gitattributes` says so."""
+    """Count the changed lines of a file that git calls binary.
+
+    Git says that of text too: in UTF-16, with one NUL in it, or if `.gitattributes` says so.
+    """
     old, new = (_text(path, content.ask(checkout, "cat-file", "blob", v).stdout) for v in versions)
     if not (old and new):
         return (old + new).count("\n")
@@ -104,7 +115,7 @@ def _recount(checkout: Checkout, path: str, versions: tuple[str, str]) -> int:
 
 
 def _text(path: str, data: bytes) -> str:
-    """A file's lines, each with its end. A picture or an archive has none."""
+    """Return a file's text, ending in a newline. For a picture or an archive it is empty."""
     decoded = text.decode(data)
     is_code = kinds.is_source(path) or data.startswith(b"#!")
     if not decoded or ("\0" in decoded and "\ufffd" in decoded and not is_code):

@@ -59,7 +59,7 @@ def _worktrees(caller: Caller) -> str:
 
 
 def _gate_commands(caller: Caller) -> list[str]:
-    """So that a worker can run one test at a time. `ratchet gates` needs none of them listed."""
+    """Return the gates' commands, which a worker may run directly, such as for a single test."""
     with suppress(OSError, MalformedGates):
         listed, _ = gates.of_checkout(caller.repo)
         return [gate.command for gate in listed if not gate.is_todo and "{" not in gate.command]

@@ -39,7 +39,7 @@ class WorkerRun:
 
     @property
     def is_blameless(self) -> bool:
-        """Whether it ended for a reason that counts against neither its item nor its adapter."""
+        """Return whether its ending counts against neither its item nor its adapter."""
         return self.ending in _BLAMELESS
 
 
@@ -55,7 +55,7 @@ class ReviewerRun(WorkerRun):
 
     @property
     def has_failed(self) -> bool:
-        """Whether it had its chance, and gave no verdict."""
+        """Return whether the reviewer had its chance and gave no verdict."""
         return self.verdict is None and self.ending in ("clean", "crash", "overtime")
 
 
@@ -67,7 +67,7 @@ class Track:
     ref: str
     owner: str
     worker: WorkerRun
-    """The latest."""
+    """Its latest worker."""
     retries: int = 0
     worked_by: str | None = None
     """The adapter that last claimed it."""
@@ -77,7 +77,7 @@ class Track:
     given_up: bool = False
     usage: dict[str, float] = field(default_factory=dict)
     reviews: list[ReviewerRun] = field(default_factory=list)
-    """Those since its latest worker started."""
+    """The reviews since its latest worker started."""
 
     @property
     def is_running(self) -> bool:
@@ -100,9 +100,10 @@ class Track:
 
 
 class HerdJournal:
-    """It reads the herd's whole history, unless it is opened `on_demand`.
+    """Records the herd's events, and holds the state that follows from them.
 
-    Then it starts with what a herd needs before its first poll, and `load` reads other items.
+    It reads the whole history, unless it is opened `on_demand`. Then it starts with what a herd
+    needs before its first poll, and `load` reads other items.
     """
 
     def __init__(
@@ -207,7 +208,8 @@ class HerdJournal:
         if is_restart:
             self.add("run-started", None, isRestart=True)
         else:
-            self.run_started, self._is_start_owed = None, True
+            self.run_started = None
+            self._is_start_owed = True
 
     def end_run(self, *, is_finished: bool) -> None:
         if self.run_started:
@@ -239,7 +241,9 @@ class HerdJournal:
         """Start afresh on an item, if it was given up. Its next launch records that."""
         track = self.tracks.get(number)
         if track and track.given_up:
-            track.given_up, track.retries, track.worker.ending = False, 0, "interrupted"
+            track.given_up = False
+            track.retries = 0
+            track.worker.ending = "interrupted"
             track.reviews = [review for review in track.reviews if not review.has_failed]
 
     def presume_ended(self, is_dead: Callable[[WorkerRun], bool]) -> None:
@@ -273,13 +277,15 @@ class HerdJournal:
             self.waits[event.data["adapter"]] = clock.parse(until) if until else 0.0
         elif event.kind == "herd.claim-detected" and event.data["issue"] in self.tracks:
             track = self.tracks[event.data["issue"]]
-            track.worker.claimed, track.worked_by = True, track.worker.adapter
+            track.worker.claimed = True
+            track.worked_by = track.worker.adapter
         elif event.kind == "herd.pr-detected" and event.data["issue"] in self.tracks:
             self.tracks[event.data["issue"]].submitted = event.data["head"]
         elif event.kind == "herd.worker-exit" and event.data["issue"] in self.tracks:
             data = event.data
             track = self.tracks[data["issue"]]
-            track.worker.ending, track.worker.exit_code = data["ending"], data["exitCode"]
+            track.worker.ending = data["ending"]
+            track.worker.exit_code = data["exitCode"]
             track.add_usage(data["usage"])
         elif event.kind == "herd.review" and event.data["issue"] in self.tracks:
             self._review_started(event)
@@ -308,18 +314,24 @@ class HerdJournal:
         track.add_usage(data["usage"])
         review = track.review
         if review:
-            review.ending, review.exit_code = data["ending"], data["exitCode"]
-            review.verdict, review.text = data["verdict"], data["text"]
+            review.ending = data["ending"]
+            review.exit_code = data["exitCode"]
+            review.verdict = data["verdict"]
+            review.text = data["text"]
 
     def _launched(self, event: "kinds.HerdDispatch | kinds.HerdResume | kinds.HerdRework") -> None:
         kind = event.kind.removeprefix("herd.")
-        data, number = event.data, event.data["issue"]
-        adapter, at = data["adapter"], clock.parse(event.at)
+        data = event.data
+        number = data["issue"]
+        adapter = data["adapter"]
+        at = clock.parse(event.at)
         worker = WorkerRun(
             kind, adapter, data["process"], data["boot"], data["log"], at, data["claims"]
         )
         track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], worker))
-        track.worker, track.retries, track.given_up = worker, data["retries"], False
+        track.worker = worker
+        track.retries = data["retries"]
+        track.given_up = False
         track.answered.update(data["answers"])
         track.reviews.clear()
         if kind == "dispatch":

@@ -37,5 +37,7 @@ def why_not(number: int, item: Item | None) -> str:
         return f"{number} is not an open item"
     if item.state == "ready":
         return f"{item.ref} was skipped"
-    held = "" if item.state in ("draft", "blocked", None) else ", and not this herd's to work on"
-    return f"{item.ref} is {item.state or 'in no one state'}{held}"
+    reason = f"{item.ref} is {item.state or 'in no one state'}"
+    if item.state in ("draft", "blocked", None):
+        return reason
+    return f"{reason}, and not this herd's to work on"

@@ -218,7 +218,10 @@ class _Herd:
             self._has_gates = True
 
     def _require_a_claim(self) -> None:
-        """One round is too short to drop an adapter, and a wrong key must not look like success."""
+        """Fail if no worker of a single round made a claim.
+
+        One round is too short to drop an adapter, and a wrong key must not look like success.
+        """
         finished = [self._journal.tracks[number].worker for number in self._workers.launched]
         if finished and all(not s.claimed and s.ending in ("crash", "no-claim") for s in finished):
             raise RatchetError(
@@ -308,7 +311,7 @@ class _Herd:
         return wanted, moving
 
     def _advance_review(self, item: Item, step: Step) -> bool:
-        """With `--review`, take an item's next step. Return False if that needs a person."""
+        """Take an item's next review step, under `--review`. Return False if it needs a person."""
         if not self._orders.review:
             return True
         track = self._journal.tracks[item.number]

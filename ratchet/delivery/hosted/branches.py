@@ -57,7 +57,7 @@ class Branches:
         return str(ref["object"]["sha"]) if ref else None
 
     def _ahead_by(self, branch: str) -> int | None:
-        """How many of its commits main lacks; None if there is no such branch."""
+        """Return how many of a branch's commits main lacks, or None if there is no such branch."""
         compared = self.client.find(f"/compare/{self.main}...{branch}", per_page=1)
         return int(compared["ahead_by"]) if compared else None
 

@@ -43,13 +43,13 @@ class Changes(PullMerger):
     def latest_change(self, number: int) -> Change | None:
         listed = pulls.of_branch(self.client, branch_of(number), self.main, "all")
         own = [self._change(pull) for pull in listed]
-        opened = [change for change in own if change.status == "open"] or [
-            change for change in self.open_changes() if change.item == number and not change.foreign
-        ]
+        opened = [change for change in own if change.status == "open"]
+        if not opened:
+            opened = [one for one in self.open_changes() if one.item == number and not one.foreign]
         return max(opened or own, key=lambda change: change.number, default=None)
 
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
-        """`gates` is not kept: on GitHub, the checks that count are those that it runs."""
+        """Push the commit and open its pull request. GitHub runs its own checks, not `gates`."""
         self.share(item.branch, head)
         pull = pulls.offer(self.client, item.branch, self.main, item.title, body)
         if HIGH_RISK in item.labels and HIGH_RISK not in labels_on(pull):
@@ -104,36 +104,58 @@ class Changes(PullMerger):
         return self.client.write("POST", f"/issues/{number}/labels", {"labels": [label]})
 
     def _change(self, pull: Json) -> Change:
-        branch, body = pull["head"]["ref"], text_of(pull)
+        branch = pull["head"]["ref"]
+        body = text_of(pull)
+        item = number_on(branch)
         closes = _CLOSES.search(body)
+        if closes and not item:
+            item = int(closes[1])
+        status = pull["state"]
+        if pull["merged_at"]:
+            status = "merged"
+        closed_at = None
+        if pull["closed_at"]:
+            closed_at = clock.parse(pull["closed_at"])
         return Change(
             number=pull["number"],
-            item=number_on(branch) or (int(closes[1]) if closes else None),
+            item=item,
             title=pull["title"],
             body=body,
             branch=branch,
             head=pull["head"]["sha"],
-            status="merged" if pull["merged_at"] else pull["state"],
+            status=status,
             url=pull["html_url"],
             author=people.login_of(pull),
             draft=pull.get("draft", False),
             foreign=pulls.is_from_fork(pull) or pull["base"]["ref"] != self.main,
             labels=tuple(sorted(labels_on(pull))),
-            closed_at=clock.parse(pull["closed_at"]) if pull["closed_at"] else None,
+            closed_at=closed_at,
         )
 
 
 def _review(written: Json, trusted: set[str]) -> Review:
-    """A review, or a comment on a line."""
-    author, is_on_line = people.login_of(written), "path" in written
-    line = written.get("line") or written.get("original_line") or 1
+    """Return the `Review` for one of GitHub's reviews, or for a comment on a line."""
+    author = people.login_of(written)
+    text = text_of(written)
+    if "path" in written:
+        line = written.get("line") or written.get("original_line") or 1
+        kind = "comment"
+        verdict = _VERDICTS["COMMENTED"]
+        commit = written["original_commit_id"]
+        text = f"{written['path']}:{line}: {text}"
+        written_at = written["created_at"]
+    else:
+        kind = "review"
+        verdict = _VERDICTS[written["state"]]
+        commit = written["commit_id"]
+        written_at = written["submitted_at"]
     return Review(
-        id=f"{'comment' if is_on_line else 'review'}-{written['id']}",
+        id=f"{kind}-{written['id']}",
         author=author,
-        verdict="comment" if is_on_line else _VERDICTS[written["state"]],
-        commit=written["original_commit_id" if is_on_line else "commit_id"],
-        text=(f"{written['path']}:{line}: " if is_on_line else "") + text_of(written),
-        at=clock.parse(written["created_at" if is_on_line else "submitted_at"]),
+        verdict=verdict,
+        commit=commit,
+        text=text,
+        at=clock.parse(written_at),
         trusted=author in trusted,
         human=(written["user"] or {}).get("type") == "User",
     )

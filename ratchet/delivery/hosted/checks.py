@@ -40,7 +40,7 @@ class Checks:
         return [check for check in self._readable_on(change.head) if check.is_red]
 
     def checks_of_main(self, commit: str) -> list[StatusCheck]:
-        """Ratchet's own jobs run on main too, the release among them, and test none of its code."""
+        """Return a commit's checks, except ratchet's own jobs that test none of its code."""
         own_jobs = set(workflows.PROFILE_OF) - {"pr-gates"}
         return [check for check in self._readable_on(commit) if check.name not in own_jobs]
 
@@ -54,7 +54,9 @@ class Checks:
             return f"Its log could not be read. {error}"
         log = _LOG_NOISE.sub("", log)
         failed = _LAST_ERROR.match(log)
-        return printable(failed[0] if failed else log)
+        if failed:
+            log = failed[0]
+        return printable(log)
 
     def _is_clean(self, change: Change) -> bool:
         """Return whether GitHub itself says that nothing on the head is red or still running."""
@@ -103,14 +105,22 @@ def _advice(client: Client, refusal: Refused) -> str:
 
 def _of_run(run: Json) -> StatusCheck:
     words = [run["output"].get(name) for name in ("title", "summary", "text")]
-    is_job = (run["app"] or {}).get("slug") == "github-actions"
+    passed = None
+    if run["status"] == "completed":
+        passed = run["conclusion"] == "success"
+    finished_at = None
+    if run["completed_at"]:
+        finished_at = clock.parse(run["completed_at"])
+    job = None
+    if (run["app"] or {}).get("slug") == "github-actions":
+        job = run["id"]
     return StatusCheck(
         name=run["name"],
-        passed=run["conclusion"] == "success" if run["status"] == "completed" else None,
-        finished_at=clock.parse(run["completed_at"]) if run["completed_at"] else None,
+        passed=passed,
+        finished_at=finished_at,
         output="\n".join(filter(None, [run["html_url"], *words])),
         interrupted=run["conclusion"] in _INTERRUPTED,
-        job=run["id"] if is_job else None,
+        job=job,
     )
 
 
@@ -123,7 +133,7 @@ def _of_status(status: Json) -> StatusCheck:
 
 
 def _has_a_say(run: Json, runs: list[Json]) -> bool:
-    """A skipped run is neither green nor red, nor is one that was cancelled for a newer."""
+    """Return whether a run counts. One that was skipped, or cancelled for a newer, does not."""
     if run["name"] == _OWN_JOB:
         return False
     if run["conclusion"] == "cancelled":

@@ -33,11 +33,18 @@ _NUMBERS_AHEAD = 5
 
 
 def labels_on(issue: Json) -> list[str]:
-    return [label if isinstance(label, str) else label["name"] for label in issue["labels"]]
+    """Return the names of an issue's labels, which GitHub gives as names or as objects."""
+    names = []
+    for label in issue["labels"]:
+        if isinstance(label, str):
+            names.append(label)
+        else:
+            names.append(label["name"])
+    return names
 
 
 def text_of(written: Json) -> str:
-    """A body. One that was saved in a browser has Windows line ends."""
+    """Return a body with Unix line ends. One that was saved in a browser has Windows ones."""
     return str(written.get("body") or "").replace("\r\n", "\n")
 
 
@@ -45,10 +52,10 @@ class Issues:
     client: Client
 
     def items(self, *, closed: bool = False) -> list[Item]:
-        issues = self._listed_issues("all" if closed else "open")
-        if closed:
-            issues |= self._unlisted(issues.keys())
-        return _items(issues)
+        if not closed:
+            return _items(self._listed_issues("open"))
+        issues = self._listed_issues("all")
+        return _items(issues | self._unlisted(issues.keys()))
 
     def outlines(self) -> list[Item]:
         return self.items()
@@ -92,7 +99,8 @@ class Issues:
         return _item(self.client.write("PATCH", f"/issues/{item.number}", asked))
 
     def set_state(self, item: Item, state: State, why: str = "") -> bool:
-        issue, path = self._issue(item.number), f"/issues/{item.number}"
+        issue = self._issue(item.number)
+        path = f"/issues/{item.number}"
         if _item(issue).state != item.state:
             return False
         labels = [label for label in labels_on(issue) if not _gives_state(label)]
@@ -100,24 +108,28 @@ class Issues:
             labels.append(f"state:{state}")
         if state == "blocked" and (item.parked or item.state not in (*UNSTARTED, None)):
             labels.append(PARKED)
-        # First, for once the item is ready its next holder may be assigned at any moment.
+        # Unassign first, because a ready item may get its next holder at any moment.
         if state == "ready" and issue.get("assignees"):
             logins = [user["login"] for user in issue["assignees"]]
             self.client.write("DELETE", f"{path}/assignees", {"assignees": logins})
-        if (state == "closed") != (item.state == "closed"):
-            self.client.write("PATCH", path, {"state": "closed" if state == "closed" else "open"})
+        if state == "closed" and item.state != "closed":
+            self.client.write("PATCH", path, {"state": "closed"})
+        elif state != "closed" and item.state == "closed":
+            self.client.write("PATCH", path, {"state": "open"})
 
         def moved() -> list[Json] | None:
-            """Sending the labels again would undo whatever has happened since they landed."""
+            """Return the labels if the state has changed, since a repeat could undo later work."""
             now = self._issue(item.number)
-            return None if _state_labels(now) == _state_labels(issue) else list(now["labels"])
+            if _state_labels(now) == _state_labels(issue):
+                return None
+            return list(now["labels"])
 
         if set(labels) != set(labels_on(issue)):
             self.client.write_once("PUT", f"{path}/labels", {"labels": labels}, look=moved)
         return True
 
     def strip_closed(self) -> None:
-        """GitHub leaves the state label on an issue that a person closes or merges."""
+        """Take the state label off closed issues. GitHub leaves it when a person closes one."""
         for label in _STATES:
             for issue in list(self.client.each("/issues", state="closed", labels=label)):
                 if "pull_request" not in issue:
@@ -128,11 +140,10 @@ class Issues:
         path = f"/issues/{number}/comments"
         # Two heartbeats read the same, so each comment is signed in order to be found again.
         signature = f"<!-- ratchet:{secrets.token_hex(8)} -->"
-        cut = {
-            key: value[:_LONGEST_TEXT] if isinstance(value, str) else value
-            for key, value in data.items()
-        }
-        body = f"{markers.write(kind, text[:_LONGEST_TEXT], cut)}\n\n{signature}"
+        for key, value in data.items():
+            if isinstance(value, str):
+                data[key] = value[:_LONGEST_TEXT]
+        body = f"{markers.write(kind, text[:_LONGEST_TEXT], data)}\n\n{signature}"
 
         def posted() -> Json | None:
             return next((c for c in self.client.each(path) if signature in text_of(c)), None)
@@ -143,8 +154,10 @@ class Issues:
         entered: list[tuple[float, State]] = []
         for event in self.client.each(f"/issues/{number}/timeline"):
             kind = event.get("event")
-            if kind == "labeled" and (state := _STATES.get(event["label"]["name"].lower())):
-                entered.append((clock.parse(event["created_at"]), state))
+            if kind == "labeled":
+                state = _STATES.get(event["label"]["name"].lower())
+                if state:
+                    entered.append((clock.parse(event["created_at"]), state))
             elif kind == "closed" and event.get("state_reason") in (None, "completed"):
                 entered.append((clock.parse(event["created_at"]), "closed"))
             elif kind == "reopened":
@@ -163,7 +176,9 @@ class Issues:
         found = {}
         while number < newest + _NUMBERS_AHEAD:
             number += 1
-            issue = None if number in listed else self.client.find(f"/issues/{number}")
+            if number in listed:
+                continue
+            issue = self.client.find(f"/issues/{number}")
             if issue and issue["number"] == number:
                 found[number] = issue
                 newest = max(newest, number)
@@ -173,15 +188,14 @@ class Issues:
         return [record for _, record in self._signed(number)]
 
     def _signed(self, number: int) -> list[tuple[str, Record]]:
-        """The marked comments that count, as they were written, each after its author."""
-        marked = [
-            (
-                people.login_of(comment),
-                stored_record(found[0], clock.parse(comment["created_at"]), found[1]),
-            )
-            for comment in self.client.each(f"/issues/{number}/comments")
-            if (found := markers.read(text_of(comment)))
-        ]
+        """Return the author and the record of each marked comment whose author is trusted."""
+        marked = []
+        for comment in self.client.each(f"/issues/{number}/comments"):
+            found = markers.read(text_of(comment))
+            if found:
+                kind, data = found
+                record = stored_record(kind, clock.parse(comment["created_at"]), data)
+                marked.append((people.login_of(comment), record))
         authors = {author for author, _ in marked} - {people.WORKFLOW_BOT}
         trusted = people.writers(self.client, authors) | {people.WORKFLOW_BOT}
         return [(author, record) for author, record in marked if author in trusted]
@@ -225,10 +239,15 @@ def _items(issues: dict[int, Json]) -> list[Item]:
 
 
 def _item(issue: Json) -> Item:
-    labels, body = labels_on(issue), text_of(issue)
+    labels = labels_on(issue)
+    body = text_of(issue)
     lower = {label.lower() for label in labels}
     states = [state for label, state in _STATES.items() if label in lower]
-    state = "closed" if issue["state"] == "closed" else states[0] if len(states) == 1 else None
+    state: State | None = None
+    if issue["state"] == "closed":
+        state = "closed"
+    elif len(states) == 1:
+        state = states[0]
     return Item(
         number=issue["number"],
         ref=f"#{issue['number']}",

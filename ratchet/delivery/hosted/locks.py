@@ -19,7 +19,10 @@ _UNSURE = object()
 
 
 def lock_of(number: int, attempts: int) -> str:
-    return f"{_LOCK_PREFIX}{number}-{attempts}" if attempts else branch_of(number)
+    """Return the branch that locks an item's next attempt. The first lock is the work branch."""
+    if not attempts:
+        return branch_of(number)
+    return f"{_LOCK_PREFIX}{number}-{attempts}"
 
 
 class Locks(Issues, Branches):
@@ -36,7 +39,8 @@ class Locks(Issues, Branches):
         return standing
 
     def claim(self, item: Item, owner: str, attempts: int) -> bool:
-        before, lock = self.records(item.number), lock_of(item.number, attempts)
+        before = self.records(item.number)
+        lock = lock_of(item.number, attempts)
         if _count(before, "attempt") != attempts:
             return False
         is_ours = self._take(lock)
@@ -58,7 +62,7 @@ class Locks(Issues, Branches):
         self.record(item.number, "claim", f"Resumed by {owner}.", owner=owner)
 
     def is_abandoned(self, item: Item) -> bool:
-        """A holder on another machine is known only by its heartbeats."""
+        """Return False, since a holder on another machine is known only by its heartbeats."""
         return False
 
     def locked(self, ready: Sequence[Item]) -> list[Item]:
@@ -74,7 +78,7 @@ class Locks(Issues, Branches):
         ]
 
     def bind(self, item: Item, worktree: str) -> None:
-        """GitHub has no use for a path on this machine."""
+        """Do nothing, since GitHub has no use for a path on this machine."""
 
     def _drop_locks(self, number: int) -> None:
         for lock in self._starting_with(f"{_LOCK_PREFIX}{number}-"):
@@ -86,34 +90,38 @@ class Locks(Issues, Branches):
                     raise
 
     def _take(self, lock: str) -> bool | None:
-        """Whether we made the ref. None if it is there and we cannot tell."""
+        """Create the lock's ref. Return whether we made it, or None if a lost reply hides that."""
         start = self._tip(self.main)
         if start is None:
             raise RatchetError(
                 f"GitHub has no branch {self.main}. "
                 "Push it, or set [repo] default_branch in ratchet.toml."
             )
+
+        def look() -> object:
+            return _UNSURE if self._tip(lock) else None
+
+        asked = {"ref": f"refs/heads/{lock}", "sha": start}
         try:
-            made = self.client.write_once(
-                "POST",
-                "/git/refs",
-                {"ref": f"refs/heads/{lock}", "sha": start},
-                look=lambda: _UNSURE if self._tip(lock) else None,
-            )
+            made = self.client.write_once("POST", "/git/refs", asked, look=look)
         except Refused as refusal:
             # A rule against new branches is a 422 too, and no rival's doing.
             if refusal.status == 422 and ("already exists" in refusal.reason or self._tip(lock)):
                 return False
             raise
-        return None if made is _UNSURE else True
+        if made is _UNSURE:
+            return None
+        return True
 
     def _win_turn(self, number: int, owner: str, before: list[Record]) -> bool:
-        bid, turn = secrets.token_hex(8), _count(before, "claim")
+        """Post a claim, and return whether it was the first for its turn."""
+        bid = secrets.token_hex(8)
+        turn = _count(before, "claim")
         self.record(number, "claim", f"Claimed by {owner}.", owner=owner, turn=turn, bid=bid)
         marked = self._marked(number)
         if not any(record.data.get("bid") == bid for record in marked):
             raise RatchetError(
-                f"The claim on #{number} does not count, for its author lacks write access. "
+                f"The claim on #{number} does not count, because its author lacks write access. "
                 "Use the token of a person who has it."
             )
         # A sweep may have taken our lock for a dead one's, and opened the next.
@@ -129,7 +137,7 @@ class Locks(Issues, Branches):
 
 
 def _standing(marked: list[Record]) -> list[Record]:
-    """Without the claims that came second for their turn."""
+    """Return the records without the claims that lost the race for their turn."""
     standing, turns = [], []
     for record in marked:
         if record.kind == "claim" and "turn" in record.data:

@@ -11,17 +11,20 @@ _MARKER = re.compile(
 
 
 def write(kind: str, text: str, data: dict[str, Any]) -> str:
-    """Neither the data nor the text can end a marker or begin one."""
+    """Return a record's comment, escaped so that no data or text can end or begin a marker."""
     packed = json.dumps(data, separators=(",", ":"))
     packed = packed.replace("<", "\\u003c").replace(">", "\\u003e")
-    marker = f"<!-- ratchet-{kind} {packed} -->" if data else f"<!-- ratchet-{kind} -->"
-    requeue = "<!-- ratchet-requeue -->\n" if kind == "attempt" else ""
+    marker = f"<!-- ratchet-{kind} -->"
+    if data:
+        marker = f"<!-- ratchet-{kind} {packed} -->"
+    if kind == "attempt":
+        marker = f"<!-- ratchet-requeue -->\n{marker}"
     words = text.replace("<", "&lt;").replace(">", "&gt;").encode(errors="replace").decode()
-    return f"{requeue}{marker}\n{words}"
+    return f"{marker}\n{words}"
 
 
 def read(comment: str) -> tuple[str, dict[str, Any]] | None:
-    """The kind and the data. A marker further down is a quotation, and counts for nothing."""
+    """Return the kind and data of the marker that opens a comment. Any later one is a quotation."""
     found = _MARKER.match(comment)
     if not found:
         return None

@@ -25,7 +25,7 @@ _QUEUE_EVENTS = (
 
 class PullMerger(Updates):
     def is_behind(self, change: Change) -> bool:
-        """A merge queue runs the required checks on the change together with main."""
+        """Return whether a change needs an update. It never does if a merge queue checks it."""
         if not super().is_behind(change):
             return False
         return not {"merge_queue", "required_status_checks"} <= _types(self._rules())
@@ -56,16 +56,18 @@ class PullMerger(Updates):
 
         def merged() -> Json | None:
             pull = self.client.get(path)
-            is_ours = pull["merged_at"] and pull["head"]["sha"] == change.head
-            return {"sha": pull["merge_commit_sha"]} if is_ours else None
+            if pull["merged_at"] and pull["head"]["sha"] == change.head:
+                return {"sha": pull["merge_commit_sha"]}
+            return None
 
         asked = {"sha": change.head, "merge_method": method}
         try:
             return str(self.client.write_once("PUT", f"{path}/merge", asked, look=merged)["sha"])
         except Refused as refusal:
-            done = merged() if refusal.status in (405, 409, 422) else None
-            if done:
-                return str(done["sha"])
+            if refusal.status in (405, 409, 422):
+                done = merged()
+                if done:
+                    return str(done["sha"])
             if refusal.status in (409, 422):
                 raise MergeRefused(_not_merged(change, refusal.reason)) from None
             raise

@@ -1,4 +1,4 @@
-"""Whose word counts."""
+"""Which of GitHub's accounts are trusted to review a change or leave a record."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ _APP_SUFFIX = "[bot]"
 
 
 def login_of(written: Json) -> str:
-    """Who wrote a comment, a review or a pull request. Empty for a deleted account."""
+    """Return who wrote a comment, a review or a pull request. It is empty for a deleted account."""
     return str((written["user"] or {}).get("login", ""))
 
 

@@ -32,10 +32,15 @@ def prepare(repo_main: str, *, dry_run: bool) -> list[str]:
     if not dry_run:
         for name in lacking:
             _create(client, name)
-    done = f"{'would create' if dry_run else 'created'} {count(len(lacking), 'label')} in {repo}"
+    if not lacking:
+        labels = f"{repo} has them all"
+    elif dry_run:
+        labels = f"would create {count(len(lacking), 'label')} in {repo}"
+    else:
+        labels = f"created {count(len(lacking), 'label')} in {repo}"
     return [
         f"token: found, from {client.credentials.source}",
-        f"labels: {done if lacking else f'{repo} has them all'}",
+        f"labels: {labels}",
         f"secret {_SECRET}: {_secret(client)}",
         f"pull requests by Actions: {_pulls_by_actions(client)}",
     ]
@@ -52,7 +57,7 @@ def _secret(client: Client) -> str:
         if client.find(f"/actions/secrets/{_SECRET}"):
             return "present"
     except Refused:
-        return "unknown, for this token may not list secrets. Look in the repo's settings."
+        return "unknown, because this token may not list secrets. Look in the repo's settings."
     return (
         "missing, so what one workflow does will not start the next. "
         f"Add it with `gh secret set {_SECRET}`."
@@ -64,5 +69,7 @@ def _pulls_by_actions(client: Client) -> str:
     try:
         settings = client.get("/actions/permissions/workflow")
     except Refused:
-        return f"unknown, for only an admin may read that. {advice}"
-    return "allowed" if settings["can_approve_pull_request_reviews"] else f"not allowed. {advice}"
+        return f"unknown, because only an admin may read that. {advice}"
+    if settings["can_approve_pull_request_reviews"]:
+        return "allowed"
+    return f"not allowed. {advice}"

@@ -18,7 +18,7 @@ _TO_DO = {"lint": "the linter", "types": "the type checker", "test": "the tests"
 
 
 def framework(chosen: Manifest, config: Config, place: FileSource) -> dict[str, str]:
-    """The files that ratchet keeps up to date."""
+    """Return the text of each file that ratchet keeps up to date."""
     files = {
         **_manuals(chosen, place),
         **_skills(chosen),
@@ -35,7 +35,7 @@ def framework(chosen: Manifest, config: Config, place: FileSource) -> dict[str, 
 
 
 def generated(repo: Checkout) -> dict[str, str]:
-    """The first version of each file that the project then owns."""
+    """Return the first version of each file that the project then owns."""
     return {
         "GATES.md": template.filled("gates.md", rows=_gate_rows(repo)),
         "memory/USER.md": template.filled("memory-user.md"),
@@ -45,7 +45,7 @@ def generated(repo: Checkout) -> dict[str, str]:
 
 
 def untracked(config: Config) -> list[str]:
-    """Git's patterns for what delivery leaves in a checkout, and for the file with the token."""
+    """Return git's patterns for what delivery leaves in a checkout, and for the token's file."""
     patterns = ["/.env", "/.ratchet/", "/.ratchet-owner"]
     folder = os.path.normpath(os.path.expanduser(config.repo.worktrees_dir))
     is_outside = os.path.isabs(folder) or folder.split(os.sep)[0] in (".", "..")
@@ -74,7 +74,9 @@ def _manuals(chosen: Manifest, place: FileSource) -> dict[str, str]:
 
 
 def _skills(chosen: Manifest) -> dict[str, str]:
-    hosts = [".agents"] if "claude-plugin" in chosen.profiles else [".agents", ".claude"]
+    hosts = [".agents"]
+    if "claude-plugin" not in chosen.profiles:
+        hosts.append(".claude")
     return {
         f"{host}/skills/{skill}/{name}": data.decode()
         for skill, files in skills.for_delivery().items()
@@ -91,8 +93,12 @@ def _gate_rows(repo: Checkout) -> str:
         commands = [check.command for check in found if check.kind == kind]
         # A folder's name is part of some commands, and could break out of its cell.
         cells = [f"`{line}`" for line in commands if line.isprintable() and "`" not in line]
-        for at, cell in enumerate(cells or [f"TODO: the command that runs {_TO_DO[kind]}"], 1):
-            rows.append((f"{kind}-{at}" if len(cells) > 1 else kind, cell))
+        if not cells:
+            rows.append((kind, f"TODO: the command that runs {_TO_DO[kind]}"))
+        elif len(cells) == 1:
+            rows.append((kind, cells[0]))
+        else:
+            rows += [(f"{kind}-{n}", cell) for n, cell in enumerate(cells, 1)]
     if any(".venv/" in cell for _, cell in rows):
         rows.insert(0, ("install", NO_VENV))
     return "\n".join(

@@ -24,7 +24,7 @@ class Installed(NamedTuple):
 
     @property
     def lacks_venv(self) -> bool:
-        """Whether the new gates would pass here, and in no worktree."""
+        """Return whether the new gates need a .venv, which no worktree would have."""
         return any(contents.NO_VENV.encode() in (step.data or b"") for step in self.plan.steps)
 
 
@@ -37,7 +37,7 @@ def install(
     force: bool,
     dry_run: bool,
 ) -> Installed:
-    """What is not chosen now stays as an earlier install chose it."""
+    """Install delivery's files. Options that are not given keep an earlier install's values."""
     disk = OnDisk(repo.root)
     chosen = _choose(manifest.read(disk), profiles, github, source)
     plan = _plan(repo, chosen, github, force)
@@ -62,8 +62,11 @@ def _choose(
     earlier: Manifest | None, profiles: Sequence[str] | None, github: bool, source: str | None
 ) -> Manifest:
     earlier = earlier or Manifest(__version__, ("core", "herd"), False, None, {})
-    named = earlier.profiles if profiles is None else ("core", *profiles)
-    if unknown := [name for name in named if name not in manifest.PROFILES]:
+    named = earlier.profiles
+    if profiles is not None:
+        named = ("core", *profiles)
+    unknown = [name for name in named if name not in manifest.PROFILES]
+    if unknown:
         raise UsageError(
             f"There is no profile {unknown[0]!r}. Choose from {', '.join(manifest.PROFILES)}."
         )
@@ -75,7 +78,9 @@ def _choose(
     github = github or earlier.github
     for_workflows = [name for name in named if name in ("release", "unattended-ci")]
     if not github and (for_workflows or source):
-        what = f"The profile {for_workflows[0]}" if for_workflows else "--source"
+        what = "--source"
+        if for_workflows:
+            what = f"The profile {for_workflows[0]}"
         raise UsageError(f"{what} is for GitHub's workflows. Add --github, or leave it out.")
     in_order = tuple(name for name in manifest.PROFILES if name in named)
     return Manifest(__version__, in_order, github, source or earlier.source, earlier.files)
@@ -99,9 +104,11 @@ def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -
         else:
             plan.kept[step.path] = str(step.objection)
     _add_generated(plan, repo)
-    if switch_backend and (data := settings.with_github_backend(repo)):
-        plan.steps.append(InstallStep(CONFIG_NAME, data))
-    # It comes last. After an interruption, the files that already match are simply recorded.
+    if switch_backend:
+        data = settings.with_github_backend(repo)
+        if data:
+            plan.steps.append(InstallStep(CONFIG_NAME, data))
+    # The manifest comes last. After an interruption, files that already match are just recorded.
     record = chosen._replace(files=plan.hashes).as_bytes()
     if steps.held_in(disk, manifest.NAME) != manifest.digest(record):
         plan.steps.append(InstallStep(manifest.NAME, record))
@@ -121,9 +128,9 @@ def _add_generated(plan: InstallPlan, repo: Checkout) -> None:
 
 
 def _back_up(root: Path, path: str) -> Path:
-    """Git has no copy of it. A link at the backup's name would take the copy elsewhere."""
+    """Copy a file that git has no copy of, and return the backup's path."""
     backup = user_files.backup_name(root / path)
-    if backup.is_symlink():
+    if backup.is_symlink():  # It would take the copy elsewhere.
         raise RatchetError(f"{backup} is a link. Move it away and run the command again.")
     user_files.back_up(root / path, backup)
     return backup

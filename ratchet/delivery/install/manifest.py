@@ -92,6 +92,6 @@ def _checked(document: Any) -> Manifest:
 
 
 def _is_ours(path: str) -> bool:
-    return path in (*SHARED, *GENERATED, *_WHOLE, *workflows.PATHS) or bool(
-        _SKILL_FILE.fullmatch(path)
-    )
+    if path in (*SHARED, *GENERATED, *_WHOLE, *workflows.PATHS):
+        return True
+    return bool(_SKILL_FILE.fullmatch(path))

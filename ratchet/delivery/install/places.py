@@ -21,7 +21,7 @@ class Obstructed(Exception):
 
 class FileSource(Protocol):
     def read(self, path: str) -> bytes | None:
-        """None if nothing is there. Raises `Obstructed`."""
+        """Return a file's content, or None if nothing is there. Raises `Obstructed`."""
 
 
 def _way_to(path: str) -> list[str]:
@@ -40,7 +40,8 @@ class OnDisk:
                 raise Obstructed(part, link=os.path.relpath(os.path.realpath(found), self.root))
             if not found.exists():
                 return None
-            if not (found.is_file() if part == path else found.is_dir()):
+            is_expected = found.is_file if part == path else found.is_dir
+            if not is_expected():
                 raise Obstructed(part)
         return (self.root / path).read_bytes()
 
@@ -59,7 +60,8 @@ class InCommit:
             if mode == _LINK:
                 target = os.path.join(os.path.dirname(part), os.fsdecode(self._content(part)))
                 raise Obstructed(part, link=os.path.normpath(target))
-            if kind != ("blob" if part == path else "tree"):
+            expected = "blob" if part == path else "tree"
+            if kind != expected:
                 raise Obstructed(part)
         return self._content(path)
 

@@ -19,7 +19,7 @@ class InstallStep(NamedTuple):
     data: bytes | None
     """The whole file afterwards. None if it goes."""
     digest: str | None = None
-    """Of ratchet's part of it afterwards. None if it has none."""
+    """The hash of ratchet's part of the file afterwards. None if it has no such part."""
     objection: str | None = None
     """How the user has made the file their own."""
 
@@ -39,8 +39,9 @@ class InstallPlan(NamedTuple):
 def compare(
     place: FileSource, wanted: Mapping[str, str], recorded: Mapping[str, str]
 ) -> tuple[InstallPlan, list[InstallStep]]:
-    """A plan that nobody could object to, and the further steps that would undo a user's work."""
-    plan, disputed = InstallPlan([], {}, dict(recorded)), []
+    """Return a plan of the safe steps, and the further steps that would undo a user's work."""
+    plan = InstallPlan([], {}, dict(recorded))
+    disputed = []
     for path in sorted({*wanted, *recorded} - set(GENERATED)):
         text = wanted.get(path)
         new = None if text is None else digest(text.encode())
@@ -58,13 +59,18 @@ def compare(
         elif held == recorded.get(path):
             plan.take(InstallStep(path, _changed(path, data, text), new))
         else:
-            objection = DELETED if held is None else EDITED if path in recorded else FOREIGN
+            if held is None:
+                objection = DELETED
+            elif path in recorded:
+                objection = EDITED
+            else:
+                objection = FOREIGN
             disputed.append(InstallStep(path, _changed(path, data, text), new, objection))
     return plan, disputed
 
 
 def held_in(place: FileSource, path: str) -> str | None:
-    """The hash of ratchet's part of a file, or what is in the way of reading it."""
+    """Return the hash of ratchet's part of a file, or else why it cannot be read."""
     try:
         return _digest_in(path, place.read(path))
     except (Obstructed, RatchetError) as error:
@@ -95,10 +101,14 @@ def record(hashes: dict[str, str], path: str, held: str | None) -> None:
 
 
 def _digest_in(path: str, data: bytes | None) -> str | None:
-    if data is None or path not in SHARED:
-        return None if data is None else digest(data)
+    if data is None:
+        return None
+    if path not in SHARED:
+        return digest(data)
     block = blocks.read_block(data, Path(path), _BLOCK)
-    return None if block is None else digest(block.encode())
+    if block is None:
+        return None
+    return digest(block.encode())
 
 
 def _changed(path: str, data: bytes | None, text: str | None) -> bytes | None:

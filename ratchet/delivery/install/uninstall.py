@@ -14,7 +14,8 @@ from ratchet.vcs.checkout import Checkout
 def uninstall(
     repo: Checkout, *, memory: bool, plans: bool, generated: Sequence[str], dry_run: bool
 ) -> InstallPlan:
-    if unknown := [name for name in generated if name not in manifest.GENERATED]:
+    unknown = [name for name in generated if name not in manifest.GENERATED]
+    if unknown:
         raise UsageError(
             f"{unknown[0]!r} is not a generated file. Choose from {', '.join(manifest.GENERATED)}."
         )
@@ -24,7 +25,11 @@ def uninstall(
     plan, disputed = steps.compare(disk, {}, recorded)
     plan.kept.update({step.path: steps.EDITED for step in disputed})
 
-    purged = {*generated, *(manifest.MEMORY if memory else ()), *(_plans(disk) if plans else ())}
+    purged = set(generated)
+    if memory:
+        purged.update(manifest.MEMORY)
+    if plans:
+        purged.update(_plans(disk))
     _purge(plan, repo, sorted(purged), recorded)
     for path in manifest.GENERATED:
         if path in recorded and path not in purged and steps.held_in(disk, path):
@@ -46,7 +51,9 @@ def _plans(disk: OnDisk) -> list[str]:
 
 def _purge(plan: InstallPlan, repo: Checkout, paths: list[str], recorded: dict[str, str]) -> None:
     disk = OnDisk(repo.root)
-    head = InCommit(repo.root, "HEAD") if paths and git.has_commits(repo.root) else None
+    head = None
+    if paths and git.has_commits(repo.root):
+        head = InCommit(repo.root, "HEAD")
     for path in paths:
         try:
             data = disk.read(path)
@@ -55,7 +62,10 @@ def _purge(plan: InstallPlan, repo: Checkout, paths: list[str], recorded: dict[s
             continue
         if data is None:
             continue
-        if manifest.digest(data) in (recorded.get(path), head and steps.held_in(head, path)):
+        recoverable = [recorded.get(path)]
+        if head:
+            recoverable.append(steps.held_in(head, path))
+        if manifest.digest(data) in recoverable:
             plan.take(InstallStep(path, None))
         else:
             plan.kept[path] = "git has no copy of it as it is"

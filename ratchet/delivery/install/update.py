@@ -28,8 +28,11 @@ def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
     config = settings.of(repo)
     main = config.repo.default_branch
     base = git.resolve(repo.main, f"refs/heads/{main}")
-    on_main = InCommit(repo.main, base) if base else None
-    earlier = manifest.read(on_main) if on_main else None
+    on_main = None
+    earlier = None
+    if base:
+        on_main = InCommit(repo.main, base)
+        earlier = manifest.read(on_main)
     if not (base and on_main and earlier):
         raise RatchetError(
             f"{manifest.NAME} is not on {main}. Run `ratchet deliver init`, and commit its files."
@@ -45,13 +48,17 @@ def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
 
 
 def _require_version(earlier: Manifest, asked: str | None) -> None:
-    """Files come from the installed package alone. Going back has to be asked for by number."""
-    is_behind = _numbers(__version__) < _numbers(earlier.version)
-    needed = asked or (earlier.version if is_behind else __version__)
+    """Refuse a version other than this package's. A downgrade must be asked for by number."""
+    needed = __version__
+    if asked:
+        needed = asked
+    elif _numbers(__version__) < _numbers(earlier.version):
+        needed = earlier.version
     if needed == __version__:
         return
     found = re.match(r"git\+\w+://[^/]+/[^@#]+", earlier.source or "")
-    address = shlex.quote(f"{found[0] if found else 'git+<repo URL>'}@v{needed}")
+    source = found[0] if found else "git+<repo URL>"
+    address = shlex.quote(f"{source}@v{needed}")
     raise RatchetError(
         f"This is ratchet {__version__}, not {needed}. Run `pipx install --force {address}`, or "
         "update the plugin, and then run this again."
@@ -86,11 +93,12 @@ def _plan(
 
 
 def _branch_with(folder: str, base: str, changes: list[InstallStep]) -> str:
-    """The name comes from the content, so a branch under review is never moved."""
-    blobs = {
-        step.path: None if step.data is None else commits.blob(folder, step.data)
-        for step in changes
-    }
+    """Commit the changes on a branch named by their content, so none under review is moved."""
+    blobs: dict[str, str | None] = {}
+    for step in changes:
+        blobs[step.path] = None
+        if step.data is not None:
+            blobs[step.path] = commits.blob(folder, step.data)
     tree = commits.tree_with(folder, base, blobs)
     branch = f"ratchet/update-{__version__}-{tree[:7]}"
     if not git.has_branch(folder, branch):

@@ -7,7 +7,9 @@ from ratchet.setup.change import SetupChange
 
 
 def plan(host: str, *, remove: bool) -> list[SetupChange]:
-    parent = (claude.config_folder() if host == "claude" else Path.home() / ".agents") / "skills"
+    parent = Path.home() / ".agents" / "skills"
+    if host == "claude":
+        parent = claude.config_folder() / "skills"
     folders = skills.for_delivery()
     if not remove:
         return own_folders.plan_skill_folders(parent, folders)

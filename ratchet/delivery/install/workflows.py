@@ -26,7 +26,7 @@ _SOURCE = re.compile(
 
 
 def is_source(source: str) -> bool:
-    """Whether pip would read it as an address or a path, and never as a name to look up."""
+    """Return whether pip would read this as an address or a path, and not as a package's name."""
     return bool(_SOURCE.fullmatch(source))
 
 
@@ -36,9 +36,8 @@ def wanted(profiles: Sequence[str], main: str, source: str | None) -> dict[str, 
             f"A workflow cannot name the branch {main!r}. Set [repo] default_branch in "
             "ratchet.toml to a name of letters, digits and . _ - /"
         )
-    step = template.filled(
-        "workflows/install-step.yml", fallback=f" || '{source}'" if source else ""
-    )
+    fallback = f" || '{source}'" if source else ""
+    step = template.filled("workflows/install-step.yml", fallback=fallback)
     values = {"main": main, "install": textwrap.indent(step, " " * 6).rstrip("\n")}
     return {
         path: template.filled(f"workflows/{name}.yml", **values)

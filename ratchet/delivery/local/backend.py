@@ -44,9 +44,11 @@ class LocalBackend:
 
     def items(self, *, closed: bool = False) -> list[Item]:
         with store.reading() as db:
-            found = tasks.matching(db, self._repo, statuses=() if closed else tasks.UNFINISHED)
             if closed:
+                found = tasks.matching(db, self._repo, statuses=())
                 found += tasks.matching(db, self._repo, archived=True)
+            else:
+                found = tasks.matching(db, self._repo, statuses=tasks.UNFINISHED)
             return sorted(views.item(db, task) for task in found)
 
     def outlines(self) -> list[Item]:
@@ -84,7 +86,7 @@ class LocalBackend:
             return True
 
     def strip_closed(self) -> None:
-        """A task has one status."""
+        """Do nothing, since a closed task has no other status left on it."""
 
     @kinds.delivery_writer
     def record(self, number: int, kind: str, text: str, **data: object) -> None:
@@ -150,17 +152,18 @@ class LocalBackend:
         return git.run(self._repo, *listing).checked().text.splitlines()
 
     def last_commit_at(self, branch: str) -> float | None:
-        if not (tip := self.fetch(branch)):
+        tip = self.fetch(branch)
+        if not tip:
             return None
         newest = ("rev-list", "-1", "--timestamp", tip, f"^{fresh_main(self)}", "--")
         found = git.run(self._repo, *newest).checked().text
         return float(found.split()[0]) if found else None
 
     def share(self, branch: str, commit: str) -> None:
-        """Every worker has this repo."""
+        """Do nothing, since every worker has this repo."""
 
     def drop_if_empty(self, branch: str) -> None:
-        """There is no remote."""
+        """Do nothing, since there is no remote."""
 
     # Changes
 
@@ -179,7 +182,7 @@ class LocalBackend:
         return views.change(task, views.log_of(db, task))
 
     def require_can_submit(self) -> None:
-        """The board takes a submission from anyone who holds the task."""
+        """Do nothing, since the board takes a submission from anyone who holds the task."""
 
     def submit(self, item: Item, head: str, body: str, gates: dict[str, Any]) -> Change:
         facts: Submission = {
@@ -210,7 +213,7 @@ class LocalBackend:
         ]
 
     def red_checks(self, change: Change) -> list[StatusCheck]:
-        """The board runs its gates before it takes a submission, so none fails later."""
+        """Return no checks. The gates run before a submission is taken, so none fails later."""
         return []
 
     def log_of(self, check: StatusCheck) -> str:
@@ -235,13 +238,13 @@ class LocalBackend:
         return False  # The merge itself runs the checks on the merged tree.
 
     def update_branch(self, change: Change) -> None:
-        """No change is behind."""
+        """Do nothing, since no change on the board is ever behind."""
 
     def earlier_heads(self, change: Change) -> list[str]:
         return []
 
     def start_checks(self, change: Change) -> None:
-        """Submit has run them."""
+        """Do nothing, since the checks ran when the change was submitted."""
 
     def objection(self, change: Change) -> str | None:
         from ratchet.delivery.local import landing  # Readers of the queue need not load it.
@@ -266,7 +269,9 @@ class LocalBackend:
         return []
 
     def merged_since(self, tag: str | None) -> list[Change]:
-        span = (fresh_main(self), *([f"^refs/tags/{tag}"] if tag else []))
+        span = [fresh_main(self)]
+        if tag:
+            span.append(f"^refs/tags/{tag}")
         gained = set(git.run(self._repo, "rev-list", *span, "--").checked().text.split())
         with store.reading() as db:
             landed = events.subjects_with(db, self._repo, f"{views.PREFIX}landed")

@@ -37,7 +37,7 @@ def draft(wording: Wording) -> Draft:
 
 
 def rewrite(db: Db, caller: Caller, task: Task, wanted: Draft) -> None:
-    """A criterion whose words are unchanged keeps its proof and its tick."""
+    """Edit a task to match its plan. An unchanged criterion keeps its proof and its tick."""
     for earlier in wanted.after:
         caller.task(db, earlier)
     changes: TaskFields = {}
@@ -64,10 +64,16 @@ def rewrite(db: Db, caller: Caller, task: Task, wanted: Draft) -> None:
 
 
 def tag(db: Db, caller: Caller, task: Task, name: str, *, present: bool) -> None:
-    if present != (name in task.tags):
-        task.tags = sorted({*task.tags} ^ {name})
-        said = f"tags {'+' if present else '-'}{name}"
-        caller.record(db, "task.edited", task, text=said, tags=task.tags)
+    """Add a tag to the task or remove it, unless that is already done."""
+    if present == (name in task.tags):
+        return
+    if present:
+        task.tags = sorted({*task.tags, name})
+        said = f"tags +{name}"
+    else:
+        task.tags = sorted({*task.tags} - {name})
+        said = f"tags -{name}"
+    caller.record(db, "task.edited", task, text=said, tags=task.tags)
 
 
 def move(db: Db, caller: Caller, task: Task, state: State, why: str) -> None:

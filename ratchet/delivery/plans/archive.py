@@ -11,7 +11,7 @@ from ratchet.vcs import git
 
 
 def archive(backend: Backend) -> list[str]:
-    """Returns the slugs that moved. Git stages the moves, and nothing is committed."""
+    """Archive the plans of closed items, and return their slugs. The moves are only staged."""
     root = backend.caller.checkout.root
     items = wording.by_slug(backend.items(closed=True))
     present = folder.slugs_in(root, FOLDER)

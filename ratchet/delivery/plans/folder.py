@@ -14,11 +14,11 @@ from ratchet.vcs import git
 
 class Folder(NamedTuple):
     plans: dict[str, Plan]
-    """Those that could be read, in order of slug."""
+    """The plans that could be read, in order of slug."""
     archived: set[str]
     cycles: list[list[str]]
     errors: list[str]
-    """Other than the cycles."""
+    """Every error except the cycles."""
     warnings: list[str]
 
     def require_valid(self) -> None:
@@ -27,15 +27,19 @@ class Folder(NamedTuple):
             for cycle in self.cycles
         ]
         if errors:
-            first, *others = errors
-            more = f" Fix the {text.count(len(others), 'other error')} too." if others else ""
-            raise RatchetError(f"{first}{more} Nothing was written.", detail="\n".join(others))
+            message, *others = errors
+            if others:
+                message += f" Fix the {text.count(len(others), 'other error')} too."
+            raise RatchetError(f"{message} Nothing was written.", detail="\n".join(others))
 
 
 def read(root: str, *, check_criteria: bool = True) -> Folder:
     """Read a checkout's plans. A caller that shows no warnings can spare `check_criteria`."""
-    present, archived = slugs_in(root, FOLDER), set(slugs_in(root, ARCHIVE))
-    plans, errors, warnings = {}, [], _misnamed(root)
+    present = slugs_in(root, FOLDER)
+    archived = set(slugs_in(root, ARCHIVE))
+    plans = {}
+    errors = []
+    warnings = _misnamed(root)
     for slug in present:
         try:
             if slug in archived:
@@ -66,7 +70,7 @@ def no_such_plan(slug: str, known: Collection[str]) -> str:
 
 
 def uncommitted(root: str) -> list[str]:
-    """The plan files that are new, edited or removed since the last commit."""
+    """Return the plan files that are new, edited or removed since the last commit."""
     return sorted(set(filter(is_plan_path, git.uncommitted_files(root, f"{FOLDER}/"))))
 
 

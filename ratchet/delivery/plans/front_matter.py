@@ -44,16 +44,25 @@ class Field(NamedTuple):
             raise BadPlan(self.line, f"The brackets do not match. Write `{self.key}: [a, b]`.")
         if inner.startswith("["):
             inner = inner[1:-1]
-        found = (_unquoted(entry.strip()) for entry in (*_ENTRY.findall(inner), *self.bullets))
-        return [entry[1:-1] if re.fullmatch(_CURLY, entry) else entry for entry in found if entry]
+        entries = []
+        for written in (*_ENTRY.findall(inner), *self.bullets):
+            entry = _unquoted(written.strip())
+            if re.fullmatch(_CURLY, entry):
+                entries.append(entry[1:-1])
+            elif entry:
+                entries.append(entry)
+        return entries
 
     def _joined(self) -> str:
-        joined = " ".join(self.parts[self.parts[0] in _FOLDS :]).strip()
+        parts = self.parts
+        if parts[0] in _FOLDS:
+            parts = parts[1:]
+        joined = " ".join(parts).strip()
         return "" if joined in _NO_VALUE else joined
 
 
 def split(text: str, known: Collection[str]) -> tuple[list[Field], int]:
-    """The fields, and the number of the line that closes them."""
+    """Return the front matter's fields, and the number of the line that closes it."""
     lines = text.split("\n")
     first = next((at for at, line in enumerate(lines, 1) if line.strip()), 1)
     if lines[first - 1].strip() != "---":
@@ -69,13 +78,16 @@ def split(text: str, known: Collection[str]) -> tuple[list[Field], int]:
             continue
         indent = len(line) - len(line.lstrip())
         pair = _KEY.fullmatch(said)
-        key = re.sub("[ -]", "_", pair[1].lower()) if pair else ""
+        bullet = _BULLET.fullmatch(said)
+        key = ""
+        if pair:
+            key = re.sub("[ -]", "_", pair[1].lower())
         # A key that was indented by mistake is still a key.
         if pair and (not fields or indent <= margin or key in known):
             value, comment = _without_comment(pair[2])
             fields.append(Field(key, number, [value], [], comment))
             margin = indent
-        elif fields and (bullet := _BULLET.fullmatch(said)):
+        elif fields and bullet:
             fields[-1].bullets.append(_without_comment(bullet[1])[0])
         elif fields and (indent > margin or said.startswith("]")):
             fields[-1].parts.append(_without_comment(said)[0])
@@ -100,6 +112,6 @@ def _unquoted(value: str) -> str:
     if not re.fullmatch(_QUOTED, value):
         return value
     inner = value[1:-1]
-    return (
-        inner.replace("''", "'") if value[0] == "'" else re.sub(r'\\(["\\])', r"\1", inner)
-    ).strip()
+    if value[0] == "'":
+        return inner.replace("''", "'").strip()
+    return re.sub(r'\\(["\\])', r"\1", inner).strip()

@@ -14,7 +14,10 @@ Node = TypeVar("Node", str, int)
 
 
 def cycles(waits: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
-    """Cycles that share no member. Each begins at its least, and each member waits for the next."""
+    """Return cycles that share no member.
+
+    Each begins at its least member, and each member waits for the next.
+    """
     left = {node: sorted(waits[node]) for node in sorted(waits)}
     found = []
     while True:
@@ -36,9 +39,9 @@ def blockers_first(waits: Mapping[str, Iterable[str]]) -> list[str]:
 
 
 def lock_holders(plans: "Collection[Plan]", started: Collection[str]) -> dict[str, set[str]]:
-    """For each open plan, all that go ahead of it on a lock.
+    """Return, for each open plan, all the plans that go ahead of it on a lock.
 
-    All, and not just the first: when that one closed, the rest would be freed together.
+    If each waited only for the first, the rest would be freed together when that one closed.
     """
     waiters: defaultdict[str, set[str]] = defaultdict(set)
     for plan in plans:
@@ -53,7 +56,9 @@ def lock_holders(plans: "Collection[Plan]", started: Collection[str]) -> dict[st
     for plan in in_turn:
         ahead = {slug for lock in plan.locks for slug in queues[lock] if plan.slug not in started}
         # One that already waits for this plan cannot go first, or neither would ever start.
-        holders[plan.slug] = ahead - reached(plan.slug, waiters) if ahead else ahead
+        if ahead:
+            ahead -= reached(plan.slug, waiters)
+        holders[plan.slug] = ahead
         for slug in holders[plan.slug]:
             waiters[slug].add(plan.slug)
         for lock in plan.locks:

@@ -73,7 +73,12 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
         warnings.append((lines["repaid_by"], "repaid_by is ignored without `stub: true`."))
     elif values.get("repaid_by") == slug:
         raise BadPlan(lines["repaid_by"], "A stub cannot repay itself. Name another plan.")
-    labels = [*values.get("labels", ()), *[HIGH_RISK] * (values.get("risk") == "high")]
+    labels = list(values.get("labels", ()))
+    if values.get("risk") == "high":
+        labels.append(HIGH_RISK)
+    repaid_by = None
+    if values.get("stub"):
+        repaid_by = values["repaid_by"]
     body_lines = _body_lines(content.split("\n")[end:], end, warnings)
     if check_criteria:
         warnings += _criteria_warnings(body_lines, end)
@@ -86,7 +91,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
         blocked_by=values.get("blocked_by", ()),
         labels=tuple(sorted({label.casefold(): label for label in labels}.values())),
         locks=values.get("locks", ()),
-        repaid_by=values["repaid_by"] if values.get("stub") else None,
+        repaid_by=repaid_by,
         retroactive_ok=values.get("retroactive_ok", False),
         task=values.get("task"),
     )
@@ -96,7 +101,7 @@ def parse(slug: str, data: bytes, *, check_criteria: bool = True) -> tuple[Plan,
 def _read(
     fields: list[Field], warnings: list[tuple[int, str]]
 ) -> tuple[dict[str, Any], dict[str, int]]:
-    """The value of each key that has one, and the line of each key."""
+    """Return the value of each key that has one, and the line of each key."""
     values: dict[str, Any] = {}
     lines: dict[str, int] = {}
     for field in fields:

@@ -23,7 +23,7 @@ class ExistingWork:
 
     @cached_property
     def _named(self) -> list[tuple[str, str]]:
-        """Each name's words, and what to call its bearer. No outsider's text is in the latter."""
+        """Return each name's words, with a label for messages that holds no outsider's text."""
         main = self._backend.caller.config.repo.default_branch
         named = []
         for branch in sorted(self._backend.branches()):
@@ -42,5 +42,7 @@ def _words(name: str) -> str:
 
 
 def _matches(name: str, words: str) -> bool:
+    if " " in name:
+        return f" {name} " in f" {words} "
     # One word, such as `api`, turns up inside too many unrelated names.
-    return f" {name} " in f" {words} " if " " in name else bool(name) and name == words
+    return bool(name) and name == words

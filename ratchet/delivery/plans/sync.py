@@ -24,8 +24,10 @@ class PlanResult(NamedTuple):
     item: Item
 
     def as_json(self) -> dict[str, Any]:
-        unborn = {"issue": None, "ref": None} if self.item.number >= _STAND_INS else {}
-        return {"slug": self.slug, "action": self.action, **self.item.as_json(), **unborn}
+        fields = {"slug": self.slug, "action": self.action, **self.item.as_json()}
+        if self.item.number >= _STAND_INS:
+            fields |= {"issue": None, "ref": None}
+        return fields
 
 
 class SyncReport(NamedTuple):
@@ -57,7 +59,9 @@ class _Sync:
         new = [plan for plan in plans.values() if plan.slug not in self.items]
         existing = ExistingWork(self.backend)
         for plan in new:
-            held_for = None if plan.retroactive_ok else existing.like(plan)
+            held_for = None
+            if not plan.retroactive_ok:
+                held_for = existing.like(plan)
             self.items[plan.slug] = self._create(wording.of(plan, self.items, held_for=held_for))
         open_plans = [plan for plan in plans.values() if self.items[plan.slug].state != "closed"]
         started = {slug for slug in plans if self.items[slug].state not in (*UNSTARTED, None)}
@@ -96,24 +100,32 @@ class _Sync:
 
     def _update(self, plan: Plan, holders: set[str]) -> str:
         item = self.items[plan.slug]
-        # A finished holder keeps its line, as any finished blocker does.
-        kept = [
-            n for n in blockers_in(item.body) if n in self.closed or item.state not in UNSTARTED
-        ]
-        behind = [self.items[slug].number for slug in holders] + (kept if plan.locks else [])
-        held_for = None if plan.retroactive_ok else wording.held_for(item)
+        behind = [self.items[slug].number for slug in holders]
+        if plan.locks:
+            # A finished holder keeps its line, as any finished blocker does.
+            is_started = item.state not in UNSTARTED
+            behind += [n for n in blockers_in(item.body) if n in self.closed or is_started]
+        held_for = None
+        if not plan.retroactive_ok:
+            held_for = wording.held_for(item)
         words = wording.of(plan, self.items, behind=behind, held_for=held_for)
         differs = bool(wording.differences(item, words))
         if item.state not in UNSTARTED or item.cancelled:
             return "skipped" if differs else "unchanged"
-        wanted = _reworded(item, words) if differs else item
-        state = "draft" if held_for else self._resting_state(wanted)
+        wanted = item
+        new_words = None
+        if differs:
+            wanted = _reworded(item, words)
+            new_words = words
+        state: State = "draft"
+        if not held_for:
+            state = self._resting_state(wanted)
         if not differs and state == item.state:
             return "unchanged"
         if self.dry_run:
             self.items[plan.slug] = wanted._replace(state=state)
             return "updated"
-        return self._write(plan, words if differs else None, state)
+        return self._write(plan, new_words, state)
 
     def _resting_state(self, item: Item) -> State:
         if item.parked:
@@ -138,15 +150,18 @@ class _Sync:
             for blocker in plan.blocked_by:
                 if blocker not in known:
                     yield plan.says("blocked_by", folder.no_such_plan(blocker, known))
-            if item.state == "draft" and (match := wording.held_for(item)):
+            match = wording.held_for(item)
+            if item.state == "draft" and match:
                 advice = "If the work is still to do, say so in `retroactive_ok:`."
-                yield plan.says("title", f"Held in draft, for it matches {match}. {advice}")
+                yield plan.says("title", f"Held in draft, because it matches {match}. {advice}")
             if item.state is None:
                 yield plan.says("title", f"{item.ref} has no state label, or several. Give it one.")
         for item in self.everything:
-            if not (slug := item.slug):
+            slug = item.slug
+            if not slug:
                 continue
-            if (own := self.items[slug]).number != item.number:
+            own = self.items[slug]
+            if own.number != item.number:
                 yield f"{item.ref} has the slug of {own.ref}, {slug}. Remove its plan-id line."
             elif item.state in UNSTARTED and slug not in {*plans, *self.folder.archived}:
                 yield f"{item.ref} has lost {path_of(slug)}. Restore the file, or close the item."

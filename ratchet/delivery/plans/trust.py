@@ -83,12 +83,16 @@ def _items_named(backend: Backend, slugs: set[str], plans: Mapping[str, Plan]) -
         wanted.update(plan.blocked_by)
         if plan.repaid_by:
             wanted.add(plan.repaid_by)
-    return backend.items_of_plans(wanted) if wanted else []
+    if not wanted:
+        return []
+    return backend.items_of_plans(wanted)
 
 
 def _difference(item: Item, plan: Plan, by_slug: Mapping[str, Item], main: str) -> str | None:
-    # Who held a lock at the last sync is in no file, and a line that names a number asks nothing.
-    behind = blockers_in(item.body) if plan.locks else ()
+    behind: tuple[int, ...] = ()
+    if plan.locks:
+        # No file says who held a lock at the last sync. Such a line is only a number, so trust it.
+        behind = blockers_in(item.body)
     words = wording.of(plan, by_slug, behind=behind)
     changed = [part for part in wording.differences(item, words) if part in ("title", "body")]
     if not changed:

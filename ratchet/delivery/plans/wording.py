@@ -21,7 +21,10 @@ def of(
     behind: Iterable[int] = (),
     held_for: str | None = None,
 ) -> Wording:
-    """`items` are by slug, and a slug that has none gets no line. `behind` are lock holders."""
+    """Return the text of a plan's item.
+
+    `items` are by slug, and a slug that has no item gets no line. `behind` are lock holders.
+    """
     blockers = {items[slug].number for slug in plan.blocked_by if slug in items} | set(behind)
     added = [f"Blocked by #{number}" for number in sorted(blockers)]
     if plan.repaid_by and plan.repaid_by in items:
@@ -35,13 +38,13 @@ def of(
 
 
 def held_for(item: Item) -> str | None:
-    """The branch or the pull request that an item is held in draft for."""
+    """Return the branch or the pull request for which an item is held in draft, if any."""
     found = re.search(rf"^{_HOLD}\s*$", item.body, re.M)
     return found[1] if found else None
 
 
 def differences(item: Item, wording: Wording) -> list[str]:
-    """Which of title, body, priority, blockers and labels an item has otherwise."""
+    """Return which of an item's title, body, priority, blockers and labels differ."""
     pairs = {
         "title": (item.title, wording.title),
         "body": (_plain(item.body), _plain(wording.body)),
@@ -54,14 +57,15 @@ def differences(item: Item, wording: Wording) -> list[str]:
 
 
 def by_slug(items: Iterable[Item]) -> dict[str, Item]:
-    """Each slug's item. Of several, the oldest that has a state."""
+    """Return each slug's item. Where several share a slug, take the oldest that has a state."""
     found: dict[str, Item] = {}
     for item in sorted(items, key=lambda item: (item.state is None, item.number)):
-        if slug := item.slug:
+        slug = item.slug
+        if slug:
             found.setdefault(slug, item)
     return found
 
 
 def _plain(body: str) -> str:
-    """Without what a browser changes: line ends, and the ticks in boxes."""
+    """Return a body without what a browser changes: line ends, and the ticks in boxes."""
     return _TICK.sub(r"\1[ ]", re.sub(r"\r\n?", "\n", body)).strip()

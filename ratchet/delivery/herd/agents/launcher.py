@@ -53,7 +53,9 @@ class Agents:
         """Start an adapter's command, which holds `briefing`, and give it what is left to spend."""
         adapter = self._settings.adapters[name]
         env = {**adapter.env, **added, **_UNATTENDED}
-        command = os.path.join(folder, argv[0]) if os.path.dirname(argv[0]) else argv[0]
+        command = argv[0]
+        if os.path.dirname(command):
+            command = os.path.join(folder, command)
         executable = shutil.which(command, path=env.get("PATH")) or command
         argv = self._guarded(name, argv, executable)
         session = metering.own_session_flag(argv, log_meter.session_of(str(log)))

@@ -24,19 +24,23 @@ def session_of(log: str) -> str:
 
 
 class LogMeter:
-    """The adapter's own patterns have the last word. It is None if it has left the settings."""
+    """Reads an agent's usage from its log. The adapter's own patterns override the host's counts.
+
+    `adapter` is None if it has been removed from the settings since the agent started.
+    """
 
     def __init__(self, log: str, adapter: Adapter | None, since: float) -> None:
         self._log = log
         self._offset = 0
-        self._patterns = adapter.usage if adapter else UsagePatterns()
         self._matched: Usage = {}
-        self._meter = metering.Meter(
-            env=os.environ | (adapter.env if adapter else {}),
-            since=since,
-            model=adapter.model if adapter else None,
-            session=session_of(log),
-        )
+        self._patterns = UsagePatterns()
+        env = dict(os.environ)
+        model = None
+        if adapter:
+            self._patterns = adapter.usage
+            env |= adapter.env
+            model = adapter.model
+        self._meter = metering.Meter(env=env, since=since, model=model, session=session_of(log))
         self.unpriced_model: str | None = None
         """The agent's model, if it has used tokens whose price is unknown."""
 

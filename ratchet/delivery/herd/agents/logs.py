@@ -21,7 +21,7 @@ def folder_of(repo: str, settings: HerdSettings) -> Path:
 
 
 def create(folder: Path, number: int) -> Path:
-    """A new, empty log that only this user can read."""
+    """Create an empty log that only this user can read, and return its path."""
     folder.mkdir(parents=True, exist_ok=True)
     moment = re.sub(r"[-:]|\.\d+", "", clock.stamp())
     names = (folder / f"issue-{number}-{moment}-{n}.log" for n in itertools.count(1))

@@ -11,7 +11,7 @@ from ratchet.delivery.model import Item
 
 
 class Router:
-    """It lasts for one run, so the next gives a dropped adapter another chance."""
+    """Chooses adapters for one run, so the next run gives a dropped adapter another chance."""
 
     def __init__(
         self, settings: HerdSettings, repo: str, last_turns: Mapping[str, int], waits: AdapterWaits
@@ -24,17 +24,19 @@ class Router:
         self._dropped: set[str] = set()
 
     def route(self, item: Item) -> Route:
-        """That of the first label in the file that the item has."""
+        """Return the route of the first label in the settings that the item has, or the default."""
         routing = self._settings.routing
         labels = (*item.labels, f"priority:{item.priority}")
         return next((to for key, to in routing.labels.items() if key in labels), routing.default)
 
     def choose(self, item: Item, former: str | None = None) -> str | None:
-        """Work that has begun stays with its `former` adapter while that can run."""
+        """Return the adapter for an item. Begun work stays with `former` while that can run."""
         route = self.route(item)
         usable = [name for name in self._able(item) if not self._waits.seconds_left(name)]
-        if not usable or former in usable:
-            return former if usable else None
+        if not usable:
+            return None
+        if former in usable:
+            return former
         if route.policy == "failover":
             return usable[0]
         chosen = min(usable, key=lambda name: self._last_turns.get(name, 0))
@@ -54,10 +56,12 @@ class Router:
         return self._explain(self.route(item).adapters)
 
     def exhausted(self) -> str | None:
-        """What stands in each adapter's way, if no route has one that can run."""
+        """Return why each adapter cannot run, or None if some route has one that can."""
         routes = (self._settings.routing.default, *self._settings.routing.labels.values())
         names = list(dict.fromkeys(name for route in routes for name in route.adapters))
-        return self._explain(names) if all(map(self.obstacle, names)) else None
+        if all(map(self.obstacle, names)):
+            return self._explain(names)
+        return None
 
     def _explain(self, names: list[str]) -> str:
         return "; ".join(f"{name} {self.obstacle(name)}" for name in names)
@@ -73,7 +77,9 @@ class Router:
         if unset:
             return f"needs {', '.join(unset)} to be set"
         program = adapter.launch[0]
-        path = os.path.join(self._repo, program) if os.path.dirname(program) else program
+        path = program
+        if os.path.dirname(program):
+            path = os.path.join(self._repo, program)
         if shutil.which(path, path=env.get("PATH")) is None:
             return f"needs `{program}`, which is not installed or not executable"
         return None

@@ -45,7 +45,9 @@ class LandingScheduler:
 
     def last_try(self, number: int, head: str) -> LandingTry | None:
         tried = self.tries.get(number)
-        return tried if tried and tried.head == head else None
+        if tried and tried.head == head:
+            return tried
+        return None
 
     def is_due(self, number: int, head: str) -> bool:
         """Tell whether to try now. A try may run every check, so repeats get further apart."""
@@ -61,7 +63,8 @@ class LandingScheduler:
         result_file.unlink(missing_ok=True)
         argv = background.command(self._caller.session, number, result_file)
         self._running = program.start(argv, self._caller.repo, {}, log)
-        self.current, self._head = number, head
+        self.current = number
+        self._head = head
 
     def reap(self) -> bool:
         """Take the result of a landing that has ended. Return whether one had."""
@@ -84,7 +87,8 @@ class LandingScheduler:
         """End the landing. A merge that is cut short is finished by the next one."""
         if self._running:
             self._running.end()
-        self._running, self.current = None, None
+        self._running = None
+        self.current = None
 
     def _read_result(self) -> tuple[str, str]:
         try:

@@ -87,7 +87,8 @@ class RunLimits:
             if self.max_spend is not None:
                 for agent in self._agents:
                     agent.cost = agent.meter.so_far().get("costUsd", 0.0)
-            self.reached = self.reached or self._find_reached()
+            if not self.reached:
+                self.reached = self._find_reached()
             for agent in self._agents:
                 if self.reached and not agent.stopped_by:
                     agent.stopped_by = self.reached

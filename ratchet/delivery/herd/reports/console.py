@@ -59,8 +59,11 @@ def _line_of(event: Event) -> str | None:
     elif event.kind == "herd.worker-kill":
         detail = endings.why_stopped(event.data["reason"])
     elif event.kind == "herd.worker-exit":
-        code, cost = event.data["exitCode"], event.data["usage"].get("costUsd")
-        detail = endings.why_stopped("interrupted") if code is None else f"exit code {code}"
+        code = event.data["exitCode"]
+        cost = event.data["usage"].get("costUsd")
+        detail = f"exit code {code}"
+        if code is None:
+            detail = endings.why_stopped("interrupted")
         if cost is not None:
             detail += f", ${cost:.2f}"
     else:

@@ -17,7 +17,7 @@ FILE = ".ratchet/herd-escalations.md"
 
 class Trouble(NamedTuple):
     key: str
-    """With the item, what makes it the same trouble as before."""
+    """Together with the item, it tells whether this has been escalated before."""
     what: str
     action: str
     gives_up: bool = False
@@ -31,15 +31,16 @@ def write(
 ) -> None:
     if (number, trouble.key) in journal.escalations:
         return
-    track = journal.tracks.get(number) if number else None
-    log = track.worker.log if track else None
+    log = None
+    if number and number in journal.tracks:
+        log = journal.tracks[number].worker.log
     entry = (
         f"## {clock.stamp()} {ref}\n\n"
         f"- What happened: {one_line(trouble.what)}\n"
         f"- Log: {one_line(log or 'none')}\n"
         f"- Suggested action: {one_line(trouble.action)}\n"
     )
-    # The file first: after a crash between the two, twice is better than never.
+    # The file comes first, so that a crash between the two repeats the entry and never loses it.
     user_files.append(machine.file(caller, FILE), entry, blank_lines=1)
     data: Escalated = {
         "ref": ref,

@@ -14,20 +14,24 @@ from ratchet.worker import leftovers
 
 
 def of(caller: Caller) -> dict[str, Any]:
-    """Closed items are left out. Without the backend, none is known to be closed."""
-    journal, is_running = HerdJournal(caller), herd_lock.is_running(caller.checkout)
+    """Return the herd's status. Closed items are left out, if the backend can be reached."""
+    journal = HerdJournal(caller)
+    is_running = herd_lock.is_running(caller.checkout)
     states: dict[int, str | None] = {}
     warning = None
     if journal.tracks or journal.escalations:
         try:
             states = {item.number: item.state for item in backends.of(caller).items()}
         except RatchetError as error:
-            states, warning = dict.fromkeys(journal.tracks), str(error)
-    is_counting = journal.count and (is_running or spend_count.carried_until(journal))
+            states = dict.fromkeys(journal.tracks)
+            warning = str(error)
+    counted = None
+    if journal.count and (is_running or spend_count.carried_until(journal)):
+        counted = round(journal.counted_cost(), 6)
     return {
         "running": is_running,
         "costUsd": round(journal.cost, 6),
-        "countedUsd": round(journal.counted_cost(), 6) if is_counting else None,
+        "countedUsd": counted,
         "waits": [
             {"adapter": name, "until": clock.stamp(until)}
             for name, until in journal.waits.items()

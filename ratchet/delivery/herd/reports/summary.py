@@ -38,7 +38,7 @@ def _is_carried_on(journal: HerdJournal, carries_spend: bool) -> bool:
 
 
 class RunSummary:
-    """`reasons` holds what only the running herd knows of why an item waits."""
+    """Sums up a run. `reasons` says why items wait, where only the running herd knows."""
 
     def __init__(
         self,
@@ -128,7 +128,8 @@ class RunSummary:
         return _section("Waiting", rows)
 
     def _troubles(self) -> dict[int | None, str]:
-        caller, is_local = self._backend.caller, self._backend.name == "local"
+        caller = self._backend.caller
+        is_local = self._backend.name == "local"
         with store.reading() as db:
             standing = herd.standing_escalations(db, caller.repo, of_tasks=is_local)
         return {e.data["issue"]: f"{e.data['what']} {e.data['action']}" for e in standing}

@@ -54,7 +54,8 @@ class Reviewers:
             self._clear_away(track.number)
 
     def launch(self, item: Item, change: Change, name: str) -> None:
-        number, reviewer = item.number, new_id(item.number)
+        number = item.number
+        reviewer = new_id(number)
         with ExitStack() as undo:
             undo.callback(self._clear_away, number)
             prompt = self._lay_out(item, change)
@@ -110,8 +111,10 @@ class Reviewers:
         before = len(self.live)
         for number, (agent, _) in list(self.live.items()):
             code = agent.running.exit_code()
-            if code is not None:
-                self.stop(number, "crash" if code else "clean")
+            if code == 0:
+                self.stop(number, "clean")
+            elif code is not None:
+                self.stop(number, "crash")
             elif agent.stopped_by:
                 self.stop(number, agent.stopped_by)
             elif agent.running.age() > self._settings.worker_timeout_seconds:
@@ -126,7 +129,7 @@ class Reviewers:
         self._clear_away(number)
 
     def stop_all(self) -> None:
-        """Each is ended even if another's record cannot be written."""
+        """Stop every reviewer, even if the record of one cannot be written."""
         with ExitStack() as stack:
             for number in self.live:
                 stack.callback(self.stop, number, "interrupted")
@@ -139,7 +142,9 @@ class Reviewers:
             printed = logs.tail(review.log).decode(errors="replace")
             answer = review_briefing.answer_in(printed, review.head)
         text = endings.why_no_verdict(ended.ending, ended.exit_code)
+        verdict = None
         if answer:
+            verdict = answer.verdict
             text = redact_output(answer.findings, os.environ)
         self._journal.add(
             "review-exit",
@@ -147,7 +152,7 @@ class Reviewers:
             ending=ended.ending,
             exitCode=ended.exit_code,
             usage=ended.usage,
-            verdict=answer.verdict if answer else None,
+            verdict=verdict,
             text=text,
         )
 

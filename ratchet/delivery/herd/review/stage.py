@@ -43,7 +43,7 @@ class ReviewStage:
 
     @property
     def is_busy(self) -> bool:
-        """Whether a run that would otherwise end should first wait for this stage."""
+        """Return whether a run that would otherwise end should first wait for this stage."""
         if self.reviewers.live:
             return True
         number = self.landings.current

@@ -68,13 +68,19 @@ def compose(
     has_checklist: bool,
     failure: str = "",
 ) -> str:
-    conflict = f" {_CONFLICT.format(main=conflicts_with)}" if conflicts_with else ""
+    """Return a worker's prompt."""
+    opening = _OPENINGS[kind]
+    if conflicts_with:
+        opening += f" {_CONFLICT.format(main=conflicts_with)}"
+    if failure:
+        failure = _FAILURE.format(output=indent(failure, "    "))
+    tick = _TICK.format(ref=item.ref) if has_checklist else ""
     told = _STEPS.format(
         **item._asdict(),
-        opening=_OPENINGS[kind] + conflict,
+        opening=opening,
         owner=owner,
-        failure=_FAILURE.format(output=indent(failure, "    ")) if failure else "",
-        tick=_TICK.format(ref=item.ref) if has_checklist else "",
+        failure=failure,
+        tick=tick,
         body_file=body_file,
         quoted_file=shlex.quote(body_file),
         command=shlex.quote(command),
@@ -83,16 +89,21 @@ def compose(
 
 
 def command_line(adapter: Adapter, number: int, briefing: str, *, resuming: bool) -> list[str]:
-    """A template that leaves the briefing out is followed by it: a worker needs its owner id."""
+    """Return the adapter's command with the briefing in it.
+
+    A template that leaves the briefing out is followed by it, since a worker needs its owner id.
+    """
     template = adapter.prompt_template
     if "{prompt}" not in template:
         template += "\n\n{prompt}"
     values = {"issue": str(number), "model": adapter.model or ""}
     prompt = _fill(template, values | {"prompt": briefing})
-    argv = (resuming and adapter.resume) or adapter.launch
+    argv = adapter.launch
+    if resuming and adapter.resume:
+        argv = adapter.resume
     return [_fill(word, values | {"prompt": prompt}) for word in argv]
 
 
 def _fill(template: str, values: Mapping[str, str]) -> str:
-    """In one pass, so that a placeholder in an item's text stays as it was written."""
+    """Fill in the placeholders in one pass, so that any in an item's text stay as written."""
     return _PLACEHOLDER.sub(lambda found: values[found[1]], template)

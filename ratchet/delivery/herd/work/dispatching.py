@@ -66,7 +66,9 @@ class Dispatcher:
             return self._wait_for_lock(item)
         self._locked.discard(item.number)
         track = self._journal.tracks.get(item.number)
-        former = track.worked_by if track and start.kind != "dispatch" else None
+        former = None
+        if track and start.kind != "dispatch":
+            former = track.worked_by
         while True:
             name = self.router.choose(item, former)
             if not name:
@@ -88,8 +90,12 @@ class Dispatcher:
             self.escalate(item, Trouble(f"adapter:{name}", said, action))
 
     def escalate(self, item: Item | None, trouble: Trouble) -> None:
-        """It is said in each run, though written only in the first."""
-        number, ref = (item.number, item.ref) if item else (None, "the herd")
+        """Tell a person of a problem. It is printed in each run, and written down only once."""
+        number = None
+        ref = "the herd"
+        if item:
+            number = item.number
+            ref = item.ref
         self.say_once(f"escalation {ref}: {trouble.what} {trouble.action}")
         if not self._dry_run:
             escalations.write(self._backend.caller, self._journal, number, ref, trouble)
@@ -124,7 +130,7 @@ class Dispatcher:
             del self._unrecorded[number]
 
     def _wait_for_lock(self, item: Item) -> bool:
-        """Someone may be in the middle of claiming it, which takes less than a poll."""
+        """Give a locked item one more poll, since someone may be in the middle of claiming it."""
         if item.number not in self._locked:
             self._locked.add(item.number)
             self.say(f"skipped {item.ref}: it is ready, but its lock is taken.")

@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
     @property
     def is_moving(self) -> bool:
-        """Whether the item needs only a worker, or its review and its merge."""
+        """Return whether the item needs only a worker, or its review and its merge."""
         return bool(self.start or self.change) and not (self.trouble and self.trouble.gives_up)
 
 
@@ -38,11 +38,14 @@ def claims_by(owner: str, records: list[Record]) -> int:
 
 
 def ending_of(track: Track) -> str:
-    """How the latest worker ended, to follow the words "its worker"."""
+    """Return how the latest worker ended, to follow the words "its worker"."""
     code = track.worker.exit_code or 0
+    crash = f"exited {code}"
+    if code < 0:
+        crash = f"was killed by signal {-code}"
     return {
         "clean": "exited cleanly without submitting",
-        "crash": f"was killed by signal {-code}" if code < 0 else f"exited {code}",
+        "crash": crash,
         "no-claim": "made no claim in time",
         "overtime": "ran out of time",
         "closed": "was stopped when the item was closed",
@@ -70,7 +73,7 @@ class ItemJudge:
 
     @property
     def is_taken(self) -> bool:
-        """Whether the item went to someone else, or left the queue, rather than to our worker."""
+        """Return whether the item went to someone else or left the queue."""
         return self._item.state != "ready" and self._holder != self._track.owner
 
     def step(self, *, just_ended: bool) -> Step:
@@ -81,24 +84,28 @@ class ItemJudge:
             return self._in_the_queue(just_ended)
         if state not in model.HELD:
             return Step()
+        if self.is_taken and just_ended:
+            return self._held_by_another()
         if self.is_taken:
-            return self._anothers() if just_ended else Step()
+            return Step()
         if state == "in-progress":
             return self._unfinished(requeue=True)
         return self._offered()
 
     def _in_the_queue(self, just_ended: bool) -> Step:
         worker = self._track.worker
+        if worker.ending != "clean" and self._track.worked_by:
+            return self._again("resume")
         if worker.ending != "clean":
-            return self._again("resume" if self._track.worked_by else "dispatch")
+            return self._again("dispatch")
         # The board takes back the task of a session that ends, which is not a worker's requeue.
         lost_by = self._attempts[-1].get("returned_from") if self._attempts else None
         if just_ended and (not worker.claimed or lost_by == self._track.owner):
             return self._unfinished(requeue=False)
         return self._again("dispatch")
 
-    def _anothers(self) -> Step:
-        """Losing a race to another herd needs no explaining."""
+    def _held_by_another(self) -> Step:
+        """Escalate an item that someone else holds, unless another herd won the race for it."""
         if (self._holder or "").startswith(model.HERD_PREFIX):
             return Step()
         who = self._holder or "someone who left no claim"
@@ -115,7 +122,9 @@ class ItemJudge:
             return self._contradiction(said, "Run `ratchet deliver sweep` to requeue it.")
         is_rejected = self._item.state == "changes-requested"
         conflicted = bool(self._backend.is_conflicted(change))
-        reasons = [f"conflict:{change.head}"] if conflicted else []
+        reasons = []
+        if conflicted:
+            reasons.append(f"conflict:{change.head}")
         if is_rejected:
             rejections = feedback.rejections(self._backend, change)
             reviews = [review.id for review in rejections if review.commit == change.head]
@@ -128,8 +137,9 @@ class ItemJudge:
             step = self._unfinished(requeue=False)
         else:
             return Step(change=change, trouble=self._bad_body(change))
-        start = step.start and step.start._replace(conflicted=conflicted)
-        return step._replace(start=start, change=change)
+        if step.start:
+            step = step._replace(start=step.start._replace(conflicted=conflicted))
+        return step._replace(change=change)
 
     def _bad_body(self, change: Change) -> Trouble | None:
         if feedback.closes(change.body, self._item.number):

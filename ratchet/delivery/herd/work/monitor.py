@@ -60,7 +60,8 @@ class ItemMonitor:
         return True
 
     def _read_records(self, track: Track) -> list[Record]:
-        records, worker = self._backend.records(track.number), track.worker
+        records = self._backend.records(track.number)
+        worker = track.worker
         has_claimed = judging.claims_by(track.owner, records) > worker.claims_before
         if has_claimed and not worker.claimed and not self._orders.dry_run:
             self._journal.add("claim-detected", track.number, owner=track.owner)

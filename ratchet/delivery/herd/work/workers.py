@@ -57,20 +57,25 @@ class Workers:
             self._record_exit(track.number, self._agents.recover(track.worker))
 
     def launch(self, item: Item, start: Start, name: str) -> None:
-        track, adapter = self._journal.tracks.get(item.number), self._settings.adapters[name]
-        # Not from the machine's name or the repo's path, which CI runners share.
-        owner = track.owner if track else f"{HERD_PREFIX}{secrets.token_hex(4)}-{item.number}"
+        track = self._journal.tracks.get(item.number)
+        adapter = self._settings.adapters[name]
+        owner = track.owner if track else _new_owner(item.number)
         command = program.own_command()
-        main = self._backend.caller.config.repo.default_branch
+        conflicts_with = None
+        if start.conflicted:
+            conflicts_with = self._backend.caller.config.repo.default_branch
+        failure = ""
+        if start.kind != "dispatch":
+            failure = self._failure(item.number)
         told = briefing.compose(
             item,
             start.kind,
             owner=owner,
             command=command,
             body_file=os.path.join(self._repo, machine.FOLDER, f"change-{item.number}.md"),
-            conflicts_with=main if start.conflicted else None,
+            conflicts_with=conflicts_with,
             has_checklist=self._backend.name == "local",
-            failure=self._failure(item.number) if start.kind != "dispatch" else "",
+            failure=failure,
         )
         resuming = start.kind != "dispatch" and track is not None and track.worked_by == name
         argv = briefing.command_line(adapter, item.number, told, resuming=resuming)
@@ -105,7 +110,9 @@ class Workers:
 
     def _failure(self, number: int) -> str:
         change = self._backend.latest_change(number)
-        return feedback.failure_text(self._backend, number, change) if change else ""
+        if change is None:
+            return ""
+        return feedback.failure_text(self._backend, number, change)
 
     def wait(self, seconds: float, has_other_news: Callable[[], bool]) -> None:
         """Sleep, but no longer than until a worker ends or is stopped, or there is other news."""
@@ -160,7 +167,7 @@ class Workers:
                 self.stop(number, "closed")
 
     def stop_all(self) -> None:
-        """Each is ended even if another's record cannot be written."""
+        """Stop every worker, even if the record of one cannot be written."""
         for agent in self._live.values():
             agent.running.ask_to_stop()
         with ExitStack() as stack:
@@ -186,6 +193,11 @@ class Workers:
 
     def _caller_of(self, number: int) -> Caller:
         return Caller(self._backend.caller.checkout, self._journal.tracks[number].owner)
+
+
+def _new_owner(number: int) -> str:
+    """Return a random owner id, since CI runners share the machine's name and the repo's path."""
+    return f"{HERD_PREFIX}{secrets.token_hex(4)}-{number}"
 
 
 def _identity(number: int, owner: str) -> dict[str, str]:
