@@ -1,10 +1,12 @@
 """Merging the commit that was approved, and only if main stays green with it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
-from ratchet import clock
+from ratchet import clock, store
 from ratchet.board import approval
+from ratchet.board.caller import Caller
 from ratchet.delivery import feedback, flags, outcome, red_checks, upkeep
 from ratchet.delivery.backend import (
     Backend,
@@ -16,6 +18,7 @@ from ratchet.delivery.backend import (
 )
 from ratchet.delivery.model import Change, Item, Review, StatusCheck
 from ratchet.delivery.outcome import ItemResult
+from ratchet.errors import RatchetError
 from ratchet.files.text import some
 
 _HIGH_RISK_MINUTES = 15
@@ -96,6 +99,8 @@ def _try_merge(
     if dry_run:
         return ItemResult(number, "would-merge", said)
     commit = backend.merge(change)
+    if backend.name != "local":
+        _log_for_receipt(backend.caller, number, commit)
     backend.record(
         number,
         "merge",
@@ -107,6 +112,21 @@ def _try_merge(
         verdict={"approvedBy": approvers},
     )
     return ItemResult(number, "merged", said)
+
+
+def _log_for_receipt(caller: Caller, number: int, commit: str) -> None:
+    """Log a merge on GitHub. That backend needs no database, so none is made and it may fail."""
+    if not store.exists():
+        return
+    said = f"Merged #{number} as {commit[:12]}."
+    with suppress(RatchetError), store.writing() as db:
+        caller.append(
+            db,
+            "delivery.landed",
+            caller.repo,
+            "repo",
+            {"text": said, "commit": commit, "issue": number},
+        )
 
 
 def _not_mergeable(backend: Backend, change: Change) -> str | None:

@@ -111,6 +111,7 @@ BY_SUBJECT = {
         "file.stored",
     ),
     "repo": (
+        "delivery.landed",
         "repo.moved",
     ),
     "transcript": (

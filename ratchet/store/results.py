@@ -10,11 +10,18 @@ _IN_STRETCH = "repo = ? AND id > ? AND id <= ?"
 
 
 def landed_tasks(db: Db, repo: str) -> int:
-    """Count the tasks that `task land` or `deliver merge` has landed."""
+    """Count the tasks that have landed, and the GitHub issues that this machine has merged."""
     spans = _spans(db, repo)
+    tasks = _count_landed(db, spans, "subject", "subject != 'repo'")
+    issues = _count_landed(db, spans, "json_extract(data, '$.issue')", "subject = 'repo'")
+    return tasks + issues
+
+
+def _count_landed(db: Db, spans: list[tuple[str, int, int]], key: str, condition: str) -> int:
+    """Count the different values of `key` among the landings that meet a condition."""
     part = (
-        "SELECT DISTINCT subject FROM events INDEXED BY events_landed "
-        f"WHERE {LANDED} AND {_IN_STRETCH}"
+        f"SELECT DISTINCT {key} FROM events INDEXED BY events_landed "
+        f"WHERE {LANDED} AND {_IN_STRETCH} AND {condition}"
     )
     query = f"SELECT count(*) FROM ({' UNION '.join([part] * len(spans))})"
     return int(db.value(query, [value for span in spans for value in span]))

@@ -1,6 +1,7 @@
 """Finding, moving and trial-merging branches, without ever losing a file of the user's."""
 
 from ratchet.errors import RatchetError
+from ratchet.files.text import some
 from ratchet.vcs import checkout, git
 
 _GIT_USAGE = 129
@@ -45,9 +46,11 @@ def move(
         update = ("update-ref", "-m", "ratchet", f"refs/heads/{branch}")
         git.run(repo, *git.NO_HOOKS, *update, commit, expected or "").checked()
         return
-    if not beside_edits and git.uncommitted_files(folder):
+    uncommitted = [] if beside_edits else git.uncommitted_files(folder)
+    if uncommitted:
         raise RatchetError(
-            f"{branch} is checked out in {folder}, with uncommitted files. Commit them first."
+            f"{branch} is checked out in {folder}, with uncommitted files: {some(uncommitted)}. "
+            "Commit them first."
         )
     forward = ("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
     git.run(folder, *git.NO_HOOKS, *forward, commit).checked()

@@ -3,6 +3,8 @@ from unittest import mock
 import pytest
 
 from ratchet import clock
+from ratchet.errors import RatchetError
+from ratchet.vcs import branches
 from tests.support.board import held, start
 from tests.support.run import ok, ratchet
 
@@ -145,3 +147,20 @@ def test_a_merge_that_dies_after_main_moved_is_finished_by_the_next(local):
     assert (local.on_main(f"item-{number}.txt"), held(number)[0]) == ("done", "review")
     merge(local)
     assert (local.repo.git("rev-parse", "main"), held(number)[0]) == (main, "done")
+
+
+def test_the_receipt_counts_each_merge_once(desk):
+    ok("task", "new", "Makes a database", cwd=desk.repo.path)
+    for merged in (1, 2):
+        number, _ = green(desk)
+        desk.approve(number)
+        assert merge(desk)[0][0] == "merged"
+        receipt = ok("receipt", "--json", cwd=desk.repo.path).json
+        assert receipt["proof"]["landedTasks"] == merged
+
+
+def test_a_dirty_main_checkout_is_refused_with_the_names_of_its_files(local):
+    tip = local.repo.git("rev-parse", "HEAD")
+    local.repo.write("notes.txt", "mine\n")
+    with pytest.raises(RatchetError, match=r"with uncommitted files: notes\.txt\."):
+        branches.move(str(local.repo.path), "main", tip, expected=tip)

@@ -79,9 +79,11 @@ class TextOnly(TypedDict):
     pass
 
 
-@kind("delivery.landed", "task", common=DeliveryKeys)
+@kind("delivery.landed", "task", "repo", common=DeliveryKeys)
 class ItemLanded(TypedDict):
     commit: str
+    issue: NotRequired[int]
+    """For a merge on GitHub, which has no task and so is recorded on the repo."""
 
 
 class MergeVerdict(TypedDict):
