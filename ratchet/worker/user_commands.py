@@ -3,12 +3,14 @@
 Only a command that starts with `claude` or `codex` is changed. A wrapper's flags are unknown.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from ratchet.worker import claude, codex
 from ratchet.worker.metering import host_of
 
 _BUDGET = "--max-budget-usd"
+_SETS_MODEL = re.compile(r"(-c|--config=)?(model|profile)\s*=")
 
 
 class GuardFlags:
@@ -41,6 +43,18 @@ def with_budget(argv: Sequence[str], dollars: float) -> list[str]:
     except ValueError:
         return list(argv)  # Claude Code will say what is wrong with it.
     return with_flags(argv, [f"{_BUDGET}={dollars:.6f}"])
+
+
+def model_in(argv: Sequence[str]) -> str | None:
+    """Return the model that a host's command line names, if it names one."""
+    return _value_of("--model", argv) or _value_of("-m", argv)
+
+
+def overrides_codex_config(argv: Sequence[str], env: Mapping[str, str]) -> bool:
+    """Return whether Codex may take its model from somewhere other than the usual config."""
+    if "CODEX_HOME" in env or _value_of("--profile", argv) or _value_of("-p", argv):
+        return True
+    return any(_SETS_MODEL.match(word) for word in argv)
 
 
 def with_flags(argv: Sequence[str], flags: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from ratchet.files.text import printable
 from ratchet.loops.engine import Limits, Watch
 from ratchet.loops.runs import ERROR, AttemptRecord
 from ratchet.loops.settings import AGENTS
-from ratchet.worker import Worker, codex, prices
+from ratchet.worker import Worker, cost_check
 
 _STEPS = {
     "prepare": "making a worktree",
@@ -134,34 +134,27 @@ def watching(
 
 def tell_of_spend(worker: Worker, max_spend: float | None) -> None:
     """Say if a run has no spend limit or no known cost. Call it before anything is spent."""
+    model = cost_check.model_of(worker.name, worker.model)
     is_priced = _is_priced(worker)
-    why = _why_unpriced(worker.name, _model_of(worker))
+    why = _why_unpriced(worker.name, model)
     if max_spend is None and is_priced:
         output.warn("ratchet: this run has no spend limit. Set --max-spend or [loop] max_spend.")
     elif max_spend is None:
         output.warn(f"ratchet: this run has no spend limit, and its cost is unknown: {why}.")
     elif not is_priced:
         output.warn(_NOT_ENFORCED.format(why))
-    elif worker.name == "codex" and not _model_of(worker):
+    elif worker.name == "codex" and not model:
         output.warn(
             "ratchet: --max-spend holds only if the model that Codex chooses has a price. "
             "Name one with --model to have that checked now."
         )
 
 
-def _model_of(worker: Worker) -> str | None:
-    if worker.name == "codex":
-        return worker.model or codex.configured_model()
-    return worker.model
-
-
 def _is_priced(worker: Worker) -> bool:
     if worker.name == "shell":
         return False
-    model = _model_of(worker)
-    if worker.name == "claude-code" or not model:  # Claude Code reports its own cost.
-        return True
-    return prices.is_known(model)
+    model = cost_check.model_of(worker.name, worker.model)
+    return not cost_check.lacks_price(worker.name, model)
 
 
 def _why_unpriced(agent: str, model: str | None) -> str:

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from ratchet.board import approved_plans
 from ratchet.delivery.herd.review import review_briefing
 from ratchet.delivery.herd.settings import Adapter
 from tests.support.delivery import GATES
@@ -264,3 +265,11 @@ def test_a_dry_run_starts_no_reviewer(herd):
     herd.run("--once")
     assert "would review T-0001 with script" in herd.run("--review", "--dry-run").out
     assert herd.events("review") == []
+
+
+def test_a_reviewer_is_given_the_tasks_approved_plan(herd):
+    herd.plan("a")
+    approved_plans.save("planner", "1. Port the {lexer} first")
+    ok("task", "plan", "1", cwd=herd.repo.path, env={"RATCHET_SESSION_ID": "planner"})
+    herd.review(1)
+    assert "> 1. Port the {lexer} first" in (herd.folder / "prompt-1.1").read_text()

@@ -13,8 +13,8 @@ from ratchet.delivery.herd.agents import launcher
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.limits.run_limits import RunLimits
 from ratchet.delivery.herd.reports.escalations import Trouble
-from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
-from ratchet.worker import metering, prices
+from ratchet.delivery.herd.settings import FILE, Adapter, HerdSettings, Orders
+from ratchet.worker import cost_check, metering, user_commands
 
 CARRY_HOURS = 12
 
@@ -68,10 +68,20 @@ def opening_lines(journal: HerdJournal, settings: HerdSettings, limits: RunLimit
         # With a limit, `settings.warnings` has said this.
         if not adapter.reports_cost and limits.max_spend is None:
             yield f"The cost of {name} is unknown, because it has no usage.costUsd in {FILE}."
-        # Claude Code prices its own responses, and also takes short names such as `sonnet`.
-        is_priced_here = metering.host_of(adapter.launch) == "codex" and not adapter.usage.cost_usd
-        if is_priced_here and adapter.model and not prices.is_known(adapter.model):
-            yield launcher.no_price(name, adapter.model)
+        model = _unpriced_model(adapter)
+        if model:
+            yield launcher.no_price(name, model)
+
+
+def _unpriced_model(adapter: Adapter) -> str | None:
+    """Return the model that an adapter will use, if ratchet must price it and cannot."""
+    host = metering.host_of(adapter.launch)
+    if host != "codex" or adapter.usage.cost_usd:
+        return None
+    model = adapter.model or user_commands.model_in(adapter.launch)
+    if not user_commands.overrides_codex_config(adapter.launch, adapter.env):
+        model = cost_check.model_of(host, model)
+    return model if cost_check.lacks_price(host, model) else None
 
 
 def _carry_over_line(journal: HerdJournal, limits: RunLimits) -> str:

@@ -6,6 +6,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ratchet import store
+from ratchet.board import approved_plans
 from ratchet.board.worktrees import scratch
 from ratchet.delivery import flags, machine
 from ratchet.delivery.backend import Backend, fresh_main
@@ -92,7 +94,17 @@ class Reviewers:
         patch = git.run(self._repo, "diff", *options, f"{main}...{change.head}", "--").checked()
         diff.write_text(patch.text.replace("\0", "?") + "\n", encoding="utf-8")
         raised = flags.of_commit(self._backend, item.number, change.head, main)
-        return review_briefing.compose(item, change, raised, folder=str(folder), diff=str(diff))
+        return review_briefing.compose(
+            item, change, raised, folder=str(folder), diff=str(diff), plan=self._approved_plan(item)
+        )
+
+    def _approved_plan(self, item: Item) -> str:
+        """Return the text of the plan that a person approved for a task. An issue has none."""
+        if self._backend.name != "local":
+            return ""
+        with store.reading() as db:
+            plan = approved_plans.latest(db, self._backend.caller.task(db, item.ref))
+        return plan.text if plan else ""
 
     def _files_of(self, number: int) -> tuple[Path, Path]:
         """Return the folder of an item's reviewer, and its diff."""
