@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ratchet.board.caller import Caller
-from ratchet.delivery.model import Change, Item, Record, Review, State, StatusCheck, Wording
+from ratchet.delivery.model import Change, Item, ItemText, Record, Review, State, StatusCheck
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
 
@@ -64,10 +64,10 @@ class Backend(Protocol):
 
     def item(self, number: int) -> Item: ...
 
-    def create(self, wording: Wording) -> Item:
+    def create(self, wording: ItemText) -> Item:
         """Create an item as a draft, and return it."""
 
-    def rewrite(self, item: Item, wording: Wording) -> Item:
+    def rewrite(self, item: Item, wording: ItemText) -> Item:
         """Give an unstarted item these words and just these labels. Its state stays."""
 
     def set_state(self, item: Item, state: State, why: str = "") -> bool:

@@ -73,7 +73,7 @@ class Diagnosis(NamedTuple):
             if not item.parked and open_numbers.isdisjoint(item.blocked_by):
                 yield f"{item.ref} waits for nothing. Run `ratchet deliver unblock`."
         for item, _ in self.drafts:
-            yield _release(item)
+            yield _advice_for_draft(item)
         if self.planning:
             yield f"Review and merge {self.planning}."
         if self.uncommitted:
@@ -95,7 +95,7 @@ class Diagnosis(NamedTuple):
         blockers = {number for item in self.items for number in item.blocked_by}
         for item in self._in("draft", None):
             if item.state:
-                yield _release(item)
+                yield _advice_for_draft(item)
             elif item.slug or item.number in blockers:
                 yield f"Give {item.ref} one state label, or close it."
         yield "Write a plan in plan/, then run `ratchet plan sync`."
@@ -208,7 +208,7 @@ def _planning(backend: Backend, archived: set[str]) -> str | None:
     return None
 
 
-def _release(draft: Item) -> str:
+def _advice_for_draft(draft: Item) -> str:
     """Return the advice that would make a draft ready."""
     if not draft.slug:
         return f"Give {draft.ref} acceptance criteria, and make it ready."

@@ -42,7 +42,7 @@ def unaddressed(backend: Backend, number: int, change: Change) -> list[Review]:
     return [review for review in found if review.id not in known]
 
 
-def heed(backend: Backend, number: int, reviews: list[Review], said: str) -> None:
+def mark_addressed(backend: Backend, number: int, reviews: list[Review], said: str) -> None:
     """Record that these rejections have been acted on, so that none sends the item back twice."""
     backend.record(number, "rework", said, reviews=[review.id for review in reviews])
 

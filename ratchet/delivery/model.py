@@ -92,7 +92,7 @@ def blockers_in(body: str) -> tuple[int, ...]:
     return tuple(sorted({int(number) for number in _BLOCKER.findall(body)}))
 
 
-class Wording(NamedTuple):
+class ItemText(NamedTuple):
     """What a plan says of its item. The body carries its criteria, its blockers and its slug."""
 
     title: str

@@ -55,7 +55,7 @@ def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
         body = flags.described(body, raised)
     change = backend.submit(item, head, body, reported)
     if answered:
-        feedback.heed(backend, number, answered, "Submitted in answer to the review.")
+        feedback.mark_addressed(backend, number, answered, "Submitted in answer to the review.")
     if item.state != "in-review" and not backend.set_state(item, "in-review", "submitted"):
         raise RatchetError(f"{item.ref} changed as it was submitted. Run the command again.")
     return {

@@ -60,7 +60,7 @@ def _send_back(backend: Backend, number: int, change: Change) -> ItemResult | No
     reason = f"{', '.join(review.author for review in fresh)} asked for changes."
     if not backend.set_state(item, "changes-requested", reason):
         return None
-    feedback.heed(backend, number, fresh, reason)
+    feedback.mark_addressed(backend, number, fresh, reason)
     return ItemResult(number, "changes-requested", reason)
 
 

@@ -17,7 +17,7 @@ _READING = ["Read", "Grep", "Glob"]
 _STREAM = ["--output-format", "stream-json", "--verbose"]
 
 
-class _Result(msgspec.Struct):
+class _ClaudeResult(msgspec.Struct):
     # After an API error the subtype is "success", so only `is_error` tells.
     is_error: bool
     subtype: str = ""
@@ -29,7 +29,7 @@ def worker(executable: str, model: str | None) -> Worker:
     def run(job: Job) -> Outcome:
         ran, outcome = program.run_host([executable, *_arguments(job, model)], job, model)
         outcome = replace(outcome, rate_limit=rate_limits.of_result(ran))
-        results = list(records.decode_lines(ran.stdout.splitlines(), _Result))
+        results = list(records.decode_lines(ran.stdout.splitlines(), _ClaudeResult))
         if not results:
             # Its last printed lines are records, which explain nothing.
             return replace(outcome, error=program.failure("claude", job, _without_records(ran)))
@@ -73,7 +73,7 @@ def review_command(executable: str, prompt: str, model: str | None) -> list[str]
 
 def last_message(printed: Sequence[bytes]) -> str | None:
     """Return the words with which it finished, or None if these lines hold no result."""
-    results = list(records.decode_lines(printed, _Result))
+    results = list(records.decode_lines(printed, _ClaudeResult))
     return results[-1].result if results else None
 
 

@@ -15,7 +15,7 @@ from ratchet.vcs import checkout
 from ratchet.worker import Job, Outcome, Worker, program, rate_limits
 
 
-class _Item(msgspec.Struct):
+class _CodexItem(msgspec.Struct):
     type: str = ""
     text: str = ""
     message: str = ""
@@ -23,8 +23,8 @@ class _Item(msgspec.Struct):
 
 class _Event(msgspec.Struct):
     type: str
-    item: _Item | None = None
-    error: _Item | None = None
+    item: _CodexItem | None = None
+    error: _CodexItem | None = None
 
 
 class _CodexConfig(msgspec.Struct):

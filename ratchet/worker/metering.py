@@ -53,7 +53,7 @@ class _Partial(msgspec.Struct):
     usage: records.MessageUsage | None = None
 
 
-class _Line(msgspec.Struct, rename={"models": "modelUsage"}):
+class _HostLine(msgspec.Struct, rename={"models": "modelUsage"}):
     """A line that either host prints."""
 
     type: str
@@ -182,13 +182,13 @@ def read(
     return meter.last_reading()
 
 
-def _decode(raw: bytes) -> Iterator[_Line]:
+def _decode(raw: bytes) -> Iterator[_HostLine]:
     """Yield a line's records. With `--output-format json --verbose`, one line lists them all."""
     if not raw.startswith(b"["):
-        yield from records.decode_lines([raw], _Line)
+        yield from records.decode_lines([raw], _HostLine)
         return
     for listed in records.decode_lines([raw], list[msgspec.Raw]):
-        yield from records.decode_lines(map(bytes, listed), _Line)
+        yield from records.decode_lines(map(bytes, listed), _HostLine)
 
 
 class _Responses:
@@ -217,7 +217,7 @@ class _ClaudeMeter:
         self._since = since
         self.session = session
         self.files = GrowingFiles(self._find_transcripts)
-        self._result: _Line | None = None
+        self._result: _HostLine | None = None
         self._since_result = _Responses()
         self._streaming = ""
 
@@ -225,7 +225,7 @@ class _ClaudeMeter:
     def has_finished(self) -> bool:
         return self._result is not None and not self._since_result.by_id
 
-    def add(self, line: _Line) -> None:
+    def add(self, line: _HostLine) -> None:
         self.session = line.session_id or self.session
         if line.type == "result" and line.total_cost_usd is not None and line.total_cost_usd >= 0:
             self._result = line  # Its figures are running totals.
@@ -295,7 +295,7 @@ class _CodexMeter:
     def has_finished(self) -> bool:
         return self._total is not None
 
-    def add(self, line: _Line) -> None:
+    def add(self, line: _HostLine) -> None:
         if line.type == "thread.started":
             self.session = line.thread_id
         elif line.type == "turn.completed" and line.usage:

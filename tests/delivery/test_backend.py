@@ -4,7 +4,7 @@ import pytest
 
 from ratchet import clock
 from ratchet.delivery.backend import NoSuchItem, fresh_main
-from ratchet.delivery.model import CONFLICT, HIGH_RISK, Wording, holder
+from ratchet.delivery.model import CONFLICT, HIGH_RISK, ItemText, holder
 from ratchet.errors import RatchetError
 from tests.support.repo import Repo
 
@@ -43,7 +43,7 @@ def land(desk, title):
 def test_an_item_keeps_its_words(desk):
     backend, first = desk.backend, desk.add()
     body = f"Café `$(x)` <b>\n\n{CRITERIA}\n\nBlocked by #{first}\n\n<!-- plan-id: 0001-a -->"
-    made = backend.create(Wording('It\'s "done"; ${{ x }}', body, "high", ("api", HIGH_RISK)))
+    made = backend.create(ItemText('It\'s "done"; ${{ x }}', body, "high", ("api", HIGH_RISK)))
     assert made == backend.item(made.number)
     assert (made.title, made.body, made.state) == ('It\'s "done"; ${{ x }}', body, "draft")
     assert (made.priority, made.labels) == ("high", ("api", HIGH_RISK))
@@ -63,10 +63,10 @@ def test_items_come_oldest_first_and_closed_ones_only_when_asked(desk):
 def test_a_rewrite_keeps_the_state_and_spares_a_started_item(desk):
     backend = desk.backend
     item = backend.item(desk.add(labels=["old"]))
-    new = backend.rewrite(item, Wording("New", CRITERIA, "low", ("new",)))
+    new = backend.rewrite(item, ItemText("New", CRITERIA, "low", ("new",)))
     assert (new.title, new.priority, new.labels, new.state) == ("New", "low", ("new",), "ready")
     assert backend.claim(new, "ann", 0)
-    assert backend.rewrite(new, Wording("Newer", CRITERIA, "low")).title == "New"
+    assert backend.rewrite(new, ItemText("Newer", CRITERIA, "low")).title == "New"
 
 
 def test_a_move_from_a_state_that_was_left_does_nothing(desk):

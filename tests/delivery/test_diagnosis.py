@@ -1,6 +1,6 @@
 import sys
 
-from ratchet.delivery.model import PLANNING_BRANCH, Wording
+from ratchet.delivery.model import PLANNING_BRANCH, ItemText
 from tests.support.delivery import plan_text
 from tests.support.github import FakeGitHub
 from tests.support.plans import edit, items, move, sync, write
@@ -101,7 +101,7 @@ def test_the_planning_branch_counts_until_main_has_its_plans(local):
 def test_a_crowded_board_is_explained_only_on_request(local, monkeypatch):
     monkeypatch.setattr("ratchet.views.status.MAX_EXPLAINED_TASKS", 1)
     for title in ("A", "B"):
-        local.backend.create(Wording(title, "", "low"))
+        local.backend.create(ItemText(title, "", "low"))
     assert queue() is None
     assert ok("status", "--json", "--full").json["queue"]["counts"]["draft"] == 2
 

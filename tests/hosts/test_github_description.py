@@ -4,7 +4,7 @@ import pytest
 
 from ratchet.delivery.backend import MergeDelayed
 from ratchet.delivery.hosted.prepare import prepare
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from ratchet.github.client import connect
 from tests.support.github import GitHubDesk, rules
 from tests.support.github.description import complaints
@@ -25,7 +25,7 @@ def use_everything(desk):
         prepare(str(desk.repo.path), dry_run=False)
         backend.publish(tag, "Notes.")
     number, dropped = desk.add(labels=["risk:high"]), desk.add()
-    item = backend.rewrite(backend.item(dropped), Wording("New", "Words.", "low"))
+    item = backend.rewrite(backend.item(dropped), ItemText("New", "Words.", "low"))
     hub.bare.move(f"refs/heads/{item.branch}", "main")
     assert not backend.claim(item, "ann", 0)
     assert backend.locked([item]) == [item]

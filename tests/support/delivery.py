@@ -4,7 +4,7 @@ import json
 
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.delivery import backends
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from ratchet.vcs import checkout
 from tests.support.board import start
 from tests.support.repo import Repo
@@ -43,7 +43,7 @@ class Desk:
         body = "## Acceptance criteria\n\n- [ ] it works\n"
         body += "".join(f"\nBlocked by #{number}" for number in after)
         backend = self.backend
-        item = backend.create(Wording(title, body.strip(), priority, tuple(labels)))
+        item = backend.create(ItemText(title, body.strip(), priority, tuple(labels)))
         backend.set_state(item, state or ("blocked" if after else "ready"))
         return item.number
 

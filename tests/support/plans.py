@@ -1,6 +1,6 @@
 """Plan files in a desk's checkout, and their items."""
 
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from tests.support.delivery import plan_text
 from tests.support.run import ok
 
@@ -30,5 +30,5 @@ def move(desk, slug, state):
 def edit(desk, slug, **changes):
     """Change an item behind its plan's back. Returns it as it then is."""
     item = items(desk)[slug]
-    words = Wording(item.title, item.body, item.priority, item.labels)
+    words = ItemText(item.title, item.body, item.priority, item.labels)
     return desk.backend.rewrite(item, words._replace(**changes))

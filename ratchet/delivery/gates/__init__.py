@@ -7,7 +7,7 @@ from ratchet.board.caller import Caller
 from ratchet.board.checks import limits, lines, table
 from ratchet.board.checks.lines import FILE, MalformedGates
 from ratchet.delivery.gates import size
-from ratchet.delivery.gates.base import Base, read_at
+from ratchet.delivery.gates.base import BaseBranch, read_at
 from ratchet.delivery.gates.report import GateReport, GateResult
 from ratchet.delivery.gates.running import GateRun
 from ratchet.errors import RatchetError
@@ -35,7 +35,7 @@ def check(
         raise RatchetError(f"{checkout_path} is not in a git repo. Go to one, or run `git init`.")
     base_branch = None
     if base is not None:
-        base_branch = Base(found, base)
+        base_branch = BaseBranch(found, base)
     seen = content.tree_hash(found)
     # The commit is what gets pushed, and it may differ from the working tree.
     versions = [seen, "HEAD"]
@@ -94,7 +94,7 @@ def require_passable(caller: Caller, main_commit: str) -> None:
         raise RatchetError(f"{problem} {main}'s {FILE} is not usable. {error}") from None
 
 
-def _of_base(base: Base) -> tuple[list[table.Gate], limits.SizeLimits]:
+def _of_base(base: BaseBranch) -> tuple[list[table.Gate], limits.SizeLimits]:
     source = base.read(FILE)
     if source is None:
         raise MalformedGates(

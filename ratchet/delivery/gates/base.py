@@ -14,7 +14,7 @@ from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 _COMMIT_ID = re.compile(r"[0-9a-f]{40,64}")
 
 
-class Base:
+class BaseBranch:
     """The branch whose `tip` sets the rules. The change is all that was done since `fork`."""
 
     def __init__(self, checkout: Checkout, name: str) -> None:

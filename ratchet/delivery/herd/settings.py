@@ -35,7 +35,7 @@ class UsagePatterns(_Table):
     tokens_out: str | None = None
 
 
-class Adapter(_Table):
+class AdapterSettings(_Table):
     launch: _Words
     resume: _Words | None = None
     review: _Words | None = None
@@ -73,7 +73,7 @@ class HerdLimits(_Table, kw_only=True):
 
 
 class HerdSettings(HerdLimits, kw_only=True):
-    adapters: dict[str, Adapter]
+    adapters: dict[str, AdapterSettings]
     routing: Routing
 
 
@@ -129,7 +129,7 @@ def warnings(settings: HerdSettings, max_spend: float | None = None) -> list[str
     return found
 
 
-def _missing_folders(adapter: Adapter) -> list[str]:
+def _missing_folders(adapter: AdapterSettings) -> list[str]:
     """Return the folders that the command opens with `--add-dir`, and whose parent is gone too."""
     opened = [word for flag, word in pairwise(adapter.launch) if flag == "--add-dir"]
     return [each for each in opened if Path(each).is_absolute() and not Path(each).parent.exists()]
@@ -171,7 +171,7 @@ def _check(settings: HerdSettings) -> None:
             raise loader.wrong(key, f"name only adapters: {text.some(list(settings.adapters))}")
 
 
-def _check_adapter(adapter: Adapter, key: str) -> None:
+def _check_adapter(adapter: AdapterSettings, key: str) -> None:
     for name, pattern in msgspec.to_builtins(adapter.usage).items():
         if pattern is not None and not _has_one_group(pattern):
             raise loader.wrong(f"{key}.usage.{name}", "a regex with one group, for the number")
@@ -191,7 +191,7 @@ def _has_one_group(pattern: str) -> bool:
         return False
 
 
-def _uses_model(adapter: Adapter) -> bool:
+def _uses_model(adapter: AdapterSettings) -> bool:
     words = [*adapter.launch, *(adapter.resume or []), *(adapter.review or [])]
     words.append(adapter.prompt_template)
     return any("{model}" in word for word in words)

@@ -21,7 +21,7 @@ from ratchet.delivery.herd.review.reviewers import Reviewers
 from ratchet.delivery.herd.review.stage import ReviewStage
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.delivery.herd.work.dispatching import Dispatcher
-from ratchet.delivery.herd.work.judging import Start, Step
+from ratchet.delivery.herd.work.judging import NextStep, WorkerStart
 from ratchet.delivery.herd.work.monitor import ItemMonitor
 from ratchet.delivery.herd.work.workers import Workers
 from ratchet.delivery.model import Item
@@ -119,7 +119,7 @@ class _Herd:
         if not self._has_begun:
             return
         reasons = self._dispatcher.skipped | self._review.reasons()
-        found = summary.RunSummary(self._backend, self._journal, self._orders.scope, reasons)
+        found = summary.HerdSummary(self._backend, self._journal, self._orders.scope, reasons)
         if not (isinstance(ending, Exception) and found.is_empty):
             summarise(found.lines())
         self._journal.end_run(is_finished=ending is None)
@@ -173,8 +173,8 @@ class _Herd:
     def _report_limit(self) -> None:
         reached = self._limits.check()
         if reached == "spend-limit":
-            trouble = spend_count.at_the_limit(self._journal, self._limits, self._orders)
-            self._dispatcher.escalate(None, trouble)
+            escalation = spend_count.at_the_limit(self._journal, self._limits, self._orders)
+            self._dispatcher.escalate(None, escalation)
         elif reached == "time-limit":
             self._say("The time given with --until has come. The next run resumes unfinished work.")
 
@@ -284,11 +284,11 @@ class _Herd:
         self._open = {item.number: item for item in self._backend.items()}
         self._journal.load(self._open)
 
-    def _check_items(self, items: list[Item]) -> tuple[dict[int, Start], set[int]]:
+    def _check_items(self, items: list[Item]) -> tuple[dict[int, WorkerStart], set[int]]:
         """Return the workers that are wanted, and the items that need no person to move on."""
         tracks = self._journal.tracks
         fresh = [item for item in model.ready_items(items) if item.number not in tracks]
-        wanted = {item.number: Start("dispatch") for item in fresh}
+        wanted = {item.number: WorkerStart("dispatch") for item in fresh}
         moving = set(wanted)
         for item in items:
             track = tracks.get(item.number)
@@ -310,7 +310,7 @@ class _Herd:
                     moving.discard(item.number)
         return wanted, moving
 
-    def _advance_review(self, item: Item, step: Step) -> bool:
+    def _advance_review(self, item: Item, step: NextStep) -> bool:
         """Take an item's next review step, under `--review`. Return False if it needs a person."""
         if not self._orders.review:
             return True
@@ -323,7 +323,7 @@ class _Herd:
         running += len(self._reviewers.live)
         return (self._orders.max_workers or self._settings.max_workers) - running
 
-    def _fill(self, wanted: dict[int, Start]) -> set[int]:
+    def _fill(self, wanted: dict[int, WorkerStart]) -> set[int]:
         """Give the free places first to work that has begun. Return what cannot be started."""
         dispatcher = self._dispatcher
         full = dispatcher.launches + self._free_places()

@@ -12,9 +12,9 @@ from ratchet.delivery.model import (
     PRIORITIES,
     UNSTARTED,
     Item,
+    ItemText,
     Record,
     State,
-    Wording,
     blockers_in,
     stored_record,
 )
@@ -66,7 +66,7 @@ class Issues:
     def item(self, number: int) -> Item:
         return _item(self._issue(number))
 
-    def create(self, wording: Wording) -> Item:
+    def create(self, wording: ItemText) -> Item:
         newest_first = {"state": "all", "sort": "created", "direction": "desc"}
         before = [each["number"] for each in self.client.get("/issues", per_page=1, **newest_first)]
 
@@ -91,7 +91,7 @@ class Issues:
             )
         return item
 
-    def rewrite(self, item: Item, wording: Wording) -> Item:
+    def rewrite(self, item: Item, wording: ItemText) -> Item:
         issue = self._issue(item.number)
         if _item(issue).state not in UNSTARTED:
             return _item(issue)
@@ -229,7 +229,7 @@ def _plain(labels: Iterable[str]) -> list[str]:
     )
 
 
-def _fields(wording: Wording, state_labels: Iterable[str]) -> Json:
+def _fields(wording: ItemText, state_labels: Iterable[str]) -> Json:
     labels = [*state_labels, f"priority:{wording.priority}", *_plain(wording.labels)]
     return {"title": wording.title, "body": wording.body, "labels": labels}
 

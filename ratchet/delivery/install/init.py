@@ -47,7 +47,7 @@ def install(
     if opting_in:
         opt_in(repo, force=False)
         plan = _plan(repo, chosen, github, force)  # It has written to two of the same files.
-    git.exclude(repo.common_dir, *contents.untracked(settings.of(repo)))
+    git.exclude(repo.common_dir, *contents.untracked(settings.load(repo)))
     backups = [
         _back_up(disk.root, step.path)
         for step in plan.steps
@@ -88,7 +88,7 @@ def _choose(
 
 def _plan(repo: Checkout, chosen: Manifest, switch_backend: bool, force: bool) -> InstallPlan:
     disk = OnDisk(repo.root)
-    wanted = contents.framework(chosen, settings.of(repo), disk)
+    wanted = contents.framework(chosen, settings.load(repo), disk)
     plan, disputed = steps.compare(disk, wanted, chosen.files)
     foreign = [step.path for step in disputed if step.objection == steps.FOREIGN]
     if foreign and not force:

@@ -7,7 +7,7 @@ from ratchet.files import text, toml_edit
 from ratchet.vcs.checkout import CONFIG_NAME, Checkout
 
 
-def of(repo: Checkout) -> config.Config:
+def load(repo: Checkout) -> config.Config:
     """Return the config, unless an error would make the install write a default into the repo."""
     loaded = config.load(repo.main)
     loaded.require("repo.default_branch", "repo.worktrees_dir")
@@ -23,7 +23,7 @@ def with_github_backend(repo: Checkout) -> bytes | None:
         source = text.decode(data)
         edited = toml_edit.with_values(source, ["delivery"], {"backend": "github"})
     except (Obstructed, toml_edit.CannotEdit):
-        if of(repo).delivery.backend == "github":
+        if load(repo).delivery.backend == "github":
             return None
         raise RatchetError(
             f'Set backend = "github" under [delivery] in {CONFIG_NAME}, and run this again.'

@@ -25,7 +25,7 @@ class Updated(NamedTuple):
 def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
     if version is not None and not manifest.VERSION.fullmatch(version.removeprefix("v")):
         raise UsageError(f"{version!r} is not a version. Give one such as {__version__}.")
-    config = settings.of(repo)
+    config = settings.load(repo)
     main = config.repo.default_branch
     base = git.resolve(repo.main, f"refs/heads/{main}")
     on_main = None

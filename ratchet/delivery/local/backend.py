@@ -10,7 +10,7 @@ from ratchet.board.tasks import create as create_tasks
 from ratchet.delivery import model
 from ratchet.delivery.backend import NoSuchItem, fresh_main
 from ratchet.delivery.local import views, writes
-from ratchet.delivery.model import Change, Item, Record, Review, State, StatusCheck, Wording
+from ratchet.delivery.model import Change, Item, ItemText, Record, Review, State, StatusCheck
 from ratchet.errors import RatchetError
 from ratchet.store import Db, events, kinds, tasks
 from ratchet.store.events import Event
@@ -66,10 +66,10 @@ class LocalBackend:
         with store.reading() as db:
             return views.item(db, self._task(db, number))
 
-    def create(self, wording: Wording) -> Item:
+    def create(self, wording: ItemText) -> Item:
         return self.item(create_tasks(self.caller, [writes.draft(wording)])[0].number)
 
-    def rewrite(self, item: Item, wording: Wording) -> Item:
+    def rewrite(self, item: Item, wording: ItemText) -> Item:
         wanted = writes.draft(wording)
         with store.writing() as db:
             task = self._task(db, item.number)

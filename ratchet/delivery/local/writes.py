@@ -7,7 +7,7 @@ from ratchet.board.caller import TERMINAL, Caller
 from ratchet.board.tasks import Draft
 from ratchet.delivery import model
 from ratchet.delivery.local.views import REWORK, log_of
-from ratchet.delivery.model import State, Wording
+from ratchet.delivery.model import ItemText, State
 from ratchet.store import Db, tasks
 from ratchet.store.tasks import Task
 
@@ -25,7 +25,7 @@ _STATUSES = {
 }
 
 
-def draft(wording: Wording) -> Draft:
+def draft(wording: ItemText) -> Draft:
     return Draft(
         wording.title,
         body=wording.body,

@@ -135,7 +135,9 @@ def _body(task: Task) -> str:
         return task.body
 
     def without_box(found: re.Match[str]) -> str:
-        return found[1] + found[2] if found[2].strip() in missing else found[0]
+        if found[2].strip() in missing:
+            return found[1] + found[2]
+        return found[0]
 
     # An imported issue has its checklist in its body too, where sync would warn of each box.
     body = _BOX.sub(without_box, task.body)

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ratchet.delivery.model import PRIORITIES
-
-if TYPE_CHECKING:
-    from ratchet.delivery.plans.plan import Plan
+from ratchet.delivery.plans.plan import Plan
 
 Node = TypeVar("Node", str, int)
 
@@ -38,7 +36,7 @@ def blockers_first(waits: Mapping[str, Iterable[str]]) -> list[str]:
     return [slug for slug in ordered.static_order() if slug in waits]
 
 
-def lock_holders(plans: "Collection[Plan]", started: Collection[str]) -> dict[str, set[str]]:
+def lock_holders(plans: Collection[Plan], started: Collection[str]) -> dict[str, set[str]]:
     """Return, for each open plan, all the plans that go ahead of it on a lock.
 
     If each waited only for the first, the rest would be freed together when that one closed.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ratchet.delivery.model import CONFLICT, HIGH_RISK, PRIORITIES, criteria_by_line
-from ratchet.delivery.plans import FOLDER, front_matter, wording
+from ratchet.delivery.plans import FOLDER, front_matter
 from ratchet.delivery.plans.front_matter import BadPlan, Field
 from ratchet.files import text
 
@@ -17,6 +17,9 @@ _MAX_TITLE = 256
 _MAX_LABEL = 50
 _MAX_BODY = 60_000
 _OWN_LABELS = re.compile(rf"(state|priority|ratchet):.*|rework|{CONFLICT}", re.I)
+# The lines that sync adds to an item's body, and that a plan therefore may not hold.
+HOLD_LINE = r"Held in draft: it matches (.+)\. Release it with retroactive_ok in its plan\."
+_SYNC_LINE = re.compile(rf"(?:Blocked|Repaid) by #\d+|<!-- plan-id:.*-->|{HOLD_LINE}")
 _MARKUP = re.compile(r"^[\s#*+\[\]-]+")
 _ANY_BOX = re.compile(r"\s*(?:[^\w\s]|\d+[.)])\s*\[[ xX]?\](?!\()")
 
@@ -124,7 +127,7 @@ def _body_lines(lines: list[str], before: int, warnings: list[tuple[int, str]]) 
     # Pasted text brings no-break spaces, which would hide a heading or a box.
     lines = [_MARKUP.sub(lambda found: found[0].replace("\xa0", " "), line) for line in lines]
     for at, line in enumerate(lines):
-        if wording.OWN_LINE.fullmatch(line.strip()):
+        if _SYNC_LINE.fullmatch(line.strip()):
             lines[at] = line.replace(line.strip(), f"`{line.strip()}`")
             advice = "Only sync writes such a line, so this one is quoted and has no effect."
             warnings.append((before + at + 1, f"{advice} Use the front matter."))

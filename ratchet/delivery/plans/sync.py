@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ratchet.delivery import machine
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.model import UNSTARTED, Item, State, Wording, blockers_in, resting_state
+from ratchet.delivery.model import UNSTARTED, Item, ItemText, State, blockers_in, resting_state
 from ratchet.delivery.plans import FOLDER, folder, graph, wording
 from ratchet.delivery.plans.plan import Plan, path_of
 from ratchet.delivery.plans.retroactive import ExistingWork
@@ -62,7 +62,9 @@ class _Sync:
             held_for = None
             if not plan.retroactive_ok:
                 held_for = existing.like(plan)
-            self.items[plan.slug] = self._create(wording.of(plan, self.items, held_for=held_for))
+            self.items[plan.slug] = self._create(
+                wording.for_plan(plan, self.items, held_for=held_for)
+            )
         open_plans = [plan for plan in plans.values() if self.items[plan.slug].state != "closed"]
         started = {slug for slug in plans if self.items[slug].state not in (*UNSTARTED, None)}
         # A cancelled item will never finish, so nothing may queue behind it for a lock.
@@ -93,7 +95,7 @@ class _Sync:
                 warnings.append(plan.says("task", problem))
         return warnings
 
-    def _create(self, words: Wording) -> Item:
+    def _create(self, words: ItemText) -> Item:
         if not self.dry_run:
             return self.backend.create(words)
         return _reworded(Item(_STAND_INS + len(self.items), "new", "", "", "", (), "draft"), words)
@@ -108,7 +110,7 @@ class _Sync:
         held_for = None
         if not plan.retroactive_ok:
             held_for = wording.held_for(item)
-        words = wording.of(plan, self.items, behind=behind, held_for=held_for)
+        words = wording.for_plan(plan, self.items, behind=behind, held_for=held_for)
         differs = bool(wording.differences(item, words))
         if item.state not in UNSTARTED or item.cancelled:
             return "skipped" if differs else "unchanged"
@@ -132,7 +134,7 @@ class _Sync:
             return "blocked"
         return resting_state(item, lambda number: number not in self.closed)
 
-    def _write(self, plan: Plan, words: Wording | None, state: State) -> str:
+    def _write(self, plan: Plan, words: ItemText | None, state: State) -> str:
         item = self.items[plan.slug]
         if words:
             item = self.items[plan.slug] = self.backend.rewrite(item, words)
@@ -169,5 +171,5 @@ class _Sync:
             yield f"There are no plans. Write one as {FOLDER}/0001-short-slug.md."
 
 
-def _reworded(item: Item, words: Wording) -> Item:
+def _reworded(item: Item, words: ItemText) -> Item:
     return item._replace(**words._asdict(), blocked_by=blockers_in(words.body))

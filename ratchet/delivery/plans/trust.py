@@ -93,7 +93,7 @@ def _difference(item: Item, plan: Plan, by_slug: Mapping[str, Item], main: str) 
     if plan.locks:
         # No file says who held a lock at the last sync. Such a line is only a number, so trust it.
         behind = blockers_in(item.body)
-    words = wording.of(plan, by_slug, behind=behind)
+    words = wording.for_plan(plan, by_slug, behind=behind)
     changed = [part for part in wording.differences(item, words) if part in ("title", "body")]
     if not changed:
         return None

@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
-from ratchet.delivery.model import Item, Wording, blockers_in
+from ratchet.delivery.model import Item, ItemText, blockers_in
+from ratchet.delivery.plans.plan import HOLD_LINE, Plan
 
-if TYPE_CHECKING:
-    from ratchet.delivery.plans.plan import Plan
-
-_HOLD = r"Held in draft: it matches (.+)\. Release it with retroactive_ok in its plan\."
-OWN_LINE = re.compile(rf"(?:Blocked|Repaid) by #\d+|<!-- plan-id:.*-->|{_HOLD}")
 _TICK = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX]\]", re.M)
 
 
-def of(
-    plan: "Plan",
+def for_plan(
+    plan: Plan,
     items: Mapping[str, Item],
     *,
     behind: Iterable[int] = (),
     held_for: str | None = None,
-) -> Wording:
+) -> ItemText:
     """Return the text of a plan's item.
 
     `items` are by slug, and a slug that has no item gets no line. `behind` are lock holders.
@@ -34,16 +29,16 @@ def of(
             f"Held in draft: it matches {held_for}. Release it with retroactive_ok in its plan."
         )
     parts = (plan.body, "\n".join(added), f"<!-- plan-id: {plan.slug} -->")
-    return Wording(plan.title, "\n\n".join(filter(None, parts)), plan.priority, plan.labels)
+    return ItemText(plan.title, "\n\n".join(filter(None, parts)), plan.priority, plan.labels)
 
 
 def held_for(item: Item) -> str | None:
     """Return the branch or the pull request for which an item is held in draft, if any."""
-    found = re.search(rf"^{_HOLD}\s*$", item.body, re.M)
+    found = re.search(rf"^{HOLD_LINE}\s*$", item.body, re.M)
     return found[1] if found else None
 
 
-def differences(item: Item, wording: Wording) -> list[str]:
+def differences(item: Item, wording: ItemText) -> list[str]:
     """Return which of an item's title, body, priority, blockers and labels differ."""
     pairs = {
         "title": (item.title, wording.title),

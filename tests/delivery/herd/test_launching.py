@@ -5,9 +5,9 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.settings import AdapterSettings
 from ratchet.delivery.herd.work import briefing
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from tests.support.board import sql
 from tests.support.delivery import plan_text
 from tests.support.herd import Herd
@@ -41,7 +41,7 @@ def test_an_item_that_differs_from_its_plan_gets_one_comment_and_no_worker(desk)
     herd.plan("a", "b")
     herd.script("any", "exit 1")
     item = desk.backend.item(1)
-    desk.backend.rewrite(item, Wording(item.title, f"Also do this.\n{item.body}", item.priority))
+    desk.backend.rewrite(item, ItemText(item.title, f"Also do this.\n{item.body}", item.priority))
     assert "differs from plan/0001-a.md" in herd.run("--once", "--max", 1, code=1).out
     herd.run("--issue", 1, code=3)
     assert [record.kind for record in desk.backend.records(1)] == ["skipped"]
@@ -69,7 +69,9 @@ def test_the_checked_text_arrives_whole_in_one_argument(herd):
 @given(st.lists(st.sampled_from(["{prompt}", "{issue}", "{model}", "{", "}", "\\g<0>", " ", "é"])))
 def test_nothing_in_the_text_is_substituted(pieces):
     told = "".join(pieces)
-    adapter = Adapter(["agent", "{prompt}", "{issue}"], prompt_template="<{prompt}>", model="m")
+    adapter = AdapterSettings(
+        ["agent", "{prompt}", "{issue}"], prompt_template="<{prompt}>", model="m"
+    )
     assert briefing.command_line(adapter, 7, told, resuming=True) == ["agent", f"<{told}>", "7"]
 
 

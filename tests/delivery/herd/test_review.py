@@ -7,7 +7,7 @@ import pytest
 
 from ratchet.board import approved_plans
 from ratchet.delivery.herd.review import review_briefing
-from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.settings import AdapterSettings
 from tests.support.delivery import GATES
 from tests.support.herd import is_running, until
 from tests.support.reviewed_herd import TEST, WEAKEN, ReviewedHerd, ci
@@ -71,14 +71,16 @@ def test_a_verdict_is_a_line_of_the_last_message_that_names_the_commit(printed, 
     ],
 )
 def test_a_host_reviews_read_only_with_the_workers_model(launch, read_only):
-    argv = review_briefing.command_line(Adapter([*launch, "{prompt}"]), 1, "Review.")
+    argv = review_briefing.command_line(AdapterSettings([*launch, "{prompt}"]), 1, "Review.")
     assert argv[0] == launch[0]
     assert {read_only, "--model=m", "Review."} <= set(argv)
     assert not any("dangerously" in word for word in argv)
 
 
 def test_an_adapters_own_review_command_is_used_without_the_workers_template():
-    adapter = Adapter(["claude"], review=["judge", "{issue}", "{prompt}"], prompt_template="Build.")
+    adapter = AdapterSettings(
+        ["claude"], review=["judge", "{issue}", "{prompt}"], prompt_template="Build."
+    )
     assert review_briefing.command_line(adapter, 7, "Review.") == ["judge", "7", "Review."]
 
 

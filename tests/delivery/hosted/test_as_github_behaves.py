@@ -5,7 +5,7 @@ import pytest
 from ratchet import clock
 from ratchet.delivery import upkeep
 from ratchet.delivery.hosted.prepare import prepare
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from tests.delivery.test_merge import green, merge, waits
 from tests.support.delivery import plan_text
 from tests.support.github import rules
@@ -182,5 +182,5 @@ def test_a_lagging_issue_list_makes_no_duplicate_in_plan_sync(github):
 def test_a_lagging_issue_list_makes_no_duplicate_after_a_lost_reply(github):
     github.hub.list_lags = True
     github.hub.fail("POST .*/issues", 502, after=True)
-    github.backend.create(Wording("New", "Words.", "low"))
+    github.backend.create(ItemText("New", "Words.", "low"))
     assert len(github.hub.issues) == 1

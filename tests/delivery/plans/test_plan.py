@@ -178,7 +178,7 @@ def test_what_is_written_is_read_and_no_body_poses_as_syncs(title, locks, body, 
     rest = "\n".join([*body, "## Acceptance criteria", "- [ ] é", "", *body])
     plan, _ = read(f"---\n{end.join(keys)}{end}---\n{rest}".encode(encoding))
     assert (plan.title, plan.locks) == (title, tuple(locks))
-    compiled = wording.of(plan, {}).body
+    compiled = wording.for_plan(plan, {}).body
     assert (blockers_in(compiled), criteria_in(compiled)) == ((), ["é"])
     assert Item(1, "#1", "", compiled, "low", (), None).slug == "0003-c"
     assert Item(1, "#1", "", plan.body, "low", (), None).slug is None

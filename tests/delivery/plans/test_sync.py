@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ratchet.delivery.model import PLANNING_BRANCH, Wording
+from ratchet.delivery.model import PLANNING_BRANCH, ItemText
 from ratchet.delivery.plans.sync import sync as run_sync
 from ratchet.errors import RatchetError
 from tests.support.delivery import plan_text
@@ -228,7 +228,7 @@ def test_copies_lost_plans_and_misnamed_files_are_pointed_out(local):
     lost = write(local, "2-b")
     sync(local)
     lost.rename(f"{lost}.txt")
-    local.backend.create(Wording("Copy", items(local)["1-a"].body, "low"))
+    local.backend.create(ItemText("Copy", items(local)["1-a"].body, "low"))
     err = ok("plan", "sync").err
     assert "plan/2-b.md.txt: This is not read" in err
     assert "T-0002 has lost plan/2-b.md" in err

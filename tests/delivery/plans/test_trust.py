@@ -1,4 +1,4 @@
-from ratchet.delivery.model import Wording
+from ratchet.delivery.model import ItemText
 from ratchet.delivery.plans.trust import objection
 from tests.support.delivery import plan_text
 from tests.support.plans import edit, items, move, sync, write
@@ -55,7 +55,7 @@ def test_a_copy_of_finished_work_is_not_trusted(desk):
     merged(desk, [("a", plan_text("A"))])
     original = items(desk)["a"]
     move(desk, "a", "closed")
-    copy = desk.backend.create(Wording(original.title, original.body, original.priority))
+    copy = desk.backend.create(ItemText(original.title, original.body, original.priority))
     assert f"shares the slug a with {original.ref}" in objection(desk.backend, copy)
 
 

@@ -9,7 +9,7 @@ import msgspec
 import regex
 
 from ratchet.delivery.herd.agents import logs
-from ratchet.delivery.herd.settings import Adapter, UsagePatterns
+from ratchet.delivery.herd.settings import AdapterSettings, UsagePatterns
 from ratchet.worker import metering
 
 _CHUNK_BYTES = 1024 * 1024
@@ -29,7 +29,7 @@ class LogMeter:
     `adapter` is None if it has been removed from the settings since the agent started.
     """
 
-    def __init__(self, log: str, adapter: Adapter | None, since: float) -> None:
+    def __init__(self, log: str, adapter: AdapterSettings | None, since: float) -> None:
         self._log = log
         self._offset = 0
         self._matched: Usage = {}

@@ -12,8 +12,8 @@ from ratchet import clock
 from ratchet.delivery.herd.agents import launcher
 from ratchet.delivery.herd.journal import HerdJournal
 from ratchet.delivery.herd.limits.run_limits import RunLimits
-from ratchet.delivery.herd.reports.escalations import Trouble
-from ratchet.delivery.herd.settings import FILE, Adapter, HerdSettings, Orders
+from ratchet.delivery.herd.reports.escalations import Escalation
+from ratchet.delivery.herd.settings import FILE, AdapterSettings, HerdSettings, Orders
 from ratchet.worker import cost_check, metering, user_commands
 
 CARRY_HOURS = 12
@@ -73,7 +73,7 @@ def opening_lines(journal: HerdJournal, settings: HerdSettings, limits: RunLimit
             yield launcher.no_price(name, model)
 
 
-def _unpriced_model(adapter: Adapter) -> str | None:
+def _unpriced_model(adapter: AdapterSettings) -> str | None:
     """Return the model that an adapter will use, if ratchet must price it and cannot."""
     host = metering.host_of(adapter.launch)
     if host != "codex" or adapter.usage.cost_usd:
@@ -97,7 +97,7 @@ def _carry_over_line(journal: HerdJournal, limits: RunLimits) -> str:
     )
 
 
-def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Trouble:
+def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Escalation:
     """Return the escalation for a run that has spent all that it may."""
     name = "maxCostUsd"
     command = "ratchet herd run --fresh"
@@ -117,7 +117,7 @@ def at_the_limit(journal: HerdJournal, limits: RunLimits, orders: Orders) -> Tro
     if until:
         action += f" A run that starts after {local_time(until)} counts from $0 anyway."
     count = journal.count.id if journal.count else 0
-    return Trouble(f"cost:{count}:{limits.max_spend}", what, action, command=command)
+    return Escalation(f"cost:{count}:{limits.max_spend}", what, action, command=command)
 
 
 def local_time(moment: float) -> str:

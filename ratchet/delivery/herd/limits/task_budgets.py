@@ -3,11 +3,11 @@
 from ratchet import store
 from ratchet.board.budgets import raise_command
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.reports.escalations import Trouble
+from ratchet.delivery.herd.reports.escalations import Escalation
 from ratchet.store import budgets, tasks
 
 
-def used_up(backend: Backend, number: int) -> Trouble | None:
+def used_up(backend: Backend, number: int) -> Escalation | None:
     """Return the escalation for an item that has spent its budget. Only the board has budgets."""
     if backend.name != "local":
         return None
@@ -17,4 +17,6 @@ def used_up(backend: Backend, number: int) -> Trouble | None:
         return None
     command = raise_command(budget)
     action = f"Run `{command}`, and the herd takes it up again."
-    return Trouble(f"budget:{budget.limit}", f"It has spent {budget.use}.", action, command=command)
+    return Escalation(
+        f"budget:{budget.limit}", f"It has spent {budget.use}.", action, command=command
+    )

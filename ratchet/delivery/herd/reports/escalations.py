@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 FILE = ".ratchet/herd-escalations.md"
 
 
-class Trouble(NamedTuple):
+class Escalation(NamedTuple):
     key: str
     """Together with the item, it tells whether this has been escalated before."""
     what: str
@@ -27,29 +27,29 @@ class Trouble(NamedTuple):
 
 
 def write(
-    caller: Caller, journal: HerdJournal, number: int | None, ref: str, trouble: Trouble
+    caller: Caller, journal: HerdJournal, number: int | None, ref: str, escalation: Escalation
 ) -> None:
-    if (number, trouble.key) in journal.escalations:
+    if (number, escalation.key) in journal.escalations:
         return
     log = None
     if number and number in journal.tracks:
         log = journal.tracks[number].worker.log
     entry = (
         f"## {clock.stamp()} {ref}\n\n"
-        f"- What happened: {one_line(trouble.what)}\n"
+        f"- What happened: {one_line(escalation.what)}\n"
         f"- Log: {one_line(log or 'none')}\n"
-        f"- Suggested action: {one_line(trouble.action)}\n"
+        f"- Suggested action: {one_line(escalation.action)}\n"
     )
     # The file comes first, so that a crash between the two repeats the entry and never loses it.
     user_files.append(machine.file(caller, FILE), entry, blank_lines=1)
     data: Escalated = {
         "ref": ref,
         "log": log,
-        "givesUp": trouble.gives_up,
-        "key": trouble.key,
-        "what": trouble.what,
-        "action": trouble.action,
+        "givesUp": escalation.gives_up,
+        "key": escalation.key,
+        "what": escalation.what,
+        "action": escalation.action,
     }
-    if trouble.command:
-        data["command"] = trouble.command
+    if escalation.command:
+        data["command"] = escalation.command
     journal.add("escalation", number, **data)

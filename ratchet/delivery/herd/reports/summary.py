@@ -37,7 +37,7 @@ def _is_carried_on(journal: HerdJournal, carries_spend: bool) -> bool:
     return is_recent and not ended.data["isFinished"]
 
 
-class RunSummary:
+class HerdSummary:
     """Sums up a run. `reasons` says why items wait, where only the running herd knows."""
 
     def __init__(
@@ -110,7 +110,7 @@ class RunSummary:
 
     def _waiting(self, still_open: Mapping[int, Item]) -> list[str]:
         """List each of the herd's own items, and the first few that it did not get to."""
-        troubles = self._troubles()
+        escalated = self._escalated()
         own, others = [], []
         for number, item in still_open.items():
             if self._scope and number not in self._scope:
@@ -121,13 +121,13 @@ class RunSummary:
                 others.append(item)
         rows = []
         for item in own + others[:_OTHERS_SHOWN]:
-            why = troubles.get(item.number) or self._why_waiting(item, still_open)
+            why = escalated.get(item.number) or self._why_waiting(item, still_open)
             rows.append(f"{_named(item)}: {why}")
         if len(others) > _OTHERS_SHOWN:
             rows.append(f"{len(others) - _OTHERS_SHOWN} more were not started.")
         return _section("Waiting", rows)
 
-    def _troubles(self) -> dict[int | None, str]:
+    def _escalated(self) -> dict[int | None, str]:
         caller = self._backend.caller
         is_local = self._backend.name == "local"
         with store.reading() as db:

@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Literal, NamedTuple
 
 from ratchet.board.flags import Flag
-from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.settings import AdapterSettings
 from ratchet.delivery.herd.work import briefing
 from ratchet.delivery.model import Change, Item
 from ratchet.worker import claude, codex, metering, user_commands
@@ -83,14 +83,14 @@ def compose(
     return told.replace("\0", "?").encode(errors="replace").decode()
 
 
-def command_line(adapter: Adapter, number: int, prompt: str) -> list[str]:
+def command_line(adapter: AdapterSettings, number: int, prompt: str) -> list[str]:
     """Return the adapter's `review`, or else its host in read-only mode, or else its `launch`."""
     host = metering.host_of(adapter.launch)
     if host in _HOSTS and not adapter.review:
         model = adapter.model or user_commands.model_in(adapter.launch)
         return _HOSTS[host](adapter.launch[0], prompt, model)
     # The adapter's `promptTemplate` is addressed to workers.
-    bare = Adapter(adapter.review or adapter.launch, model=adapter.model)
+    bare = AdapterSettings(adapter.review or adapter.launch, model=adapter.model)
     return briefing.command_line(bare, number, prompt, resuming=False)
 
 

@@ -9,12 +9,12 @@ from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.delivery.herd.landing import merging
 from ratchet.delivery.herd.landing.scheduler import LandingScheduler, LandingTry
 from ratchet.delivery.herd.limits.run_limits import RunLimits
-from ratchet.delivery.herd.reports.escalations import Trouble
+from ratchet.delivery.herd.reports.escalations import Escalation
 from ratchet.delivery.herd.review import reviewers, verdicts
 from ratchet.delivery.herd.review.reviewers import Reviewers
 from ratchet.delivery.herd.settings import FILE, HerdSettings, Orders
 from ratchet.delivery.herd.work.dispatching import Dispatcher
-from ratchet.delivery.herd.work.judging import Step
+from ratchet.delivery.herd.work.judging import NextStep
 from ratchet.delivery.model import Change, Item
 from ratchet.errors import RatchetError
 from ratchet.files.text import count
@@ -114,10 +114,10 @@ class ReviewStage:
         tried = self.landings.tries.get(number)
         return not (tried and self._needs_person(tried))
 
-    def advance(self, item: Item, track: Track, step: Step, *, has_place: bool) -> bool:
+    def advance(self, item: Item, track: Track, step: NextStep, *, has_place: bool) -> bool:
         """Take an item's next step in review. Return False if it needs a person."""
         change = step.change
-        is_offered = not (step.start or step.trouble or track.is_running)
+        is_offered = not (step.start or step.escalation or track.is_running)
         if not (is_offered and change and change.status == "open"):
             self.landings.tries.pop(item.number, None)
             if item.number in self.reviewers.live:
@@ -145,8 +145,8 @@ class ReviewStage:
                 f"and run `ratchet herd run --review --issue {listed.number}`."
             )
             command = f"ratchet herd run --review --issue {listed.number}"
-            trouble = Trouble(f"review:{failed[-1].log}", what, action, True, command)
-            self._dispatcher.escalate(listed, trouble)
+            escalation = Escalation(f"review:{failed[-1].log}", what, action, True, command)
+            self._dispatcher.escalate(listed, escalation)
             return False
         if not has_place or self._limits.check() or self._dispatcher.router.wait_for(listed):
             return True
@@ -182,7 +182,7 @@ class ReviewStage:
     def _cannot_start(self, item: Item, why: str) -> bool:
         what = f"No reviewer could be started: {why.removesuffix('.')}."
         action = f"Review it yourself, or check the adapter in {FILE} and start the herd again."
-        self._dispatcher.escalate(item, Trouble(what, what, action))
+        self._dispatcher.escalate(item, Escalation(what, what, action))
         return False
 
     def _send_back(self, item: Item, change: Change, reviewer: str, findings: str) -> None:
@@ -226,8 +226,8 @@ class ReviewStage:
             return
         what = f"The herd's reviewer found no fault, but it has not landed. {tried.reason}"
         key = f"landing:{change.head}:{what}"
-        trouble = Trouble(key, what, f"See {change.url}")
+        escalation = Escalation(key, what, f"See {change.url}")
         if not change.url:
             command = f"ratchet task show {item.ref}"
-            trouble = Trouble(key, what, f"See `{command}`.", command=command)
-        self._dispatcher.escalate(item, trouble)
+            escalation = Escalation(key, what, f"See `{command}`.", command=command)
+        self._dispatcher.escalate(item, escalation)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from textwrap import indent
 
 from ratchet.delivery.herd.journal import Launch
-from ratchet.delivery.herd.settings import Adapter
+from ratchet.delivery.herd.settings import AdapterSettings
 from ratchet.delivery.model import Item
 
 # About 30,000 tokens. A longer item would crowd out the work in an agent's context.
@@ -88,7 +88,9 @@ def compose(
     return told.replace("\0", "?").encode(errors="replace").decode()
 
 
-def command_line(adapter: Adapter, number: int, briefing: str, *, resuming: bool) -> list[str]:
+def command_line(
+    adapter: AdapterSettings, number: int, briefing: str, *, resuming: bool
+) -> list[str]:
     """Return the adapter's command with the briefing in it.
 
     A template that leaves the briefing out is followed by it, since a worker needs its owner id.

@@ -9,10 +9,10 @@ from ratchet.delivery.herd.limits import task_budgets
 from ratchet.delivery.herd.limits.waits import AdapterWaits
 from ratchet.delivery.herd.reports import escalations
 from ratchet.delivery.herd.reports.console import Console
-from ratchet.delivery.herd.reports.escalations import Trouble
+from ratchet.delivery.herd.reports.escalations import Escalation
 from ratchet.delivery.herd.settings import FILE, HerdSettings
 from ratchet.delivery.herd.work import briefing
-from ratchet.delivery.herd.work.judging import Start
+from ratchet.delivery.herd.work.judging import WorkerStart
 from ratchet.delivery.herd.work.workers import LaunchFailed, Workers
 from ratchet.delivery.model import Item
 from ratchet.delivery.plans import trust
@@ -47,7 +47,7 @@ class Dispatcher:
         self.router = Router(settings, backend.caller.repo, journal.last_turns, waits)
         self.launches = 0
 
-    def offer(self, listed: Item, start: Start) -> bool:
+    def offer(self, listed: Item, start: WorkerStart) -> bool:
         """Start a worker if all is well. False if the item cannot go on without a person."""
         if self.router.wait_for(listed):
             return True
@@ -80,25 +80,27 @@ class Dispatcher:
         if self.router.wait_for(item):
             return True
         what = f"No adapter can take it: {self.router.obstacles(item)}."
-        self.escalate(item, Trouble(what, what, f"Fix that, or the routing in {FILE}. {_RESTART}"))
+        self.escalate(
+            item, Escalation(what, what, f"Fix that, or the routing in {FILE}. {_RESTART}")
+        )
         return False
 
     def blame(self, name: str, item: Item, what: str) -> None:
         if self.router.failed(name):
             said = f"The adapter {name} keeps failing, and is dropped for this run: {what}"
             action = f"Try its command from {FILE} by hand. {_RESTART}"
-            self.escalate(item, Trouble(f"adapter:{name}", said, action))
+            self.escalate(item, Escalation(f"adapter:{name}", said, action))
 
-    def escalate(self, item: Item | None, trouble: Trouble) -> None:
+    def escalate(self, item: Item | None, escalation: Escalation) -> None:
         """Tell a person of a problem. It is printed in each run, and written down only once."""
         number = None
         ref = "the herd"
         if item:
             number = item.number
             ref = item.ref
-        self.say_once(f"escalation {ref}: {trouble.what} {trouble.action}")
+        self.say_once(f"escalation {ref}: {escalation.what} {escalation.action}")
         if not self._dry_run:
-            escalations.write(self._backend.caller, self._journal, number, ref, trouble)
+            escalations.write(self._backend.caller, self._journal, number, ref, escalation)
 
     def objections(self, items: Sequence[Item]) -> dict[int, str]:
         """Return the reason for each of these items that no unattended agent may be given."""
@@ -136,10 +138,10 @@ class Dispatcher:
             self.say(f"skipped {item.ref}: it is ready, but its lock is taken.")
             return True
         what = "It is ready, but its lock is taken, and no claim explains that."
-        self.escalate(item, Trouble("lock", what, "Run `ratchet deliver sweep` to free it."))
+        self.escalate(item, Escalation("lock", what, "Run `ratchet deliver sweep` to free it."))
         return False
 
-    def _launch(self, item: Item, start: Start, name: str) -> bool:
+    def _launch(self, item: Item, start: WorkerStart, name: str) -> bool:
         if self._dry_run:
             self.say(f"would {start.kind} {item.ref} with {name}")
             return True

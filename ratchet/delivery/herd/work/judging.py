@@ -5,12 +5,12 @@ from typing import NamedTuple
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
 from ratchet.delivery.herd.journal import Launch, Track
-from ratchet.delivery.herd.reports.escalations import Trouble
+from ratchet.delivery.herd.reports.escalations import Escalation
 from ratchet.delivery.model import Change, Item, Record
 from ratchet.files.text import count
 
 
-class Start(NamedTuple):
+class WorkerStart(NamedTuple):
     kind: Launch
     retries: int = 0
     """How many of the item's launches count toward the cap, with this one."""
@@ -20,9 +20,9 @@ class Start(NamedTuple):
     conflicted: bool = False
 
 
-class Step(NamedTuple):
-    start: Start | None = None
-    trouble: Trouble | None = None
+class NextStep(NamedTuple):
+    start: WorkerStart | None = None
+    escalation: Escalation | None = None
     requeue: bool = False
     change: Change | None = None
     """What the herd's worker has submitted."""
@@ -30,7 +30,9 @@ class Step(NamedTuple):
     @property
     def is_moving(self) -> bool:
         """Return whether the item needs only a worker, or its review and its merge."""
-        return bool(self.start or self.change) and not (self.trouble and self.trouble.gives_up)
+        return bool(self.start or self.change) and not (
+            self.escalation and self.escalation.gives_up
+        )
 
 
 def claims_by(owner: str, records: list[Record]) -> int:
@@ -76,23 +78,23 @@ class ItemJudge:
         """Return whether the item went to someone else or left the queue."""
         return self._item.state != "ready" and self._holder != self._track.owner
 
-    def step(self, *, just_ended: bool) -> Step:
+    def step(self, *, just_ended: bool) -> NextStep:
         state = self._item.state
         if state is None:
             return self._contradiction("has no state label, or several", "Leave it just one.")
         if state == "ready":
             return self._in_the_queue(just_ended)
         if state not in model.HELD:
-            return Step()
+            return NextStep()
         if self.is_taken and just_ended:
             return self._held_by_another()
         if self.is_taken:
-            return Step()
+            return NextStep()
         if state == "in-progress":
             return self._unfinished(requeue=True)
         return self._offered()
 
-    def _in_the_queue(self, just_ended: bool) -> Step:
+    def _in_the_queue(self, just_ended: bool) -> NextStep:
         worker = self._track.worker
         if worker.ending != "clean" and self._track.worked_by:
             return self._again("resume")
@@ -104,19 +106,19 @@ class ItemJudge:
             return self._unfinished(requeue=False)
         return self._again("dispatch")
 
-    def _held_by_another(self) -> Step:
+    def _held_by_another(self) -> NextStep:
         """Escalate an item that someone else holds, unless another herd won the race for it."""
         if (self._holder or "").startswith(model.HERD_PREFIX):
-            return Step()
+            return NextStep()
         who = self._holder or "someone who left no claim"
         what = f"It is held by {who}, not by the herd's worker, {self._track.owner}."
         action = "Leave it if that is a colleague. Otherwise run `ratchet deliver requeue` on it."
-        return Step(trouble=Trouble(f"claim:{who}", what, action))
+        return NextStep(escalation=Escalation(f"claim:{who}", what, action))
 
-    def _offered(self) -> Step:
+    def _offered(self) -> NextStep:
         change = self._backend.latest_change(self._item.number)
         if change and change.status == "merged":
-            return Step(change=change)
+            return NextStep(change=change)
         if change is None or change.status != "open":
             said = f"is {self._item.state} but has no open pull request"
             return self._contradiction(said, "Run `ratchet deliver sweep` to requeue it.")
@@ -132,29 +134,29 @@ class ItemJudge:
             reasons += [f"review:{each}" for each in reviews or [change.head]]
         new = tuple(reason for reason in reasons if reason not in self._track.answered)
         if new:
-            step = self._counted(Start("rework", answers=new), requeue=False)
+            step = self._counted(WorkerStart("rework", answers=new), requeue=False)
         elif is_rejected or conflicted:
             step = self._unfinished(requeue=False)
         else:
-            return Step(change=change, trouble=self._bad_body(change))
+            return NextStep(change=change, escalation=self._bad_body(change))
         if step.start:
             step = step._replace(start=step.start._replace(conflicted=conflicted))
         return step._replace(change=change)
 
-    def _bad_body(self, change: Change) -> Trouble | None:
+    def _bad_body(self, change: Change) -> Escalation | None:
         if feedback.closes(change.body, self._item.number):
             return None
         line = f"`Closes #{self._item.number}`"
         what = f"The description of its pull request, #{change.number}, does not begin with {line}."
-        return Trouble(f"body:{change.number}", what, f"Make {line} its first line.")
+        return Escalation(f"body:{change.number}", what, f"Make {line} its first line.")
 
-    def _unfinished(self, *, requeue: bool) -> Step:
+    def _unfinished(self, *, requeue: bool) -> NextStep:
         if self._track.worker.ending != "clean":
             return self._again("resume", requeue=requeue)
         what = f"Its worker {ending_of(self._track)}."
         return self._give_up("clean-exit", what, requeue)
 
-    def _again(self, kind: Launch, *, requeue: bool = False) -> Step:
+    def _again(self, kind: Launch, *, requeue: bool = False) -> NextStep:
         """Start another worker, and count it unless the last never claimed or was not to blame.
 
         One that never claimed counts against its adapter instead, but not if the item was claimed
@@ -162,13 +164,13 @@ class ItemJudge:
         """
         worker = self._track.worker
         if worker.is_blameless or not (worker.claimed or self._was_held_meanwhile):
-            return Step(Start(kind, self._track.retries, self._claims))
-        return self._counted(Start(kind), requeue=requeue)
+            return NextStep(WorkerStart(kind, self._track.retries, self._claims))
+        return self._counted(WorkerStart(kind), requeue=requeue)
 
-    def _counted(self, start: Start, *, requeue: bool) -> Step:
+    def _counted(self, start: WorkerStart, *, requeue: bool) -> NextStep:
         retries = self._track.retries
         if retries < self._cap:
-            return Step(start._replace(retries=retries + 1, claims=self._claims))
+            return NextStep(start._replace(retries=retries + 1, claims=self._claims))
         why = {
             "dispatch": "It was returned to the queue",
             "resume": f"Its worker {ending_of(self._track)}",
@@ -177,10 +179,12 @@ class ItemJudge:
         what = f"{why}, and reworkCap is reached after {count(retries + 1, 'worker')}."
         return self._give_up("cap", what, requeue)
 
-    def _give_up(self, name: str, what: str, requeue: bool) -> Step:
+    def _give_up(self, name: str, what: str, requeue: bool) -> NextStep:
         action = f"Read the log and remove the cause, then {self._retry}."
-        trouble = Trouble(f"{name}:{self._track.worker.log}", what, action, gives_up=True)
-        return Step(trouble=trouble, requeue=requeue)
+        escalation = Escalation(f"{name}:{self._track.worker.log}", what, action, gives_up=True)
+        return NextStep(escalation=escalation, requeue=requeue)
 
-    def _contradiction(self, said: str, action: str) -> Step:
-        return Step(trouble=Trouble(f"state:{said}:{self._claims}", f"It {said}.", action))
+    def _contradiction(self, said: str, action: str) -> NextStep:
+        return NextStep(
+            escalation=Escalation(f"state:{said}:{self._claims}", f"It {said}.", action)
+        )

@@ -6,7 +6,7 @@ from ratchet.delivery.herd.journal import HerdJournal, Track
 from ratchet.delivery.herd.settings import HerdSettings, Orders
 from ratchet.delivery.herd.work import judging
 from ratchet.delivery.herd.work.dispatching import Dispatcher
-from ratchet.delivery.herd.work.judging import ItemJudge, Step
+from ratchet.delivery.herd.work.judging import ItemJudge, NextStep
 from ratchet.delivery.herd.work.workers import Workers
 from ratchet.delivery.model import AT_WORK, Item, Record
 
@@ -28,10 +28,10 @@ class ItemMonitor:
         self._dispatcher = dispatcher
         self._orders = orders
 
-    def check(self, item: Item, track: Track) -> Step:
+    def check(self, item: Item, track: Track) -> NextStep:
         """Do all that the item needs but start a worker."""
         if track.is_running and not self._stop_if_idle(track):
-            return Step()
+            return NextStep()
         just_ended = item.number in self._workers.just_ended
         if just_ended or item.state in AT_WORK:
             item = self._backend.item(item.number)  # A list can lag behind a submission.
@@ -44,8 +44,8 @@ class ItemMonitor:
         if just_ended and is_adapters_fault and not judge.is_taken:
             what = f"its last worker {judging.ending_of(track)}, with nothing claimed."
             self._dispatcher.blame(track.worker.adapter, item, what)
-        if step.trouble:
-            self._dispatcher.escalate(item, step.trouble)
+        if step.escalation:
+            self._dispatcher.escalate(item, step.escalation)
         self._workers.just_ended.discard(item.number)
         return step
 
@@ -68,7 +68,7 @@ class ItemMonitor:
             self._dispatcher.router.launched(worker.adapter)
         return records
 
-    def _act(self, item: Item, track: Track, step: Step, just_ended: bool) -> None:
+    def _act(self, item: Item, track: Track, step: NextStep, just_ended: bool) -> None:
         change = step.change
         if change and change.head != track.submitted:
             self._journal.add(

@@ -16,7 +16,7 @@ from ratchet.delivery.herd.limits import task_budgets
 from ratchet.delivery.herd.limits.run_limits import WatchedAgent
 from ratchet.delivery.herd.settings import HerdSettings
 from ratchet.delivery.herd.work import briefing
-from ratchet.delivery.herd.work.judging import Start
+from ratchet.delivery.herd.work.judging import WorkerStart
 from ratchet.delivery.model import HERD_PREFIX, Item
 from ratchet.errors import RatchetError
 from ratchet.worker import leftovers, program
@@ -56,7 +56,7 @@ class Workers:
                 self._journal.add("worker-kill", track.number, reason="interrupted")
             self._record_exit(track.number, self._agents.recover(track.worker))
 
-    def launch(self, item: Item, start: Start, name: str) -> None:
+    def launch(self, item: Item, start: WorkerStart, name: str) -> None:
         track = self._journal.tracks.get(item.number)
         adapter = self._settings.adapters[name]
         owner = track.owner if track else _new_owner(item.number)
