@@ -104,7 +104,7 @@ def require_held(backend: Backend, number: int, *, owner: str | None = None) -> 
             f"Take it with `ratchet deliver start --issue {number} --owner ID`.",
             state=item.state,
         )
-    root = worktrees.of(backend.caller, number)
+    root = worktrees.find(backend.caller, number)
     if root and not owner:
         owner = worktrees.owner_of(root)
     if owner and owner != held_by:
@@ -155,7 +155,7 @@ def requeue(
         "result": "requeued",
         **backend.item(number).as_json(),
         "attempt": attempt,
-        "worktree": worktrees.of(backend.caller, number),
+        "worktree": worktrees.find(backend.caller, number),
         "warnings": warnings,
     }
 

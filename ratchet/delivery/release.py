@@ -33,7 +33,8 @@ class Release(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         named = {key: getattr(self, key) for key in ("result", "tag", "previous", "notes", "url")}
-        return named | {"deployed": self.deployment.passed if self.deployment else None}
+        deployed = self.deployment.passed if self.deployment else None
+        return named | {"deployed": deployed}
 
 
 def release(backend: Backend, bump: str, warn: Callable[[str], None]) -> Release:
@@ -43,7 +44,8 @@ def release(backend: Backend, bump: str, warn: Callable[[str], None]) -> Release
     if not merged:
         return Release("nothing-new", previous)
     notes = "".join(f"- {text.one_line(c.title).strip()} (#{c.number})\n" for c in merged)
-    caller, env = backend.caller, {"RATCHET_RELEASE_TAG": tag}
+    caller = backend.caller
+    env = {"RATCHET_RELEASE_TAG": tag}
     runner = Runner(caller, caller.checkout.root, Origin.EDITABLE, _DEPLOY_SECONDS, env)
     deploy = _deploy_command(backend, runner)
     try:
@@ -65,13 +67,13 @@ def release(backend: Backend, bump: str, warn: Callable[[str], None]) -> Release
 
 
 def next_version(tags: list[str], bump: str) -> tuple[str | None, str]:
-    """The highest version among the tags, and the one after it in the same style."""
+    """Return the highest version among the tags, and the one after it in the same style."""
     versions = [
         ([int(number) for number in found.groups()[1:]], found[1], found[0])
         for found in map(_VERSION.fullmatch, tags)
         if found
     ]
-    numbers, prefix, previous = max(versions) if versions else ([0, 0, 0], "v", None)
+    numbers, prefix, previous = max(versions, default=([0, 0, 0], "v", None))
     at = BUMPS.index(bump)
     raised = [*numbers[:at], numbers[at] + 1, 0, 0][:3]
     return previous, prefix + ".".join(map(str, raised))
@@ -112,7 +114,10 @@ def _require_green_here(backend: Backend, tip: str) -> None:
 
 
 def _deploy_command(backend: Backend, runner: Runner) -> str | None:
-    """Checked before the tag is made, because a second run would find nothing new to deploy."""
+    """Return the command to deploy with, if deploying is on, or refuse the release.
+
+    Call it before the tag is made, because a second run would find nothing new to deploy.
+    """
     if os.environ.get("RATCHET_DEPLOY", "").strip().lower() != "true":
         return None
     command = os.environ.get("RATCHET_DEPLOY_COMMAND", "").strip()

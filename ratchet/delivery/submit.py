@@ -20,7 +20,7 @@ def _require_closing_line(body: str, number: int, backend_name: str) -> None:
 def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
     _require_closing_line(arguments.description(body), number, backend.name)
     item, owner = claims.require_held(backend, number)
-    root = worktrees.of(backend.caller, number)
+    root = worktrees.find(backend.caller, number)
     if not root:
         raise Refusal(
             "unsafe",

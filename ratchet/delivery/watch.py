@@ -53,7 +53,7 @@ class Watcher:
                 told.append(key)
                 facts = {"issue": number, "pr": change.number, "reason": reason}
                 yield self._emit({"result": event, "event": event, **facts, "at": clock.stamp()})
-        if change.status != "open" and not worktrees.of(self._backend.caller, number):
+        if change.status != "open" and not worktrees.find(self._backend.caller, number):
             del self._told[number]
         home.write(*self._file, data=msgspec.json.encode(self._told))
 

@@ -24,22 +24,25 @@ class Tidied(NamedTuple):
     warnings: list[str]
 
 
-def of(caller: Caller, number: int) -> str | None:
-    """Wherever the item's branch is checked out."""
+def find(caller: Caller, number: int) -> str | None:
+    """Return the folder in which the item's branch is checked out, if there is one."""
     found = branches.checkout_of(caller.repo, model.branch_of(number))
-    return os.path.realpath(found) if found and os.path.isdir(found) else None
+    if found and os.path.isdir(found):
+        return os.path.realpath(found)
+    return None
 
 
 def here(caller: Caller) -> dict[int, str]:
-    """The items that have a worktree on this machine."""
+    """Return the worktree of each item that has one on this machine."""
     pattern = f"refs/heads/{model.BRANCH_PREFIX}*"
     listing = ("for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)", pattern)
-    rows = (line.partition(" ") for line in git.run(caller.repo, *listing).text.splitlines())
-    return {
-        number: os.path.realpath(branches.worktree_root(caller.repo, root))
-        for branch, _, root in rows
-        if (number := model.number_on(branch)) and os.path.isdir(root)
-    }
+    found = {}
+    for line in git.run(caller.repo, *listing).text.splitlines():
+        branch, _, root = line.partition(" ")
+        number = model.number_on(branch)
+        if number and os.path.isdir(root):
+            found[number] = os.path.realpath(branches.worktree_root(caller.repo, root))
+    return found
 
 
 def owner_of(root: str) -> str | None:
@@ -51,12 +54,13 @@ def owner_of(root: str) -> str | None:
 
 def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:
     """Refuse a place that is not this item's worktree, or whose mark is none of these owners'."""
-    root = of(caller, item.number)
+    root = find(caller, item.number)
     if root == caller.repo:
         raise Refusal(
             "unsafe", f"The main checkout is on {item.branch}. Switch it to another branch first."
         )
-    if root and (marked := owner_of(root)) and marked not in owners:
+    marked = owner_of(root) if root else None
+    if marked and marked not in owners:
         raise Refusal(
             "unsafe",
             f"{root} belongs to {marked}. If they have gone, delete its {OWNER_MARK}.",
@@ -70,13 +74,16 @@ def require_usable(caller: Caller, item: Item, owners: set[str | None]) -> None:
 
 
 def provide(backend: Backend, item: Item, owner: str, main: str) -> str:
-    """The item's worktree, marked as the owner's, with all that its branch has kept."""
+    """Return the item's worktree, with the owner's mark and any work that its branch has kept."""
     caller = backend.caller
     kept = backend.fetch(item.branch)
-    start = main if not kept or git.is_ancestor(caller.repo, kept, main) else kept
-    root = of(caller, item.number)
+    start = main
+    if kept and not git.is_ancestor(caller.repo, kept, main):
+        start = kept
+    root = find(caller, item.number)
     if not root:
-        if gone := branches.checkout_of(caller.repo, item.branch):
+        gone = branches.checkout_of(caller.repo, item.branch)
+        if gone:
             git.forget_worktree(caller.repo, gone)
         root = _place(caller, item)
         worktrees.add(caller, root, item.branch, start)
@@ -105,14 +112,19 @@ def make_ready(caller: Caller, item: Item, root: str) -> list[str]:
 
 def give_up(backend: Backend, item: Item) -> list[str]:
     """Take the mark off, share the commits, and delete what holds no work. Returns warnings."""
-    caller, warnings = backend.caller, []
-    if root := of(caller, item.number):
+    caller = backend.caller
+    warnings = []
+    root = find(caller, item.number)
+    if root:
         mark = Path(root, OWNER_MARK)
         if mark.is_file() and not mark.is_symlink():
             mark.unlink()
-        if backend.name != "local" and (left := _left_uncommitted(root)):
-            warnings.append(f"Uncommitted files stay on this machine: {text.some(left)}.")
-    if not (tip := branches.tip(caller.repo, item.branch)):
+        if backend.name != "local":
+            left = _left_uncommitted(root)
+            if left:
+                warnings.append(f"Uncommitted files stay on this machine: {text.some(left)}.")
+    tip = branches.tip(caller.repo, item.branch)
+    if not tip:
         return warnings
     main = fresh_main(backend)
     if git.is_ancestor(caller.repo, tip, main):
@@ -126,7 +138,7 @@ def give_up(backend: Backend, item: Item) -> list[str]:
 
 
 def _left_uncommitted(root: str) -> list[str]:
-    """On a runner, where they would be lost, they are committed first."""
+    """Return the uncommitted files. On a CI runner, which would lose them, commit them first."""
     if machine.is_thrown_away() and git.uncommitted_files(root):
         git.run(root, "add", "--all")
         git.run(root, "commit", "--quiet", "-m", "Keep the unfinished work of a requeued item")
@@ -135,7 +147,8 @@ def _left_uncommitted(root: str) -> list[str]:
 
 def tidy(backend: Backend) -> Tidied:
     """Bring main up to date, and remove the worktrees whose work is all merged."""
-    caller, tidied = backend.caller, Tidied([], [])
+    caller = backend.caller
+    tidied = Tidied([], [])
     main = fresh_main(backend)
     try:
         branches.fast_forward(caller.repo, caller.config.repo.default_branch, main)
@@ -154,10 +167,20 @@ def tidy(backend: Backend) -> Tidied:
             advice = "To remove its worktree, run `ratchet deliver next` from another folder."
             tidied.warnings.append(f"{item.ref} is closed. {advice}")
         elif not tip or not _is_merged(backend, item, tip, main) or git.uncommitted_files(root):
-            tidied.warnings.append(f"{item.ref} is closed, but {root} holds work that main lacks.")
+            tidied.warnings.append(_why_kept(item, root, main))
         elif _remove(caller, item, tip, tidied.warnings):
             tidied.removed.append(root)
     return tidied
+
+
+def _why_kept(item: Item, root: str, main: str) -> str:
+    """Return the warning for a closed item's worktree that still holds work."""
+    committed = git.run(root, "diff", "--name-only", "--no-ext-diff", "-z", f"{main}...HEAD", "--")
+    files = git.uncommitted_files(root) or git.names(committed)
+    warning = f"{item.ref} is closed, but {root} holds work that main lacks"
+    if files:
+        warning += f": {text.some(files)}"
+    return f"{warning}. Save what you need, then remove it with `git worktree remove`."
 
 
 def _is_merged(backend: Backend, item: Item, tip: str, main: str) -> bool:

@@ -13,7 +13,7 @@ from ratchet.board import herd_lock
 from ratchet.board.caller import TERMINAL, Caller
 from ratchet.delivery.herd import settings
 from ratchet.delivery.herd.agents.log_meter import LogMeter
-from ratchet.delivery.herd.journal import HerdJournal, Track, WorkerRun
+from ratchet.delivery.herd.journal import HerdJournal, TrackedItem, WorkerRun
 from ratchet.delivery.herd.limits import spend_count
 from ratchet.errors import RatchetError
 from ratchet.files.text import count, one_line
@@ -29,7 +29,7 @@ _METERING = threading.Lock()
 class HerdAgent(NamedTuple):
     """The latest worker or reviewer on an item."""
 
-    track: Track
+    track: TrackedItem
     name: str
     run: WorkerRun
     state: str
@@ -104,11 +104,11 @@ def running_in(repos: Iterable[str]) -> dict[str, HerdView]:
     return views
 
 
-def _latest_run(track: Track) -> WorkerRun:
+def _latest_run(track: TrackedItem) -> WorkerRun:
     return track.review or track.worker
 
 
-def _agent(caller: Caller, track: Track) -> HerdAgent:
+def _agent(caller: Caller, track: TrackedItem) -> HerdAgent:
     run = _latest_run(track)
     name = track.owner
     state: str = run.ending or "interrupted"

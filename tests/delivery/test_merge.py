@@ -122,7 +122,9 @@ def test_uncommitted_work_stops_a_merge_only_if_it_would_be_overwritten(local):
     local.approve(number)
     edited = local.repo.write("README.md", "my edit\n")
     in_the_way = local.repo.write(f"item-{number}.txt", "mine\n")
-    assert merge(local, code=1)[0][0] == "skipped"
+    [(result, reason)] = merge(local, code=1)
+    assert result == "skipped"
+    assert f"are in the way: item-{number}.txt." in reason
     assert (in_the_way.read_text(), local.state(number)) == ("mine\n", "in-review")
     in_the_way.unlink()
     assert merge(local)[0][0] == "merged"

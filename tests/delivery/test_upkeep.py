@@ -169,7 +169,7 @@ def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
     assert picked["result"] == "empty"
     assert picked["removed"] == [str(desk.repo.path / ".worktrees" / f"issue-{clean}")]
     assert notes.exists()
-    assert "holds work" in picked["warnings"][0]
+    assert "holds work that main lacks: notes.txt." in picked["warnings"][0]
     assert (desk.repo.path / f"item-{dirty}.txt").exists()
 
 
@@ -245,3 +245,13 @@ def test_watch_prints_a_line_for_each_event(local):
         line = watcher.stdout.readline()
         watcher.kill()
     assert json.loads(line)["result"] == "rework"
+
+
+def test_next_names_the_files_of_commits_that_came_after_the_merge(local):
+    number = local.add()
+    local.finish(number)
+    worktree = f".worktrees/issue-{number}"
+    local.repo.write(f"{worktree}/late.txt", "mine\n")
+    local.repo.git("-C", worktree, "add", "late.txt")
+    local.repo.git("-C", worktree, "commit", "-m", "Late work")
+    assert "holds work that main lacks: late.txt." in local.deliver("next")["warnings"][0]

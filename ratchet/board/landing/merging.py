@@ -12,7 +12,7 @@ from ratchet.board.landing.checking import MergeChecker
 from ratchet.board.landing.results import Conflict, Landed, MergeResult, Progress, quiet
 from ratchet.errors import RatchetError
 from ratchet.files import lock
-from ratchet.files.text import one_line
+from ratchet.files.text import one_line, some
 from ratchet.store.tasks import Task
 from ratchet.vcs import branches, commits, git
 
@@ -117,9 +117,19 @@ def _move(repo: str, landed: Landed, tip: str) -> bool:
         if branches.tip(repo, landed.base) != tip:
             return False
         folder = branches.checkout_of(repo, landed.base) or repo
+        advice = "Commit or move any files that are in the way, and try again."
+        files = _files_in_the_way(folder, tip, landed.commit)
+        if files:
+            advice = f"These files are in the way: {some(files)}. Commit or move them, and retry."
         raise RatchetError(
             f"{landed.base} was left as it is, because git could not update it in {folder}. "
-            "Commit or move any files that are in the way, and try again.",
+            f"{advice}",
             detail=str(error),
         ) from error
     return True
+
+
+def _files_in_the_way(folder: str, tip: str, commit: str) -> list[str]:
+    """Return the checkout's uncommitted files that a move from `tip` to `commit` would change."""
+    changed = git.run(folder, "diff-tree", "-r", "-z", "--name-only", tip, commit, "--")
+    return sorted(set(git.names(changed)).intersection(git.uncommitted_files(folder)))

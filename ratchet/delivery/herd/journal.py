@@ -60,7 +60,7 @@ class ReviewerRun(WorkerRun):
 
 
 @dataclass
-class Track:
+class TrackedItem:
     """An item that the herd has started a worker on."""
 
     number: int
@@ -115,7 +115,7 @@ class HerdJournal:
     ) -> None:
         self._caller = caller
         self._on_event = on_event
-        self.tracks: dict[int, Track] = {}
+        self.tracks: dict[int, TrackedItem] = {}
         self.escalations: dict[tuple[int | None, str], kinds.HerdEscalation] = {}
         self.last_turns: dict[str, int] = {}
         """For each adapter, the place in the log where it was last given an item."""
@@ -328,7 +328,9 @@ class HerdJournal:
         worker = WorkerRun(
             kind, adapter, data["process"], data["boot"], data["log"], at, data["claims"]
         )
-        track = self.tracks.setdefault(number, Track(number, data["ref"], data["owner"], worker))
+        track = self.tracks.setdefault(
+            number, TrackedItem(number, data["ref"], data["owner"], worker)
+        )
         track.worker = worker
         track.retries = data["retries"]
         track.given_up = False

@@ -26,13 +26,16 @@ class GitHubBackend(Locks, Changes, Checks, Preflight):
         return moved
 
     def reviews(self, change: Change, *, line_comments: bool = True) -> list[Review]:
-        """Whoever takes an item over works in the first pull request, and is its author too."""
+        """Return the reviews. The latest claimant is an author too, and so is not trusted."""
         found = super().reviews(change, line_comments=line_comments)
         number = number_on(change.branch)
         if number is None or not any(r.trusted and r.verdict == "approve" for r in found):
             return found
         claimants = [author for author, record in self._signed(number) if record.kind == "claim"]
-        return [r._replace(trusted=False) if r.author in claimants[-1:] else r for r in found]
+        for position, review in enumerate(found):
+            if review.author in claimants[-1:]:
+                found[position] = review._replace(trusted=False)
+        return found
 
     def merge(self, change: Change) -> str:
         from ratchet.board.landing import merging  # Readers of the queue need not load it.

@@ -1,6 +1,6 @@
 """A task and its events, as delivery sees them."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ratchet import clock
 from ratchet.board import approval
@@ -40,8 +40,13 @@ def log_of(db: Db, task: Task) -> list[Event]:
 def state(db: Db, task: Task) -> State:
     if task.status == "ready" and task.after and tasks.unfinished_before(db, task):
         return "blocked"
-    is_rework = task.status == "in_progress" and REWORK in task.tags
-    return "changes-requested" if is_rework else _STATES[task.status]
+    return _state_of(task.status, task.tags)
+
+
+def _state_of(status: str, tags: list[str]) -> State:
+    if status == "in_progress" and REWORK in tags:
+        return "changes-requested"
+    return _STATES[status]
 
 
 def item(db: Db, task: Task) -> Item:
@@ -67,7 +72,7 @@ def outline(db: Db, task: Task) -> Item:
 
 
 def _body(task: Task) -> str:
-    """A task that no plan made has its criteria only in its checklist."""
+    """Return a task's body, with its checklist added if the body names no criteria."""
     if not task.checklist or model.is_planned_with_criteria(task.body):
         return task.body
     if model.criteria_in(task.body):
@@ -77,7 +82,11 @@ def _body(task: Task) -> str:
 
 
 def records(log: list[Event]) -> list[Record]:
-    """The board frees a dead session's task, and may give it back. Both count as turns."""
+    """Return a task's delivery records.
+
+    When the board frees a dead session's task, that counts as an attempt. When it gives the task
+    back, that counts as a claim.
+    """
     found: list[Record] = []
     ended: AttemptEnded | None = None  # The latest attempt, while the board could still undo it.
     for event in log:
@@ -130,17 +139,14 @@ def history(db: Db, task: Task) -> list[tuple[float, State]]:
             status = event.data["to"]
         else:
             continue
-        is_rework = status == "in_progress" and REWORK in tags
-        entered.append(
-            (clock.parse(event.at), "changes-requested" if is_rework else _STATES[status])
-        )
+        entered.append((clock.parse(event.at), _state_of(status, tags)))
     if not entered:
         return []
     return _with_waiting(entered, _freed_at(db, task))
 
 
 def _freed_at(db: Db, task: Task) -> float:
-    """When the last of its blockers was done."""
+    """Return when the last of a task's blockers was done, or infinity if one is still open."""
     if tasks.unfinished_before(db, task):
         return float("inf")
     moves = (event for earlier in task.after for event in events.about(db, task.repo, earlier))
@@ -149,7 +155,7 @@ def _freed_at(db: Db, task: Task) -> float:
 
 
 def _with_waiting(entered: list[tuple[float, State]], freed: float) -> list[tuple[float, State]]:
-    """No event says that a ready task waits for others, or that it no longer does."""
+    """Mark the time that a ready task waited for others as `blocked`. No event records that."""
     result: list[tuple[float, State]] = []
     ends = [at for at, _ in entered[1:]] + [float("inf")]
     for (at, entry), end in zip(entered, ends, strict=True):
@@ -167,13 +173,19 @@ def submission(log: list[Event]) -> "kinds.DeliverySubmission | None":
 
 
 def change(task: Task, log: list[Event]) -> Change | None:
-    """A submission is open until it is merged, or until its task is done or shelved without it."""
-    if not (submitted := submission(log)):
+    """Return the latest submission. It is open until it is merged, or its task is put away."""
+    submitted = submission(log)
+    if not submitted:
         return None
     since = [event for event in log if event.id > submitted.id]
     merged = next((event for event in since if event.kind == "delivery.landed"), None)
     moves = (event for event in since if event.kind == "task.status")
     ending = merged or next((e for e in moves if e.data["to"] in _ENDS_A_CHANGE), None)
+    status: Literal["open", "closed", "merged"] = "open"
+    closed_at = None
+    if ending:
+        status = "merged" if merged else "closed"
+        closed_at = clock.parse(ending.at)
     return Change(
         number=task.number,
         item=task.number,
@@ -181,15 +193,15 @@ def change(task: Task, log: list[Event]) -> Change | None:
         body=submitted.data["body"],
         branch=model.branch_of(task.number),
         head=submitted.data["head"],
-        status="merged" if merged else "closed" if ending else "open",
+        status=status,
         author=submitted.session,
         labels=tuple(task.tags),
-        closed_at=clock.parse(ending.at) if ending else None,
+        closed_at=closed_at,
     )
 
 
 def verdicts(log: list[Event]) -> list[Review]:
-    """On the board the latest verdict that counts stands, whoever gave the earlier ones."""
+    """Return a task's verdicts. One that counts dismisses all earlier ones that disagree."""
     found: list[Review] = []
     submitted = None
     for event in log:
@@ -199,10 +211,9 @@ def verdicts(log: list[Event]) -> list[Review]:
             continue
         review = _review(event, submitted, counts=approval.why_void(event, log) is None)
         if review.trusted:
-            found = [
-                old if old.verdict == review.verdict else old._replace(verdict="dismissed")
-                for old in found
-            ]
+            for position, earlier in enumerate(found):
+                if earlier.verdict != review.verdict:
+                    found[position] = earlier._replace(verdict="dismissed")
         if review.trusted or review.verdict == "approve":
             found.append(review)
     return found
@@ -210,10 +221,16 @@ def verdicts(log: list[Event]) -> list[Review]:
 
 def _review(event: "kinds.TaskReview", submitted: str | None, *, counts: bool) -> Review:
     is_owner = event.data["by"] == "owner"
+    author = "owner"
+    if not is_owner:
+        author = "/".join(filter(None, (event.session, event.agent)))
+    verdict: Literal["approve", "reject"] = "reject"
+    if event.data["verdict"] == "approve":
+        verdict = "approve"
     return Review(
         id=str(event.id),
-        author="owner" if is_owner else "/".join(filter(None, (event.session, event.agent))),
-        verdict="approve" if event.data["verdict"] == "approve" else "reject",
+        author=author,
+        verdict=verdict,
         commit=event.data["head"] or submitted,  # With the worktree gone, there was no HEAD.
         text=event.data["text"],
         at=clock.parse(event.at),

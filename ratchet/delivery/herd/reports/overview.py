@@ -6,7 +6,7 @@ from ratchet import clock
 from ratchet.board import herd_lock, host_process
 from ratchet.board.caller import Caller
 from ratchet.delivery import backends
-from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.journal import HerdJournal, TrackedItem
 from ratchet.delivery.herd.limits import spend_count
 from ratchet.errors import RatchetError
 from ratchet.store import kinds
@@ -63,7 +63,7 @@ def _escalation(event: "kinds.HerdEscalation") -> dict[str, Any]:
     }
 
 
-def _row(track: Track, state: str | None, has_herd: bool) -> dict[str, Any]:
+def _row(track: TrackedItem, state: str | None, has_herd: bool) -> dict[str, Any]:
     worker = track.worker
     is_alive = has_herd or leftovers.is_alive(worker)
     worker_state = "running" if is_alive else "interrupted"

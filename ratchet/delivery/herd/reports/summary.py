@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ratchet import clock, store
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.journal import HerdJournal, TrackedItem
 from ratchet.delivery.herd.limits import spend_count
 from ratchet.delivery.herd.work import judging
 from ratchet.delivery.model import AT_WORK, Item
@@ -152,14 +152,14 @@ class HerdSummary:
         return f"It is {item.state or 'in no one state'}."
 
 
-def _why_unfinished(track: Track) -> str:
+def _why_unfinished(track: TrackedItem) -> str:
     what = f"Its worker {judging.ending_of(track)}."
     if track.worker.ending == "rate-limit":
         return f"{what} The first run after that has lifted takes it up."
     return f"{what} The next run takes it up."
 
 
-def _why_in_review(track: Track) -> str:
+def _why_in_review(track: TrackedItem) -> str:
     review = track.review
     if review and review.verdict == "approve":
         return "The herd's reviewer found no fault. The next run with --review tries to land it."

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ratchet import clock
 from ratchet.delivery import upkeep
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.journal import HerdJournal, TrackedItem
 from ratchet.delivery.herd.landing import merging
 from ratchet.delivery.herd.landing.scheduler import LandingScheduler, LandingTry
 from ratchet.delivery.herd.limits.run_limits import RunLimits
@@ -114,7 +114,7 @@ class ReviewStage:
         tried = self.landings.tries.get(number)
         return not (tried and self._needs_person(tried))
 
-    def advance(self, item: Item, track: Track, step: NextStep, *, has_place: bool) -> bool:
+    def advance(self, item: Item, track: TrackedItem, step: NextStep, *, has_place: bool) -> bool:
         """Take an item's next step in review. Return False if it needs a person."""
         change = step.change
         is_offered = not (step.start or step.escalation or track.is_running)
@@ -133,7 +133,9 @@ class ReviewStage:
         self._send_back(item, change, review.reviewer, review.text)
         return True
 
-    def _get_reviewed(self, listed: Item, track: Track, change: Change, has_place: bool) -> bool:
+    def _get_reviewed(
+        self, listed: Item, track: TrackedItem, change: Change, has_place: bool
+    ) -> bool:
         failed = [review for review in track.reviews if review.has_failed]
         if len(failed) > self._settings.rework_cap:
             what = (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ratchet.delivery import feedback, model
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.journal import Launch, Track
+from ratchet.delivery.herd.journal import Launch, TrackedItem
 from ratchet.delivery.herd.reports.escalations import Escalation
 from ratchet.delivery.model import Change, Item, Record
 from ratchet.files.text import count
@@ -39,7 +39,7 @@ def claims_by(owner: str, records: list[Record]) -> int:
     return sum(record.kind == "claim" and record.data.get("owner") == owner for record in records)
 
 
-def ending_of(track: Track) -> str:
+def ending_of(track: TrackedItem) -> str:
     """Return how the latest worker ended, to follow the words "its worker"."""
     code = track.worker.exit_code or 0
     crash = f"exited {code}"
@@ -59,7 +59,7 @@ def ending_of(track: Track) -> str:
 
 class ItemJudge:
     def __init__(
-        self, backend: Backend, item: Item, track: Track, records: list[Record], cap: int
+        self, backend: Backend, item: Item, track: TrackedItem, records: list[Record], cap: int
     ) -> None:
         self._backend = backend
         self._item = item

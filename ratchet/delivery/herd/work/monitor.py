@@ -2,7 +2,7 @@
 
 from ratchet.delivery import claims
 from ratchet.delivery.backend import Backend
-from ratchet.delivery.herd.journal import HerdJournal, Track
+from ratchet.delivery.herd.journal import HerdJournal, TrackedItem
 from ratchet.delivery.herd.settings import HerdSettings, Orders
 from ratchet.delivery.herd.work import judging
 from ratchet.delivery.herd.work.dispatching import Dispatcher
@@ -28,7 +28,7 @@ class ItemMonitor:
         self._dispatcher = dispatcher
         self._orders = orders
 
-    def check(self, item: Item, track: Track) -> NextStep:
+    def check(self, item: Item, track: TrackedItem) -> NextStep:
         """Do all that the item needs but start a worker."""
         if track.is_running and not self._stop_if_idle(track):
             return NextStep()
@@ -49,7 +49,7 @@ class ItemMonitor:
         self._workers.just_ended.discard(item.number)
         return step
 
-    def _stop_if_idle(self, track: Track) -> bool:
+    def _stop_if_idle(self, track: TrackedItem) -> bool:
         if track.worker.claimed or self._orders.dry_run:
             return False
         is_late = self._workers.age(track.number) > self._settings.claim_timeout_seconds
@@ -59,7 +59,7 @@ class ItemMonitor:
         self._workers.stop(track.number, "no-claim")
         return True
 
-    def _read_records(self, track: Track) -> list[Record]:
+    def _read_records(self, track: TrackedItem) -> list[Record]:
         records = self._backend.records(track.number)
         worker = track.worker
         has_claimed = judging.claims_by(track.owner, records) > worker.claims_before
@@ -68,7 +68,7 @@ class ItemMonitor:
             self._dispatcher.router.launched(worker.adapter)
         return records
 
-    def _act(self, item: Item, track: Track, step: NextStep, just_ended: bool) -> None:
+    def _act(self, item: Item, track: TrackedItem, step: NextStep, just_ended: bool) -> None:
         change = step.change
         if change and change.head != track.submitted:
             self._journal.add(
