@@ -10,7 +10,8 @@ from ratchet.errors import CannotStart
 from ratchet.files import text
 from ratchet.usage.spend import Spend
 from ratchet.usage.tokens import Tokens
-from ratchet.worker import Job, Outcome, Worker, prices
+from ratchet.worker import prices
+from ratchet.worker.jobs import Job, Outcome, Worker
 from ratchet.worker.messages import MessageRequest, RequestFailed
 
 DEFAULT_MODEL = "claude-haiku-4-5-20251001"

@@ -10,7 +10,8 @@ import msgspec
 from ratchet import process
 from ratchet.setup import wiring
 from ratchet.usage import records
-from ratchet.worker import Job, Outcome, Worker, program, rate_limits
+from ratchet.worker import program, rate_limits
+from ratchet.worker.jobs import Job, Outcome, Worker
 
 _READING = ["Read", "Grep", "Glob"]
 # It prints each response as it comes, so that a run that is killed can still be counted.

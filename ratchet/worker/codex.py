@@ -12,7 +12,8 @@ from ratchet.setup import wiring
 from ratchet.setup.doctor.codex_host import listed_hooks, read_config
 from ratchet.usage import records
 from ratchet.vcs import checkout
-from ratchet.worker import Job, Outcome, Worker, program, rate_limits
+from ratchet.worker import program, rate_limits
+from ratchet.worker.jobs import Job, Outcome, Worker
 
 
 class _CodexItem(msgspec.Struct):

@@ -12,7 +12,8 @@ import msgspec
 from ratchet import clock
 from ratchet.usage import records
 from ratchet.usage.records import MessageUsage
-from ratchet.worker import Job, program, rate_limits
+from ratchet.worker import program, rate_limits
+from ratchet.worker.jobs import Job
 from ratchet.worker.rate_limits import RateLimit
 
 # These bridge a blip, as each host does by itself. A longer wait is the loop's, which says so.

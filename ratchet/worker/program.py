@@ -14,7 +14,8 @@ from ratchet.board.runner import safe_tail
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
 from ratchet.setup import wiring
-from ratchet.worker import Job, Outcome, leftovers, metering, prices
+from ratchet.worker import leftovers, metering, prices
+from ratchet.worker.jobs import Job, Outcome
 
 # With these, a worker would pass for the session that started it, or address that one's checkout.
 _OUTER = {

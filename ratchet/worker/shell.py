@@ -2,7 +2,8 @@
 
 from ratchet import process
 from ratchet.errors import CannotStart
-from ratchet.worker import Job, Outcome, Worker, program, rate_limits
+from ratchet.worker import program, rate_limits
+from ratchet.worker.jobs import Job, Outcome, Worker
 
 # The shell's exit codes for a program that it cannot execute, or cannot find.
 _NOT_STARTED = (126, 127)

@@ -56,6 +56,7 @@ def test_every_key_is_read():
         "locks": ("migration", "route:/x"),
         "repaid_by": "0009-z",
         "retroactive_ok": True,
+        "task": None,
     }
     assert warnings == []
 
