@@ -87,7 +87,7 @@ class Usage:
 
 
 class Sections:
-    """The tables of the file. `[loop]` is declared in `loops/settings.py`: no hook needs it."""
+    """The tables of the file. `[loop]` is declared in `loops/settings/`: no hook needs it."""
 
     repo: Repo
     guardrails: Guardrails

@@ -146,7 +146,8 @@ def retract(
 def _require_unended(artifact: Record) -> None:
     name, status = artifact["id"], artifact["status"]
     if status in _ENDED:
+        code = "ArtifactClosed" if status == "closed" else "RetractRefused"
         raise RuleViolation(
-            "ArtifactClosed" if status == "closed" else "RetractRefused",
+            code,
             f'{name} is {status}, and cannot change. Add a new artifact with "revises": "{name}".',
         )

@@ -8,7 +8,7 @@ from ratchet.evidence.ledger import Ledger, Record
 
 
 class EvidenceTarget:
-    """`name` is a path from the checkout's root, or the id of an artifact with no file."""
+    """A target. `name` is a path from the root, or the id of an artifact that has no file."""
 
     __slots__ = ("artifact", "hash", "name")
 

@@ -9,7 +9,7 @@ LIMIT_REACHED = "the spend limit is reached"
 
 
 class Allowance:
-    """`dollars` for a number of calls, of which `at_once` run together. None is no limit.
+    """Shares `dollars` among some calls, of which `at_once` run together. None means no limit.
 
     A call's share is set aside when it starts, so that the shares never add up to more than is
     left. What a call does not use goes to those that start after it.

@@ -252,7 +252,9 @@ def _strict_config(code: _Code) -> _CheckScore:
     main = code.main_file()
     level, path = code.checkers.level(main.language)
     if level == "strict":
-        detail = f"strict in {path}" if path else f"{main.language.name} is statically typed"
+        detail = f"{main.language.name} is statically typed"
+        if path:
+            detail = f"strict in {path}"
         return _CheckScore(scale.STRICTNESS[level], detail, [])
     detail = {
         "lax": "the type checker is not strict",

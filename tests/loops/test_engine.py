@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from ratchet.loops import judges, runs
-from ratchet.loops.engine import Engine, Limits, Loop
+from ratchet.loops.base import Limits, Loop
+from ratchet.loops.engine import Engine
 from ratchet.loops.scratch import workspace
 from ratchet.usage.spend import Spend
 from ratchet.worker import Outcome, Worker

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchet.loops import substance
+from ratchet.loops import code_changes
 from tests.support.run import ok, ratchet
 from tests.support.torque import APP, HARMLESS, TEST_COMMAND, furnish, in_turn, run_branch, torque
 
@@ -84,7 +84,7 @@ def test_without_strict_review_evolve_says_what_was_not_shown(repo):
 
 
 def revision(path, old, new):
-    return [substance.Revision(path, *(substance.read(path, s.encode()) for s in (old, new)))]
+    return [code_changes.Revision(path, *(code_changes.read(path, s.encode()) for s in (old, new)))]
 
 
 @pytest.mark.parametrize(
@@ -105,5 +105,5 @@ def revision(path, old, new):
 )
 def test_code_is_told_from_prose_and_a_removal_from_a_move(path, old, new, changes_code, removes):
     revised = revision(path, old, new)
-    assert substance.changes_code(revised) == changes_code
-    assert bool(substance.removal(revised)) == removes
+    assert code_changes.changes_code(revised) == changes_code
+    assert bool(code_changes.removal(revised)) == removes

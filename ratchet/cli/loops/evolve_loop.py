@@ -14,7 +14,7 @@ from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spe
 from ratchet.evidence import evolving
 from ratchet.files.text import one_line
 from ratchet.loops import settings
-from ratchet.loops.engine import Limits, starting
+from ratchet.loops.base import Limits, starting
 from ratchet.loops.evolve import running
 from ratchet.loops.evolve.steps import EvolvePlan
 from ratchet.loops.runs import AttemptRecord, Run

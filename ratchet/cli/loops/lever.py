@@ -16,7 +16,7 @@ from ratchet.cli.loops.lever_options import name_option, set_up_options
 from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
 from ratchet.errors import UsageError
 from ratchet.files import inputs
-from ratchet.loops.engine import starting
+from ratchet.loops.base import starting
 from ratchet.loops.lever import (
     brief,
     create,

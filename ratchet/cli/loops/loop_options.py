@@ -13,7 +13,7 @@ from ratchet.cli.base import Command, F, flag, json_option
 from ratchet.errors import CannotStart, UsageError
 from ratchet.files.lock import Busy
 from ratchet.files.text import printable
-from ratchet.loops.engine import Limits, Watch
+from ratchet.loops.base import Limits, Watch
 from ratchet.loops.runs import ERROR, AttemptRecord
 from ratchet.loops.settings import AGENTS
 from ratchet.worker import Worker, cost_check

@@ -12,7 +12,7 @@ from ratchet.cli.loops.loop_options import LoopCommand, max_spend_option, tell_o
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line
 from ratchet.loops import markdown, own_files, settings
-from ratchet.loops.engine import starting
+from ratchet.loops.base import starting
 from ratchet.loops.simulate import api, report, walks
 from ratchet.usage import spend
 from ratchet.vcs import git

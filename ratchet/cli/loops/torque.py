@@ -13,7 +13,7 @@ from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spe
 from ratchet.errors import CannotStart
 from ratchet.files.text import count, one_line
 from ratchet.loops import settings
-from ratchet.loops.engine import Limits, starting
+from ratchet.loops.base import Limits, starting
 from ratchet.loops.report.summary import duration
 from ratchet.loops.runs import NOT_STARTED, AttemptRecord, Run
 from ratchet.loops.torque import logbook, running, targets

@@ -10,7 +10,8 @@ from ratchet.board.caller import Caller
 from ratchet.errors import CannotStart
 from ratchet.evidence import ledger, targets
 from ratchet.loops import gates, judges, runs
-from ratchet.loops.engine import Engine, Limits, Watch, starting
+from ratchet.loops.base import Limits, Watch, starting
+from ratchet.loops.engine import Engine
 from ratchet.loops.evolve.steps import EvolveLoop, EvolvePlan, record_verdict
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.loops.scratch import Workspace, workspace

@@ -12,8 +12,8 @@ from ratchet.evidence.runs import ending, run_and_record
 from ratchet.files import user_files
 from ratchet.files.text import one_line
 from ratchet.guard.redact_output import redact_output
-from ratchet.loops import gates, judges, prompts, runs, substance
-from ratchet.loops.engine import Limits, Loop, Stop, write_back
+from ratchet.loops import code_changes, gates, judges, prompts, runs
+from ratchet.loops.base import Limits, Loop, Stop, write_back
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.runs import AttemptRecord, Record, Run
 from ratchet.scan import is_test
@@ -201,8 +201,8 @@ class EvolveLoop(Loop):
 
     def _why_no_gain(self, attempt: Attempt, test: str) -> str | None:
         # A flaky test may fail before and pass after a change that does nothing.
-        if not substance.changes_code(substance.revisions(attempt, [self.plan.target])):
-            return substance.NO_CODE
+        if not code_changes.changes_code(code_changes.revisions(attempt, [self.plan.target])):
+            return code_changes.NO_CODE
         with attempt.scratch.at_base() as before:
             ran = before.run(test, timeout=self._timeout)
         if ran.passed:

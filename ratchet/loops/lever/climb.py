@@ -7,7 +7,8 @@ from statistics import mean
 from ratchet.errors import RatchetError
 from ratchet.files import text
 from ratchet.loops import judges, prompts
-from ratchet.loops.engine import Engine, Loop, Stop, write_back
+from ratchet.loops.base import Loop, Stop, write_back
+from ratchet.loops.engine import Engine
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.lever import constraints, exports, history, keep_rule, learnings, seeds
 from ratchet.loops.lever.brief import Brief

@@ -11,7 +11,7 @@ from ratchet import process, worker
 from ratchet.errors import RatchetError
 from ratchet.files.text import last_line, one_line
 from ratchet.loops import live, settings
-from ratchet.loops.engine import Limits
+from ratchet.loops.base import Limits
 from ratchet.loops.lever import pairs
 from ratchet.loops.lever.pairs import MATCH, NO_MATCH, Pair
 

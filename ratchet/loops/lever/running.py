@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from ratchet.errors import RatchetError
 from ratchet.files import user_files
 from ratchet.loops import runs, settings
-from ratchet.loops.engine import Engine, Limits, Stop, Watch, starting
+from ratchet.loops.base import Limits, Stop, Watch, starting
+from ratchet.loops.engine import Engine
 from ratchet.loops.lever import brief, exports, history, project_copy, scorer
 from ratchet.loops.lever.climb import Climb
 from ratchet.loops.lever.history import LeverHistory

@@ -15,7 +15,7 @@ from ratchet import bundle, process
 from ratchet.board.runner import safe_tail
 from ratchet.errors import RatchetError
 from ratchet.files import text
-from ratchet.loops.engine import Limits, Stop
+from ratchet.loops.base import Limits, Stop
 from ratchet.loops.lever import model_scores
 from ratchet.loops.lever.place import BRIEF, SCORER, Place
 from ratchet.loops.runs import PAUSED, Run

@@ -6,7 +6,8 @@ from typing import cast
 
 from ratchet import scan
 from ratchet.loops import gates, judges
-from ratchet.loops.engine import Engine, Loop, Stop
+from ratchet.loops.base import Loop, Stop
+from ratchet.loops.engine import Engine
 from ratchet.loops.judges import Attempt, Judge, Objection
 from ratchet.loops.torque import (
     boundaries,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ratchet.errors import RatchetError
 from ratchet.files import marks, text, user_files
-from ratchet.loops.engine import Stop
+from ratchet.loops.base import Stop
 from ratchet.loops.runs import Run, commit_of
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import logbook, progress

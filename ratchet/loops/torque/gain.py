@@ -4,7 +4,7 @@ A gain is a test that fails without the change, or a better scan that the code i
 """
 
 from ratchet import scan
-from ratchet.loops import substance
+from ratchet.loops import code_changes
 from ratchet.loops.engine import Engine
 from ratchet.loops.judges import Attempt
 from ratchet.loops.scratch import Workspace
@@ -29,15 +29,15 @@ def why_none(
     paths = [change.path for change in attempt.changes]
     tests = [path for path in paths if integrity.is_test(path)]
     others = [path for path in paths if path not in tests]
-    revised = substance.revisions(attempt, others or tests)
-    if not substance.changes_code(revised):
-        return substance.NO_CODE
+    revised = code_changes.revisions(attempt, others or tests)
+    if not code_changes.changes_code(revised):
+        return code_changes.NO_CODE
     if tests and others:
         if command and _fails_without(engine, attempt, others, command):
             return None
         # Tests that pass either way may raise the score, and must not carry the change with them.
         after = scan_of(engine.space, _without(engine.space, attempt, tests))
-    removal = substance.removal(revised)
+    removal = code_changes.removal(revised)
     if removal:
         return f"{removal}, and no test fails without that change"
     if is_better(before, after):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ratchet.loops.engine import Limits
+from ratchet.loops.base import Limits
 from ratchet.loops.settings import Boundary
 from ratchet.loops.torque.targets import Target
 from ratchet.worker import Worker

@@ -8,7 +8,8 @@ from ratchet import clock
 from ratchet.errors import RatchetError
 from ratchet.files.text import some
 from ratchet.loops import runs, scratch
-from ratchet.loops.engine import Engine, Stop, Watch
+from ratchet.loops.base import Stop, Watch
+from ratchet.loops.engine import Engine
 from ratchet.loops.runs import INTERRUPTED, AttemptRecord, Run
 from ratchet.loops.scratch import Workspace
 from ratchet.loops.torque import clicks, progress

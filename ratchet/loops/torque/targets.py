@@ -93,8 +93,8 @@ def choose(
     if path is None:
         names = f"{some([each.name for each in configured])}, or " if configured else ""
         raise RatchetError(f"There is no target {asked!r}. Pass {names}a committed path.")
-    name = name_of(os.path.basename(checkout.main) if path == "." else path)
-    return Target(name, path, is_guessed=asked is None)
+    label = os.path.basename(checkout.main) if path == "." else path
+    return Target(name_of(label), path, is_guessed=asked is None)
 
 
 def _detect(checkout: Checkout) -> str:

@@ -18,7 +18,7 @@ _PLACEHOLDERS = ("pass", "...", ":", ";")
 
 
 class FileLines(NamedTuple):
-    """`code` is each line that does something. `prose` counts lines of comments and docstrings."""
+    """A file's lines of working `code`, and the number of its lines of comments and docstrings."""
 
     code: list[str]
     prose: int
