@@ -261,7 +261,7 @@ def latest(
     return None
 
 
-def latest_fruitful(
+def latest_that_kept(
     repo: str,
     session: str,
     *,

@@ -22,7 +22,7 @@ class TestFacts(NamedTuple):
 
 def test_facts(path: str, text: str) -> TestFacts:
     """Count a file's tests. All counts are zero for a language that the scan does not read."""
-    language = languages.of(path)
+    language = languages.for_path(path)
     if not language:
         return TestFacts()
     return count(Source(text, language))

@@ -15,7 +15,7 @@ _DEFERRED = re.compile(r"=>|\bfunction\b|\brequire\.main\b|\bimport\.meta\b|\bmo
 
 def at_top_level(path: str, text: str) -> int:
     """Count the exits that are neither in a function nor behind a check for the main program."""
-    language = languages.of(path)
+    language = languages.for_path(path)
     if language and language.name == "Python":
         try:
             return _in_python(ast.parse(text))

@@ -65,7 +65,7 @@ class Facts:
 # A loop scans again after every attempt, which changes only a few files.
 @lru_cache(maxsize=8192)
 def read(path: str, text: str) -> Facts:
-    language = languages.of(path)
+    language = languages.for_path(path)
     assert language
     source = Source(text, language)
     is_test = selection.is_test(path)

@@ -301,6 +301,6 @@ _BY_NAME = {
 }
 
 
-def of(path: str) -> Language | None:
+def for_path(path: str) -> Language | None:
     """Return a file's language, or None if the scan does not read it."""
     return _BY_NAME.get(kinds.language(path) or "")

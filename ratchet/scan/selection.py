@@ -43,7 +43,7 @@ def files(tree: ProjectFiles, prefix: str) -> list[str]:
         path
         for path in tree.files
         if path.startswith(prefix)
-        and languages.of(path)
+        and languages.for_path(path)
         and tree.size(path)
         and not _is_built(tree, path)
         and not any(_ignored(path[len(at) :], patterns) for at, patterns in ignores.items())

@@ -103,7 +103,7 @@ def _is_changed_data(edit: FileEdit) -> bool:
 
 
 def _added_focus(edit: ChangedTests) -> str | None:
-    language = languages.of(edit.path)
+    language = languages.for_path(edit.path)
     if language is None or not re.search(r"\.only\b|\bf(?:it|describe)\(", edit.after):
         return None
     if braces.count_focused(edit.after, language) > braces.count_focused(edit.before, language):

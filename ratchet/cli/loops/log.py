@@ -78,7 +78,7 @@ def _chosen(run_id: str | None, target: str | None) -> Run:
         raise RatchetError(f"No loop has run {where}. Start one with `ratchet torque`.")
     if run.kept:
         return run
-    earlier = runs.latest_fruitful(repo, TERMINAL, where=is_wanted)
+    earlier = runs.latest_that_kept(repo, TERMINAL, where=is_wanted)
     if earlier:
         output.warn(f"ratchet: {run.id} kept nothing. See also `ratchet log {earlier.id}`.")
     return run

@@ -24,7 +24,7 @@ def torque_run(repo: str, session: str, run_id: str | None, *, dry_too: bool = T
     latest = runs.latest(repo, session, loop="torque", where=is_wanted)
     if latest is None or latest.kept or latest.state == "running":
         return latest
-    earlier = runs.latest_fruitful(repo, session, loop="torque", where=is_wanted)
+    earlier = runs.latest_that_kept(repo, session, loop="torque", where=is_wanted)
     if earlier is None:
         return latest
     output.warn(f"ratchet: {latest.id} kept nothing, so this is about {earlier.id}.")

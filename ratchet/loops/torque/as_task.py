@@ -45,11 +45,12 @@ def _create(caller: Caller, run: Run) -> Task:
     command = run.settings["test_command"]
     for click in run.kept:
         command = click.get("test_command", command)
+    proof_commands = {1: command} if command else None
     draft = tasks.Draft(
         logbook.title(run),
         body="\n".join(logbook.as_text(run)),
         checklist=["The tests pass"],
-        proof_commands={1: command} if command else None,
+        proof_commands=proof_commands,
         ready=True,
     )
     [task] = tasks.create(caller, [draft])

@@ -29,7 +29,7 @@ class Loss(NamedTuple):
 
 def read(path: str, source: str) -> list[Case] | None:
     """Return a file's tests; None if its language is not read, or it does not parse."""
-    language = languages.of(path)
+    language = languages.for_path(path)
     if language is None:
         return None
     if language.name == "Python":
