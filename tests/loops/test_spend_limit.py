@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ratchet import home
-from ratchet.cli.loops import loop_options
+from ratchet.cli.loops import run_progress
 from ratchet.loops.allowance import Allowance
 from ratchet.usage.spend import Spend
 from ratchet.worker import Job, Outcome, Worker, rate_limits
@@ -152,5 +152,5 @@ def test_the_price_of_the_model_in_codexs_config_is_checked_first(
 ):
     monkeypatch.setenv("CODEX_HOME", str(scratch))
     (scratch / "config.toml").write_text(config)
-    loop_options.tell_of_spend(Worker("codex", None, lambda job: Outcome()), 5)
+    run_progress.tell_of_spend(Worker("codex", None, lambda job: Outcome()), 5)
     assert said in capsys.readouterr().err

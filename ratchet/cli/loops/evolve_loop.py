@@ -10,7 +10,8 @@ from ratchet.board import caller
 from ratchet.cli import output
 from ratchet.cli.base import current_repo, flag
 from ratchet.cli.loops import run_text
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options
+from ratchet.cli.loops.run_progress import tell_of_spend, watching
 from ratchet.evidence import evolving
 from ratchet.files.text import one_line
 from ratchet.loops import settings
@@ -28,31 +29,41 @@ class _Nameless(click.Context):
         return super().command_path.rstrip()
 
 
-class _Command(LoopCommand):
+class _EvolveLoopCommand(LoopCommand):
     context_class = _Nameless
 
 
 @click.command(
-    cls=_Command, example="ratchet evolve parser.py --goal 'Handle CRLF' --test 'make test'"
+    cls=_EvolveLoopCommand,
+    example="ratchet evolve parser.py --goal 'Handle CRLF' --test 'make test'",
 )
 @click.argument("target")
 @click.option("--goal", metavar="G", default="", help="What the file should do better.")
 @click.option(
-    "-n", "--iterations", type=click.IntRange(1), default=2, metavar="N", help="Attempts (2)."
+    "-n",
+    "--iterations",
+    type=click.IntRange(1),
+    default=2,
+    metavar="N",
+    help="How many changes to try. Default: 2.",
 )
-@click.option("--test", metavar="CMD", help="Must pass. Without a test, nothing is kept.")
+@click.option(
+    "--test",
+    metavar="CMD",
+    help="A command that each change must pass. Without one, nothing is kept.",
+)
 @click.option(
     "--mode",
     type=click.Choice([*evolving.SUGGESTED_PRESSURES, "auto"]),
     default="auto",
-    help="By default, the file's own.",
+    help="What kind of file it is. By default, that is detected.",
 )
 @click.option("--write", is_flag=True, help="Change the file. Otherwise the result is a patch.")
 @run_options
 def evolve_loop(
     target: str, goal: str, test: str | None, mode: str, write: bool, **flags: Any
 ) -> int:
-    """Have an agent improve one file, and keep each step only on proof.
+    """Have an agent improve the file TARGET, and keep each step only if a test passes.
 
     Exits 0 if a step was kept, 1 if none was or it must ask you, and 3 if it could not start.
     """
@@ -78,7 +89,9 @@ def evolve_loop(
         run = running.run(who, plan, proposer, limits, chosen.setup, watch, _warn)
     output.show(_ending(run, plan, who), run_text.as_json(run) | run.result)
     is_delivered = run.result["written"] if write else run.result["patch"]
-    return 0 if is_delivered and not _is_asking(run) else 1
+    if is_delivered and not _is_asking(run):
+        return 0
+    return 1
 
 
 def _warn(message: str) -> None:
@@ -88,7 +101,8 @@ def _warn(message: str) -> None:
 def _describe(event: AttemptRecord) -> list[str]:
     ruling = event["verdict"]["verdict"] if event["verdict"] else "error"
     lines = [f"{event['number']}  {ruling}  {event['summary']}".rstrip()]
-    lines += [f"   {event['judge']}: {event['reason']}"] if event["reason"] else []
+    if event["reason"]:
+        lines.append(f"   {event['judge']}: {event['reason']}")
     if ruling == "KEEP" and "no_gain" in event:
         lines.append(f"   no gain was shown: {event['no_gain']}")
     return lines + [f"   | {one_line(line, 200)}" for line in event["detail"].splitlines()[-5:]]
@@ -100,10 +114,14 @@ def _is_asking(run: Run) -> bool:
 
 def _ending(run: Run, plan: EvolvePlan, who: caller.Caller) -> list[str]:
     root = who.checkout.root
-    cost = f" · ${run.cost:.2f}" if run.cost else ""
-    lines = [f"stopped: {run.stop_reason}", f"{run_text.totals(run)}{cost}"]
+    totals = run_text.totals(run)
+    if run.cost:
+        totals += f" · ${run.cost:.2f}"
+    lines = [f"stopped: {run.stop_reason}", totals]
     # Below the root, `git apply` silently skips what lies outside the current folder.
-    git = "git" if os.path.samefile(root, ".") else f"git -C {shlex.quote(root)}"
+    git = "git"
+    if not os.path.samefile(root, "."):
+        git += f" -C {shlex.quote(root)}"
     if run.result["written"]:
         lines.append(f"wrote {plan.target}")
     elif run.result["patch"] and not plan.write:

@@ -13,7 +13,8 @@ from ratchet.cli import output
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.loops import lever_init, lever_text, run_text
 from ratchet.cli.loops.lever_options import name_option, set_up_options
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options
+from ratchet.cli.loops.run_progress import tell_of_spend, watching
 from ratchet.errors import UsageError
 from ratchet.files import inputs
 from ratchet.loops.base import starting
@@ -39,8 +40,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 def _place(name: str) -> place.Place:
     found = find_checkout(".")
-    acting = found and caller.of_command(found, "lever", None, flag("session"))
-    return place.find(name, acting.session if acting else caller.TERMINAL)
+    if found is None:
+        return place.find(name, caller.TERMINAL)
+    acting = caller.of_command(found, "lever", None, flag("session"))
+    return place.find(name, acting.session)
 
 
 def set_up(name: str, flags: dict[str, Any], *, force: bool) -> None:
@@ -54,7 +57,11 @@ def show_log(name: str, *, raw: bool = False) -> None:
 
 @click.group(cls=Group, example="ratchet lever init\nratchet lever start -n 10")
 def lever() -> None:
-    """Have an agent improve one file, and keep only the changes that better its score."""
+    """Have an agent improve one file, and keep only the changes that better its score.
+
+    That file is called the lever. A scorer is the command or model that gives it a score, and
+    the watermark is the score to beat.
+    """
 
 
 @lever.command(
@@ -64,24 +71,42 @@ def lever() -> None:
 @set_up_options(hidden=False)
 @click.option("--force", is_flag=True, help="Replace an existing set-up without asking.")
 def init(name: str, force: bool, **flags: Any) -> None:
-    """Set a lever up. With no flags, it asks."""
+    """Choose the file, the goal and the scorer. With no flags, it asks for them."""
     set_up(name, flags, force=force)
 
 
 @lever.command(cls=LoopCommand, example="ratchet lever start -n 10 --max-spend 2")
 @name_option
 @click.option(
-    "-n", "--iterations", type=click.IntRange(1), default=20, metavar="N", help="Attempts (20)."
+    "-n",
+    "--iterations",
+    type=click.IntRange(1),
+    default=20,
+    metavar="N",
+    help="How many changes to try. Default: 20.",
 )
-@click.option("--min-delta", default=0.001, metavar="GAIN", help="The least gain to keep (0.001).")
 @click.option(
-    "--samples", type=click.IntRange(1), default=5, metavar="N", help="Scores for each mean (5)."
+    "--min-delta",
+    default=0.001,
+    metavar="GAIN",
+    help="Keep a change only if the score gains this much. Default: 0.001.",
 )
-@click.option("--rebaseline", is_flag=True, help="Score the lever afresh, as after a new scorer.")
+@click.option(
+    "--samples",
+    type=click.IntRange(1),
+    default=5,
+    metavar="N",
+    help="How many scores to average, if the scorer is noisy. Default: 5.",
+)
+@click.option(
+    "--rebaseline",
+    is_flag=True,
+    help="Measure the score to beat again, as you must after changing the scorer.",
+)
 @click.option("--lower-is-better", is_flag=True, help="Keep what lowers the score, from now on.")
 @run_options
 def start(name: str, rebaseline: bool, lower_is_better: bool, **options: Any) -> None:
-    """Run the loop. Exits 0 when it ends or is paused, and 3 if it could not start."""
+    """Start improving the file. Exits 0 when it ends or is paused, and 3 if it cannot start."""
     if not 0 <= options["min_delta"] < math.inf:
         raise UsageError("--min-delta is the least gain to keep. Make it a number, 0 or more.")
     where = _place(name)
@@ -115,15 +140,17 @@ def _climb(
         ) as watch:
             running.drive(climb, watch)
     run = climb.run
-    step = [f"next: ratchet lever resume{where.flag}"] if run.stop_reason == PAUSED else []
-    output.show([*lever_text.ending(climb), *step], run_text.as_json(run) | run.result)
+    lines = list(lever_text.ending(climb))
+    if run.stop_reason == PAUSED:
+        lines.append(f"next: ratchet lever resume{where.flag}")
+    output.show(lines, run_text.as_json(run) | run.result)
 
 
 @lever.command(example="ratchet lever watch")
 @name_option
 @click.option("--once", is_flag=True, help="Draw it once, and exit.")
 def watch(name: str, once: bool) -> None:
-    """Draw the scores as a staircase, every 2 seconds until Ctrl-C."""
+    """Draw a chart of the scores, every 2 seconds until Ctrl-C."""
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
@@ -153,7 +180,7 @@ def watch(name: str, once: bool) -> None:
 @name_option
 @json_option
 def log(name: str) -> None:
-    """List every iteration."""
+    """List every change that was tried, with its score."""
     show_log(name)
 
 
@@ -162,7 +189,7 @@ def log(name: str) -> None:
 @click.argument("old", metavar="A", type=int)
 @click.argument("new", metavar="B", type=int)
 def diff(name: str, old: int, new: int) -> None:
-    """Compare two snapshots. 0 is the original, and each keep has its iteration's number."""
+    """Compare versions A and B of the file. 0 is the original; `lever log` has the others."""
     output.show(snapshots.diff(history.started(_place(name)), old, new))
 
 
@@ -170,7 +197,7 @@ def diff(name: str, old: int, new: int) -> None:
 @name_option
 @click.argument("number", metavar="N", type=int)
 def show(name: str, number: int) -> None:
-    """Print a snapshot."""
+    """Print the file as it was kept in iteration N. 0 is the original."""
     output.show(snapshots.read(history.started(_place(name)), number).removesuffix("\n"))
 
 
@@ -178,12 +205,14 @@ def show(name: str, number: int) -> None:
 @name_option
 @click.argument("number", metavar="N", type=int)
 def checkout(name: str, number: int) -> None:
-    """Go back to a snapshot and its score. The present version is saved."""
+    """Go back to the file and score of iteration N. The present version is saved."""
     where = _place(name)
     saved = snapshots.check_out(where, number)
     past = history.started(where)
     lines = [f"restored {past.lever} from snapshot {number}", lever_text.watermark(past)]
-    output.show(lines + ([f"the version before is in {where.shown(saved)}"] if saved else []))
+    if saved:
+        lines.append(f"the version before is in {where.shown(saved)}")
+    output.show(lines)
 
 
 @lever.command(example="ratchet lever pause")
@@ -206,7 +235,7 @@ def resume(name: str) -> None:
 @name_option
 @json_option
 def learnings(name: str) -> None:
-    """Print what the runs so far have taught."""
+    """Print the notes on what has worked in earlier runs."""
     where = _place(name)
     where.require_set_up()
     found = history.load(where).learnings.strip()

@@ -8,7 +8,8 @@ import click
 
 from ratchet.cli import output
 from ratchet.cli.base import current_checkout, json_option
-from ratchet.cli.loops.loop_options import LoopCommand, max_spend_option, tell_of_spend
+from ratchet.cli.loops.loop_options import LoopCommand, max_spend_option
+from ratchet.cli.loops.run_progress import tell_of_spend
 from ratchet.errors import RatchetError, UsageError
 from ratchet.files.text import count, one_line
 from ratchet.loops import markdown, own_files, settings
@@ -26,12 +27,19 @@ _A_DAY = 86_400_000
     "-s",
     "--scenario",
     default="onboarding",
-    help="onboarding (the default), daily-use, premium-upgrade, or your own words.",
+    help="What they try: onboarding (default), daily-use, premium-upgrade, or your words.",
 )
 @click.option(
-    "-p", "--personas", type=click.IntRange(1, 20), default=5, metavar="N", help="How many (5)."
+    "-p",
+    "--personas",
+    type=click.IntRange(1, 20),
+    default=5,
+    metavar="N",
+    help="How many users to simulate. Default: 5.",
 )
-@click.option("-u", "--url", metavar="BASE", help="A running API that they may also try.")
+@click.option(
+    "-u", "--url", metavar="BASE", help="The address of a running API that they may also try."
+)
 @click.option("-o", "--output", "path", metavar="FILE", help="Save the report here, as Markdown.")
 @click.option("-m", "--model", metavar="MODEL", help="The model that plays them.")
 @click.option(
@@ -39,10 +47,18 @@ _A_DAY = 86_400_000
     type=click.IntRange(1, _A_DAY),
     default=120_000,
     metavar="MS",
-    help="For each persona (120000).",
+    help="The time limit for each user, in milliseconds. Default: 120000.",
 )
-@click.option("--agent", type=click.Choice(("claude-code", "codex", "shell")), help="Who plays.")
-@click.option("--agent-command", metavar="CMD", help="A shell agent. It reads its prompt.")
+@click.option(
+    "--agent",
+    type=click.Choice(("claude-code", "codex", "shell")),
+    help="The agent that plays them.",
+)
+@click.option(
+    "--agent-command",
+    metavar="CMD",
+    help="Use this command as the agent. It gets its prompt on standard input.",
+)
 @max_spend_option
 @json_option
 def simulate(
@@ -53,14 +69,16 @@ def simulate(
     timeout: int,
     **flags: Any,
 ) -> None:
-    """Have simulated users walk a scenario through the repo, and merge what held them up.
+    """Have simulated users try your project, and report what got in their way.
 
     Each is one read-only agent call, in a scratch copy of the last commit.
     """
     with starting():
         if not scenario.strip():
             raise UsageError("The scenario is empty. Name one, or describe it in your own words.")
-        base = None if url is None else api.base_address(url)
+        base = None
+        if url is not None:
+            base = api.base_address(url)
         here = current_checkout()
         commit = git.resolve(here.root, "HEAD")
         if commit is None:
@@ -115,6 +133,8 @@ def _advice(taken: list[walks.Walk], max_spend: float | None) -> str:
 
 
 def _tell(walk: walks.Walk) -> None:
-    said = count(len(walk.reply.friction), "friction point") if walk.reply else walk.problem
+    said = walk.problem
+    if walk.reply:
+        said = count(len(walk.reply.friction), "friction point")
     # Under a spinner only `sys.stderr` is redirected to above it, and click would write past it.
     print(one_line(f"{walk.persona}: {said}"), file=sys.stderr)

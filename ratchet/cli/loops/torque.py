@@ -9,7 +9,8 @@ from ratchet.board import caller, inputs
 from ratchet.cli import output
 from ratchet.cli.base import current_checkout, flag, recognised
 from ratchet.cli.loops import run_text
-from ratchet.cli.loops.loop_options import LoopCommand, run_options, tell_of_spend, watching
+from ratchet.cli.loops.loop_options import LoopCommand, run_options
+from ratchet.cli.loops.run_progress import tell_of_spend, watching
 from ratchet.errors import CannotStart
 from ratchet.files.text import count, one_line
 from ratchet.loops import settings
@@ -28,32 +29,63 @@ _AIMS_SHOWN = 5
 
 
 def _focuses(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str]:
-    names = [] if value is None else [name.strip().lower() for name in value.split(",")]
+    if value is None:
+        return []
+    names = [name.strip().lower() for name in value.split(",")]
     return [click.Choice(list(FOCUSES)).convert(name, param, ctx) for name in names]
 
 
 @click.command(cls=LoopCommand, example="ratchet torque -t src -n 5\nratchet torque --swarm")
-@click.option("-t", "--target", metavar="NAME", help="A configured name, or a path.")
-@click.option("-n", "--clicks", type=click.IntRange(1), metavar="N", help="How many to try (7).")
-@click.option("--goal", metavar="G", default="", help="What the clicks should work toward.")
-@click.option("--dry-run", is_flag=True, help="Judge each click, and commit nothing.")
+@click.option(
+    "-t",
+    "--target",
+    metavar="NAME",
+    help="The code to work on: a path, or a target's name from the config.",
+)
+@click.option(
+    "-n",
+    "--clicks",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many changes to try. Default: 7.",
+)
+@click.option("--goal", metavar="G", default="", help="What the changes should work toward.")
+@click.option("--dry-run", is_flag=True, help="Try and judge each change, but commit nothing.")
 @click.option("--verbose", is_flag=True, help="Also print timings, proposals and files.")
-@click.option("--no-branch", is_flag=True, help="Fast-forward this branch, which must be clean.")
+@click.option(
+    "--no-branch",
+    is_flag=True,
+    help="Commit to the current branch, which must be clean, not to a new one.",
+)
 @click.option("--mode", type=click.Choice(["normal", "harden"]), help="harden adds tests first.")
-@click.option("--swarm", is_flag=True, help="Let several agents try each click; the best lands.")
-@click.option("--agents", type=click.IntRange(1, 5), metavar="1-5", help="The swarm's size (3).")
-@click.option("--focus", metavar="A,B", callback=_focuses, help=f"Of {', '.join(FOCUSES)}.")
+@click.option(
+    "--swarm", is_flag=True, help="Let several agents try each change, and keep the best."
+)
+@click.option(
+    "--agents",
+    type=click.IntRange(1, 5),
+    metavar="1-5",
+    help="How many agents --swarm uses. Default: 3.",
+)
+@click.option(
+    "--focus",
+    metavar="A,B",
+    callback=_focuses,
+    help=f"What to concentrate on: any of {', '.join(FOCUSES)}.",
+)
 @click.option("--adversarial", is_flag=True, help="Let a second agent look for a regression.")
 @click.option(
     "--require-gain/--no-require-gain",
     default=None,
-    help="Keep only a click that shows a gain. It is the default under [review] strict.",
+    help="Keep only changes with a measurable gain. The default if review.strict is on.",
 )
 @run_options
 def torque(verbose: bool, **flags: Any) -> int:
-    """Improve the code click by click, and keep only what passes its tests and its scan.
+    """Have an agent improve the code in small steps, called clicks, and keep those that pass.
 
-    Each click is tried in a scratch worktree, and lands as a commit on a new branch.
+    Each click is tried in a scratch worktree. If the tests and `ratchet scan` accept it, it lands
+    as a commit on a new branch.
+
     Exits 0 if every click landed, 1 if some did, 2 if none did, and 3 if the run could not start.
     """
     with terminable(), ExitStack() as held:
@@ -74,7 +106,10 @@ def torque(verbose: bool, **flags: Any) -> int:
         tell_of_spend(plan.worker, plan.limits.max_spend)
 
         def describe(attempt: AttemptRecord) -> list[str]:
-            return [logbook.line(run, attempt), *(logbook.details(attempt) if verbose else [])]
+            lines = [logbook.line(run, attempt)]
+            if verbose:
+                lines += logbook.details(attempt)
+            return lines
 
         try:
             with watching(plan.limits.attempts, describe, plan.worker, plan.limits) as watch:
@@ -83,11 +118,13 @@ def torque(verbose: bool, **flags: Any) -> int:
             # After Ctrl-C too, say where the landed clicks are.
             if run.result and run.stop_reason != NOT_STARTED:
                 _conclude(run, checkout.root)
-    return 0 if len(run.kept) == plan.limits.attempts else 1 if run.kept else 2
+    if len(run.kept) == plan.limits.attempts:
+        return 0
+    return 1 if run.kept else 2
 
 
 def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorquePlan:
-    """Flags beat the config."""
+    """Plan the run from the config and the flags, which override it."""
     if not git.has_commits(checkout.root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
     config = settings.load(checkout.root).under(flags)
@@ -98,8 +135,19 @@ def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorqueP
         destination = "nowhere"
     elif flags["no_branch"]:
         destination = "checkout"
+    elif defaults.auto_commit:
+        destination = "branch"
     else:
-        destination = "branch" if defaults.auto_commit else "patch"
+        destination = "patch"
+    focuses = [flags["focus"]]
+    if is_swarm:
+        focuses = share_out(flags["focus"] or config.swarm.specializations, agents)
+    harden = defaults.harden_mode
+    if flags["mode"]:
+        harden = flags["mode"] == "harden"
+    require_gain = flags["require_gain"]
+    if require_gain is None:
+        require_gain = strict
     return TorquePlan(
         target=targets.choose(checkout, config.targets, flags["target"]),
         worker=config.choose_worker(single_file=False),
@@ -108,14 +156,12 @@ def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorqueP
         setup=config.setup,
         test_command=defaults.test_command,
         destination=destination,
-        focuses=share_out(flags["focus"] or config.swarm.specializations, agents)
-        if is_swarm
-        else [flags["focus"]],
+        focuses=focuses,
         swarm=is_swarm,
         parallel=config.swarm.parallel,
         adversarial=flags["adversarial"],
-        harden=flags["mode"] == "harden" if flags["mode"] else defaults.harden_mode,
-        require_gain=strict if flags["require_gain"] is None else flags["require_gain"],
+        harden=harden,
+        require_gain=require_gain,
         strict=strict,
         goal=inputs.text(flags["goal"], "goal", may_be_blank=True).strip(),
     )
@@ -123,13 +169,16 @@ def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorqueP
 
 def _introduce(run: Run, aims: list[str]) -> None:
     given = run.settings
+    planned = str(given["clicks"])
+    if given["dry_run"]:
+        planned += " (dry run)"
     rows = {
         "run": run.id,
         "target": run.name,
         "path": given["path"],
         "goal": given["goal"],
         "agent": " ".join(filter(None, (given["agent"], given["model"]))),
-        "clicks": f"{given['clicks']}{' (dry run)' * given['dry_run']}",
+        "clicks": planned,
         "modes": ", ".join(given["modes"]),
         "focus": ", ".join(given["focuses"]),
         "tests": given["test_command"] or "none yet, so the first clicks add some",
@@ -153,9 +202,10 @@ def _conclude(run: Run, root: str) -> None:
     if any("no_gain" in each for each in refused):
         lines.append("To keep clicks that show no gain, pass --no-require-gain.")
     patch = run.result["patch"]
+    branch = run.settings["branch"]
     if patch:
         lines.append(f"patch: {patch}. Use it with `git apply`.")
-    elif run.kept and (branch := run.settings["branch"]):
+    elif run.kept and branch:
         lines.append(f"branch: {branch}.{_next_step(root, branch)}")
         if run.settings["destination"] == "branch":
             lines.append(f"To have it reviewed as a task: `ratchet tighten {run.id} --task`.")
