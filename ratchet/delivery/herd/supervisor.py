@@ -95,7 +95,7 @@ class _Herd:
         )
         self._open: dict[int, Item] = {}
         self._has_begun = False
-        self._has_gates = False
+        self._has_checked_gates = False
 
     def run(self) -> None:
         orders = self._orders
@@ -211,11 +211,21 @@ class _Herd:
         if obstacles:
             raise RatchetError(f"No adapter can run: {obstacles}. Fix that, or edit {FILE}.")
 
-    def _require_gates(self) -> None:
-        """Check once, before any worker is paid, that a change could be submitted."""
-        if not self._has_gates:
-            gates.require_passable(self._backend.caller, fresh_main(self._backend))
-            self._has_gates = True
+    def _check_gates(self) -> None:
+        """Check once, before any worker is paid, that a change could be submitted.
+
+        Without `[review] strict` this only warns, since a user's own workers may need no gates.
+        """
+        if self._has_checked_gates:
+            return
+        caller = self._backend.caller
+        try:
+            gates.require_passable(caller, fresh_main(self._backend))
+        except RatchetError as error:
+            if caller.config.review.strict:
+                raise
+            self._console.say_once(str(error))
+        self._has_checked_gates = True
 
     def _require_a_claim(self) -> None:
         """Fail if no worker of a single round made a claim.
@@ -255,7 +265,7 @@ class _Herd:
         if orders.once and not is_first:
             wanted = {n: start for n, start in wanted.items() if self._needs_another_adapter(n)}
         if any(self._open[number].slug for number in wanted):
-            self._require_gates()
+            self._check_gates()
         moving -= self._fill(wanted)
         with self._console.surviving("Recording the skipped items"):
             self._dispatcher.record_skips()

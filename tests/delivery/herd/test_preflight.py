@@ -6,6 +6,7 @@ from tests.support.delivery import GATES, plan_text
 from tests.support.run import ok, ratchet
 
 SETTINGS = '{"adapters": {"a": {"launch": ["echo", "{prompt}"]}}}'
+STRICT = "[review]\nstrict = true\n"
 
 
 @pytest.mark.parametrize("flag", ["--dry-run", "--once"])
@@ -18,7 +19,7 @@ SETTINGS = '{"adapters": {"a": {"launch": ["echo", "{prompt}"]}}}'
     ],
 )
 def test_it_starts_nobody_while_main_has_no_usable_gates(repo, flag, on_main, reason):
-    repo.commit({"plan/0001-port.md": plan_text("Port it"), **on_main})
+    repo.commit({"plan/0001-port.md": plan_text("Port it"), "ratchet.toml": STRICT, **on_main})
     repo.write("GATES.md", GATES)
     repo.write(".ratchet/herd.json", SETTINGS)
     ok("plan", "sync")
@@ -26,6 +27,15 @@ def test_it_starts_nobody_while_main_has_no_usable_gates(repo, flag, on_main, re
     assert ran.code == 1
     assert reason in ran.err
     assert "dispatch" not in ran.out
+
+
+def test_an_older_config_only_gets_a_warning(repo):
+    repo.commit({"plan/0001-port.md": plan_text("Port it")})
+    repo.write(".ratchet/herd.json", SETTINGS)
+    ok("plan", "sync")
+    ran = ok("herd", "run", "--dry-run")
+    assert "main has no GATES.md" in ran.out + ran.err
+    assert "dispatch" in ran.out
 
 
 def test_it_warns_of_settings_that_name_the_repos_old_place(repo, monkeypatch):
