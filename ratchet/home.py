@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def append_record(*parts: str, record: "dict[str, Any]", max_bytes: int) -> None
     if os.path.exists(target) and os.path.getsize(target) > max_bytes:
         os.replace(target, target + ".1")
     with open(target, "ab", buffering=0, opener=_private) as file:
-        file.write(lean.dumps(record).encode() + b"\n")
+        file.write(fast_startup.dumps(record).encode() + b"\n")
 
 
 def read_records(*parts: str) -> "list[dict[str, Any]]":
@@ -146,7 +146,7 @@ def read_records(*parts: str) -> "list[dict[str, Any]]":
     records = []
     for line in (read(*parts[:-1], parts[-1] + ".1") + read(*parts)).splitlines():
         try:
-            records.append(lean.loads(line.decode()))
+            records.append(fast_startup.loads(line.decode()))
         except ValueError:
             continue
     return [record for record in records if isinstance(record, dict)]

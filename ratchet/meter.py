@@ -2,7 +2,7 @@
 
 import mmap
 
-from ratchet import lean, store
+from ratchet import fast_startup, store
 from ratchet.store import tasks
 from ratchet.vcs import checkout
 
@@ -62,7 +62,7 @@ def _start_of_turn(data: mmap.mmap, prompt_id: str) -> int:
 def _input_tokens(line: bytes) -> int:
     """Return a response's input tokens; 0 for a torn line, or a message that the host made up."""
     try:
-        usage = lean.loads(line.decode(errors="replace"))["message"]["usage"]
+        usage = fast_startup.loads(line.decode(errors="replace"))["message"]["usage"]
         return sum(int(usage.get(key) or 0) for key in _INPUT_SIDE)
     except (ValueError, LookupError, TypeError, AttributeError):
         return 0

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import clock, errorlog, home, lean, notify, process, runtime
+from ratchet import clock, errorlog, fast_startup, home, notify, process, runtime
 from ratchet.errors import RatchetError
 from ratchet.files import lock
 from ratchet.files.text import one_line
@@ -35,17 +35,17 @@ def _take_new_items() -> "list[InboxItem]":
     with lock.held(home.path("notify.lock"), wait=_LOCK_SECONDS, doing="reading the inbox"):
         items = inbox.read_all()
         try:
-            known = set(lean.loads(home.read(_KNOWN).decode()))
+            known = set(fast_startup.loads(home.read(_KNOWN).decode()))
         except ValueError:
             # This is the first run. What was there before the command was set is no news.
             set_at = clock.stamp(min(os.path.getmtime(home.path("config.toml")), clock.now()))
             known = {item.key for item in items if item.at < set_at}
-        home.write(_KNOWN, data=lean.dumps([item.key for item in items]).encode())
+        home.write(_KNOWN, data=fast_startup.dumps([item.key for item in items]).encode())
     return [item for item in items if item.key not in known]
 
 
 def _run_command(command: str, item: "InboxItem") -> None:
-    line = lean.dumps(item.as_json()) + "\n"
+    line = fast_startup.dumps(item.as_json()) + "\n"
     ran = process.run(
         ["sh", "-c", command], timeout=_COMMAND_SECONDS, stdin=line.encode(), merge_stderr=True
     )

@@ -6,7 +6,7 @@ file for each `ratchet` write that it lets through, and the command takes it.
 
 import os
 
-from ratchet import clock, home, lean
+from ratchet import clock, fast_startup, home
 
 # Long enough for a permission prompt, or for the tests that run first on the same line.
 LIFETIME_SECONDS = 600
@@ -49,7 +49,9 @@ def task_key(typed: str | None) -> str:
 def leave(call: PendingCall, commands: list[tuple[str, str]]) -> None:
     """Leave the call for each command, given as its words and its task's key."""
     _remove_expired()
-    data = lean.dumps({name: getattr(call, name) for name in PendingCall.__slots__}).encode()
+    data = fast_startup.dumps(
+        {name: getattr(call, name) for name in PendingCall.__slots__}
+    ).encode()
     for command, task in commands:
         name = f"{_prefix(command, task)}{os.urandom(6).hex()}.{call.at:.0f}.json"
         home.write("pending", name, data=data)
@@ -98,7 +100,7 @@ def _names() -> list[str]:
 
 def _read(name: str) -> PendingCall | None:
     try:
-        call = PendingCall(**lean.loads(home.read("pending", name).decode()))
+        call = PendingCall(**fast_startup.loads(home.read("pending", name).decode()))
         if abs(clock.now() - call.at) <= LIFETIME_SECONDS:
             return call
         return None

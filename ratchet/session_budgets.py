@@ -6,7 +6,7 @@ budgets or tasks changes. A session with no budget has no file.
 
 import os
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 
 FOLDER = "budgets"
 WARNING_SHARE = 0.8
@@ -70,7 +70,7 @@ def dollars(amount: float) -> str:
 def read(session: str, session_budget: float) -> list[Budget]:
     """Return the budgets that bind a session. `session_budget` is the one in the config."""
     try:
-        rows = lean.loads(home.read(FOLDER, home.session_file(session)).decode() or "[]")
+        rows = fast_startup.loads(home.read(FOLDER, home.session_file(session)).decode() or "[]")
         stored = [Budget(*row) for row in rows]
     except (ValueError, TypeError):
         stored = []  # The session's next prompt writes the file again.
@@ -93,14 +93,16 @@ def write(session: str, budgets: list[Budget]) -> None:
         home.remove(FOLDER, name)
         return
     rows = [[each.subject, each.limit, each.spent, each.has_unpriced] for each in budgets]
-    data = lean.dumps(rows).encode()
+    data = fast_startup.dumps(rows).encode()
     if data != home.read(FOLDER, name):
         home.write(FOLDER, name, data=data)
 
 
 def is_news(session: str, budget: Budget, topic: str) -> bool:
     """Return True the first time that a session asks about a topic, for each limit of a budget."""
-    key = lean.fingerprint(lean.dumps([session, budget.subject, budget.limit, topic]).encode())
+    key = fast_startup.fingerprint(
+        fast_startup.dumps([session, budget.subject, budget.limit, topic]).encode()
+    )
     path = os.path.join(home.make_folder(FOLDER), f"told-{key}")
     try:
         with open(path, "xb"):  # Of parallel calls, only one creates it.

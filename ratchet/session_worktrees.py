@@ -6,7 +6,7 @@ its tasks changes hands. A file that would be empty does not exist.
 
 import os
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 
 _HELD = "worktrees"
 _LOST = "lost"
@@ -41,7 +41,7 @@ def _read(folder: str, session: str) -> dict[str, str]:
     if not data:
         return {}
     try:
-        worktrees: dict[str, str] = lean.loads(data.decode())
+        worktrees: dict[str, str] = fast_startup.loads(data.decode())
     except ValueError:
         return {}
     return worktrees
@@ -51,6 +51,6 @@ def _write(folder: str, session: str, worktrees: dict[str, str]) -> None:
     if worktrees == _read(folder, session):
         return
     if worktrees:
-        home.write(folder, home.session_file(session), data=lean.dumps(worktrees).encode())
+        home.write(folder, home.session_file(session), data=fast_startup.dumps(worktrees).encode())
     else:
         os.unlink(home.path(folder, home.session_file(session)))

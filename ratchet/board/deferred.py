@@ -8,7 +8,7 @@ them. A `session.deferred` event, in the same transaction, keeps one from being 
 import os
 import time
 
-from ratchet import clock, home, lean, store
+from ratchet import clock, fast_startup, home, store
 from ratchet.board import lifecycle, registry
 from ratchet.board.caller import Caller
 from ratchet.store import sessions
@@ -59,7 +59,7 @@ def keep(
     earlier = [int(name.partition("-")[0]) for name in _names()]
     position = max(time.time_ns(), max(earlier, default=0) + 1)
     name = f"{position:020d}-{os.urandom(4).hex()}.json"
-    home.write(FOLDER, name, data=lean.dumps(kept).encode())
+    home.write(FOLDER, name, data=fast_startup.dumps(kept).encode())
 
 
 def waiting() -> list[DeferredStep]:
@@ -67,7 +67,7 @@ def waiting() -> list[DeferredStep]:
     steps = []
     for name in _names():
         try:
-            steps.append(DeferredStep(name, lean.loads(home.read(FOLDER, name).decode())))
+            steps.append(DeferredStep(name, fast_startup.loads(home.read(FOLDER, name).decode())))
         except (ValueError, LookupError, TypeError, AttributeError):
             # It is damaged, its repo is gone, or whoever recorded it has just removed it.
             home.remove(FOLDER, name)

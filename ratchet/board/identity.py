@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 from ratchet.vcs import checkout
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ class KnownRepo:
 
     def save(self) -> None:
         fields = {name: getattr(self, name) for name in self.__slots__}
-        home.write(FOLDER, self.id, data=lean.dumps(fields).encode())
+        home.write(FOLDER, self.id, data=fast_startup.dumps(fields).encode())
 
 
 def id_of(repo: "Checkout") -> str:
@@ -63,7 +63,7 @@ def load(repo_id: str) -> KnownRepo | None:
     if not repo_id:
         return None
     try:
-        return KnownRepo(**lean.loads(home.read(FOLDER, repo_id).decode()))
+        return KnownRepo(**fast_startup.loads(home.read(FOLDER, repo_id).decode()))
     except (ValueError, TypeError):
         return None
 

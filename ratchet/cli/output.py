@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from ratchet import clock, home, hosts, lean
+from ratchet import clock, fast_startup, home, hosts
 from ratchet.cli.base import flag
 from ratchet.files.text import printable
 
@@ -22,7 +22,7 @@ _KEPT_FILES = 200
 def show(lines: str | Iterable[str], data: object = None) -> None:
     """Print a command's result: `data` under `--json`, else the lines."""
     if flag("json"):
-        click.echo(lean.dumps(data))
+        click.echo(fast_startup.dumps(data))
         return
     if not isinstance(lines, str):
         lines = "\n".join(lines)

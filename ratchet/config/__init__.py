@@ -9,7 +9,7 @@ import os
 import stat
 import sys
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,12 +118,12 @@ def loop_table(path: str) -> "tuple[object, list[str]]":
 def _cache_key(repo: "str | None") -> "tuple[str, list[Any]]":
     """Return the name of a repo's cache file, and the stamps of the code that must have made it."""
     folder = os.path.normpath(__file__).removesuffix("__init__.py")
-    name = lean.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
+    name = fast_startup.fingerprint(os.fsencode(f"{repo}\0{folder}\0{_CACHE_FORMAT}"))
     return name, [_stamp(folder + module) for module in _READER_MODULES]
 
 
 def _cached(name: str, code: "list[Any]") -> Config | None:
-    cached = lean.thaw(home.read("cache", "config", name))
+    cached = fast_startup.thaw(home.read("cache", "config", name))
     if cached and cached["code"] == code and _are_unchanged(cached["files"]):
         return Config(cached)
     return None
@@ -143,7 +143,7 @@ def read_bytes(path: str) -> bytes:
 def file_state(path: str) -> str:
     """Return something that differs whenever the file reads differently."""
     try:
-        return lean.fingerprint(read_bytes(path))
+        return fast_startup.fingerprint(read_bytes(path))
     except OSError as error:
         return str(error.strerror)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ratchet import home, lean, runtime
+from ratchet import fast_startup, home, runtime
 from ratchet.config import rules
 from ratchet.config.schema import BUILT_IN_RULES, CHOICES, SETTINGS, conform
 from ratchet.files import syntax_hints, text
@@ -54,7 +54,7 @@ def read_and_cache(repo: str | None, read_bytes: ReadBytes, name: str, code: obj
     data = read_all(repo, read_bytes)
     if data["complete"]:
         with suppress(OSError):  # An unwritable cache only costs time.
-            home.write("cache", "config", name, data=lean.freeze(data | {"code": code}))
+            home.write("cache", "config", name, data=fast_startup.freeze(data | {"code": code}))
     return data
 
 
@@ -86,7 +86,7 @@ class _ConfigReader:
         except OSError as error:
             self.files[path] = str(error.strerror)
             return error
-        self.files[path] = lean.fingerprint(data)
+        self.files[path] = fast_startup.fingerprint(data)
         return data
 
     def add_config(self, path: str, source: str) -> None:

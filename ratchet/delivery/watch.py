@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from ratchet import clock, home, lean
+from ratchet import clock, fast_startup, home
 from ratchet.board.runner import Origin, Runner
 from ratchet.delivery import machine, red_checks, worktrees
 from ratchet.delivery.backend import Backend, NoSuchItem
@@ -77,7 +77,9 @@ class Watcher:
             warnings = worktrees.tidy(self._backend).warnings
             if warnings:
                 event = event | {"warnings": warnings}
-        user_files.replace(machine.file(caller, EVENT_FILE), lean.dumps(event).encode() + b"\n")
+        user_files.replace(
+            machine.file(caller, EVENT_FILE), fast_startup.dumps(event).encode() + b"\n"
+        )
         if not self._handler:
             return event
         told = {"RATCHET_EVENT": event["event"], "RATCHET_ISSUE": str(event["issue"])}

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.board.caller import Caller
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs, queries, targets
@@ -124,4 +124,4 @@ def export_verdict(caller: Caller, verdict: Record) -> None:
     path.parent.mkdir(exist_ok=True)
     git.exclude(caller.checkout.common_dir, "/.ratchet/")
     with path.open("ab") as file:
-        file.write(lean.dumps(verdict).encode() + b"\n")
+        file.write(fast_startup.dumps(verdict).encode() + b"\n")

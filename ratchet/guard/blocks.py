@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import clock, home, lean
+from ratchet import clock, fast_startup, home
 from ratchet.errors import RatchetError
 from ratchet.guard.call import BLOCK, SHELL_TOOLS, Call, Verdict
 
@@ -94,7 +94,7 @@ def use_allowance(call: Call) -> bool:
 
 def _key(call: Call) -> str:
     fields = sorted(item for item in call.input.items() if item[0] not in _INCIDENTAL)
-    return lean.fingerprint(lean.dumps([call.cwd, call.tool, fields]).encode())
+    return fast_startup.fingerprint(fast_startup.dumps([call.cwd, call.tool, fields]).encode())
 
 
 def _next_number() -> int:

@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,12 +44,12 @@ def compiled(pattern: str) -> "regex.Pattern[str] | None":
 
 def from_cache(pattern: str) -> "regex.Pattern[str]":
     """Return the pattern as it was cached. Raises if it was not, or if `regex` has changed."""
-    cache = lean.thaw(home.read(*_CACHE))
+    cache = fast_startup.thaw(home.read(*_CACHE))
     arguments = marshal.loads(cache["patterns"][pattern])
     name, path, _, _ = cache["module"]
     if cache["module"] != _identity(name, path):
         raise LookupError(path)
-    module = sys.modules.get(name) or lean.load_extension(name, path)
+    module = sys.modules.get(name) or fast_startup.load_extension(name, path)
     if module.__file__ != path:
         raise LookupError(path)
     made: regex.Pattern[str] = module.compile(*arguments)
@@ -59,12 +59,12 @@ def from_cache(pattern: str) -> "regex.Pattern[str]":
 def _remember(pattern: str, made: "Any") -> None:
     module = sys.modules["regex._regex"]
     identity = _identity(module.__name__, str(module.__file__))
-    cache = lean.thaw(home.read(*_CACHE))
+    cache = fast_startup.thaw(home.read(*_CACHE))
     if not cache or cache["module"] != identity or len(cache["patterns"]) >= _MAX_PATTERNS:
         cache = {"module": identity, "patterns": {}}
     if pattern not in cache["patterns"]:
         cache["patterns"][pattern] = marshal.dumps(made._pickled_data)
-        home.write(*_CACHE, data=lean.freeze(cache))
+        home.write(*_CACHE, data=fast_startup.freeze(cache))
 
 
 def _identity(name: str, path: str) -> tuple[str, str, int, int]:

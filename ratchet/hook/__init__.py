@@ -5,7 +5,7 @@ A hook never breaks a session. Whatever goes wrong, it exits 0.
 
 import sys
 
-from ratchet import lean
+from ratchet import fast_startup
 
 
 def main() -> None:
@@ -14,9 +14,9 @@ def main() -> None:
     The arguments are the host's name and the event, under Claude Code's name for it.
     """
     try:
-        lean.hurry()
+        fast_startup.hurry()
         from ratchet.hook.dispatch import read_payload, respond
 
         sys.stdout.write(respond(sys.argv[1], sys.argv[2], read_payload()))
     finally:
-        lean.leave()
+        fast_startup.leave()

@@ -3,7 +3,7 @@
 import os
 import time
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.undo import markers, model
 
 TYPE_CHECKING = False
@@ -106,7 +106,7 @@ def _agent(payload: "dict[str, Any]") -> str:
 
 def _call_id(payload: "dict[str, Any]") -> str:
     """Return a call's id. Copilot CLI and Gemini CLI give none, so its input stands for one."""
-    return str(payload.get("tool_use_id") or lean.dumps(payload.get("tool_input")))
+    return str(payload.get("tool_use_id") or fast_startup.dumps(payload.get("tool_input")))
 
 
 def _of_agent(found: "list[Marker]", session: str, agent: str) -> "list[Marker]":

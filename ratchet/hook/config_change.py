@@ -6,7 +6,7 @@ folder until the session's next prompt or stop.
 
 import os
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 from ratchet.hosts.host import Reply
 
 TYPE_CHECKING = False
@@ -63,4 +63,4 @@ def _leave_notice(payload: "dict[str, Any]", message: str) -> None:
 
 
 def _notice_name(payload: "dict[str, Any]") -> str:
-    return lean.fingerprint(str(payload.get("session_id")).encode(errors="replace"))
+    return fast_startup.fingerprint(str(payload.get("session_id")).encode(errors="replace"))

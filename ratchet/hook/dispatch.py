@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ratchet import config, home, hosts, lean
+from ratchet import config, fast_startup, home, hosts
 from ratchet.hosts.host import Host, Reply
 from ratchet.vcs import checkout
 
@@ -161,8 +161,8 @@ def _parse(raw: bytes) -> "dict[str, Any]":
         if not found:
             return {}
         cwd = rest.split('"')[1]
-        return {"cwd": lean.loads(f'"{cwd}"')}
-    payload = lean.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
+        return {"cwd": fast_startup.loads(f'"{cwd}"')}
+    payload = fast_startup.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     return payload

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class Host:
         answer = self.answer(event, reply)
         if not answer:
             return ""
-        return lean.dumps(answer) + "\n"
+        return fast_startup.dumps(answer) + "\n"
 
     def notice(self, line: str) -> "dict[str, Any]":
         """Return the answer that only shows the person a line."""

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def calls_of_turn(host: "Host", path: str | None) -> "list[ToolCall] | None":
             continue  # A parse that fails costs the import of `json`.
         is_tool_record = False
         try:
-            record = lean.loads(line.decode())
+            record = fast_startup.loads(line.decode())
             is_tool_record = host.is_tool_record(record)
             if is_tool_record:
                 calls += host.recorded_calls(record)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 from ratchet.usage.spend import Spend
 
 _FOLDER = "running"
@@ -24,7 +24,7 @@ class OpenCall(NamedTuple):
 
     def note(self, spent: Spend) -> None:
         """Save what the call has spent so far."""
-        data = lean.dumps([self.purpose, spent.tokens, spent.cost])
+        data = fast_startup.dumps([self.purpose, spent.tokens, spent.cost])
         home.write(_FOLDER, f"{self.key}-{self.name}.json", data=data.encode())
 
     def close(self) -> None:
@@ -43,7 +43,7 @@ def open_calls(key: str) -> dict[OpenCall, Spend]:
         if not (file.startswith(f"{key}-") and file.endswith(".json")):
             continue
         try:
-            purpose, tokens, cost = lean.loads(home.read(_FOLDER, file).decode())
+            purpose, tokens, cost = fast_startup.loads(home.read(_FOLDER, file).decode())
         except ValueError:
             continue  # It was closed a moment ago, or a power cut emptied it.
         name = file.removeprefix(f"{key}-").removesuffix(".json")

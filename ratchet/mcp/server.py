@@ -12,7 +12,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from ratchet import __version__, errorlog, lean
+from ratchet import __version__, errorlog, fast_startup
 from ratchet.errors import RatchetError
 from ratchet.evidence import inputs
 from ratchet.evidence.ledger import RuleViolation
@@ -86,7 +86,7 @@ class _Connection:
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         with _protocol_errors():
-            text = lean.dumps(resources.read(self._request(context), params.uri))
+            text = fast_startup.dumps(resources.read(self._request(context), params.uri))
         read = types.TextResourceContents(uri=params.uri, mime_type=resources.MIME_TYPE, text=text)
         return types.ReadResourceResult(contents=[read])
 
@@ -127,7 +127,7 @@ def _listed(shape: type[tool.Tool], toolbox: Toolbox) -> types.Tool:
 
 def _tool_result(result: tool.Result, *, is_error: bool) -> types.CallToolResult:
     links = map(types.ResourceLink.model_validate, result.get("resources", ()))
-    content: list[types.ContentBlock] = [types.TextContent(text=lean.dumps(result)), *links]
+    content: list[types.ContentBlock] = [types.TextContent(text=fast_startup.dumps(result)), *links]
     return types.CallToolResult(content=content, structured_content=result, is_error=is_error)
 
 

@@ -8,7 +8,7 @@ then in the runtime that `build` makes from the pinned requirements.
 import os
 import sys
 
-from ratchet import bundle, home, lean
+from ratchet import bundle, fast_startup, home
 
 PACKAGES = (
     "alembic",
@@ -65,7 +65,9 @@ def folder(pins: str = "runtime") -> str:
 
     with open(requirements(pins), "rb") as file:
         identity = file.read() + _imp.extension_suffixes()[0].encode()
-    return home.path("runtime", f"{sys.implementation.cache_tag}-{lean.fingerprint(identity)}")
+    return home.path(
+        "runtime", f"{sys.implementation.cache_tag}-{fast_startup.fingerprint(identity)}"
+    )
 
 
 def remember_interpreter() -> None:

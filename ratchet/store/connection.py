@@ -1,6 +1,6 @@
 """A connection to the database file: whose it is, its revision, and the driver's errors."""
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 from ratchet.errors import RatchetError
 
 TYPE_CHECKING = False
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 else:
-    sqlite3 = lean.sqlite()
+    sqlite3 = fast_startup.sqlite()
 
 # The newest file in migrations/versions. Revisions are numbers, so that a newer one shows as such.
 HEAD = "0007"

@@ -4,7 +4,7 @@ To mypy, `Event` is a union with one member for each kind. Test `event.kind`, an
 has that kind's keys. Under TYPE_CHECKING, `store.kinds` names each, as in `kinds.TaskStatus`.
 """
 
-from ratchet import clock, lean
+from ratchet import clock, fast_startup
 from ratchet.store import fold, kinds, repos, tasks
 from ratchet.store.connection import Db, marks, sql_limit
 
@@ -45,7 +45,7 @@ class BaseEvent:
         self.kind = row[4]
         self.session: str = row[5]
         self.agent: str | None = row[6]
-        self.data = lean.loads(row[7])
+        self.data = fast_startup.loads(row[7])
 
     def as_json(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("at", "kind", "session", "agent", "data")}
@@ -94,7 +94,7 @@ def append_unchecked(
     Call `append`, whose arguments mypy checks. This is only for the body of a function that has
     a `kinds.*_writer` decorator, because mypy has checked that function's callers.
     """
-    row = (clock.stamp(), repo, subject, kind, session, agent, lean.dumps(data))
+    row = (clock.stamp(), repo, subject, kind, session, agent, fast_startup.dumps(data))
     position = db.run(
         "INSERT INTO events (at, repo, subject, kind, session, agent, data) "
         "VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
-from ratchet import clock, home, lean
+from ratchet import clock, fast_startup, home
 from ratchet.store.connection import Db
 
 FOLDER = "levers"
@@ -48,7 +48,7 @@ def as_rows(after: int, known: Container[str]) -> Iterator[tuple[Any, ...]]:
             continue  # Half written, or not ours.
         position += 1
         at = clock.stamp(Path(home.path(FOLDER, name)).stat().st_mtime)
-        payload = lean.dumps({"bytes": pack(data)})
+        payload = fast_startup.dumps({"bytes": pack(data)})
         yield position, at, NO_REPO, subject_of(name), KIND, SESSION, None, payload
 
 

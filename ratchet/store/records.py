@@ -1,6 +1,6 @@
 """The evidence projections: records that events create and then change, field by field."""
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.store.connection import Db, marks, sql_limit
 
 TYPE_CHECKING = False
@@ -59,7 +59,7 @@ def fold(db: Db, event: "EvidenceEvent") -> None:
         "INSERT INTO records (first_event, last_event, repo, gen, collection, id, status, data) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (repo, gen, collection, id) DO UPDATE SET "
         "last_event = excluded.last_event, status = excluded.status, data = excluded.data",
-        (event.id, event.id, *key, record.get("status"), lean.dumps(record)),
+        (event.id, event.id, *key, record.get("status"), fast_startup.dumps(record)),
     )
 
 
@@ -79,7 +79,7 @@ def locked_objective(db: Db, repo: str) -> tuple[str, bool] | None:
     if not rows:
         return None
     data, rev = rows[0]
-    state = lean.loads(data)
+    state = fast_startup.loads(data)
     objective = state.get("objective", "").strip()
     if not objective:
         return None
@@ -91,7 +91,7 @@ def get(db: Db, repo: str, gen: int, collection: str, record_id: str) -> "Record
     data = db.value(f"SELECT data FROM records WHERE {_SCOPE} AND id = ?", values)
     if not data:
         return None
-    record: Record = lean.loads(data)
+    record: Record = fast_startup.loads(data)
     return record
 
 
@@ -110,7 +110,7 @@ def select(
         order = "+first_event"
     query = f"SELECT data FROM records WHERE {where} ORDER BY {order} DESC LIMIT ?"
     rows = db.column(query, [*values, sql_limit(last)])
-    records: list[Record] = lean.loads(f"[{','.join(reversed(rows))}]")
+    records: list[Record] = fast_startup.loads(f"[{','.join(reversed(rows))}]")
     return records
 
 

@@ -6,7 +6,7 @@ A board is filed under its repo's current path. A `repo.moved` event refiles the
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.store.connection import Db
 
 TYPE_CHECKING = False
@@ -151,6 +151,6 @@ def _move_folder(db: Db, repo: str, old: str, new: str) -> None:
         )
     records = db.rows("SELECT first_event, data FROM records WHERE repo = ?", [repo])
     for first_event, data in records:
-        moved = lean.dumps(moved_paths(lean.loads(data), old, new))
+        moved = fast_startup.dumps(moved_paths(fast_startup.loads(data), old, new))
         if moved != data:
             db.run("UPDATE records SET data = ? WHERE first_event = ?", (moved, first_event))

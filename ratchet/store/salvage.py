@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-from ratchet import clock, lean
+from ratchet import clock, fast_startup
 from ratchet.errors import RatchetError
 from ratchet.store import backups, connection, loose_files, migrate, remains, tasks, transfer
 from ratchet.store.connection import Db
@@ -84,7 +84,7 @@ def _recreate_tasks(found: Remains, free_ids: list[int]) -> list[str]:
         if task in stored:
             payload = stored[task][1]
         row = (free_ids.pop(place - 1), at, repo, task, "task.created", STAND_IN, None)
-        found.add((*row, lean.dumps(payload)))
+        found.add((*row, fast_startup.dumps(payload)))
         recreated.append(task)
     return sorted(recreated)
 
@@ -93,7 +93,7 @@ def _tasks_named(subject: str, kind: str, data: str) -> list[str]:
     named = [subject]
     if kind in ("task.created", "task.edited"):
         with suppress(ValueError, AttributeError, TypeError):
-            payload = lean.loads(data)
+            payload = fast_startup.loads(data)
             named += [payload.get("parent"), *payload.get("after", ())]
     return [name for name in named if transfer.TASK_ID.fullmatch(str(name))]
 
@@ -162,7 +162,7 @@ def _is_of_a_lost_run(row: tuple[Any, ...], started: set[tuple[str, str]]) -> bo
     if not kind.startswith("loop."):
         return False
     try:
-        run = (repo, str(lean.loads(data)["run"]))
+        run = (repo, str(fast_startup.loads(data)["run"]))
     except (ValueError, LookupError, TypeError):
         return False
     if kind == "loop.started":

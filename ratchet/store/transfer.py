@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 
 from sqlalchemy import func, select
 
-from ratchet import clock, home, lean, store
+from ratchet import clock, fast_startup, home, store
 from ratchet.errors import RatchetError
 from ratchet.files import inputs, text
 from ratchet.store import alchemy, connection, loose_files, migrate, replay, schema, tasks
@@ -56,8 +56,8 @@ def as_line(row: tuple[Any, ...]) -> str:
     event = dict(zip(_FIELDS, row, strict=True))
     # What someone else inserted may not be JSON. It leaves as a string, to be mended.
     with suppress(ValueError):
-        event["data"] = lean.loads(event["data"])
-    return lean.dumps(event) + "\n"
+        event["data"] = fast_startup.loads(event["data"])
+    return fast_startup.dumps(event) + "\n"
 
 
 def import_log(source: IO[bytes], name: str, track: Track) -> int:
@@ -156,7 +156,7 @@ def _parse(line: str, *, after: int) -> dict[str, Any]:
         raise BadLine("at must be a time written as 2026-01-31T09:00:00.000Z")
     if not isinstance(event["data"], dict):
         raise BadLine("data must be a JSON object")
-    return event | {"data": lean.dumps(event["data"])}
+    return event | {"data": fast_startup.dumps(event["data"])}
 
 
 def _is_text(value: object) -> bool:

@@ -9,7 +9,7 @@ import marshal
 import os
 import zlib
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 from ratchet.undo import model, objects
 from ratchet.undo.model import Checkpoint, Damaged
 
@@ -69,7 +69,7 @@ def read(tree: "LogOwner") -> list[Checkpoint]:
     """Return the checkpoints, oldest first. A last line that was cut short is ignored."""
     checkpoints = []
     for line in _bytes(tree, "log").split(b"\n")[:-1]:
-        checkpoints.append(Checkpoint(lean.loads(_verified(line, "log").decode())))
+        checkpoints.append(Checkpoint(fast_startup.loads(_verified(line, "log").decode())))
     return checkpoints
 
 
@@ -149,7 +149,7 @@ def has_file_in(tree: "LogOwner", folder: str) -> bool:
 
 
 def _line(checkpoint: Checkpoint) -> bytes:
-    data = lean.dumps(checkpoint.record).encode()
+    data = fast_startup.dumps(checkpoint.record).encode()
     return _checksum(data) + data + b"\n"
 
 

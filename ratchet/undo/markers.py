@@ -6,7 +6,7 @@ checkpoint. All that a hook asks about a marker is in its name, so one listing a
 
 import os
 
-from ratchet import home, lean
+from ratchet import fast_startup, home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Marker:
     def read(self) -> "tuple[MarkedStep | None, int]":
         """Return the step, or None if it is damaged, and the file's time in nanoseconds."""
         with open(home.path(FOLDER, self.name), "rb", buffering=0) as file:
-            return lean.thaw(file.readall()), os.fstat(file.fileno()).st_mtime_ns
+            return fast_startup.thaw(file.readall()), os.fstat(file.fileno()).st_mtime_ns
 
     def step_if_there(self) -> "MarkedStep | None":
         try:
@@ -90,7 +90,7 @@ class Marker:
 
 def key(text: str) -> str:
     """Return what stands for a checkout's root or an id in a marker's name."""
-    return lean.fingerprint(text.encode(errors="replace"))
+    return fast_startup.fingerprint(text.encode(errors="replace"))
 
 
 def leave(step: "MarkedStep", state: str) -> None:
@@ -99,7 +99,7 @@ def leave(step: "MarkedStep", state: str) -> None:
         host_pid = ""
     owner = key(step["session"]), key(step["agent"])
     marker = Marker(key(step["root"]), *owner, key(step["id"]), host_pid, state)
-    home.write(FOLDER, marker.name, data=lean.freeze(step))
+    home.write(FOLDER, marker.name, data=fast_startup.freeze(step))
 
 
 def every() -> list[Marker]:

@@ -5,7 +5,7 @@
 
 import os
 
-from ratchet import clock, config, home, lean
+from ratchet import clock, config, fast_startup, home
 from ratchet.files import lock
 from ratchet.undo import log, objects
 from ratchet.vcs import checkout
@@ -75,7 +75,7 @@ class Tree:
     def about(self) -> "dict[str, Any]":
         """Return what was last noted of the checkout: its `root`, `inode` and `main` checkout."""
         try:
-            about = lean.loads(home.read(*self.parts, "about").decode())
+            about = fast_startup.loads(home.read(*self.parts, "about").decode())
         except ValueError:
             return {}
         return about if isinstance(about, dict) else {}
@@ -85,7 +85,7 @@ class Tree:
         inode = _inode(self.root) or about.get("inode")
         current = {"root": self.root, "inode": inode, "main": self.main()}
         if current != about:
-            home.write(*self.parts, "about", data=lean.dumps(current).encode())
+            home.write(*self.parts, "about", data=fast_startup.dumps(current).encode())
 
     def checkout(self) -> checkout.Checkout | None:
         git_dir = checkout.git_dir_of(self.root)

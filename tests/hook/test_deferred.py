@@ -10,8 +10,8 @@ import pytest
 
 from ratchet import errorlog, home, store
 from ratchet.board import deferred
+from ratchet.fast_startup import dumps
 from ratchet.hook.dispatch import respond
-from ratchet.lean import dumps
 from ratchet.store import connection
 from tests.support.board import at, claimed, fire, held, session, sql, start
 from tests.support.run import hook, ok, payload

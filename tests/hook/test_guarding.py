@@ -155,8 +155,8 @@ def test_an_ordinary_call_imports_only_its_own_modules_os_and_c(own_world, tool,
     assert spawn(hook_argv("PreToolUse"), stdin=sent).out == ""
     program = (
         f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
-        "from ratchet import hook, lean\n"
-        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
+        "from ratchet import hook, fast_startup\n"
+        "fast_startup.leave = lambda: print(*set(sys.modules) - before)\n"
         "hook.main()"
     )
     loaded = spawn([sys.executable, "-IS", "-c", program, "claude", "PreToolUse"], stdin=sent).out

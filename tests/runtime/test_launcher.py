@@ -80,7 +80,7 @@ def test_a_missing_or_torn_script_blocks_nothing(repo, plugin, shell, script, co
     assert ran.decision == ""
 
 
-@pytest.mark.parametrize("module", ["hook/__init__.py", "lean.py"])
+@pytest.mark.parametrize("module", ["hook/__init__.py", "fast_startup.py"])
 def test_a_torn_package_blocks_nothing(repo, plugin, module):
     (plugin / "ratchet" / module).write_text("def torn(")
     ran = spawn(hook_argv("PreToolUse", plugin), stdin=json.dumps(payload("PreToolUse.Bash")))
@@ -172,7 +172,7 @@ def test_a_read_only_plugin_keeps_its_bytecode_in_the_state_folder(repo, plugin,
             spawn([*unprivileged, *hook_argv("PreToolUse", plugin)], stdin=sent).decision == "deny"
         )
     assert files_under(plugin) == before
-    assert list((state / "cache" / "bytecode").rglob("lean.*.pyc"))
+    assert list((state / "cache" / "bytecode").rglob("fast_startup.*.pyc"))
     spawn(["chmod", "-R", "u+w", plugin])
 
 

@@ -107,8 +107,8 @@ def guard_imports(sent):
     """The modules that PreToolUse loads for a payload on which it says nothing."""
     program = (
         f"import os, sys; before = set(sys.modules); sys.path.append({str(ROOT)!r})\n"
-        "from ratchet import hook, lean\n"
-        "lean.leave = lambda: print(*set(sys.modules) - before)\n"
+        "from ratchet import hook, fast_startup\n"
+        "fast_startup.leave = lambda: print(*set(sys.modules) - before)\n"
         "hook.main()"
     )
     argv = [sys.executable, "-IS", "-c", program, "claude", "PreToolUse"]

@@ -7,7 +7,7 @@ only after one of those has changed, and never writes to the database. Session h
 
 import os
 
-from ratchet import home, lean, store
+from ratchet import fast_startup, home, store
 from ratchet.errors import RatchetError
 from ratchet.store import closings, tasks
 from ratchet.vcs.checkout import base_refs
@@ -170,12 +170,12 @@ def _file_times(entry: "UnmergedEntry") -> list[int | None]:
 
 
 def _cache_name(caller: "Caller") -> tuple[str, ...]:
-    return "cache", "unmerged", lean.fingerprint(os.fsencode(caller.repo))
+    return "cache", "unmerged", fast_startup.fingerprint(os.fsencode(caller.repo))
 
 
 def _load(caller: "Caller") -> "tuple[tuple[int, str], dict[str, UnmergedEntry]]":
     try:
-        event, at, waiting = lean.loads(home.read(*_cache_name(caller)).decode())
+        event, at, waiting = fast_startup.loads(home.read(*_cache_name(caller)).decode())
     except (ValueError, TypeError):
         return (0, ""), {}
     return (event, at), waiting
@@ -183,6 +183,6 @@ def _load(caller: "Caller") -> "tuple[tuple[int, str], dict[str, UnmergedEntry]]
 
 def _save(caller: "Caller", position: tuple[int, str], waiting: "dict[str, UnmergedEntry]") -> None:
     try:
-        home.write(*_cache_name(caller), data=lean.dumps([*position, waiting]).encode())
+        home.write(*_cache_name(caller), data=fast_startup.dumps([*position, waiting]).encode())
     except OSError:
         pass  # A sandbox may keep the state folder read-only. The next reader asks git again.

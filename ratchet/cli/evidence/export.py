@@ -2,7 +2,7 @@
 
 import click
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.cli.base import Group, flag, json_option
 from ratchet.cli.caller import current_caller
 from ratchet.evidence import exports
@@ -20,7 +20,7 @@ def markdown() -> None:
     handoff = exports.everything(current_caller())
     # Not `output.show`: in an agent's session that would put only a preview in the file.
     if flag("json"):
-        click.echo(lean.dumps(handoff))
+        click.echo(fast_startup.dumps(handoff))
     else:
         click.echo(exports.markdown(handoff))
 
@@ -29,4 +29,4 @@ def markdown() -> None:
 @json_option
 def json() -> None:
     """Print every record as JSON."""
-    click.echo(lean.dumps(exports.everything(current_caller())))
+    click.echo(fast_startup.dumps(exports.everything(current_caller())))

@@ -2,7 +2,7 @@
 
 import click
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.cli import output
 from ratchet.cli.base import Command, json_option
 from ratchet.cli.caller import current_caller
@@ -24,7 +24,7 @@ def receipt(save: bool) -> None:
     data = build(caller)
     page = render(data)
     if save:
-        _save(caller.checkout, {"current.json": lean.dumps(data), "current.md": page})
+        _save(caller.checkout, {"current.json": fast_startup.dumps(data), "current.md": page})
     output.show(page, data)
 
 

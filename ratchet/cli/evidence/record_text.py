@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.files.text import one_line
 
 Record = dict[str, Any]
@@ -40,7 +40,7 @@ def value(field: object) -> str:
         return one_line(", ".join(field))
     if isinstance(field, str):
         return one_line(field)
-    return one_line(lean.dumps(field))
+    return one_line(fast_startup.dumps(field))
 
 
 def verdict(record: Record) -> str:

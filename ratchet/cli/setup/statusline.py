@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ratchet import lean, meter
+from ratchet import fast_startup, meter
 from ratchet.cli import output
 from ratchet.cli.base import Command
 from ratchet.errors import RatchetError
@@ -56,7 +56,7 @@ def _read_payload() -> dict[str, Any]:
     if sys.stdin is None or sys.stdin.isatty():
         return {}
     try:
-        payload = lean.loads(inputs.stdin_text())
+        payload = fast_startup.loads(inputs.stdin_text())
     except (OSError, ValueError, RecursionError, RatchetError):
         return {}
     if not isinstance(payload, dict):

@@ -7,7 +7,7 @@ each of its programs. A rule is unpacked only if the command has a word that it 
 import marshal
 import os
 
-from ratchet import config, home, lean
+from ratchet import config, fast_startup, home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,13 +64,13 @@ def path(pack: str) -> str:
 
 def _entries(pack: str, program: str) -> "list[Entry]":
     stamp = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, (path(pack), _BUILDER))]
-    cached = lean.thaw(home.read("cache", "packs", f"{pack}.{program}"))
+    cached = fast_startup.thaw(home.read("cache", "packs", f"{pack}.{program}"))
     if cached and cached["stamp"] == stamp:
         return list(cached["entries"])
     programs = _by_program(pack)
     try:
         for name, entries in programs.items():
-            frozen = lean.freeze({"stamp": stamp, "entries": entries})
+            frozen = fast_startup.freeze({"stamp": stamp, "entries": entries})
             home.write("cache", "packs", f"{pack}.{name}", data=frozen)
     except OSError:
         pass  # An unwritable cache only costs time.

@@ -1,6 +1,6 @@
 """Codex. Its payloads and answers are Claude Code's, and the guard knows `apply_patch` itself."""
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.hosts.adapter import Adapter
 from ratchet.hosts.host import Reply
 
@@ -99,7 +99,7 @@ class Codex(Adapter):
             return []
         name = item.get("name", item["type"])
         if name == "exec_command":
-            return [("Bash", {"command": lean.loads(item["arguments"])["cmd"]})]
+            return [("Bash", {"command": fast_startup.loads(item["arguments"])["cmd"]})]
         if name == "exec":
             from ratchet.hosts import codex_scripts
 
@@ -113,7 +113,7 @@ class Codex(Adapter):
 def plugin_hooks(root: "str | Path") -> "Hooks":
     """Return the entries of the plugin in a folder."""
     with open(f"{root}/hooks/codex.json", encoding="utf-8") as file:
-        hooks: Hooks = lean.loads(file.read())["hooks"]
+        hooks: Hooks = fast_startup.loads(file.read())["hooks"]
     return hooks
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.hosts.adapter import Adapter, renamed
 from ratchet.hosts.host import Reply
 
@@ -113,7 +113,7 @@ class Copilot(Adapter):
         """Return whether `ratchet install copilot` runs this hook too. In doubt, both run."""
         try:
             with open(self.path(self.hooks_file), "rb", buffering=0) as file:
-                wired = lean.loads(file.readall().decode())
+                wired = fast_startup.loads(file.readall().decode())
             launcher = wired["hooks"][event][0]["env"][_LAUNCHER]
             return os.path.isfile(launcher) and not self.off_switch(wired)
         except (OSError, ValueError, LookupError, TypeError):
@@ -152,7 +152,7 @@ class Copilot(Adapter):
         answer = super().output(event, reply)
         if not reply.notice or reply.stop_with_notice():
             return answer
-        return f"{lean.dumps(self.notice(reply.notice))}\n{answer}"
+        return f"{fast_startup.dumps(self.notice(reply.notice))}\n{answer}"
 
     def is_headless(self, transcript: str | None) -> bool:
         from ratchet.hosts import environment

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ratchet import lean
+from ratchet import fast_startup
 from ratchet.cli import output
 from ratchet.cli.base import Command, text_argument
 from ratchet.cli.delivery.deliver import current_backend
@@ -54,7 +54,7 @@ def _failure_as_json() -> Iterator[None]:
 
 
 def _print(result: object) -> None:
-    click.echo(lean.dumps(result))
+    click.echo(fast_startup.dumps(result))
 
 
 _issue_option = click.option(
