@@ -38,7 +38,7 @@ def status_job(path, *, plans: int, left_open: int = TASKS) -> Job:
             for n in range(plans)
         }
         repo.commit(files | {"GATES.md": GATES})
-        sync(backends.of(caller))
+        sync(backends.for_caller(caller))
     return Job([ROOT / "bin" / "ratchet", "status"], cwd=path, env={"RATCHET_HOME": state})
 
 

@@ -45,7 +45,9 @@ class HerdPoll(Job):
             caller = Caller(checkout.find(str(self.cwd)), TERMINAL)
             loaded = settings.load(caller.repo)
             started = time.perf_counter()
-            supervisor.run(backends.of(caller), loaded, settings.Orders(once=True), lambda _: None)
+            supervisor.run(
+                backends.for_caller(caller), loaded, settings.Orders(once=True), lambda _: None
+            )
             return time.perf_counter() - started
 
 

@@ -145,7 +145,8 @@ class _FastImports:
         self._bootstrap._find_and_load = self._usual_import
         if self._os is None:
             return
-        stand_in, self._os = self._os, None
+        stand_in = self._os
+        self._os = None
         del sys.modules["os"], stand_in.__getattr__
         import os
 

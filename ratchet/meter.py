@@ -36,7 +36,8 @@ def fill_before(transcript: str, prompt_id: str) -> int | None:
             return None
         while end > 0:
             start = data.rfind(b"\n", 0, end - 1) + 1
-            line, end = data[start:end], start
+            line = data[start:end]
+            end = start
             if b'"subtype":"compact_boundary"' in line:
                 return None
             if b'"type":"assistant"' not in line:

@@ -110,7 +110,8 @@ def run(
             _running.discard(child)
             if child.poll() is None or end_children:
                 _end_group(child)
-        stdout, stderr = _tail(out, keep_bytes), _tail(err, keep_bytes)
+        stdout = _tail(out, keep_bytes)
+        stderr = _tail(err, keep_bytes)
     seconds = time.monotonic() - started
     return Result(argv, child.returncode, stdout, stderr, timed_out, seconds, was_stopped)
 

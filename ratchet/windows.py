@@ -36,7 +36,7 @@ def command(argv: Sequence[str], cwd: str | None, env: Mapping[str, str] | None)
 
 
 def needs_cmd(executable: str) -> bool:
-    """Tell whether this is a batch file that only cmd.exe can run."""
+    """Return whether this is a batch file that only cmd.exe can run."""
     return executable.lower().endswith(_BATCH_SUFFIXES) and not _npm_program(executable)
 
 

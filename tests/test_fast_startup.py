@@ -8,7 +8,8 @@ from tests.support.run import ROOT, spawn
 
 
 def after_hurry(program, **options):
-    start = f"import sys; sys.path.append({str(ROOT)!r}); from ratchet import fast_startup; fast_startup.hurry()\n"
+    start = f"import sys; sys.path.append({str(ROOT)!r})\n"
+    start += "from ratchet import fast_startup; fast_startup.hurry()\n"
     ran = spawn([sys.executable, "-IS", "-c", start + program], **options)
     assert ran.err == ""
     return ran.out.strip()

@@ -42,7 +42,8 @@ class ChecklistEdit:
         proofs = self.new_proofs(task)
         self._validate(task, proofs)
         items: list[ChecklistItem] = []
-        altered, added = [], []
+        altered = []
+        added = []
         for item in task.checklist:
             if item.n in self.remove:
                 altered.append(f"removed item {item.n} {_describe_item(item.text, item.proof)}")
@@ -94,7 +95,8 @@ def _differences(item: TaskItem, text: str, proof: str | None) -> list[str]:
     if text != item.text:
         found.append(f"reworded item {item.n} {quoted(item.text)} → {quoted(text)}")
     if proof != item.proof:
-        before, after = _quoted_proof(item.proof), _quoted_proof(proof)
+        before = _quoted_proof(item.proof)
+        after = _quoted_proof(proof)
         found.append(f"proof of item {item.n} {before} → {after}")
     if found and item.done:
         found.append(f"unchecked item {item.n}")

@@ -37,14 +37,16 @@ def finish(
         if unreviewed:
             caller.record(db, "note", task, text="Closed unreviewed by the owner.", automatic=True)
         close(db, caller, passed, why=why, work=work)
-        closed, unblocked = caller.task(db, task.id), tasks.unblocked_by(db, task)
+        closed = caller.task(db, task.id)
+        unblocked = tasks.unblocked_by(db, task)
     return unmerged.marked(caller, closed), unblocked
 
 
 def check(caller: Caller, task: Task, *, why: str | None, unreviewed: bool = False) -> Passed:
     """Refuse a task that is not done. Stale proofs are run again."""
     with store.reading() as db:
-        status, task = task.status, caller.task(db, task.id)
+        status = task.status
+        task = caller.task(db, task.id)
         history = events.about(db, task.repo, task.id)
     if task.status != status:
         raise _changed(task)

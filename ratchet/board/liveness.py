@@ -38,7 +38,7 @@ def holder_state(db: "Db", holder: str, config: "Config") -> str:
 
 
 def _is_ended_worker(db: "Db", holder: str) -> bool:
-    """Tell whether the holder is a herd's worker whose process has ended."""
+    """Return whether the holder is a herd's worker whose process has ended."""
     from ratchet.board import approval  # Only a holder that no hook has seen gets this far.
 
     if not approval.is_herd_worker(holder):

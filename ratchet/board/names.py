@@ -33,7 +33,8 @@ def short_name(session_id: str) -> str:
     digits = session_id.replace("-", "").lower()
     if len(digits) != _UUID_DIGITS or digits.strip("0123456789abcdef"):
         return session_id
-    adjectives, animals = _ADJECTIVES.split(), _ANIMALS.split()
+    adjectives = _ADJECTIVES.split()
+    animals = _ANIMALS.split()
     # The last digits are random in every version of UUID.
     rest, first = divmod(int(digits[-8:], 16), len(adjectives))
     return f"{adjectives[first]}-{animals[rest % len(animals)]}"

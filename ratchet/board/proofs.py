@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from ratchet.store.tasks import Task, TaskItem
     from ratchet.vcs.checkout import Checkout
 
-PASSED, STALE, FAILED, NOT_RUN = "passed", "stale", "failed", "not run"
+PASSED = "passed"
+STALE = "stale"
+FAILED = "failed"
+NOT_RUN = "not run"
 _INSTALLED_FOLDERS = (".venv", "venv", "node_modules")
 
 

@@ -149,8 +149,10 @@ def require_approval(caller: Caller, task: Task, history: list[Event], now: str 
     ask = _how_to_get_approval(task, history, caller.is_at_terminal)
     if approved.data["checklist"] != _checklist(task):
         raise RatchetError(f"{task.id}'s checklist changed after its approval. {ask}")
-    then, old_base = approved.data["content"], approved.data["base"]
-    found, head = worktrees.checkout_of(task), "HEAD"
+    then = approved.data["content"]
+    old_base = approved.data["base"]
+    found = worktrees.checkout_of(task)
+    head = "HEAD"
     # With the worktree gone, commits made there since the approval still show on its branch.
     if found is None:
         tip = _later_tip(task, approved)

@@ -5,7 +5,7 @@ from ratchet.delivery.backend import Backend
 from ratchet.errors import RatchetError
 
 
-def of(caller: Caller) -> Backend:
+def for_caller(caller: Caller) -> Backend:
     # A setting that could not be read may say `github`, so the default must not stand in for it.
     caller.config.require("delivery.backend")
     name = caller.config.delivery.backend

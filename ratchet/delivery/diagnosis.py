@@ -194,7 +194,8 @@ def _planning(backend: Backend, archived: set[str]) -> str | None:
     if backend.name != "local":
         ours = (change for change in backend.open_changes() if not change.foreign)
         return next((f"#{one.number}" for one in ours if one.branch == PLANNING_BRANCH), None)
-    repo, branch = backend.caller.repo, f"refs/heads/{PLANNING_BRANCH}"
+    repo = backend.caller.repo
+    branch = f"refs/heads/{PLANNING_BRANCH}"
     main = f"refs/heads/{backend.caller.config.repo.default_branch}"
 
     def differing(span: str) -> set[str]:

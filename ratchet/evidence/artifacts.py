@@ -144,7 +144,8 @@ def retract(
 
 
 def _require_unended(artifact: Record) -> None:
-    name, status = artifact["id"], artifact["status"]
+    name = artifact["id"]
+    status = artifact["status"]
     if status in _ENDED:
         code = "ArtifactClosed" if status == "closed" else "RetractRefused"
         raise RuleViolation(

@@ -107,7 +107,8 @@ def workflow(ledger: Ledger) -> Record:
     if artifact is None:
         nothing = _blocker("no-artifact", "there is no live artifact", "artifact add JSON")
         return {"closed": False, "artifact": None, "blockers": [nothing]}
-    name, is_closed = artifact["id"], artifact["status"] == "closed"
+    name = artifact["id"]
+    is_closed = artifact["status"] == "closed"
     found = [] if is_closed else blockers(ledger, artifact)
     if is_closed and was_edited(ledger, artifact):
         revise = f"""artifact add '{{"revises": "{name}"}}'"""

@@ -19,7 +19,8 @@ def scan(ledger: Ledger) -> Record:
 
     Each result has a name, a status (`ok`, `warn` or `fail`) and, unless it is ok, a detail.
     """
-    state, dead = ledger.state(), DeadWork(ledger)
+    state = ledger.state()
+    dead = DeadWork(ledger)
     steps = (state["nextAction"], state["nextCommand"])
     findings = [
         ("objective", "warn", _unset(state, "objective")),

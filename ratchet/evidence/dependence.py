@@ -34,7 +34,9 @@ def record(caller: Caller, run_id: str, doubt: str | None) -> Record:
 
 def _try_in_copy(caller: Caller, run: Record) -> str | None:
     """Return why the run cannot be shown to depend on its target, or None if it does."""
-    source, name, command = caller.checkout.root, run["target"], run["command"]
+    source = caller.checkout.root
+    name = run["target"]
+    command = run["command"]
     start = git.resolve(source, "HEAD") or commits.empty_root(source)
     with scratch.ready_checkout(caller, start, lender=source) as root:
         _copy_files(source, root, [*git.uncommitted_files(source), name])

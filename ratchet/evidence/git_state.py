@@ -16,7 +16,8 @@ _BASES = (
 
 def status_refs(checkout: Checkout) -> Record:
     """Compare HEAD with its tracking branch, and with main and master here and on origin."""
-    root, branch = checkout.root, checkout.branch()
+    root = checkout.root
+    branch = checkout.branch()
     own = f"refs/heads/{branch}"
     wanted = list(_BASES)
     if branch:
@@ -27,7 +28,8 @@ def status_refs(checkout: Checkout) -> Record:
     if own in found:
         head, upstream = found.pop(own)
     else:
-        head, upstream = git.resolve(root, "HEAD"), ""
+        head = git.resolve(root, "HEAD")
+        upstream = ""
     if upstream and upstream not in found:
         found |= git.refs(root, upstream)
     counts = {head: (0, 0)}  # By commit, so that git is asked once for refs that are equal.
@@ -65,7 +67,8 @@ def snapshot(checkout: Checkout, folder: str) -> Record:
     """Return a folder's files, without those that git ignores, and its checkout's status."""
     listed = git.run(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names = {n for n in git.names(listed.checked()) if os.path.lexists(os.path.join(folder, n))}
-    files, directories = [], dict[str, int]()
+    files = []
+    directories = dict[str, int]()
     for name in sorted(names):
         first, is_nested, _ = name.partition("/")
         if is_nested:

@@ -42,7 +42,7 @@ def later_failure(ledger: Ledger, run: Record) -> Record | None:
 
 
 def is_exact_seam(seam: Record | None) -> bool:
-    """Tell whether what a verdict tested is the thing that ships."""
+    """Return whether what a verdict tested is the thing that ships."""
     if not seam or seam["seamMatch"] != "exact":
         return False
     tested = seam["testedSeam"].strip()
@@ -50,7 +50,7 @@ def is_exact_seam(seam: Record | None) -> bool:
 
 
 def is_waived_seam(seam: Record | None) -> bool:
-    """Tell whether someone, by name and with a reason, accepts an inexact seam."""
+    """Return whether someone, by name and with a reason, accepts an inexact seam."""
     if not seam or not seam["waiver"]:
         return False
     waiver = seam["waiver"]

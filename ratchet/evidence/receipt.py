@@ -25,7 +25,8 @@ _MAX_TEXT = 400
 def build(caller: Caller) -> Record:
     """Build the receipt. This writes nothing, in the repo or in the state folder."""
     with ledgers.reading(caller) as ledger:
-        state, scores = ledger.state(), confidence(ledger)
+        state = ledger.state()
+        scores = confidence(ledger)
         last = ledger.newest("verdicts", queries.RULINGS)
         severities = queries.tally(ledger, "defects", OPEN_DEFECT, "severity")
         receipt = {

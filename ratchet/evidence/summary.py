@@ -7,7 +7,8 @@ from ratchet.evidence.ledger import OPEN_DEFECT, Ledger, Record
 
 def summary(ledger: Ledger) -> Record:
     """Return the few facts that `status` shows of the evidence."""
-    state, workflow = ledger.state(), closure.workflow(ledger)
+    state = ledger.state()
+    workflow = closure.workflow(ledger)
     return {key: state[key] for key in ("objective", "phase", "dirty", "rev")} | {
         "openDefects": ledger.count("defects", OPEN_DEFECT),
         "closed": workflow["closed"],

@@ -108,7 +108,8 @@ def _matches(root: str, glob: str) -> list[str]:
     """Return the files that match a glob, without following links or entering other checkouts."""
     parts = glob.split("/")
     fixed = next((n for n, part in enumerate(parts) if wildcard.is_pattern(part)), len(parts) - 1)
-    start, rest = _inside(root, "".join(f"{part}/" for part in parts[:fixed])), parts[fixed:]
+    start = _inside(root, "".join(f"{part}/" for part in parts[:fixed]))
+    rest = parts[fixed:]
     found = []
     for folder, folders, files in os.walk(start):
         within = folder[len(start) :].split(os.sep)[1:]

@@ -28,7 +28,8 @@ def _proof_gate(
     target.require_content()
     verify = f"Run `ratchet evolve verify {target.name} --test COMMAND`, and cite the run's id."
     if target.artifact and target.artifact["status"] in DEAD_ARTIFACT:
-        name, status = target.artifact["id"], target.artifact["status"]
+        name = target.artifact["id"]
+        status = target.artifact["status"]
         raise RuleViolation(
             "ProofRequired", f"{name} is {status}, and cannot be kept. Name a live one."
         )

@@ -36,7 +36,7 @@ def _make_junction(target: str, path: str) -> None:
 
 
 def is_link(path: "Path | os.DirEntry[str]") -> bool:
-    """Tell whether it is a symbolic link or a junction, such as npm and pnpm make on Windows."""
+    """Return whether it is a symbolic link or a junction, such as npm and pnpm make on Windows."""
     if path.is_symlink():
         return True
     if not USES_JUNCTIONS or not os.path.lexists(path):

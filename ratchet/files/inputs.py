@@ -48,7 +48,9 @@ def lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
     chunk = stream.read(_CHUNK_BYTES)
     encoding = text.encoding_of(chunk)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-    number, pending, bytes_since_line = 0, "", 0
+    number = 0
+    pending = ""
+    bytes_since_line = 0
     while True:
         try:
             pending += decoder.decode(chunk, final=not chunk)

@@ -46,7 +46,7 @@ def for_checks(client: "Client") -> "Client":
 
 
 def is_workflow_token(client: "Client") -> bool:
-    """Tell whether the client has a workflow's own token, which belongs to no user."""
+    """Return whether the client has a workflow's own token, which belongs to no user."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return False
     try:

@@ -70,10 +70,12 @@ def _matches(rule: dict[str, Any], example: str, repo: Checkout, config: Config)
     if rule["kind"] == "content":
         return custom.run_pattern(rule, [[example]]) is not None
     if rule["kind"] == "file_path":
-        tool, tool_input = "Read", {"file_path": example}
+        tool = "Read"
+        tool_input = {"file_path": example}
     else:
         shells = [name for name in SHELL_TOOLS if custom.applies_to(rule, name)]
-        tool, tool_input = (shells or ["Bash"])[0], {"command": example}
+        tool = (shells or ["Bash"])[0]
+        tool_input = {"command": example}
     call = Call(tool, tool_input, repo.root, repo, config)
     try:
         call.work_out()

@@ -64,7 +64,8 @@ def after_call(host: "Host", payload: "dict[str, Any]") -> None:
 
 def at_event(host: "Host", event: str, payload: "dict[str, Any]", root: str) -> str:
     """Save what a session's event calls for. Returns why that failed, if it is known to have."""
-    session, agent = host.session(payload), _agent(payload)
+    session = host.session(payload)
+    agent = _agent(payload)
     if event == "SessionStart":
         _save_later(root, model.SESSION_START, session)
     elif event == "UserPromptSubmit" and not agent:

@@ -23,7 +23,8 @@ def judge(payload: "dict[str, Any]", repo: "Checkout") -> Reply | None:
     from ratchet.files.text import one_line
     from ratchet.setup import off_switches
 
-    source, path = str(payload.get("source")), payload.get("file_path")
+    source = str(payload.get("source"))
+    path = payload.get("file_path")
     if source not in off_switches.SCOPES or not isinstance(path, str):
         return None
     project = os.environ.get("CLAUDE_PROJECT_DIR") or repo.root

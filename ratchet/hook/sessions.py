@@ -274,7 +274,8 @@ def _subagent_start(db: store.Db, call: _HookCall) -> Reply | None:
 
 
 def _subagent_stop(db: store.Db, call: _HookCall) -> None:
-    agent, role = call.text("agent_id"), call.text("agent_type")
+    agent = call.text("agent_id")
+    role = call.text("agent_type")
     if agent and role:
         call.caller.agent = agent
         path = call.text("agent_transcript_path") or None

@@ -79,7 +79,8 @@ class Host:
 
     def tool_call(self, payload: "dict[str, Any]") -> "tuple[str, dict[str, Any]]":
         """Return the tool and its input, under Claude Code's names."""
-        tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
+        tool = payload.get("tool_name")
+        tool_input = payload.get("tool_input")
         if not isinstance(tool, str) or not isinstance(tool_input, dict):
             raise ValueError("the payload has no tool_name and tool_input")
         return tool, tool_input

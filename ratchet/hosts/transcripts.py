@@ -130,7 +130,8 @@ def _calls_in(record: Any) -> list[ToolCall]:
     at = 0.0
     if "timestamp" in record:
         at = clock.parse(record["timestamp"])
-    cwd, agent = str(record.get("cwd", "")), str(record.get("attributionAgent") or "")
+    cwd = str(record.get("cwd", ""))
+    agent = str(record.get("attributionAgent") or "")
     return [
         ToolCall(str(block.get("id")), at, cwd, agent, str(block["name"]), block["input"])
         for block in record["message"]["content"]

@@ -84,7 +84,8 @@ def removal(revised: Sequence[Revision]) -> str | None:
 
 def _hunks(revision: Revision) -> Iterator[tuple[list[str], list[str]]]:
     """Yield the old and the new lines of each place where the code differs."""
-    old, new = _bare(revision.old), _bare(revision.new)
+    old = _bare(revision.old)
+    new = _bare(revision.new)
     for tag, old_start, old_end, new_start, new_end in SequenceMatcher(a=old, b=new).get_opcodes():
         if tag != "equal":
             yield old[old_start:old_end], new[new_start:new_end]

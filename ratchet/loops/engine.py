@@ -108,7 +108,8 @@ class Engine:
         return reason
 
     def _reason_to_stop(self) -> str | None:
-        rounds, limits = self.run.rounds, self.limits
+        rounds = self.run.rounds
+        limits = self.limits
         if len(rounds) >= limits.attempts:
             return runs.FINISHED
         if self.run.is_asked_to_pause():
@@ -121,7 +122,8 @@ class Engine:
 
     def _is_stale(self) -> bool:
         """Return whether the last `max_stale` rounds have all kept nothing."""
-        rounds, most = self.run.rounds, self.limits.max_stale
+        rounds = self.run.rounds
+        most = self.limits.max_stale
         if not most or len(rounds) < most:
             return False
         return all(each["status"] != KEPT for each in rounds[-most:])
@@ -140,7 +142,8 @@ class Engine:
         return left is not None and left <= 0
 
     def _round(self, loop: Loop, number: int) -> None:
-        prompts, judges = loop.prompts(number), loop.judges(number)
+        prompts = loop.prompts(number)
+        judges = loop.judges(number)
         with ExitStack() as worktrees:
             candidates = self._candidates(loop, number, prompts, worktrees)
             # One at a time: test suites that run side by side collide, and disturb timings.
@@ -221,7 +224,8 @@ class Engine:
             tree = scratch.freeze()
             said = safe_tail(outcome.text.strip(), os.environ)
             summary = one_line(last_line(said), 200)
-            changes, patch = scratch.changes(tree), self.space.patch(scratch.base, tree)
+            changes = scratch.changes(tree)
+            patch = self.space.patch(scratch.base, tree)
             candidate.attempt = Attempt(number, scratch, tree, changes, patch, summary)
         except (RatchetError, OSError) as error:
             problem = problem or f"it left its worktree unreadable: {error}"
@@ -264,7 +268,9 @@ class Engine:
             loop.keep(winner, commit)
 
     def _event(self, number: int, index: int, candidate: _Candidate) -> payloads.AttemptRecorded:
-        attempt, objection, outcome = candidate.attempt, candidate.objection, candidate.outcome
+        attempt = candidate.attempt
+        objection = candidate.objection
+        outcome = candidate.outcome
         event: payloads.AttemptRecorded = {
             "number": number,
             "candidate": index + 1,

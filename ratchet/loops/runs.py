@@ -34,8 +34,13 @@ if TYPE_CHECKING:
 else:
     AttemptRecord = dict
 
-KEPT, DISCARDED, ERROR = "kept", "discarded", "error"
-FINISHED, PAUSED, INTERRUPTED, NOT_STARTED = "finished", "paused", "interrupted", "could not start"
+KEPT = "kept"
+DISCARDED = "discarded"
+ERROR = "error"
+FINISHED = "finished"
+PAUSED = "paused"
+INTERRUPTED = "interrupted"
+NOT_STARTED = "could not start"
 _INDEX = "loops"
 _RECENT_EVENTS = 20
 _PUBLIC_OF_ATTEMPT = (
@@ -172,7 +177,9 @@ class Run:
         self.record_open_calls()
         data: LoopRunEnded = {"stop_reason": stop_reason, "result": result}
         ended = self._append(_INDEX, "loop.ended", data)
-        self.ended_at, self.stop_reason, self.result = ended.at, stop_reason, result
+        self.ended_at = ended.at
+        self.stop_reason = stop_reason
+        self.result = result
 
     def recover(self) -> None:
         """Record the spend that a killed process left open, and clear its wait."""

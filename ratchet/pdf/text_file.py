@@ -11,7 +11,8 @@ from ratchet.pdf import ranges
 from ratchet.pdf.extract import Page, PdfDocument
 
 _FOLDER = ("out", "pdf")
-_STEM_BYTES, _PAGES_BYTES = 120, 60
+_STEM_BYTES = 120
+_PAGES_BYTES = 60
 _REMARKS = {
     "text": "",
     "ocr": " (OCR)",

@@ -49,7 +49,8 @@ def _fill_in(pages: ranges.Ranges, ocr: dict[str, str]) -> Answer:
 
 def _recognise(pages: ranges.Ranges, ocr: dict[str, str]) -> Answer:
     """Read by OCR alone. liteparse trusts even a wrong text layer, so it gets only a picture."""
-    camera, reader = _parser(), _parser(ocr_enabled=True, **ocr)
+    camera = _parser()
+    reader = _parser(ocr_enabled=True, **ocr)
     texts = []
     for first, last in pages:
         for number in range(first, last + 1):

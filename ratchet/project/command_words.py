@@ -1,4 +1,4 @@
-"""Tell whether a shell command runs a file, or only hands it to another program."""
+"""Return whether a shell command runs a file, or only hands it to another program."""
 
 import posixpath
 import re

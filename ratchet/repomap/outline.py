@@ -19,7 +19,8 @@ _PATH_WIDTH = 110
 # A folder says more than a file, so a file waits until the folders this much deeper have lines.
 _FILE_DELAY = 1.5
 # But a folder's first few files come sooner, or a wide tree would show no file at all.
-_FIRST_FILES, _FIRST_FILE_DELAY = 3, 0.6
+_FIRST_FILES = 3
+_FIRST_FILE_DELAY = 0.6
 _AUXILIARY_DELAY = 2
 # A folder gets one more line of bare names for this many lines of entries below it.
 _ENTRIES_PER_NAME_LINE = 8
@@ -170,7 +171,8 @@ def _with_names(head: str, indent: str, names: list[str], extra: int) -> list[st
 
 def _wrap(head: str, indent: str, names: list[str], extra: int) -> tuple[list[str], int]:
     """Wrap names after a heading, and return the lines and how many of the names they hold."""
-    drawn, separator = [head], " · "
+    drawn = [head]
+    separator = " · "
     for number, name in enumerate(names):
         if len(drawn[-1] + separator + name) > WIDTH:
             if len(drawn) > extra:

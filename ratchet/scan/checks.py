@@ -48,7 +48,8 @@ class _Code:
 
 def score(files: list[Facts], checkers: Checkers) -> Report:
     code = _Code(files, checkers)
-    categories, findings = [], []
+    categories = []
+    findings = []
     for category, maxima in scale.CATEGORIES.items():
         checks = []
         for name, most in maxima.items():
@@ -177,7 +178,8 @@ def _input_validation(code: _Code) -> _CheckScore | None:
         return None
     bare = [file for file in code.routes if not file.validates]
     spots = _spots(bare, lambda file: file.routes[:1], "routes in this file validate no input")
-    good, total = len(code.routes) - len(bare), len(code.routes)
+    good = len(code.routes) - len(bare)
+    total = len(code.routes)
     return _CheckScore(
         scale.share(4, good / total), f"{good} of {count(total, 'route file')}", spots
     )

@@ -24,7 +24,8 @@ _LONGEST_STATEMENT = 200
 
 def dead_code(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
     """Return the lines of commented-out code, and each marker such as TODO with its line."""
-    commented, markers = [], []
+    commented = []
+    markers = []
     documented = _documented_lines(source)
     example_goes_on_at = prose_goes_on_at = 0
     for offset, comment in source.comments:

@@ -48,7 +48,8 @@ def _is_python_exit(dotted_name: str) -> bool:
 
 
 def _in_braces(source: Source) -> int:
-    found, start = 0, 0
+    found = 0
+    start = 0
     runs_on_load: list[bool] = []
     for match in source.find(rf"[{{}};\n]|{_EXIT}"):
         head = source.code[start : match.start()]

@@ -62,7 +62,8 @@ class Expressions:
     def __init__(self, source: Source) -> None:
         self._text = source.text
         self._language = source.language
-        pieces, at = [], 0
+        pieces = []
+        at = 0
         for start, end in source.strings:
             pieces += [source.code[at:start], _LITERAL * (end - start)]
             at = end
@@ -104,7 +105,8 @@ class Expressions:
 
     def _outer(self, start: int, end: int) -> str:
         """Return the code with blanks for all that is inside brackets."""
-        characters, depth = [], 0
+        characters = []
+        depth = 0
         for character in self.code[start:end]:
             if character in ")]}":
                 depth -= 1
@@ -221,7 +223,7 @@ class Expressions:
         return spans
 
     def _has_ended(self, head: int, before: int) -> bool:
-        """Tell whether a function in braces, such as a callback, has ended before an offset."""
+        """Return whether a function in braces, such as a callback, has ended before an offset."""
         if self._language.name == "Python":
             return False
         between = self.code[head:before]

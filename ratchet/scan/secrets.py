@@ -38,7 +38,8 @@ def find(source: Source, *, has_credentials: bool) -> list[tuple[int, str]]:
 
 
 def _is_credential(match: re.Match[str]) -> bool:
-    kind, value = match[1].lower(), match[3]
+    kind = match[1].lower()
+    value = match[3]
     name = match.string[max(0, match.start() - _LONGEST_NAME) : match.end(1)].lower()
     # `CLIENT_SECRET = "client_secret"` names a field, and a page's token is a cursor.
     if _NO_SECRET.search(value) or name.endswith((value.lower(), "page_token", "pagetoken")):

@@ -75,7 +75,8 @@ class Source:
                 yield match.start(), brace.end(), self._closing(brace.end() - 1)
 
     def _closing(self, opening: int) -> int:
-        bracket, depth = self.code[opening], 0
+        bracket = self.code[opening]
+        depth = 0
         for match in _BRACKETS[bracket].finditer(self.code, opening):
             if match[0] == bracket:
                 depth += 1
@@ -110,7 +111,10 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
     """Yield the kind, start and end of each stretch of code, comment or string."""
     if language.lexer == "typescript":
         text = _JSX_APOSTROPHE.sub("_", text)  # The one in `<p>Don't</p>` opens no string.
-    current, start, offset, depth = _CODE, 0, 0, 0
+    current = _CODE
+    start = 0
+    offset = 0
+    depth = 0
     follows_dollar = False
     # Offsets are counted here: Pygments' own restart in a nested lexer.
     for _, token, value in _lexer(language).get_tokens_unprocessed(text):
@@ -126,7 +130,8 @@ def _spans(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
             kind = _STRING
         if kind != current and value:
             yield current, start, offset
-            current, start = kind, offset
+            current = kind
+            start = offset
         offset += len(value)
     yield current, start, len(text)
 
@@ -146,7 +151,8 @@ def _kind(token: _TokenType) -> int:
 def _lexer(language: Language) -> Lexer:
     """Return Pygments' lexer, changed to take plain code as one token, which is much faster."""
     base: Any = find_lexer_class_by_name(language.lexer)
-    state, rule = language.lexer_state, (language.plain_code, Text)
+    state = language.lexer_state
+    rule = (language.plain_code, Text)
     tokens: dict[str, object] = {state: [rule, inherit]}
     states = base.tokens.get("basic")
     if states:  # C# has a set of states for each level of Unicode.

@@ -10,7 +10,8 @@ from ratchet.errors import RatchetError
 from ratchet.files.text import one_line
 from ratchet.setup.stage import DemoStage
 
-_FIRST, _SECOND = "monday", "tuesday"
+_FIRST = "monday"
+_SECOND = "tuesday"
 _TITLE = "Round prices to cents"
 _HANDOFF = "Next: refunds, in refund() in cart.py. Totals round half up now."
 _TIDY = "rm -f ./ideas.md && echo tidied\n"

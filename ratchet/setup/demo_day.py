@@ -19,8 +19,11 @@ from ratchet import clock
 from ratchet.setup import demo_shop
 from ratchet.setup.stage import DemoStage
 
-_MINUTE, _DAY = 60, 86400
-_LEAD_MODEL, _REVIEW_MODEL, _READ_MODEL = "claude-opus-4-5", "claude-sonnet-4-5", "claude-haiku-4-5"
+_MINUTE = 60
+_DAY = 86400
+_LEAD_MODEL = "claude-opus-4-5"
+_REVIEW_MODEL = "claude-sonnet-4-5"
+_READ_MODEL = "claude-haiku-4-5"
 _TESTS = f"{shlex.quote(sys.executable)} -m unittest -q"
 _FINISHED = (
     "Paginate the product list",

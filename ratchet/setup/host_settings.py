@@ -131,7 +131,8 @@ def refuse(path: Path, problem: str, advice: str = "Fix the file.") -> NoReturn:
 def _merge(present: wiring.Hooks, wanted: wiring.Hooks) -> wiring.Hooks:
     merged = {}
     for event in present | wanted:
-        groups, ours = present.get(event, []), wanted.get(event, [])
+        groups = present.get(event, [])
+        ours = wanted.get(event, [])
         if [group for group in groups if our_entries(group)] == ours:
             merged[event] = groups
             continue

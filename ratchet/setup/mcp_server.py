@@ -67,7 +67,8 @@ def plan_install(host: Adapter, named_roots: Sequence[str]) -> list[SetupChange]
 
 
 def plan_removal(host: Adapter) -> list[SetupChange]:
-    launcher, file = Path(host.path(_LAUNCHER)), Path(host.servers_path())
+    launcher = Path(host.path(_LAUNCHER))
+    file = Path(host.servers_path())
     # A file that never held the server is not parsed, so a fault in it stops no other removal.
     if not launcher.exists() and not user_files.mentions(file, _LAUNCHER):
         return []

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     Atoms = list[str | Text | Parameter | Substitution]
 
 _MAX_RANGE = 32
+_LONGEST_RANGE_TEXT = 32
 
 
 def expand(word: "Word", spend: "Callable[[int], None]") -> "list[Word]":
@@ -52,7 +53,7 @@ def _first_group(atoms: "Atoms") -> "tuple[int, int, list[Atoms]] | None":
             if len(marks) > 2:
                 spans = range(len(marks) - 1)
                 return marks[0], at, [atoms[marks[i] + 1 : marks[i + 1]] for i in spans]
-            if at - marks[0] >= 32:
+            if at - marks[0] >= _LONGEST_RANGE_TEXT:
                 continue
             steps = _range(atoms[marks[0] + 1 : at])
             if steps:

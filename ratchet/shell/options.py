@@ -81,7 +81,8 @@ def _long(
     opposite = _opposite(spelling)
     if not meant and opposite in known:
         options.given.pop(known[opposite][0], None)
-    name, marks = spelling, ""
+    name = spelling
+    marks = ""
     if len(meant) == 1:
         name, marks = meant.pop()
     attached = value if equals else None

@@ -56,7 +56,8 @@ class Parser(Scanner):
         return script, closer
 
     def nested_script(self) -> "Script":
-        outer, self._heredocs = self._heredocs, []
+        outer = self._heredocs
+        self._heredocs = []
         self._substitutions += 1
         script = self.body(")")[0]
         self._substitutions -= 1
@@ -99,7 +100,8 @@ class Parser(Scanner):
     def skip_lines(self) -> None:
         self.skip_blanks()
         while self.take("\n"):
-            waiting, self._heredocs = self._heredocs, []
+            waiting = self._heredocs
+            self._heredocs = []
             for redirect, strip_tabs in waiting:
                 self._read_heredoc(redirect, strip_tabs)
             self.skip_blanks()

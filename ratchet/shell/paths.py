@@ -57,9 +57,11 @@ def known_folder(path: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     """Return whether the path is the folder, or lies in it."""
-    path, folder = os.path.normcase(path), os.path.normcase(folder)
+    path = os.path.normcase(path)
+    folder = os.path.normcase(folder)
     if checkout.DISK_MAY_IGNORE_CASE:  # Names that do not exist yet are still in any case.
-        path, folder = path.lower(), folder.lower()
+        path = path.lower()
+        folder = folder.lower()
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 

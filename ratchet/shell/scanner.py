@@ -54,7 +54,9 @@ class Scanner:
 
     def span(self, characters: str) -> str:
         """Consume a run of these characters."""
-        text, start, end = self.text, self.at, len(self.text)
+        text = self.text
+        start = self.at
+        end = len(self.text)
         at = start
         while at < end and text[at] in characters:
             at += 1
@@ -63,7 +65,9 @@ class Scanner:
 
     def until(self, stops: str) -> str:
         """Consume a run of any other characters."""
-        text, start, end = self.text, self.at, len(self.text)
+        text = self.text
+        start = self.at
+        end = len(self.text)
         at = start
         while at < end and text[at] not in stops:
             at += 1
@@ -127,7 +131,8 @@ class Scanner:
         """Read `((…))`, or return None if something else stands here, such as two subshells."""
         if self.peek(2) != "((":
             return None
-        start, level = self.at, 0
+        start = self.at
+        level = 0
         self.at += 2
         while level >= 0 and self.at < len(self.text):
             self.until("()")

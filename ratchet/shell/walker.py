@@ -111,7 +111,8 @@ class Walker:
 
     def shell(self, text: str, state: State, streams: Streams, *, powershell: bool) -> None:
         """Follow a whole shell, to the traps that it runs at its end."""
-        outer, self.traps = self.traps, []
+        outer = self.traps
+        self.traps = []
         was_activated = self.activated_venv
         ended = join(*self.evaluate(text, state, streams, powershell=powershell))
         self._depth += 1
@@ -119,7 +120,8 @@ class Walker:
             for end in ended or [setter.state]:
                 self.shell(handler, end, streams, powershell=False)
         self._depth -= 1
-        self.traps, self.activated_venv = outer, was_activated
+        self.traps = outer
+        self.activated_venv = was_activated
 
     def evaluate(
         self, text: str, state: State, streams: Streams, *, powershell: bool = False
@@ -143,27 +145,35 @@ class Walker:
         for pipeline in script:
             if pipeline.joiner == ";":
                 going_on = [state for state in failed if "e" not in state.text("-")]
-                entering, skipping = join(succeeded, going_on), []
+                entering = join(succeeded, going_on)
+                skipping = []
                 before = entering or failed or before
             elif pipeline.joiner == "&&":
-                entering, skipping = succeeded, failed
+                entering = succeeded
+                skipping = failed
             else:
-                entering, skipping = failed, succeeded
+                entering = failed
+                skipping = succeeded
             # What a fallback prints is not what `$(a || b)` is expected to hold.
             own = streams
             if pipeline.joiner == "||" and streams.stdout is not None:
                 own = Streams(streams.stdin, [])
             passed, broke = self._pipeline(pipeline, entering or skipping or before, own)
             if pipeline.background:
-                succeeded, failed = before, []
+                succeeded = before
+                failed = []
             elif not entering and pipeline.joiner == "||":
-                succeeded, failed = skipping, []
+                succeeded = skipping
+                failed = []
             elif not entering:
-                succeeded, failed = [], skipping
+                succeeded = []
+                failed = skipping
             elif pipeline.joiner == "||":
-                succeeded, failed = join(skipping, passed), broke
+                succeeded = join(skipping, passed)
+                failed = broke
             else:
-                succeeded, failed = passed, join(skipping, broke)
+                succeeded = passed
+                failed = join(skipping, broke)
         self._depth -= 1
         return succeeded, failed
 
@@ -197,7 +207,8 @@ class Walker:
             return None
         self.spend(_COMMAND_COST + len(argv))
         wrapper.prints_nothing()
-        outer, self.wrappers = self.wrappers, (*self.wrappers, wrapper.name)
+        outer = self.wrappers
+        self.wrappers = (*self.wrappers, wrapper.name)
         outcome = self._run(argv, state or wrapper.state, wrapper.streams, wrapper.source)
         self.wrappers = outer
         return outcome
@@ -219,7 +230,8 @@ class Walker:
         if len(states) > 1 and not self.has_time:
             states = states[:1]
         outcomes = []
-        outer_origins, self.origins = self.origins, []
+        outer_origins = self.origins
+        self.origins = []
         for state in states:
             self.spend(_COMMAND_COST)
             own = streams
@@ -281,7 +293,8 @@ class Walker:
         """Return the command's streams, and record the files they open as a run of no program."""
         expander = Expander(self, state, streams)
         opener = ProgramRun(self, [], state, streams, command.source, self.wrappers)
-        stdin, stdout = streams.stdin, streams.stdout
+        stdin = streams.stdin
+        stdout = streams.stdout
         for redirect in command.redirects:
             operator = redirect.operator.rstrip("!|")
             is_standard = redirect.descriptor in ("", "0", "1")

@@ -49,7 +49,8 @@ def _modified(value: str, letter: str, expander: "Expander") -> str:
     if letter in "re":
         root, dot, extension = value.rpartition(".")
         if not dot or "/" in extension:
-            root, extension = value, ""
+            root = value
+            extension = ""
         return root if letter == "r" else extension
     path = os.path.normpath(paths.absolute(expander.state.cwd, value))
     if letter == "a":

@@ -237,7 +237,8 @@ def _subagent_seen(db: "Db", event: "kinds.SubagentStarted | kinds.SubagentStopp
     """Record a subagent. A resumed one starts more than once, and a start may have been missed."""
     task = _number_if_any(event.data["task"])
     stopped_at = event.at if event.kind == "subagent.stopped" else None
-    role, transcript = event.data["role"], event.data.get("transcript")
+    role = event.data["role"]
+    transcript = event.data.get("transcript")
     db.run(
         "INSERT INTO subagents (session, id, role, task, transcript, started_at, stopped_at) "
         "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (session, id) DO UPDATE SET "

@@ -92,7 +92,8 @@ def holders(db: Db, repo: str) -> list[str]:
 
 def fold(db: Db, event: "kinds.RepoMoved") -> None:
     """Refile a board under another path. If a board is there already, the two become one."""
-    old, new = event.repo, event.data["to"]
+    old = event.repo
+    new = event.data["to"]
     db.run(
         "INSERT INTO former_paths (path, until_event, after_event, repo, folder) "
         "VALUES (?, ?, ?, ?, ?)",

@@ -3,7 +3,8 @@
 from ratchet.store.connection import Db
 
 # A passage's id is its task's number followed by a slot, so the index alone names the task.
-TITLE, BODY = 0, 1
+TITLE = 0
+BODY = 1
 _SLOTS = 2**32
 # Thai to Myanmar, Khmer, Chinese and Japanese put no spaces between words for the index to find.
 _UNSPACED = (("\u0e00", "\u109f"), ("\u1780", "\u17ff"), ("\u2e80", "\u9fff"))

@@ -73,7 +73,8 @@ def _compare(old: bytes, new: bytes) -> tuple[str, str]:
         return _SECRET, ""
     if b"\0" in old or b"\0" in new:
         return "binary", ""
-    old_lines, new_lines = _lines(old), _lines(new)
+    old_lines = _lines(old)
+    new_lines = _lines(new)
     if old != new and old_lines == new_lines:
         return "only line ends or the encoding differ", ""
     hunks = list(difflib.unified_diff(old_lines, new_lines, lineterm=""))[2:]
@@ -96,7 +97,8 @@ def _secret_blobs(tree: Tree, checkpoint: model.Checkpoint) -> set[str]:
 
 
 def _mode_note(before: str, after: str) -> str:
-    old, new = model.mode_of(before), model.mode_of(after)
+    old = model.mode_of(before)
+    new = model.mode_of(after)
     if not old or not new:
         mode = old or new  # The path was added or deleted.
         if stat.S_ISREG(mode):

@@ -85,7 +85,8 @@ def read(folder: str, ids: "Iterable[str]") -> "Iterator[tuple[str, bytes]]":
         total += size
         if total > _BATCH_BYTES:
             yield from _read_batch(folder, batch)
-            batch, total = [], 0
+            batch = []
+            total = 0
     yield from _read_batch(folder, batch)
 
 

@@ -141,7 +141,8 @@ def _prune_if_due(written: int, max_total_bytes: float) -> None:
     """Start pruning in the background once enough has been written, or a day has passed."""
     now = int(clock.now())
     fields = home.read(*GROWTH).split()
-    since, grown = now, 0
+    since = now
+    grown = 0
     if len(fields) == 2 and all(map(bytes.isdigit, fields)):
         since, grown = map(int, fields)
     grown += written + _SAVE_BYTES
@@ -150,7 +151,8 @@ def _prune_if_due(written: int, max_total_bytes: float) -> None:
         from ratchet import process
 
         process.start_detached(process.own_program("ratchet.undo.limits"))
-        since, grown = now, 0
+        since = now
+        grown = 0
     try:
         home.write(*GROWTH, data=b"%d %d" % (since, grown))
     except OSError:

@@ -85,7 +85,8 @@ class CheckoutScan:
         return bool(times) and max(times) < moment_ns
 
     def _update_index(self, gone: set[str]) -> dict[str, list[str]]:
-        states, stamps = self._index.states, self._index.stamps
+        states = self._index.states
+        stamps = self._index.stamps
         touched = sorted(gone | self._updates.keys())
         before = {path: model.state_in(states, path) for path in touched}
         owners = {abs(stamps[path]): path for path in touched if stamps.get(path)}

@@ -146,7 +146,8 @@ def _measure(path: Path) -> _DiskEntry:
     status = path.stat()
     if not path.is_dir():
         return _DiskEntry(path, status.st_size, status.st_mtime)
-    size, changed = 0, status.st_mtime
+    size = 0
+    changed = status.st_mtime
     for folder, _, names in os.walk(path):
         for name in names:
             with suppress(FileNotFoundError):

@@ -80,7 +80,8 @@ def of_window(
         jobs = Jobs(events, timeline.started, since)
         return _ledger(board, jobs, Selection(None, (), since), progress, memory)
 
-    roots, visitors = [repo.main, *repo.linked_roots()], timeline.visitors[repo.main]
+    roots = [repo.main, *repo.linked_roots()]
+    visitors = timeline.visitors[repo.main]
     tasks = {task for task, home in timeline.repo_of.items() if home == repo.main}
 
     # The host's name for a project's folder fits other repos too, such as `app-2` beside `app`.
@@ -191,15 +192,22 @@ class _Bookkeeper:
     def book(self, since: float) -> dict[Account, Tokens]:
         """Sum the responses by account. Most have the same account as the one before."""
         sums: dict[Account, Tokens] = defaultdict(Tokens)
-        last_thread, last_model, start, end = None, "", 0.0, 0.0
-        account, target = None, Tokens()
+        last_thread = None
+        last_model = ""
+        start = 0.0
+        end = 0.0
+        account = None
+        target = Tokens()
         for thread, response in self._tally.responses:
-            at, model = response.at, response.model
+            at = response.at
+            model = response.model
             if at < since:
                 continue
             if thread is not last_thread or model != last_model or not start <= at < end:
-                last_thread, last_model = thread, model
-                start, end = at, self._next_change(thread, at)
+                last_thread = thread
+                last_model = model
+                start = at
+                end = self._next_change(thread, at)
                 account = self._account(thread, model, at)
                 target = sums[account] if account else Tokens()
             if account is None:
@@ -227,11 +235,14 @@ class _Bookkeeper:
         if thread.agent:
             dispatch = timeline.dispatch(session, thread.agent, at)
         if not thread.agent:
-            task, role = timeline.task(session, at), ORCHESTRATOR
+            task = timeline.task(session, at)
+            role = ORCHESTRATOR
         elif dispatch:
-            task, role = dispatch.task, dispatch.role or thread.role or _UNKNOWN_ROLE
+            task = dispatch.task
+            role = dispatch.role or thread.role or _UNKNOWN_ROLE
         else:
-            task, role = timeline.task(session, thread.begun), thread.role or _UNKNOWN_ROLE
+            task = timeline.task(session, thread.begun)
+            role = thread.role or _UNKNOWN_ROLE
         if not self._belongs(task, session, thread.cwd):
             return None
         turn = timeline.round(task, at) if task else 0

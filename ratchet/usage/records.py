@@ -34,12 +34,14 @@ class _Counts(msgspec.Struct, gc=False):
     cache_creation: _CacheWrites | None = None
 
     def tokens(self) -> Tokens:
-        written, for_an_hour = self.cache_creation_input_tokens or 0, 0
+        written = self.cache_creation_input_tokens or 0
+        for_an_hour = 0
         split = self.cache_creation
         if split:
             for_an_hour = split.ephemeral_1h_input_tokens or 0
             written = max(written, for_an_hour + (split.ephemeral_5m_input_tokens or 0))
-        read, output = self.cache_read_input_tokens or 0, self.output_tokens or 0
+        read = self.cache_read_input_tokens or 0
+        output = self.output_tokens or 0
         return Tokens(self.input_tokens or 0, written, read, output, for_an_hour)
 
 

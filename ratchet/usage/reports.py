@@ -17,7 +17,7 @@ Report = dict[str, Any]
 _Accounts = Mapping[Account, Tokens]
 
 
-def by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
+def grouped_by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
     """Return a report with a row for each task, role, model, session or day."""
     if field == "task":
         rows = _task_rows(ledger, rates)

@@ -158,7 +158,8 @@ class _RolloutScanner(LineScanner):
     def _count_rise(self, totals: _Totals, at: float) -> None:
         """Count by the running total, which is all that an older Codex writes. It repeats it."""
         total = totals.total_token_usage.tokens()
-        before, self.state.running_total = self.state.running_total, total
+        before = self.state.running_total
+        self.state.running_total = total
         if self.state.has_usage_records or self._head.history_base or self._is_inherited(at):
             return
         if before and total.sent >= before.sent and total.output >= before.output:
@@ -173,7 +174,8 @@ class _RolloutScanner(LineScanner):
 
     def _is_inherited(self, at: float) -> bool:
         """Return whether a line is a copy of the parent's. A copy may carry a new time."""
-        head, turn = self._head, self.state.turn
+        head = self._head
+        turn = self.state.turn
         if not (head.forked_from_id or head.spawned_by):
             return False
         if _is_uuid7(turn) and _is_uuid7(head.id):

@@ -65,9 +65,11 @@ class Tally:
         if not _is_same(self._seen[key], new):
             key = self._other_key(new)
         known = self._seen.setdefault(key, new)
-        original, copy = known, new
+        original = known
+        copy = new
         if self._precedence(new) < self._precedence(known):
-            original, copy = new, known
+            original = new
+            copy = known
         original[1].absorb(copy[1])
         self._seen[key] = original
 

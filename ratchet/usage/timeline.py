@@ -106,7 +106,8 @@ class Timeline:
         return bisect_left(self.reviews.get(task, ()), moment) + 1
 
     def _claimed(self, event: Event, at: float) -> None:
-        task, session = event.subject, event.session
+        task = event.subject
+        session = event.session
         self._release(task, at)
         self._holder[task] = session
         self._ended.discard(session)
@@ -119,7 +120,8 @@ class Timeline:
             self._hold(task, at)
 
     def _moved(self, event: "kinds.TaskStatus", at: float) -> None:
-        task, to = event.subject, event.data["to"]
+        task = event.subject
+        to = event.data["to"]
         if to == "review":
             self.reviews[task].append(at)
         elif to != "in_progress":

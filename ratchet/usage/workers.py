@@ -50,7 +50,8 @@ def scanning(parts: Sequence[Unread]) -> Iterator[Iterator[TranscriptScan]]:
 
 def _assign_workers(sizes: list[int], count: int) -> list[int]:
     """Return the worker for each file: the one that has the least to read so far."""
-    loads, owners = [0] * count, []
+    loads = [0] * count
+    owners = []
     for size in sizes:
         owners.append(loads.index(min(loads)))
         loads[owners[-1]] += size

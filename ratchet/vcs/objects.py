@@ -42,7 +42,8 @@ def env_read_only(checkout: Checkout) -> dict[str, str]:
 
 def follow(old_git_dir: str, new_git_dir: str) -> None:
     """Keep a repo's objects with it when its git directory moves."""
-    old, new = _folder(old_git_dir), _folder(new_git_dir)
+    old = _folder(old_git_dir)
+    new = _folder(new_git_dir)
     if old == new or not os.path.isdir(old):
         return
     if os.path.isdir(new):

@@ -138,7 +138,8 @@ def _card(db: store.Db, caller: Caller, number: int, landed: bool) -> BoardCard:
     holder = None
     if task.session and task.status in overview.HELD:
         holder = names.short_name(task.session)
-    reason, is_question = "", False
+    reason = ""
+    is_question = False
     if task.status == "blocked":
         history = events.about(db, task.repo, task.id)
         reason = standing.blocked_reason(task, history)

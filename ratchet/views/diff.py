@@ -148,7 +148,8 @@ def _without_merged_work(
     entries: list[patches.ChangedFile], change: changes.TaskChange, review: "TaskReview"
 ) -> list[patches.ChangedFile]:
     """Leave out the files that differ only because the base branch was merged in since."""
-    old_base, reviewed = review.data["base"], review.data["content"]
+    old_base = review.data["base"]
+    reviewed = review.data["content"]
     if not (change.checkout.is_linked and old_base and reviewed) or old_base == change.base:
         return entries
     own = set(content.changed_files(change.checkout, old_base, reviewed))

@@ -102,9 +102,11 @@ def _outline(
 ) -> FileDiff:
     """Return all that can be said of a file without comparing its lines."""
     status = _STATUSES.get(entry.letter, "modified")
-    path, old_path = text.one_line(entry.path), text.one_line(entry.old_path)
+    path = text.one_line(entry.path)
+    old_path = text.one_line(entry.old_path)
     file = FileDiff(status, path, old_path, entry.old_blob, entry.new_blob)
-    old, new = blobs.get(entry.old_blob), blobs.get(entry.new_blob)
+    old = blobs.get(entry.old_blob)
+    new = blobs.get(entry.new_blob)
     notes = [_mode_note(entry)]
     if patches.SUBMODULE_MODE in (entry.old_mode, entry.new_mode):
         notes.append(f"{entry.old_blob[:12] or 'nothing'} to {entry.new_blob[:12] or 'nothing'}")
@@ -178,7 +180,8 @@ def _hunks(
     for raw in patch:
         start = _HUNK.match(raw)
         if start:
-            old, new = int(start[1]), int(start[2])
+            old = int(start[1])
+            new = int(start[2])
             hunks.append(Hunk(_shown(raw, old_encoding, secrets, is_cut=True), []))
             continue
         lines = hunks[-1].lines

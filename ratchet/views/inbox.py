@@ -282,7 +282,8 @@ def _spent_loop(db: store.Db, caller: Caller) -> Iterator[InboxItem]:
     for event in events.about(db, caller.repo, "loops", last=1):
         if event.kind != "loop.ended" or _is_old(event.at):
             continue
-        run, reason = event.data["run"], event.data["stop_reason"]
+        run = event.data["run"]
+        reason = event.data["stop_reason"]
         if "--max-spend" in reason:
             text = f"Loop run {run} stopped: it {reason}."
             yield InboxItem("budget", caller.repo, None, text, event.at, "ratchet log", ref=run)

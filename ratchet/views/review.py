@@ -39,7 +39,8 @@ class ReviewView(NamedTuple):
 def read(caller: Caller, task_id: str, tree: str | None) -> ReviewView:
     """Return a task for review. `tree` is the hash of the content that its diff shows."""
     view = task_view.read(caller, task_id, all_events=True)
-    task, history = view.task, view.events
+    task = view.task
+    history = view.events
     runs = {event.data["command"]: event for event in history if event.kind == "proof.run"}
     checklist = [
         ChecklistRow(item, view.proof_states.get(item.n), runs.get(item.proof or ""))

@@ -188,7 +188,7 @@ def _read_queue(caller: Caller, board: BoardSummary, full: bool) -> QueueSummary
     from ratchet.delivery import backends, diagnosis
 
     try:
-        return QueueSummary(diagnosis.diagnose_promptly(backends.of(caller)))
+        return QueueSummary(diagnosis.diagnose_promptly(backends.for_caller(caller)))
     except RatchetError as error:
         return QueueSummary(error=str(error))
 

@@ -20,7 +20,8 @@ class Axis(NamedTuple):
 
     def y(self, value: float) -> float:
         """Return how far down the plot a value lies, in percent."""
-        low, high = self.ticks[0], self.ticks[-1]
+        low = self.ticks[0]
+        high = self.ticks[-1]
         return round(100 * (high - value) / (high - low), 2)
 
 
@@ -31,7 +32,8 @@ def axis(low: float, high: float) -> Axis:
     least = (high - low) / _STEPS
     power = 10 ** math.floor(math.log10(least))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
-    first, last = math.floor(low / step), math.ceil(high / step)
+    first = math.floor(low / step)
+    last = math.ceil(high / step)
     return Axis([n * step for n in range(first, last + 1)])
 
 

@@ -24,7 +24,7 @@ _latest: dict[tuple[str, str], LandingRun] = {}
 _starting = threading.Lock()
 
 
-def of(repo: object, task_id: str) -> LandingRun | None:
+def latest(repo: object, task_id: str) -> LandingRun | None:
     """Return a task's latest landing since the server started."""
     return _latest.get((str(repo), task_id))
 
@@ -37,7 +37,7 @@ def unfinished() -> dict[tuple[str, str], LandingRun]:
 
 def require_idle(repo: str, task_id: str) -> None:
     """Refuse a task that is being landed."""
-    run = of(repo, task_id)
+    run = latest(repo, task_id)
     if run and run.state == "running":
         raise RatchetError(f"{task_id} is being landed. Wait for that to end.")
 

@@ -28,7 +28,7 @@ class Seen(NamedTuple):
         return hmac.compare_digest(self.signature.encode(), _sign(task_id, self.tree).encode())
 
 
-def of(view: TaskView, tree: str | None) -> Seen:
+def current_mark(view: TaskView, tree: str | None) -> Seen:
     """Return the mark of a task as it is now."""
     checklist = [(item.text, item.proof) for item in view.task.checklist]
     findings = [flag.fingerprints for flag in view.flags]

@@ -121,6 +121,7 @@ def guard_flags(executable: str) -> list[str] | None:
     hook = f'-chooks.PreToolUse=[{{matcher="*",hooks=[{{type="command",command={command}}}]}}]'
     for listed in listed_hooks(executable, hook) or []:
         if listed.get("source") == "sessionFlags":
-            key, digest = json.dumps(listed["key"]), json.dumps(listed["currentHash"])
+            key = json.dumps(listed["key"])
+            digest = json.dumps(listed["currentHash"])
             return [hook, f"-chooks.state={{{key}={{trusted_hash={digest}}}}}"]
     return None

@@ -28,7 +28,7 @@ def boot_id() -> str:
 
 
 def is_alive(worker: RecordedProcess) -> bool:
-    """Tell whether it is certainly alive. A wrong yes would end a stranger's process."""
+    """Return whether it is certainly alive. A wrong yes would end a stranger's process."""
     if not worker.boot or worker.boot != boot_id():
         return False
     return host_process.identify(host_process.pid_of(worker.process)) == worker.process

@@ -94,7 +94,7 @@ def host_of(argv: Sequence[str]) -> str:
 
 
 def can_count(argv: Sequence[str]) -> bool:
-    """Tell whether a command line starts a host in a way that `read` can count."""
+    """Return whether a command line starts a host in a way that `read` can count."""
     programs = {os.path.splitext(os.path.basename(word))[0] for word in argv}
     if "codex" in programs or own_session_flag(argv, "any"):
         return True
@@ -165,7 +165,7 @@ class Meter:
         return self.reading()
 
     def is_running_past(self, limit: float) -> bool:
-        """Tell whether the host has spent this much, and has not yet given its result."""
+        """Return whether the host has spent this much, and has not yet given its result."""
         if self._claude.has_finished or self._codex.has_finished:
             return False
         reading = self.reading()

@@ -32,7 +32,7 @@ def of_total(model: str | None, used: Tokens, weights: tokens.Weights | None = N
 
 
 def is_known(model: str) -> bool:
-    """Tell whether a model has a price."""
+    """Return whether a model has a price."""
     return of_total(model, Tokens(input=1)).cost is not None
 
 

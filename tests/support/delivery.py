@@ -36,7 +36,7 @@ class Desk:
 
     @property
     def backend(self):
-        return backends.of(Caller(checkout.find(str(self.repo.path)), TERMINAL))
+        return backends.for_caller(Caller(checkout.find(str(self.repo.path)), TERMINAL))
 
     def add(self, title="Port the parser", *, priority="medium", labels=(), after=(), state=None):
         """An item that has no plan file. Returns its number."""

@@ -62,7 +62,8 @@ def _lines_with_position(lines: list[MarkdownLine]) -> Iterator[tuple[MarkdownLi
     """Yield each line that is not a heading, and whether it is inside the section."""
     depth = 0
     for line in lines:
-        level, title = line.level, plain(line.words)
+        level = line.level
+        title = plain(line.words)
         if title == _TITLE or (level and _TITLE in title):
             depth = level or 2
         elif not level:
@@ -115,6 +116,7 @@ def _spellings(pattern: str) -> list[str]:
     stars = _INNER_STARS.search(pattern)
     if not stars:
         return [pattern]
-    before, after = pattern[: stars.start()].rstrip("*"), pattern[stars.end() :].lstrip("*")
+    before = pattern[: stars.start()].rstrip("*")
+    after = pattern[stars.end() :].lstrip("*")
     anywhere = "" if "/" in pattern else "**/"
     return _spellings(f"{before}*{after}") + _spellings(f"{anywhere}{before}*/**/*{after}")

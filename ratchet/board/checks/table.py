@@ -56,7 +56,8 @@ def _rows(lines: list[MarkdownLine]) -> Iterator[MarkdownLine]:
         elif after_gap and _is_rule(following) and not _looks_like_gate(cells):
             if {"gate", "command"} <= set(map(plain, cells)):
                 raise error(line, f"these gates would not run. Head the table `{HEADER}`.")
-            after_gap, in_other_table = False, True
+            after_gap = False
+            in_other_table = True
         elif in_other_table:
             if after_gap and _looks_like_gate(cells):
                 raise error(line, f"this row is in no table of gates. Put `{HEADER}` above it.")

@@ -44,7 +44,8 @@ def lost_by_count(edit: ChangedTests) -> str | None:
     A test that moves to another file counts as lost, since no runner may look there.
     """
     path, before, after = edit
-    old, new = scan.test_facts(path, before), scan.test_facts(path, after)
+    old = scan.test_facts(path, before)
+    new = scan.test_facts(path, after)
     early_exits = 0
     if before:
         early_exits = _count_early_exits(after, before) - _count_early_exits(before, before)
@@ -60,7 +61,8 @@ def lost_by_count(edit: ChangedTests) -> str | None:
 
 def _count_early_exits(source: str, before: str) -> int:
     """Count the early exits. A bare `return` is one only in a function that was there before."""
-    known, lines = set(map(str.strip, before.splitlines())), source.splitlines()
+    known = set(map(str.strip, before.splitlines()))
+    lines = source.splitlines()
     returns = [at for at, line in enumerate(lines) if _RETURN.match(line)]
     early = sum(known.issuperset(_functions_around(lines, at)) for at in returns)
     return early + len(_EARLY_EXIT.findall(source))
@@ -68,7 +70,8 @@ def _count_early_exits(source: str, before: str) -> int:
 
 def _functions_around(lines: list[str], at: int) -> list[str]:
     """Return the first line of each function around a line, found by indentation."""
-    heads, depth = [], len(lines[at]) - len(lines[at].lstrip())
+    heads = []
+    depth = len(lines[at]) - len(lines[at].lstrip())
     for line in reversed(lines[:at]):
         indent = len(line) - len(line.lstrip())
         if line.strip() and indent < depth and not _NO_FUNCTION.match(line.lstrip()):
@@ -90,7 +93,8 @@ def rewritten_assertion(edit: ChangedTests) -> str | None:
 def _assertions(source: str) -> list[str]:
     """Return each assertion, with its continuation lines and any condition just above it."""
     found: list[str] = []
-    depth, is_table = 0, False
+    depth = 0
+    is_table = False
     for above, line in pairwise(["", *map(str.strip, source.splitlines())]):
         code = _without_strings(line)
         if depth > 0 and line:  # A bracket in a long string must not swallow the rest of the file.
@@ -104,7 +108,8 @@ def _assertions(source: str) -> list[str]:
                 found.append(f"{above} {line}")
             else:
                 found.append(line)
-            depth, is_table = 0, bool(_TABLE.search(code))
+            depth = 0
+            is_table = bool(_TABLE.search(code))
         else:
             depth = 0
             continue

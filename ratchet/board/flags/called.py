@@ -59,7 +59,8 @@ def _files_named(command: str) -> Iterator[str]:
 
 def changed_recipes(edit: FileEdit, called: Sequence[str]) -> list[str]:
     """Return the names of the called targets, scripts and variables that an edit changes."""
-    old, new = recipes(edit.path, edit.old, called), recipes(edit.path, edit.new, called)
+    old = recipes(edit.path, edit.old, called)
+    new = recipes(edit.path, edit.new, called)
     changed = [name for name in old if old[name] != new.get(name)]
     if not old:
         return []
@@ -111,10 +112,12 @@ def _rules(source: str) -> dict[str, str]:
     found: dict[str, str] = {}
     names: list[str] = []
     for line in code_lines(source.replace("\\\n", " ")):
-        variable, rule = _VARIABLE.match(line), _RULE.match(line)
+        variable = _VARIABLE.match(line)
+        rule = _RULE.match(line)
         body = line
         if variable:
-            names, body = [variable[1]], variable[2]
+            names = [variable[1]]
+            body = variable[2]
         elif rule:
             names, body = rule[1].split(), rule[2].partition("#")[0]
             if not names[0].startswith("."):

@@ -63,7 +63,8 @@ def _only_adds_a_type_check(edit: FileEdit) -> bool:
         return False
     try:
         old, new = (json.loads(text.decode(data or b"{}")) for data in (edit.before, edit.after))
-        before, after = dict(old.get("scripts", {})), dict(new.get("scripts", {}))
+        before = dict(old.get("scripts", {}))
+        after = dict(new.get("scripts", {}))
     except (ValueError, TypeError, AttributeError, RecursionError):
         return False
     added = [name for name in after if name not in before and ecosystems.is_type_check_task(name)]

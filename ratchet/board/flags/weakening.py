@@ -38,7 +38,8 @@ def findings(edits: Sequence[FileEdit], *, file_by_file: bool = False) -> list[F
         tests = _tests_in(edit)
         if tests is None:
             continue
-        before, after = cases.read(edit.path, tests.before), cases.read(edit.path, tests.after)
+        before = cases.read(edit.path, tests.before)
+        after = cases.read(edit.path, tests.after)
         is_read = before is not None and after is not None
         if file_by_file or not (is_read or is_moved):
             reasons.append(
@@ -62,7 +63,8 @@ def findings(edits: Sequence[FileEdit], *, file_by_file: bool = False) -> list[F
 
 def files_with_new_cases(edits: Sequence[FileEdit]) -> list[str]:
     def has_grown(edit: ChangedTests) -> bool:
-        old, new = scan.test_facts(edit.path, edit.before), scan.test_facts(edit.path, edit.after)
+        old = scan.test_facts(edit.path, edit.before)
+        new = scan.test_facts(edit.path, edit.after)
         return new.cases > old.cases and new.assertions > old.assertions
 
     return [tests.path for tests in map(_tests_in, edits) if tests and has_grown(tests)]

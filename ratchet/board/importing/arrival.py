@@ -273,7 +273,8 @@ def _change_warnings(
     stored = {task.number: task for task in tasks.numbered(db, list(matched.values()))}
     changed = []
     for position, number in sorted(matched.items()):
-        there, here = tracker.tasks[position], stored[number]
+        there = tracker.tasks[position]
+        here = stored[number]
         links = [link for link in (*there.after, there.parent) if link]
         has_new_link = any(numbers.get(link, 0) >= first_new for link in links)
         if here.status not in tasks.FINISHED and (has_new_link or _source_has_changed(there, here)):

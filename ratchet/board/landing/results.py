@@ -77,7 +77,8 @@ class RedOnBase(_Red):
 
     @property
     def reason(self) -> str:
-        name, problem = self.failure.name, self.failure.problem
+        name = self.failure.name
+        problem = self.failure.problem
         return f"{self.base} is already red: {name} fails there, as {problem}."
 
 

@@ -40,7 +40,8 @@ class TaskLanding:
     @property
     def error(self) -> RatchetError | None:
         """Return why the task did not land, with the next step; None if it did."""
-        result, task = self.result, self.task
+        result = self.result
+        task = self.task
         if isinstance(result, Landed):
             return None
         if isinstance(result, RatchetError):
@@ -59,7 +60,8 @@ class TaskLanding:
         )
 
     def as_json(self) -> dict[str, object]:
-        result, error = self.result, self.error
+        result = self.result
+        error = self.error
         landing: dict[str, object] = {
             "result": "refused",
             "commit": None,

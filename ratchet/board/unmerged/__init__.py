@@ -82,7 +82,8 @@ def entries(caller: "Caller") -> "dict[str, UnmergedEntry]":
     legacy: list[Task] = []
     with store.reading() as db:
         if not closings.is_in_log(db, position):  # There is no cache, or the log was replaced.
-            position, waiting = (0, ""), {}
+            position = (0, "")
+            waiting = {}
             legacy = closings.done_in(db, caller.repo, caller.checkout.linked_roots())
         latest = closings.latest_position(db)
         moved = closings.moved_since(db, caller.repo, position[0], list(waiting))

@@ -32,7 +32,8 @@ def of_task(caller: Caller, task: Task, tree: str | None) -> "UnmergedWork | Non
     history = _history(task)
     found = worktrees.checkout_of(task)
     if found:
-        branch, head = found.branch(), git.resolve(found.root, "HEAD")
+        branch = found.branch()
+        head = git.resolve(found.root, "HEAD")
     else:
         branch, head = bases.last_known(caller, task, history)
     if not tips or not head:
@@ -83,7 +84,8 @@ def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "UnmergedEntry"
     changed_since = cache(partial(_touched, repo, tips=tips))
     landed = []
     for task_id, entry in waiting.items():
-        work, before = entry["work"], entry["judged_at"]
+        work = entry["work"]
+        before = entry["judged_at"]
         if work["head"] not in outside and not work["files"]:
             landed.append(task_id)
         elif before and entry["paths"] and changed_since(before[0]).isdisjoint(entry["paths"]):
@@ -100,7 +102,8 @@ def _landed_on(repo: str, tips: list[str], waiting: Mapping[str, "UnmergedEntry"
 
 def still_uncommitted(entry: "UnmergedEntry") -> list[str]:
     """Return the files that were uncommitted when the task closed, and have been ever since."""
-    work, root = entry["work"], entry["root"]
+    work = entry["work"]
+    root = entry["root"]
     if not work["files"] or checkout.git_dir_of(root) is None:
         return []
     left = set(work["files"]) & set(git.uncommitted_files(root))
@@ -108,8 +111,10 @@ def still_uncommitted(entry: "UnmergedEntry") -> list[str]:
 
 
 def _has_landed(repo: str, entry: "UnmergedEntry", tips: list[str]) -> bool:
-    work, tip = entry["work"], entry["tip"]
-    head, files = work["head"], work["files"]
+    work = entry["work"]
+    tip = entry["tip"]
+    head = work["head"]
+    files = work["files"]
     is_head_merged = _is_merged(repo, head, tips)
     if is_head_merged and (not files or any(_has_files(repo, each, files) for each in tips)):
         return True

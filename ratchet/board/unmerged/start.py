@@ -26,7 +26,8 @@ def start_point(caller: Caller, task: Task, base: str) -> StartPoint:
         return StartPoint(base, [])
     waiting = unmerged.entries(caller)
     base = git.resolve(caller.repo, base) or base
-    start, notes = base, []
+    start = base
+    notes = []
     for earlier in task.after:
         if earlier not in waiting:
             continue
@@ -48,7 +49,8 @@ def start_point(caller: Caller, task: Task, base: str) -> StartPoint:
 
 def _commit_of(task_id: str, entry: "UnmergedEntry") -> str:
     """Return a commit with all of a task's work. Its own checkout and branch stay as they are."""
-    root, tip = entry["root"], entry["tip"]
+    root = entry["root"]
+    tip = entry["tip"]
     left = detection.still_uncommitted(entry)
     if not left:
         return tip

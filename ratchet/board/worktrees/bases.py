@@ -58,7 +58,8 @@ def last_known(
     head = None
     for event in history:
         if event.kind == "task.review" and event.data["head"]:
-            branch, head = event.data["branch"], event.data["head"]
+            branch = event.data["branch"]
+            head = event.data["head"]
     if branch:
         head = branches.tip(task.repo, branch) or head
     return branch, head

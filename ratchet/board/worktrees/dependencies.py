@@ -28,7 +28,8 @@ def copy_into(source: str, root: str, spare: str) -> None:
     """
     ignored = _ignored(source)
     for name in _folders(source, ignored):
-        theirs, ours = os.path.join(source, name), os.path.join(root, name)
+        theirs = os.path.join(source, name)
+        ours = os.path.join(root, name)
         if os.path.lexists(ours) or not os.path.isdir(os.path.dirname(ours)):
             continue
         copy = os.path.join(spare, name)
@@ -67,9 +68,11 @@ def keep_ignored(root: str, name: str) -> None:
 
 def lend(source: str, copies: str, scratch: str) -> dict[str, str]:
     """Link the shared copies into a worktree. Returns what to add to the environment."""
-    origin, worktree = Path(source), Path(scratch)
+    origin = Path(source)
+    worktree = Path(scratch)
     for name in refresh(source, copies):
-        ours, copy = worktree / name, Path(copies, name)
+        ours = worktree / name
+        copy = Path(copies, name)
         if ours.parent.is_dir() and not ours.exists():
             if ours.name == "node_modules":
                 _mirror(origin / name, copy, ours, origin, worktree)
@@ -83,7 +86,8 @@ def refresh(source: str, copies: str) -> list[str]:
     names = _folders(source, _ignored(source))
     with _COPYING:
         for name in names:
-            theirs, copy = os.path.join(source, name), os.path.join(copies, name)
+            theirs = os.path.join(source, name)
+            copy = os.path.join(copies, name)
             moves = {theirs: copy, os.path.realpath(theirs): copy}
             _make_links(copy, _sync(theirs, copy, moves))
             repoint(copy, moves)

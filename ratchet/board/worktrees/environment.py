@@ -74,7 +74,7 @@ def _code_folders(root: Path) -> list[Path]:
 
 
 def _is_safe_to_import(folder: Path, root: Path) -> bool:
-    """Tell whether a folder holds Python code that hides nothing, once it is on the path.
+    """Return whether a folder holds Python code that hides nothing, once it is on the path.
 
     It could hide the standard library, or a build of itself in the worktree's own venv.
     """

@@ -179,7 +179,8 @@ def _checked_out_submodules(root: str) -> list[str]:
 def _submodules_with_own_commits(main: str, root: str) -> Iterator[str]:
     """Yield the submodules that have unpushed commits. Their clones go with the worktree."""
     for path in _checked_out_submodules(root):
-        ours, theirs = os.path.join(root, path), os.path.join(main, path)
+        ours = os.path.join(root, path)
+        theirs = os.path.join(main, path)
         own = git.run(ours, "rev-list", "--all", "--not", "--remotes").checked().text.split()
         has_clone = checkout.git_dir_of(theirs) is not None
         if any(not has_clone or not git.resolve(theirs, f"{commit}^{{commit}}") for commit in own):

@@ -23,7 +23,8 @@ def initialise(main: str, root: str) -> list[str]:
     """Check out each submodule that is not there yet. Returns the paths of those that failed."""
     failed = []
     for path, name in listed(root).items():
-        theirs, ours = os.path.join(main, path), os.path.join(root, path)
+        theirs = os.path.join(main, path)
+        ours = os.path.join(root, path)
         if not os.path.isdir(ours) or checkout.git_dir_of(ours):
             continue
         if _clone_locally(theirs, root, path, name) or _update(root, path):

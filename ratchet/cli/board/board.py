@@ -35,9 +35,11 @@ def board(watch: bool) -> None:
     if drawn:
         from ratchet.cli.board import board_picture
 
-        draw, follow = board_picture.draw, board_picture.watch
+        draw = board_picture.draw
+        follow = board_picture.watch
     else:
-        draw, follow = _print, _print_changes
+        draw = _print
+        follow = _print_changes
     if not watch:
         draw(overview.columns(caller, limit))
         return

@@ -227,7 +227,8 @@ def show(task_id: str, all_events: bool) -> None:
 def claim(task_id: str | None, take_next: bool, worktree: str | None, base: str | None) -> None:
     """Take a task and put it in progress."""
     if task_id is None and not take_next and worktree:  # `claim --worktree T-0001`
-        task_id, worktree = inputs.task_id(worktree), ""
+        task_id = inputs.task_id(worktree)
+        worktree = ""
         click.get_current_context().params["task_id"] = task_id
     if take_next == (task_id is not None):
         raise click.UsageError("Give either an ID or --next.", click.get_current_context())

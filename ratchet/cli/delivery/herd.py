@@ -92,7 +92,7 @@ def run(
     orders = settings.Orders(
         once, dry_run, most, named, max_spend=max_spend, until=end, fresh=fresh, review=review
     )
-    supervisor.run(backends.of(caller), loaded, orders, _say, output.show)
+    supervisor.run(backends.for_caller(caller), loaded, orders, _say, output.show)
 
 
 def _say(line: str) -> None:
@@ -103,7 +103,7 @@ def _say(line: str) -> None:
 @json_option
 def status() -> None:
     """Show the herd's open items, their workers, and what needs a person."""
-    found = overview.of(current_caller())
+    found = overview.read(current_caller())
     warning = found.pop("warning")
     if warning:
         output.warn(f"ratchet: The items' states are unknown. {one_line(warning)}")

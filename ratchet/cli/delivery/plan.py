@@ -27,7 +27,7 @@ def plan() -> None:
 def sync_command(dry_run: bool) -> None:
     """Make or update one item for each file in plan/."""
     with output.busy("Syncing"):
-        report = sync(backends.of(current_caller()), dry_run=dry_run)
+        report = sync(backends.for_caller(current_caller()), dry_run=dry_run)
     for warning in report.warnings:
         output.warn(f"warning: {warning}")
     rows = [
@@ -59,7 +59,7 @@ def adopt_command(task_ids: tuple[str, ...]) -> None:
     """
     numbers = sorted(set(map(item_number, task_ids)))
     caller = current_caller()
-    result = adopt(backends.of(caller), numbers)
+    result = adopt(backends.for_caller(caller), numbers)
     for task_id, reason in result.skipped.items():
         output.warn(f"skipped {task_id}: {reason}")
     lines = output.table(result.written.items())
@@ -79,7 +79,7 @@ def adopt_command(task_ids: tuple[str, ...]) -> None:
 @json_option
 def archive_command() -> None:
     """Move the plans of closed items to plan/done/."""
-    slugs = archive(backends.of(current_caller()))
+    slugs = archive(backends.for_caller(current_caller()))
     lines = [f"archived {slug}" for slug in slugs]
     if slugs:
         lines.append(f"{count(len(slugs), 'plan')} moved to {ARCHIVE}/. Commit the move.")

@@ -114,11 +114,14 @@ def close(collection: str, record_id: str, park: bool, **given: str | None) -> N
     """Settle an assumption or an open question (an entry of openLoops)."""
     settle: Callable[..., Record]
     if collection == "assumptions":
-        settle, needed = states.close_assumption, ["outcome", "evidence"]
+        settle = states.close_assumption
+        needed = ["outcome", "evidence"]
     elif park:
-        settle, needed = states.park_loop, ["owner", "revisit_trigger"]
+        settle = states.park_loop
+        needed = ["owner", "revisit_trigger"]
     else:
-        settle, needed = states.close_loop, ["evidence"]
+        settle = states.close_loop
+        needed = ["evidence"]
     values = {name: value for name, value in given.items() if value is not None}
     if values.keys() != set(needed) or (park and collection == "assumptions"):
         flags = " and ".join(f"--{name.replace('_', '-')}" for name in needed)

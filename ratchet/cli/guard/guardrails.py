@@ -212,13 +212,15 @@ def on(rule: str) -> None:
 @json_option
 def replay(since: str, profile: str | None) -> None:
     """Judge this repo's past tool calls by today's rules, with the files as they are now."""
-    repo, start = _repo(), clock.since(since)
+    repo = _repo()
+    start = clock.since(since)
     settings = _settings(repo, profile)
     files = transcripts.files([repo.main, *repo.linked_roots()], start)
     reading = output.progress(files, "Reading transcripts")
     found = replaying.summarize(repo, settings, reading, start)
     profile = settings.guardrails.profile
-    by_rule, sessions_by_rule = found.calls_by_rule(), found.sessions_by_rule()
+    by_rule = found.calls_by_rule()
+    sessions_by_rule = found.sessions_by_rule()
     lines = [
         f"{count(found.calls, 'call')} judged, {len(found.stopped):,} would be stopped",
         f"{found.sessions_stopped():,} of {count(found.sessions, 'session')} would be stopped "

@@ -66,9 +66,11 @@ def _reverse_command(
 
 
 def _lines(result: restoring.Restoration, reverse: str | None) -> list[str]:
-    returned, took_back = "returned", "took back"
+    returned = "returned"
+    took_back = "took back"
     if result.dry_run:
-        returned, took_back = "would return", "would take back"
+        returned = "would return"
+        took_back = "would take back"
     lines = []
     if result.returned_to is not None:
         lines.append(f"{returned} to checkpoint {result.returned_to}")

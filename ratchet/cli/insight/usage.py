@@ -59,7 +59,7 @@ def usage(
             since = _DEFAULT_WINDOW
         start = clock.since(since)
         spent = ledger.of_window(repo, start, _progress)
-        report = reports.by(by or "task", spent, rates)
+        report = reports.grouped_by(by or "task", spent, rates)
         lines = usage_text.window(report, by, start)
     else:
         task_id = task.find(task_id, repo)

@@ -30,7 +30,8 @@ def window(report: Report, by: str | None, since: float) -> list[str]:
         columns = (by, *_AMOUNTS)
     lines = _table(report, columns)
     if by == "role":
-        rounds, orientation = report["rounds_per_task"], report["orientation_per_session"]
+        rounds = report["rounds_per_task"]
+        orientation = report["orientation_per_session"]
         average = "-"
         if rounds is not None:
             average = f"{rounds:.1f}"

@@ -69,7 +69,7 @@ def evolve_loop(
     """
     with starting():
         who = caller.of_command(current_repo(), "evolve", None, flag("session"))
-        chosen = settings.load(who.checkout.root).under(flags)
+        chosen = settings.load(who.checkout.root).with_flags(flags)
         asked: dict[str, Any] = {"goal": goal, "mode": mode, "write": write, "start": os.getcwd()}
         plan = running.plan(who, target, test=test and test.strip(), **asked)
         if not plan.goal:

@@ -157,7 +157,8 @@ def watch(name: str, once: bool) -> None:
 
     from ratchet.cli.loops import lever_staircase
 
-    where, console = _place(name), Console()
+    where = _place(name)
+    console = Console()
 
     def picture() -> Text:
         past = history.load(where)

@@ -69,7 +69,8 @@ def _chart(past: LeverHistory, width: int, height: int) -> list[Text]:
     numbers = ""
     level = row(steps[0].watermark)
     for index, step in enumerate(steps):
-        left, mark = index * pitch, index * pitch + 1
+        left = index * pitch
+        mark = index * pitch + 1
         next_level = row(step.watermark)
         _draw_step(grid, left, pitch, level, next_level)
         level = next_level
@@ -106,7 +107,8 @@ def _draw_step(grid: list[list[_Cell]], left: int, pitch: int, before: int, afte
 
 def _range(steps: list[HistoryPoint], lower_is_better: bool) -> tuple[float, float]:
     """Return the lowest and highest score to draw, without outliers that would flatten it."""
-    values, marks = _values(steps), [step.watermark for step in steps]
+    values = _values(steps)
+    marks = [step.watermark for step in steps]
     climb = max(marks) - min(marks)
     if lower_is_better:
         return min(values), max(v for v in values if not climb or v <= max(marks) + climb)

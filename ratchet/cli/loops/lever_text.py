@@ -22,7 +22,9 @@ def score(value: float | None, sign: str = "") -> str:
 
 
 def settings(climb: Climb) -> list[str]:
-    run, standing, given = climb.run, climb.standing, climb.run.settings
+    run = climb.run
+    standing = climb.standing
+    given = climb.run.settings
     iterations = str(given["iterations"])
     if run.attempts:
         iterations += f", {len(run.attempts)} made"
@@ -79,7 +81,8 @@ def totals(iterations: Sequence[AttemptRecord]) -> str:
 
 def watermark(past: LeverHistory) -> str:
     assert past.standing
-    now, original = past.standing, past.snapshots[0]
+    now = past.standing
+    original = past.snapshots[0]
     line = f"watermark {score(now.watermark)}"
     if now.scorer == original.scorer:
         line += f" ({score(now.watermark - original.watermark, '+')} on the original)"

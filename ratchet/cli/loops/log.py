@@ -60,7 +60,8 @@ def _chosen(run_id: str | None, target: str | None) -> Run:
     repo = root = os.path.realpath(".")
     if found:
         recognise_repo(found)
-        repo, root = found.main, found.root
+        repo = found.main
+        root = found.root
     if run_id is not None:
         return runs.named(repo, TERMINAL, run_id)
 

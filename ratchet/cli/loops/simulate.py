@@ -87,7 +87,7 @@ def simulate(
             )
         if path is not None:
             own_files.require_ours(Path(path), _NAME)
-    configured = settings.load(here.root).under(flags)
+    configured = settings.load(here.root).with_flags(flags)
     player = configured.choose_worker(single_file=False)
     if git.edited_files(here.root, "."):
         output.warn("ratchet: The personas read the last commit, without your uncommitted edits.")
@@ -111,7 +111,8 @@ def simulate(
     if not any(walk.reply for walk in taken):
         raise RatchetError(f"No persona answered. {_advice(taken, configured.max_spend)}")
     quote = one_line if path is None and sys.stdout.isatty() else markdown.escape
-    lines, data = report.lines(simulation, taken, quote), report.as_json(taken)
+    lines = report.lines(simulation, taken, quote)
+    data = report.as_json(taken)
     if path is None:
         output.show(lines, data)
         return

@@ -34,7 +34,9 @@ def tighten(run_id: str | None, to_board: bool, pr: bool, draft: bool) -> None:
     task = as_task.task_of(who, run)
     if task is None:  # Otherwise the branch is the task's, and goes when that lands.
         finalise(checkout, run)
-    stand, log, address = progress.overview(run), logbook.path_of(run.name), None
+    stand = progress.overview(run)
+    log = logbook.path_of(run.name)
+    address = None
     lines = [f"tightened {run.name}: {progress.totals(stand)}", f"log: {log} on {stand['branch']}"]
     if pr:
         with output.busy("Opening the pull request"):

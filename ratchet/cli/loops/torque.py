@@ -127,7 +127,7 @@ def _plan(checkout: Checkout, flags: dict[str, Any], *, strict: bool) -> TorqueP
     """Plan the run from the config and the flags, which override it."""
     if not git.has_commits(checkout.root):
         raise CannotStart("A run starts from the last commit, and there is none. Commit first.")
-    config = settings.load(checkout.root).under(flags)
+    config = settings.load(checkout.root).with_flags(flags)
     defaults = config.defaults
     is_swarm = flags["swarm"] or bool(flags["agents"]) or config.swarm.enabled
     agents = flags["agents"] or config.swarm.agent_count

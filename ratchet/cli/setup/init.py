@@ -75,7 +75,8 @@ def init(
             raise RatchetError(
                 "ratchet.toml is not new. Its owner can run `ratchet guardrails profile strict`."
             )
-        force, profile = True, "strict"
+        force = True
+        profile = "strict"
     opt_in.require_room(repo, force=force)
     profile = profile or _ask_profile()
     written = opt_in.opt_in(repo, force=force, profile=profile)

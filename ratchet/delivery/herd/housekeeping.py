@@ -27,7 +27,8 @@ class Housekeeper:
 
     def keep_up(self, items: list[Item]) -> bool:
         """Apply verdicts and free what is abandoned. Return whether any item may have changed."""
-        backend, tracks = self._backend, self._journal.tracks
+        backend = self._backend
+        tracks = self._journal.tracks
         ours = {n for n, track in tracks.items() if not track.given_up} - self.neglected
         with self._console.surviving("The upkeep"):
             if backend.name != "local":

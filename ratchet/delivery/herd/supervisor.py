@@ -126,7 +126,8 @@ class _Herd:
 
     def _prepare(self) -> None:
         """Take over from the last run, and say what will stop this one."""
-        orders, journal = self._orders, self._journal
+        orders = self._orders
+        journal = self._journal
         if orders.dry_run:
             journal.presume_ended(lambda worker: not leftovers.is_alive(worker))
         else:
@@ -285,7 +286,7 @@ class _Herd:
                 self._orders = self._orders._replace(scope=self._orders.scope | {number})
 
     def _needs_another_adapter(self, number: int) -> bool:
-        """Tell whether this run's worker on an item met a rate limit, and so had no real turn."""
+        """Return whether this run's worker on an item met a rate limit, and so had no real turn."""
         if number not in self._workers.launched:
             return False
         return self._journal.tracks[number].worker.ending == "rate-limit"

@@ -138,7 +138,8 @@ class Locks(Issues, Branches):
 
 def _standing(marked: list[Record]) -> list[Record]:
     """Return the records without the claims that lost the race for their turn."""
-    standing, turns = [], []
+    standing = []
+    turns = []
     for record in marked:
         if record.kind == "claim" and "turn" in record.data:
             if record.data["turn"] in turns:

@@ -11,12 +11,12 @@ _GATES_WORKFLOW = "pr-gates.yml"
 
 class Updates(Branches):
     def is_behind(self, change: Change) -> bool:
-        """Tell whether a change lacks the present main, and could be checked again with it."""
+        """Return whether a change lacks the present main, and could be checked again with it."""
         compared = self.client.get(f"/compare/{self.main}...{change.head}", per_page=1)
         return bool(compared["behind_by"]) and self._can_check_again()
 
     def _can_check_again(self) -> bool:
-        """Tell whether an updated branch would get checks, and so would ever be merged.
+        """Return whether an updated branch would get checks, and so would ever be merged.
 
         A workflow's own token must start them, and an older ratchet's `pr-gates` cannot be started.
         """
@@ -43,7 +43,8 @@ class Updates(Branches):
             ) from None
 
     def earlier_heads(self, change: Change) -> list[str]:
-        repo, main = self.caller.repo, self._main_tip()
+        repo = self.caller.repo
+        main = self._main_tip()
         self.fetch(change.branch)
         heads = []
         previous = _before_update(repo, change.head, main)

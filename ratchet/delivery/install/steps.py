@@ -10,7 +10,9 @@ from ratchet.delivery.install.places import FileSource, Obstructed
 from ratchet.errors import RatchetError
 from ratchet.files import blocks, user_files
 
-EDITED, DELETED, FOREIGN = "edited", "deleted", "not written by ratchet"
+EDITED = "edited"
+DELETED = "deleted"
+FOREIGN = "not written by ratchet"
 _BLOCK = "delivery"
 
 

@@ -59,7 +59,8 @@ def _count_lines(path: str) -> int:
     """Count a file's lines. In a huge file, stop once there are certainly too many."""
     try:
         with open(path, "rb", buffering=0) as file:
-            lines, last = 0, b"\n"
+            lines = 0
+            last = b"\n"
             while file.tell() < _MAX_BYTES:
                 chunk = file.read(1 << 16)
                 if not chunk:

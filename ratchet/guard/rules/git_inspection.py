@@ -157,7 +157,8 @@ def _may_make(run: ProgramRun, path: str) -> bool:
         git = Invocation(run)
         if git.verb not in ("init", "clone", "worktree"):
             return False
-        folder, names = git.folder, git.args
+        folder = git.folder
+        names = git.args
     if "clone" in run.argv:  # A clone is named after its source, unless it is given a name.
         source = run.argv[-1].rstrip("/").replace(":", "/")
         names = [*names, os.path.basename(source).removesuffix(".git")]

@@ -87,7 +87,8 @@ def _outlives_the_run(run: "ProgramRun", path: str) -> bool:
 
 
 def _overlap(one: str, other: str) -> bool:
-    one, other = posixpath.join(one, ""), posixpath.join(other, "")
+    one = posixpath.join(one, "")
+    other = posixpath.join(other, "")
     return one.startswith(other) or other.startswith(one)
 
 

@@ -86,7 +86,8 @@ class Gemini(Adapter):
         return ""
 
     def folder(self, payload: "dict[str, Any]") -> str:
-        cwd, fields = super().folder(payload), payload.get("tool_input")
+        cwd = super().folder(payload)
+        fields = payload.get("tool_input")
         if payload.get("tool_name") != _SHELL or not isinstance(fields, dict):
             return cwd
         inner = fields.get("dir_path")

@@ -75,7 +75,8 @@ class OpenCode(Adapter):
         return plugin.replace("const COMMANDS = {};", f"const COMMANDS = {lines};")
 
     def folder(self, payload: "dict[str, Any]") -> str:
-        cwd, fields = super().folder(payload), payload.get("tool_input")
+        cwd = super().folder(payload)
+        fields = payload.get("tool_input")
         if payload.get("tool_name") != "bash" or not isinstance(fields, dict):
             return cwd
         inner = fields.get("workdir")

@@ -123,7 +123,8 @@ def _passing_gates(
 
 def _as_it_stands(space: Workspace, caller: Caller) -> str:
     """Return a commit that holds the uncommitted work too, since the goal's test is often new."""
-    root, index = space.repo, os.path.join(space.folder, "index")
+    root = space.repo
+    index = os.path.join(space.folder, "index")
     env = {"GIT_INDEX_FILE": index}
     try:
         theirs = os.path.join(caller.checkout.git_dir, "index")

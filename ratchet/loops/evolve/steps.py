@@ -60,7 +60,10 @@ class EvolveLoop(Loop):
         gate_commands: Sequence[str] = (),
     ) -> None:
         self._gate_commands = gate_commands
-        self.caller, self.plan, self.run, self.as_read = caller, plan, run, as_read
+        self.caller = caller
+        self.plan = plan
+        self.run = run
+        self.as_read = as_read
         self.file = plan.target
         self.commands = [plan.test, *gate_commands] if plan.test else []
         self.question: str | None = None
@@ -93,7 +96,10 @@ class EvolveLoop(Loop):
             raise Stop(self.question)
         if self._needs_gain and self.run.kept:
             raise Stop("the test passes now, so it can show no further gain")
-        self._runs, self._kept, self._must_ask, self._no_gain = [], None, False, None
+        self._runs = []
+        self._kept = None
+        self._must_ask = False
+        self._no_gain = None
         plan = self.plan
         limits = [f"Change only {plan.target}, which is {plan.mode}. Create no other file."]
         limits += [f"`{command}` must pass." for command in self.commands]
@@ -222,7 +228,8 @@ class EvolveLoop(Loop):
         """Check that the test reaches the file, by running it with the file emptied."""
         if self._kept or not self.plan.test:
             return None
-        name, test = self.plan.target, self.plan.test
+        name = self.plan.target
+        test = self.plan.test
         path = user_files.inside(attempt.scratch.path, name)
         path.write_bytes(b"")
         probe = attempt.scratch.run(test, timeout=self._timeout)

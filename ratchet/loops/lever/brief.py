@@ -76,7 +76,8 @@ def parse(source: str, place: Place) -> Brief:
     for line in sections["constraint"]:
         constraints.parse(line)
     lever = _lever(sections["lever"], place)
-    goal, is_lower = " ".join(sections["goal"]), _is_lower_better(sections["direction"])
+    goal = " ".join(sections["goal"])
+    is_lower = _is_lower_better(sections["direction"])
     return Brief(goal, lever, sections["constraint"], sections["context"], is_lower)
 
 
@@ -94,12 +95,14 @@ def _is_lower_better(lines: list[str]) -> bool:
 def _sections(source: str) -> dict[str, list[str]]:
     names = ("goal", "lever", "constraint", "context", "direction", "")
     sections: dict[str, list[str]] = {name: [] for name in names}
-    current, depth = "", 0
+    current = ""
+    depth = 0
     # People put a path or a command in a fence, and mean it.
     for line in markdown.parse(source, fences=False).lines:
         heading = _HEADING.fullmatch(line.text)
         if heading:
-            current, depth = heading[2].lower(), len(heading[1])
+            current = heading[2].lower()
+            depth = len(heading[1])
         elif line.level:
             if line.level <= depth:
                 current = ""

@@ -63,7 +63,8 @@ class Climb(Loop):
         """Score the lever's content, and make that the watermark."""
         with self.engine.space.scratch(self.engine.base) as scratch:
             samples = [self._scorer.score(scratch, content) for _ in range(self._rule.samples)]
-        mark, before = keep_rule.baseline(samples), self.past.standing
+        mark = keep_rule.baseline(samples)
+        before = self.past.standing
         noisy = mark.noisy or bool(before and before.noisy and before.scorer == scorer)
         saved = history.save(content)
         standing = Standing(saved, mark.watermark, noisy, scorer, project, len(samples))
@@ -77,7 +78,8 @@ class Climb(Loop):
         exports.write(self.place, self.past)
 
     def prompts(self, number: int) -> list[str]:
-        brief, past = self.brief, self.past
+        brief = self.brief
+        past = self.past
         goal = (
             f"{brief.goal}\nThe score to beat is {self.standing.watermark:.6g}; {past.direction}."
         )
@@ -116,13 +118,16 @@ class Climb(Loop):
 
     def hold_out(self) -> Holdout | None:
         """Score the original and the best version with holdout.sh, if there is one."""
-        script, past, best = self.place.folder / HOLDOUT, self.past, self.standing
+        script = self.place.folder / HOLDOUT
+        past = self.past
+        best = self.standing
         if not script.is_file():
             return None
         holdout = Scorer(str(script), self.run, self.engine.limits, self.engine.left_to_spend)
         original = past.snapshots[0]
         versions = [history.version(each.content) for each in (original, best)]
-        space, base = self.engine.space, self.engine.base
+        space = self.engine.space
+        base = self.engine.base
         try:
             with space.scratch(base) as first, space.scratch(base) as second:
                 turns = [
@@ -154,7 +159,8 @@ class Climb(Loop):
         exports.write(self.place, self.past)
 
     def _score(self, attempt: Attempt) -> Objection | None:
-        standing, content = self.standing, attempt.after(self.brief.lever) or b""
+        standing = self.standing
+        content = attempt.after(self.brief.lever) or b""
         attempt.facts["score_before"] = standing.watermark
         with ExitStack() as worktrees:
 

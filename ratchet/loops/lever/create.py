@@ -19,7 +19,10 @@ from ratchet.project import command_words
 from ratchet.project.tree import ProjectFiles
 from ratchet.vcs import checkout
 
-OBJECTIVE, LABELED, LIVE, LLM_JUDGE = "objective", "labeled", "live", "llm-judge"
+OBJECTIVE = "objective"
+LABELED = "labeled"
+LIVE = "live"
+LLM_JUDGE = "llm-judge"
 
 _CRITERIA = "criteria.md"
 _HEAD = """\

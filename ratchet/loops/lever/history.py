@@ -136,7 +136,8 @@ class LeverHistory:
         watermark = attempt.get("watermark", self.standing.watermark)
         noisy = attempt.get("noisy", self.standing.noisy)
         self.standing = replace(self.standing, watermark=watermark, noisy=noisy)
-        number, status = attempt["number"], attempt["status"]
+        number = attempt["number"]
+        status = attempt["status"]
         self.steps.append(HistoryPoint(number, status, attempt["score_after"], watermark))
         if status == KEPT:
             self.standing = replace(self.standing, content=attempt["content"])
@@ -178,7 +179,8 @@ def started(place: Place) -> LeverHistory:
 
 
 def delta(iteration: AttemptRecord) -> float | None:
-    after, before = iteration["score_after"], iteration["score_before"]
+    after = iteration["score_after"]
+    before = iteration["score_before"]
     if after is None or before is None:
         return None
     return float(f"{after - before:.12g}")

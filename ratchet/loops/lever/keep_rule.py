@@ -66,11 +66,13 @@ class Rule:
         # The screening score was picked for being good, so it is no sample. Taking turns spreads
         # any drift over both sides.
         new, old = zip(*[(candidate(), incumbent()) for _ in range(self.samples)], strict=True)
-        before, after = mean(old), mean(new)
+        before = mean(old)
+        after = mean(new)
         objection = self._too_small(self.gain(before, after))
         # Both tests ask whether the first side is the higher one.
         high, low = (old, new) if self.lower_is_better else (new, old)
-        t, needed = t_statistic(high, low), t_threshold(self.samples, self.iterations)
+        t = t_statistic(high, low)
+        needed = t_threshold(self.samples, self.iterations)
         if not objection and t <= needed:
             objection = f"the gain may be noise (t = {t:.2f}, needs over {needed:.2f})"
         if not objection and _is_a_likely_split(high, low, FALSE_KEEP_RATE / self.iterations):
@@ -94,10 +96,12 @@ def _is_a_likely_split(new: Sequence[float], old: Sequence[float], rate: float) 
     Such scores fool the t-test four times as often. A clean split always counts as a gain,
     because five samples a side could never reach the rate.
     """
-    values, size = {*new, *old}, len(new)
+    values = {*new, *old}
+    size = len(new)
     if len(values) != 2 or min(new) > max(old):
         return False
-    ours, theirs = new.count(max(values)), old.count(max(values))
+    ours = new.count(max(values))
+    theirs = old.count(max(values))
     highs = ours + theirs
     ways = sum(math.comb(size, highs - k) * math.comb(size, k) for k in range(theirs + 1))
     return ways / math.comb(2 * size, highs) > rate
@@ -118,7 +122,8 @@ def t_statistic(new: Sequence[float], old: Sequence[float]) -> float:
 def t_threshold(samples: int, iterations: int) -> float:
     """Return the t that chance exceeds, one-sided, at a rate of FALSE_KEEP_RATE / iterations."""
     freedom = 2 * samples - 2
-    low, high = 0.0, math.pi / 2
+    low = 0.0
+    high = math.pi / 2
     for _ in range(60):
         angle = (low + high) / 2
         if _tail(angle, freedom) > FALSE_KEEP_RATE / iterations:

@@ -81,7 +81,8 @@ def accuracy(marked: Sequence[Pair], lever: str, command: str | None) -> float:
     if command:
         answers = [_ask_command(command, pair) for pair in known]
     else:
-        agent, answers = current_agent(), []
+        agent = current_agent()
+        answers = []
         for start in range(0, len(known), _PAIRS_PER_CALL):
             answers += _ask_agent(agent, lever, known[start : start + _PAIRS_PER_CALL])
     return sum(pair.label == said for pair, said in zip(known, answers, strict=True)) / len(known)

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from ratchet.errors import RatchetError
 from ratchet.files import inputs
 
-MATCH, NO_MATCH, SKIP = "match", "no match", "skip"
+MATCH = "match"
+NO_MATCH = "no match"
+SKIP = "skip"
 ENOUGH = 40
 
 _LABELS = {
@@ -133,7 +135,8 @@ def _columns(header: list[str]) -> _Columns | None:
     names = [_bare(cell) for cell in header]
     label = next((names.index(name) for name in _LABEL_COLUMNS if name in names), None)
     for left, right in _SIDES:
-        a, b = _side(header, left), _side(header, right)
+        a = _side(header, left)
+        b = _side(header, right)
         if a and a.keys() == b.keys():
             return _Columns(a, b, label)
     others = [i for i, name in enumerate(names) if name not in ("", "id") and i != label]

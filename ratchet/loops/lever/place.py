@@ -11,7 +11,10 @@ from ratchet.files import user_files
 from ratchet.loops import settings
 from ratchet.vcs import checkout
 
-BRIEF, SCORER, HOLDOUT, LABELS = "RATCHET.md", "scorer.sh", "holdout.sh", "labeled.json"
+BRIEF = "RATCHET.md"
+SCORER = "scorer.sh"
+HOLDOUT = "holdout.sh"
+LABELS = "labeled.json"
 EXPORTS = ("watermark.txt", "progress.log", "learnings.md", "best", "snapshots", "saved")
 
 
@@ -86,7 +89,8 @@ def find(name: str, session: str) -> Place:
     found = checkout.find(".")
     if found:
         recognise_repo(found)
-        root, repo = found.root, found.main
+        root = found.root
+        repo = found.main
     else:
         root = repo = os.path.realpath(".")
     parent = os.path.join(root, os.path.expanduser(settings.load(root).lever_dir))

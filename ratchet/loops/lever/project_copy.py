@@ -17,7 +17,8 @@ from ratchet.loops.scratch import Workspace, workspace
 from ratchet.vcs import checkout, git
 
 _NOT_COPIED = (".git", ".venv", "venv", "node_modules", "__pycache__", ".ratchet.lock")
-_MOST_LOOSE_FILES, _MOST_LOOSE_BYTES = 20_000, 1024**3
+_MOST_LOOSE_FILES = 20_000
+_MOST_LOOSE_BYTES = 1024**3
 # Every byte goes in and comes out as it is, whatever the project's own attributes say.
 _VERBATIM = "* -text -filter -ident -working-tree-encoding\n"
 _IDENTITY = ("-c", "user.name=Ratchet", "-c", "user.email=ratchet@localhost")

@@ -56,9 +56,11 @@ def drive(climb: Climb, watch: Watch) -> None:
             exports.write(climb.place, climb.past)
         watch(number, step, event)
 
-    run, made = climb.run, len(climb.run.attempts)
+    run = climb.run
+    made = len(climb.run.attempts)
     climb.engine.watch = export_and_watch
-    reason, holdout = climb.engine.drive(climb), None
+    reason = climb.engine.drive(climb)
+    holdout = None
     try:
         watch(0, "holdout", None)
         holdout = climb.hold_out()
@@ -100,7 +102,8 @@ def _prepare(
     rebaseline: bool,
     before_scoring: Callable[[Climb], None],
 ) -> Climb:
-    wanted, configured = brief.read(place), settings.load(str(place.root))
+    wanted = brief.read(place)
+    configured = settings.load(str(place.root))
     user_files.require_writable(place.root / wanted.lever)
     space = held.enter_context(project_copy.locked(place, configured.setup))
     past = history.load(place, wanted.lever)
@@ -113,7 +116,7 @@ def _prepare(
                 f"Run `ratchet lever start{place.flag}`."
             )
         options = _options_of(resumed.settings)
-    configured = configured.under(asdict(options))
+    configured = configured.with_flags(asdict(options))
     chosen = configured.choose_worker(single_file=True)
     facts: RunSettings = {
         "iterations": options.iterations,
@@ -174,7 +177,9 @@ def _set_watermark(climb: Climb, fingerprint: str, project: str, rebaseline: boo
     """Score the lever again, unless nothing that its watermark depends on has changed."""
     with suppress(Stop):  # If the user has edited the file since, go on from their version.
         climb.deliver()
-    lever, engine, standing = climb.brief.lever, climb.engine, climb.past.standing
+    lever = climb.brief.lever
+    engine = climb.engine
+    standing = climb.past.standing
     content = (climb.place.root / lever).read_bytes()
     engine.base = engine.space.commit_files(engine.base, {lever: content}, "The lever")
     if not standing:

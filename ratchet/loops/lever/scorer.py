@@ -93,7 +93,8 @@ class Scorer:
         if not lever.is_file() or lever.read_bytes() != content:
             lever.unlink(missing_ok=True)
             lever.write_bytes(content)
-        result, name = self._execute(scratch), os.path.basename(self.script)
+        result = self._execute(scratch)
+        name = os.path.basename(self.script)
         streams = text.decode(result.stdout) + text.decode(result.stderr)
         tail = safe_tail(streams, os.environ)
         if result.timed_out:
@@ -158,7 +159,8 @@ def _argv(script: Path) -> list[str]:
         data = script.read_bytes()
     except OSError as error:
         raise NoScore(f"{script.name} cannot be read: {error.strerror}") from None
-    source, shell = text.decode(data), process.bash()
+    source = text.decode(data)
+    shell = process.bash()
     first = source.partition("\n")[0]
     if first.startswith("#!") and not _SHELL.match(first):
         return [*shlex.split(first[2:]), str(script)]

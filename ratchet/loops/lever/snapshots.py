@@ -29,7 +29,8 @@ def check_out(place: Place, number: int) -> Path | None:
     """Restore a snapshot and its score. Returns where the version that it replaced is kept."""
     with project_copy.locked(place):
         past = history.started(place)
-        wanted, path = past.snapshot(number), user_files.inside(place.root, past.lever)
+        wanted = past.snapshot(number)
+        path = user_files.inside(place.root, past.lever)
         data = history.version(wanted.content)
         user_files.require_writable(path)
         replaced = None

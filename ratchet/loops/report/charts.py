@@ -23,7 +23,9 @@ _LEGEND = 18
 
 def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
     """Draw a pair of bars for each category, on a track as long as its full points."""
-    pitch, bar, left = 25, 8, 82
+    pitch = 25
+    bar = 8
+    left = 82
     chart = Drawing(width, len(rows) * pitch + _LEGEND)
     scale = (width - left - 130) / max(row.most for row in rows)
     top = chart.height - 8
@@ -49,7 +51,11 @@ def categories(rows: Sequence[CategoryChange], width: float) -> Drawing:
 
 def staircase(summary: TorqueSummary, width: float) -> Drawing:
     """Draw the score after each click, with a mark for how the click ended."""
-    clicks, left, right, bottom, top = summary.clicks, 24, width - 28, 16, 116
+    clicks = summary.clicks
+    left = 24
+    right = width - 28
+    bottom = 16
+    top = 116
     chart = Drawing(width, top + _LEGEND + 4)
     scores = [summary.before, *(click.score for click in clicks)]
     ticks = _score_ticks(min(scores), max(scores))
@@ -89,7 +95,8 @@ def _trend_colour(before: int, after: int) -> Color:
 
 
 def _score_ticks(low: float, high: float) -> range:
-    low, high = max(0, low - 1), min(100, high + 1)
+    low = max(0, low - 1)
+    high = min(100, high + 1)
     step = _round_step((high - low) / 5)
     return range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step)
 

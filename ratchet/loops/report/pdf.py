@@ -15,7 +15,8 @@ from ratchet.loops.report.charts import INK, MUTED, RESULT_COLOURS, RULE, WASH
 from ratchet.loops.report.fonts import Typesetter
 from ratchet.loops.report.summary import CAVEAT, Click, TorqueSummary, change
 
-_MARGIN, _FRAME_PADDING = 42, 6
+_MARGIN = 42
+_FRAME_PADDING = 6
 _WIDTH = A4[0] - 2 * (_MARGIN + _FRAME_PADDING)
 _GAPS = "Characters that could not be set here are shown as ?. The Markdown report has them all."
 

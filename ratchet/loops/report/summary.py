@@ -54,7 +54,8 @@ def build(run: Run) -> TorqueSummary:
     """Sum up a run. One that was cut short, or is still going, is summed up as far as it got."""
     first = run.settings["scan"]
     last = run.result.get("scan") or progress.latest_scan(run)
-    clicks, score = [], first["score"]
+    clicks = []
+    score = first["score"]
     for attempt in run.rounds:
         clicks.append(_click(run, attempt, score))
         score = clicks[-1].score

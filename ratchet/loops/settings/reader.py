@@ -111,7 +111,8 @@ class _Reader:
                 inner = os.path.relpath(spelling, root).replace(os.sep, "/")
                 if inner.partition("/")[0] != ".." and ":" not in inner[:2]:
                     return f"/{inner}"
-        root, inner = self._roots[0], path.lstrip("/")
+        root = self._roots[0]
+        inner = path.lstrip("/")
         is_there = os.path.lexists(os.path.join(root, inner)) or glob.glob(inner, root_dir=root)
         if not (path.startswith("/") and is_there):
             self.errors.append(

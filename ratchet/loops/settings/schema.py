@@ -58,7 +58,7 @@ class Settings(Struct, frozen=True):
     targets: tuple[NamedTarget, ...] = ()
     boundaries: tuple[Boundary, ...] = ()
 
-    def under(self, flags: Mapping[str, Any]) -> "Settings":
+    def with_flags(self, flags: Mapping[str, Any]) -> "Settings":
         """Return the settings with those of a command's flags that were given."""
         given = {key: flags[key] for key in _FLAGS if flags.get(key)}
         if flags["agent_command"]:

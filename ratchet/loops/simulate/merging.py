@@ -9,7 +9,8 @@ from ratchet.loops.simulate.replies import SEVERITIES
 
 _FILLER = re.compile(r"\b(?:an?|the|is|are|be|to|of|in|on|for|and|or|it|that|there|with|when)\b")
 # The share of their words that two remarks have in common. Naming one place is evidence too.
-_ALIKE, _ALIKE_IN_ONE_PLACE = 0.7, 0.34
+_ALIKE = 0.7
+_ALIKE_IN_ONE_PLACE = 0.34
 
 
 class Remark(NamedTuple):
@@ -57,7 +58,8 @@ def merge(remarks: Iterable[Remark]) -> list[Point]:
 
 
 def _is_alike(one: Remark, other: Remark) -> bool:
-    ours, theirs = _words(one.text), _words(other.text)
+    ours = _words(one.text)
+    theirs = _words(other.text)
     if one.persona == other.persona:
         return ours == theirs
     in_one_place = one.where and _file(one.where) == _file(other.where)

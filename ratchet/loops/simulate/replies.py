@@ -25,7 +25,9 @@ _SUMMARY = ("summary", "overall")
 _WORDING = ("issue", "title", "problem", "description", "text", "point", "summary")
 _WHERE = ("where", "location", "file", "path", "endpoint")
 
-_READ_CHARACTERS, _MOST_ITEMS, _WIDTH = 100_000, 30, 1500
+_READ_CHARACTERS = 100_000
+_MOST_ITEMS = 30
+_WIDTH = 1500
 _RATING = "|".join(_SYNONYMS)
 _TAG = re.compile(
     rf"[\[(](?:severity:? *)?({_RATING})[\])]:?|^({_RATING}) *(?::|[-\u2013\u2014] )", re.IGNORECASE
@@ -61,7 +63,8 @@ def parse(text: str) -> PersonaReply:
 
 
 def _json_answers(text: str) -> Iterator[dict[str, Any]]:
-    decoder, end = json.JSONDecoder(strict=False), 0
+    decoder = json.JSONDecoder(strict=False)
+    end = 0
     text = re.sub(r",\s*(?=[}\]])", "", text)
     for start in re.finditer(r'\{\s*"', text):
         if start.start() < end:
@@ -120,10 +123,14 @@ def _wording(item: object, words: tuple[str, ...] = _WORDING) -> str:
 
 
 def _friction(item: object) -> FrictionPoint:
-    issue, rating, where = _wording(item), "", ""
+    issue = _wording(item)
+    rating = ""
+    where = ""
     if isinstance(item, dict):
-        rating, where = _wording(item, ("severity", "priority")), _wording(item, _WHERE)
+        rating = _wording(item, ("severity", "priority"))
+        where = _wording(item, _WHERE)
     tag = _TAG.search(issue)
     if tag and not rating:
-        rating, issue = tag[1] or tag[2], _wording(issue.replace(tag[0], "", 1))
+        rating = tag[1] or tag[2]
+        issue = _wording(issue.replace(tag[0], "", 1))
     return FrictionPoint(issue, _SYNONYMS.get(rating.lower(), "medium"), where)

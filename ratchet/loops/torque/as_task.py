@@ -60,7 +60,8 @@ def _create(caller: Caller, run: Run) -> Task:
 
 def _bind(caller: Caller, run: Run, task: Task) -> None:
     """Give the task a worktree of the run's branch. It lands where the run started."""
-    branch, base = run.settings["branch"] or "", run.settings["started_on"]
+    branch = run.settings["branch"] or ""
+    base = run.settings["started_on"]
     if not (base and git.has_branch(caller.repo, base)):
         base = caller.config.repo.default_branch
     root = worktrees.path_for(caller, task.id)

@@ -39,8 +39,10 @@ class Clicks(Loop):
         gate_commands: Sequence[str] = (),
     ) -> None:
         self._gates = gate_commands
-        self.plan, self.engine = plan, engine
-        self.report, self.command = report, command
+        self.plan = plan
+        self.engine = engine
+        self.report = report
+        self.command = command
         self._first_report = report
         self.parallel = plan.parallel
         self._hardens = "harden" in engine.run.settings["modes"]
@@ -62,7 +64,9 @@ class Clicks(Loop):
         return [request.prompt(focus) for focus in self.plan.focuses]
 
     def judges(self, number: int) -> list[Judge]:
-        plan, command, timeout = self.plan, self.command, self.plan.limits.judge_timeout
+        plan = self.plan
+        command = self.command
+        timeout = self.plan.limits.judge_timeout
         first = [
             judges.scope(
                 lambda path: self._may_change(number, path),
@@ -113,7 +117,8 @@ class Clicks(Loop):
         return "tests" if self.command else "tests and their runner's set-up"
 
     def _judge_scan(self, attempt: Attempt) -> Objection | None:
-        space, base = self.engine.space, self.engine.base
+        space = self.engine.space
+        base = self.engine.base
         before = self.report
         after = gain.scan_of(space, space.commit(attempt.tree, base, "To scan"))
         added, removed = space.count_lines(base, attempt.tree)

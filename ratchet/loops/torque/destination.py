@@ -15,7 +15,8 @@ from ratchet.vcs import branches, git
 
 class Destination:
     def __init__(self, run: Run, space: Workspace) -> None:
-        self._run, self._space = run, space
+        self._run = run
+        self._space = space
         self._kind: str = run.settings["destination"]
         self._branch = run.settings["branch"] or ""
         self._tip: str | None = None

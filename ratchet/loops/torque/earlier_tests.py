@@ -13,7 +13,8 @@ from ratchet.vcs import git
 
 def judge(engine: Engine, command: str) -> Judge:
     def rule(attempt: Attempt) -> Objection | None:
-        repo, settings = engine.space.repo, engine.run.settings
+        repo = engine.space.repo
+        settings = engine.run.settings
         origins = [attempt.scratch.base]
         # One click may hollow a test out, and a later one break the code.
         if settings["test_command"] and any(

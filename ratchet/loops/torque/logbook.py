@@ -24,7 +24,8 @@ def title(run: Run) -> str:
 def verdict(run: Run, attempt: AttemptRecord) -> str:
     if attempt["status"] != KEPT:
         return f"rolled back ({attempt['judge']}): {attempt['reason']}"
-    before, after = attempt["score_before"] or 0, attempt["score_after"] or 0
+    before = attempt["score_before"] or 0
+    after = attempt["score_after"] or 0
     passed = "passed"
     if progress.makes_commits(run):
         passed += f" {commit_of(attempt)[:7]}"
@@ -90,7 +91,8 @@ def as_markdown(run: Run) -> str:
 
 
 def _facts(run: Run) -> dict[str, str]:
-    settings, overview = run.settings, progress.overview(run)
+    settings = run.settings
+    overview = progress.overview(run)
     modes = list(settings["modes"])
     if overview["dry_run"]:
         modes.append("dry run")

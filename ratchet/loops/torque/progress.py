@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 def overview(run: "Run") -> "Record":
     """Return where a run stands. This is also the content of `.ratchet-state.json`."""
-    settings, kept = run.settings, run.kept
+    settings = run.settings
+    kept = run.kept
     score = kept[-1]["score_after"] if kept else settings["score"]
     return run.overview() | {
         "path": settings["path"],

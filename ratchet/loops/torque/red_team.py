@@ -79,7 +79,8 @@ def _for_old_code(attempt: Attempt, path: str, written: bytes) -> bytes:
 
     Those fail on the old code, and so would hide a regression.
     """
-    old, new = attempt.before(path), attempt.after(path)
+    old = attempt.before(path)
+    new = attempt.after(path)
     if old is None or new is None or not written.startswith(new):
         return written
     return old + written[len(new) :]

@@ -16,7 +16,8 @@ def finalise(checkout: Checkout, run: Run) -> None:
         raise RatchetError(f"The run on {run.name} is still going. Try again when it has finished.")
     if not run.kept:
         raise RatchetError(f"No click landed on {run.name}. See why with `ratchet log {run.id}`.")
-    root, branch = checkout.root, run.settings["branch"]
+    root = checkout.root
+    branch = run.settings["branch"]
     if branch is None:
         raise RatchetError(
             f"The run on {run.name} committed nothing, because auto_commit is off. "
@@ -45,7 +46,8 @@ def open_pull_request(checkout: Checkout, run: Run, *, draft: bool) -> str:
     """Push the run's branch, never by force, and return the pull request's address."""
     from ratchet.github import client, origin, pulls
 
-    branch, started_on = run.settings["branch"], run.settings["started_on"]
+    branch = run.settings["branch"]
+    started_on = run.settings["started_on"]
     assert branch, "a run with no branch is refused before this"
     if branch == git.default_branch(checkout.root):
         raise RatchetError(f"The clicks are on {branch} itself. Push it yourself, with no --pr.")

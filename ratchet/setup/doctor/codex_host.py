@@ -30,7 +30,8 @@ grep -F "$1" answers"""
 
 
 def hooks() -> Iterator[Diagnostic]:
-    path, config = Path(_CODEX.path(_CODEX.hooks_file)), read_config()
+    path = Path(_CODEX.path(_CODEX.hooks_file))
+    config = read_config()
     wired = host_settings.our_hooks(host_settings.read(path))
     if wired:
         yield probe.settings(

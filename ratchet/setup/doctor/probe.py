@@ -78,7 +78,8 @@ def _send(entry: dict[str, Any], event: str, tool: str, source: Path) -> process
     """
     argv = wiring.entry_argv(entry)
     with tempfile.TemporaryDirectory(prefix="ratchet-doctor-") as scratch:
-        repo, state = Path(scratch, "repo"), Path(scratch, "state")
+        repo = Path(scratch, "repo")
+        state = Path(scratch, "state")
         for path, data in {
             repo / ".git" / "HEAD": b"ref: refs/heads/main\n",
             repo / checkout.CONFIG_NAME: b"",

@@ -124,7 +124,8 @@ class _Evaluator(TokenCursor):
     def _expression(self) -> Value:
         while self._peek().text in PREFIXES:
             self._at += 1
-        token, following = self._peek(), self._peek(1)
+        token = self._peek()
+        following = self._peek(1)
         if following.kind == ":" and self._is_annotated():
             self._at += 2
             return self._assignment(token.text, "=")
@@ -259,7 +260,8 @@ class _Evaluator(TokenCursor):
         opener = self._peek()
         self._at += 1
         if opener.loop:  # A comprehension names its variable after it uses it.
-            start, self._at = self._at, opener.loop
+            start = self._at
+            self._at = opener.loop
             self.until(opener.end, is_block=False)
             self._at = start
         inside = self.until(opener.loop or opener.end, is_block=is_block)

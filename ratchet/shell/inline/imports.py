@@ -22,7 +22,8 @@ def read(program: "Program", tokens: list[Token], start: int) -> int:
         if level < 0:
             break
         end += 1
-    keyword, rest = tokens[start].text, tokens[start + 1 : end]
+    keyword = tokens[start].text
+    rest = tokens[start + 1 : end]
     words = [token.text for token in rest]
     if keyword == "include" and rest:
         _bind_all(program, words[0])

@@ -45,9 +45,11 @@ def call_method(effects: "Effects", receiver: Value, name: str, arguments: Value
     if name == "format":
         return values.formatted(receiver, "{}", arguments.items)
     if name == "join":
-        items, separator = receiver, arguments.item(0)
+        items = receiver
+        separator = arguments.item(0)
         if receiver.kind != LIST:
-            items, separator = separator, receiver
+            items = separator
+            separator = receiver
         if items.kind == LIST:
             return values.joined(items.items, separator.string)
         return values.derived(items, separator)

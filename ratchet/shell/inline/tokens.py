@@ -144,7 +144,8 @@ class _Tokenizer(Scanner):
         """Read a variable with a sigil, a regular expression, a heredoc or a `%w` string."""
         if self._language == "python":
             return False
-        character, ahead = self.peek(), self.peek(3)
+        character = self.peek()
+        ahead = self.peek(3)
         is_hash = self._language == "perl" and ahead == "%EN"
         if character in "$@" or is_hash:
             self.at += 1
@@ -284,7 +285,8 @@ class _Tokenizer(Scanner):
         openers = {"python": "{", "javascript": "${", "ruby": "#{", "perl": "${", "php": "{$"}
         if not self.take(openers[self._language]):
             return ""
-        start, level = self.at, 1
+        start = self.at
+        level = 1
         while level:
             self.until("{}")
             if not self.peek():

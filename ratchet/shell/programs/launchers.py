@@ -95,7 +95,8 @@ def launch(run: "ProgramRun") -> None:
 def nix(run: "ProgramRun") -> None:
     """Follow `nix develop -c COMMAND` and `nix shell PACKAGES --command COMMAND`."""
     at = min(run.argv.index(flag) for flag in ("-c", "--command") if flag in run.argv)
-    was_activated, run.walker.activated_venv = run.walker.activated_venv, True
+    was_activated = run.walker.activated_venv
+    run.walker.activated_venv = True
     run.walker.start(run, run.argv[at + 1 :])
     run.walker.activated_venv = was_activated
 

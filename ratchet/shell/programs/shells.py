@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def _new_shell(run: "ProgramRun", text: str, state: "State", *, powershell: bool = False) -> None:
     walker = run.walker
     run.prints_nothing()
-    outer, walker.wrappers = walker.wrappers, (*walker.wrappers, run.name)
+    outer = walker.wrappers
+    walker.wrappers = (*walker.wrappers, run.name)
     walker.shell(text, state, run.streams, powershell=powershell)
     walker.wrappers = outer
 
@@ -37,14 +38,17 @@ def shell(run: "ProgramRun", options: "Options") -> None:
         return
     operands = options.operands
     if options.has("-c"):
-        text, arguments = "".join(operands[:1]), operands[1:]
+        text = "".join(operands[:1])
+        arguments = operands[1:]
     elif options.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
-        text, arguments = _take_input(run), [run.name, *operands]
+        text = _take_input(run)
+        arguments = [run.name, *operands]
     elif program_name(operands[0]) == "ratchet":  # Its launcher is a shell script.
         run.walker.start(run, operands)
         return
     else:
-        text, arguments = _script_file(run, operands[0]), operands
+        text = _script_file(run, operands[0])
+        arguments = operands
     state = run.state.for_child(arguments)
     if options.has("-e"):
         state = state.assign({"-": "e"})

@@ -96,5 +96,5 @@ def _review_panel(visit: Visit, item: InboxItem) -> dict[str, object]:
         "review": found,
         "files": [diff_files.of_task_file(file) for file in change.files],
         "source": source,
-        "seen": str(seen.of(found.view, change.shown_tree)),
+        "seen": str(seen.current_mark(found.view, change.shown_tree)),
     }

@@ -20,5 +20,5 @@ def land(visit: Visit) -> Done:
 
 @page("/task/{task_id}/landing")
 def progress(visit: Visit) -> str:
-    run = landings.of(visit.root, inputs.task_id(visit.params["task_id"]))
+    run = landings.latest(visit.root, inputs.task_id(visit.params["task_id"]))
     return visit.render("landing_progress.html", run=run)

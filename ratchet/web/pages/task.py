@@ -21,7 +21,7 @@ def show(visit: Visit) -> str:
         change, problem = _change(caller, visit.params["task_id"], visit.query.get("since", ""))
         found = review.read(caller, visit.params["task_id"], change.tree)
         task = found.view.task
-        now = seen.of(found.view, change.shown_tree)
+        now = seen.current_mark(found.view, change.shown_tree)
         bound = seen.parse(visit.query.get("seen", ""))
         # Where there was no work to read, or there is no verdict to give, nothing is at stake.
         if bound is None or not bound.tree or found.why_no_verdict:
@@ -46,7 +46,7 @@ def show(visit: Visit) -> str:
         options=options,
         here=here,
         source=partial(_address_of_file, visit, task.id, options),
-        run=landings.of(task.repo, task.id),
+        run=landings.latest(task.repo, task.id),
         events=found.view.events[::-1][:_HISTORY_SHOWN],
         summary=history.summary,
         name_of=names.short_name,
@@ -102,11 +102,12 @@ def add_note(visit: Visit) -> Done:
 
 def _approve(visit: Visit, caller: Caller, view: task_view.TaskView, text: str) -> None:
     """Approve the content that the form says was shown, and no other."""
-    task_id, accept = view.task.id, visit.fields("accept")
+    task_id = view.task.id
+    accept = visit.fields("accept")
     bound = seen.parse(visit.field("seen"))
     if bound is None or not bound.tree:
         raise RatchetError(f"No work of {task_id} was shown. Reload the page, and read it first.")
-    if bound.terms != seen.of(view, bound.tree).terms:
+    if bound.terms != seen.current_mark(view, bound.tree).terms:
         raise reviews.ContentChanged(task_id, ["its checklist or its flags"], None)
     still_open = [flag for flag in view.flags if flag.is_open and flag.id not in accept]
     if still_open and visit.field("verdict") == "land":

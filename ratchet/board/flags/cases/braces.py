@@ -41,7 +41,8 @@ class _CaseReader:
         self._path = path
         self._source = source
         self._code = source.code
-        pieces, at = [], 0
+        pieces = []
+        at = 0
         for start, comment in source.comments:
             pieces += [source.text[at:start], blank(comment)]
             at = start + len(comment)
@@ -157,7 +158,8 @@ class _CaseReader:
             case.excuses.update(_BUILD_TAG.findall(self._source.text))
         for match in self._source.find(f"{self._source.language.skip}|{_ENDS_RUN}"):
             around = _innermost(match.start(), list(tests))
-            start, end = match.start(), len(self._code)
+            start = match.start()
+            end = len(self._code)
             if around:
                 start, _, end = around
             elif re.match(r"x?(?:describe|suite|it|test)", match[0]):

@@ -123,7 +123,8 @@ def _take_criteria(source: str) -> tuple[str, str]:
         return _CRITERIA.sub("", _CRITERIA_HEADING.sub("", source)), "\n".join(marked)
     if "acceptance criteria" not in source.lower():
         return source, ""
-    rest, criteria = [], []
+    rest = []
+    criteria = []
     level = 0
     for line, typed in zip(markdown.parse(source).lines, source.split("\n"), strict=True):
         if line.level and markdown.plain(line.words).startswith("acceptance criteria"):

@@ -30,7 +30,7 @@ _VERBS = {
 
 
 def current_backend() -> Backend:
-    return backends.of(current_caller())
+    return backends.for_caller(current_caller())
 
 
 class _Verbs(Group):

@@ -148,9 +148,13 @@ def _names(listed: str) -> list[str]:
 
 def _plan_lines(plan: InstallPlan, dry_run: bool) -> list[str]:
     """Return a line for each file, but one for a whole folder of skills."""
-    write, remove, keep = "wrote", "removed", "kept"
+    write = "wrote"
+    remove = "removed"
+    keep = "kept"
     if dry_run:
-        write, remove, keep = "would write", "would remove", "would keep"
+        write = "would write"
+        remove = "would remove"
+        keep = "would keep"
     counted: Counter[tuple[str, str]] = Counter()
     for step in plan.steps:
         where = next(filter(step.path.startswith, _SKILL_FOLDERS), step.path)

@@ -23,7 +23,7 @@ def beside(log: Path) -> Path:
 
 
 def is_needed(argv: Sequence[str], executable: str) -> bool:
-    """Tell whether this command line would be refused, or would not arrive as it is."""
+    """Return whether this command line would be refused, or would not arrive as it is."""
     if not _IS_WINDOWS:
         return any(len(os.fsencode(word)) > _MAX_ARGUMENT_BYTES for word in argv)
     # A batch file's arguments end at the first line break.

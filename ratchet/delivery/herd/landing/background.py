@@ -36,7 +36,7 @@ def _land(session: str, number: int) -> tuple[str, str]:
     found = checkout.find(os.getcwd())
     assert found, "The herd starts this in its repo."
     try:
-        landed = merging.land(backends.of(Caller(found, session)), number)
+        landed = merging.land(backends.for_caller(Caller(found, session)), number)
     except RatchetError as error:
         return outcome.SKIPPED, str(error)
     return landed.result, landed.reason

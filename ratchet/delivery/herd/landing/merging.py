@@ -21,7 +21,9 @@ def land(backend: Backend, number: int) -> ItemResult:
     change = backend.latest_change(number)
     if change is None or change.status != "open" or item.state != "in-review":
         return ItemResult(number, "waiting", "Its change is no longer in review.")
-    if not (review and review.verdict == "approve" and is_of(backend, change, review.head)):
+    if not (
+        review and review.verdict == "approve" and review_applies(backend, change, review.head)
+    ):
         return ItemResult(number, "waiting", "It has changed since it was reviewed.")
     reason = why_held(backend, item, change)
     if reason:
@@ -33,8 +35,8 @@ def land(backend: Backend, number: int) -> ItemResult:
     return merge.merge_one(backend, number, change, also_approved=approvals)
 
 
-def is_of(backend: Backend, change: Change, head: str) -> bool:
-    """Tell whether a review of `head` is one of this change. An update from main leaves it so."""
+def review_applies(backend: Backend, change: Change, head: str) -> bool:
+    """Return whether a review of `head` is one of this change. An update from main leaves it so."""
     return head == change.head or head in backend.earlier_heads(change)
 
 

@@ -50,7 +50,7 @@ class LandingScheduler:
         return None
 
     def is_due(self, number: int, head: str) -> bool:
-        """Tell whether to try now. A try may run every check, so repeats get further apart."""
+        """Return whether to try now. A try may run every check, so repeats get further apart."""
         tried = self.last_try(number, head)
         if tried is None:
             return True
@@ -58,7 +58,8 @@ class LandingScheduler:
         return time.monotonic() - tried.last_at >= pause
 
     def start(self, number: int, head: str) -> None:
-        log, result_file = self._file(_LOG), self._file(_RESULT)
+        log = self._file(_LOG)
+        result_file = self._file(_RESULT)
         log.write_bytes(b"")
         result_file.unlink(missing_ok=True)
         argv = background.command(self._caller.session, number, result_file)

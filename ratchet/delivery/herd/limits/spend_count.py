@@ -26,7 +26,7 @@ def carried_until(journal: HerdJournal) -> float | None:
 
 
 def is_carried_on(journal: HerdJournal, limits: RunLimits, orders: Orders) -> bool:
-    """Tell whether this run starts with what earlier runs have spent."""
+    """Return whether this run starts with what earlier runs have spent."""
     if limits.max_spend is None or orders.fresh:
         return False
     return carried_until(journal) is not None

@@ -13,7 +13,7 @@ from ratchet.store import kinds
 from ratchet.worker import leftovers
 
 
-def of(caller: Caller) -> dict[str, Any]:
+def read(caller: Caller) -> dict[str, Any]:
     """Return the herd's status. Closed items are left out, if the backend can be reached."""
     journal = HerdJournal(caller)
     is_running = herd_lock.is_running(caller.checkout)
@@ -21,7 +21,7 @@ def of(caller: Caller) -> dict[str, Any]:
     warning = None
     if journal.tracks or journal.escalations:
         try:
-            states = {item.number: item.state for item in backends.of(caller).items()}
+            states = {item.number: item.state for item in backends.for_caller(caller).items()}
         except RatchetError as error:
             states = dict.fromkeys(journal.tracks)
             warning = str(error)

@@ -27,7 +27,7 @@ def begin(journal: HerdJournal, *, fresh: bool, carries_spend: bool) -> None:
 
 
 def _is_carried_on(journal: HerdJournal, carries_spend: bool) -> bool:
-    """Tell whether the last herd was killed, was only paused, or left its spend to be counted."""
+    """Return whether the last herd was killed, was only paused, or left its spend to be counted."""
     if journal.run_started is None:
         return False
     ended = journal.run_ended
@@ -111,7 +111,8 @@ class HerdSummary:
     def _waiting(self, still_open: Mapping[int, Item]) -> list[str]:
         """List each of the herd's own items, and the first few that it did not get to."""
         escalated = self._escalated()
-        own, others = [], []
+        own = []
+        others = []
         for number, item in still_open.items():
             if self._scope and number not in self._scope:
                 continue

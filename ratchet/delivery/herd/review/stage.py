@@ -110,7 +110,7 @@ class ReviewStage:
         return {number: tried.reason for number, tried in tries if tried.result != "merged"}
 
     def is_moving(self, number: int) -> bool:
-        """Tell whether an item whose landing is under way may get on without a person."""
+        """Return whether an item whose landing is under way may get on without a person."""
         tried = self.landings.tries.get(number)
         return not (tried and self._needs_person(tried))
 
@@ -126,7 +126,9 @@ class ReviewStage:
         if item.number in self.reviewers.live:
             return True
         review = track.review
-        if not (review and review.verdict and merging.is_of(self._backend, change, review.head)):
+        if not (
+            review and review.verdict and merging.review_applies(self._backend, change, review.head)
+        ):
             return self._get_reviewed(item, track, change, has_place)
         if review.verdict == "approve":
             return self._land(item, change)
@@ -210,7 +212,7 @@ class ReviewStage:
         return not (tried and self._needs_person(tried))
 
     def _needs_person(self, tried: LandingTry) -> bool:
-        """Tell whether waiting will not help. Only on GitHub do checks run while a change waits."""
+        """Return whether waiting will not help. Only GitHub runs checks while a change waits."""
         if tried.result == merging.HELD:
             return True
         if self._backend.name == "local":
