@@ -56,9 +56,10 @@ class _TaskId(click.types.StringParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> "list[CompletionItem]":
-        from ratchet.cli.setup.completion import task_ids
+        from ratchet.cli.task_completion import task_ids
 
-        return task_ids(incomplete, archived=ctx.command.name == "restore")
+        archived = ctx.command.name == "restore"
+        return task_ids(incomplete, lambda: recognised(current_repo()).main, archived=archived)
 
 
 class Command(click.Command):
