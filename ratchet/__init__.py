@@ -1,3 +1,3 @@
 """Ratchet: an agent's work moves only forward, and only on proof."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from ratchet.store import catalogue
+from ratchet.store import catalogue, connection
 from tests.stored import FOLDER, LATER, PLACE
 from tests.support.board import new, sql
 from tests.support.run import ROOT, ok, ratchet, spawn
@@ -24,6 +24,11 @@ migrate.to_head()
 
 def stored(version, name, scratch):
     return (FOLDER / version / name).read_text(encoding="utf-8").replace(PLACE, str(scratch))
+
+
+def needs_upgrade(version):
+    at_head = f"INSERT INTO alembic_version VALUES ('{connection.HEAD}');"
+    return at_head not in stored(version, "ratchet.sql", PLACE)
 
 
 def restore_dump(version, scratch, state):
@@ -66,7 +71,7 @@ def test_it_opens_whole(version, opening, repo, scratch, state):
     assert new() not in {event["subject"] for event in logged}
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", list(filter(needs_upgrade, VERSIONS)))
 def test_an_upgrade_that_is_killed_before_its_commit_changes_nothing(version, repo, scratch, state):
     restore_dump(version, scratch, state)
     with closing(sqlite3.connect(state / "ratchet.db")) as db:

@@ -136,7 +136,8 @@ def move_and_come_back(repo, monkeypatch):
 
 
 def roll_up_usage():
-    path = transcript.write("a", transcript.response("a", 1, 10))
+    # A roll-up is compressed, so its folder could not be replaced afterwards.
+    path = transcript.write("a", transcript.response("a", 1, 10), cwd=f"{PLACE}/home/demo")
     fire("Stop", "a", transcript_path=str(path))
     until(lambda: sql("SELECT id FROM events WHERE kind = 'usage.rolled_up'"))
 
@@ -168,7 +169,11 @@ def answers():
     questions += ["task list", "task search handoff", "session show a", "session show b"]
     questions += ["state get", "ledger get", "defect list", "evolve log", "log -t src"]
     questions += ["lever log", "deliver metrics", "herd status"]
-    return {question: ok(*question.split(), "--json", env=LATER).json for question in questions}
+    given = {question: ok(*question.split(), "--json", env=LATER).json for question in questions}
+    for question, answer in given.items():
+        if question.startswith("task show"):
+            del answer["port"]  # It comes from a worktree on disk, which is not stored.
+    return given
 
 
 def test_write(repo, hub, scratch, monkeypatch):

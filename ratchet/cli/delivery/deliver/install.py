@@ -19,7 +19,7 @@ _SKILL_FOLDERS = (".agents/skills/", ".claude/skills/")
     "init",
     cls=Command,
     example="ratchet deliver init\n"
-    "ratchet deliver init --github --source git+https://example.com/ratchet.git@v0.1.0",
+    "ratchet deliver init --github --source git+https://example.com/ratchet.git@v0.2.0",
 )
 @click.option("--github", is_flag=True, help="Queue on GitHub: add workflows, and create labels.")
 @click.option(
