@@ -8,6 +8,7 @@ from ratchet import runtime
 
 
 def main() -> None:
+    """Run the command line, first installing its dependencies if they are missing."""
     sys.argv += _arguments_from_powershell()
     runtime.remember_interpreter()
     if not runtime.activate():

@@ -1,4 +1,4 @@
-"""Whose approval counts, and whose is enough. Closing a task and merging a change both ask here."""
+"""Decides which approvals count and whether they are enough to close a task or merge a change."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Changing a checklist. Numbers are those from before the edit; new items count on from them."""
+"""Edits a checklist. Item numbers refer to the list before the edit, and new items come after."""
 
 from collections.abc import Sequence
 

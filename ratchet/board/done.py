@@ -1,4 +1,4 @@
-"""What makes done mean done: a complete checklist, fresh proofs, and someone else's approval."""
+"""The done gate. A task needs a complete checklist, fresh proofs and someone else's approval."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -94,6 +94,7 @@ def _changed(task: Task) -> RatchetError:
 
 
 def require_checklist(task: "Task", why: str | None) -> None:
+    """Refuse a task that has unchecked items, or that has neither a checklist nor a `why`."""
     if not task.checklist and not why:
         raise RatchetError(
             f"{task.id} has no checklist, so say what makes it done: "

@@ -1,4 +1,4 @@
-"""Changing a task. One edit is one event that says all that changed, but a budget has its own."""
+"""Edits a task. All of an edit's changes go in one event, except a budget, which gets its own."""
 
 from collections.abc import Sequence
 

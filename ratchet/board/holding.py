@@ -1,4 +1,4 @@
-"""The events by which a task is taken, moved, given back and taken back. Callers decide when."""
+"""Records that a task is taken, moved, given back or resumed. Callers check that it is allowed."""
 
 from ratchet.store import tasks
 

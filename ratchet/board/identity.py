@@ -1,4 +1,4 @@
-"""Which repo this is. Its id is in its git directory, and the state folder says where it was."""
+"""Recognises a repo after a move, by an id in its git directory and its last known path."""
 
 import os
 

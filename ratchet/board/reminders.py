@@ -1,4 +1,4 @@
-"""The short things that a session is told as it works."""
+"""The one-line reminders about its tasks that a session gets as it works."""
 
 from ratchet.board import names
 from ratchet.files.text import one_line, some

@@ -22,6 +22,7 @@ class SessionEntry:
         self.waiting_since = waiting.since(db, session)
 
     def as_json(self) -> dict[str, object]:
+        """Return the session as JSON, with its state, its tasks and where it runs."""
         session = self.session
         pid = None
         if session.process:

@@ -88,6 +88,7 @@ class TextCommand(Command):
     """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse the arguments, moving prose behind `--` if any of it begins with a dash."""
         valued = {
             name
             for param in self.params

@@ -90,6 +90,7 @@ class _ConfigReader:
         return data
 
     def add_config(self, path: str, source: str) -> None:
+        """Add one config file's settings and rules, over those of the files read before it."""
         document = self.parse(path, optional=True)
         guardrails = document.get("guardrails")
         inline = []
@@ -197,6 +198,7 @@ class _ConfigReader:
             self.rules[rule["id"]] = rule | {"source": source, "file": path}
 
     def parse(self, path: str, *, optional: bool) -> Table:
+        """Return a TOML file's table. For a broken file, note the error and salvage its rules."""
         # Config files are optional, and a rule file is there only because `extra` names it.
         key = "" if optional else "guardrails.extra"
         data = self.read(path)

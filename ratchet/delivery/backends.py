@@ -6,6 +6,7 @@ from ratchet.errors import RatchetError
 
 
 def for_caller(caller: Caller) -> Backend:
+    """Return the backend that `[delivery] backend` names in the caller's config."""
     # A setting that could not be read may say `github`, so the default must not stand in for it.
     caller.config.require("delivery.backend")
     name = caller.config.delivery.backend

@@ -169,6 +169,7 @@ def record_attempt(
     reason: str,
     swept: bool,
 ) -> None:
+    """Record on an item that an attempt has ended, with the reason and any gate that failed."""
     facts: AttemptEnded = {"attempt": attempt, "owner": owner, "gate": gate, "reason": reason}
     if swept:
         facts["swept"] = True

@@ -115,6 +115,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(backend: Backend) -> Diagnosis:
+    """Gather the queue's items, and whatever in them or in the plans may be holding work up."""
     root = backend.caller.checkout.root
     items = backend.outlines()
     found = folder.read(root, check_criteria=False)

@@ -1,4 +1,4 @@
-"""What delivery keeps on this machine, outside git and the queue."""
+"""Delivery's local files and locks, which are kept out of git and out of the queue."""
 
 import os
 from contextlib import AbstractContextManager

@@ -39,6 +39,7 @@ class Metrics(NamedTuple):
 
 
 def measure(backend: Backend, limit: int) -> Metrics:
+    """Count the open items by state, and measure lead time and rework on the last `limit` items."""
     items = backend.items(closed=True)
     states: Counter[str] = Counter(dict.fromkeys(OPEN_STATES, 0))
     still_open = [item for item in items if item.state != "closed" and not item.cancelled]

@@ -1,4 +1,4 @@
-"""Tag what main has gained since the last version, and perhaps deploy it."""
+"""Tags main as the next version, and runs the deploy command if there is one."""
 
 import os
 import re
@@ -38,6 +38,7 @@ class Release(NamedTuple):
 
 
 def release(backend: Backend, bump: str, warn: Callable[[str], None]) -> Release:
+    """Publish the next version if main has new changes and is green, then run any deploy."""
     previous, tag = next_version(backend.tags(), bump)
     tip = fresh_main(backend)
     merged = backend.merged_since(previous)

@@ -18,6 +18,7 @@ def _require_closing_line(body: str, number: int, backend_name: str) -> None:
 
 
 def submit(backend: Backend, number: int, body: str) -> dict[str, Any]:
+    """Merge main into an item's branch, run the gates, and put the change in review."""
     _require_closing_line(arguments.description(body), number, backend.name)
     item, owner = claims.require_held(backend, number)
     root = worktrees.find(backend.caller, number)

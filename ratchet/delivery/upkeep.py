@@ -1,4 +1,4 @@
-"""States that follow from other facts: finished blockers, reviewers' verdicts and red checks."""
+"""Updates items' states after a blocker finishes, a reviewer gives a verdict or a check fails."""
 
 from collections.abc import Container
 from functools import partial

@@ -1,4 +1,4 @@
-"""The single steps of evolving one file: a baseline, what to press on, and which change to try."""
+"""The steps of evolving one file: take a baseline, suggest what to improve, and rank changes."""
 
 import os
 

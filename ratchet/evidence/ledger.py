@@ -1,4 +1,4 @@
-"""One repo's evidence, within one transaction."""
+"""Reads and writes one repo's evidence within a transaction, and decides who may write it."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The cold-start checks that a repo asks for on the files that a newcomer reads first."""
+"""Runs a repo's own cold-start checks on the files that a newcomer reads first."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What the rules are given, a tool call with its effects, and what they give back."""
+"""The rules' input and output: a `Call` with its effects, and the `Verdict` on it."""
 
 import os
 import sys

@@ -25,6 +25,7 @@ _NOT_WRITTEN = ("old_string", "file_path", "notebook_path", "cell_id", "cell_typ
 
 
 def verdicts(call: Call, rules: "list[Rule]") -> "Iterator[Verdict]":
+    """Yield a verdict for each of the user's rules that objects to the call."""
     known: dict[str, tuple[Subjects, str]] = {}
     for rule in rules:
         if not applies_to(rule, call.tool):
@@ -52,6 +53,7 @@ def _program_verdicts(call: Call, rule: "Rule") -> "Iterator[Verdict]":
 
 
 def applies_to(rule: "Rule", tool: str) -> bool:
+    """Return whether a rule covers a tool, by its name, another name for it or a wildcard."""
     if tool in rule["tools"]:
         return True
     if rule["kind"] == "content" and tool in _LOOKING_TOOLS:
@@ -78,6 +80,10 @@ def may_match(rule: "Rule", folded: str) -> bool:
 
 
 def run_pattern(rule: "Rule", subjects: "Subjects") -> Verdict | None:
+    """Return the rule's verdict if its pattern matches a subject that is not exempt.
+
+    A pattern that runs out of time blocks the call. One that cannot be compiled leaves it unjudged.
+    """
     from ratchet.guard import regexes
 
     pattern = regexes.compiled(rule["pattern"])

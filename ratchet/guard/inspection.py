@@ -1,4 +1,4 @@
-"""For people who tune the guard: which rules are on, and do they work?"""
+"""Lists the guard's rules and tests them against their examples, for people who tune them."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

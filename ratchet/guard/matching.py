@@ -134,6 +134,7 @@ def verdicts(
 
 
 def matches(command: CommandLine, conditions: "Conditions") -> bool:
+    """Return whether a command meets a rule's conditions. This also sets `command.operands`."""
     ends = [command.end_of(subcommand) for subcommand in conditions.get("subcommand", [[]])]
     found = [end for end in ends if end is not None]
     if not found or command.asks_for_help():

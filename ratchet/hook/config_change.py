@@ -20,6 +20,7 @@ _KEPT_NOTICES = 50
 
 
 def judge(payload: "dict[str, Any]", repo: "Checkout") -> Reply | None:
+    """Return a denial if the changed settings would switch ratchet off, and otherwise None."""
     from ratchet.files.text import one_line
     from ratchet.setup import off_switches
 

@@ -1,4 +1,4 @@
-"""From a payload to the function that handles it, and back to the host's terms."""
+"""Passes a hook's payload to its handler, and returns the reply in the host's format."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""What a tool call may change in each checkout of the repo, as far as checkpoints need to know."""
+"""Works out what a tool call may change in each checkout, so that checkpoints can cover it."""
 
 import os
 import time

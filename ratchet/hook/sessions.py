@@ -83,6 +83,7 @@ class _HookCall:
 def handle(
     host: "Host", event: str, payload: "dict[str, Any]", repo: "Checkout", config: "Config"
 ) -> Reply | None:
+    """Record a session's event on the board, and return the hook's reply if there is one."""
     if event == "PlanApproved":
         from ratchet.hook import plan_mode
 

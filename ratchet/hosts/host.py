@@ -1,4 +1,4 @@
-"""What a hook has to say, and how a host is told. `Host` itself speaks Claude Code's contract."""
+"""A hook's `Reply`, and the `Host` that translates for it. The base class fits Claude Code."""
 
 import os
 
@@ -86,6 +86,7 @@ class Host:
         return tool, tool_input
 
     def answer(self, event: str, reply: Reply) -> "dict[str, Any]":
+        """Return a reply as the JSON object that the host expects for this event."""
         if event == "ConfigChange" and reply.deny:
             return {"decision": "block", "reason": reply.deny, "systemMessage": reply.deny}
         answer: dict[str, Any] = {}

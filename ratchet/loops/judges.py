@@ -1,4 +1,4 @@
-"""An attempt, what a judge is, and the judges that every loop has."""
+"""The `Attempt` and `Judge` types, and the judges that all loops share."""
 
 import posixpath
 from collections.abc import Callable, Sequence

@@ -1,6 +1,6 @@
-"""What a run has in progress that is in no event yet: its open calls' spend, and any wait.
+"""Tracks what a run has not yet recorded in an event: its open calls' spend, and any wait.
 
-They are small files in the state folder, so that `status` sees them and they outlast a kill.
+These are small files in the state folder, so that `status` sees them and they outlast a kill.
 """
 
 import os

@@ -223,6 +223,7 @@ class Run:
 
 
 def start(repo: str, session: str, loop: str, name: str, settings: "RunSettings") -> Run:
+    """Record the start of a run under the repo's next id, after recovering any crashed runs."""
     settings = {**settings, "process": _this_process()}
     with store.writing() as db:
         for earlier in _listed(db, repo, session, None, None):

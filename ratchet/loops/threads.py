@@ -1,4 +1,4 @@
-"""Several agents at once, so that Ctrl-C still ends them all."""
+"""Runs several agents at once in threads, in such a way that Ctrl-C ends them all."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait

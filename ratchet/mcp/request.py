@@ -1,4 +1,4 @@
-"""A request, with what its connection may reach and has opened."""
+"""The context of one MCP request: its caller, and the folders that its connection may use."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

@@ -93,6 +93,7 @@ class _PdfReader(NamedTuple):
     scratch: str
 
     def text_layer(self, wanted: ranges.Ranges) -> tuple[int, dict[int, Page]]:
+        """Return the PDF's page count, and the wanted pages as read without OCR."""
         answer = self._ask(
             "Reading", "timeout_s", self.config.pdf.timeout_s, step="read", pages=wanted
         )
@@ -116,6 +117,7 @@ class _PdfReader(NamedTuple):
         return total, pages
 
     def ocr(self, numbers: list[int], *, forced: bool) -> list[tuple[int, str]]:
+        """Return each page's number and text, read with OCR. `forced` ignores the text layer."""
         if not numbers:
             return []
         language = self.config.pdf.ocr_language

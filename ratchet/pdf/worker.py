@@ -17,6 +17,7 @@ Answer = dict[str, Any]
 
 
 def main() -> None:
+    """Do the job given as JSON on standard input, and write its answer or error to a file."""
     job = json.load(sys.stdin)
     steps: dict[str, Callable[..., Answer]] = {
         "read": _read,

@@ -28,6 +28,7 @@ class Project(NamedTuple):
 
 
 def detect(tree: ProjectFiles) -> Project:
+    """Return a project's test, lint and type-check commands, and its source paths."""
     found = _commands(tree, "")
     if not found:  # Such as `backend/` and `frontend/`, with no manifest above them.
         tops = sorted({path.partition("/")[0] for path in tree.files if "/" in path})

@@ -1,4 +1,4 @@
-"""Return whether a shell command runs a file, or only hands it to another program."""
+"""Tells whether a shell command runs a file, or only hands it to another program."""
 
 import posixpath
 import re

@@ -22,6 +22,7 @@ _OWN_SETTINGS = {
 
 
 def commands(tree: ProjectFiles, folder: str) -> Iterator[tuple[str, str]]:
+    """Yield the kind and text of each test, lint and type-check command that a folder uses."""
     manifests = [folder + name for name in _MANIFESTS if tree.has(folder + name)]
     if folder and not manifests:
         return

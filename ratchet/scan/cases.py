@@ -29,6 +29,7 @@ def test_facts(path: str, text: str) -> TestFacts:
 
 
 def count(source: Source) -> TestFacts:
+    """Count a file's test cases, assertions and skips. Vacuous assertions are left out."""
     language = source.language
     assertions = [
         match.start()

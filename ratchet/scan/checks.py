@@ -47,6 +47,10 @@ class _Code:
 
 
 def score(files: list[Facts], checkers: Checkers) -> Report:
+    """Run every check on the files' facts, and return the points and the findings.
+
+    A check that has nothing to apply to gives its full points.
+    """
     code = _Code(files, checkers)
     categories = []
     findings = []

@@ -65,6 +65,7 @@ class Facts:
 # A loop scans again after every attempt, which changes only a few files.
 @lru_cache(maxsize=8192)
 def read(path: str, text: str) -> Facts:
+    """Return the facts about one source file, which must be in a language that the scan knows."""
     language = languages.for_path(path)
     assert language
     source = Source(text, language)

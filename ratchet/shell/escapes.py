@@ -7,6 +7,7 @@ _HEX_LENGTHS = {"x": 2, "u": 4, "U": 8}
 
 
 def unescape(text: str) -> str:
+    """Replace backslash escapes with their characters. An unknown escape stays as it is."""
     pieces = []
     at = 0
     while True:

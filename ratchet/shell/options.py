@@ -37,6 +37,7 @@ class Options:
 
 
 def parse(args: list[str], spec: str) -> Options:
+    """Split arguments into options and operands, by a spec in the form described above."""
     options = Options()
     known: dict[str, tuple[str, str]] | None = None
     waiting = args[::-1]

@@ -81,6 +81,7 @@ class Scanner:
             raise TooComplex
 
     def word(self, ends: str = WORD_ENDS) -> "Word":
+        """Read one word, up to an unquoted character in `ends`, and return its parts."""
         parts: Word = []
         stops = ends + "\\'\"$`"
         while True:

@@ -1,4 +1,4 @@
-"""Where zsh reads a command otherwise than Bash does. The guard is not told which will run it."""
+"""Handles syntax that zsh reads differently from Bash, since either shell may run a command."""
 
 import os
 

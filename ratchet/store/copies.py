@@ -1,4 +1,4 @@
-"""Copies of the store in files of their own: private, whole or absent, and never by surprise."""
+"""Copies the database to a file that only the user can read, and never leaves half a copy."""
 
 import os
 import sqlite3

@@ -1,4 +1,4 @@
-"""The task that each session is on, in a small file for the status line, which starts no process.
+"""Writes each session's current task to a small file, so the status line needs no process.
 
 `hooks/meter/held.js` reads it. A session that holds nothing has no file.
 """

@@ -23,6 +23,7 @@ class Migration(NamedTuple):
 
 
 def to_head() -> Migration:
+    """Bring the database to the newest revision under a lock, and return both revisions."""
     try:
         # SQLite's lock alone would be safe. This one spares all but the first of many starters
         # the import of Alembic. It is a file of its own: closing the database drops SQLite's locks.

@@ -1,4 +1,4 @@
-"""Questions that pruning asks of the log. Each takes short reads, so that no writer waits."""
+"""Finds what in the log is still in use, for pruning. Reads are short, so that no writer waits."""
 
 from typing import Any
 

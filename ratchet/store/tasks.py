@@ -113,6 +113,7 @@ class Task:
         return sum(item.done for item in self.checklist), len(self.checklist)
 
     def as_json(self) -> "dict[str, Any]":
+        """Return the task as JSON. Keys about landing and a budget appear only where they apply."""
         data: dict[str, Any] = {
             "id": self.id,
             "title": self.title,

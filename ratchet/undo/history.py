@@ -85,6 +85,7 @@ def entries(tree: Tree, paths: Sequence[str] = ()) -> list[HistoryEntry]:
 
 
 def entry_of(checkpoint: Checkpoint, paths: Sequence[str] = ()) -> HistoryEntry:
+    """Describe a checkpoint and the files that it changed, limited to `paths` if any are given."""
     files = []
     changes = without_folders(selected(checkpoint.changes, paths))
     for path, (before, after) in sorted(changes.items()):

@@ -137,6 +137,7 @@ class Writer:
             )
 
     def finish(self) -> None:
+        """Complete and index the pack, if one was begun, and move it to where git will find it."""
         if self._pack is None:
             return
         self._pack.seek(8)

@@ -30,6 +30,7 @@ class Restorer:
         self._folder_modes: dict[Path, int] = {}
 
     def run(self) -> None:
+        """Remove what is in the way, make the folders, write the files, then set folders' modes."""
         os.makedirs(self._tree.root, exist_ok=True)
         paths = sorted(self._targets)
         try:

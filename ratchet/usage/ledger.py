@@ -1,4 +1,4 @@
-"""The join: every response's tokens, booked to a task, a session, a role and a model."""
+"""Books each response's tokens to a task, a session, a role and a model."""
 
 import functools
 import gc

@@ -33,6 +33,7 @@ def grouped_by(field: str, ledger: UsageLedger, rates: Rates) -> Report:
 
 
 def one_task(task: str, ledger: UsageLedger, rates: Rates) -> Report:
+    """Return the report on one task: its spend by role and model, and by round of review."""
     timeline = ledger.board.timeline
     own = {account: tokens for account, tokens in ledger.accounts.items() if account.task == task}
     spent = _sum(own)

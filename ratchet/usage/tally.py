@@ -37,6 +37,7 @@ class Tally:
         return self._seen.values()
 
     def add(self, path: str, scan: TranscriptScan, host: str) -> None:
+        """Add a transcript's responses, merging those seen before, and note any damage to it."""
         writer = f"{host} {scan.version or 'of unknown version'}"
         seen = self._seen
         for thread, responses in scan.threads:

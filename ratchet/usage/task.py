@@ -1,4 +1,4 @@
-"""Finding the task that a report is about, and leaving the report on it."""
+"""Finds the task that a usage report is about, and adds the report to it as a note."""
 
 from ratchet import store
 from ratchet.board import inputs

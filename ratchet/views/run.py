@@ -1,4 +1,4 @@
-"""A run of any loop."""
+"""The state and totals of a run of any loop, as JSON."""
 
 from ratchet.loops.runs import Record, Run
 from ratchet.loops.torque import progress

@@ -123,6 +123,7 @@ class StatusView(NamedTuple):
         return {item.session: item.at for item in self.inbox if item.at_prompt and item.session}
 
     def as_json(self) -> dict[str, object]:
+        """Return the whole status as JSON, with a key for each part."""
         queue = self.queue.as_json() if self.queue else None
         evidence = self.evidence.as_json() if self.evidence else None
         return {

@@ -1,4 +1,4 @@
-"""What a page's module is written with: `page`, `action`, and the `Visit` that each is given."""
+"""The building blocks of a page: the `page` and `action` decorators, and the `Visit` they pass."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -34,6 +34,7 @@ _TOOL = {
 
 
 def worker(model: str | None) -> Worker:
+    """Return a worker that calls the Messages API. Refuse if the key is missing or malformed."""
     key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
     if not key:
         raise CannotStart("The api agent needs a key. Set ANTHROPIC_API_KEY.")

@@ -27,6 +27,8 @@ class _ClaudeResult(msgspec.Struct):
 
 
 def worker(executable: str, model: str | None) -> Worker:
+    """Return a worker that runs each job in a headless Claude Code."""
+
     def run(job: Job) -> Outcome:
         ran, outcome = program.run_host([executable, *_arguments(job, model)], job, model)
         outcome = replace(outcome, rate_limit=rate_limits.of_result(ran))

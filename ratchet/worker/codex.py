@@ -35,6 +35,7 @@ class _CodexConfig(msgspec.Struct):
 
 
 def worker(executable: str, model: str | None) -> Worker:
+    """Return a worker that runs each job with `codex exec`, guarded if the repo has opted in."""
     guard = functools.cache(lambda: guard_flags(executable))
 
     def run(job: Job) -> Outcome:

@@ -1,4 +1,4 @@
-"""The `## PR size limit` section."""
+"""Reads the limits on a change's size from the `## PR size limit` section of `GATES.md`."""
 
 import re
 from collections.abc import Iterator

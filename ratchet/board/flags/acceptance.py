@@ -1,4 +1,4 @@
-"""Accepting flags. An acceptance is of what the reviewer saw, so a new finding opens it again."""
+"""Lets a reviewer accept flags. A flag opens again if it gains a finding that they did not see."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""The flags of a list of edits. This needs no task and no repo."""
+"""Works out which review flags a list of file edits raises, without needing a task or a repo."""
 
 from collections.abc import Callable, Sequence
 

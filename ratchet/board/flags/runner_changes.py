@@ -1,7 +1,7 @@
-"""The changes to a runner that a reviewer must see.
+"""Finds edits to the files that run checks and tests, which a reviewer must see.
 
-Torque refuses any edit to a runner's files. A task may have good reason for one, so here only
-the parts count that can change what a check or a proof does.
+Torque refuses any edit to such a file. A task may have good reason for one, so an edit counts
+here only if it can change what a check or a proof does.
 """
 
 import ast
@@ -36,6 +36,7 @@ def findings(
     proofs: Sequence[str],
     read_base: Callable[[str], bytes | None],
 ) -> list[Finding]:
+    """Return a finding for each edit that can change what a check or a proof does."""
     # The base's own checks count, whatever the change has made of them.
     declared = _gates(text.decode(read_base(GATES_FILE) or b""))
     of_checks = called.commands([*declared, *checks], read_base)

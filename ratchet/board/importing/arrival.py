@@ -1,4 +1,4 @@
-"""Putting a tracker's tasks on the board: all that are new, or none."""
+"""Adds a tracker's new tasks to the board. Either all of them are added, or none is."""
 
 from collections import Counter
 from dataclasses import dataclass, field

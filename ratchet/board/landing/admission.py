@@ -1,4 +1,4 @@
-"""What a task needs before it may land: all that done needs, and its work in a commit."""
+"""Checks that a task may land: it must pass the done gate and have all its work committed."""
 
 import copy
 from typing import NamedTuple

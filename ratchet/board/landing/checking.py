@@ -1,4 +1,4 @@
-"""Which commands a merged tree must pass, running them, and whose fault a red one is."""
+"""Runs the checks on a merged tree, and works out what is to blame when one fails."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -60,6 +60,7 @@ class TaskLanding:
         )
 
     def as_json(self) -> dict[str, object]:
+        """Return the task's JSON, with whether it landed and how the attempt ended."""
         result = self.result
         error = self.error
         landing: dict[str, object] = {

@@ -14,6 +14,7 @@ _AMOUNTS = (*KINDS, "tokens")
 
 
 def window(report: Report, by: str | None, since: float) -> list[str]:
+    """Return the lines of a usage report for a period, grouped by `by` or else by task."""
     overall = _overall(report["overall"])
     if overall and not report["rows"]:
         return overall

@@ -28,6 +28,7 @@ _SWITCHES = ("lower_is_better", "checks")
 
 
 def set_up(place: Place, flags: dict[str, Any], *, force: bool) -> None:
+    """Write a lever's brief and scorer from the flags, or ask questions if none were given."""
     answers = [value for name, value in flags.items() if name not in _SWITCHES]
     given = None
     if any(value not in (None, ()) for value in answers):

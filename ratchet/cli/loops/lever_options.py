@@ -20,6 +20,7 @@ name_option = click.option(
 
 
 def set_up_options(*, hidden: bool) -> Callable[[F], F]:
+    """Return a decorator that gives a command the options for setting a lever up."""
     option = partial(click.option, hidden=hidden)
     types = click.Choice(list(SCORER_TYPES))
     options = [

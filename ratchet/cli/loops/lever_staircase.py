@@ -21,6 +21,7 @@ _OTHER_LINES = 11 + _RECENT
 
 
 def draw(name: str, past: LeverHistory, width: int, height: int) -> Text:
+    """Draw one screen: the lever's totals, its chart of scores and its latest iterations."""
     state = past.runs[-1].state
     lines = [
         Text.assemble((name, "bold"), "  ", one_line(past.lever), "  ", (one_line(state), "dim")),

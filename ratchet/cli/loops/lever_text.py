@@ -22,6 +22,7 @@ def score(value: float | None, sign: str = "") -> str:
 
 
 def settings(climb: Climb) -> list[str]:
+    """Return the table that opens a run: its settings, its rule for keeping and its baseline."""
     run = climb.run
     standing = climb.standing
     given = climb.run.settings
@@ -96,6 +97,7 @@ def _direction(past: LeverHistory) -> str:
 
 
 def ending(climb: Climb) -> Iterator[str]:
+    """Yield the lines that close a run: why it stopped, its totals and its best score."""
     run = climb.run
     yield ""
     yield f"stopped: {run.stop_reason}"

@@ -1,4 +1,4 @@
-"""The herd's events, and all that it knows from them. A restart reads the same fold."""
+"""Records the herd's events and builds its state from them, so that a restart loses nothing."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -217,6 +217,7 @@ class HerdJournal:
 
     @kinds.herd_writer
     def add(self, kind: str, issue: int | None, /, **data: object) -> None:
+        """Append a `herd.<kind>` event, apply it to the journal's state, and report it."""
         caller = self._caller
         if self._is_start_owed:
             self._is_start_owed = False

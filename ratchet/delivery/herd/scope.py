@@ -1,4 +1,4 @@
-"""A run that was given its items."""
+"""For a run that is limited to certain items: which are unfinished, and why one is left out."""
 
 from collections.abc import Collection, Mapping
 

@@ -98,6 +98,7 @@ class _Herd:
         self._has_checked_gates = False
 
     def run(self) -> None:
+        """Poll the queue until the run is over, and stop every agent however it ends."""
         orders = self._orders
         with self._limits.enforced(), ExitStack() as stack:
             stack.callback(self._review.stop_all)

@@ -1,4 +1,4 @@
-"""Records as comments: hidden markers first, and then words for people."""
+"""Writes and reads records as GitHub comments: a hidden marker, followed by text for people."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What an install consists of, as text by path. A shared file's text is that of its block."""
+"""The text of each file that an install writes. For a shared file, it is only ratchet's block."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Compare what is there with what was written and what is wanted, and act on the difference."""
+"""Plans and applies an install's file changes, by comparing current, recorded and wanted files."""
 
 import contextlib
 from collections.abc import Mapping, Sequence

@@ -14,6 +14,10 @@ from ratchet.vcs.checkout import Checkout
 def uninstall(
     repo: Checkout, *, memory: bool, plans: bool, generated: Sequence[str], dry_run: bool
 ) -> InstallPlan:
+    """Remove the installed files that nobody has edited, and return what goes and what stays.
+
+    `memory`, `plans` and `generated` ask for files that the project owns to be removed too.
+    """
     unknown = [name for name in generated if name not in manifest.GENERATED]
     if unknown:
         raise UsageError(

@@ -23,6 +23,7 @@ class Updated(NamedTuple):
 
 
 def update(repo: Checkout, version: str | None, *, force: bool) -> Updated:
+    """Commit this version's files to a branch off main, unless main is up to date already."""
     if version is not None and not manifest.VERSION.fullmatch(version.removeprefix("v")):
         raise UsageError(f"{version!r} is not a version. Give one such as {__version__}.")
     config = settings.load(repo)

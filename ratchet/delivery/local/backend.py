@@ -1,4 +1,4 @@
-"""The backend's questions and verbs, each one transaction or one call of git."""
+"""The backend that keeps items on the board. Each method is one transaction or one git call."""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any

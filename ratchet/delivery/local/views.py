@@ -127,6 +127,7 @@ def _ended_attempt(earlier: list[Record], move: "StatusChanged") -> "AttemptEnde
 
 
 def history(db: Db, task: Task) -> list[tuple[float, State]]:
+    """Return each delivery state that a task has entered, with the time, oldest first."""
     entered: list[tuple[float, State]] = []
     tags: list[str] = []
     for event in log_of(db, task):

@@ -54,6 +54,7 @@ class _Sync:
         self.items = wording.by_slug(self.everything)
 
     def run(self) -> SyncReport:
+        """Create an item for each new plan, update the open ones, and report on every plan."""
         plans = self.folder.plans
         unmatched = self._adopt_tasks()
         new = [plan for plan in plans.values() if plan.slug not in self.items]

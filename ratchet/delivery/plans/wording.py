@@ -1,4 +1,4 @@
-"""The words of a plan's item: the plan's own, then the lines that sync adds."""
+"""Builds an item's text from its plan, followed by the lines that sync adds."""
 
 import re
 from collections.abc import Iterable, Mapping

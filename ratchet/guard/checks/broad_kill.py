@@ -35,6 +35,7 @@ _SEARCHERS = ("grep", "egrep", "rg", "awk", "findstr")
 
 
 def holds(command: "CommandLine") -> bool:
+    """Return whether the command signals processes by a common name, or all of them at once."""
     run = command.run
     args = command.args
     if _sends_no_signal(args):

@@ -12,6 +12,7 @@ _FLUSHES = ("flushall", "flushdb")
 
 
 def holds(command: "CommandLine") -> bool:
+    """Return whether the command's arguments, input or script would delete every key."""
     words = [word.lower() for word in command.words]
     if command.has("cluster"):
         return any(word in _FLUSHES for word in words)

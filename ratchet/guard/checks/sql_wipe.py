@@ -25,6 +25,7 @@ def holds(command: "CommandLine") -> bool:
 
 
 def wipes(sql: str) -> bool:
+    """Return whether SQL destroys data. Throwaway tables and rolled-back work do not count."""
     lowered = sql.lower()
     if not any(verb in lowered for verb in _VERBS):
         return False

@@ -21,6 +21,7 @@ _MAX_BYTES = 16 * 1024 * 1024
 
 
 def objections(call: Call) -> "Objections":
+    """Object to each read that would print more lines of a text file than the limit allows."""
     if call.agent == "ratchet:reader":
         return
     limit = _limit(call)

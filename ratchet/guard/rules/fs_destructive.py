@@ -32,6 +32,7 @@ _OUTSIDE = "which is outside the repo and the temp folders"
 
 
 def objections(call: Call) -> "Objections":
+    """Object to deletions and overwrites that lose work, damage git or write to a device."""
     losses = _Losses(call)
     moved_away = set()
     for touch in call.changes:
@@ -154,6 +155,7 @@ class _Losses:
         return self.tree_loss(folder)
 
     def tree_loss(self, path: str) -> str | None:
+        """Return why a folder must not be deleted with all that it holds, or None if it may be."""
         loss = self._holds_too_much(path)
         if loss:
             return loss

@@ -54,6 +54,7 @@ class AssumedLosses:
         return "deletes a branch even if it is not merged. Use `git branch -d` instead."
 
     def of_deleting_remote(self, remote: str, branches: list[str]) -> str | None:
+        """Return what is lost by deleting these branches from a remote."""
         return DELETES_FROM_REMOTE
 
     def of_moving(self, branch: str, target: str) -> str | None:

@@ -26,6 +26,7 @@ _HARMLESS_VERBS = (
 
 
 def objections(call: Call) -> "Objections":
+    """Object to each git command that would do harm, unless it runs in a scratch repo."""
     inspection: RepoInspection | None = None
     for position, run in enumerate(call.runs):
         if run.name != "git":

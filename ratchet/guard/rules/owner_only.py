@@ -49,6 +49,7 @@ _IDENTITY_VARIABLES = (
 
 
 def objections(call: Call) -> "Objections":
+    """Block what only the owner may do, and ask before an undo that needs their consent."""
     if call.changes:
         yield from _file_objections(call, call.changes)
     if call.tool in PROMPTING_TOOLS and UNDO_COMMAND in str(call.input):

@@ -20,6 +20,7 @@ _MANAGERS = {
 
 
 def objections(call: Call) -> "Objections":
+    """Object to each use of a global Python tool in a project that has a `.venv`."""
     for run in call.runs:
         if run.name.rstrip("0123456789.-") not in _TOOLS or _is_managed(run):
             continue

@@ -34,6 +34,7 @@ _GIT_WRITES = (
 
 
 def objections(call: Call) -> "Objections":
+    """Object to file changes and git commands that the calling agent's role does not allow."""
     role = call.agent.removeprefix("ratchet:")
     if role not in ROLES:
         return

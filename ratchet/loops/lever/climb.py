@@ -1,4 +1,4 @@
-"""One run of a lever, as a configuration of the engine."""
+"""The lever's loop: the prompts, judges and scoring that the engine uses for one run."""
 
 from contextlib import ExitStack
 from functools import cache

@@ -46,6 +46,8 @@ def near_miss_warning(line: str) -> str | None:
 
 
 def judge(lines: Sequence[str], lever: str, timeout: float) -> Judge:
+    """Return a judge that objects if the lever is removed or breaks one of these constraints."""
+
     def rule(attempt: Attempt) -> Objection | None:
         if any(change.status != "M" for change in attempt.changes):
             return Objection(f"it removed {lever}, or made it something other than a file")

@@ -10,6 +10,7 @@ from ratchet.loops.runs import AttemptRecord, Record, Run
 
 
 def write(place: Place, history: LeverHistory) -> None:
+    """Write the watermark, progress log, learnings and saved versions to the lever's folder."""
     if not history.standing:
         return
     lines = [json.dumps(row, ensure_ascii=False) + "\n" for row in progress(history)]

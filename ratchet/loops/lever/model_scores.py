@@ -39,6 +39,7 @@ class ScoringAgent:
         return {_VARIABLE: json.dumps(asdict(self))}
 
     def ask(self, prompt: str) -> str:
+        """Return a read-only agent's answer to a prompt, and count its cost against the limit."""
         if self.max_spend is not None and self.max_spend <= 0:
             raise RatchetError("The spend limit is reached. Raise --max-spend.")
         chosen = worker.choose(self.name, command=self.command, model=self.model, single_file=True)

@@ -43,6 +43,7 @@ def label_of(word: str) -> str | None:
 
 
 def read(path: Path) -> list[Pair]:
+    """Return the pairs in a CSV or JSON file. Refuse a file that is malformed or has none."""
     data = inputs.read_bytes(path)
     try:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

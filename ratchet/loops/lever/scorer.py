@@ -88,6 +88,7 @@ class Scorer:
     left_to_spend: Callable[[], float | None]
 
     def score(self, scratch: Scratch, content: bytes) -> float:
+        """Return the script's score for this content of the lever, or raise NoScore."""
         lever = Path(scratch.path, self.run.settings["lever"])
         # An earlier run of a check or a scorer may have changed it.
         if not lever.is_file() or lever.read_bytes() != content:

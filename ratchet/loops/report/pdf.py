@@ -31,6 +31,7 @@ _HEADING = ParagraphStyle("heading", _BOLD, fontSize=12, leading=15, spaceBefore
 
 
 def render(summary: TorqueSummary, *, creator: str) -> bytes:
+    """Return the bytes of the report as an A4 PDF."""
     data = io.BytesIO()
     SimpleDocTemplate(
         data,
@@ -52,6 +53,7 @@ class _Story:
         self._typesetter = Typesetter()
 
     def flowables(self, summary: TorqueSummary) -> list[Flowable]:
+        """Return the report's headings, charts and tables in the order of printing."""
         story: list[Flowable] = [
             self._text("RATCHET REPORT", _SMALL),
             self._text(one_line(summary.target, 120), _TITLE),

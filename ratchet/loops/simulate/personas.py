@@ -45,6 +45,7 @@ def choose(size: int) -> list[Persona]:
 
 
 def prompt(persona: Persona, scenario: str, url: str | None) -> str:
+    """Return the prompt that asks an agent to walk through a scenario as this persona."""
     reach = "Do not start the product, and make no network request."
     if url:
         reach = (

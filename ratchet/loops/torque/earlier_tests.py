@@ -12,6 +12,8 @@ from ratchet.vcs import git
 
 
 def judge(engine: Engine, command: str) -> Judge:
+    """Return a judge that objects if the new code fails the tests as they were before it."""
+
     def rule(attempt: Attempt) -> Objection | None:
         repo = engine.space.repo
         settings = engine.run.settings

@@ -22,6 +22,7 @@ def title(run: Run) -> str:
 
 
 def verdict(run: Run, attempt: AttemptRecord) -> str:
+    """Return one line on an attempt: what it gained, or why it was rolled back."""
     if attempt["status"] != KEPT:
         return f"rolled back ({attempt['judge']}): {attempt['reason']}"
     before = attempt["score_before"] or 0
@@ -71,6 +72,7 @@ def as_text(run: Run) -> list[str]:
 
 
 def as_markdown(run: Run) -> str:
+    """Return a run's log as Markdown: its totals, its facts and a table of its attempts."""
     rows = [
         (_label(each), verdict(run, each), each["summary"], ", ".join(each["files"]))
         for each in run.attempts

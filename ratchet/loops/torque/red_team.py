@@ -24,6 +24,8 @@ regression, write no test.
 
 
 def judge(engine: Engine, command: str) -> Judge:
+    """Return a judge that has a second agent write tests to show what the attempt broke."""
+
     def run_with(commit: str, tests: dict[str, bytes]) -> Proof:
         tested = engine.space.commit_files(commit, tests, "Red team's test")
         with engine.space.scratch(tested) as scratch:

@@ -42,6 +42,7 @@ def prepared(checkout: Checkout, plan: TorquePlan) -> Iterator[Workspace]:
 
 
 def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline) -> Run:
+    """Choose the run's branch, and record its start with its settings and its baseline."""
     modes = {
         "swarm": plan.swarm,
         "adversarial": plan.adversarial,
@@ -75,6 +76,7 @@ def start(checkout: Checkout, session: str, plan: TorquePlan, baseline: Baseline
 
 
 def drive(run: Run, space: Workspace, plan: TorquePlan, baseline: Baseline, watch: Watch) -> None:
+    """Run the clicks, send the kept ones to their destination, and record how the run ended."""
     started = time.monotonic()
     destination = Destination(run, space)
 

@@ -25,6 +25,7 @@ _OTHERS: dict[str, DoctorCheck] = {
 
 
 def examine() -> list[Diagnostic]:
+    """Run every check of the set-up, and return what each one found."""
     os.getcwd()  # A removed folder is one error, not a failure of each check that looks there.
     own = _run({"interpreter": machine.interpreter, "launcher": probe.own_launcher})
     wirable = [host for host in hosts.every() if host.hooks_file]

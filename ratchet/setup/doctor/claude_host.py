@@ -12,6 +12,7 @@ from ratchet.setup.host_settings import table
 
 
 def hooks() -> Iterator[Diagnostic]:
+    """Check that ratchet's hooks work in Claude Code, and that its sandbox allows the board."""
     path = claude.settings_file()
     wired = host_settings.our_hooks(host_settings.read(path))
     if wired:

@@ -30,6 +30,7 @@ grep -F "$1" answers"""
 
 
 def hooks() -> Iterator[Diagnostic]:
+    """Check that ratchet's hooks work in Codex, are wired only once, and have been approved."""
     path = Path(_CODEX.path(_CODEX.hooks_file))
     config = read_config()
     wired = host_settings.our_hooks(host_settings.read(path))

@@ -41,6 +41,7 @@ def _is_suitable(python: str) -> bool:
 
 
 def configuration() -> Iterator[Diagnostic]:
+    """Check that this repo has opted in, and report the problems in its config."""
     repo = checkout.governing(".")
     main = repo.main if repo else None
     loaded = config.load(main)
@@ -69,6 +70,7 @@ def repository() -> Iterator[Diagnostic]:
 
 
 def database() -> Iterator[Diagnostic]:
+    """Check that the database can be written, is sound, and has not gone missing."""
     relative = home.relative_choice()
     if relative:
         problem = f"RATCHET_HOME is {relative}, so every folder would get a board of its own."

@@ -60,6 +60,7 @@ class _Tokenizer(Scanner):
         self._heredoc_end = ""
 
     def all(self) -> list[Token]:
+        """Return all of the program's tokens. Raise Malformed if a bracket is left open."""
         while True:
             self.span(" \t\r")
             character = self.peek()

@@ -18,6 +18,7 @@ _TAR = (
 
 
 def tar(run: "ProgramRun", _: "Options") -> None:
+    """Record the files that `tar` would read, write and delete."""
     args = run.argv[1:]
     if args and not args[0].startswith("-"):  # The old style: `tar czf out.tgz src`.
         letters = args[0]

@@ -39,6 +39,7 @@ _TOOL_OF_IMAGE = {
 
 
 def docker(run: "ProgramRun") -> None:
+    """Follow the command that `docker exec` or `docker run` would start in a container."""
     options = parse(run.argv[1:], _GLOBAL)
     is_compose = run.name.endswith("compose") or options.operands[:1] == ["compose"]
     if options.operands[:1] in (["compose"], ["container"]):

@@ -29,6 +29,7 @@ _MAX_JOBS = 200
 
 
 def parallel(run: "ProgramRun", _: "Options") -> None:
+    """Follow the shell command that `parallel` would run for each of its inputs."""
     options = parse(run.argv[1:], _SPEC)
     if options.has("inert"):
         return

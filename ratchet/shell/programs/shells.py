@@ -33,6 +33,7 @@ def _with_minus(arg: str) -> str:
 
 
 def shell(run: "ProgramRun", options: "Options") -> None:
+    """Follow the script that a shell is given with `-c`, on its input or as a file."""
     if options.first_operand.startswith("+"):  # `+x` and `+o name` turn an option off.
         run.walker.start(run, [_with_minus(arg) for arg in run.argv])
         return
@@ -95,6 +96,7 @@ def source(run: "ProgramRun", options: "Options") -> "Outcome | None":
 
 
 def powershell(run: "ProgramRun", options: "Options") -> None:
+    """Follow the script that PowerShell is given as a command, encoded or on its input."""
     waiting = run.argv[:0:-1]
     while waiting and waiting[-1].startswith("-") and waiting[-1] != "-":
         name = waiting.pop().lstrip("-").lower()

@@ -108,6 +108,7 @@ def ratchet_alias(run: "ProgramRun", options: "Options") -> None:
 
 
 def xargs(run: "ProgramRun", options: "Options") -> None:
+    """Follow the commands that `xargs` would build from its input."""
     placeholder = options.last("-I", "-i")
     if not placeholder and options.has("-i"):
         placeholder = "{}"

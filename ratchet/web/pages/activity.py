@@ -19,6 +19,7 @@ _MAX_DIGITS = 18
 # Checkpoints and transcripts are outside the log, so no event says that they have changed.
 @page("/activity", refresh=2)
 def show(visit: Visit) -> str:
+    """Render the activity page: who is working, and one page of a checkout's checkpoints."""
     with visit.caller() as caller:
         view = activity.read(caller)
         escalations = inbox.escalations(caller)
@@ -76,6 +77,7 @@ def confirm(visit: Visit) -> str:
 
 @action("/activity/checkpoint/{number}/restore")
 def restore(visit: Visit) -> Done:
+    """Return a checkout to a checkpoint, and tell its sessions which files changed."""
     tree = _tree(visit)
     settling.settle(tree.root)
     result = restoring.restore(tree, to=_number(visit.params["number"]))

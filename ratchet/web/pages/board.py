@@ -15,6 +15,7 @@ _MAX_DIGITS = 9
 
 @page("/board")
 def show(visit: Visit) -> str:
+    """Render the board, with the filters and the page number that the address gives."""
     wanted = _filter(visit)
     number = 1
     if wanted.status:

@@ -16,6 +16,7 @@ _MOST_SHOWN = 100
 
 @page("/", refresh=5)
 def show(visit: Visit) -> str:
+    """Render the inbox of all repos, or only its items of the kind that the address gives."""
     items = changes.inbox_items()
     kind = visit.query.get("kind")
     chosen = [item for item in items if kind in (None, item.kind)]

@@ -17,6 +17,7 @@ _HISTORY_SHOWN = 200
 # An edit to a file is in no log, so only drawing the page again can find it.
 @page("/task/{task_id}", refresh=3)
 def show(visit: Visit) -> str:
+    """Render a task with its diff, and point out files that changed since the owner saw it."""
     with visit.caller() as caller:
         change, problem = _change(caller, visit.params["task_id"], visit.query.get("since", ""))
         found = review.read(caller, visit.params["task_id"], change.tree)
@@ -66,6 +67,7 @@ def folded_file(visit: Visit) -> str:
 
 @action("/task/{task_id}/verdict")
 def give_verdict(visit: Visit) -> Done:
+    """Record the owner's verdict on a task, and start landing it if they asked for that."""
     verdict = visit.field("verdict")
     if verdict not in ("changes", "approve", "land"):
         raise UsageError("Choose a verdict: request changes, approve, or approve and land.")

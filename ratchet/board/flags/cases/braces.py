@@ -58,6 +58,7 @@ class _CaseReader:
         self._blocks = sorted(pair for pair in self._closing.items() if self._code[pair[0]] == "{")
 
     def cases(self) -> list[Case]:
+        """Return the file's tests, and the assertions and tables that lie outside any test."""
         language = self._source.language
         spans = [self._span(head) for head in self._source.find(language.case)]
         tests = {span: Case(self._path, name) for name, span in spans}

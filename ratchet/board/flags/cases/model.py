@@ -1,4 +1,4 @@
-"""A test, reduced to what a formatter, a rename and a move leave alone."""
+"""A test in a form that stays the same when it is reformatted, renamed or moved."""
 
 from collections import Counter
 from dataclasses import dataclass, field

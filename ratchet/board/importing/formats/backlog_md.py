@@ -27,6 +27,7 @@ _COMMENT_HEADER = re.compile(r"((?:^(?:author|created|index):.*\n)+)\s*^---$", r
 
 
 def read(folder: SourceFile) -> Tracker:
+    """Read the tasks in a `backlog` folder, and warn of the files that are not tasks."""
     root = folder.path
     if root is None or not is_backlog(root):
         raise BadImport(folder.name, "it has no `tasks` folder. Give the `backlog` folder.")

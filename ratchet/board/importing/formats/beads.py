@@ -61,6 +61,7 @@ _NOT_DETAILS = frozenset([*_Bead.__struct_fields__, *_BOOKKEEPING]) - {"created_
 
 
 def read(file: SourceFile) -> Tracker:
+    """Read the newest version of each issue, and warn of the lines that are left out."""
     latest: dict[str, tuple[str, dict[str, Any]]] = {}
     left_out: dict[str, list[str]] = {}
     for where, record in fields.json_records(file):

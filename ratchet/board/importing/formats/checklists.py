@@ -38,6 +38,7 @@ class _HeadedLines:
 
 
 def read(file: SourceFile) -> Tracker:
+    """Turn the file's headings and checkboxes into tasks, leaving out any legend."""
     _, rest = front_matter.split(file.text)
     source = "\n" * (file.text.count("\n") - rest.count("\n")) + rest
     document = markdown.parse(source, underlines=True)

@@ -65,6 +65,7 @@ _NOT_DETAILS = frozenset([*_ListedIssue.__struct_encode_fields__, *_BOOKKEEPING]
 
 
 def read(file: SourceFile) -> Tracker:
+    """Read each issue as a task, with its links to sub-issues and to the issues that it blocks."""
     records = list(fields.json_records(file))
     issues = []
     for where, record in records:

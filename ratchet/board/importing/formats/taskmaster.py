@@ -48,6 +48,7 @@ def task_lists(document: object) -> dict[str, list[Any]]:
 
 
 def read(file: SourceFile) -> Tracker:
+    """Read the tasks under every tag, and warn of keys that are repeated or left out."""
     with located(file.name):
         document = JsonDocument(file.name, file.text)
     lists = task_lists(document.value)

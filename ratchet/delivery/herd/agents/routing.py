@@ -67,6 +67,7 @@ class Router:
         return "; ".join(f"{name} {self.obstacle(name)}" for name in names)
 
     def obstacle(self, name: str) -> str | None:
+        """Return why an adapter cannot be used, as words to follow its name, or None if it can."""
         adapter = self._settings.adapters[name]
         if name in self._dropped:
             return "keeps failing to launch"

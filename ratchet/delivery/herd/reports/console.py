@@ -1,4 +1,4 @@
-"""What a running herd prints. Each poll meets the same facts, and says most of them only once."""
+"""Prints a running herd's output, without repeating at each poll what it has already said."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -29,6 +29,7 @@ class Escalation(NamedTuple):
 def write(
     caller: Caller, journal: HerdJournal, number: int | None, ref: str, escalation: Escalation
 ) -> None:
+    """Write an escalation to the escalations file and the journal, unless it is on record."""
     if (number, escalation.key) in journal.escalations:
         return
     log = None

@@ -71,6 +71,7 @@ class HerdSummary:
         return not (self._touched or self._landed or self._reasons)
 
     def lines(self) -> list[str]:
+        """Return the summary's lines. If the queue cannot be read, say what the journal knows."""
         lines = [self._heading]
         try:
             still_open = {item.number: item for item in self._backend.items()}

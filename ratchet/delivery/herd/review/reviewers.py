@@ -56,6 +56,7 @@ class Reviewers:
             self._clear_away(track.number)
 
     def launch(self, item: Item, change: Change, name: str) -> None:
+        """Start and record a reviewer with the adapter `name`. Clean up if any step fails."""
         number = item.number
         reviewer = new_id(number)
         with ExitStack() as undo:

@@ -79,6 +79,7 @@ class ItemJudge:
         return self._item.state != "ready" and self._holder != self._track.owner
 
     def step(self, *, just_ended: bool) -> NextStep:
+        """Return what to do next with the item, going by its state and by who holds it."""
         state = self._item.state
         if state is None:
             return self._contradiction("has no state label, or several", "Leave it just one.")

@@ -57,6 +57,7 @@ class Workers:
             self._record_exit(track.number, self._agents.recover(track.worker))
 
     def launch(self, item: Item, start: WorkerStart, name: str) -> None:
+        """Brief a worker on an item, start it with the adapter `name`, and record the launch."""
         track = self._journal.tracks.get(item.number)
         adapter = self._settings.adapters[name]
         owner = track.owner if track else _new_owner(item.number)
