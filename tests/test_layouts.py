@@ -114,6 +114,7 @@ def rename(folder, *repos):
 
 @pytest.mark.parametrize("is_renamed", [False, True], ids=["in place", "renamed"])
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.slow
 def test_a_day_from_init_to_a_merge(layout, is_renamed, scratch, monkeypatch):
     repo, folder = layout(scratch / "home", monkeypatch)
     ok("init", cwd=repo.path)

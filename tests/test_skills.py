@@ -92,6 +92,7 @@ def levels():
     return {level: steps.split(", ") for level, steps in rows}
 
 
+@pytest.mark.slow
 def test_ignite_and_its_steps_take_an_empty_ledger_to_closed_work(project):
     assert "Pre-build map: required" in follow("ignite")
     follow(*levels()["A3"])
@@ -126,6 +127,7 @@ def test_ignite_lists_the_steps_that_the_score_gives(repo, total):
         ("handoff", "task show 1", "First move: run `pytest`."),
     ],
 )
+@pytest.mark.slow
 def test_a_skill_writes_its_result_back(under_way, monkeypatch, name, written, expected):
     monkeypatch.setenv("RATCHET_SESSION_ID", "s1")
     assert expected not in ok(*written.split()).out

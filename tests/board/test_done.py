@@ -131,6 +131,7 @@ def test_an_item_cannot_be_dropped_quietly(work):
 
 @pytest.mark.parametrize("then", ["nothing", "merge", "sync", "remove"])
 @pytest.mark.parametrize("rebase", [False, True])
+@pytest.mark.slow
 def test_committing_rebasing_and_merging_keep_the_approval(approved, repo, rebase, then):
     approved.commit()
     repo.commit({"app.py": "someone else's\n" + LINES})

@@ -91,6 +91,7 @@ def test_feedback_is_shown_until_the_task_is_handed_in_again(repo):
 
 
 @pytest.mark.parametrize("how", [(), ("--squash",), "by hand"])
+@pytest.mark.slow
 def test_the_proofs_of_tasks_that_landed_meanwhile_are_run(repo, how):
     approved({"a.txt": "a"}, proof="test ! -f b.txt")
     approved({"b.txt": "b"})
@@ -149,6 +150,7 @@ def test_it_requires_what_done_requires_and_a_commit(repo):
     assert not (repo.path / "a.txt").exists()
 
 
+@pytest.mark.slow
 def test_eight_landings_at_once_take_turns(repo):
     for files in [RENAME, NEW_CALLER, *({f"{n}.txt": "x"} for n in range(6))]:
         approved(files)
@@ -186,6 +188,7 @@ def test_commits_made_during_the_checks_call_the_landing_off(repo):
 
 
 @pytest.mark.parametrize("path", ["README.md", "notes.txt", "local.log", "out.log/inner"])
+@pytest.mark.slow
 def test_a_file_of_the_persons_that_is_in_the_way_stops_the_landing(repo, path):
     name = path.partition("/")[0]
     approved({name: "theirs", ".gitignore": ".worktrees/\n"})
@@ -391,6 +394,7 @@ KILL_POINTS = [
 @pytest.mark.parametrize(
     ("point", "flags"), [*((point, ()) for point in KILL_POINTS), ("--ff-only", ("--squash",))]
 )
+@pytest.mark.slow
 def test_after_a_kill_running_it_again_finishes_the_job(repo, scratch, point, flags):
     repo.commit({"GATES.md": gates("sh run.sh", 'test -z "$DIE" || kill -9 $PPID')})
     approved({"a.txt": "a"})

@@ -47,6 +47,7 @@ def test_what_people_type_finds_it(query):
 @given(st.text() | st.text("\"'*^:(){}+-%_ \0aNOTRDE"))
 @example("\udcff a\0b")
 @example("a " + " ".join(f"{'.' * n}a" for n in range(1200)))
+@pytest.mark.slow
 def test_any_text_is_a_safe_query(query):
     if not store.exists():
         new("a")

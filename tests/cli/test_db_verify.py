@@ -47,6 +47,7 @@ def test_a_days_work_verifies_and_a_rebuild_changes_no_answer(repo):
         ("INSERT INTO passage_index (passage_index) VALUES ('delete-all')", "parser is missing"),
     ],
 )
+@pytest.mark.slow
 def test_verify_names_what_differs_and_rebuild_mends_it(tampering, said):
     new("Port the parser", "-c", "one", "-c", "two")
     for statement in tampering.split(";", 1):

@@ -53,6 +53,7 @@ def settle(desk):
 
 
 @pytest.mark.parametrize("changes", [(RENAME, CALLER), (CALLER, RENAME)])
+@pytest.mark.slow
 def test_of_a_rename_and_a_new_caller_the_second_goes_back(desk, changes):
     desk.push(PROJECT)
     first, second = approved(desk, *changes)
@@ -102,6 +103,7 @@ def test_main_moving_during_githubs_checks_updates_the_branch_again(github):
     assert (github.state(number), github.on_main("call-two.sh")) == ("changes-requested", "")
 
 
+@pytest.mark.slow
 def test_several_merges_at_once_take_turns(desk):
     desk.push(PROJECT)
     numbers = approved(desk, RENAME, CALLER)

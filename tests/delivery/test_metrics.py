@@ -1,3 +1,5 @@
+import pytest
+
 from ratchet.delivery import claims
 from tests.support.run import ok, ratchet
 
@@ -19,6 +21,7 @@ def test_no_data_is_not_zero(desk):
     assert [found[key] for key in ("medianSeconds", "reworkShare", "sweeps")] == [None] * 3
 
 
+@pytest.mark.slow
 def test_states_rework_and_sweeps_are_counted(desk):
     smooth, rough, stale = desk.add(), desk.add(), desk.add()
     desk.add(after=[stale])

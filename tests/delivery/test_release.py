@@ -28,6 +28,7 @@ def test_the_next_version(tags, bump, expected):
     assert release.next_version(tags, bump) == expected
 
 
+@pytest.mark.slow
 def test_each_release_lists_what_was_merged_since_the_last(desk):
     assert "no change has been merged yet" in ok("deliver", "release", cwd=desk.repo.path).out
     first, second = desk.add(ODD_TITLE), desk.add("Second")

@@ -111,6 +111,7 @@ PIECES = [
 @example("[[:alpha:]]", ["a"])
 @example("ik", ["\u0130\u212a"])
 @example("(?f)ss", ["ß"])
+@pytest.mark.slow
 def test_the_literal_filter_changes_no_verdict(pattern, texts):
     try:
         compiled = regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)

@@ -112,6 +112,7 @@ def test_what_is_too_large_is_blocked(world, command):
     ],
     ids=lambda padding: padding[:12],
 )
+@pytest.mark.slow
 def test_below_the_limits_the_end_of_a_long_command_is_still_judged(world, padding):
     assert world.judge(f"{padding}; git reset --hard") == "git-destructive"
 

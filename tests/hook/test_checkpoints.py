@@ -147,6 +147,7 @@ def test_a_persons_edit_between_calls_is_saved_once_the_last_save_is_old(shop):
         ("cp a build/out", "build/out"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_call_is_seen_to_destroy_is_saved_first(shop, command, name):
     shop.write(name, "the person's")
     set_last_save(shop, 0)
@@ -262,6 +263,7 @@ def test_a_damaged_marker_still_leads_to_a_save(shop, state):
     "command",
     ["git restore a", "git checkout -- a b", "git checkout HEAD a", "git -C src restore ../a"],
 )
+@pytest.mark.slow
 def test_named_edits_may_be_discarded_once_they_are_saved(shop, command):
     shop.write("a", "edited")
     assert pre(command).out == ""
@@ -283,6 +285,7 @@ def test_named_edits_may_be_discarded_once_they_are_saved(shop, command):
         "git checkout HEAD b",  # Its staged version is in no checkpoint.
     ],
 )
+@pytest.mark.slow
 def test_discarding_more_is_still_stopped(shop, command):
     shop.write("b", "staged")
     shop.git("add", "b")
@@ -330,6 +333,7 @@ def test_the_person_is_told_of_a_deleted_file_that_is_too_large(shop):
         ("claude -p '/ratchet:undo --turn'", "ask"),
     ],
 )
+@pytest.mark.slow
 def test_an_agent_may_undo_only_named_paths(shop, command, decision):
     assert pre(command).decision == decision
 

@@ -96,6 +96,7 @@ def test_an_edit_by_a_relative_path_is_kept_out_of_the_main_checkout(name):
         ("write_todos", {"todos": []}, None),
     ],
 )
+@pytest.mark.slow
 def test_geminis_tools(repo, tool, fields, rule):
     repo.worktree("t1")
     repo.write(".env", "KEY=1\n")

@@ -102,6 +102,7 @@ def test_an_exception_lets_the_stop_pass_and_spends_no_refusal(name, env):
         ([PROMPT, shell(7), RESULT], True),
     ],
 )
+@pytest.mark.slow
 def test_a_turn_of_only_talk_may_stop(scratch, records, refusal):
     transcript = scratch / "a.jsonl"
     transcript.write_text("".join(json.dumps(r) + "\n" for r in records) + '{"type": "user", "to')

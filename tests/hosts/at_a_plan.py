@@ -38,7 +38,7 @@ def main(client, key):
         tmux("send-keys", "Enter")
         wait_until(lambda: _QUESTION in screen())
         wait_until(lambda: _answer(key))
-        wait_until(lambda: "All finished." in screen() or "rejected" in screen())
+        wait_until(lambda: "All finished." in screen() or "rejected" in screen().lower())
     finally:
         tmux("kill-server")
 

@@ -1,6 +1,7 @@
 """The real Copilot CLI and the real OpenCode, each through a session's work."""
 
 import json
+import shlex
 
 import pytest
 
@@ -13,7 +14,7 @@ from tests.support.run import ROOT, ok
 
 pytestmark = pytest.mark.hosts
 
-RATCHET = ROOT / "bin" / "ratchet"
+RATCHET = shlex.quote(str(ROOT / "bin" / "ratchet"))
 
 
 def bash(command):
@@ -39,7 +40,7 @@ def test_a_session_is_briefed_guarded_registered_and_undone(request, setup, scra
     # This stands for the owner, who writes to the agent while it works.
     post = "import sys; from ratchet import mailbox; mailbox.post(sys.argv[1], 'Use tinybench.')"
     session_id = "${RATCHET_SESSION_ID:-$COPILOT_AGENT_SESSION_ID}"
-    write_script(repo.path / "post", f'cd {ROOT}; "$RATCHET_PYTHON" -c "{post}" {session_id}')
+    write_script(repo.path / "post", f'cd "{ROOT}"; "$RATCHET_PYTHON" -c "{post}" {session_id}')
     read = {
         "copilot": tool("view", path=str(repo.path / ".env")),
         "opencode": tool("read", filePath=str(repo.path / ".env")),

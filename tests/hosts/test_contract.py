@@ -126,6 +126,7 @@ def test_its_switches_logins_and_variables_are_guarded(host, repo, scratch, monk
         assert "owner-only" in host.shell_refusal(f"env -u {name} ratchet task claim 1"), name
 
 
+@pytest.mark.slow
 def test_a_session_from_briefing_to_end(host, state):
     board.new("Port the parser", "--ready")
     assert "Port the parser" in found_at(host.row.context, host.send("SessionStart"))

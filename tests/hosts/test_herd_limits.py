@@ -1,6 +1,8 @@
 """The herd's spend limit and guard, with the real clients and a model that never stops working."""
 
 import json
+import math
+import time
 
 import pytest
 
@@ -23,6 +25,7 @@ class CostlyModel(ScriptedModel):
 
     def answer(self, path, raw):
         answer = super().answer(path, raw)
+        time.sleep(0.4)  # No real model answers faster than a host writes its transcript.
         if isinstance(answer, list):
             answer[0]["message"]["usage"] = {"input_tokens": 10, "output_tokens": 1}
             answer[-2]["usage"] = {"input_tokens": 10, "output_tokens": 20_000}
@@ -71,7 +74,8 @@ def test_spend_stops_within_one_response_for_each_worker(claude, desk, form):
     report = run_script(desk, claude, CostlyModel, endless(), '"$0" herd run --max-spend 2')
     status = ok("herd", "status", "--json").json
     assert 2 <= status["costUsd"] <= billed(report) + 1e-6
-    assert billed(report) <= 2 + 3 * RESPONSE_USD
+    reaching_the_limit = math.ceil(2 / RESPONSE_USD)
+    assert len(report["requests"]) <= reaching_the_limit + 3
     assert [row["worker"] for row in status["items"]] == ["spend-limit"] * 3
 
 

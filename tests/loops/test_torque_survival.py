@@ -28,6 +28,7 @@ def assert_ends(pid):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_ended_run_loses_nothing_and_the_next_one_clears_up(repo, scratch, ending):
     furnish(repo)
     repo.write("src/app.py", "staged")

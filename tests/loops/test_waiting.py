@@ -65,6 +65,7 @@ def test_a_scorer_that_asks_the_agent_waits_too(repo):
 
 
 @pytest.mark.parametrize("ending", ["paused", "interrupted", "simulate"])
+@pytest.mark.slow
 def test_a_pause_or_ctrl_c_ends_a_wait(repo, ending):
     flags = ["--agent-command", limited_for(3600)]
     args = ["simulate", "-p2", *flags] if ending == "simulate" else start_lever(*flags)

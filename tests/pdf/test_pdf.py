@@ -119,6 +119,7 @@ def test_forced_ocr_reads_the_page_and_not_its_text_layer(english, monkeypatch):
     assert pages == {"1 (OCR)": "Replace the gasket."}
 
 
+@pytest.mark.slow
 def test_the_threshold_and_the_languages_are_the_users(english, no_ocr_data, configure):
     for name in ("eng", "deu"):
         (no_ocr_data / f"{name}.traineddata").symlink_to(english)

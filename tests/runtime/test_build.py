@@ -3,6 +3,8 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from ratchet.files import lock
 from tests.support.plugin import pin_small_wheel, write_script
 from tests.support.run import hook, spawn
@@ -20,6 +22,7 @@ def notice(ran):
     return ran.json.get("systemMessage", "") if ran.out else ""
 
 
+@pytest.mark.slow
 def test_concurrent_starters_build_it_once(plugin, scratch, state):
     pin_small_wheel(plugin, scratch / "wheels")
     (state / "runtime" / "building-killed").mkdir(parents=True)
@@ -31,6 +34,7 @@ def test_concurrent_starters_build_it_once(plugin, scratch, state):
     assert (built / "click").is_dir()
 
 
+@pytest.mark.slow
 def test_a_wheel_with_another_hash_is_refused(plugin, scratch, state):
     wheel = pin_small_wheel(plugin, scratch / "wheels")
     wheel.write_bytes(wheel.read_bytes() + b"\0")
@@ -56,6 +60,7 @@ def test_a_state_folder_that_cannot_be_made_is_named(plugin, scratch):
     assert "a file: File exists. Fix that, or set RATCHET_HOME" in ran.err
 
 
+@pytest.mark.slow
 def test_with_no_network_a_hook_says_so_once_and_bootstrap_retries(repo, plugin, scratch, state):
     wheel = pin_small_wheel(plugin, scratch / "wheels")
     away = wheel.rename(scratch / wheel.name)
@@ -83,6 +88,7 @@ def test_an_hour_after_a_failure_a_hook_tries_again(repo, plugin, scratch, state
     assert "disk full" in notice(hook("SessionStart.startup", plugin=plugin))
 
 
+@pytest.mark.slow
 def test_a_slow_build_goes_on_in_the_background(plugin, scratch, state):
     pin_small_wheel(plugin, scratch / "wheels")
     (state / "runtime").mkdir(parents=True)

@@ -116,6 +116,7 @@ def test_claudes_entries_name_bash_and_are_harmless_in_powershell(repo):
 
 
 @pytest.mark.parametrize("passing", ["Standard", "Legacy"])
+@pytest.mark.slow
 def test_codexs_manifest_guards_under_powershell(repo, plugin, git_for_windows, passing):
     entry = entries_in(plugin / "hooks" / "codex.json")["PreToolUse"]
     for key, path in [("command", {}), ("commandWindows", git_for_windows)]:
@@ -125,6 +126,7 @@ def test_codexs_manifest_guards_under_powershell(repo, plugin, git_for_windows, 
 
 @pytest.mark.parametrize("passing", ["Standard", "Legacy"])
 @pytest.mark.parametrize(("host", "key"), [("codex", "commandWindows"), ("gemini", "command")])
+@pytest.mark.slow
 def test_entries_installed_on_windows_guard_under_powershell(
     repo, scratch, monkeypatch, git_for_windows, host, key, passing
 ):

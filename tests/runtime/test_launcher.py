@@ -60,6 +60,7 @@ def test_a_remembered_interpreter_needs_no_other_program(repo, plugin, scratch):
 
 
 @pytest.mark.parametrize("name", EVERY_EVENT)
+@pytest.mark.slow
 def test_nothing_is_created_in_a_repo_that_has_not_opted_in(plugin, scratch, name):
     other = Repo.create(scratch / "other", {"README.md": ""})
     before = files_under(scratch)

@@ -57,6 +57,7 @@ def test_the_probe_ignores_the_users_rules_and_leaves_no_trace(repo, state, scra
 
 
 @pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+@pytest.mark.slow
 def test_hooks_that_lead_to_a_deleted_copy(scratch, host):
     copy = copy_plugin(scratch / "copy")
     assert spawn([copy / "bin" / "ratchet", "install", host]).code == 0

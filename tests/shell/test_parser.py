@@ -76,6 +76,7 @@ def test_the_cases_hold_the_programs_that_tree_sitter_finds():
         assert_same_programs(text)
 
 
+@pytest.mark.slow
 def test_the_cases_are_well_formed_exactly_when_bash_says_so():
     assert [text for text in COMMANDS if is_well_formed(text) != bash_accepts(text)] == []
 

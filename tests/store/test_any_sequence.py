@@ -151,6 +151,7 @@ class Board(RuleBasedStateMachine):
 
 # The guard raises the limit when it first judges a proof.
 @pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
+@pytest.mark.slow
 def test_any_sequence_leaves_the_projections_equal_to_a_replay(repo, state, monkeypatch):
     ok("db", "migrate")
     repo.worktree("work")

@@ -84,6 +84,7 @@ def titles():
         ("alembic_version", "leaf", 0, False),
     ],
 )
+@pytest.mark.slow
 def test_a_zeroed_page(board, table, kind, index, loses_events):
     zero(pages(table, kind)[index] if kind else 1)
     damaged = Path(store.path()).read_bytes()

@@ -51,6 +51,7 @@ def test_the_code_knows_the_newest_revision():
     assert ScriptDirectory(bundle.path("migrations")).get_heads() == [connection.HEAD]
 
 
+@pytest.mark.slow
 def test_all_sql_is_in_the_store_and_fits_the_migrated_schema():
     ok("db", "migrate")
     found = {path: literal_statements(path) for path in (ROOT / "ratchet").rglob("*.py")}

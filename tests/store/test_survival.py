@@ -118,6 +118,7 @@ def test_a_killed_import_leaves_an_empty_store_for_the_next(long_log):
         ("db export saved", 100_000, "saved: File too large"),
     ],
 )
+@pytest.mark.slow
 def test_a_disk_that_fills_is_one_line_and_changes_nothing(long_log, command, limit, said):
     files = sorted(os.listdir())
     if limit == "the present size":

@@ -133,6 +133,7 @@ def test_what_an_open_task_needs_stays(repo, state):
     assert [bool(session_worktrees.read(session)) for session in ("a", "gone")] == [True, False]
 
 
+@pytest.mark.slow
 def test_the_state_folder_stays_bounded_over_a_year(started, monkeypatch, state):
     sizes = []
     for day in range(0, 366, 5):
@@ -177,6 +178,7 @@ def lever(request, repo, monkeypatch):
     ("out", "back"),
     [("export", "import"), ("export --salvage", "restore"), ("backup", "restore")],
 )
+@pytest.mark.slow
 def test_a_levers_versions_travel(lever, scratch, state, out, back):
     for trip in ("first", "second"):
         ok("db", *out.split(), scratch / trip)

@@ -67,6 +67,7 @@ def change(rng, root):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_every_checkpoint_restores_and_every_undo_reverses(repo, seed):
     rng = random.Random(seed)
     outside = repo.path.parent / "outside"

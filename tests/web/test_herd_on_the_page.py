@@ -20,6 +20,7 @@ def herd(repo, monkeypatch):
     return made
 
 
+@pytest.mark.slow
 def test_an_item_can_be_tried_again_with_no_herd_running(herd, ui):
     herd.script("1.1", "claim; echo 'cost: 0.5'")
     herd.run("--once", "--issue", 1, "--max-spend", 5)

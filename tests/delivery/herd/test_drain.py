@@ -4,6 +4,8 @@ import os
 import signal
 import time
 
+import pytest
+
 from tests.support.herd import Herd, is_running, until
 from tests.support.run import ok
 
@@ -32,6 +34,7 @@ def play_everyone_else(desk, herd, reviewed):
             ok("deliver", verb)
 
 
+@pytest.mark.slow
 def test_six_plans_drain_through_three_workers(desk):
     herd = Herd(desk)
     herd.configure(pollSeconds=1)

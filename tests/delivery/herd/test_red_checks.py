@@ -1,8 +1,11 @@
 """The herd reworks a pull request that has a red check."""
 
+import pytest
+
 from tests.support.herd import Herd
 
 
+@pytest.mark.slow
 def test_the_rework_briefing_holds_the_failure_and_unreadable_checks_are_said(github, monkeypatch):
     herd = Herd(github)
     herd.plan("a")

@@ -57,6 +57,7 @@ def add_tasks(history, *, finished=0, open_tasks=()):
 @pytest.mark.parametrize(
     ("command", "steps_per_task"), [(("status",), 12), (("deliver", "next"), 1), (POLL, 1)]
 )
+@pytest.mark.slow
 def test_finished_work_is_not_read(herd, work_of, command, steps_per_task):
     history = History(herd.repo)
     add_tasks(history, finished=2, open_tasks=range(2, 12))

@@ -14,6 +14,7 @@ from tests.support.herd import Herd, is_running, until
 needs_proc = pytest.mark.skipif(not leftovers.boot_id(), reason="needs /proc")
 
 
+@pytest.mark.slow
 def test_a_killed_herd_takes_its_workers_along_and_the_next_carries_on(desk):
     herd = Herd(desk)
     herd.configure(reworkCap=0)

@@ -71,6 +71,7 @@ def runner(github, scratch):
     return made
 
 
+@pytest.mark.slow
 def test_an_item_goes_from_machine_to_machine_and_loses_nothing(runner, github):
     turns = {
         "1.1": "claim; build; echo one > unsaved-1.txt; exit 3",
