@@ -1,5 +1,6 @@
 """Play the person who is shown a plan. Run it as `python -m … CLIENT KEY`, to answer with KEY."""
 
+import os
 import re
 import sys
 import time
@@ -12,7 +13,9 @@ _QUESTION = "Would you like to proceed"
 
 
 def _plan_files():
-    transcripts = "".join(path.read_text() for path in Path.home().rglob("*.jsonl"))
+    # Not the whole home folder: the client's lock folders vanish while it is being searched.
+    projects = Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
+    transcripts = "".join(path.read_text() for path in projects.glob("*/*.jsonl"))
     return re.findall(r'"planFilePath":"([^"]+)"', transcripts)
 
 

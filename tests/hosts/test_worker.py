@@ -95,7 +95,8 @@ def test_claude_failures(claude, tree):
     outcome, _ = work(claude, "claude-code", [], api=Absent)
     assert "claude exited 1: " in outcome["error"]
     outcome, _ = work(claude, "claude-code", [bash("ls")] * 5, max_spend=0.000001)
-    assert "budget" in outcome["error"]
+    # Claude Code and ratchet both watch the limit, and either may be the first to stop it.
+    assert "budget" in outcome["error"] or "spend limit" in outcome["error"]
     assert outcome["cost"] > 0
 
 
