@@ -6,13 +6,12 @@ advises, answers yes, and watches the agent go on unasked.
 
 import json
 import sys
-from pathlib import Path
 
-from tests.hosts.at_a_prompt import RATCHET, inbox, output, screen, tmux, wait_until
+from tests.hosts.at_a_prompt import RATCHET, inbox, output, screen, tmux, transcripts, wait_until
 
 
 def _steps():
-    return sum(path.read_text().count('"tool_result"') for path in Path.home().rglob("*.jsonl"))
+    return transcripts().count('"tool_result"')
 
 
 def main(client):

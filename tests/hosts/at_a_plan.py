@@ -1,22 +1,18 @@
 """Play the person who is shown a plan. Run it as `python -m … CLIENT KEY`, to answer with KEY."""
 
-import os
 import re
 import sys
 import time
 from pathlib import Path
 
-from tests.hosts.at_a_prompt import screen, tmux, wait_until
+from tests.hosts.at_a_prompt import screen, tmux, transcripts, wait_until
 
 PLAN = "# Port the parser\n\n1. Port the lexer"
 _QUESTION = "Would you like to proceed"
 
 
 def _plan_files():
-    # Not the whole home folder: the client's lock folders vanish while it is being searched.
-    projects = Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
-    transcripts = "".join(path.read_text() for path in projects.glob("*/*.jsonl"))
-    return re.findall(r'"planFilePath":"([^"]+)"', transcripts)
+    return re.findall(r'"planFilePath":"([^"]+)"', transcripts())
 
 
 def _answer(key):

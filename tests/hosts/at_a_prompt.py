@@ -5,6 +5,7 @@ notify command has written to TOLD, then answers yes.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -28,6 +29,12 @@ def screen():
 
 def inbox():
     return json.loads(output(RATCHET, "inbox", "--json"))
+
+
+def transcripts():
+    # Not the whole home folder: the client's lock folders vanish while it is being searched.
+    projects = Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
+    return "".join(path.read_text() for path in projects.glob("*/*.jsonl"))
 
 
 def wait_until(condition):
