@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.hosts.at_a_prompt import screen, tmux, transcripts, wait_until
+from tests.hosts.at_a_prompt import RATCHET, output, screen, tmux, transcripts, wait_until
 
 PLAN = "# Port the parser\n\n1. Port the lexer"
 _QUESTION = "Would you like to proceed"
@@ -28,6 +28,9 @@ def main(client, key):
     tmux("new-session", "-d", "-x", "160", "-y", "60", client, "Go", "--permission-mode", "plan")
     try:
         wait_until(lambda: "Thought about it." in screen() and _plan_files())
+        wait_until(lambda: "turn_duration" in transcripts())
+        # Claimed only now, or the stop rule could start another turn before the plan is written.
+        output(RATCHET, "task", "claim", "1")
         # The client picks this file's name at random, so a scripted model cannot write it.
         plan_file = Path(_plan_files()[0])
         plan_file.parent.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from tests.hosts import at_a_plan, offline
 from tests.hosts.claude import Run, strings, tool
 from tests.hosts.scripted_model import ScriptedModel
 from tests.hosts.test_inbox import skip_first_run_questions
-from tests.support.board import claimed, task
+from tests.support.board import new, task
 from tests.support.run import ROOT
 
 pytestmark = pytest.mark.hosts
@@ -23,7 +23,7 @@ def test_only_an_approved_plan_is_kept(claude, install_plugin, repo, state, key,
         pytest.skip("the interactive client is driven through tmux")
     install_plugin()
     skip_first_run_questions(claude, repo)
-    claimed("planner")
+    new("Port the parser", "--ready")
 
     ran = offline.run(
         [sys.executable, "-m", at_a_plan.__name__, claude.executable, key],
