@@ -222,6 +222,7 @@ def as_plain_user(*args, cwd):
 
 
 @pytest.mark.parametrize("is_renamed", [False, True], ids=["in place", "renamed"])
+@pytest.mark.slow
 def test_a_day_with_an_unreadable_untracked_file(is_renamed, scratch, monkeypatch):
     repo, folder = plain(scratch / "home", monkeypatch)
     ok("init", cwd=repo.path)

@@ -44,6 +44,7 @@ def test_only_the_tail_is_kept():
     assert result.stdout == b"t\nlast\n"
 
 
+@pytest.mark.slow
 def test_a_timeout_ends_the_whole_group():
     result = process.run([sys.executable, "-IS", "-c", STUBBORN_FAMILY], timeout=2)
     with lock.held("lock", wait=60, doing="living"):

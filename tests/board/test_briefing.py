@@ -43,6 +43,7 @@ def test_it_gives_own_work_then_abandoned_work_then_the_queue(repo):
 
 
 @pytest.mark.parametrize("text", ["x", "long\n\x1b[1m" * 5000], ids=["short", "long"])
+@pytest.mark.slow
 def test_it_keeps_to_its_budget_and_loses_no_section(repo, text):
     for holder in ["a", "dead"] * 12:
         ok("task", "handoff", claimed(holder, title=text, env=at(0)), text)

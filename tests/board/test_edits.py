@@ -121,6 +121,7 @@ def test_the_checkout_can_be_moved_to_another_worktree(repo, scratch):
         (["--title", "-", "-c", "-"], 2),
     ],
 )
+@pytest.mark.slow
 def test_one_bad_part_refuses_the_whole_edit(flags, code):
     new("Task", *ITEMS)
     before = task()

@@ -58,6 +58,7 @@ def test_squash_makes_one_commit_and_keep_keeps(repo):
 
 
 @pytest.mark.parametrize("order", [(RENAME, NEW_CALLER), (NEW_CALLER, RENAME)])
+@pytest.mark.slow
 def test_a_rename_and_a_new_caller_cannot_both_land(repo, order):
     for files in order:
         approved(files)
@@ -202,6 +203,7 @@ def test_a_file_of_the_persons_that_is_in_the_way_stops_the_landing(repo, path):
 
 
 @pytest.mark.parametrize("main_is", ["here", "elsewhere", "nowhere"])
+@pytest.mark.slow
 def test_the_persons_files_survive_wherever_main_is_checked_out(repo, scratch, main_is):
     approved({"a.txt": "a"})
     holder = repo

@@ -32,6 +32,7 @@ def task_in(status):
 
 
 @pytest.mark.parametrize("origin", ALLOWED)
+@pytest.mark.slow
 def test_the_transition_table(origin):
     for target in ALLOWED:
         task_id = task_in(origin)

@@ -61,6 +61,7 @@ ROADS = [
 
 
 @pytest.mark.parametrize("road", ROADS)
+@pytest.mark.slow
 def test_a_printed_secret_is_neither_stored_nor_shown(repo, monkeypatch, road):
     monkeypatch.setenv("STRIPE_SECRET_KEY", VALUE)
     repo.commit({"leak.sh": f"echo saw $STRIPE_SECRET_KEY and {SHAPED}; exit 1\n"})

@@ -153,6 +153,7 @@ def test_text_comes_from_standard_input():
     ],
     ids=lambda value: ascii(value)[:40],
 )
+@pytest.mark.slow
 def test_bad_input_is_one_line_and_changes_nothing(args, code, said):
     new("Parent", "-c", "one")
     new("Child", "--parent", 1)

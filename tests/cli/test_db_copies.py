@@ -60,6 +60,7 @@ def test_a_slow_reader_of_an_export_keeps_no_writer_waiting(monkeypatch):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.slow
 def test_an_export_reads_the_same_however_it_was_saved(encoding, ending):
     new(TITLE)
     new()
@@ -91,6 +92,7 @@ def test_an_export_reads_the_same_however_it_was_saved(encoding, ending):
     ],
     ids=lambda value: str(value)[:20],
 )
+@pytest.mark.slow
 def test_a_bad_line_is_named_and_nothing_is_imported(change, said):
     new()
     new()

@@ -151,6 +151,7 @@ def test_a_merge_that_dies_after_main_moved_is_finished_by_the_next(local):
     assert (local.repo.git("rev-parse", "main"), held(number)[0]) == (main, "done")
 
 
+@pytest.mark.slow
 def test_the_receipt_counts_each_merge_once(desk):
     ok("task", "new", "Makes a database", cwd=desk.repo.path)
     for merged in (1, 2):

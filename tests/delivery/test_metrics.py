@@ -47,6 +47,7 @@ def test_states_rework_and_sweeps_are_counted(desk):
     assert (newest["sampled"], newest["completed"], newest["open"]) == (1, 0, found["open"])
 
 
+@pytest.mark.slow
 def test_the_median_runs_from_first_ready_to_done(local, monkeypatch):
     monkeypatch.setenv("RATCHET_NOW", "2030-01-01T00:00:00Z")
     numbers = [local.add(state="draft") for _ in range(3)]

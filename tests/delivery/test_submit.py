@@ -80,6 +80,7 @@ def test_a_worker_whose_claim_was_taken_over_cannot_submit(desk):
         (b"", 2),
     ],
 )
+@pytest.mark.slow
 def test_the_description_begins_by_closing_the_item(local, scratch, body, code):
     number = local.add()
     local.start(number).commit({"one.txt": "1\n"})

@@ -160,6 +160,7 @@ def test_next_takes_rework_then_priority_then_age(desk):
     assert desk.deliver("next", "--owner", "bob")["issue"] == older
 
 
+@pytest.mark.slow
 def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
     clean, dirty = desk.add(), desk.add()
     for number in (clean, dirty):
@@ -174,6 +175,7 @@ def test_next_brings_main_forward_and_removes_only_finished_worktrees(desk):
 
 
 @pytest.mark.parametrize("verb", ["sweep", "next"])
+@pytest.mark.slow
 def test_removing_a_worktree_names_the_files_that_are_kept(desk, verb):
     desk.push({".gitignore": "data/\n"})
     number = desk.add()
@@ -199,6 +201,7 @@ def test_next_keeps_the_worktree_that_it_runs_in(local):
 
 
 @pytest.mark.parametrize("saved", [b"\xff", b"{", b"[]", b'{"x": []}', b'{"1": 5}'])
+@pytest.mark.slow
 def test_the_watcher_starts_afresh_from_a_damaged_file(local, saved):
     number = local.add()
     local.submitted(number)

@@ -90,6 +90,7 @@ def test_assumptions_and_loops_end_only_with_what_settles_them():
         ),
     ],
 )
+@pytest.mark.slow
 def test_what_is_unknown_is_an_error_and_writes_nothing(line, said):
     assert said in refused(*shlex.split(line))
     assert state("rev") == 0

@@ -110,6 +110,7 @@ def test_another_agents_running_call_is_saved_again_when_it_ends(shop):
 
 
 @pytest.mark.parametrize("event", ["Stop", "SessionEnd.other", "SessionStart.resume"])
+@pytest.mark.slow
 def test_a_killed_hooks_save_is_made_when_the_session_stops_or_resumes(shop, event):
     pre()
     shop.write("a", "changed")
@@ -173,6 +174,7 @@ def test_the_first_writing_call_gets_a_first_checkpoint(shop, state):
 
 
 @pytest.mark.parametrize("command", ["cd {} && ./clean", "git -C {} pull", "make --directory={}"])
+@pytest.mark.slow
 def test_a_command_in_another_checkout_saves_that_one(shop, command):
     other = shop.worktree("t1")
     command = command.format(other.path)
@@ -233,6 +235,7 @@ def test_with_undo_off_nothing_is_left(repo, state):
     assert not (state / "undo").exists()
 
 
+@pytest.mark.slow
 def test_a_stuck_save_lets_the_call_run_and_tells_the_person(shop):
     pre()
     with trees.at(str(shop.path)).store.locked(1):
@@ -302,6 +305,7 @@ def test_discarding_more_is_still_stopped(shop, command):
         CONFIG + "max_file_mb = 1",
     ],
 )
+@pytest.mark.slow
 def test_without_a_checkpoint_to_rely_on_it_is_stopped(shop, config):
     shop.write("ratchet.toml", config)
     shop.write("a", "x" * 2**21)

@@ -111,6 +111,7 @@ def test_a_damaged_file_holds_nothing_up():
     assert (recorded("a"), home.names(deferred.FOLDER)) == (["session.started"], [])
 
 
+@pytest.mark.slow
 def test_24_sessions_at_once_lose_nothing():
     ok("db", "migrate")
     names = [f"s{number}" for number in range(24)]

@@ -61,6 +61,7 @@ def start(host, **options):
 
 
 @pytest.mark.parametrize("name", CALLS)
+@pytest.mark.slow
 def test_with_no_objection_it_prints_nothing(repo, name):
     ran = send(name, cwd=repo.worktree("t1").path)
     assert (ran.out, ran.err) == ("", "")
@@ -155,6 +156,7 @@ def test_a_session_from_briefing_to_end(host, state):
 
 @both_hosts
 @pytest.mark.parametrize(("lines", "is_refused"), [((0, 1, 2), True), ((0, 1, 2, 0, 2), False)])
+@pytest.mark.slow
 def test_a_turn_of_only_talk_may_stop(host, scratch, lines, is_refused):
     path = scratch / "transcript.jsonl"
     path.write_text("".join(json.dumps(RECORDS[host][n]) + '\n{"$set": {}}\n' for n in lines))

@@ -153,6 +153,7 @@ def test_of_a_swarm_the_largest_gain_wins(repo):
     assert len(repo.git("worktree", "list").splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_the_red_team_rejects_only_a_true_regression_and_its_test_never_ships(repo):
     furnish(repo)
 
@@ -173,6 +174,7 @@ def test_the_red_team_rejects_only_a_true_regression_and_its_test_never_ships(re
     assert "test_red" not in repo.git("show", f"{run_branch(repo)}:tests/test_app.py")
 
 
+@pytest.mark.slow
 def test_harden_takes_only_tests_that_run_and_then_clicks_are_normal(repo, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
     repo.git("rm", "-q", "ratchet.toml")
@@ -192,6 +194,7 @@ def test_harden_takes_only_tests_that_run_and_then_clicks_are_normal(repo, monke
 
 
 @pytest.mark.parametrize(("pushed", "base"), [(["main", "topic"], "topic"), (["main"], "main")])
+@pytest.mark.slow
 def test_tighten_pushes_the_branch_and_opens_one_pull_request(repo, hub, pushed, base):
     furnish(repo)
     repo.git("switch", "-q", "-c", "topic")
@@ -230,6 +233,7 @@ def test_init_shows_what_it_detects_in_lines_that_work(repo):
 SHADOWING = "echo 'globals().update(test_double=int)' >> tests/test_app.py"
 
 
+@pytest.mark.slow
 def test_the_tests_as_they_were_must_pass_on_the_new_code(repo):
     furnish(repo)
     adding = "printf 'def test_one():\\n    assert double(1) == 2\\n' >> tests/test_app.py"

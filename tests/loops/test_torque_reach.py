@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
+
 from ratchet import scan
 from tests.support.torque import furnish, in_turn, torque
 
 TYPESCRIPT = "export function half(n: number): number {\n  return n / 2;\n}\n" * 5
 
 
+@pytest.mark.slow
 def test_a_click_may_set_a_type_checker_up_if_it_then_passes(repo, monkeypatch, scratch):
     # It stands for npm, and its type check fails while the file `src/wrong` is there.
     npm = scratch / "bin" / "npm"

@@ -57,6 +57,7 @@ def test_a_persona_waits(repo):
     assert ran.err.index("cannot be enforced") < ran.err.index("(as power-user) found its service")
 
 
+@pytest.mark.slow
 def test_a_scorer_that_asks_the_agent_waits_too(repo):
     agent = in_turn(BUSY, "echo 0.2", "echo 2 > lever.txt", BUSY, "echo 0.9")
     scorer = ("--scorer-type", "llm-judge", "--scorer", "Be high")

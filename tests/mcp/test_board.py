@@ -3,11 +3,14 @@
 import os
 import uuid
 
+import pytest
+
 from tests.support import board, landing
 from tests.support.mcp_client import Client
 from tests.support.run import ok
 
 
+@pytest.mark.slow
 def test_a_task_is_worked_from_new_to_handoff(workspace):
     first = workspace.call("task.new", title="Port it", checklist=["a", "b"], ready=True)["id"]
     second = workspace.call("task.new", title="Ship it", after=[first], priority=1, tags=["x"])[
@@ -56,6 +59,7 @@ def test_no_proof_is_run(workspace, repo):
     assert not (repo.path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_approved_work_lands_and_red_work_does_not(workspace, repo):
     landing.project(repo)
     ids = [landing.approved(files).path.name for files in (landing.RENAME, landing.NEW_CALLER)]
@@ -81,6 +85,7 @@ def test_the_session_that_codex_names_in_a_call_is_the_writer(workspace):
     assert workspace.call("task.claim", meta=meta, id=board.new())["session"] == chosen
 
 
+@pytest.mark.slow
 def test_the_writer_follows_the_host_through_a_clear(repo):
     host = {"CLAUDE_PID": os.getpid()}
     with Client("--root", repo.path, "--write", env={"CLAUDE_CODE_SESSION_ID": "old"}) as client:

@@ -47,6 +47,7 @@ def test_it_refuses_to_start(repo, flags, env, code, said):
     assert said in refused("mcp", *flags, env=env, code=code)
 
 
+@pytest.mark.slow
 def test_2025_06_18_read_only_for_a_proposing_role_with_roots_from_the_environment(repo):
     roots = os.pathsep.join([str(repo.path / "deleted"), str(repo.path)])
     env = {"RATCHET_MCP_ROOTS": roots, "RATCHET_AGENT": "auditor"}

@@ -34,6 +34,7 @@ def test_a_stale_revision_or_generation_changes_nothing(workspace):
     assert refusal(workspace, "ledger.update", **feature, expectedLedgerGen=1) == "StaleLedgerGen"
 
 
+@pytest.mark.slow
 def test_an_operation_is_replayed_after_a_restart_and_a_reset(client, root, repo):
     with Client("--root", root, "--write") as earlier:
         workspace = earlier.open(repo.path)

@@ -93,6 +93,7 @@ def test_a_long_book_is_read_to_its_end(configure):
     assert read("book.pdf", "--pages", odd)[1]["1099"] == "leaf 1099"
 
 
+@pytest.mark.slow
 def test_text_scanned_and_mixed_files_are_read_with_no_network(english, scratch):
     if not shutil.which("unshare") or spawn([*unshare(), "true"]).code:
         pytest.skip("no network namespace can be made here")

@@ -75,6 +75,7 @@ def git_for_windows(scratch):
 
 
 @pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.slow
 def test_the_manifests_guard_under_every_shell(repo, plugin, shell):
     env = {"CLAUDE_PLUGIN_ROOT": plugin, "PLUGIN_ROOT": plugin}
     # The first search for Python and the remembered one take different paths.
@@ -88,6 +89,7 @@ def test_the_manifests_guard_under_every_shell(repo, plugin, shell):
 
 @pytest.mark.parametrize("host", TOOL_CALLS)
 @pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.slow
 def test_the_installed_entries_guard_under_every_shell(repo, host, shell):
     ok("install", host)
     command = installed_guard(host)["command"]

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.plugin import copy_plugin, files_under
 from tests.support.run import ok, spawn
 
 
+@pytest.mark.slow
 def test_the_demo_tells_its_story_and_leaves_no_trace(repo, scratch):
     repo.write("../.gitconfig", "[commit]\ngpgsign = true\n")
     outer_session = {

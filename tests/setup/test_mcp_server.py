@@ -98,6 +98,7 @@ def test_a_host_that_names_no_project_needs_a_root():
     assert "needs --mcp" in refused("install", "codex", "--root", ".", code=2)
 
 
+@pytest.mark.slow
 def test_a_plugin_registers_only_the_server_and_it_survives_an_update(scratch, repo):
     versions = scratch / "home" / ".claude" / "plugins" / "cache" / "ratchet" / "ratchet"
     first = plugin.copy_plugin(versions / "aaa")

@@ -53,6 +53,7 @@ def python(script, *args, **options):
     return spawn([sys.executable, "-c", script, *args], env=SOURCE, **options)
 
 
+@pytest.mark.slow
 def test_no_acknowledged_write_is_lost_to_a_kill():
     ok("db", "migrate")
     chance = random.Random(9)

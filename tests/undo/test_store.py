@@ -152,6 +152,7 @@ for turn in range(15):
 
 
 @pytest.mark.parametrize("action", [SAVE, UNDO], ids=["save", "restore"])
+@pytest.mark.slow
 def test_a_kill_at_any_rename_loses_nothing(scratch, action):
     for renames in range(30):
         repo = Repo.create(scratch / f"repo{renames}")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -134,6 +135,7 @@ def test_a_missing_adapter_is_escalated_once_and_holds_up_no_other_item(herd):
     assert len(herd.escalations()) == 1
 
 
+@pytest.mark.slow
 def test_a_plan_that_changed_after_the_start_gets_advice_that_works(herd):
     herd.plan("a")
     herd.run("--once")

@@ -91,6 +91,7 @@ def test_overtime_is_stopped_with_all_that_it_started(herd, monkeypatch):
     assert [each["reason"] for each in herd.attempts(1)] == ["The herd's worker ran out of time."]
 
 
+@pytest.mark.slow
 def test_each_rejection_and_conflict_starts_one_rework_up_to_the_cap(herd):
     herd.plan("a")
     herd.script("1.3", "claim; git merge -q -X ours main -m Resolve; submit")

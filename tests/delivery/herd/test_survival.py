@@ -81,6 +81,7 @@ def test_a_restart_ends_a_worker_that_lost_its_watcher_and_nothing_else(herd, fo
         sleeper.wait()
 
 
+@pytest.mark.slow
 def test_a_failing_backend_ends_no_worker(github):
     herd = Herd(github)
     herd.plan("a")

@@ -92,6 +92,7 @@ def test_the_plan_skill_rolls_one_branch_and_leaves_the_checkout_alone(desk):
     assert desk.backend.items() == []
 
 
+@pytest.mark.slow
 def test_the_manuals_commands_take_an_item_through_rework_to_merged(desk):
     ok("deliver", "init")
     desk.push({})

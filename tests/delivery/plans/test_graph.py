@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ def test_a_lock_goes_by_started_work_then_priority_then_slug():
 
 
 @given(st.data())
+@pytest.mark.slow
 def test_plans_that_share_a_lock_never_run_together_and_never_deadlock(data):
     slugs = data.draw(st.permutations("abcdef"))
     plans = [
