@@ -140,13 +140,13 @@ def test_read_only_files_are_removed(scratch):
 
 @pytest.mark.skipif(IS_WINE, reason="Wine cannot make a junction")
 def test_a_junction_is_a_link_that_removal_does_not_follow(scratch):
-    for name in ("tree", "shared"):
+    for name in ("tree", "venv-copy"):
         (scratch / name).mkdir()
-    (scratch / "shared" / "file").touch()
+    (scratch / "venv-copy" / "file").touch()
     link = scratch / "tree" / ".venv"
-    folders.link(link, "../shared")
+    folders.link(link, "../venv-copy")
     assert folders.is_link(link)
-    assert Path(folders.target_of(str(link))) == scratch / "shared"
+    assert Path(folders.target_of(str(link))) == scratch / "venv-copy"
     folders.remove(scratch / "tree")
     assert not (scratch / "tree").exists()
-    assert (scratch / "shared" / "file").exists()
+    assert (scratch / "venv-copy" / "file").exists()
